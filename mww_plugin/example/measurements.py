@@ -1,0 +1,125 @@
+"""Pressure tests, shoe tests, drilling events and core plugs: noisy samples of the truth."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mww_plugin.example.drilling import Drilling
+from mww_plugin.example.noise import Indices, smooth
+from mww_plugin.example.pressure import GRAVITY
+from mww_plugin.example.simulation import Truth
+from mww_plugin.example.stratigraphy import UNIT_INDEX
+
+# Where a formation tester is run, with the chance of it and the most points taken.
+_TESTED_UNITS = (
+    ("Upper Red Beds", 0.2, 2),
+    ("Lower Red Beds", 0.4, 2),
+    ("S1-1", 0.3, 1),
+    ("S1-4", 0.6, 2),
+    ("S2-1", 1.0, 3),
+    ("S2-2", 0.8, 2),
+    ("S2-3", 0.5, 2),
+    ("S3-1", 0.25, 1),
+    ("S3-3", 0.7, 2),
+    ("S4-1", 0.8, 2),
+    ("S4-2", 0.9, 3),
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One test. A gauge gives `pressure` in MPa, and the rig gives `weight` in g/cm3."""
+
+    kind: str
+    md: float
+    weight: float | None = None
+    pressure: float | None = None
+
+
+@dataclass(frozen=True)
+class Plug:
+    """One triaxial test, in MPa and degrees."""
+
+    md: float
+    ucs: float
+    friction: float
+    youngs: float
+    poisson: float
+
+
+def run_tests(truth: Truth, drilling: Drilling, random: np.random.Generator) -> list[Reading]:
+    """Every test of one well, from the top down."""
+    readings = [*_shoe_tests(truth, drilling, random), *_events(truth, drilling, random)]
+    if truth.plan.pressure_tests:
+        readings += _formation_tests(truth, random)
+    return sorted(readings, key=lambda reading: reading.md)
+
+
+def cut_plugs(truth: Truth, random: np.random.Generator) -> Iterator[Plug]:
+    """Three plugs from each of three short cores, with the scatter of a laboratory."""
+    rock, bore = truth.rock, truth.bore
+    for name in ("S2-1", str(random.choice(["S1-1", "S1-2", "S2-3"])), str(random.choice(["S3-3", "S4-1"]))):
+        rows = np.flatnonzero(bore.unit == UNIT_INDEX[name])
+        if rows.size < 40:
+            continue
+        for row in random.choice(rows[:-36]) + np.sort(random.choice(36, 3, replace=False)):
+            yield Plug(
+                md=bore.md[row],
+                ucs=rock.ucs[row] * random.lognormal(0, 0.12),
+                friction=rock.friction[row] + random.normal(0, 2),
+                youngs=rock.youngs[row] * random.lognormal(0, 0.1),
+                poisson=rock.poisson[row] + random.normal(0, 0.02),
+            )
+
+
+def _flowing_rows(truth: Truth) -> Indices:
+    """Samples well inside beds that are porous and thick enough to test."""
+    return np.flatnonzero((smooth(truth.rock.fabric.permeable, 1.5) > 0.9) & (truth.rock.porosity > 0.05))
+
+
+def _formation_tests(truth: Truth, random: np.random.Generator) -> Iterator[Reading]:
+    kind, gauge_error = ("RFT", 0.08) if random.uniform() < 0.5 else ("MDT", 0.03)
+    flowing = _flowing_rows(truth)
+    for name, chance, most in _TESTED_UNITS:
+        rows = flowing[truth.bore.unit[flowing] == UNIT_INDEX[name]]
+        if rows.size and random.uniform() < chance:
+            for row in np.unique(random.choice(rows, most)):
+                yield Reading(kind, truth.bore.md[row], pressure=truth.pore[row] + random.normal(0, gauge_error))
+
+
+def _shoe_tests(truth: Truth, drilling: Drilling, random: np.random.Generator) -> Iterator[Reading]:
+    shmin, breakdown = truth.weight(truth.stresses.shmin), truth.weight(truth.stresses.breakdown)
+    closure = np.minimum(shmin, truth.weight(truth.rock.overburden))
+    for number, section in enumerate(drilling.sections[2:]):
+        row = section.start - 1
+        md = truth.bore.md[row]
+        # Flaws in the wall start to take fluid somewhere between closure and the breakdown of intact rock.
+        leak_off = closure[row] + random.uniform(0.1, 0.45) * max(breakdown[row] - closure[row], 0.05)
+        if "XLOT" in truth.plan.events and number in (1, 2):
+            yield Reading("XLOT", md, weight=closure[row] + random.normal(0, 0.008))
+        elif random.uniform() < 0.25:
+            needed = drilling.mud[section.start : section.stop].max() + random.uniform(0.12, 0.25)
+            yield Reading("FIT", md, weight=min(needed, leak_off - 0.03))
+        else:
+            yield Reading("LOT", md, weight=leak_off + random.normal(0, 0.012))
+
+
+def _events(truth: Truth, drilling: Drilling, random: np.random.Generator) -> Iterator[Reading]:
+    bore, flowing = truth.bore, _flowing_rows(truth)
+    reservoir = flowing[bore.unit[flowing] == UNIT_INDEX["S2-1"]]
+    deep = flowing[bore.unit[flowing] >= UNIT_INDEX["S2-3"]]
+    if "DST" in truth.plan.events and reservoir.size:
+        row = reservoir[reservoir.size // 4]
+        yield Reading("DST", bore.md[row], pressure=truth.pore[row] * random.uniform(0.72, 0.9))
+    if "kick" in truth.plan.events and deep.size:
+        # Swabbed in on a trip, from the bed with the least overbalance.
+        row = deep[np.argmin((drilling.mud - truth.weight(truth.pore))[deep])]
+        yield Reading(
+            "kick", bore.md[row], weight=truth.pore[row] / (GRAVITY * bore.tvd[row]) - random.uniform(0, 0.01)
+        )
+    if "loss" in truth.plan.events and deep.size:
+        # A surge opened the bed whose least stress was nearest to the mud.
+        shmin = truth.weight(truth.stresses.shmin)
+        row = deep[np.argmin((shmin - drilling.mud)[deep])]
+        yield Reading("loss", bore.md[row], weight=shmin[row] + random.uniform(0.005, 0.03))

@@ -1,0 +1,66 @@
+"""The true state of the ground along one well."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mww_plugin.example.beds import lay_sediment
+from mww_plugin.example.field import Field
+from mww_plugin.example.noise import Array, stream
+from mww_plugin.example.pressure import GRAVITY, pore_pressures
+from mww_plugin.example.rock import Fabric, Rock, make_rock
+from mww_plugin.example.stratigraphy import UNIT_INDEX
+from mww_plugin.example.stress import Stresses, horizontal_stresses, load_wall
+from mww_plugin.example.wells import Bore, WellPlan, choose_site, trace_bore
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Everything about a well that measurements only sample. `pore` is in MPa."""
+
+    plan: WellPlan
+    bore: Bore
+    rock: Rock
+    pore: Array
+    stresses: Stresses
+
+    def weight(self, pressure: Array) -> Array:
+        """Equivalent mud weight from the drill floor, in g/cm3."""
+        return pressure / (GRAVITY * self.bore.tvd)
+
+
+def simulate(field: Field, plan: WellPlan) -> Truth:
+    """Run the forward model along a well."""
+    bore, rock, pore = _bury(field, plan)
+    if np.any(pore > rock.overburden):
+        raise ValueError(f"The pore pressure of {plan.name} would lift the overburden; lower its extra_pore_sg.")
+    stresses = load_wall(rock, pore, bore, strain=field.tectonic_strain, shmax_azimuth=field.shmax_azimuth)
+    return Truth(plan, bore, rock, pore, stresses)
+
+
+def typical_stress_ratio(field: Field) -> float:
+    """The median ratio of the horizontal stresses from S1 down, at the centre of the block."""
+    bore, rock, pore = _bury(field, WellPlan("centre", 0.0, 0.0))
+    shmin, shmax = horizontal_stresses(rock, pore, bore.burial, field.tectonic_strain)
+    deep = bore.unit >= UNIT_INDEX["S1-1"]
+    return float(np.median(shmax[deep] / shmin[deep]))
+
+
+def overpressured_well(field: Field, *, name: str = "X1", excess_sg: float = 0.3) -> WellPlan:
+    """A well with logs and tops alone, whose highest pore pressure is `excess_sg` over any of the field's wells."""
+
+    def peak(plan: WellPlan) -> float:
+        bore, _, pore = _bury(field, plan)
+        return float(np.max(pore / (GRAVITY * bore.tvd)))
+
+    x, y, _ = choose_site(field.structure, stream(field.seed, name, "plan"), 2400, 600, 0)
+    plan = WellPlan(name, x, y, records=False)
+    return replace(plan, extra_pore_sg=max(map(peak, field.wells)) + excess_sg - peak(plan))
+
+
+def _bury(field: Field, plan: WellPlan) -> tuple[Bore, Rock, Array]:
+    bore = trace_bore(field.structure, field.seed, plan)
+    sediment = lay_sediment(field.successions, bore, stream(field.seed, plan.name, "beds"))
+    fabric = Fabric.of(sediment.minerals)
+    pressures = pore_pressures(field.fluids, field.structure, bore, fabric.permeable, extra_sg=plan.extra_pore_sg)
+    return bore, make_rock(sediment, fabric, pressures, bore.burial), pressures.pore

@@ -1,0 +1,95 @@
+"""One well's rows in each table of the block folder."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mww_plugin.example.drilling import Drilling
+from mww_plugin.example.measurements import Plug, Reading
+from mww_plugin.example.noise import Array
+from mww_plugin.example.simulation import Truth
+from mww_plugin.example.stratigraphy import UNITS
+from mww_plugin.example.structure import CENTRE_X, CENTRE_Y, CRS_CODE
+from mww_plugin.example.wells import Bore
+
+HEADERS = {
+    "wells": "well,x,y,crs,kb_m,ground_m,td_md_m",
+    "tops": "well,top,md_m,tvdss_m,level,parent,uncertainty_m",
+    "surveys": "well,md_m,inclination_deg,azimuth_deg",
+    "tests": "well,kind,md_m,emw_sg,pressure_mpa",
+    "mud": "well,md_m,mud_weight_sg,mud_type",
+    "casing": "well,string,casing_in,shoe_md_m,hole_in,hole_md_m",
+    "cores": "well,md_m,ucs_mpa,friction_deg,youngs_mpa,poisson",
+}
+
+
+def head_row(truth: Truth) -> str:
+    """The cells of `wells.csv`. Here and below, they start after the well's name."""
+    x, y, bore = CENTRE_X + truth.plan.x, CENTRE_Y + truth.plan.y, truth.bore
+    return f"{x:.1f},{y:.1f},EPSG:{CRS_CODE},{bore.drill_floor:.1f},{bore.ground:.1f},{bore.md[-1]:.1f}"
+
+
+def top_rows(truth: Truth, random: np.random.Generator) -> Iterator[str]:
+    """A drilled well's picks by measured depth, or a planned well's prognosis below sea level."""
+    bore, group = truth.bore, ""
+    prognosis, uncertainty = _prognose(bore, random)
+    for index in np.unique(bore.unit):
+        unit = UNITS[index]
+        depth = f"{bore.top_md[index]:.1f}," if truth.plan.logs else f",{prognosis[index]:.1f}"
+        spread = "" if truth.plan.logs else f"{uncertainty[index]:.0f}"
+        if unit.group != group:
+            group = unit.group
+            yield f"{group},{depth},group,,{spread}"
+        yield f"{unit.name},{depth},formation,{group},{spread}"
+
+
+def survey_rows(bore: Bore) -> Iterator[str]:
+    """The cells of `surveys.csv`."""
+    for md, inclination, azimuth in bore.survey:
+        yield f"{md:.1f},{inclination:.2f},{round(azimuth, 1) % 360:.1f}"
+
+
+def reading_row(reading: Reading) -> str:
+    """The cells of `tests.csv`."""
+    values = f"{reading.weight:.3f}," if reading.pressure is None else f",{reading.pressure:.2f}"
+    return f"{reading.kind},{reading.md:.1f},{values}"
+
+
+def mud_rows(bore: Bore, drilling: Drilling) -> Iterator[str]:
+    """The cells of `mud.csv`."""
+    for row in drilling.reports:
+        yield f"{bore.md[row]:.1f},{drilling.mud[row]:.2f},waterbased"
+
+
+def casing_rows(bore: Bore, drilling: Drilling) -> Iterator[str]:
+    """The cells of `casing.csv`."""
+    for section in drilling.sections:
+        shoe = bore.md[section.stop - 1]
+        yield f"{section.string},{section.casing:g},{shoe:.1f},{section.hole:g},{shoe:.1f}"
+
+
+def plug_row(plug: Plug) -> str:
+    """The cells of `cores.csv`."""
+    return f"{plug.md:.1f},{plug.ucs:.1f},{plug.friction:.1f},{plug.youngs:.0f},{plug.poisson:.2f}"
+
+
+def truth_text(truth: Truth) -> str:
+    """The whole of a file under `truth/`, with a row for each whole metre."""
+    pressures = truth.pore, truth.stresses.collapse, truth.stresses.shmin, truth.stresses.breakdown
+    table = np.column_stack([truth.bore.md, *map(truth.weight, pressures)])[truth.bore.md % 1 == 0]
+    body = "%.0f,%.4f,%.4f,%.4f,%.4f\n" * len(table) % tuple(table.ravel().tolist())
+    return "md_m,pore_sg,collapse_sg,shmin_sg,breakdown_sg\n" + body
+
+
+def _prognose(bore: Bore, random: np.random.Generator) -> tuple[Array, Array]:
+    """Tops as seismic would give them, and one standard deviation of their error.
+
+    Most of the error comes from depth conversion, and so is shared by neighbouring tops.
+    """
+    uncertainty = np.round(1 + 0.006 * (bore.top_tvdss + bore.ground))
+    error = random.normal(size=uncertainty.size)
+    for index in range(1, error.size):
+        error[index] = 0.9 * error[index - 1] + np.sqrt(1 - 0.9**2) * error[index]
+    error[0] = 0.0  # The ground is surveyed.
+    order = np.arange(error.size)
+    return np.maximum.accumulate(bore.top_tvdss + uncertainty * error - order) + order, uncertainty
