@@ -1,0 +1,35 @@
+"""Mud Weight Window: the safe mud weight of a planned well, from its offsets.
+
+QGIS imports this module in a Python that lacks the engine's libraries, so the API loads on first use.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_API = {
+    "Block": "block.block",
+    "Datum": "block.path",
+    "InputError": "common.errors",
+    "Parameters": "block.settings",
+    "Settings": "block.settings",
+    "Well": "block.well",
+    "WellPath": "block.path",
+    "analyse": "workflows.analyse",
+    "block_from_welly": "formats.welly_objects",
+    "check": "workflows.check",
+    "make_example": "workflows.example",
+    "open_block": "formats.block_folder",
+    "predict": "workflows.predict",
+    "validate": "workflows.validate",
+}
+__all__ = list(_API)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _API:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_API[name]}"), name)

@@ -1,0 +1,105 @@
+"""Units as users write them, and the two systems in which results are shown.
+
+Inside, everything is metric: the unit in which each kind of quantity has the factor 1 below.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from mww_plugin.common.errors import InputError
+
+FOOT = 0.3048
+PSI = 0.006894757293168
+PPG = 0.45359237 / 3.785411784
+
+# Spellings are lower case with their punctuation removed: "us/ft", "US_FT" and "us.ft" are all "usft".
+_FACTORS: dict[str, dict[str, float]] = {
+    "length": {
+        **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1.0),
+        **dict.fromkeys(("ft", "f", "feet", "foot"), FOOT),
+        **dict.fromkeys(("01in", "1in"), FOOT / 120),
+    },
+    "density": {
+        **dict.fromkeys(("sg", "gcm3", "gcc", "gc3", "gmcc", "grcc", "grcm3", "kgl"), 1.0),
+        **dict.fromkeys(("kgm3", "km3"), 0.001),
+        **dict.fromkeys(("ppg", "lbgal"), PPG),
+        "psift": PSI / FOOT / 0.00980665,
+    },
+    "pressure": {"mpa": 1.0, "gpa": 1000.0, "kpa": 0.001, "bar": 0.1, "psi": PSI},
+    "slowness": {
+        **dict.fromkeys(("usft", "usf", "usecft", "usecf", "uspf"), 1.0),
+        **dict.fromkeys(("usm", "usecm"), FOOT),
+    },
+    "diameter": {**dict.fromkeys(("in", "inch", "inches", "ins"), 1.0), "mm": 1 / 25.4, "cm": 1 / 2.54},
+    "resistivity": dict.fromkeys(("ohmm", "ohm", "ohms", "ohmm2m", "ohmmeter"), 1.0),
+    "gamma": dict.fromkeys(("gapi", "api"), 1.0),
+    "angle": dict.fromkeys(("deg", "degree", "degrees"), 1.0),
+}
+
+
+def to_metric(kind: str, unit: str) -> float | None:
+    """What to multiply by to bring this unit to metric, or None if it is not a unit of that kind."""
+    spelling = re.sub("[µμ]", "u", unit.lower().replace("³", "3"))
+    return _FACTORS[kind].get(re.sub("[^a-z0-9]", "", spelling))
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A unit in which results are shown."""
+
+    suffix: str
+    label: str
+    in_metric: float
+    decimals: int
+
+    def convert(self, metric: Any) -> Any:
+        return metric / self.in_metric
+
+    def text(self, metric: float) -> str:
+        return f"{self.convert(metric):,.{self.decimals}f} {self.label}"
+
+
+@dataclass(frozen=True)
+class UnitSystem:
+    name: str
+    depth: Unit
+    weight: Unit
+    pressure: Unit
+
+    def column(self, metric_name: str) -> tuple[str, float]:
+        """A metric column's name in this system, and what to divide its values by."""
+        for metric, own in ((METRIC.depth, self.depth), (METRIC.weight, self.weight), (METRIC.pressure, self.pressure)):
+            if metric_name.endswith("_" + metric.suffix):
+                return metric_name[: -len(metric.suffix)] + own.suffix, own.in_metric
+        return metric_name, 1.0
+
+
+METRIC = UnitSystem("metric", Unit("m", "m", 1.0, 0), Unit("sg", "sg", 1.0, 2), Unit("mpa", "MPa", 1.0, 1))
+FIELD = UnitSystem("field", Unit("ft", "ft", FOOT, 0), Unit("ppg", "ppg", PPG, 1), Unit("psi", "psi", PSI, 0))
+
+
+def unit_system(name: str) -> UnitSystem:
+    for system in (METRIC, FIELD):
+        if system.name == name.lower():
+            return system
+    raise InputError(f"There are no units called {name!r}. Choose metric or field.")
+
+
+def parse_quantity(text: str, kind: str, system: UnitSystem = METRIC) -> float | None:
+    """The metric value of text such as "10.5ppg", or None if it does not start with a number."""
+    match = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?|\.\d+)\s*([a-zA-Z][\w/ ]*)?", text)
+    if match is None:
+        return None
+    number, unit = float(match[1].replace(",", ".")), match[2]
+    example = "1.25sg or 10.5ppg" if kind == "density" else "2900m or 9500ft"
+    if unit is None:
+        if system is FIELD:
+            raise InputError(f"In field units {text!r} needs its unit, as in {example}.")
+        return number
+    factor = to_metric(kind, unit)
+    if factor is None:
+        raise InputError(f"{unit!r} in {text!r} is not a unit of {kind}. Write it as in {example}.")
+    return number * factor

@@ -1,0 +1,79 @@
+"""Filters for evenly sampled curves that have gaps."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def running_sum(values: Array, window: int) -> Array:
+    """Sum over `window` samples, rounded up to an odd number, centred on each."""
+    half = window // 2
+    total = np.cumsum(np.concatenate([np.zeros(half + 1), values, np.zeros(half)]))
+    return total[2 * half + 1 :] - total[: len(values)]
+
+
+def running_mean(values: Array, window: int) -> Array:
+    """Centred mean of the samples that exist. NaN where the window holds none."""
+    known = np.isfinite(values)
+    count = running_sum(known, window)
+    return running_sum(np.where(known, values, 0.0), window) / np.where(count > 0.5, count, np.nan)
+
+
+def smooth(values: Array, window: int) -> Array:
+    """A running mean that leaves gaps as they are."""
+    return np.where(np.isfinite(values), running_mean(values, window), np.nan)
+
+
+def runs(labels: Array) -> list[tuple[int, int]]:
+    """Start and end index of each stretch of equal values."""
+    edges = [0, *(np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist(), len(labels)]
+    return list(zip(edges[:-1], edges[1:], strict=True)) if len(labels) else []
+
+
+def distance_to(depth: Array, marked: Array) -> Array:
+    """How far each increasing depth is from the nearest marked one; infinite if none is marked."""
+    marks = np.concatenate([[-np.inf], depth[marked], [np.inf]])
+    after = np.searchsorted(marks, depth)
+    return np.minimum(marks[after] - depth, depth - marks[after - 1])
+
+
+def fill_gaps(depth: Array, values: Array, *, longest: float = np.inf) -> Array:
+    """Interpolate across gaps of at most `longest`. The ends stay empty."""
+    known = np.isfinite(values)
+    if not known.any():
+        return values.copy()
+    marks = depth[known]
+    after = np.searchsorted(marks, depth).clip(0, len(marks) - 1)
+    short = marks[after] - marks[(after - 1).clip(0)] <= longest
+    return np.where(known | short, np.interp(depth, marks, values[known], left=np.nan, right=np.nan), np.nan)
+
+
+def hold_ends(depth: Array, values: Array) -> Array:
+    """Interpolate across every gap, and continue the first and last values outwards."""
+    known = np.isfinite(values)
+    return np.interp(depth, depth[known], values[known]) if known.any() else values.copy()
+
+
+def bin_means(index: Array, values: Array, size: int) -> Array:
+    """Mean of the values that fall in each of `size` bins."""
+    keep = np.isfinite(values) & (index >= 0) & (index < size)
+    count = np.bincount(index[keep], minlength=size)
+    return np.bincount(index[keep], values[keep], minlength=size) / np.where(count > 0, count, np.nan)
+
+
+def weighted_mean(values: Array, weights: Array) -> Array:
+    """Mean over the first axis, of the values that exist."""
+    weights = np.where(np.isfinite(values), weights, 0.0)
+    total = weights.sum(axis=0)
+    return (np.where(weights > 0, values, 0.0) * weights).sum(axis=0) / np.where(total > 0, total, np.nan)
+
+
+def first_known(*choices: Array | float) -> Array:
+    """At each sample, the first of the choices that has a value."""
+    result = np.asarray(choices[0], float)
+    for choice in choices[1:]:
+        result = np.where(np.isfinite(result), result, choice)
+    return result

@@ -1,0 +1,225 @@
+"""Failure at the wall of a well of any inclination and azimuth.
+
+Kirsch's solution, for isotropic elastic rock and a sealed wall. It leaves out slip on bedding, temperature,
+shale chemistry and natural fractures, each of which can narrow the window.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.strength import friction_slope
+
+_CELLS_PER_CHUNK = 24_000  # rows times angles; the working arrays then stay in the processor's cache
+_TRIAL_AZIMUTHS = np.arange(0.0, 91.0, 15.0)  # the stress field is symmetric, so one quadrant covers all
+
+
+class _Ring(NamedTuple):
+    """Some rows of a wall, with one column for each wall angle. Stresses are effective."""
+
+    hoop: Array  # when the mud just balances the pore pressure
+    axial: Array
+    shear_squared: Array
+    ucs: Array
+    slope: Array
+    tensile: Array
+
+    def strength_and_load(self, radial: Array, *, mogi: Array, breakout: bool) -> tuple[Array, Array]:
+        centre = (self.hoop - radial + self.axial) / 2
+        radius = np.sqrt((centre - self.axial) ** 2 + self.shear_squared)
+        largest = np.maximum(centre + radius, radial)
+        # Breakout is the mode that heavier mud cures, so the radial stress is held as the least.
+        least = radial if breakout else np.minimum(centre - radius, radial)
+        strength = (self.ucs + (self.slope - 1) * (largest + least) / 2) / (self.slope + 1)
+        load = (largest - least) / 2
+        if mogi.any():
+            middle = np.clip(radial, centre - radius, largest if breakout else centre + radius)
+            squares = (largest - middle) ** 2 + (middle - least) ** 2 + (largest - least) ** 2
+            load = np.where(mogi, np.sqrt(squares / 8), load)
+        return strength, load
+
+    def mohr_coulomb_support(self) -> Array:
+        """The radial stress at which each angle just holds: the larger root of a quadratic."""
+        by_hoop = (self.hoop - self.ucs) / (1 + self.slope)
+        by_axial = (self.axial - self.ucs) / self.slope
+        spread = np.sqrt((by_hoop - by_axial) ** 2 + 4 * self.shear_squared / (self.slope * (1 + self.slope)))
+        return np.maximum((by_hoop + by_axial + spread) / 2, -self.ucs / (self.slope - 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wall:
+    """The wall at any number of depths. Each input is one value, or one for each depth.
+
+    `pore` is already times the effective-stress coefficient for failure. `azimuth` is the well's less SH's.
+    `mogi` chooses Mogi-Coulomb over Mohr-Coulomb, and `angles` is how many are tried on one side of the hole.
+    """
+
+    sv: Array | float
+    shmax: Array | float
+    shmin: Array | float
+    pore: Array | float
+    poisson: Array | float
+    ucs: Array | float
+    friction: Array | float
+    tensile: Array | float = 0.0
+    inclination: Array | float = 0.0
+    azimuth: Array | float = 0.0
+    mogi: Array | bool = False
+    angles: int = 180
+
+    def hole_stresses(self) -> tuple[Array, ...]:
+        """Far-field sxx, syy, szz, sxy, sxz and syz, with x to the high side and z along the hole."""
+        tilt, turn = np.radians(self.inclination), np.radians(self.azimuth)
+        along = self.shmax * np.cos(turn) ** 2 + self.shmin * np.sin(turn) ** 2
+        twist = (self.shmin - self.shmax) * np.sin(turn) * np.cos(turn)
+        sine, cosine = np.sin(tilt), np.cos(tilt)
+        return (
+            along * cosine**2 + self.sv * sine**2,
+            self.shmax + self.shmin - along,
+            along * sine**2 + self.sv * cosine**2,
+            twist * cosine,
+            (along - self.sv) * sine * cosine,
+            twist * sine,
+        )
+
+    def collapse_pressure(self, allowed_width: Array | float = 0.0) -> Array:
+        """The lowest mud pressure that keeps a breakout within the allowed width, in degrees on one side."""
+        tolerated = np.minimum(self._rows(allowed_width) * self.angles // 180, self.angles - 1).astype(int)
+        support = self._each_chunk(lambda ring, rows: _nth_largest(ring.mohr_coulomb_support(), tolerated[rows]))
+        if np.any(self.mogi):
+            # Mogi-Coulomb has no closed form, but never needs more support than Mohr-Coulomb.
+            def overload(radial: Array, rows: Array) -> Array:
+                return self._overload(radial, rows, breakout=True, tolerated=tolerated)
+
+            support = _boundary(overload, safe=support + 1e-6, unsafe=-self._rows(self.pore), chosen=self._mogi)
+        return np.maximum(support + self._rows(self.pore), 0.0)
+
+    def breakdown_pressure(self) -> Array:
+        """The mud pressure at which the wall cracks in tension; 0 if it does so at any mud weight."""
+
+        def solve(ring: _Ring, rows: slice | Array) -> Array:
+            axial_reserve = np.maximum(ring.axial + ring.tensile, 1e-12)
+            radial = (ring.hoop + ring.tensile - ring.shear_squared / axial_reserve).min(axis=1)
+            return np.where((axial_reserve <= 1e-12).any(axis=1), -np.inf, radial)
+
+        return np.maximum(self._each_chunk(solve) + self._rows(self.pore), 0.0)
+
+    def safety_factor(self, mud: Array | float) -> Array:
+        """The least shear strength over shear load around the wall, in breakout mode."""
+        return self._in_breakout(mud, lambda strength, load: (strength / np.maximum(load, 1e-9)).min(axis=1))
+
+    def breakout_width(self, mud: Array | float) -> Array:
+        """The failed arc on one side of the hole; 180 means all round."""
+        return self._in_breakout(mud, lambda strength, load: 180 * np.heaviside(load - strength, 0).mean(axis=1))
+
+    def fails_in_shear(self, mud: Array | float) -> Array:
+        """Whether any mode of shear fails, those brought on by heavy mud too."""
+        radial = self._rows(mud) - self._rows(self.pore)
+        return self._overload(radial, np.arange(len(radial)), breakout=False) > 1e-6
+
+    def upper_shear_pressure(self) -> Array:
+        """The highest mud pressure free of shear failure in any mode; NaN where every pressure fails."""
+        pore, start = self._rows(self.pore), self.collapse_pressure() + 1e-4
+        exists = ~self.fails_in_shear(start)
+        limit = _boundary(
+            lambda radial, rows: self._overload(radial, rows, breakout=False),
+            safe=start - pore,
+            unsafe=self._rows(4 * np.maximum(self.sv, self.shmax) + self.ucs),
+            chosen=exists,
+        )
+        return np.where(exists, limit + pore, np.nan)
+
+    def worst_azimuths(self) -> tuple[Array, Array]:
+        """The azimuths from SH that need the heaviest mud against collapse, and that break down first."""
+        trials = [replace(self, azimuth=azimuth, angles=24, mogi=False) for azimuth in _TRIAL_AZIMUTHS]
+        collapse = np.argmax([trial.collapse_pressure() for trial in trials], axis=0)
+        breakdown = np.argmin([trial.breakdown_pressure() for trial in trials], axis=0)
+        return _TRIAL_AZIMUTHS[collapse], _TRIAL_AZIMUTHS[breakdown]
+
+    @cached_property
+    def _terms(self) -> Array:
+        """For each row, what the wall stresses are made of."""
+        sxx, syy, szz, sxy, sxz, syz = self.hole_stresses()
+        # Counting angles from the largest hoop stress puts both of its extremes exactly on the grid.
+        start = np.arctan2(-2 * sxy, syy - sxx) / 2
+        return np.column_stack(
+            np.broadcast_arrays(
+                sxx + syy - 2 * self.pore,
+                2 * np.hypot(sxx - syy, 2 * sxy),
+                szz - self.pore,
+                self.poisson,
+                2 * (syz * np.cos(start) - sxz * np.sin(start)),
+                -2 * (syz * np.sin(start) + sxz * np.cos(start)),
+                self.ucs,
+                friction_slope(np.asarray(self.friction)),
+                self.tensile,
+            )
+        )
+
+    @property
+    def _mogi(self) -> Array:
+        return self._rows(self.mogi)
+
+    def _rows(self, values: Array | float) -> Array:
+        return np.broadcast_to(values, len(self._terms))
+
+    def _each_chunk(self, solve: Callable[[_Ring, slice | Array], Array], rows: Array | None = None) -> Array:
+        angle = np.arange(self.angles) * np.pi / self.angles
+        double_cosine, cosine, sine = np.cos(2 * angle), np.cos(angle), np.sin(angle)
+        result = np.empty(len(self._terms if rows is None else rows))
+        step = max(_CELLS_PER_CHUNK // self.angles, 1)
+        for start in range(0, len(result), step):
+            part = slice(start, start + step)
+            chunk = part if rows is None else rows[part]
+            hoop, swing, axial, poisson, shear_cosine, shear_sine, *rock = self._terms[chunk].T[:, :, None]
+            wave = swing * double_cosine
+            shear = shear_cosine * cosine + shear_sine * sine
+            result[part] = solve(_Ring(hoop + wave, axial + poisson * wave, shear * shear, *rock), chunk)
+        return result
+
+    def _in_breakout(self, mud: Array | float, reduce: Callable[[Array, Array], Array]) -> Array:
+        radial, mogi = self._rows(mud) - self._rows(self.pore), self._mogi
+        return self._each_chunk(
+            lambda ring, rows: reduce(*ring.strength_and_load(radial[rows, None], mogi=mogi[rows, None], breakout=True))
+        )
+
+    def _overload(self, radial: Array, rows: Array, *, breakout: bool, tolerated: Array | int = 0) -> Array:
+        """Load less strength in these rows, at the worst angle that is not tolerated."""
+        by_row, mogi, skipped = np.zeros(len(self._terms)), self._mogi, self._rows(tolerated)
+        by_row[rows] = radial
+
+        def solve(ring: _Ring, chunk: slice | Array) -> Array:
+            strength, load = ring.strength_and_load(by_row[chunk, None], mogi=mogi[chunk, None], breakout=breakout)
+            return _nth_largest(load - strength, skipped[chunk])
+
+        return self._each_chunk(solve, rows)
+
+
+def _nth_largest(values: Array, skipped: Array) -> Array:
+    if not skipped.any():
+        return values.max(axis=1)
+    return np.sort(values, axis=1)[np.arange(len(values)), -1 - skipped]
+
+
+def _boundary(overload: Callable[[Array, Array], Array], *, safe: Array, unsafe: Array, chosen: Array) -> Array:
+    """In the chosen rows, where failure starts on the way from `safe` to `unsafe`, which stands if it never does."""
+    from scipy.optimize.elementwise import find_root
+
+    result = np.array(safe)
+    rows = np.flatnonzero(chosen & np.isfinite(safe))
+    fails = overload(unsafe[rows], rows) > 0
+    result[rows[~fails]] = unsafe[rows[~fails]]
+    rows = rows[fails]
+    if len(rows):
+        found = find_root(
+            lambda radial, index: overload(radial, index.astype(int)),
+            (np.minimum(safe, unsafe)[rows], np.maximum(safe, unsafe)[rows]),
+            args=(rows,),
+            tolerances={"xatol": 1e-4},
+        )
+        result[rows] = np.where(found.success, found.x, safe[rows])
+    return result
