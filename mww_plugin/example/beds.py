@@ -75,7 +75,7 @@ def lay_sediment(successions: tuple[Succession, ...], bore: Bore, random: np.ran
         rows = np.flatnonzero(bore.unit == index)
         beds, middle = successions[index], rows[rows.size // 2]
         place = bore.x[middle], bore.y[middle]
-        facies, regional_cement, packing[rows] = beds.regional.at(*place)
+        facies, regional_cement, regional_packing = beds.regional.at(*place)
         edges = np.concatenate([[0], np.cumsum(beds.thickness * np.exp(0.35 * beds.swell.at(*place)))])
         position = np.interp(bore.share[rows], edges / edges[-1], np.arange(edges.size))
         bed = np.minimum(position.astype(int), beds.thickness.size - 1)
@@ -87,6 +87,7 @@ def lay_sediment(successions: tuple[Succession, ...], bore: Bore, random: np.ran
         sandiness = ramp(minerals[rows, QUARTZ], 0.4, 0.8)
         minerals[rows, CLAY] *= np.exp(sandiness * beds.grading[bed] * (0.5 - position + bed) - 0.015 * facies)
         cement[rows] = 0.7 * beds.cement[bed] + 0.7 * regional_cement
+        packing[rows] = regional_packing - beds.cement[bed]
 
     _add_local_beds(minerals, random)
     minerals[:, CLAY] *= np.exp(0.05 * wander(random, count, 3) + 0.025 * wander(random, count, 25))
@@ -94,7 +95,7 @@ def lay_sediment(successions: tuple[Succession, ...], bore: Bore, random: np.ran
     return Sediment(
         minerals=minerals / minerals.sum(axis=1, keepdims=True),
         cement=cement + 0.45 * wander(random, count, 4),
-        packing=smooth(packing, 20) + wander(random, count, 5),
+        packing=smooth(packing, 2) + wander(random, count, 5),
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from mww_plugin.example.drilling import Drilling
 from mww_plugin.example.noise import Indices, smooth
-from mww_plugin.example.pressure import GRAVITY
 from mww_plugin.example.simulation import Truth
 from mww_plugin.example.stratigraphy import UNIT_INDEX
 
@@ -74,17 +73,18 @@ def cut_plugs(truth: Truth, random: np.random.Generator) -> Iterator[Plug]:
 
 
 def _flowing_rows(truth: Truth) -> Indices:
-    """Samples well inside beds that are porous and thick enough to test."""
-    return np.flatnonzero((smooth(truth.rock.fabric.permeable, 1.5) > 0.9) & (truth.rock.porosity > 0.05))
+    """Samples well inside beds that are porous and thick enough to test, below the wide top hole."""
+    flowing = (smooth(truth.rock.fabric.permeable, 1.5) > 0.9) & (truth.rock.porosity > 0.05)
+    return np.flatnonzero(flowing & (truth.bore.md > 720))
 
 
 def _formation_tests(truth: Truth, random: np.random.Generator) -> Iterator[Reading]:
-    kind, gauge_error = ("RFT", 0.08) if random.uniform() < 0.5 else ("MDT", 0.03)
+    kind, gauge_error = ("RFT", 0.06) if random.uniform() < 0.5 else ("MDT", 0.03)
     flowing = _flowing_rows(truth)
     for name, chance, most in _TESTED_UNITS:
         rows = flowing[truth.bore.unit[flowing] == UNIT_INDEX[name]]
         if rows.size and random.uniform() < chance:
-            for row in np.unique(random.choice(rows, most)):
+            for row in sorted({int(random.choice(rows)) for _ in range(most)}):
                 yield Reading(kind, truth.bore.md[row], pressure=truth.pore[row] + random.normal(0, gauge_error))
 
 
@@ -95,7 +95,7 @@ def _shoe_tests(truth: Truth, drilling: Drilling, random: np.random.Generator) -
         row = section.start - 1
         md = truth.bore.md[row]
         # Flaws in the wall start to take fluid somewhere between closure and the breakdown of intact rock.
-        leak_off = closure[row] + random.uniform(0.1, 0.45) * max(breakdown[row] - closure[row], 0.05)
+        leak_off = closure[row] + random.uniform(0.08, 0.35) * max(breakdown[row] - closure[row], 0.05)
         if "XLOT" in truth.plan.events and number in (1, 2):
             yield Reading("XLOT", md, weight=closure[row] + random.normal(0, 0.008))
         elif random.uniform() < 0.25:
@@ -114,10 +114,9 @@ def _events(truth: Truth, drilling: Drilling, random: np.random.Generator) -> It
         yield Reading("DST", bore.md[row], pressure=truth.pore[row] * random.uniform(0.72, 0.9))
     if "kick" in truth.plan.events and deep.size:
         # Swabbed in on a trip, from the bed with the least overbalance.
-        row = deep[np.argmin((drilling.mud - truth.weight(truth.pore))[deep])]
-        yield Reading(
-            "kick", bore.md[row], weight=truth.pore[row] / (GRAVITY * bore.tvd[row]) - random.uniform(0, 0.01)
-        )
+        pore = truth.weight(truth.pore)
+        row = deep[np.argmin((drilling.mud - pore)[deep])]
+        yield Reading("kick", bore.md[row], weight=pore[row] - random.uniform(0, 0.01))
     if "loss" in truth.plan.events and deep.size:
         # A surge opened the bed whose least stress was nearest to the mud.
         shmin = truth.weight(truth.stresses.shmin)

@@ -51,8 +51,8 @@ def build_fluids(seed: int, structure: Structure) -> Fluids:
         return float(structure.horizons(np.array(x), np.array(y))[UNIT_INDEX["S2-1"]] + random.uniform(130, 190))
 
     return Fluids(
-        updip=Compartment(random.uniform(0.7, 0.85), random.uniform(0.72, 0.8), contact(-3000)),
-        downdip=Compartment(random.uniform(1.1, 1.2), random.uniform(1.04, 1.12), contact(2000)),
+        updip=Compartment(random.uniform(0.7, 0.85), random.uniform(0.68, 0.76), contact(-3000)),
+        downdip=Compartment(random.uniform(1.1, 1.2), random.uniform(0.97, 1.05), contact(2000)),
         variation=Maps.draw(random, 2, 9000),
     )
 
@@ -82,8 +82,9 @@ def pore_pressures(
     aquifer = head + GRAVITY * BRINE_DENSITY * (bore.tvdss + MEAN_GROUND - _WATER_TABLE)
     reservoir = aquifer + GRAVITY * (BRINE_DENSITY - OIL_DENSITY) * oil_column
     connected = np.array([unit.connected for unit in UNITS])[bore.unit] * ramp(permeable, 0.1, 0.5)
-    drained = np.maximum(connected, np.minimum(2 * smooth(connected, 16), 1))
-    pore = mudstone + drained * (reservoir - mudstone)
+    # The mudstone within some metres of such a bed has drained towards it.
+    halo = smooth(connected * (reservoir - mudstone), 16) / np.maximum(smooth(connected, 16), 0.5)
+    pore = connected * reservoir + (1 - connected) * (mudstone + halo)
 
     pore += extra_sg * GRAVITY * bore.tvd * ramp(position, UNIT_INDEX["S2-3"], UNIT_INDEX["S3-3"])
     return Pressures(

@@ -25,7 +25,7 @@ def horizontal_stresses(rock: Rock, pore: Array, burial: Array, strain: float) -
     """The least and the greatest. Clay creeps towards the overburden, and stiff beds carry the tectonic load."""
     effective = rock.overburden - pore
     at_rest = 1 - np.sin(np.radians(rock.friction))  # Jaky
-    creep = 0.1 + 0.4 * rock.minerals[:, CLAY]
+    creep = 0.04 + 0.3 * rock.minerals[:, CLAY]
     confined = (at_rest + creep * (1 - at_rest)) * effective
     # Friction on faults limits the load that shallow or overpressured rock can carry.
     load = strain * rock.youngs / (1 - rock.poisson**2) * ramp(burial, -600, 1200)

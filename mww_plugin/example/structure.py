@@ -95,7 +95,7 @@ class Structure:
         thickness = np.diff(USUAL_DEPTHS) * (1 + variation * self.thickness.at(x, y))
         thickness += np.multiply.outer(fold, np.diff(_GROWTH))
         # This sublayer laps onto the crest, which stood above the lake at the time.
-        thickness[..., PINCHED_UNIT] *= ramp(along - 0.15 * np.abs(across), -4100, -1800)
+        thickness[..., PINCHED_UNIT] *= ramp(along - 0.15 * np.abs(across), -4350, -1900)
         thickness[thickness < 8] = 0.0
 
         bases = np.cumsum(thickness, axis=-1) - MEAN_GROUND
