@@ -36,6 +36,7 @@ _FACTORS: dict[str, dict[str, float]] = {
     "diameter": {**dict.fromkeys(("in", "inch", "inches", "ins"), 1.0), "mm": 1 / 25.4, "cm": 1 / 2.54},
     "resistivity": dict.fromkeys(("ohmm", "ohm", "ohms", "ohmm2m", "ohmmeter"), 1.0),
     "gamma": dict.fromkeys(("gapi", "api"), 1.0),
+    "fraction": {**dict.fromkeys(("vv", "m3m3", "ft3ft3", "dec", "decp", "frac"), 1.0), "pu": 0.01, "%": 0.01},
     "angle": dict.fromkeys(("deg", "degree", "degrees"), 1.0),
 }
 
@@ -43,7 +44,7 @@ _FACTORS: dict[str, dict[str, float]] = {
 def to_metric(kind: str, unit: str) -> float | None:
     """What to multiply by to bring this unit to metric, or None if it is not a unit of that kind."""
     spelling = re.sub("[µμ]", "u", unit.lower().replace("³", "3"))
-    return _FACTORS[kind].get(re.sub("[^a-z0-9]", "", spelling))
+    return _FACTORS[kind].get(re.sub("[^a-z0-9%]", "", spelling))
 
 
 @dataclass(frozen=True)

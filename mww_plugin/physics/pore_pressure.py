@@ -30,6 +30,20 @@ def eaton_pore_pressure(overburden: Array, hydrostatic: Array, ratio: Array, *, 
     return overburden - (overburden - hydrostatic) * ratio**exponent
 
 
+def tapered_eaton_share(lag: Array, *, exponent: Array | float, taper: Array | float) -> Array:
+    """The share of the normal effective stress that is left at a lag of ln(dt / dt_normal).
+
+    It starts as Eaton's power law, to which it tends as `taper` goes to 0. But real rock keeps a finite velocity at
+    zero stress, which Eaton's law reaches only at infinite slowness, so that it reads low in hard overpressure.
+    """
+    return np.maximum(1 - taper * exponent * lag, 0.0) ** (1 / taper)
+
+
+def tapered_eaton_lag(share: Array, *, exponent: Array | float, taper: Array | float) -> Array:
+    """The inverse of `tapered_eaton_share`."""
+    return (1 - share**taper) / (taper * exponent)
+
+
 def bowers_a_metric(a_field: Array | float, b: Array | float) -> Array:
     """Bowers' A for m/s and MPa, from the published one for ft/s and psi. It is not dimensionless."""
     return np.asarray(0.3048 * 145.0377**b * a_field)
@@ -54,6 +68,14 @@ def bowers_pore_pressure(
     loading = bowers_loading_stress(speed, a=a, b=b, v0=v0)
     peak = bowers_loading_stress(np.asarray(vmax), a=a, b=b, v0=v0)
     return overburden - np.where(speed < vmax, peak * (loading / peak) ** u, loading)
+
+
+def bowers_velocity(
+    stress: Array, *, a: Array | float, b: Array | float, v0: Array | float, vmax: Array | float, u: Array | float
+) -> Array:
+    """The velocity at an effective stress: the inverse of `bowers_pore_pressure`."""
+    peak = bowers_loading_stress(np.asarray(vmax), a=a, b=b, v0=v0)
+    return v0 + bowers_a_metric(a, b) * np.where(stress < peak, peak * (stress / peak) ** (1 / u), stress) ** b
 
 
 def overpressure_ratio(pressure: Array, overburden: Array, hydrostatic: Array) -> Array:

@@ -1,0 +1,1 @@
+"""A block of wells in memory: heads, paths, tops, logs, drilling records, faults and settings."""

@@ -1,0 +1,79 @@
+"""A block: wells, faults and settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.names import well_key
+from mww_plugin.block.settings import Settings
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    import welly
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A shapely line or polygon in the block's CRS. `sealing` runs from 0 (open) to 1, and is None if unknown."""
+
+    name: str
+    geometry: Any
+    sealing: float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Block:
+    """`wells` holds those that could be read. Each of the others has a finding of severity `error`.
+
+    `crs` is the metric CRS in which all positions are held. `hashes` has the SHA-256 of each file read so far.
+    """
+
+    wells: tuple[Well, ...]
+    crs: str
+    faults: tuple[Fault, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    findings: tuple[Finding, ...] = ()
+    folder: "Path | None" = None
+    hashes: Mapping[str, str] = field(default_factory=dict)
+    # Work that later runs can reuse. Edited copies of a block share it.
+    memo: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    def __repr__(self) -> str:
+        return f"Block({len(self.wells)} wells, {len(self.faults)} faults)"
+
+    def __getitem__(self, name: str) -> Well:
+        """The well of this name, under any usual spelling."""
+        key = well_key(name)
+        if key in self._by_key:
+            return self._by_key[key]
+        for finding in self.findings:
+            if finding.severity == "error" and well_key(finding.well) == key:
+                raise FindingError(finding)
+        near = get_close_matches(name, self.names, n=12, cutoff=0)
+        raise InputError(f"wells.csv has no well called {name!r}. Add it there, or choose one of: {', '.join(near)}.")
+
+    @property
+    def names(self) -> list[str]:
+        return [well.name for well in self.wells]
+
+    @property
+    def project(self) -> "welly.Project":
+        """The conditioned logs of every logged well."""
+        import welly
+
+        return welly.Project([well.logs for well in self.wells if well.log_sources])
+
+    def with_well(self, well: Well) -> "Block":
+        """A block with this well added, or in place of the one of its name."""
+        others = tuple(other for other in self.wells if well_key(other.name) != well_key(well.name))
+        return replace(self, wells=(*others, well))
+
+    @cached_property
+    def _by_key(self) -> dict[str, Well]:
+        return {well_key(well.name): well for well in self.wells}

@@ -1,0 +1,27 @@
+"""Recognising one well or one unit under the spellings that people use."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_RANK_WORDS = {"fm", "formation", "gp", "grp", "group", "mb", "mbr", "member", "top"}
+_INFORMAL = {"", "no formal name", "undifferentiated", "undiff", "no defined", "undefined", "unknown", "unnamed"}
+
+
+def _words(name: str) -> list[str]:
+    words = re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", name).casefold())
+    return [word.lstrip("0") or "0" for word in words]
+
+
+@lru_cache(maxsize=16384)
+def well_key(name: str) -> str:
+    """The same for 15/9-13, 15_9-13 and NO 15/9-13, and with or without leading zeros."""
+    words = _words(name)
+    return " ".join(words[1:] if len(words) > 3 and words[0] == "no" else words) or name
+
+
+@lru_cache(maxsize=16384)
+def unit_key(name: str) -> str:
+    """The same for "Hugin Fm. Top" and "HUGIN FM". Empty for a placeholder, which never ties two wells."""
+    key = " ".join(word for word in _words(name) if word not in _RANK_WORDS)
+    return "" if key in _INFORMAL else key

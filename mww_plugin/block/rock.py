@@ -1,0 +1,133 @@
+"""Logs on a well's rows, its own or matched from offsets, and what follows from them alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.curves import CURVES
+from mww_plugin.block.rows import Rows
+from mww_plugin.physics import elastic, overburden
+from mww_plugin.physics.arrays import Array, bin_means, fill_gaps, first_known, hold_ends, running_mean
+from mww_plugin.physics.lithology import Lithology, classify, gamma_lines, pick_shale
+from mww_plugin.physics.pore_pressure import velocity
+
+WASHOUT = 2.5  # inches over gauge, past which a density pad no longer touches the wall
+_SHALE_WINDOW = 31
+
+
+@dataclass(frozen=True, eq=False)
+class Rock:
+    """`logs` has the curves of `CURVES`, the `gamma_index`, and `enlargement` over the bit size in inches."""
+
+    rows: Rows
+    logs: Mapping[str, Array]
+    logged_lithology: Array
+
+    def __getitem__(self, name: str) -> Array:
+        return self.logs[name]
+
+    @cached_property
+    def lithology(self) -> Array:
+        return self.rows.by_method(
+            "lithology",
+            lambda name: np.full(len(self.rows), Lithology[name.upper()]) if name else self.logged_lithology,
+        )
+
+    def is_any(self, *lithologies: Lithology) -> Array:
+        return np.isin(self.lithology, lithologies)
+
+    @cached_property
+    def clay(self) -> Array:
+        return elastic.clay_volume(self["gamma_index"], curvature=self.rows.setting("clay_curvature"))
+
+    @cached_property
+    def shale(self) -> Array:
+        """Shale that is neither washed out, organic nor cemented."""
+        gamma, sonic = self["gamma"], self["sonic"]
+        is_shale = self.lithology == Lithology.SHALE
+        typical = np.nanmedian(gamma[is_shale]) if np.isfinite(gamma[is_shale]).any() else np.nan
+        cemented = sonic < 0.85 * running_mean(np.where(is_shale, sonic, np.nan), _SHALE_WINDOW)
+        return pick_shale(
+            self.lithology, excluded=(gamma > 1.5 * typical) | cemented | (self["enlargement"] > 2 * WASHOUT)
+        )
+
+    def in_shale(self, name: str) -> Array:
+        """A log in the shale picks only, median-filtered."""
+        picks = pd.Series(np.where(self.shale, self[name], np.nan))
+        return np.where(picks.notna(), picks.rolling(_SHALE_WINDOW, center=True, min_periods=3).median(), np.nan)
+
+    @cached_property
+    def density(self) -> Array:
+        """At every row: the log, else Gardner's from the sonic, else a trend."""
+        rows = self.rows
+        gardner = overburden.gardner_density(velocity(self["sonic"]))
+        gardner = np.select([self.is_any(Lithology.SALT), self.is_any(Lithology.COAL)], [2.16, np.nan], gardner)
+        known = first_known(self["density"], gardner)
+        trend = fill_gaps(rows.md, running_mean(known, 101))
+        return first_known(known, trend, self._density_beyond(known, hold_ends(rows.md, trend)))
+
+    @cached_property
+    def overburden(self) -> Array:
+        return overburden.vertical_stress(
+            self.rows.burial, self.density, water_depth=self.rows.well.datum.water_depth or 0
+        )
+
+    def _density_beyond(self, known: Array, held: Array) -> Array:
+        burial, logged = self.rows.burial, np.flatnonzero(np.isfinite(known))
+        offshore = self.rows.well.datum.offshore
+        if len(logged) < 20:
+            return overburden.amoco_density(burial)
+        top, at_top = burial[logged[0]], held[logged[0]]
+        if not offshore:
+            upper = logged[:1000]
+            slope = np.clip(np.polyfit(burial[upper], known[upper], 1)[0], 0.0, 3e-4)
+            above = np.maximum(at_top - slope * (top - burial), min(at_top, 1.9))
+        else:
+            miller = self.rows.settings.block.shallow_density == "miller"
+            young = (overburden.miller_density if miller else overburden.amoco_density)(burial)
+            # Miller levels off at 600 m; from there the curve is led to the top of the logs.
+            above = young + (at_top - young[logged[0]]) * np.clip((burial - 600) / max(top - 600, 1.0), 0, 1)
+        return np.where(np.arange(len(burial)) < logged[0], above, held)
+
+
+def logged_rock(rows: Rows) -> Rock:
+    """A drilled well's own logs, averaged over each metre."""
+    curves = rows.well.conditioned.curves
+    row = np.rint(curves.index.to_numpy(float) - rows.md[0]).astype(int)
+    logs = {
+        name: bin_means(row, curves[name].to_numpy(), len(rows)) if name in curves else np.full(len(rows), np.nan)
+        for name in CURVES
+    }
+    enlargement = logs["caliper"] - first_known(logs["bit_size"], _hole_size(rows))
+    # Well under gauge, the caliper is in casing or the bit size is wrong.
+    logs["enlargement"] = np.where(enlargement < -1, np.nan, enlargement)
+    spoiled = (enlargement > WASHOUT) | (np.abs(logs["density_correction"]) > 0.15)
+    logs["gamma_index"] = _gamma_index(rows, logs["gamma"])
+    lithology = classify(
+        index=logs["gamma_index"],
+        sonic=logs["sonic"],
+        density=logs["density"],
+        neutron=logs["neutron"],
+        resistivity=logs["resistivity"],
+        burial=rows.burial,
+    )
+    logs["density"] = np.where(spoiled, np.nan, logs["density"])
+    return Rock(rows, logs, lithology)
+
+
+def _gamma_index(rows: Rows, gamma: Array) -> Array:
+    if np.isfinite(gamma).sum() < 10:
+        return np.full(len(rows), np.nan)
+    clean_line, shale_line = gamma_lines(gamma)
+    clean, shale = rows.pinned_or("gamma_clean_api", clean_line), rows.pinned_or("gamma_shale_api", shale_line)
+    return elastic.gamma_index(gamma, clean, np.maximum(shale, clean + 1))
+
+
+def _hole_size(rows: Rows) -> Array:
+    casing = rows.well.casing[rows.well.casing.use]
+    ends = first_known(casing.hole_md_m.to_numpy(), casing.md_m.to_numpy())
+    order = np.argsort(ends)
+    return np.append(casing.hole_in.to_numpy()[order], np.nan)[np.searchsorted(ends[order], rows.md)]

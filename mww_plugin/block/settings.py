@@ -1,0 +1,147 @@
+"""Methods and coefficients, for the block and by formation."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from mww_plugin.physics.strength import UCS_CORRELATIONS
+
+FORMAT_VERSION = 1
+UCS_METHODS = ("auto", *UCS_CORRELATIONS, "paper_modulus", "paper_cohesion")
+
+
+def _number(default: float | None, lowest: float, highest: float, description: str) -> Any:
+    return Field(default, ge=lowest, le=highest, description=description)
+
+
+def _choice(default: str | bool | None, description: str) -> Any:
+    return Field(default, description=description)
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Parameters(_Strict):
+    """What can be set. A value that is None is fitted to the offsets, or assumed; setting it pins it."""
+
+    brine_density_sg: float = _number(1.03, 0.95, 1.25, "Density of the formation water")
+    water_table_m: float = _number(0, 0, 1500, "Depth of the water table below the ground; onshore only")
+    eroded_m: float = _number(0, 0, 5000, "Thickness eroded from above the present surface")
+    shallow_density: Literal["miller", "amoco"] = _choice("miller", "Density above the logs; offshore only")
+    temperature_gradient_c_km: float | None = _number(None, 5, 100, "Used only to warn of rock above 150 C")
+
+    lithology: Literal["shale", "sand", "carbonate", "salt", "coal"] | None = _choice(None, "Overrides the logs")
+    gamma_clean_api: float | None = _number(None, 0, 200, "GRmin of eq. 13; else read from each well")
+    gamma_shale_api: float | None = _number(None, 20, 500, "GRmax of eq. 13; else read from each well")
+    clay_curvature: float = _number(2.0, 0.1, 5, "GCUR of eq. 13: 3.7 for Tertiary rock, 2 for older")
+
+    pore_method: Literal["auto", "eaton_sonic", "eaton_tapered", "eaton_resistivity", "bowers", "hydrostatic"] = (
+        _choice("auto", "Pore pressure from logs (eqs. 1 to 4)")
+    )
+    mechanism: Literal["auto", "loading", "unloading"] = _choice("auto", "Else read from the crossplot")
+    sonic_mudline_us_ft: float | None = _number(None, 70, 240, "Normal trend: slowness at the mudline")
+    sonic_matrix_us_ft: float | None = _number(None, 40, 100, "Normal trend: slowness at great depth")
+    sonic_decay_per_km: float | None = _number(None, 0.05, 3, "Normal trend: rate of compaction")
+    resistivity_mudline_ohm_m: float | None = _number(None, 0.05, 100, "Normal trend: resistivity at the mudline")
+    resistivity_growth_per_km: float | None = _number(None, -1, 3, "Normal trend: growth of ln R")
+    shale_shift: float | None = _number(None, -2, 2, "How much slower (or less resistive) a unit is by nature, as ln")
+    clay_effect: float | None = _number(None, -2, 2, "The same for each unit of gamma-ray index within the shale")
+    eaton_exponent: float | None = _number(None, 0.5, 15, "n of eq. 2, sonic")
+    eaton_unloading_exponent: float | None = _number(None, 0.5, 25, "n of eq. 2, sonic, in unloaded rock")
+    eaton_taper: float | None = _number(None, 0.02, 1.5, "For eaton_tapered: near 0 is Eaton's law, 1 a straight line")
+    resistivity_exponent: float | None = _number(None, 0.2, 5, "n of eq. 2, resistivity")
+    bowers_a: float | None = _number(None, 0.2, 500, "A of eq. 3, for ft/s and psi")
+    bowers_b: float | None = _number(None, 0.3, 1.3, "B of eq. 3")
+    bowers_u: float | None = _number(None, 1, 15, "U of eq. 4")
+    bowers_v0_m_s: float = _number(1524, 1300, 2500, "V0 of eq. 3")
+    bowers_vmax_m_s: float | None = _number(
+        None, 1600, 7000, "Velocity where unloading starts; else picked in each well"
+    )
+    overbalance_sg: float | None = _number(None, 0, 0.6, "How far the offsets' heavy mud stood above pore pressure")
+    fluid_density_sg: float | None = _number(None, 0.05, 1.3, "A unit's hydrocarbon, with contact_tvdss_m")
+    contact_tvdss_m: float | None = _number(None, -5000, 12000, "Depth below sea level of that fluid's base")
+
+    log_depth_share: float | None = _number(None, 0, 1, "The share of plain depth copy in the matched logs")
+    mud_depth_share: float | None = _number(None, 0, 1, "The same in the offsets' mud")
+
+    shear_method: Literal["greenberg_castagna", "mudrock", "brocher"] = _choice(
+        "greenberg_castagna", "Shear velocity where there is no log of it"
+    )
+    poisson_intercept: float = _number(0, -0.3, 0.45, "A1 of eq. 10")
+    poisson_slope: float = _number(1, 0, 2, "K1 of eq. 10")
+    youngs_method: Literal["lacy", "paper", "horsrud"] = _choice("lacy", "Static modulus; paper is eq. 11")
+    youngs_intercept_mpa: float = _number(-820, -20000, 20000, "A2 of eq. 11")
+    youngs_slope: float = _number(0.74, 0.05, 2, "K2 of eq. 11")
+    biot_method: Literal["constant", "paper"] = _choice("constant", "For the stresses; paper is eq. 7")
+    biot: float = _number(1, 0.1, 1, "The constant coefficient for the stresses")
+    matrix_modulus_mpa: float = _number(37000, 10000, 120000, "Bulk modulus of the grains in eq. 7")
+
+    ucs_method: str = _choice("auto", f"One of {', '.join(UCS_METHODS)}; the last two are eqs. 12 and 14")
+    cohesion_a: float = _number(5.44e-3, 1e-4, 0.1, "A of eq. 14, for g/cm3, km/s and MPa")
+    friction_method: Literal["auto", "lal", "plumb", "paper"] = _choice("auto", "Friction angle; paper is eq. 15")
+    friction_a1: float = _number(2.654, -20, 20, "a1 of eq. 15")
+    friction_b1: float = _number(20, 0, 60, "b1 of eq. 15")
+    friction_a2: float = _number(58.93, -200, 200, "a2 of eq. 15")
+    friction_b2: float = _number(1.785, -20, 20, "b2 of eq. 15")
+    tensile_method: Literal["zero", "ucs", "paper"] = _choice("zero", "Tensile strength; paper is eq. 12")
+    tensile_ratio: float = _number(12, 4, 40, "Ktc of eq. 12: compressive over tensile strength")
+    core_ucs_factor: float | None = _number(None, 0.1, 10, "Core strength over the correlation's")
+    core_friction_shift_deg: float | None = _number(None, -25, 25, "Core friction angle less the correlation's")
+    core_youngs_factor: float | None = _number(None, 0.1, 10, "Core modulus over the correlation's")
+    core_poisson_shift: float | None = _number(None, -0.3, 0.3, "Core Poisson's ratio less the correlation's")
+    strength_factor: float | None = _number(None, 0.5, 5, "Apparent strength of the wall over that of intact rock")
+
+    stress_method: Literal["matthews_kelly", "eaton", "poroelastic", "huang"] = _choice(
+        "matthews_kelly", "Horizontal stresses; poroelastic is the paper's (eqs. 16 and 17)"
+    )
+    shmin_ratio: float | None = _number(None, 0.1, 1.5, "K0 for the minimum stress")
+    leak_off_ratio: float | None = _number(None, 0.1, 2, "K0 for the expected leak-off")
+    xi1: float | None = _number(None, -0.02, 0.02, "Eq. 16: the sum of the tectonic strains")
+    xi2: float | None = _number(None, 0, 0.02, "Eq. 17: their difference")
+    huang_beta_min: float = _number(0, -0.3, 1.5, "Huang's tectonic share along Sh")
+    huang_beta_max: float | None = _number(None, -0.3, 2, "The same along SH; else shmax_ratio applies")
+    shmax_ratio: float | None = _number(None, 1, 2.5, "SH over Sh; else 1.05, with a range of 1 to 1.15")
+    shmax_azimuth_deg: float | None = _number(None, 0, 360, "From grid north; else the worst for the path")
+    fault_friction: float = _number(0.6, 0.2, 1.2, "For the frictional limit, which is flagged and never imposed")
+
+    collapse_method: Literal["mohr_coulomb", "mogi_coulomb", "paper"] = _choice(
+        "mohr_coulomb", "Shear failure; paper is eq. 5, for vertical wells"
+    )
+    hoop_factor: float = _number(1, 0.9, 1, "Eta of eq. 5")
+    breakdown_method: Literal["wall", "paper"] = _choice("wall", "Paper is eq. 6, corrected, for vertical wells")
+    biot_failure: float = _number(1, 0.1, 1, "Effective-stress coefficient for failure; under 1 widens the window")
+    breakout_width_deg: float = _number(0, 0, 120, "The breakout that is tolerated")
+    lower_margin_sg: float = _number(0.03, 0, 0.3, "Kept above the lower bound")
+    upper_margin_sg: float = _number(0.06, 0, 0.3, "Kept below the upper bound")
+    upper_limit: Literal["shmin", "leak_off"] = _choice("shmin", "With leak_off, that replaces Sh in shale")
+    waive_breakdown: bool = _choice(False, "Accept short cracks where the wall breaks down below Sh")
+
+    @field_validator("ucs_method")
+    @classmethod
+    def _known_correlation(cls, name: str) -> str:
+        if name not in UCS_METHODS:
+            raise ValueError(f"choose one of {', '.join(UCS_METHODS)}")
+        return name
+
+
+class Exclusion(_Strict):
+    """The records of one well within half a metre of a depth, left out without editing their file."""
+
+    table: Literal["tests", "mud", "cores"]
+    well: str
+    md_m: float
+    kind: str | None = None
+
+
+class Settings(_Strict):
+    """A formation's table holds only what differs from the block's. A finer unit overrides a coarser one."""
+
+    format_version: int = Field(FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
+    block: Parameters = Parameters()
+    formations: dict[str, Parameters] = {}
+    exclude: tuple[Exclusion, ...] = ()
+
+    def as_set(self) -> dict[str, Any]:
+        """Only what the user set, laid out as in settings.toml."""
+        return {"format_version": self.format_version, **self.model_dump(mode="json", exclude_unset=True)}

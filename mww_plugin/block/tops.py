@@ -1,0 +1,114 @@
+"""Formation tops, and the stratigraphic column that they make along a path."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from mww_plugin.block.names import unit_key
+from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.physics.arrays import Array
+
+LEVELS = {"supergroup": 0, "group": 1, "subgroup": 2, "formation": 3, "member": 4, "sublayer": 4, "bed": 5}
+_NEAR_HORIZONTAL = 60.0
+
+
+@dataclass(frozen=True)
+class Top:
+    """Where a well enters a unit. Depths are measured, in metres; a higher level is a finer unit."""
+
+    name: str
+    md: float
+    base_md: float | None = None
+    level: int = LEVELS["formation"]
+    uncertainty: float | None = None
+    row: int | None = None
+
+    @property
+    def key(self) -> str:
+        return unit_key(self.name)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A named unit between two stratigraphic depths. Its base is infinite if the well never got through it."""
+
+    name: str
+    key: str
+    level: int
+    top: float
+    base: float
+    base_is_stated: bool
+    uncertainty: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A well's units in order, and where in them each point of its path lies.
+
+    Stratigraphic depth is the depth below sea level for a well that only goes down. Where a near-horizontal well
+    re-enters a unit, it returns to that unit's place in the column, so TVD is never inverted.
+    """
+
+    units: tuple[Unit, ...]
+    md: Array
+    depth: Array
+    re_entered: Array
+
+    def depth_at(self, md: Array | float) -> Array:
+        return np.asarray(np.interp(md, self.md, self.depth))
+
+    def unit_index(self, depth: Array) -> Array:
+        """The finest named unit at each stratigraphic depth, or -1."""
+        index = np.full(len(depth), -1)
+        for number, unit in sorted(enumerate(self.units), key=lambda pair: pair[1].level):
+            index[self.inside(unit, depth)] = number
+        return index
+
+    @staticmethod
+    def inside(unit: Unit, depth: Array) -> Array:
+        return (depth >= unit.top - 1e-6) & (depth < unit.base - 1e-6)
+
+
+def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> Column:
+    tops = sorted(tops, key=lambda top: (top.md, top.level))
+    picks = [list(group) for _, group in groupby(tops, key=lambda top: top.md)]
+    md = np.union1d(path.md, [depth for top in tops for depth in (top.md, top.base_md) if depth is not None])
+    subsea = path.tvd_at(md) - datum.kb
+    inclination = np.interp(md, path.md, path.inclination)
+    depth, re_entered = subsea.copy(), np.zeros(len(md), bool)
+    edges = [*np.searchsorted(md, [pick[0].md for pick in picks]).tolist(), len(md) - 1]
+    first_visits: list[Top] = []
+    spans: dict[str, tuple[float, float]] = {}
+    bottom, previous = float(subsea[edges[0]]), ""
+    for pick, start, end in zip(picks, edges[:-1], edges[1:], strict=True):
+        stretch, key = slice(start, end + 1), pick[-1].key
+        descent = subsea[stretch] - subsea[start]
+        if key and key in spans and inclination[start] > _NEAR_HORIZONTAL:
+            top, base = spans[key]
+            from_below = key != previous and depth[start] >= base - 0.01
+            depth[stretch] = np.clip((base if from_below else top) + descent, top, max(base - 0.001, top))
+            re_entered[stretch] = True
+        else:
+            depth[stretch], re_entered[stretch] = bottom + np.maximum(descent, 0.0), False
+            spans[key] = (bottom, bottom + float(descent.max()))
+            bottom = spans[key][1]
+            first_visits += pick
+        previous = key
+    return Column(_units(first_visits, md, depth, path.td), md, depth, re_entered)
+
+
+def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[Unit, ...]:
+    reached = np.maximum.accumulate(depth)
+    units = []
+    for number, top in enumerate(tops):
+        following = next((other.md for other in tops[number + 1 :] if other.level <= top.level), None)
+        # A base at TD is only where drilling stopped.
+        stated = top.base_md is not None and abs(top.base_md - td) > 1
+        ends = [end for end in (top.base_md if stated else None, following) if end is not None]
+        base = float(np.interp(min(ends), md, reached)) if ends else np.inf
+        if top.key:
+            start = float(np.interp(top.md, md, reached))
+            units.append(Unit(top.name, top.key, top.level, start, base, stated, top.uncertainty))
+    return tuple(units)

@@ -1,0 +1,123 @@
+"""One bore, drilled or planned."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.curves import CURVES
+from mww_plugin.block.logs import LogRun, Logs, condition_logs
+from mww_plugin.block.names import well_key
+from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.tops import LEVELS, Column, Top, build_column
+from mww_plugin.common.errors import InputError
+
+if TYPE_CHECKING:
+    import striplog
+    import welly
+
+TEST_KINDS = ("RFT", "MDT", "DST", "kick", "LOT", "XLOT", "FIT", "loss")
+
+# Each record also carries `use`, and the `row` of the file that it came from.
+RECORD_COLUMNS = {
+    "tests": ("md_m", "kind", "pressure_mpa"),
+    "mud": ("md_m", "mud_weight_sg"),
+    "casing": ("md_m", "hole_in", "hole_md_m"),
+    "cores": ("md_m", "ucs_mpa", "friction_deg", "youngs_mpa", "poisson"),
+}
+
+
+def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.DataFrame:
+    types = {**dict.fromkeys(RECORD_COLUMNS[name], float), "use": bool, "row": int}
+    if name == "tests":
+        types["kind"] = object
+    ordered = sorted(records, key=lambda record: float(str(record["md_m"])))
+    return pd.DataFrame(
+        {column: np.array([record[column] for record in ordered], kind) for column, kind in types.items()}
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Well:
+    """A well's head, path, tops and drilling record. Its logs are read on first use, so a target's never are.
+
+    Bores with the same `parent` share hole. A casing record's `md_m` is its shoe.
+    """
+
+    name: str
+    datum: Datum
+    path: WellPath
+    picks: tuple[Top, ...] = ()
+    parent: str = ""
+    log_sources: tuple[Callable[[], LogRun], ...] = ()
+    tests: pd.DataFrame = field(default_factory=partial(record_table, "tests"))
+    mud: pd.DataFrame = field(default_factory=partial(record_table, "mud"))
+    casing: pd.DataFrame = field(default_factory=partial(record_table, "casing"))
+    cores: pd.DataFrame = field(default_factory=partial(record_table, "cores"))
+
+    def __post_init__(self) -> None:
+        if self.path.tvd.max() < self.datum.mudline + 10:
+            raise InputError("td_md_m must be at least 10 m below the seabed or ground. Check it and the datum.")
+
+    def __repr__(self) -> str:
+        return f"Well({self.name!r}, TD {self.path.td:,.0f} m, {len(self.picks)} tops)"
+
+    @property
+    def family(self) -> str:
+        return well_key(self.parent or self.name)
+
+    @property
+    def drilled(self) -> bool:
+        return bool(self.log_sources or len(self.tests) or len(self.mud))
+
+    @cached_property
+    def column(self) -> Column:
+        return build_column(self.picks, self.path, self.datum)
+
+    @cached_property
+    def conditioned(self) -> Logs:
+        runs = [read() for read in self.log_sources]
+        return condition_logs(runs, well=self.name, mudline=self.path.md_at(self.datum.mudline), td=self.path.td)
+
+    @cached_property
+    def logs(self) -> "welly.Well":
+        """The conditioned logs, spliced and in metric units."""
+        kinds = {name: CURVES[name] for name in self.conditioned.curves}
+        curves = self.conditioned.curves.rename(columns={name: kind.mnemonic for name, kind in kinds.items()})
+        return as_welly(self.name, curves, {kind.mnemonic: kind.unit for kind in kinds.values()}, "m")
+
+    @cached_property
+    def tops(self) -> "striplog.Striplog":
+        """The units at every level, in measured depth. Each component has a `formation` and a `level`."""
+        from striplog import Component, Interval, Striplog
+
+        if not self.picks:
+            raise InputError(f"Well {self.name} has no tops. Add them to tops.csv.")
+        level_names = {level: name for name, level in reversed(LEVELS.items())}
+        intervals = []
+        for top in sorted(self.picks, key=lambda top: (top.md, top.level)):
+            below = [other.md for other in self.picks if other.md > top.md and other.level <= top.level]
+            base = top.base_md or min(below, default=max(self.path.td, top.md))
+            component = Component({"formation": top.name, "level": level_names.get(top.level, str(top.level))})
+            intervals.append(Interval(top.md, base, components=[component], description=top.name))
+        return Striplog(intervals, order="depth")
+
+
+def as_welly(name: str, curves: pd.DataFrame, units: dict[str, str], depth_unit: str) -> "welly.Well":
+    """A welly well of the columns of a table that is indexed by an even step of depth."""
+    import welly
+
+    well = welly.Well()
+    well.name = well.uwi = name
+    for mnemonic in curves:
+        well.data[mnemonic] = welly.Curve(
+            curves[mnemonic].to_numpy(copy=True),
+            index=curves.index.to_numpy(),
+            mnemonic=mnemonic,
+            units=units.get(mnemonic, ""),
+            index_units=depth_unit,
+        )
+    return well

@@ -1,0 +1,1 @@
+"""Fitting the physics to the offsets' tests and drilling record, and sizing its ranges."""

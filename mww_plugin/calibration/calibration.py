@@ -1,0 +1,88 @@
+"""The whole calibration of a block, in the order in which each step needs the one before."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.block.settings import Settings
+from mww_plugin.calibration.blind_errors import BlindErrors, Matcher, measure_blind_errors
+from mww_plugin.calibration.evidence import Evidence, Test
+from mww_plugin.calibration.geomodel import USUAL_SHMAX_RATIO, Geomodel, horizontal_stresses
+from mww_plugin.calibration.log_pressure import LogPressure, fit_log_pressure
+from mww_plugin.calibration.post_drill import MudSupport, PostDrill, find_depleted, mud_support, post_drill
+from mww_plugin.calibration.rock_properties import CoreFit, Properties, fit_cores, rock_properties
+from mww_plugin.calibration.strength_fit import StrengthFit, fit_strength
+from mww_plugin.calibration.stress_fit import StressFit, fit_stress
+from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.stress import tectonic_coefficients
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """`strains` are the paper's xi1 and xi2, where a closure pressure measured the stress."""
+
+    settings: Settings
+    wells: tuple[PostDrill, ...]
+    logs: LogPressure
+    support: MudSupport
+    depleted: frozenset[Test]
+    errors: BlindErrors
+    stress: StressFit
+    cores: CoreFit
+    strains: tuple[float, float] | None = None
+    strength: StrengthFit = StrengthFit()
+
+    def __getitem__(self, name: str) -> PostDrill:
+        return next(well for well in self.wells if well.evidence.name == name)
+
+    def properties(self, rock: Rock) -> Properties:
+        return rock_properties(rock, self.logs.normal_sonic(rock.rows), self.cores)
+
+    def geomodel(self, rock: Rock, pore: Array, shmin_ratio: Array | None = None) -> Geomodel:
+        properties = self.properties(rock)
+        ratio = self.stress.shmin_ratio(rock, pore) if shmin_ratio is None else shmin_ratio
+        shmax, shmin = horizontal_stresses(rock, properties, pore, ratio, self.strains)
+        return Geomodel(
+            rock, properties, pore, shmax, shmin, rock.rows.pinned_or("strength_factor", self.strength.factor)
+        )
+
+
+def calibrate(evidence: Sequence[Evidence], settings: Settings, match: Matcher) -> Calibration:
+    below_hydrostatic = find_depleted(evidence)
+    logs = fit_log_pressure(evidence, settings, below_hydrostatic)
+    depleted = find_depleted(evidence, logs)
+    if depleted != below_hydrostatic:
+        logs = fit_log_pressure(evidence, settings, depleted)
+    support = mud_support(evidence, depleted)
+    wells = tuple(post_drill(well, logs, support, depleted) for well in evidence)
+    errors = measure_blind_errors(wells, match)
+    stress = fit_stress(wells, {name: well.pore for name, well in errors.wells.items()})
+    cores = fit_cores([(well, logs.normal_sonic(well.rows)) for well in evidence])
+    fitted = Calibration(settings, wells, logs, support, frozenset(depleted), errors, stress, cores)
+    fitted = replace(fitted, strains=_fit_strains(fitted))
+    # An offset's azimuth to SH is whatever it was, so here the worst one would overstate the strength.
+    walls = [
+        (well.evidence, replace(fitted.geomodel(well.rock, well.pressure), strength_factor=1.0).oriented(45.0))
+        for well in wells
+    ]
+    return replace(fitted, strength=fit_strength(walls))
+
+
+def _fit_strains(fitted: Calibration) -> tuple[float, float] | None:
+    """Equations 16 and 17 at the closure pressures. No test measures SH, so its ratio to Sh stands in."""
+    strains = []
+    for well in fitted.wells:
+        if tests := well.evidence.tests_of("XLOT"):
+            index, shmin = [test.index for test in tests], np.array([test.pressure for test in tests])
+            properties = fitted.properties(well.rock)
+            shmax = shmin * well.rows.pinned_or("shmax_ratio", USUAL_SHMAX_RATIO)[index]
+            rock = (
+                each[index] for each in (well.rock.overburden, well.pressure, properties.poisson, properties.youngs)
+            )
+            strains.append(tectonic_coefficients(shmax, shmin, *rock, biot=properties.biot[index]))
+    if not strains:
+        return None
+    xi1, xi2 = np.median(np.hstack(strains), axis=1)
+    return float(xi1), float(xi2)

@@ -1,0 +1,114 @@
+"""The stresses along a well, and the pressures at which its wall fails."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.calibration.rock_properties import Properties
+from mww_plugin.physics import stress
+from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.lithology import Lithology
+from mww_plugin.physics.vertical_well import hoop_collapse_pressure, vertical_breakdown_pressure
+from mww_plugin.physics.wall import Wall
+
+USUAL_SHMAX_RATIO, SHMAX_RATIO_RANGE = 1.05, (1.0, 1.15)
+_AZIMUTH_STEP = 10  # rows between searches for the worst azimuth
+
+
+def horizontal_stresses(
+    rock: Rock, properties: Properties, pore: Array, shmin_ratio: Array, strains: tuple[float, float] | None
+) -> tuple[Array, Array]:
+    """SH and Sh by each row's method. `strains` are the fitted xi1 and xi2, if stresses were measured."""
+    rows, overburden = rock.rows, rock.overburden
+    ratio = rows.pinned_or("shmax_ratio", USUAL_SHMAX_RATIO)
+
+    def by(method: str) -> Array:
+        shmax = np.full(len(rows), np.nan)
+        if method == "matthews_kelly":
+            shmin = stress.matthews_kelly_stress(overburden, pore, shmin_ratio)
+        elif method == "eaton":
+            shmin = stress.huang_stress(overburden, pore, properties.poisson)
+        elif method == "huang":
+            shmin, shmax = (
+                stress.huang_stress(overburden, pore, properties.poisson, beta=rows.setting(name), biot=properties.biot)
+                for name in ("huang_beta_min", "huang_beta_max")
+            )
+        else:
+            xi1, xi2 = (
+                rows.pinned_or(name, fitted)
+                for name, fitted in zip(("xi1", "xi2"), strains or (0.0, np.nan), strict=True)
+            )
+            elastic = (overburden, pore, properties.poisson, properties.youngs)
+            shmax = stress.poroelastic_stresses(*elastic, xi1=xi1, xi2=xi2, biot=properties.biot)[0]
+            shmin = stress.poroelastic_stresses(*elastic, xi1=xi1, xi2=np.nan_to_num(xi2), biot=properties.biot)[1]
+        # SH equal to Sh is the optimistic case, so a method that leaves SH open takes the ratio.
+        return np.array([np.where(np.isnan(shmax), ratio * shmin, np.maximum(shmax, shmin)), shmin])
+
+    shmax, shmin = np.where(rock.is_any(Lithology.SALT), overburden, rows.by_method("stress_method", by))
+    return shmax, shmin
+
+
+@dataclass(frozen=True, eq=False)
+class Geomodel:
+    """`azimuths` are the well's from SH, for collapse and for breakdown. `chosen` are the rows that are solved."""
+
+    rock: Rock
+    properties: Properties
+    pore: Array
+    shmax: Array
+    shmin: Array
+    strength_factor: Array | float = 1.0
+    azimuths: tuple[Array, Array] | None = None
+    angles: int = 180
+    chosen: Array | None = None
+
+    def oriented(self, unknown_azimuth: float | None = None) -> "Geomodel":
+        """With SH's azimuth from the settings; else this angle from the well, else the worst one."""
+        rows = self.rock.rows
+        known = rows.azimuth - rows.setting("shmax_azimuth_deg")
+        if unknown_azimuth is not None or np.isfinite(known).all():
+            return replace(self, azimuths=(np.nan_to_num(known, nan=unknown_azimuth or 0.0),) * 2)
+        sparse = replace(self, chosen=np.arange(0, len(rows), _AZIMUTH_STEP))
+        collapse, breakdown = (np.repeat(worst, _AZIMUTH_STEP)[: len(rows)] for worst in sparse.wall.worst_azimuths())
+        return replace(
+            self, azimuths=(np.where(np.isnan(known), collapse, known), np.where(np.isnan(known), breakdown, known))
+        )
+
+    @cached_property
+    def wall(self) -> Wall:
+        rows, properties, take = self.rock.rows, self.properties, self._take
+        return Wall(
+            sv=take(self.rock.overburden),
+            shmax=take(self.shmax),
+            shmin=take(self.shmin),
+            pore=take(self.pore * rows.setting("biot_failure")),
+            poisson=take(properties.poisson),
+            ucs=take(properties.ucs * self.strength_factor),
+            friction=take(properties.friction),
+            tensile=take(properties.tensile),
+            inclination=take(rows.inclination),
+            azimuth=take(self.azimuths[0]) if self.azimuths else 0.0,
+            mogi=take(rows.setting("collapse_method") == "mogi_coulomb"),
+            angles=self.angles,
+        )
+
+    def collapse(self, *, strength: Array | float = 1.0, tolerate_breakout: bool = True) -> Array:
+        """`strength` scales the wall's own."""
+        wall, setting = replace(self.wall, ucs=self.wall.ucs * strength), self.rock.rows.setting
+        terms = (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.ucs, wall.friction))
+        by_paper = np.maximum(hoop_collapse_pressure(*terms, eta=self._take(setting("hoop_factor"))), 0.0)
+        at_wall = wall.collapse_pressure(self._take(setting("breakout_width_deg")) * tolerate_breakout)
+        return np.where(self._take(setting("collapse_method")) == "paper", by_paper, at_wall)
+
+    def breakdown(self) -> Array:
+        wall = replace(self.wall, azimuth=self._take(self.azimuths[1])) if self.azimuths else self.wall
+        terms = (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.tensile))
+        by_paper = np.maximum(vertical_breakdown_pressure(*terms), 0.0)
+        return np.where(
+            self._take(self.rock.rows.setting("breakdown_method")) == "paper", by_paper, wall.breakdown_pressure()
+        )
+
+    def _take(self, values: Array) -> Array:
+        return values if self.chosen is None else values[self.chosen]

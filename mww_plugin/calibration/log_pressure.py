@@ -1,0 +1,209 @@
+"""Fitting the log methods to the offsets' shale, and applying them to any well."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import least_squares
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.block.rows import Rows
+from mww_plugin.block.settings import Settings
+from mww_plugin.calibration.evidence import Evidence, Test
+from mww_plugin.calibration.log_methods import LOG_METHODS, SONIC_TREND, LogMethod, shale_state, sonic_trend
+from mww_plugin.calibration.mechanism import Mechanism, read_crossplot
+from mww_plugin.calibration.shale_samples import shale_samples
+from mww_plugin.physics.arrays import Array
+
+# As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
+_SCATTER = {"sonic": 0.02, "resistivity": 0.15}
+_UNIT_DOUBT = 2.5  # times the scatter
+_CLAY_DOUBT = 8.0
+_OVERPRESSURE = 0.1  # sg; less than this cannot calibrate a response
+
+
+@dataclass(frozen=True, eq=False)
+class MethodFit:
+    """`free` names the coefficients that were fitted. `pressure` is the method's answer for each sample.
+
+    Both misfits are in sg: from the measured pressures, and from the ranges that all the samples must lie in.
+    """
+
+    values: Mapping[str, float]
+    shifts: Mapping[str, float]
+    free: tuple[str, ...]
+    pressure: Array
+    misfit: float | None
+    range_misfit: float | None
+    cost: float
+
+
+@dataclass(frozen=True, eq=False)
+class LogPressure:
+    """`chosen` is the method behind `auto`."""
+
+    samples: pd.DataFrame
+    mechanism: Mechanism
+    fits: Mapping[str, MethodFit]
+    chosen: str
+
+    @property
+    def checked_up_to(self) -> float:
+        """The highest measured pressure, in sg, against which the logs were calibrated; 0 if they were not."""
+        misfit = self.fits[self.chosen].misfit
+        if misfit is None or misfit > 0.1 or not _has_overpressure(self.samples):
+            return 0.0
+        return float((self.samples.low / self.samples.per_sg)[self.samples.measured].max())
+
+    def normal_sonic(self, rows: Rows) -> Array:
+        values = {name: rows.pinned_or(name, self.fits["eaton_sonic"].values[name]) for name in SONIC_TREND}
+        return sonic_trend(values | {"burial": rows.burial + rows.settings.block.eroded_m})
+
+    def pressure(self, rock: Rock) -> Array:
+        """In the shale picks, with no floor or cap."""
+        rows, state = rock.rows, shale_state(rock)
+
+        def by(name: str) -> Array:
+            if name == "hydrostatic":
+                return rows.hydrostatic
+            name = self.chosen if name == "auto" else name
+            method, fit = LOG_METHODS[name], self.fits[name]
+            values = state | {key: rows.pinned_or(key, value) for key, value in fit.values.items()}
+            values["shale_shift"] = rows.pinned_or("shale_shift", rows.by_unit(fit.shifts, 0.0))
+            values["unloaded"] = _unloaded(rows, self.mechanism)
+            return method.pressure(values, method.reading(values))
+
+        return rows.by_method("pore_method", by)
+
+
+def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Collection[Test] = ()) -> LogPressure:
+    samples = shale_samples(wells, skipped)
+
+    def at_samples(name: str, mechanism: Mechanism | None = None) -> Array:
+        values = np.zeros(len(samples))
+        for well in wells:
+            own = (samples.well == well.name).to_numpy()
+            curve = well.rows.setting(name) if mechanism is None else _unloaded(well.rows, mechanism)
+            values[own] = curve[samples.row.to_numpy(int)[own]]
+        return values
+
+    def fit(name: str, mechanism: Mechanism) -> MethodFit:
+        method = LOG_METHODS[name]
+        pins = {key: at_samples(key) for key in (*method.coefficients, "clay_effect", "shale_shift")}
+        return _fit(method, samples, pins, at_samples("mechanism", mechanism) > 0, settings)
+
+    fits = {"eaton_sonic": fit("eaton_sonic", Mechanism())}
+    mechanism = read_crossplot(
+        samples, sonic_trend({**fits["eaton_sonic"].values, "burial": samples.burial.to_numpy()})
+    )
+    unloading = bool(at_samples("mechanism", mechanism).any())
+    if mechanism.unloaded_units:
+        fits["eaton_sonic"] = fit("eaton_sonic", mechanism)
+    only_resistivity = samples.sonic.count() < 0.2 * samples.resistivity.count()
+    asked = {each.pore_method for each in (settings.block, *settings.formations.values())}
+    # Measured overpressure decides between the sonic methods; without it, the crossplot does.
+    if settings.block.pore_method in LOG_METHODS:
+        candidates = [settings.block.pore_method]
+    elif pinned := _method_of_pins(settings):
+        candidates = [pinned]
+    elif only_resistivity:
+        candidates = ["eaton_resistivity"]
+    elif _has_overpressure(samples):
+        candidates = ["eaton_sonic", "eaton_tapered", "bowers"]
+    else:
+        candidates = ["bowers" if unloading else "eaton_sonic"]
+    fits |= {name: fit(name, mechanism) for name in LOG_METHODS if name in {*asked, *candidates} - set(fits)}
+    return LogPressure(samples, mechanism, fits, min(candidates, key=lambda name: fits[name].cost))
+
+
+def _method_of_pins(settings: Settings) -> str | None:
+    """A user who pins a method's coefficient means that method."""
+    pinned = {
+        name for each in (settings.block, *settings.formations.values()) for name, value in each if value is not None
+    }
+    pinned &= {name for method in LOG_METHODS.values() for name in method.coefficients}
+    return next((name for name, method in LOG_METHODS.items() if pinned and pinned <= set(method.coefficients)), None)
+
+
+def _unloaded(rows: Rows, mechanism: Mechanism) -> Array:
+    seen = rows.by_unit(dict.fromkeys(mechanism.unloaded_units, True), False)
+    return rows.by_method("mechanism", lambda name: seen if name == "auto" else np.full(len(rows), name == "unloading"))
+
+
+def _has_overpressure(samples: pd.DataFrame) -> bool:
+    return bool((samples.measured & (samples.low - samples.hydrostatic > _OVERPRESSURE * samples.per_sg)).sum() >= 2)
+
+
+def _fit(
+    method: LogMethod, samples: pd.DataFrame, pins: Mapping[str, Array], unloaded: Array, settings: Settings
+) -> MethodFit:
+    """Bring each sample's log as near as can be to the range of readings that its known pressures allow."""
+    state = {name: samples[name].to_numpy(float) for name in samples.select_dtypes("number")} | {"unloaded": unloaded}
+    logged, measured, scatter = np.isfinite(state[method.log]), samples.measured.to_numpy(bool), _SCATTER[method.log]
+    units, unit = np.unique(samples.unit.to_numpy(str), return_inverse=True)
+    tested = _has_overpressure(samples[logged])
+    free = [
+        name
+        for name, each in method.coefficients.items()
+        if (logged & np.isnan(pins[name])).any()
+        and (tested or not each.needs_tests)
+        and (unloaded.any() or not each.for_unloading)
+    ]
+    usual = {name: getattr(settings.block, name) or each.usual for name, each in method.coefficients.items()}
+    doubts = np.array(
+        [
+            *(method.coefficients[name].doubt for name in free),
+            _CLAY_DOUBT * scatter,
+            *[_UNIT_DOUBT * scatter] * len(units),
+        ]
+    )
+
+    def unpack(trial: Array) -> tuple[dict[str, float], Array, dict[str, Array]]:
+        steps = trial * doubts
+        values = usual | {name: usual[name] * float(np.exp(step)) for name, step in zip(free, steps, strict=False)}
+        values["clay_effect"], shifts = float(steps[len(free)]), steps[len(free) + 1 :]
+        each = {**values, "shale_shift": shifts[unit]}
+        return values, shifts, state | {name: np.where(np.isnan(pins[name]), each[name], pins[name]) for name in pins}
+
+    def residuals(trial: Array) -> Array:
+        values = unpack(trial)[2]
+        reading = method.reading(values)
+        outside = reading - np.clip(
+            reading, method.expected(values, state["low"]), method.expected(values, state["high"])
+        )
+        # Where nothing else fixes the trend, this slight pull keeps it on the fast edge of the shale.
+        lag = np.where(measured, 0.0, reading + values["shale_shift"] - method.expected(values, state["hydrostatic"]))
+        weight = state["weight"]
+        parts = (
+            np.sqrt(weight) * _softened(outside / scatter),
+            np.sqrt(0.02 * weight) * _softened(lag / scatter),
+            trial,
+        )
+        return np.nan_to_num(np.concatenate(parts))
+
+    limits = np.full((2, len(doubts)), [[-np.inf], [np.inf]])
+    for index, name in enumerate(free):
+        each = method.coefficients[name]
+        limits[:, index] = np.log(np.array([each.lowest, each.highest]) / usual[name]) / each.doubt
+    solution = least_squares(residuals, np.zeros(len(doubts)), bounds=limits, ftol=1e-5, max_nfev=60)
+    values, shifts, fitted = unpack(solution.x)
+    pressure = method.pressure(fitted, method.reading(fitted))
+    errors = np.abs(pressure - np.clip(pressure, state["low"], state["high"])) / state["per_sg"]
+    misfit, range_misfit = (
+        float(np.nanmean(each)) if np.isfinite(each).any() else None for each in (errors[measured], errors)
+    )
+    return MethodFit(
+        values,
+        dict(zip(units.tolist(), shifts.tolist(), strict=True)),
+        tuple(free),
+        pressure,
+        misfit,
+        range_misfit,
+        float(solution.cost),
+    )
+
+
+def _softened(residual: Array) -> Array:
+    """Squared, this grows only linearly for a large residual, so that a few wrong samples cannot lead the fit."""
+    return residual * np.sqrt(2 / (1 + np.sqrt(1 + residual**2)))

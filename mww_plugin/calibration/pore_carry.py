@@ -1,0 +1,153 @@
+"""Carrying the offsets' pore pressure and mud onto a target."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill
+from mww_plugin.matching.blend import PRESSURE_FALLOFF, Blend, heaviest
+from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, runs, smooth, weighted_mean
+from mww_plugin.physics.lithology import Lithology
+from mww_plugin.physics.overburden import GRAVITY
+from mww_plugin.physics.pore_pressure import pressure_from_ratio
+
+_GAS = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Carry:
+    """`wells` are in the order of the blend's matches. With `by_tops` false, everything is copied by depth."""
+
+    blend: Blend
+    wells: Sequence[PostDrill]
+    by_tops: bool = True
+
+    @cached_property
+    def weights(self) -> Array:
+        trust = np.nan_to_num(self.matched([well.trust for well in self.wells]))
+        return trust * self.blend.weights(PRESSURE_FALLOFF, by_tops=self.by_tops)
+
+    def matched(self, curves: Sequence[Array]) -> Array:
+        return self.blend.by_tops(curves) if self.by_tops else self.blend.by_depth(curves)
+
+    @cached_property
+    def reached(self) -> Array:
+        """Where some offset says something, through the tops or else by depth."""
+        return (self.weights > 0).any(axis=0) | np.isfinite(self._by_depth)
+
+    @cached_property
+    def ratio(self) -> Array:
+        """The overpressure ratio; NaN where no offset reaches."""
+        carried = smooth(weighted_mean(self.matched([well.ratio for well in self.wells]), self.weights), 11)
+        # In a unit that no offset drilled, the overpressure around it is not taken to end.
+        unmatched = np.fmax(hold_ends(self.blend.target.md, carried), self._by_depth)
+        return np.where(self.reached, np.clip(first_known(carried, unmatched), 0.0, HIGHEST_RATIO), np.nan)
+
+    @cached_property
+    def basis(self) -> Array:
+        basis = heaviest(self.matched([well.basis for well in self.wells]), self.weights)
+        return np.where(self.reached & (basis == Basis.UNKNOWN), Basis.INTERPOLATED, basis)
+
+    @cached_property
+    def offset_count(self) -> Array:
+        informed = self.matched([well.trust for well in self.wells]) > 0.05
+        return self.blend.count_wells(informed)
+
+    def mud(self) -> tuple[Array, Array]:
+        """The offsets' mud as its excess over hydrostatic, in sg: through the tops, and by depth."""
+        excess = [well.evidence.mud - well.rows.sg(well.rows.hydrostatic) for well in self.wells]
+        by_tops, by_depth = self.blend.both_ways(excess, PRESSURE_FALLOFF)
+        return smooth(by_tops, 101), smooth(by_depth, 101)
+
+    def pressure(self, rock: Rock) -> Array:
+        """On the target's own overburden, and along the hydrocarbon column where the settings give one."""
+        rows = rock.rows
+        pore = pressure_from_ratio(self.ratio, rock.overburden, rows.hydrostatic)
+        contact, fluid = rows.setting("contact_tvdss_m"), rows.setting("fluid_density_sg")
+        if np.isnan(contact + fluid).all():
+            return pore
+
+        def buoyancy(depth: Array) -> Array:
+            return GRAVITY * (rows.settings.block.brine_density_sg - fluid) * np.maximum(contact - depth, 0.0)
+
+        water_leg = [excess - buoyancy(depth) for excess, depth in self._connected(rock)]
+        in_water = first_known(rows.hydrostatic + weighted_mean(np.array(water_leg), self.weights), pore)
+        ceiling = pressure_from_ratio(np.asarray(HIGHEST_RATIO), rock.overburden, rows.hydrostatic)
+        column = np.clip(in_water + buoyancy(rows.tvdss), rows.hydrostatic, ceiling)
+        return first_known(np.where(_permeable(rock), column, np.nan), pore)
+
+    def along_water(self, rock: Rock) -> Array:
+        """Measured pressures carried through a connected permeable unit; NaN elsewhere."""
+        excess = np.array([excess for excess, _ in self._connected(rock)])
+        return rock.rows.hydrostatic + weighted_mean(excess, self.weights)
+
+    def depleted(self, rock: Rock) -> Array:
+        """The lowest pressure measured in each unit's depleted sand; NaN elsewhere."""
+        lowest = np.fmin.reduce(self._by_unit([-well.depleted for well in self.wells], sign=-1) * self._open, axis=0)
+        return np.where(_permeable(rock), pressure_from_ratio(lowest, rock.overburden, rock.rows.hydrostatic), np.nan)
+
+    def worst(self, rock: Rock) -> tuple[Array, Array]:
+        """The highest pressure that any offset shows in each unit, and that offset's name."""
+        rows, highest = rock.rows, [well.highest for well in self.wells]
+        ratio = np.fmax(self._by_unit(highest), self.matched(highest))
+        ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest), ratio)
+        buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - _GAS)
+        along_gas = [excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0) for excess, depth in self._connected(rock)]
+        pressures = np.fmax(
+            pressure_from_ratio(ratio, rock.overburden, rows.hydrostatic), rows.hydrostatic + np.array(along_gas)
+        )
+        names = np.array([well.evidence.name for well in self.wells], object)
+        return np.fmax.reduce(pressures, axis=0), names[np.nan_to_num(pressures, nan=-1).argmax(axis=0)]
+
+    @cached_property
+    def _by_depth(self) -> Array:
+        trust = np.nan_to_num(self.blend.by_depth([well.trust for well in self.wells]))
+        weights = trust * self.blend.weights(PRESSURE_FALLOFF, by_tops=False)
+        return weighted_mean(self.blend.by_depth([well.ratio for well in self.wells]), weights)
+
+    @cached_property
+    def _open(self) -> Array:
+        """1 where no fault that is known to seal lies between the wells, else NaN."""
+        return np.where(np.array([match.sealed for match in self.blend.matches]), np.nan, 1.0)
+
+    def _by_unit(self, curves: Sequence[Array], sign: int = 1) -> Array:
+        """Each offset's greatest value in the unit of each row's name, times `sign`."""
+        target, found = self.blend.target, []
+        for well, curve in zip(self.wells, curves, strict=True):
+            greatest = np.full(len(well.rows.well.column.units) + 1, np.nan)
+            np.fmax.at(greatest, well.rows.unit, curve)
+            by_key: dict[str, float] = {}
+            for unit, value in zip(well.rows.well.column.units, greatest, strict=False):
+                by_key[unit.key] = np.fmax(by_key.get(unit.key, np.nan), value)
+            found.append(sign * target.by_unit(by_key, np.nan))
+        return np.array(found)
+
+    def _connected(self, rock: Rock) -> Iterator[tuple[Array, Array]]:
+        """For each offset, the greatest overpressure measured in each row's permeable unit, and its depth."""
+        for well, is_open in zip(self.wells, self._open, strict=True):
+            excess, depth = {}, {}
+            for test in sorted(well.measurements, key=lambda test: test.pressure - well.rows.hydrostatic[test.index]):
+                key = well.rows.unit_key[test.index]
+                excess[key], depth[key] = test.pressure - well.rows.hydrostatic[test.index], well.rows.tvdss[test.index]
+            yield (
+                np.where(_permeable(rock), rock.rows.by_unit(excess, np.nan) * is_open, np.nan),
+                rock.rows.by_unit(depth, np.nan),
+            )
+
+
+def up_through_seals(rock: Rock, pore: Array) -> Array:
+    """Thick carbonate and salt say nothing of pressure, so the overpressure below them may reach their top."""
+    rows = rock.rows
+    silent = running_mean(rock.is_any(Lithology.CARBONATE, Lithology.SALT).astype(float), 51) > 0.5
+    carried = np.full(len(rows), np.nan)
+    for start, end in runs(silent):
+        if silent[start] and end - start >= 50 and end < len(rows):
+            carried[start:end] = rows.hydrostatic[start:end] + np.fmax.reduce((pore - rows.hydrostatic)[end : end + 50])
+    return carried
+
+
+def _permeable(rock: Rock) -> Array:
+    return ~rock.is_any(Lithology.SHALE, Lithology.SALT)

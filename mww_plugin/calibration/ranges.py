@@ -1,0 +1,106 @@
+"""Low and high cases: the 10th and 90th percentiles of each pressure."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.block.rows import Rows
+from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, Geomodel
+from mww_plugin.calibration.stress_fit import P90, StressFit
+from mww_plugin.physics.arrays import Array, first_known
+from mww_plugin.physics.lithology import Lithology
+from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
+from mww_plugin.physics.stress import stress_ratio
+
+FEW_OFFSETS = 5
+# The least half-widths with few offsets or no tests, as shares of overburden less hydrostatic.
+_PORE_FLOOR, _STRESS_FLOOR = 0.10, 0.15
+_UNMEASURED_PORE = 0.03  # one standard deviation of the offsets' own pressures, in the same share
+_UNTRIED_PORE = 0.08  # the same for a prediction in a unit where no offset could be tried blind
+_STRENGTH_PER_SLOWNESS = 2.9  # strength goes with about this power of velocity
+
+
+class Range(NamedTuple):
+    low: Array
+    high: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """What sizes the ranges at each row.
+
+    `pore` is one standard deviation in sg, and `sonic` one of ln slowness, from the blind errors; NaN if untried.
+    `widening` is the remoteness from the offsets, over what is usual in the block.
+    """
+
+    pore: Array
+    sonic: Array
+    widening: Array
+    few_offsets: Array
+
+
+def top_uncertainty(rows: Rows) -> Array:
+    """One standard deviation of the tops around each row, in metres; 0 where they are taken as exact."""
+    units = sorted(rows.well.column.units, key=lambda unit: (unit.top, unit.uncertainty is not None))
+    if not any(unit.uncertainty for unit in units):
+        return np.zeros(len(rows))
+    return np.interp(
+        rows.stratigraphic_depth, [unit.top for unit in units], [unit.uncertainty or 0.0 for unit in units]
+    )
+
+
+def pore_range(rock: Rock, pore: Array, doubt: Doubt, *, at_least: Array, depleted: Array) -> Range:
+    rows = rock.rows
+    room = rock.overburden - rows.hydrostatic
+    blind = first_known(rows.mpa(doubt.pore), _UNTRIED_PORE * room * doubt.widening)
+    floor = doubt.few_offsets * _PORE_FLOOR * room * np.maximum(doubt.widening, 1.0)
+    half = np.maximum(P90 * np.hypot(blind, _UNMEASURED_PORE * room * doubt.widening), floor)
+    # A top that comes in high or low brings the pressure beside it along.
+    ratio, shift = overpressure_ratio(pore, rock.overburden, rows.hydrostatic), P90 * top_uncertainty(rows)
+    moved = [np.interp(rows.md + share * shift, rows.md, ratio) for share in np.linspace(-1, 1, 7)]
+    lowest, highest = (
+        pressure_from_ratio(each.reduce(moved), rock.overburden, rows.hydrostatic) for each in (np.fmin, np.fmax)
+    )
+    low = np.maximum(pore - np.hypot(half, pore - lowest), np.minimum(rows.hydrostatic - 0.02 * room, pore - floor))
+    high = np.fmax(pore + np.hypot(half, highest - pore), at_least)
+    return Range(np.minimum(np.fmin(low, depleted), pore), np.maximum(np.minimum(high, rock.overburden), pore))
+
+
+def stress_half_width(rock: Rock, stress: StressFit, doubt: Doubt) -> Array:
+    """For leak-off and minimum stress. It grows again below the deepest test."""
+    rows, trend = rock.rows, stress.leak_off or stress.closure
+    floor = _STRESS_FLOOR * (rock.overburden - rows.hydrostatic)
+    if trend is None:
+        return floor * np.maximum(doubt.widening, 1.0)
+    untested = np.sqrt(1 + np.maximum(trend.beyond(rows.burial), 0.0) / 1000)
+    half = P90 * stress.leak_off_error(rock) * untested * np.sqrt(doubt.widening)
+    return np.maximum(half, floor * np.sqrt(np.maximum(doubt.widening, 1.0)) * doubt.few_offsets.all())
+
+
+def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cored: bool) -> tuple[Range, Range]:
+    """How far collapse and breakdown may move down and up: each input is moved alone, and the effects add in squares."""
+    rock, rows = model.rock, model.rock.rows
+    model = replace(model, angles=24)
+    salt, shmax_ratio = rock.is_any(Lithology.SALT), model.shmax / np.maximum(model.shmin, 1e-9)
+    coupling = 1 - np.clip(stress_ratio(model.shmin, rock.overburden, model.pore), 0, 1)
+
+    def with_shmin(stress: Array) -> Geomodel:
+        return replace(model, shmin=stress, shmax=stress * shmax_ratio)
+
+    cases = [replace(with_shmin(model.shmin + coupling * (each - model.pore)), pore=each) for each in pore]
+    cases += [with_shmin(each) for each in shmin]
+    assumed = np.isnan(rows.setting("shmax_ratio")) & ~salt
+    cases += [replace(model, shmax=np.where(assumed, each * model.shmin, model.shmax)) for each in SHMAX_RATIO_RANGE]
+    scatter = np.hypot(_STRENGTH_PER_SLOWNESS * first_known(doubt.sonic, 0.08), 0.1 if cored else 0.2)
+    weaker_and_stronger = [model.collapse(strength=np.exp(sign * P90 * scatter)) for sign in (-1, 1)]
+    return (
+        _spread(model.collapse(), [*(case.collapse() for case in cases), *weaker_and_stronger]),
+        _spread(model.breakdown(), [case.breakdown() for case in cases]),
+    )
+
+
+def _spread(middle: Array, cases: list[Array]) -> Range:
+    change = np.array(cases) - middle
+    return Range(-np.linalg.norm(np.minimum(change, 0), axis=0), np.linalg.norm(np.maximum(change, 0), axis=0))

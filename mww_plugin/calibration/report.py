@@ -1,0 +1,189 @@
+"""Each calibrated value with its evidence, its misfit, and the points that it left out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mww_plugin.block.findings import Finding
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.evidence import STRESS_TESTS
+from mww_plugin.calibration.fitted import Fitted, counted
+from mww_plugin.calibration.geomodel import USUAL_SHMAX_RATIO
+from mww_plugin.calibration.rock_properties import CORE_MEASUREMENTS
+from mww_plugin.calibration.strength_fit import FACTORS
+from mww_plugin.calibration.stress_fit import UNCALIBRATED_LEAK_OFF, UNCALIBRATED_SHMIN
+from mww_plugin.physics.lithology import Lithology
+
+
+def fitted_values(fitted: Calibration) -> list[Fitted]:
+    """A value that the settings pin is shown as pinned, for the block or for its formation."""
+    found = [*_pore(fitted), *_stress(fitted), *_strength(fitted), *_blend(fitted)]
+    block = {
+        name: value for name, value in fitted.settings.block.model_dump(exclude_unset=True).items() if value != "auto"
+    }
+    values = [
+        Fitted(each.name, block[each.name], "pinned", "settings", left_out=each.left_out)
+        if block.get(each.name) is not None
+        else each
+        for each in found
+        if not (each.formation and block.get(each.name) is not None)
+    ]
+    for formation, parameters in fitted.settings.formations.items():
+        pins = parameters.model_dump(exclude_unset=True, exclude_none=True)
+        values += [Fitted(name, value, "pinned", "settings", formation=formation) for name, value in pins.items()]
+    return values
+
+
+def calibrated_parts(fitted: Calibration) -> dict[str, bool]:
+    """Whether each part of the window rests on measurements."""
+    return {
+        "pore pressure": any(well.measurements for well in fitted.wells),
+        "stress": bool(fitted.stress.leak_off or fitted.stress.closure),
+        "strength": bool(fitted.strength.metres or "core_ucs_factor" in fitted.cores.corrections),
+    }
+
+
+def _left_out(fitted: Calibration, file: str, *, stress: bool | None = None) -> tuple[Finding, ...]:
+    found = []
+    for well in fitted.wells:
+        kinds = dict(zip(well.rows.well.tests.row, well.rows.well.tests.kind, strict=True))
+        found += [
+            each
+            for each in well.evidence.left_out
+            if each.file == file and stress in (None, kinds.get(each.row) in STRESS_TESTS)
+        ]
+    return tuple(found)
+
+
+def _pore(fitted: Calibration) -> Iterator[Fitted]:
+    logs, samples, support = fitted.logs, fitted.logs.samples, fitted.support
+    fit = logs.fits[logs.chosen]
+    evidence = (
+        f"{counted(len(samples), 'shale sample')} in {counted(samples.well.nunique(), 'well')}:"
+        f" {samples.normal.sum()} normally pressured, {samples.measured.sum()} beside measured pressures,"
+        " the rest between hydrostatic and the mud"
+    )
+    depleted = [
+        well.evidence.finding(test, "may be depleted, so no log is fitted to it")
+        for well in fitted.wells
+        for test in well.evidence.tests
+        if test in fitted.depleted
+    ]
+    left_out = (*_left_out(fitted, "tests.csv", stress=False), *depleted)
+    reason = "fits the measured pressures best" if logs.checked_up_to else "no measured overpressure checks it"
+    yield Fitted(
+        "pore_method",
+        logs.chosen,
+        "fitted" if logs.checked_up_to else "assumed",
+        reason,
+        fit.misfit,
+        "sg",
+        left_out=left_out,
+    )
+    names = dict(zip(samples.unit, samples.formation, strict=True))
+    unloaded = ", ".join(sorted(names[key] for key in logs.mechanism.unloaded_units if names[key]))
+    yield Fitted(
+        "mechanism",
+        "unloading" if unloaded else "loading",
+        "fitted" if logs.mechanism.loading_line else "assumed",
+        f"velocity-density crossplot: {unloaded or 'no unit'} unloaded",
+    )
+    for name, value in fit.values.items():
+        if name in fit.free or (name == "clay_effect" and len(samples)):
+            yield Fitted(
+                name, value, "fitted", evidence, fit.misfit if fit.misfit is not None else fit.range_misfit, "sg"
+            )
+        elif unloaded or name not in ("bowers_u", "eaton_unloading_exponent"):
+            yield Fitted(name, value, "assumed", "a textbook value: no measured overpressure to fit it to")
+    if logs.chosen == "bowers" and unloaded:
+        peak = float(samples.bowers_vmax_m_s[samples.unit.isin(logs.mechanism.unloaded_units)].median())
+        yield Fitted("bowers_vmax_m_s", peak, "fitted", "median of each well's fastest shale above the unloaded units")
+    for key, shift in fit.shifts.items():
+        if abs(shift) >= 0.005 and key:
+            yield Fitted(
+                "shale_shift",
+                shift,
+                "fitted",
+                counted((samples.unit == key).sum(), "shale sample"),
+                formation=names[key],
+            )
+    yield Fitted(
+        "overbalance_sg",
+        support.overbalance,
+        "fitted" if support.measurements >= 3 else "assumed",
+        f"heavy mud beside measured pressure in {counted(support.measurements, 'tested unit')}",
+        left_out=_left_out(fitted, "mud.csv"),
+    )
+
+
+def _stress(fitted: Calibration) -> Iterator[Fitted]:
+    stress, left_out = fitted.stress, _left_out(fitted, "tests.csv", stress=True)
+    for name, kind, default in (
+        ("leak_off_ratio", "LOT", UNCALIBRATED_LEAK_OFF),
+        ("shmin_ratio", "XLOT", UNCALIBRATED_SHMIN),
+    ):
+        edge = not (stress.tests.kind == kind).any()
+        tests = stress.tests[stress.tests.kind == ("LOT" if edge else kind)]
+        dropped = left_out if kind == "LOT" else ()
+        if not len(tests):
+            yield Fitted(name, default, "assumed", "no leak-off or closure test", left_out=dropped)
+            continue
+        ratio = (tests.sg - tests.hydrostatic - tests.overpressure) / (tests.room - tests.overpressure)
+        what = counted(len(tests), "closure pressure" if kind == "XLOT" and not edge else "leak-off test")
+        evidence = f"{'lower edge' if edge else 'middle'} of {what} in {counted(tests.well.nunique(), 'well')}; varies with depth and place"
+        misfit = float((tests.blind.fillna(tests.fitted) - tests.sg).abs().mean())
+        yield Fitted(
+            name, float(ratio.quantile(0.15 if edge else 0.5)), "fitted", evidence, misfit, "sg", left_out=dropped
+        )
+    for name, value in zip(("xi1", "xi2"), fitted.strains or (), strict=False):
+        yield Fitted(
+            name, value, "fitted", "equations 16 and 17 at the closure pressures; used by stress_method poroelastic"
+        )
+    yield Fitted("shmax_ratio", USUAL_SHMAX_RATIO, "assumed", "no pressure test measures SH")
+    yield Fitted("shmax_azimuth_deg", "worst", "assumed", "the worst direction for the well's path")
+
+
+def _strength(fitted: Calibration) -> Iterator[Fitted]:
+    plugs, left_out = fitted.cores.plugs, _left_out(fitted, "cores.csv")
+    for measurement, (name, setting, _) in CORE_MEASUREMENTS.items():
+        if setting in fitted.cores.corrections:
+            for lithology, group in plugs.dropna(subset=measurement).groupby("lithology"):
+                misfit = float((group[f"fitted_{name}"] - group[measurement]).abs().mean())
+                evidence = f"{counted(len(group), 'plug')} of {Lithology(lithology).name.lower()}"
+                unit = {"mpa": "MPa", "deg": "deg"}.get(measurement.rpartition("_")[2], "")
+                yield Fitted(
+                    setting,
+                    float(fitted.cores.corrections[setting][lithology]),
+                    "fitted",
+                    evidence,
+                    misfit,
+                    unit,
+                    left_out=left_out,
+                )
+                left_out = ()
+    strength = fitted.strength
+    if strength.metres:
+        evidence = f"{strength.metres:,} m of {'in-gauge' if strength.by_caliper else 'drilled'} hole, on the mud that was used"
+        failing = float(np.interp(strength.factor, FACTORS, strength.failing))
+        yield Fitted(
+            "strength_factor",
+            strength.factor,
+            "fitted",
+            evidence,
+            failing,
+            "share still called collapsed",
+            left_out=left_out,
+        )
+    else:
+        yield Fitted("strength_factor", 1.0, "assumed", "no drilling record", left_out=left_out)
+
+
+def _blend(fitted: Calibration) -> Iterator[Fitted]:
+    errors = fitted.errors
+    if not errors.wells:
+        return
+    evidence = f"each of {counted(len(errors.wells), 'well')} predicted from the others"
+    yield Fitted("log_depth_share", errors.log_depth_share, "fitted", evidence)
+    yield Fitted("mud_depth_share", errors.mud_depth_share, "fitted", evidence)
+    if errors.pore_misfit is not None:
+        yield Fitted("blind_pore_error_sg", errors.pore_misfit, "fitted", evidence + "; sizes the ranges")

@@ -1,0 +1,196 @@
+"""Expected leak-off and minimum stress, from the offsets' shoe tests."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.calibration.post_drill import PostDrill
+from mww_plugin.calibration.shoe_trend import Places, ShoeTrend
+from mww_plugin.physics.arrays import Array, first_known, hold_ends
+from mww_plugin.physics.lithology import Lithology
+from mww_plugin.physics.overburden import GRAVITY, SEA_WATER
+from mww_plugin.physics.stress import matthews_kelly_stress, stress_ratio
+
+UNCALIBRATED_SHMIN, UNCALIBRATED_LEAK_OFF = 0.6, 0.75
+P90 = 1.28  # standard deviations
+_LOWER_EDGE = 1.04  # the 15th percentile
+_USUAL_ERROR, _USUAL_ERROR_TESTS = 0.10, 4  # sg, and how many tests that belief is worth
+_RATIO_LIMITS = (0.2, 1.6)
+
+
+@dataclass(frozen=True, eq=False)
+class StressFit:
+    """`tests` has a row for each LOT and XLOT, and `blind` there is the prediction made without its well.
+
+    The trends use the block's typical overburden, because one well's own carries the noise of its density log.
+    """
+
+    typical_burial: Array
+    typical_density: Array
+    tests: pd.DataFrame
+    leak_off: ShoeTrend | None = None
+    closure: ShoeTrend | None = None
+
+    def leak_off_ratio(self, rock: Rock, pore: Array) -> Array:
+        usual = np.full(len(pore), UNCALIBRATED_LEAK_OFF)
+        return rock.rows.pinned_or(
+            "leak_off_ratio", self._ratio(self.leak_off, rock, pore, usual, UNCALIBRATED_LEAK_OFF)
+        )
+
+    def shmin_ratio(self, rock: Rock, pore: Array) -> Array:
+        """Closure pressures where there are any, and else the lower edge of the leak-off tests."""
+        rows, leak_off = rock.rows, self.leak_off_ratio(rock, pore)
+        edge = np.minimum(leak_off, UNCALIBRATED_SHMIN)
+        if self.leak_off:
+            gap = _LOWER_EDGE * self.leak_off_error(rock) / np.maximum(rock.overburden - pore, 1e-6)
+            # The tests see only the least stress, so they cannot put Sh above the overburden.
+            edge = np.clip(leak_off - gap, np.minimum(leak_off, 0.4), 1.0)
+        ratio = edge
+        if self.closure:
+            usual = np.full(len(pore), UNCALIBRATED_SHMIN)
+            measured = self._ratio(self.closure, rock, pore, usual, UNCALIBRATED_SHMIN, fade=False)
+            away = 1 - np.exp(-np.abs(self.closure.beyond(rows.burial)) / 1000)
+            ratio = np.minimum(measured - away * np.maximum(measured - edge, 0.0), 1.0)
+            ratio = np.minimum(ratio, leak_off) if self.leak_off else ratio
+        # Shoes are set in shale, and sand bears less.
+        tested_sands = dict.fromkeys(self.tests.unit[self.tests.in_sand], True)
+        untested_sand = rock.is_any(Lithology.SAND) & ~rows.by_unit(tested_sands, False)
+        return rows.pinned_or("shmin_ratio", np.where(untested_sand, np.minimum(ratio, UNCALIBRATED_SHMIN), ratio))
+
+    def leak_off_error(self, rock: Rock) -> Array:
+        """One standard deviation in MPa. It shrinks near the seabed, where the whole window does."""
+        room = rock.rows.sg(rock.overburden - rock.rows.hydrostatic)
+        return rock.rows.mpa(self.error * np.minimum(room / 0.55, 1.0))
+
+    @cached_property
+    def error(self) -> float:
+        """One standard deviation of the blind errors in sg, from their 80th percentile so that no typo sets it."""
+        errors = (self.tests.blind - self.tests.sg).abs().dropna()
+        seen = np.quantile(errors, 0.8) / P90 if len(errors) else 0.0
+        return float((seen * len(errors) + _USUAL_ERROR * _USUAL_ERROR_TESTS) / (len(errors) + _USUAL_ERROR_TESTS))
+
+    def places(self, rock: Rock, pore: Array) -> Places:
+        rows = rock.rows
+        density = np.interp(rows.burial, self.typical_burial, self.typical_density)
+        overburden = GRAVITY * (SEA_WATER * (rows.well.datum.water_depth or 0.0) + density * rows.burial)
+        return Places(
+            rows.x, rows.y, rows.burial, rows.sg(overburden - rows.hydrostatic), rows.sg(pore - rows.hydrostatic)
+        )
+
+    def _ratio(
+        self, trend: ShoeTrend | None, rock: Rock, pore: Array, usual: Array, default: float, fade: bool = True
+    ) -> Array:
+        if trend is None:
+            return usual
+        rows, places = rock.rows, self.places(rock, pore)
+        beyond = trend.beyond(rows.burial)
+        pressure = rows.hydrostatic + rows.mpa(_expected(places, default) + trend.at(places))
+        ratio = np.clip(stress_ratio(pressure, rock.overburden, pore), *_RATIO_LIMITS)
+        # Outside the tested depths only the ratio carries on, and one above the usual is not trusted far.
+        tested = np.median(default + trend.departure / (trend.places.room - trend.places.overpressure))
+        held = first_known(
+            hold_ends(rows.md, np.where(beyond == 0, ratio, np.nan)), float(np.clip(tested, *_RATIO_LIMITS))
+        )
+        surplus = np.maximum(held - np.where(beyond > 0, default, 1.0), 0.0)
+        return held - fade * surplus * (1 - np.exp(-np.abs(beyond) / np.where(beyond > 0, 1000, 100)))
+
+
+def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> StressFit:
+    """`blind_pore` holds, by name, each well's pore pressure as the other wells predict it."""
+    fit = StressFit(*_typical_density(wells), pd.DataFrame())
+    records = []
+    for well in wells:
+        rows, pore = well.rows, well.pressure
+        own, blind = (
+            fit.places(well.rock, each) for each in (pore, first_known(blind_pore.get(rows.well.name, pore), pore))
+        )
+        for test in well.evidence.tests_of("LOT", "XLOT"):
+            index = test.index
+            records.append(
+                (
+                    rows.well.name,
+                    rows.well.family,
+                    test.kind,
+                    test.md,
+                    test.sg,
+                    rows.sg(rows.hydrostatic)[index],
+                    rows.unit_key[index],
+                )
+                + (
+                    well.rock.lithology[index] == Lithology.SAND,
+                    blind.overpressure[index],
+                    *(values[index] for values in own),
+                )
+            )
+    names = [
+        "well",
+        "family",
+        "kind",
+        "md",
+        "sg",
+        "hydrostatic",
+        "unit",
+        "in_sand",
+        "blind_overpressure",
+        *Places._fields,
+    ]
+    tests = pd.DataFrame(records, columns=names).astype(
+        {"in_sand": bool, **dict.fromkeys(("sg", "hydrostatic", *Places._fields), float)}
+    )
+    # Sidetracks list the shoes that they share again.
+    tests = tests.drop_duplicates(["family", "kind", "md", "sg"], ignore_index=True).assign(blind=np.nan, fitted=np.nan)
+    places = Places(*(tests[name].to_numpy() for name in Places._fields))
+    blind_places = places._replace(overpressure=tests.blind_overpressure.to_numpy(float))
+    trends = {}
+    for kind, default in (("LOT", UNCALIBRATED_LEAK_OFF), ("XLOT", UNCALIBRATED_SHMIN)):
+        departure = (tests.sg - tests.hydrostatic).to_numpy() - _expected(places, default)
+        of_kind = (tests.kind == kind).to_numpy()
+
+        def predicted(
+            known: Array, where: Places, chosen: Array, default: float = default, departure: Array = departure
+        ) -> Array:
+            trend, there = ShoeTrend(places.take(known), departure[known]), where.take(chosen)
+            return tests.hydrostatic.to_numpy()[chosen] + _expected(there, default) + trend.at(there)
+
+        if of_kind.any():
+            trends[kind] = ShoeTrend(places.take(of_kind), departure[of_kind])
+            tests.loc[of_kind, "fitted"] = predicted(of_kind, places, of_kind)
+        for family in tests.family[of_kind].unique()[:30]:
+            hidden = (tests.family == family).to_numpy()
+            if (of_kind & ~hidden).sum() >= 3:
+                tests.loc[of_kind & hidden, "blind"] = predicted(of_kind & ~hidden, blind_places, of_kind & hidden)
+    return replace(fit, tests=tests, leak_off=trends.get("LOT"), closure=trends.get("XLOT"))
+
+
+def limit_ratios(well: PostDrill) -> tuple[Array, dict[str, float]]:
+    """A well's one-sided tests as stress ratios: the floor that its FITs set at each row, and its losses by unit."""
+    rows, floor, losses = well.rows, np.zeros(len(well.rows)), {}
+    for test in well.evidence.tests_of("FIT", "loss"):
+        ratio = float(
+            stress_ratio(np.asarray(test.pressure), well.rock.overburden[test.index], well.pressure[test.index])
+        )
+        if test.kind == "FIT":
+            floor = np.maximum(floor, (np.abs(rows.md - test.md) <= 50) * min(ratio, _RATIO_LIMITS[1]))
+        else:
+            key = rows.unit_key[test.index]
+            losses[key] = min(max(ratio, 0.0), losses.get(key, np.inf))
+    return floor, losses
+
+
+def _expected(places: Places, ratio: float) -> Array:
+    """In sg over hydrostatic."""
+    return matthews_kelly_stress(places.room, places.overpressure, ratio)
+
+
+def _typical_density(wells: Sequence[PostDrill]) -> tuple[Array, Array]:
+    """The block's mean density from the mudline down to each depth."""
+    burial = np.arange(10.0, max(well.rows.burial.max() for well in wells) + 20, 20)
+    curves = [
+        np.interp(burial, np.maximum.accumulate(well.rows.burial), well.rock.density, right=np.nan) for well in wells
+    ]
+    local = hold_ends(burial, np.ma.masked_invalid(curves).mean(axis=0).filled(np.nan))
+    return burial + 10, np.cumsum(local) / np.arange(1, len(burial) + 1)

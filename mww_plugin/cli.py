@@ -1,0 +1,192 @@
+"""The command line. It only translates arguments; each command loads the engine when it runs."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import mww_plugin
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.common.units import UnitSystem, unit_system
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.result import Result
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+class Units(StrEnum):
+    metric = "metric"
+    field = "field"
+
+
+BlockFolder = Annotated[
+    Path, typer.Argument(metavar="BLOCK", help="The block's folder, with wells.csv, tops.csv and logs/.")
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The result folder. Only an earlier run's files are replaced.")]
+SettingsFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A TOML file, laid over the block's settings.toml.")
+]
+UnitsOption = Annotated[Units, typer.Option(case_sensitive=False, help="m, sg and MPa, or ft, ppg and psi.")]
+MudOption = Annotated[
+    str | None, typer.Option(metavar="WEIGHT|FILE", help="Mud to judge: 1.25sg, 10.5ppg, or a file like mud.csv.")
+]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"Mud Weight Window {mww_plugin.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The safe mud weight window of a planned well, from its offsets.
+
+    Start with `mww example block`, then `mww predict block --target P1 --out result`.
+    """
+
+
+@app.command()
+def example(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    seed: Annotated[int, typer.Option(min=0, help="Another seed gives another field.")] = 0,
+) -> None:
+    """Write a synthetic block: drilled wells C1 to C12 and the planned well P1."""
+    mww_plugin.make_example(folder, seed=seed)
+    typer.echo(f"Wrote a synthetic block to {folder}. Its planned well is P1.")
+
+
+@app.command()
+def check(block: BlockFolder) -> None:
+    """Report each well's coverage, and everything suspect or dropped. Exits with 1 if a well is unusable."""
+    with _progress() as progress:
+        report = mww_plugin.check(mww_plugin.open_block(block), progress=progress)
+    typer.echo(report.summary())
+    raise typer.Exit(0 if report.ok else 1)
+
+
+@app.command()
+def predict(
+    block: BlockFolder,
+    target: Annotated[
+        str, typer.Option(metavar="NAME", help="The well to predict. Its own logs and records are never read.")
+    ],
+    out: Out,
+    offsets: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The offsets. By default every well is ranked.")
+    ] = None,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="gsm, or a baseline from the nearest offset: depth or gsm_paper.")
+    ] = "gsm",
+    settings: SettingsFile = None,
+    units: UnitsOption = Units.metric,
+    mud: MudOption = None,
+) -> None:
+    """Predict a well's window from its offsets."""
+    with _progress() as progress:
+        result = mww_plugin.predict(
+            mww_plugin.open_block(block),
+            target,
+            offsets=_names(offsets),
+            method=method.lower(),
+            settings=settings,
+            mud=_mud(mud, unit_system(units)),
+            progress=part_of(progress, 0, 0.6),
+        )
+        result.save(out, units=units, progress=part_of(progress, 0.6, 1))
+    _report(result, out, units)
+
+
+@app.command()
+def analyse(
+    block: BlockFolder,
+    well: Annotated[str, typer.Option(metavar="NAME", help="A drilled well with a sonic log.")],
+    out: Out,
+    settings: SettingsFile = None,
+    units: UnitsOption = Units.metric,
+    mud: MudOption = None,
+) -> None:
+    """Analyse a drilled well from its own logs and tests."""
+    with _progress() as progress:
+        given = _mud(mud, unit_system(units))
+        result = mww_plugin.analyse(
+            mww_plugin.open_block(block), well, settings=settings, mud=given, progress=part_of(progress, 0, 0.6)
+        )
+        result.save(out, units=units, progress=part_of(progress, 0.6, 1))
+    _report(result, out, units)
+
+
+@app.command()
+def validate(
+    block: BlockFolder,
+    out: Out,
+    methods: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Any of depth, gsm_paper and gsm. By default all.")
+    ] = None,
+    settings: SettingsFile = None,
+    units: UnitsOption = Units.metric,
+) -> None:
+    """Hide each well in turn, and score its blind prediction."""
+    with _progress() as progress:
+        result = mww_plugin.validate(
+            mww_plugin.open_block(block), methods=_names(methods), settings=settings, progress=part_of(progress, 0, 0.8)
+        )
+        result.save(out, units=units, progress=part_of(progress, 0.8, 1))
+    typer.echo(f"{result.summary(units)}\nScores and pictures are in {out}")
+
+
+def _names(text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _mud(text: str | None, units: UnitSystem) -> float | Path | None:
+    from mww_plugin.workflows.predict import parse_mud
+
+    return None if text is None else parse_mud(text, units)
+
+
+def _report(result: "Result", out: Path, units: str) -> None:
+    manifest = result.manifest(units)
+    lines = list(manifest["summary"])
+    lines += [f"  {each['weight']:4.0%}  {each['well']}: {each['reason']}" for each in manifest["offsets"][:3]]
+    lines += [warning for warning in manifest["warnings"] if warning.startswith("Left out")]
+    lines.append(
+        f"Results are in {out}. Start with window.png; run.json has {len(manifest['warnings'])} warnings and assumptions."
+    )
+    typer.echo("\n".join(lines))
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield quiet
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
+    with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=1.0)
+        yield lambda share, message: bar.update(task, completed=share, description=message)
+
+
+def main() -> None:
+    # The matrices here are small, and BLAS threads only slow them, badly so when the cores are busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="mww")
+    except InputError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)

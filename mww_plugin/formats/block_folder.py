@@ -1,0 +1,205 @@
+"""Opening a block folder."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from mww_plugin.block.block import Block, Fault
+from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.logs import LogRun
+from mww_plugin.block.names import well_key
+from mww_plugin.block.settings import Settings
+from mww_plugin.block.top_order import tops_out_of_order
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats import las
+from mww_plugin.formats.coordinates import working_crs
+from mww_plugin.formats.faults import SIDECARS, read_faults
+from mww_plugin.formats.record_tables import RECORD_READERS, Records
+from mww_plugin.formats.settings_file import read_settings
+from mww_plugin.formats.table import LARGEST_TABLE, Row, Table, read_bytes
+from mww_plugin.formats.well_tables import Head, Heads, Surveys, Tops, blaming
+
+MOST_WELLS = 5000
+
+
+def open_block(path: str | Path) -> Block:
+    """Read a block folder. A well that cannot be read is left out, with a finding; asking for it raises that."""
+    folder = Path(path)
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Give the block's folder, which holds wells.csv.")
+    files = {each.name.lower(): each for each in sorted(folder.iterdir())}
+    for name in ("wells.csv", "tops.csv"):
+        if name not in files:
+            raise InputError(f"{folder} has no {name}. Add it, or run `mww example` to see a block's layout.")
+    return _Reader(folder, files, {}).block()
+
+
+def block_from_tables(tables: Mapping[str, pd.DataFrame]) -> Block:
+    """A block without logs, from tables that are named and laid out as its files."""
+    if unknown := tables.keys() - {"wells", "surveys", "tops", *RECORD_READERS}:
+        raise InputError(f"A block has no table called {min(unknown)}. Name it as its file, such as tests or mud.")
+    return _Reader(Path(), {}, tables).block()
+
+
+class _Reader:
+    def __init__(self, folder: Path, files: Mapping[str, Path], given: Mapping[str, pd.DataFrame]) -> None:
+        self.folder, self.files, self.given = folder, files, given
+        self.hashes: dict[str, str] = {}
+        self.findings: list[Finding] = []
+        wells = self._table("wells")
+        if not 0 < len(wells) <= MOST_WELLS:
+            raise InputError(f"wells.csv lists {len(wells):,} wells. A block holds from 1 to {MOST_WELLS:,}.")
+        self.heads = Heads(wells)
+        self.well_rows: dict[str, list[Row]] = defaultdict(list)
+        for row in wells:
+            if row.text("well"):
+                self.well_rows[well_key(row.text("well"))].append(row)
+            else:
+                self.findings.append(Finding("dropped", wells.name, row.number, "", "the row names no well."))
+        tables = {name: self._table(name) for name in ("surveys", "tops", *RECORD_READERS)}
+        self.rows = {name: self._by_well(table) for name, table in tables.items()}
+        self.surveys, self.tops = Surveys(tables["surveys"]), Tops(tables["tops"])
+        self.records = [Records(name, tables[name]) for name in RECORD_READERS]
+        self.logs = self._logs_by_well()
+
+    def block(self) -> Block:
+        wells, crs = [], ""
+        for key, rows in self.well_rows.items():
+            try:
+                row, head = self._head(rows)
+                with blaming(row):
+                    crs = crs or working_crs(head.crs, head.x, head.y)
+                    wells.append(self._well(key, row, head, crs))
+            except FindingError as error:
+                self.findings.append(error.finding)
+        disorder = list(tops_out_of_order({well.name: well.picks for well in wells}, "tops.csv"))
+        broken = {finding.well for finding in disorder if finding.severity == "error"}
+        return Block(
+            wells=tuple(well for well in wells if well.name not in broken),
+            crs=crs,
+            faults=self._faults(crs) if crs else (),
+            settings=self._settings(),
+            findings=(*self.findings, *disorder),
+            folder=self.folder if self.files else None,
+            hashes=self.hashes,
+        )
+
+    def _head(self, rows: list[Row]) -> tuple[Row, Head]:
+        used = [row for row in rows if _is_used(row)]
+        if not used:
+            message = "its use is false. Set that to true to work with this well."
+            raise FindingError(Finding("error", rows[0].table.name, rows[0].number, rows[0].text("well"), message))
+        if len({self.heads.read(row) for row in used}) > 1:
+            with blaming(used[1]):
+                raise InputError(f"the well is already in row {used[0].number}. Remove or rename one of them.")
+        return used[0], self.heads.read(used[0])
+
+    def _well(self, key: str, row: Row, head: Head, crs: str) -> Well:
+        name, stations = row.text("well"), self._used(self.rows["surveys"][key])
+        path = self.surveys.read(stations, head, crs)
+        records = {}
+        for table in self.records:
+            records[table.name], findings = table.read(self.rows[table.name][key], name, path, head.datum)
+            self.findings += findings
+        return Well(
+            name=name,
+            datum=head.datum,
+            path=path,
+            picks=self.tops.read(self._used(self.rows["tops"][key]), path, head.datum),
+            parent=row.text("parent_well"),
+            log_sources=tuple(partial(_read_run, each, self.folder, name, self.hashes) for each in self.logs[key]),
+            **records,
+        )
+
+    def _used(self, rows: list[Row]) -> list[Row]:
+        unused = [row for row in rows if not _is_used(row)]
+        self.findings += [
+            Finding("dropped", row.table.name, row.number, row.text("well"), "its use is false.") for row in unused
+        ]
+        return [row for row in rows if row not in unused]
+
+    def _table(self, name: str) -> Table:
+        path = self.files.get(f"{name}.csv")
+        if path is None:
+            return Table(f"{name}.csv", self.given[name].to_csv(index=False).encode() if name in self.given else b"")
+        return Table(path.name, _hashed(path, self.folder, LARGEST_TABLE, self.hashes))
+
+    def _by_well(self, table: Table) -> dict[str, list[Row]]:
+        rows = defaultdict(list)
+        for row in table:
+            rows[well_key(row.text("well"))].append(row)
+        for key in sorted(rows.keys() - self.well_rows.keys()):
+            first, count = rows[key][0], len(rows[key])
+            message = f"no such well is in wells.csv, so {count} row{'s are' if count > 1 else ' is'} not used."
+            self.findings.append(Finding("dropped", table.name, first.number, first.text("well")[:60], message))
+        return rows
+
+    def _logs_by_well(self) -> dict[str, list[Path]]:
+        files = defaultdict(list)
+        for path in sorted(self.files["logs"].rglob("*")) if "logs" in self.files else ():
+            if path.suffix.lower() != ".las" or path.name.startswith("."):
+                continue
+            in_header = las.well_names(path)
+            in_name = [path.stem, re.sub(r"(?i)[\W_]*run[\W_]*\d*$", "", path.stem)]
+            by_header, by_name = (self._first_known(names) for names in (in_header, in_name))
+            report: Callable[..., Finding] = partial(Finding, file=path.relative_to(self.folder).as_posix(), row=None)
+            if key := by_header or by_name:
+                files[key].append(path)
+                if in_header and by_name and by_header != by_name:
+                    message = f"its header names {in_header[0]} and its file name {path.stem}. Check which is right."
+                    self.findings.append(report("suspect", well=self.well_rows[key][0].text("well"), message=message))
+            else:
+                message = (
+                    "neither its header's WELL or UWI nor its file name is a well of wells.csv, so it is not used."
+                )
+                self.findings.append(report("dropped", well="", message=message))
+        return files
+
+    def _first_known(self, names: list[str]) -> str | None:
+        return next((key for key in map(well_key, names) if key in self.well_rows), None)
+
+    def _faults(self, crs: str) -> tuple[Fault, ...]:
+        paths = [
+            path
+            for name, path in self.files.items()
+            if Path(name).stem == "faults" and Path(name).suffix not in SIDECARS
+        ]
+        if len(paths) > 1:
+            raise InputError(f"{paths[0].name} and {paths[1].name} both hold faults. Keep one of them.")
+        if not paths:
+            return ()
+        if paths[0].is_file():
+            _hashed(paths[0], self.folder, LARGEST_TABLE, self.hashes)
+        return read_faults(paths[0], crs)
+
+    def _settings(self) -> Settings:
+        path = self.files.get("settings.toml")
+        if path is None:
+            return Settings()
+        _hashed(path, self.folder, LARGEST_TABLE, self.hashes)
+        return read_settings(path)
+
+
+def _is_used(row: Row) -> bool:
+    with blaming(row):
+        return row.used
+
+
+def _hashed(path: Path, folder: Path, limit: int, hashes: dict[str, str]) -> bytes:
+    content = read_bytes(path, limit)
+    hashes[path.relative_to(folder).as_posix()] = hashlib.sha256(content).hexdigest()
+    return content
+
+
+def _read_run(path: Path, folder: Path, well: str, hashes: dict[str, str]) -> LogRun:
+    source = path.relative_to(folder).as_posix()
+    try:
+        return las.read_las(_hashed(path, folder, las.LARGEST_LAS, hashes), source)
+    except InputError as error:
+        raise FindingError(Finding("error", source, None, well, str(error))) from None

@@ -1,0 +1,46 @@
+"""Bringing positions from any CRS into one that is in metres."""
+
+from functools import lru_cache
+
+import numpy as np
+from pyproj import CRS, Transformer
+from pyproj.exceptions import CRSError
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.physics.arrays import Array
+
+
+@lru_cache(maxsize=64)
+def parse_crs(text: str) -> CRS:
+    try:
+        crs = CRS.from_user_input(text)
+    except CRSError:
+        problem = f"{text[:40]!r} is not known" if text else "is missing"
+        raise InputError(f"crs {problem}. Give it as a code, such as EPSG:23031.") from None
+    if not (crs.is_projected or crs.is_geographic):
+        raise InputError(f"crs {text} is not a map CRS. Give a projected or a geographic one.")
+    return crs
+
+
+def working_crs(crs: str, x: float, y: float) -> str:
+    """This CRS if it measures true metres, and otherwise the UTM zone of the point."""
+    parsed = parse_crs(crs)
+    if parsed.is_projected and parsed.axis_info[0].unit_name == "metre" and "Pseudo-Mercator" not in parsed.name:
+        return parsed.to_string()
+    longitude, latitude = transform(np.array([x]), np.array([y]), crs, "EPSG:4326")
+    return f"EPSG:{(32601 if latitude[0] >= 0 else 32701) + int((longitude[0] + 180) // 6) % 60}"
+
+
+def transform(x: Array, y: Array, source: str, target: str) -> tuple[Array, Array]:
+    if parse_crs(source).is_geographic and (np.abs(x).max() > 360 or np.abs(y).max() > 90):
+        raise InputError(f"x and y must be longitude and latitude in {source}. Correct them or the crs.")
+    if parse_crs(source) != parse_crs(target):
+        x, y = (np.asarray(values) for values in _transformer(source, target).transform(x.tolist(), y.tolist()))
+    if not (np.isfinite(x).all() and np.isfinite(y).all()):
+        raise InputError(f"x and y lie outside the area of {source}. Correct them or the crs.")
+    return x, y
+
+
+@lru_cache(maxsize=64)
+def _transformer(source: str, target: str) -> Transformer:
+    return Transformer.from_crs(parse_crs(source), parse_crs(target), always_xy=True)

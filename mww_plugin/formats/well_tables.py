@@ -1,0 +1,149 @@
+"""The tables that place a well: wells.csv, surveys.csv and tops.csv. A fault in them makes that well unusable."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.names import unit_key
+from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.tops import LEVELS, Top
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.coordinates import parse_crs, transform
+from mww_plugin.formats.table import Row, Table
+
+
+@contextmanager
+def blaming(row: Row, *, whole_well: bool = False) -> Iterator[None]:
+    """Give an error its file, row and well."""
+    try:
+        yield
+    except FindingError:
+        raise
+    except InputError as error:
+        number = None if whole_well else row.number
+        raise FindingError(Finding("error", row.table.name, number, row.text("well"), str(error))) from None
+
+
+@dataclass(frozen=True)
+class Head:
+    x: float
+    y: float
+    crs: str
+    datum: Datum
+    td: float
+
+
+class Heads:
+    def __init__(self, table: Table) -> None:
+        table.require("x", "y", "crs")
+        self.x, self.y = table.plain("x"), table.plain("y")
+        self.kb, self.td = (table.quantity(stem, "length", required=True) for stem in ("kb", "td_md"))
+        self.water_depth, self.ground = table.quantity("water_depth", "length"), table.quantity("ground", "length")
+
+    def read(self, row: Row) -> Head:
+        with blaming(row):
+            water_depth, ground = row.optional(self.water_depth), row.optional(self.ground)
+            # People fill the column that does not apply with a zero.
+            if water_depth is not None and ground is not None and 0 in (water_depth, ground):
+                water_depth, ground = (water_depth, None) if water_depth else (None, ground)
+            datum = Datum(kb=row.required(self.kb), water_depth=water_depth, ground=ground)
+            x, y = row.required(self.x), row.required(self.y)
+            if parse_crs(row.text("crs")).is_projected and abs(x) <= 180 and abs(y) <= 90 and (x % 1 or y % 1):
+                raise InputError("x and y look like degrees, but the crs is projected. Give a crs such as EPSG:4326.")
+            transform(np.array([x]), np.array([y]), row.text("crs"), row.text("crs"))
+            return Head(x, y, row.text("crs"), datum, row.required(self.td))
+
+
+class Surveys:
+    def __init__(self, table: Table) -> None:
+        self.md = table.quantity("md", "length", required=True)
+        self.angles = (table.quantity("inclination", "angle"), table.quantity("azimuth", "angle"))
+        self.position = (table.quantity("tvd", "length"), table.plain("x"), table.plain("y"))
+        if len(table) and not (all(self.angles) or all(self.position)):
+            raise InputError(f"{table.name} needs either inclination_deg and azimuth_deg, or tvd_m, x and y. Add them.")
+
+    def read(self, rows: Sequence[Row], head: Head, crs: str) -> WellPath:
+        x, y = (float(values[0]) for values in transform(np.array([head.x]), np.array([head.y]), head.crs, crs))
+        path = WellPath.vertical(x, y, head.td)
+        if not rows:
+            return path
+        with blaming(rows[-1]):
+            by_angles = all(self.angles) and rows[-1].optional(self.angles[0]) is not None
+        stations = []
+        for row in rows:
+            with blaming(row):
+                if by_angles and row.optional(self.angles[0]) == 0:  # a vertical station often has no azimuth
+                    stations.append([row.required(self.md), 0.0, 0.0])
+                else:
+                    stations.append(
+                        [row.required(each) for each in (self.md, *(self.angles if by_angles else self.position))]
+                    )
+        md, *columns = np.unique(stations, axis=0).T
+        with blaming(rows[0], whole_well=True):
+            if by_angles:
+                return WellPath.from_angles(x, y, head.td, md, *columns)
+            positions = np.column_stack([columns[0], *transform(columns[1], columns[2], head.crs, crs)])
+            return WellPath.from_positions(x, y, head.td, md, positions)
+
+
+class Tops:
+    def __init__(self, table: Table) -> None:
+        table.require("top")
+        self.tvdss = table.quantity("tvdss", "length")
+        self.md = table.quantity("md", "length", required=not self.tvdss)
+        self.base, self.uncertainty = table.quantity("base_md", "length"), table.quantity("uncertainty", "length")
+
+    def read(self, rows: Sequence[Row], path: WellPath, datum: Datum) -> tuple[Top, ...]:
+        tops = []
+        for row in rows:
+            with blaming(row):
+                tops.append(self._top(row, path, datum))
+        mudline = path.md_at(datum.mudline)
+        airborne = [(row, top) for row, top in zip(rows, tops, strict=True) if top.md < mudline - 10]
+        if len({(top.level, top.name) for _, top in airborne}) > len({top.level for _, top in airborne}):
+            with blaming(airborne[-1][0]):
+                raise InputError("several tops lie above the seabed or ground. Depths count downwards, tvdss_m too.")
+        tops = _below_parents(tops, [unit_key(row.text("parent")) for row in rows])
+        return tuple({(top.name, top.md, top.level): top for top in tops}.values())
+
+    def _top(self, row: Row, path: WellPath, datum: Datum) -> Top:
+        name, md, tvdss = row.text("top"), row.optional(self.md), row.optional(self.tvdss)
+        if not name:
+            raise InputError("the top has no name. Fill it in.")
+        if md is None:
+            md = row.required(self.md) if tvdss is None else path.md_at(tvdss + datum.kb)
+        if not 0 <= md <= max(2 * path.td, path.td + 3000):
+            raise InputError(f"{name} at {md:,.0f} m is far outside the well. Check its sign and its unit.")
+        base, uncertainty = row.optional(self.base), row.optional(self.uncertainty)
+        if base is not None and base < md:
+            raise InputError(
+                f"tops out of order: {name} at {md:,.0f} m is below its base at {base:,.0f} m. Correct one."
+            )
+        if uncertainty is not None and not 0 <= uncertainty <= 1000:
+            raise InputError("uncertainty_m must be from 0 to 1,000 m. Correct it.")
+        return Top(name, md, base, level_of(row.text("level"), name), uncertainty, row.number)
+
+
+def level_of(level: str, name: str) -> int:
+    word = re.sub(r"[^a-z0-9]", "", level.lower())
+    if re.fullmatch(r"\d0?", word):
+        return int(word[0])
+    is_group = word in ("gp", "grp") or (not word and re.search(r"\b(gp|grp|group)\b", name.lower()))
+    return LEVELS["group"] if is_group else LEVELS.get(word, LEVELS["formation"])
+
+
+def _below_parents(tops: list[Top], parents: list[str]) -> list[Top]:
+    """Make each unit finer than its parent, for tables that give parents and no levels."""
+    for _ in LEVELS:
+        levels = {top.key: top.level for top in tops}
+        tops = [
+            replace(top, level=max(top.level, levels[parent] + 1))
+            if parent and parent != top.key and parent in levels
+            else top
+            for top, parent in zip(tops, parents, strict=True)
+        ]
+    return tops

@@ -1,0 +1,1 @@
+"""Geological sequence matching: tying tops, stretching offsets onto a target, and blending them."""

@@ -1,0 +1,59 @@
+"""The offsets' logs as they are expected in the target."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.matching.blend import ROCK_FALLOFF, Blend, heaviest, mix, robust_mean
+from mww_plugin.physics.arrays import Array, fill_gaps, smooth, weighted_mean
+from mww_plugin.physics.lithology import Lithology
+
+# For each log that is matched, the distance from the other wells' mean at which a well starts to count for less.
+_OUTLIER_SCALES = {
+    "sonic": 5.0,
+    "density": 0.05,
+    "gamma": 15.0,
+    "gamma_index": 0.2,
+    "resistivity": 1.0,
+    "shallow_resistivity": 1.0,
+}
+# What a log tends to with burial, and the share of the remaining difference that each extra metre takes off.
+_FULLY_COMPACTED = {"sonic": 55.0, "density": 2.7}
+_COMPACTION_RATE = 3e-4
+_LONGEST_GAP = 100.0
+
+
+def blend_log(blend: Blend, rocks: Sequence[Rock], name: str, *, correct_burial: bool = True) -> tuple[Array, Array]:
+    """One log through the tops, corrected for the difference in burial, and the same log by depth."""
+    curves = [rock[name] for rock in rocks]
+    by_tops = blend.by_tops(curves)
+    if correct_burial and name in _FULLY_COMPACTED:
+        compacts = blend.by_tops([~rock.is_any(Lithology.SALT, Lithology.COAL) for rock in rocks])
+        limit = _FULLY_COMPACTED[name]
+        by_tops = limit + (by_tops - limit) * np.exp(-_COMPACTION_RATE * blend.extra_burial * compacts)
+    scale = _OUTLIER_SCALES[name]
+    return (
+        robust_mean(by_tops, blend.weights(ROCK_FALLOFF), scale),
+        robust_mean(blend.by_depth(curves), blend.weights(ROCK_FALLOFF, by_tops=False), scale),
+    )
+
+
+def match_rock(blend: Blend, rocks: Sequence[Rock], *, depth_share: Array, refine: bool = True) -> Rock:
+    """Without `refine` the logs are only moved, as in the paper: no burial correction and no smoothing."""
+    target = blend.target
+    weights = blend.weights(ROCK_FALLOFF)
+    # Beds thinner than this do not carry over the distance to the offsets.
+    reach = np.median(weighted_mean(blend.distance, blend.weights(ROCK_FALLOFF, by_tops=False)))
+    window = int(min(reach / 500, 15)) if refine else 1
+    logs = {"enlargement": np.full(len(target), np.nan)}
+    for name in _OUTLIER_SCALES:
+        blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)
+        logs[name] = smooth(fill_gaps(target.md, blended, longest=_LONGEST_GAP), window)
+    # Few wells log shear. Carried as a ratio, it stays consistent with a sonic that rests on all of them.
+    shear_ratio = mix(*blend.both_ways([rock["shear"] / rock["sonic"] for rock in rocks], ROCK_FALLOFF), depth_share)
+    logs["shear"] = smooth(shear_ratio, window) * logs["sonic"]
+    lithologies = [rock.lithology for rock in rocks]
+    by_tops = heaviest(blend.by_tops(lithologies), weights)
+    by_depth = heaviest(blend.by_depth(lithologies), blend.weights(ROCK_FALLOFF, by_tops=False))
+    return Rock(target, logs, np.where((by_tops > 0) & (depth_share < 1), by_tops, by_depth))

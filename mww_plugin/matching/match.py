@@ -1,0 +1,138 @@
+"""One offset laid onto a target, by tops and by depth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from mww_plugin.block.block import Fault
+from mww_plugin.block.rows import Rows
+from mww_plugin.matching.ties import Tie, stretch, tie_wells
+from mww_plugin.physics.arrays import Array, runs
+
+_OTHER_SUBUNIT = 0.3  # the worth of a match to another unit of the same group
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """Each array has a value for each row of the target. A row of the offset is -1 where there is none."""
+
+    target: Rows
+    offset: Rows
+    faults: Sequence[Fault] = ()
+
+    @cached_property
+    def ties(self) -> list[Tie]:
+        return tie_wells(self.target.well, self.offset.well)
+
+    @cached_property
+    def shared_tops(self) -> int:
+        return len(
+            {unit.key for unit in self.target.well.column.units} & {unit.key for unit in self.offset.well.column.units}
+        )
+
+    @cached_property
+    def by_tops(self) -> Array:
+        """The offset's row at the same place in the same unit."""
+        return np.where(self.quality > 0, self._stretched, -1)
+
+    @cached_property
+    def by_depth(self) -> Array:
+        """The offset's row at the same depth below sea level."""
+        return _row_at(self.target.tvdss, self.offset.tvdss)
+
+    @cached_property
+    def quality(self) -> Array:
+        """1 within the same unit, less where only a coarser unit or the ties around are shared, else 0."""
+        ours, theirs = self.target, self.offset
+        depth, row = ours.stratigraphic_depth, self._stretched
+        related = np.zeros(len(ours), bool)
+        units = {unit.key: unit for unit in theirs.well.column.units}
+        for unit in ours.well.column.units:
+            if unit.key in units:
+                related |= ours.well.column.inside(unit, depth) & theirs.well.column.inside(
+                    units[unit.key], theirs.stratigraphic_depth[row]
+                )
+        enclosed = depth < self.ties[-1].target
+        same = (ours.unit_key == theirs.unit_key[row]) & (enclosed | related | (ours.unit >= 0))
+        present = (row >= 0) & (self.stretch_factor > 0)
+        return present * np.select([same, related | enclosed], [1.0, _OTHER_SUBUNIT], 0.0)
+
+    @cached_property
+    def stretch_factor(self) -> Array:
+        """The offset's thickness over the target's between the ties around each row; 0 where it lacks the unit."""
+        ours, theirs = self._tie_depths
+        factors = np.append(np.diff(theirs) / np.maximum(np.diff(ours), 1e-6), 1.0)
+        return factors[(np.searchsorted(ours, self.target.stratigraphic_depth, side="right") - 1).clip(0)]
+
+    @cached_property
+    def distance(self) -> Array:
+        """Across the map, between the two paths within the unit: platform wells share only their heads."""
+        row = self._nearest
+        return np.hypot(self.target.x - self.offset.x[row], self.target.y - self.offset.y[row])
+
+    @cached_property
+    def extra_burial(self) -> Array:
+        """How much deeper below its seabed or ground the target meets the same rock."""
+        return self.target.burial - self.offset.burial[self._nearest]
+
+    @cached_property
+    def barrier(self) -> Array:
+        """From 0 to 1: the sealing of the tightest fault between the wells. Unknown sealing counts as 1."""
+        sealing = np.array([1.0 if fault.sealing is None else fault.sealing for fault in self.faults])
+        crossed, lengths = self._crossings
+        return np.repeat((crossed * sealing).max(axis=1, initial=0.0), lengths)
+
+    @property
+    def sealed(self) -> Array:
+        """Whether a fault that is known to seal lies between the wells."""
+        crossed, lengths = self._crossings
+        return np.repeat(crossed[:, [(fault.sealing or 0) >= 0.5 for fault in self.faults]].any(axis=1), lengths)
+
+    @property
+    def faults_between(self) -> list[Fault]:
+        return [fault for fault, crossed in zip(self.faults, self._crossings[0].any(axis=0), strict=True) if crossed]
+
+    def to_target(self, md: Array, *, by_tops: bool = True) -> Array:
+        """The target's first row at the place of each measured depth of the offset, or -1."""
+        if not by_tops:
+            return _row_at(self.offset.tvdss[self.offset.index(md)], self.target.tvdss)
+        ours, theirs = self._tie_depths
+        row = _row_at(stretch(self.offset.well.column.depth_at(md), theirs, ours), self.target.stratigraphic_depth)
+        return np.where(self.quality[row] > 0, row, -1)
+
+    @cached_property
+    def _tie_depths(self) -> tuple[Array, Array]:
+        return np.array([tie.target for tie in self.ties]), np.array([tie.offset for tie in self.ties])
+
+    @cached_property
+    def _stretched(self) -> Array:
+        return _row_at(stretch(self.target.stratigraphic_depth, *self._tie_depths), self.offset.stratigraphic_depth)
+
+    @cached_property
+    def _nearest(self) -> Array:
+        return np.where(self._stretched >= 0, self._stretched, len(self.offset) - 1)
+
+    @cached_property
+    def _crossings(self) -> tuple[Array, Array]:
+        """Which faults lie between the wells in each of the target's units, and how many rows that unit has."""
+        start, end = np.array(runs(self.target.unit)).T
+        crossed = np.zeros((len(start), len(self.faults)), bool)
+        if self.faults:
+            ours = (start + end) // 2
+            theirs = self._nearest[ours]
+            ends = [self.target.x[ours], self.target.y[ours], self.offset.x[theirs], self.offset.y[theirs]]
+            lines = shapely.linestrings(np.column_stack(ends).reshape(-1, 2, 2))
+            line, fault = shapely.STRtree([fault.geometry for fault in self.faults]).query(lines, "intersects")
+            crossed[line, fault] = True
+        return crossed, end - start
+
+
+def _row_at(depth: Array, depths_of_rows: Array) -> Array:
+    """The row nearest to each depth on a well's way down, or -1 outside the well."""
+    deepest = np.maximum.accumulate(depths_of_rows)
+    rows = np.flatnonzero(np.diff(deepest, prepend=-np.inf) > 0)
+    nearest = rows[np.rint(np.interp(depth, deepest[rows], np.arange(len(rows)))).astype(int)]
+    return np.where((depth >= deepest[0] - 1.5) & (depth <= deepest[-1] + 0.5), nearest, -1)

@@ -1,0 +1,64 @@
+"""Ranking wells as offsets for a target, and saying why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.matching.blend import PRESSURE_FALLOFF, ROCK_FALLOFF, Blend
+from mww_plugin.physics.arrays import Array
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """`weight` is the well's mean share of the blend; `coverage` the share of the target that its sonic reaches."""
+
+    name: str
+    weight: float
+    distance: float
+    depth_difference: float
+    shared_tops: int
+    coverage: float
+    faults: tuple[str, ...]
+    barrier: float
+
+    def reason(self, units: UnitSystem) -> str:
+        count = len(self.faults)
+        faults = "no fault between"
+        if count:
+            names = ", ".join(self.faults) if count <= 2 else f"{count} faults"
+            faults = f"across {names} ({'may seal' if self.barrier >= 0.5 else 'open'})"
+        side = "shallower" if self.depth_difference > 0 else "deeper"
+        return (
+            f"{units.depth.text(self.distance)} away, {faults}, {self.shared_tops} shared tops,"
+            f" units {units.depth.text(abs(self.depth_difference))} {side}, sonic over {self.coverage:.0%} of the target"
+        )
+
+
+def rank_offsets(blend: Blend, rocks: Sequence[Rock]) -> list[Ranked]:
+    """In the order of the blend's matches."""
+    logged = np.isfinite(blend.by_tops([rock["sonic"] for rock in rocks]))
+    shares = _shares(blend.weights(ROCK_FALLOFF) * logged) + _shares(blend.weights(PRESSURE_FALLOFF))
+    shares = shares / shares.sum() if shares.any() else np.full(len(rocks), 1 / len(rocks))
+    ranked = []
+    for match, share, covered in zip(blend.matches, shares, logged.mean(axis=1), strict=True):
+        rows = match.quality > 0 if match.quality.any() else slice(None)
+        ranked.append(
+            Ranked(
+                name=match.offset.well.name,
+                weight=float(share),
+                distance=float(match.distance[rows].mean()),
+                depth_difference=float(match.extra_burial[rows].mean()),
+                shared_tops=match.shared_tops,
+                coverage=float(covered),
+                faults=tuple(fault.name for fault in match.faults_between),
+                barrier=float(match.barrier.max()),
+            )
+        )
+    return ranked
+
+
+def _shares(weights: Array) -> Array:
+    return (weights / np.maximum(weights.sum(axis=0), 1e-300)).mean(axis=1)

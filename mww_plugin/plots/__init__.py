@@ -1,0 +1,38 @@
+"""Arrays in, matplotlib figures out. Needs only numpy and matplotlib 3.6 on Python 3.9, so QGIS can draw them too."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import METRIC, UnitSystem
+from mww_plugin.plots import calibration, pressure_depth, rock_properties, validation, window
+from mww_plugin.plots.style import View, styled
+
+# Each picture's drawing function, and its size in inches.
+_PICTURES = {
+    "window": (window.draw_window, (13.0, 10.0)),
+    "rock_properties": (rock_properties.draw_rock_properties, (13.0, 9.0)),
+    "pressure_depth": (pressure_depth.draw_pressure_depth, (8.0, 8.0)),
+    "crossplot": (calibration.draw_crossplot, (8.0, 6.5)),
+    "calibration": (calibration.draw_fits, (11.0, 8.5)),
+    "comparison": (validation.draw_comparison, (12.0, 9.0)),
+    "errors": (validation.draw_errors, (12.0, 7.5)),
+}
+
+
+def draw(picture: str, view: View, units: UnitSystem = METRIC) -> Figure:
+    if picture not in _PICTURES:
+        raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(_PICTURES)}.")
+    drawing, size = _PICTURES[picture]
+    with styled():
+        figure = Figure(figsize=size, dpi=110, facecolor="white")
+        drawing(figure, view, units)
+    return figure
+
+
+def save_png(figure: Figure, path: Path) -> None:
+    with styled():
+        figure.savefig(path, pil_kwargs={"compress_level": 2})

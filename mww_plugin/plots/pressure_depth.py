@@ -1,0 +1,75 @@
+"""Pressure against depth below sea level, where wells with different drill floors can be compared."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.plots import style
+from mww_plugin.plots.style import View, numbers
+
+_GRAVITY = 0.00980665
+_NAMED_WELLS = 6
+
+
+def draw_pressure_depth(figure: Figure, view: View, units: UnitSystem) -> None:
+    profile, records = view["profile"], view["records"]
+    whose = "every offset's tests, each at its own depth" if view["predicted"] else "the well's own tests"
+    style.heading(figure, f"Pressure against depth: {view['well']}", f"Markers: {whose}. Shaded: P10 to P90.")
+    axes = figure.add_axes((0.1, 0.07, 0.86, 0.82))
+    depth = units.depth.convert(numbers(profile, "tvdss_m"))
+
+    def curve(name: str) -> Any:
+        return units.pressure.convert(numbers(profile, f"{name}_sg") * _GRAVITY * numbers(profile, "tvd_m"))
+
+    for name, colour, dashes, label in (
+        ("hydrostatic", style.MUTED, ":", "hydrostatic"),
+        ("pore", style.PORE, "-", "pore pressure"),
+        ("shmin", style.SHMIN, "-", "minimum stress"),
+        ("fracture", style.FRACTURE, "--", "expected leak-off"),
+        ("overburden", style.MUTED, "-.", "overburden"),
+    ):
+        axes.plot(curve(name), depth, color=colour, ls=dashes, lw=0.6 if name == "shmin" else 1.3, label=label)
+        if name in ("pore", "fracture"):
+            axes.fill_betweenx(depth, curve(f"{name}_low"), curve(f"{name}_high"), color=colour, alpha=0.13, lw=0)
+    pressure, at = (
+        units.pressure.convert(numbers(records, "pressure_mpa")),
+        units.depth.convert(numbers(records, "source_tvdss_m")),
+    )
+    style.draw_records(axes, records["kind"], pressure, at, with_mud=False)
+    axes.invert_yaxis()
+    axes.set(
+        xlim=(0, None),
+        xlabel=f"Pressure ({units.pressure.label})",
+        ylabel=f"True vertical depth below sea level ({units.depth.label})",
+    )
+    _name_wells(axes, records, pressure, at)
+    axes.grid()
+    axes.legend(loc="upper right")
+
+
+def _name_wells(axes: Any, records: View, pressure: Any, depth: Any) -> None:
+    """Name the wells with the highest pore pressures, where their labels do not collide."""
+    pore = np.flatnonzero(np.isin(np.asarray(records["kind"], object), ("RFT", "MDT", "DST", "kick")))
+    room = np.ptp(axes.get_ylim()) / 45
+    named: dict[str, float] = {}
+    for row in pore[np.argsort(-numbers(records, "source_weight_sg")[pore])]:
+        well = records["well"][row]
+        if (
+            len(named) < _NAMED_WELLS
+            and well not in named
+            and all(abs(depth[row] - other) > room for other in named.values())
+        ):
+            named[well] = depth[row]
+            axes.annotate(
+                well,
+                (pressure[row], depth[row]),
+                (-7, 0),
+                textcoords="offset points",
+                ha="right",
+                va="center",
+                size=7.5,
+            )

@@ -1,0 +1,176 @@
+"""The colours and the axes that the pictures share."""
+
+from __future__ import annotations
+
+import textwrap
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from mww_plugin.common.units import UnitSystem
+
+View = Mapping[str, Any]
+
+INK, MUTED, GRID = "#1c2430", "#5f6b7a", "#dfe3e8"
+PORE, COLLAPSE, SHMIN, FRACTURE, BREAKDOWN, WINDOW = "#1565c0", "#d9730d", "#7b3fa0", "#c62828", "#8d6e63", "#cdebcf"
+CLASSES = {"stable": "#43a047", "critical": "#f9c230", "unstable": "#d32f2f", "unknown": "#b0b7bf"}
+LITHOLOGIES = {
+    "shale": "#7d9179",
+    "silt": "#c9c49a",
+    "sand": "#f7dc5a",
+    "carbonate": "#7fb6e6",
+    "salt": "#e7a6d2",
+    "coal": "#262626",
+}
+# For each kind of record: its label, marker, face and edge.
+RECORDS = {
+    "mud": ("mud", ".", "#8a94a0", "none"),
+    "RFT": ("measured pressure", "o", PORE, "white"),
+    "MDT": ("measured pressure", "o", PORE, "white"),
+    "DST": ("DST (lower limit)", ">", "white", PORE),
+    "kick": ("kick", "*", "#ffeb3b", INK),
+    "FIT": ("FIT (lower limit)", ">", "white", FRACTURE),
+    "LOT": ("leak-off test", "^", FRACTURE, "white"),
+    "XLOT": ("closure (XLOT)", "D", SHMIN, "white"),
+    "loss": ("losses", "X", INK, "white"),
+}
+_RC: Any = {
+    "font.size": 9,
+    "text.parse_math": False,  # a name with dollar signs stays text
+    "text.color": INK,
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.7,
+    "axes.labelcolor": INK,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": GRID,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "legend.frameon": False,
+    "legend.fontsize": 8.5,
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    with matplotlib.rc_context(_RC), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def numbers(table: View, name: str) -> Any:
+    return np.asarray(table[name], float)
+
+
+def stretches(labels: Any) -> list[tuple[int, int, str]]:
+    """The first row, the row after the last, and the label of each run of equal labels."""
+    labels = np.asarray(labels, object)
+    edges = [0, *(np.flatnonzero(labels[1:] != labels[:-1]) + 1), len(labels)]
+    return [(edges[each], edges[each + 1], labels[edges[each]]) for each in range(len(edges) - 1)]
+
+
+def heading(figure: Figure, title: str, *lines: str) -> None:
+    width, height = figure.get_size_inches()
+    figure.text(
+        0.25 / width, 1 - 0.2 / height, textwrap.shorten(title, int(width * 8)), size=14, weight="bold", va="top"
+    )
+    text = "\n".join(textwrap.fill(line[:1].upper() + line[1:], int(width * 13.3)) for line in lines)
+    figure.text(0.25 / width, 1 - 0.5 / height, text, size=9.5, color=MUTED, va="top", linespacing=1.45)
+
+
+def depth_tracks(
+    figure: Figure, depth: Any, widths: Sequence[float], units: UnitSystem, **margins: float
+) -> list[Axes]:
+    """Tracks side by side that zoom together, with depth downwards and their scales on top."""
+    tracks = list(
+        figure.subplots(1, len(widths), sharey=True, gridspec_kw={"width_ratios": widths, "wspace": 0.06, **margins})
+    )
+    tracks[0].set_ylim(depth[-1], depth[0])
+    tracks[0].set_ylabel(f"Measured depth below the drill floor ({units.depth.label})")
+    tracks[0].yaxis.set_major_locator(MaxNLocator(10, steps=[1, 2, 2.5, 5, 10]))
+    for track in tracks:
+        track.xaxis.tick_top()
+        track.xaxis.set_label_position("top")
+        track.yaxis.set_visible(track is tracks[0])
+    return tracks
+
+
+def rule(track: Axes, label: str, limits: tuple[float, float] | None = None, ticks: int = 3) -> None:
+    """Give a track its scale, and lines at the shared depth ticks."""
+    track.set_xlabel(label, size=8.5)
+    if limits:
+        track.set_xlim(*limits)
+    track.xaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], prune="both" if ticks < 6 else None))
+    track.grid(axis="x")
+    depths = track.yaxis.get_major_locator()()
+    track.hlines(depths, 0, 1, transform=track.get_yaxis_transform(), color=GRID, lw=0.6, zorder=0)
+
+
+def strip(track: Axes, depth: Any, labels: Any, colours: Mapping[str, str], title: str) -> None:
+    """A column of coloured bands, one for each run of a label."""
+    edges = np.append(depth, depth[-1])
+    bands = [(edges[start], edges[end], colours[label]) for start, end, label in stretches(labels) if label in colours]
+    boxes = [[(0, top), (1, top), (1, base), (0, base)] for top, base, _ in bands]
+    track.add_collection(
+        PolyCollection(boxes, facecolors=[colour for *_, colour in bands], linewidths=0), autolim=False
+    )
+    track.set(xlim=(0, 1), xticks=[])
+    track.set_xlabel(title, size=8.5)
+
+
+def formation_track(track: Axes, depth: Any, formations: Any) -> None:
+    """Each unit is named where there is room for the text, the thickest first."""
+    units = stretches(formations)
+    names = dict.fromkeys(name for *_, name in units if name)
+    strip(
+        track,
+        depth,
+        formations,
+        {name: ("#f1f3f5", "#dde2e7")[number % 2] for number, name in enumerate(names)},
+        "Formation",
+    )
+    room = (depth[-1] - depth[0]) * 0.12 / (track.get_position().height * track.figure.bbox.height / track.figure.dpi)
+    placed: list[float] = []
+    for start, end, name in sorted(units, key=lambda unit: unit[0] - unit[1]):
+        middle = np.clip((depth[start] + depth[end - 1]) / 2, depth[0] + room / 2, depth[-1] - room / 2)
+        if name and all(abs(middle - other) > room for other in placed):
+            placed.append(middle)
+            track.text(
+                0.5,
+                middle,
+                name if len(name) <= 20 else name[:19] + "…",
+                size=7,
+                ha="center",
+                va="center",
+                clip_on=True,
+            )
+
+
+def draw_records(axes: Axes, kinds: Any, x: Any, y: Any, *, with_mud: bool = True) -> None:
+    kinds = np.asarray(kinds, object)
+    for label, marker, face, edge in dict.fromkeys(RECORDS.values()):
+        chosen = np.isin(kinds, [kind for kind in RECORDS if RECORDS[kind][0] == label]) & np.isfinite(x + y)
+        if chosen.any() and (with_mud or label != "mud"):
+            size = {"mud": 4.5, "kick": 11, "measured pressure": 5, "closure (XLOT)": 5}.get(label, 7)
+            axes.plot(
+                x[chosen],
+                y[chosen],
+                marker,
+                mfc=face,
+                mec=edge,
+                mew=0.7,
+                ms=size,
+                label=label,
+                zorder=2 if label == "mud" else 6,
+            )

@@ -1,0 +1,94 @@
+"""Blind predictions against their references, as in figures 10 and 11 of the GSM paper."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.plots import style
+from mww_plugin.plots.style import View, numbers
+
+METHODS = {
+    "depth": ("depth copy", "#9aa3ad"),
+    "gsm_paper": ("paper's GSM", style.COLLAPSE),
+    "gsm": ("our GSM", style.PORE),
+}
+QUANTITIES = {
+    "pore_sg": "Pore pressure",
+    "collapse_sg": "Collapse",
+    "breakdown_sg": "Breakdown",
+    "fracture_sg": "Leak-off",
+    "mud_weight_sg": "Mud weight",
+}
+REFERENCES = {"truth": "synthetic truth", "post_drill": "post-drill analysis", "measured": "measurements"}
+
+
+def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
+    reference, name = view["reference"], REFERENCES[view["reference_name"]]
+    depth = units.depth.convert(numbers(view, "md_m"))
+    style.heading(
+        figure,
+        f"Blind prediction of {view['well']}",
+        f"The well and its sidetracks were hidden, and the calibration redone. Black: {name}.",
+    )
+    formation, *tracks = style.depth_tracks(
+        figure, depth, (1.25, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06
+    )
+    style.formation_track(formation, depth, view["formation"])
+    for number, quantity in enumerate(("pore_sg", "collapse_sg", "breakdown_sg")):
+        track, width = tracks[number], 1.2 if quantity == "pore_sg" else 0.5
+        curves = [(*METHODS[method], profile) for method, profile in view["profiles"].items()]
+        curves += [(name, "black", reference)] if quantity in reference else []
+        values = [units.weight.convert(numbers(profile, quantity)) for *_, profile in curves]
+        for each, (label, colour, _) in enumerate(curves):
+            track.plot(values[each], depth, color=colour, lw=width, label=label)
+        low, high = np.nanpercentile(values, (2, 99.8))
+        style.rule(
+            track,
+            f"{QUANTITIES[quantity]} ({units.weight.label})",
+            (low - 0.1 * (high - low), high + 0.1 * (high - low)),
+            5,
+        )
+    figure.legend(*tracks[0].get_legend_handles_labels(), loc="lower center", ncol=4)
+
+
+def draw_errors(figure: Figure, view: View, units: UnitSystem) -> None:
+    style.heading(
+        figure,
+        "Blind errors over all wells",
+        "Prediction less reference. Boxes hold half of the samples, whiskers 90%; the diamond is the mean.",
+    )
+    panels = view["panels"]
+    if not panels:
+        return
+    grid = figure.subplots(
+        2,
+        len(panels),
+        squeeze=False,
+        gridspec_kw={"left": 0.07, "right": 0.985, "top": 0.83, "bottom": 0.09, "wspace": 0.33, "hspace": 0.1},
+    )
+    for column, panel in enumerate(panels):
+        errors = [units.weight.convert(np.asarray(each, float)) for each in panel["errors"].values()]
+        grid[0, column].set_title(f"{QUANTITIES[panel['quantity']]}\nagainst {REFERENCES[panel['reference']]}", size=9)
+        for axes, values in ((grid[0, column], errors), (grid[1, column], [np.abs(each) for each in errors])):
+            mean = {"marker": "D", "markerfacecolor": "white", "markeredgecolor": style.INK, "markersize": 5}
+            drawn = axes.boxplot(
+                values,
+                whis=(5, 95),
+                showfliers=False,
+                showmeans=True,
+                patch_artist=True,
+                widths=0.6,
+                meanprops=mean,
+                medianprops={"color": style.INK},
+            )
+            for each, method in enumerate(panel["errors"]):
+                drawn["boxes"][each].set_facecolor(METHODS[method][1])
+            axes.axhline(0, color=style.MUTED, lw=0.8)
+            axes.set_xticklabels(
+                [METHODS[method][0].replace(" ", "\n") if axes is grid[1, column] else "" for method in panel["errors"]]
+            )
+            axes.grid(axis="y")
+    grid[0, 0].set_ylabel(f"Error ({units.weight.label})")
+    grid[1, 0].set_ylabel(f"Absolute error ({units.weight.label})")

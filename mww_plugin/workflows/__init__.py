@@ -1,0 +1,1 @@
+"""The jobs that users run: the only place that joins the parts."""

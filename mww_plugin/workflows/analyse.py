@@ -1,0 +1,28 @@
+"""The window of a drilled well, from its own logs and tests."""
+
+import numpy as np
+
+from mww_plugin.block.block import Block
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.workflows.outlook import outlook_after_drilling
+from mww_plugin.workflows.predict import Mud, mud_along
+from mww_plugin.workflows.profile import build_profile
+from mww_plugin.workflows.result import Result
+from mww_plugin.workflows.study import SettingsSource, Study
+
+
+def analyse(
+    block: Block, well: str, *, settings: SettingsSource = None, mud: Mud = None, progress: Progress = quiet
+) -> Result:
+    """Analyse a drilled well with the calibration of the whole block. The options are those of `predict`."""
+    study, drilled = Study(block, settings), block[well]
+    judged = mud_along(study.rows(drilled), mud)
+    if not np.isfinite(study.evidence(drilled).rock["sonic"]).any():
+        raise InputError(f"Well {drilled.name} has no sonic log in logs/. Add one, or run `mww predict` on it.")
+    usable, problems = study.usable(progress=part_of(progress, 0.0, 0.6))
+    progress(0.6, "Calibrating on the drilled wells")
+    fitted = study.calibration(usable)
+    progress(0.85, "Solving the wall")
+    outlook = outlook_after_drilling(fitted[drilled.name], fitted)
+    return Result(study, "post_drill", build_profile(outlook, fitted, judged), outlook, fitted, None, tuple(problems))

@@ -1,0 +1,167 @@
+"""What is expected down a well before its wall is judged: rock, pore pressure and stress ratios, with their doubt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.calibration.blind_errors import Matcher, errors_near, remoteness
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.pore_carry import Carry, up_through_seals
+from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
+from mww_plugin.calibration.ranges import FEW_OFFSETS, Doubt, Range, pore_range, top_uncertainty
+from mww_plugin.calibration.stress_fit import limit_ratios
+from mww_plugin.matching.blend import Blend, mix
+from mww_plugin.matching.logs import match_rock
+from mww_plugin.physics.arrays import Array, hold_ends, running_mean, weighted_mean
+from mww_plugin.physics.pore_pressure import pressure_from_ratio
+from mww_plugin.physics.window import first_reason
+
+METHODS = ("gsm", "gsm_paper", "depth")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outlook:
+    """Pressures in MPa, mud in sg. `pore` is NaN where nothing is known, and `depleted` where nothing is depleted.
+
+    `original_pore` is the pressure that the stresses were set up under. `loss_ratio` is infinite without losses.
+    """
+
+    rock: Rock
+    pore: Array
+    original_pore: Array
+    pore_range: Range
+    from_logs: Array
+    depleted: Array
+    worst: Array
+    worst_well: Array
+    basis: Array
+    mud: Array
+    leak_off_ratio: Array
+    shmin_ratio: Array
+    loss_ratio: Array
+    doubt: Doubt
+    offset_count: Array
+    match: Array
+
+
+def outlook_from_offsets(
+    blend: Blend, offsets: Sequence[PostDrill], fitted: Calibration, match: Matcher, method: str
+) -> Outlook:
+    rows, errors, ours = blend.target, fitted.errors, method == "gsm"
+    carry = Carry(blend, offsets, by_tops=method != "depth")
+    log_share, mud_share = (
+        rows.pinned_or(name, getattr(errors, name)) if ours else np.full(len(rows), float(method == "depth"))
+        for name in ("log_depth_share", "mud_depth_share")
+    )
+    rock = match_rock(blend, [offset.rock for offset in offsets], depth_share=log_share, refine=ours)
+    from_logs = fitted.logs.pressure(rock)
+    pore, basis = carry.pressure(rock), carry.basis
+    if method == "gsm_paper":
+        ratio, basis = log_ratio(rock, from_logs)
+        ratio = np.where(carry.reached, np.clip(ratio, 0, HIGHEST_RATIO), np.nan)
+        pore = pressure_from_ratio(ratio, rock.overburden, rows.hydrostatic)
+
+    # Tops that may be 50 m out add as much doubt as an offset that is one well spacing further away.
+    remote = np.hypot(remoteness(carry, errors.spacing), top_uncertainty(rows) / 50)
+    remote = remote * np.sqrt(1 + _below_evidence(carry) / 150)
+    pore_error, sonic_error = errors_near(rows, fitted.wells, errors, match)
+    doubt = Doubt(
+        pore_error * remote, sonic_error * remote, remote / errors.remoteness, carry.offset_count < FEW_OFFSETS
+    )
+    depleted = carry.depleted(rock)
+    at_least = np.fmax(carry.along_water(rock), up_through_seals(rock, pore))
+
+    if ours:
+        leak_off, shmin = fitted.stress.leak_off_ratio(rock, pore), fitted.stress.shmin_ratio(rock, pore)
+    else:
+        leak_off, shmin = (
+            hold_ends(
+                rows.md,
+                weighted_mean(carry.matched([ratio(each.rock, each.pressure) for each in offsets]), carry.weights),
+            )
+            for ratio in (fitted.stress.leak_off_ratio, fitted.stress.shmin_ratio)
+        )
+    floors, losses = zip(*(limit_ratios(offset) for offset in offsets), strict=True)
+    lift = weighted_mean(np.maximum(carry.matched(floors) - leak_off, 0.0), carry.weights)
+    quality = np.where(carry.weights > 0, blend.quality, 0.0).max(axis=0) * carry.by_tops
+    beyond = np.all([rows.stratigraphic_depth > each.ties[-1].target for each in blend.matches], axis=0)
+    flags = {
+        "": ~carry.reached,
+        "depth": quality == 0,
+        "other unit": quality < 1,
+        "re-entered": np.interp(rows.md, rows.well.column.md, rows.well.column.re_entered) > 0.5,
+        "below last tie": beyond,
+    }
+    worst, worst_well = carry.worst(rock)
+    return Outlook(
+        rock=rock,
+        pore=pore,
+        original_pore=pore,
+        pore_range=pore_range(rock, pore, doubt, at_least=at_least, depleted=depleted),
+        from_logs=from_logs,
+        depleted=depleted,
+        worst=worst,
+        worst_well=worst_well,
+        basis=basis,
+        mud=mix(*carry.mud(), mud_share) + rows.sg(rows.hydrostatic),
+        leak_off_ratio=leak_off + np.nan_to_num(lift) * np.isnan(rows.setting("leak_off_ratio")),
+        shmin_ratio=shmin,
+        loss_ratio=np.min([rows.by_unit(each, np.inf) for each in losses], axis=0),
+        doubt=doubt,
+        offset_count=carry.offset_count,
+        match=first_reason(flags, "tops"),
+    )
+
+
+def outlook_after_drilling(well: PostDrill, fitted: Calibration) -> Outlook:
+    rock, rows, original = well.rock, well.rows, well.original_pressure
+    # Below its last log or test, a well with no mud on record says nothing.
+    informed = (
+        np.isfinite(well.evidence.mud) | np.isfinite(rock["sonic"]) | np.isin(well.basis, (Basis.LOGS, Basis.MEASURED))
+    )
+    known = np.where(rows.md <= rows.md[informed].max(initial=0.0) + 100, 1.0, np.nan)
+    pore = well.pressure * known
+    depleted = np.where(well.pressure < original, pore, np.nan)
+    basis = np.where(np.isfinite(depleted), Basis.MEASURED, well.basis)
+    log_error = (
+        max(fitted.logs.fits[fitted.logs.chosen].misfit or 0.0, 0.03) * 1.25 if fitted.logs.checked_up_to else 0.1
+    )
+    error = np.select([basis == Basis.MEASURED, basis == Basis.LOGS], [0.005, log_error], 1.3 * log_error)
+    error = running_mean(error, 31) * np.minimum(rows.sg(rock.overburden - rows.hydrostatic) / 0.8, 1.0)
+    few = (len({each.rows.well.family for each in fitted.wells}) < FEW_OFFSETS) & (basis != Basis.MEASURED)
+    doubt = Doubt(error, np.where(np.isfinite(rock["sonic"]), 0.0, np.nan), np.ones(len(rows)), few)
+    floor, losses = limit_ratios(well)
+    at_least = np.fmax(original, up_through_seals(rock, original))
+    return Outlook(
+        rock=rock,
+        pore=pore,
+        original_pore=original * known,
+        pore_range=pore_range(rock, pore, doubt, at_least=at_least * known, depleted=depleted),
+        from_logs=well.from_logs,
+        depleted=depleted,
+        worst=pressure_from_ratio(well.highest, rock.overburden, rows.hydrostatic),
+        worst_well=np.full(len(rows), rows.well.name, object),
+        basis=basis,
+        mud=well.evidence.mud,
+        leak_off_ratio=rows.pinned_or(
+            "leak_off_ratio", np.maximum(fitted.stress.leak_off_ratio(rock, original), floor)
+        ),
+        shmin_ratio=fitted.stress.shmin_ratio(rock, original),
+        loss_ratio=rows.by_unit(losses, np.inf),
+        doubt=doubt,
+        offset_count=np.zeros(len(rows), int),
+        match=np.full(len(rows), "own logs", object),
+    )
+
+
+def _below_evidence(carry: Carry) -> Array:
+    """Metres by which the target lies deeper than any offset that says something of that unit."""
+    blend = carry.blend
+    gaps = np.where(carry.weights > 0, np.maximum(blend.extra_burial, 0.0), np.nan)
+    matched = np.isfinite(gaps).any(axis=0)
+    burial = blend.target.burial
+    since_matched = burial - np.maximum.accumulate(np.where(matched, burial, 0.0))
+    nearest = np.nan_to_num(hold_ends(blend.target.md, np.fmin.reduce(gaps, axis=0)))
+    return running_mean(nearest + np.maximum(since_matched, 0.0), 51)

@@ -1,0 +1,177 @@
+"""From an outlook to the profile: stresses, the wall, the window and the verdict at each metre."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.geomodel import Geomodel
+from mww_plugin.calibration.post_drill import Basis
+from mww_plugin.calibration.ranges import Range, stress_half_width, wall_ranges
+from mww_plugin.physics import stress
+from mww_plugin.physics.arrays import Array, first_known
+from mww_plugin.physics.lithology import Lithology
+from mww_plugin.physics.window import bound, classify, exceeds, plan_mud_weight
+from mww_plugin.workflows.outlook import Outlook
+
+_PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
+
+
+def build_profile(outlook: Outlook, fitted: Calibration, mud: Array | None = None) -> pd.DataFrame:
+    """`mud` is the weight to judge at each row; without it, the recommended weight is judged."""
+    model, undepleted_shmin = _geomodel(outlook, fitted)
+    columns = _rock_columns(outlook, model) | _pressure_columns(outlook, fitted, model, undepleted_shmin)
+    columns |= _window_columns(outlook, model, columns, mud)
+    unknown = np.isnan(outlook.pore)
+    for name, values in columns.items():
+        if name not in (*_PLACE_COLUMNS, "hydrostatic_sg", "stability", "stability_reason"):
+            columns[name] = np.where(unknown, "" if values.dtype == object else np.nan, values)
+    return pd.DataFrame(columns)
+
+
+def _geomodel(outlook: Outlook, fitted: Calibration) -> tuple[Geomodel, Array]:
+    model = fitted.geomodel(outlook.rock, outlook.original_pore, outlook.shmin_ratio)
+    depletion = np.nan_to_num(np.maximum(outlook.original_pore - outlook.depleted, 0.0))
+    drop = stress.depletion_stress_drop(depletion, model.properties.poisson, biot=model.properties.biot)
+    drop = np.minimum(drop, np.maximum(model.shmin - outlook.pore, 0.0))
+    return replace(model, pore=outlook.pore, shmin=model.shmin - drop, shmax=model.shmax - drop).oriented(), model.shmin
+
+
+def _labels(kind: type[Lithology] | type[Basis], codes: Array) -> Array:
+    return np.array([each.name.lower() if each else "" for each in kind], object)[codes]
+
+
+def _rock_columns(outlook: Outlook, model: Geomodel) -> dict[str, Array]:
+    rock, rows, properties = outlook.rock, outlook.rock.rows, model.properties
+    place = (
+        rows.md,
+        rows.tvd,
+        rows.tvdss,
+        rows.x,
+        rows.y,
+        rows.inclination,
+        rows.azimuth,
+        rows.formation,
+        outlook.offset_count,
+    )
+    return {
+        **dict(zip(_PLACE_COLUMNS, place, strict=True)),
+        "lithology": _labels(Lithology, rock.lithology),
+        "match": outlook.match,
+        "sonic_us_ft": properties.sonic,
+        "sonic_basis": np.where(np.isfinite(rock["sonic"]), "logs", "trend").astype(object),
+        "shear_basis": np.where(properties.shear_is_logged, "logs", "estimated").astype(object),
+        "density_g_cm3": rock.density,
+        "gamma_api": rock["gamma"],
+        "resistivity_ohmm": rock["resistivity"],
+        "shallow_resistivity_ohmm": rock["shallow_resistivity"],
+        "vshale": rock.clay,
+        "ucs_mpa": properties.ucs,
+        "tensile_mpa": properties.tensile,
+        "friction_deg": properties.friction,
+        "youngs_mpa": properties.youngs,
+        "poisson": properties.poisson,
+    }
+
+
+def _pressure_columns(
+    outlook: Outlook, fitted: Calibration, model: Geomodel, undepleted_shmin: Array
+) -> dict[str, Array]:
+    rock, rows, pore = outlook.rock, outlook.rock.rows, outlook.pore
+    leak_off = stress.matthews_kelly_stress(rock.overburden, outlook.original_pore, outlook.leak_off_ratio)
+    fracture = np.maximum(leak_off - (undepleted_shmin - model.shmin), model.shmin)
+    half = stress_half_width(rock, fitted.stress, outlook.doubt)
+
+    def around(middle: Array) -> Range:
+        return Range(np.minimum(np.maximum(middle - half, outlook.pore_range.low), middle), middle + half)
+
+    collapse, breakdown = model.collapse(), model.breakdown()
+    cored = "core_ucs_factor" in fitted.cores.corrections
+    collapse_spread, breakdown_spread = wall_ranges(
+        model, outlook.pore_range, around(model.shmin), outlook.doubt, cored=cored
+    )
+
+    def cases(name: str, middle: Array, low: Array, high: Array) -> dict[str, Array]:
+        return {
+            f"{name}_sg": rows.sg(middle),
+            f"{name}_low_sg": rows.sg(np.maximum(low, 0.0)),
+            f"{name}_high_sg": rows.sg(high),
+        }
+
+    return {
+        "overburden_sg": rows.sg(rock.overburden),
+        "hydrostatic_sg": rows.sg(rows.hydrostatic),
+        "pore_mpa": pore,
+        **cases("pore", pore, *outlook.pore_range),
+        "pore_worst_sg": rows.sg(np.minimum(np.fmax(outlook.worst, outlook.pore_range.high), rock.overburden)),
+        "pore_worst_well": outlook.worst_well,
+        "pore_logs_sg": rows.sg(outlook.from_logs),
+        "pore_basis": _labels(Basis, outlook.basis),
+        "offset_mud_sg": outlook.mud,
+        **cases("collapse", collapse, *(collapse + each for each in collapse_spread)),
+        "collapse_intact_sg": rows.sg(replace(model, strength_factor=1.0).collapse(tolerate_breakout=False)),
+        **cases("shmin", model.shmin, *around(model.shmin)),
+        "shmax_sg": rows.sg(model.shmax),
+        **cases("breakdown", breakdown, *(breakdown + each for each in breakdown_spread)),
+        **cases("fracture", fracture, *around(fracture)),
+    }
+
+
+def _window_columns(outlook: Outlook, model: Geomodel, known: dict[str, Array], mud: Array | None) -> dict[str, Array]:
+    rock, rows = outlook.rock, outlook.rock.rows
+    pore, waived = known["pore_sg"], rows.setting("waive_breakdown")
+    by_leak_off = (rows.setting("upper_limit") == "leak_off") & rock.is_any(Lithology.SHALE)
+    losses = pore + outlook.loss_ratio * np.maximum(known["overburden_sg"] - pore, 1e-9)
+    lower = bound({"pore pressure": pore, "collapse": known["collapse_sg"]}, upper=False)
+    upper_limits = {
+        "minimum stress": np.where(by_leak_off, np.inf, known["shmin_sg"]),
+        "leak-off": np.where(by_leak_off, known["fracture_sg"], np.inf),
+        "overburden": known["overburden_sg"],
+        "breakdown": np.where(waived, np.inf, known["breakdown_sg"]),
+        "recorded losses": losses,
+    }
+    upper = bound(upper_limits, upper=True)
+    lowest, highest = lower.value + rows.setting("lower_margin_sg"), upper.value - rows.setting("upper_margin_sg")
+    planned, reason = plan_mud_weight(lowest, highest, practice=outlook.mud, pore_high=known["pore_high_sg"])
+    judged = planned if mud is None else first_known(mud, planned)
+    safety_factor = model.wall.safety_factor(rows.mpa(judged))
+    stability, stability_reason = classify(
+        unknown={
+            "no record reaches this depth": np.isnan(outlook.pore),
+            "an input is missing": np.isnan(lower.value + upper.value),
+            "invalid model: pore pressure exceeds the minimum stress": exceeds(pore, known["shmin_sg"]),
+        },
+        unstable={
+            "no window": exceeds(lower.value, upper.value),
+            "mud below pore pressure": exceeds(pore, judged),
+            "mud below collapse pressure": exceeds(lower.value, judged),
+            **{
+                f"mud above {name}": exceeds(judged, limit) & (upper.governed_by == name)
+                for name, limit in upper_limits.items()
+            },
+        },
+        critical={
+            "inside the lower margin": exceeds(lowest, judged),
+            "inside the upper margin": exceeds(judged, highest),
+            "below the high pore pressure case": exceeds(known["pore_high_sg"], judged),
+            "below the collapse pressure of intact rock": exceeds(known["collapse_intact_sg"], judged),
+            "a breakout is tolerated": safety_factor < 1 - 1e-6,
+            "above the upper shear limit": model.wall.fails_in_shear(rows.mpa(judged)),
+            "above the waived breakdown pressure": exceeds(judged, known["breakdown_sg"]),
+            "no offset drilled this unit": (outlook.match == "depth") & (outlook.match != "depth").any(),
+            "no log or mud record supports this depth": (outlook.basis == Basis.ASSUMED) & np.isnan(outlook.mud),
+        },
+    )
+    return {
+        "lower_sg": lower.value,
+        "lower_limit": lower.governed_by,
+        "upper_sg": upper.value,
+        "upper_limit": upper.governed_by,
+        "mud_weight_sg": planned,
+        "mud_weight_reason": reason,
+        **({} if mud is None else {"judged_mud_sg": judged}),
+        "safety_factor": np.minimum(safety_factor, 99.0),
+        "stability": stability,
+        "stability_reason": stability_reason,
+    }

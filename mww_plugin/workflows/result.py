@@ -1,0 +1,157 @@
+"""What a prediction or an analysis returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.well import Well, as_welly
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.fitted import counted
+from mww_plugin.calibration.report import fitted_values
+from mww_plugin.common.progress import Progress, quiet
+from mww_plugin.common.units import METRIC, unit_system
+from mww_plugin.formats.geopackage import write_layers
+from mww_plugin.formats.result_folder import result_folder
+from mww_plugin.formats.result_tables import in_units, numeric_curves, write_csv, write_las
+from mww_plugin.matching.blend import Blend
+from mww_plugin.workflows import notes, views
+from mww_plugin.workflows.offsets import Offsets
+from mww_plugin.workflows.outlook import Outlook
+from mww_plugin.workflows.study import Study
+
+if TYPE_CHECKING:
+    import striplog
+    import welly
+    from matplotlib.figure import Figure
+
+PICTURES = ("window", "rock_properties", "pressure_depth", "crossplot", "calibration")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """Its tables are always metric. `units` changes only what is shown and saved."""
+
+    study: Study
+    method: str
+    profile: pd.DataFrame
+    outlook: Outlook
+    fitted: Calibration
+    chosen: Offsets | None
+    problems: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    @property
+    def well(self) -> Well:
+        return self.outlook.rock.rows.well
+
+    @property
+    def top_hole_md(self) -> float:
+        return self.outlook.rock.rows.top_hole_md
+
+    @property
+    def basis_text(self) -> str:
+        if self.chosen is None:
+            return "analysed from its own logs and tests"
+        first = self.chosen.used[0].name
+        if self.method == "gsm":
+            return f"predicted from {counted(len(self.chosen.used), 'offset')} matched by formation"
+        return (
+            f"copied by depth from {first}" if self.method == "depth" else f"predicted from {first} as in the GSM paper"
+        )
+
+    @property
+    def offsets(self) -> pd.DataFrame:
+        """Every other drilled well, best first, with its weight and the reason for its rank."""
+        return self._offsets.table(METRIC)
+
+    @cached_property
+    def calibration(self) -> pd.DataFrame:
+        """Each fitted, pinned or assumed value, with its evidence, its misfit and the points that it left out."""
+        return pd.DataFrame(
+            [vars(each) | {"left_out": list(map(str, each.left_out))} for each in fitted_values(self.fitted)]
+        )
+
+    @cached_property
+    def records(self) -> pd.DataFrame:
+        """The offsets' tests and mud at their matched depths; after an analysis, the well's own."""
+        return views.records_table(self)
+
+    @property
+    def warnings(self) -> list[str]:
+        return notes.warnings_for(self, METRIC)
+
+    @property
+    def logs(self) -> "welly.Well":
+        curves, units = numeric_curves(self.profile)
+        return as_welly(self.well.name, curves.set_index("MD"), units, "m")
+
+    @property
+    def tops(self) -> "striplog.Striplog":
+        return self.well.tops
+
+    def summary(self, units: str = "metric") -> str:
+        return "\n".join(notes.summary_lines(self, unit_system(units)))
+
+    def plot(self, picture: str = "window", *, units: str = "metric") -> "Figure":
+        """One of `PICTURES`."""
+        from mww_plugin.plots import draw
+
+        system = unit_system(units)
+        about_block = picture in ("crossplot", "calibration")
+        return draw(
+            picture, views.calibration_view(self.fitted) if about_block else views.window_view(self, system), system
+        )
+
+    def save(self, folder: str | Path, *, units: str = "metric", progress: Progress = quiet) -> Path:
+        """Write the result folder, whole or not at all."""
+        from mww_plugin.plots import save_png
+
+        system, block = unit_system(units), self.study.block
+        profile = in_units(self.profile, system)
+        with result_folder(Path(folder), self.manifest(units)) as staging:
+            progress(0.0, "Writing the tables and layers")
+            write_csv(profile, staging / "profile.csv")
+            write_csv(in_units(self.records, system), staging / "records.csv")
+            write_csv(
+                self.calibration.assign(left_out=self.calibration.left_out.str.join(" | ")),
+                staging / "calibration.csv",
+                8,
+            )
+            write_las(profile, self.well, block.crs, system, staging / "profile.las")
+            write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
+            for number, picture in enumerate(PICTURES, 1):
+                progress(number / (len(PICTURES) + 1), f"Drawing {picture}.png")
+                save_png(self.plot(picture, units=units), staging / f"{picture}.png")
+            progress(1.0, "Saving")
+        return Path(folder)
+
+    def manifest(self, units: str = "metric") -> dict[str, Any]:
+        """What run.json says of the run."""
+        system = unit_system(units)
+        ranked = in_units(self._offsets.table(system), system).round(4)
+        return {
+            "command": "predict" if self.chosen else "analyse",
+            "target": self.well.name,
+            "method": self.method,
+            "units": system.name,
+            "crs": self.study.block.crs,
+            "seed": None,  # nothing here is random
+            "inputs": self.study.input_hashes([well.rows.well for well in self.fitted.wells]),
+            "settings": self.study.settings.as_set(),
+            "offsets": ranked[ranked.used].drop(columns="used").to_dict("records"),
+            "other_wells": ranked[~ranked.used].drop(columns=["used", "weight"]).to_dict("records"),
+            "calibration_status": notes.calibration_label(self),
+            "calibration": self.calibration.replace({np.nan: None}).to_dict("records"),
+            "summary": notes.summary_lines(self, system),
+            "warnings": notes.warnings_for(self, system),
+        }
+
+    @property
+    def _offsets(self) -> Offsets:
+        return self.chosen or Offsets(Blend([]), [], [])

@@ -1,0 +1,123 @@
+"""Hiding each well in turn, and scoring what the other wells predict for it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.names import well_key
+from mww_plugin.block.rows import Rows
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.evidence import MEASURED, Evidence
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
+from mww_plugin.matching.blend import Blend
+from mww_plugin.physics.arrays import Array
+from mww_plugin.workflows.offsets import MOST_AUTOMATIC_OFFSETS, choose_offsets
+from mww_plugin.workflows.outlook import METHODS, outlook_after_drilling, outlook_from_offsets
+from mww_plugin.workflows.profile import build_profile
+from mww_plugin.workflows.study import SettingsSource, Study
+from mww_plugin.workflows.validation import Trial, Validation
+
+CURVES = ("pore_sg", "collapse_sg", "shmin_sg", "breakdown_sg")
+
+
+def validate(
+    block: Block, *, methods: Sequence[str] | None = None, settings: SettingsSource = None, progress: Progress = quiet
+) -> Validation:
+    """Each well is hidden with its sidetracks, and the calibration is redone without them."""
+    asked = [methods] if isinstance(methods, str) else methods or METHODS
+    if unknown := set(asked) - set(METHODS):
+        raise InputError(f"There is no method {min(unknown)!r}. Choose among {', '.join(METHODS)}.")
+    methods = [method for method in reversed(METHODS) if method in asked]
+    study = Study(block, settings)
+    usable, problems = study.usable(progress=part_of(progress, 0.0, 0.1))
+    if len({each.rows.well.family for each in usable}) < 2:
+        cause = f" {problems[0]}" if problems else ""
+        raise InputError(
+            f"Validation needs two drilled wells that share no hole. Add one to wells.csv and logs/.{cause}"
+        )
+    whole, truths = study.calibration(usable), _truths(block)
+    drilled = {each.rows.well: each for each in usable}
+    targets = sorted(
+        (well for well in block.wells if well in drilled or well_key(well.name) in truths), key=lambda well: well.family
+    )
+    trials = []
+    for number, well in enumerate(targets):
+        progress(0.1 + 0.9 * number / len(targets), f"Hiding {well.name}")
+        rows, others = study.rows(well), [each for each in usable if each.rows.well.family != well.family]
+        try:
+            profiles = {method: _blind_profile(study, rows, others, method) for method in methods}
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        references = list(_own_references(drilled[well], whole)) if well in drilled else []
+        if truth := truths.get(well_key(well.name)):
+            references += _curve_references("truth", rows, truth)
+        trials.append(Trial.of(rows, profiles, references))
+    if not trials:
+        raise InputError(problems[-1])
+    trials.sort(key=lambda trial: block.names.index(trial.well))
+    return Validation(study, tuple(methods), tuple(trials), tuple(problems), tuple(drilled))
+
+
+def _blind_profile(study: Study, rows: Rows, others: list[Evidence], method: str) -> pd.DataFrame:
+    chosen = choose_offsets(study, rows, others, (), method, ())
+    fitted, blend = study.calibration(others), chosen.blend
+    if method != "gsm":
+        # Where the nearest well has nothing, an engineer would turn to the next. That also keeps the samples equal.
+        further = sorted(chosen.others, key=lambda each: each.distance)[: MOST_AUTOMATIC_OFFSETS - 1]
+        blend = Blend([*blend.matches, *(study.match(rows, fitted[each.name].rows) for each in further)], in_turn=True)
+    offsets = [fitted[match.offset.well.name] for match in blend.matches]
+    return build_profile(outlook_from_offsets(blend, offsets, fitted, study.match, method), fitted)
+
+
+Reference = tuple[str, str, Array, Array]  # its kind, the profile's column, the rows, and the values there
+
+
+def _own_references(well: Evidence, whole: Calibration) -> Iterator[Reference]:
+    rows = well.rows
+    for quantity, log in (("sonic_us_ft", "sonic"), ("density_g_cm3", "density")):
+        yield "measured", quantity, np.arange(len(rows)), well.rock[log]
+    for quantity, kinds in (("pore_sg", MEASURED), ("fracture_sg", ("LOT",)), ("shmin_sg", ("XLOT",))):
+        tests = well.tests_of(*kinds)
+        yield "measured", quantity, np.array([test.index for test in tests], int), np.array([test.sg for test in tests])
+    # One value for each 100 m below the top hole, so that densely reported sections do not lead.
+    mud = well.mud_records[rows.md[rows.index(well.mud_records.md_m)] >= rows.top_hole_md]
+    mud = mud.groupby(mud.md_m // 100).median()
+    yield "measured", "mud_weight_sg", rows.index(mud.md_m), mud.mud_weight_sg.to_numpy()
+    if np.isfinite(well.rock["sonic"]).any():
+        analysis = build_profile(outlook_after_drilling(whole[well.name], whole), whole)
+        logged = analysis.where(analysis.sonic_basis == "logs").assign(md_m=analysis.md_m)
+        yield from _curve_references("post_drill", rows, {name: logged[name].to_numpy() for name in ("md_m", *CURVES)})
+
+
+def _curve_references(kind: str, rows: Rows, curves: dict[str, Array]) -> Iterator[Reference]:
+    # Near the surface the air gap takes every weight towards zero, where a percentage error means nothing.
+    deep = np.flatnonzero(rows.md >= rows.top_hole_md)
+    for quantity in CURVES:
+        yield (
+            kind,
+            quantity,
+            deep,
+            np.interp(rows.md[deep], curves["md_m"], curves[quantity], left=np.nan, right=np.nan),
+        )
+
+
+def _truths(block: Block) -> dict[str, dict[str, Array]]:
+    truths = {}
+    for path in sorted((block.folder / "truth").glob("*.csv")) if block.folder else ():
+        table = Table(f"truth/{path.name}", read_bytes(path, LARGEST_TABLE), anchor="md")
+        table.require("md_m")
+        columns = {name: table.plain(name) for name in ("md_m", *CURVES)}
+        try:
+            truths[well_key(path.stem)] = (
+                {name: np.array([row.optional(each) for row in table], float) for name, each in columns.items()}
+                if len(table)
+                else {}
+            )
+        except InputError as error:
+            raise InputError(f"{table.name}: {error}") from None
+    return truths

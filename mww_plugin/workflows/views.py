@@ -1,0 +1,121 @@
+"""A result as the plain arrays that `plots` draws. They are metric, and can travel to QGIS as JSON."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.log_methods import sonic_trend
+from mww_plugin.calibration.post_drill import PostDrill
+from mww_plugin.calibration.strength_fit import FACTORS, MAY_FAIL
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.physics.arrays import Array
+from mww_plugin.workflows.notes import calibration_label, headline, narrowest_row
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.result import Result
+
+_RECORD_COLUMNS = [
+    "well",
+    "kind",
+    "md_m",
+    "weight_sg",
+    "source_md_m",
+    "source_tvdss_m",
+    "source_weight_sg",
+    "pressure_mpa",
+    "row",
+]
+
+
+def columns(table: pd.DataFrame) -> dict[str, Array]:
+    return {name: table[name].to_numpy() for name in table}
+
+
+def records_table(result: "Result") -> pd.DataFrame:
+    """The offsets' tests and mud, at their matched depths and rebuilt on the target's own datum and overburden.
+
+    `md_m` is empty for a record in rock that the target does not meet.
+    """
+    rock, rows = result.outlook.rock, result.outlook.rock.rows
+    matches = result.chosen.blend.matches if result.chosen else [result.study.match(rows, rows)]
+    tables = []
+    for match in matches:
+        well = result.fitted[match.offset.well.name]
+        table = _own_records(well)
+        theirs = well.rows.index(table.source_md_m)
+        ours = (
+            match.to_target(table.source_md_m.to_numpy(), by_tops=result.method != "depth") if result.chosen else theirs
+        )
+        excess = table.source_weight_sg - well.rows.sg(well.rows.hydrostatic)[theirs]
+        rooms = [
+            each.rows.sg(each.overburden - each.rows.hydrostatic)[index]
+            for each, index in ((rock, ours), (well.rock, theirs))
+        ]
+        # Mud travels as its excess over hydrostatic, and a pressure as its share of the way to the overburden.
+        scale = np.where(table.kind == "mud", 1.0, rooms[0] / np.maximum(rooms[1], 1e-6))
+        weight = rows.sg(rows.hydrostatic)[ours] + excess * scale
+        tables.append(
+            table.assign(md_m=np.where(ours >= 0, rows.md[ours], np.nan), weight_sg=np.where(ours >= 0, weight, np.nan))
+        )
+    return pd.concat(tables, ignore_index=True)[_RECORD_COLUMNS]
+
+
+def _own_records(well: PostDrill) -> pd.DataFrame:
+    tests, mud = well.evidence.tests, well.evidence.mud_records
+    md = np.array([*(test.md for test in tests), *mud.md_m])
+    weight, index = np.array([*(test.sg for test in tests), *mud.mud_weight_sg]), well.rows.index(md)
+    return pd.DataFrame(
+        {
+            "well": np.full(len(md), well.evidence.name, object),
+            "kind": np.array([*(test.kind for test in tests), *["mud"] * len(mud)], object),
+            "source_md_m": md,
+            "source_tvdss_m": well.rows.tvdss[index],
+            "source_weight_sg": weight,
+            "pressure_mpa": weight * well.rows.mpa(1.0)[index],
+            "row": np.array([*(test.line for test in tests), *mud.row], int),
+        }
+    )
+
+
+def window_view(result: "Result", units: UnitSystem) -> dict[str, Any]:
+    narrowest = narrowest_row(result)
+    return {
+        "well": result.well.name,
+        "basis": f"{result.basis_text}; {calibration_label(result)}",
+        "headline": headline(result, units),
+        "predicted": result.chosen is not None,
+        "offshore": result.well.datum.offshore,
+        "top_hole_md_m": result.top_hole_md,
+        "narrowest_md_m": None if narrowest is None else float(narrowest.md_m),
+        "profile": columns(result.profile),
+        "records": columns(result.records),
+    }
+
+
+def calibration_view(fitted: Calibration) -> dict[str, Any]:
+    logs, samples, tests = fitted.logs, fitted.logs.samples, fitted.stress.tests
+    fit, unloaded = logs.fits[logs.chosen], samples.unit.isin(logs.mechanism.unloaded_units)
+    burial = np.linspace(0, samples.burial.max() if len(samples) else 1000, 50)
+    trend = logs.fits[logs.chosen if "sonic_decay_per_km" in fit.values else "eaton_sonic"].values
+    shale = samples[["burial", "sonic", "density", "normal", "measured"]].assign(
+        unloaded=unloaded,
+        measured_sg=(samples.low / samples.per_sg).where(samples.measured),
+        fitted_sg=fit.pressure / samples.per_sg,
+    )
+    return {
+        "method": logs.chosen,
+        "shale": columns(shale),
+        "trend": {"burial": burial, "sonic": sonic_trend({**trend, "burial": burial})},
+        "loading_line": list(logs.mechanism.loading_line),
+        "unloaded_units": sorted(set(samples.formation[unloaded]) - {""}),
+        "shoe_tests": columns(tests[["kind", "sg", "blind", "fitted"]]),
+        "cores": columns(fitted.cores.plugs.reindex(columns=["ucs_mpa", "fitted_ucs"])),
+        "strength": {
+            "factors": FACTORS,
+            "failing": fitted.strength.failing,
+            "factor": fitted.strength.factor,
+            "aim": MAY_FAIL,
+        },
+    }

@@ -1,0 +1,1 @@
+<qgis version="3.22"/>
