@@ -24,6 +24,9 @@ _API = {
     "make_example": "workflows.example",
     "open_block": "formats.block_folder",
     "predict": "workflows.predict",
+    "prognose": "workflows.prognose",
+    "top_contours": "workflows.prognose",
+    "top_names": "workflows.prognose",
     "validate": "workflows.validate",
 }
 __all__ = list(_API)

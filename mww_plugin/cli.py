@@ -128,6 +128,21 @@ def analyse(
 
 
 @app.command()
+def prognose(
+    block: BlockFolder,
+    well: Annotated[str, typer.Option(metavar="NAME", help="The well. Its own tops and TD play no part.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="Laid out as tops.csv. Only an earlier prognosis is replaced.")
+    ],
+    units: Annotated[Units, typer.Option(case_sensitive=False, help="Of the summary, not the file.")] = Units.metric,
+) -> None:
+    """Prognose a well's tops, with their uncertainty, from the other drilled wells."""
+    prognosis = mww_plugin.prognose(mww_plugin.open_block(block), well)
+    prognosis.save(out)
+    typer.echo(f"{prognosis.summary(units)}\nThe tops are in {out}")
+
+
+@app.command()
 def validate(
     block: BlockFolder,
     out: Out,

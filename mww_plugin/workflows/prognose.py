@@ -1,0 +1,185 @@
+"""A well's tops from the other drilled wells', and the same surfaces as contours."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.names import unit_key, well_key
+from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.tops import Top
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import unit_system
+from mww_plugin.formats.survey_file import SurveyFile
+from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
+from mww_plugin.formats.tops_file import tops_table, write_tops
+from mww_plugin.formats.well_tables import Head, Heads
+from mww_plugin.matching.contours import contour_lines
+from mww_plugin.matching.prognosis import expected_tops
+from mww_plugin.matching.structure import Structure
+from mww_plugin.physics.arrays import Array
+
+if TYPE_CHECKING:
+    import striplog
+
+_KEPT_STRUCTURES = 4
+_FEW_WELLS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Prognosis:
+    """`well` is the well with the prognosed tops in place of its own, and `sources` the bores that they rest on."""
+
+    block: Block
+    well: Well
+    sources: tuple[Well, ...]
+
+    @property
+    def picks(self) -> tuple[Top, ...]:
+        return self.well.picks
+
+    @cached_property
+    def tops(self) -> pd.DataFrame:
+        """Laid out as tops.csv. `uncertainty_m` is one standard deviation of the vertical depth."""
+        return tops_table(self.well)
+
+    @property
+    def striplog(self) -> "striplog.Striplog":
+        return self.well.tops
+
+    @property
+    def warnings(self) -> list[str]:
+        path, notes = self.well.path, []
+        if len({each.family for each in self.sources}) < _FEW_WELLS:
+            notes.append(f"With fewer than {_FEW_WELLS} other wells, the dip and the uncertainty are largely assumed.")
+        if below := sum(top.md > path.td for top in self.picks):
+            notes.append(f"{below} of the tops lie below TD, where measured depth continues straight down.")
+        return notes + [f"Left out: {each}" for each in self.block.findings if each.severity == "error"]
+
+    def summary(self, units: str = "metric") -> str:
+        depth, wells = unit_system(units).depth, len({each.family for each in self.sources})
+        ranks = sorted({top.level for top in self.picks})
+        names = ["  " * ranks.index(top.level) + top.name for top in self.picks]
+        width = max(map(len, names))
+        lines = [
+            f"{self.well.name}: {len(names)} tops from {wells} other well{'s' * (wells > 1)}.",
+            f"{'':{width}} {'MD':>10} {'TVDSS':>10} {'1 sigma':>8}",
+        ]
+        lines += [
+            f"{name:{width}} {depth.text(row.md_m):>10} {depth.text(row.tvdss_m):>10} {depth.text(row.uncertainty_m):>8}"
+            for name, row in zip(names, self.tops.itertuples(), strict=True)
+        ]
+        return "\n".join(lines + self.warnings)
+
+    def save(self, path: str | Path) -> Path:
+        """Write `tops` as CSV. Only an earlier prognosis is replaced, and never a file of the block."""
+        write_tops(self.tops, Path(path), self.block.folder)
+        return Path(path)
+
+
+def prognose(block: Block, well: str | Well) -> Prognosis:
+    """The tops that the other drilled wells lead one to expect along this well's path, also below its TD.
+
+    Its own tops and TD play no part, nor do other planned wells. A `Well` need not be in the block.
+    """
+    target = block[well] if isinstance(well, str) else well
+    structure = structure_of(block, without=target.name)
+    picks = picks_along(structure, _surveyed_path(block, target), target.path, target.datum)
+    return Prognosis(block, replace(target, picks=picks), structure.succession.wells)
+
+
+def top_names(block: Block) -> list[str]:
+    """The drilled wells' tops, from the top down, each group before its formations."""
+    if not _sources(block, ""):
+        return []
+    return [each.name for each in structure_of(block).succession.horizons if not each.after]
+
+
+def top_contours(block: Block, top: str, interval: float | None = None) -> list[tuple[float, Array]]:
+    """Lines of equal depth below sea level, as (depth in metres, N by 2 positions in the block's CRS).
+
+    They cover the neighbourhood of the wells that met the top. `interval` is by default a round one that gives about ten.
+    """
+    structure = structure_of(block)
+    for index, horizon in enumerate(structure.succession.horizons):
+        if horizon.key == unit_key(top) and not horizon.after:
+            return contour_lines(structure, index, interval)
+    raise InputError(
+        f"No drilled well in tops.csv has a top called {top!r}. Choose one of: {', '.join(top_names(block))}."
+    )
+
+
+def structure_of(block: Block, without: str = "") -> Structure:
+    """Kept with the block, so that only the first click pays for it."""
+    sources = _sources(block, without)
+    if not sources:
+        raise InputError(
+            f"tops.csv has no named tops for any drilled well{' but ' + without if without else ''}. Add some."
+            " A well counts as drilled once it has a log, a test or a mud weight."
+        )
+    kept, key = block.memo.setdefault("structures", OrderedDict()), (sources, block.faults)
+    if key not in kept:
+        kept[key] = Structure(sources, block.faults)
+    kept.move_to_end(key)
+    structure: Structure = kept[key]
+    if len(kept) > _KEPT_STRUCTURES:
+        kept.popitem(last=False)
+    return structure
+
+
+def picks_along(structure: Structure, whole: WellPath, path: WellPath, datum: Datum) -> tuple[Top, ...]:
+    """`whole` is all that is known of the course of which `path` is the part down to TD."""
+    return tuple(
+        Top(top.name, path.md_at(round(top.tvdss, 2) + datum.kb), None, top.level, round(top.uncertainty, 1))
+        for top in expected_tops(structure, whole, datum)
+    )
+
+
+def _sources(block: Block, without: str) -> tuple[Well, ...]:
+    others = (well for well in block.wells if well.drilled and well_key(well.name) != well_key(without))
+    return tuple(sorted((well for well in others if any(top.key for top in well.picks)), key=lambda well: well.name))
+
+
+def _surveyed_path(block: Block, well: Well) -> WellPath:
+    """A well's path stops at TD, so a survey that turns below it is read again, lest TD decide where deep tops lie."""
+    if "whole surveys" not in block.memo:
+        block.memo["whole surveys"] = _read_surveys(block.folder)
+    surveys, heads = block.memo["whole surveys"]
+    if surveys is None or well.name not in surveys or well_key(well.name) not in heads:
+        return well.path
+    try:
+        whole = surveys.whole_path(well.name, heads[well_key(well.name)], block.crs)
+    except InputError:
+        return well.path
+    shared = well.path.md[well.path.md <= whole.td]
+    apart = [
+        np.interp(shared, whole.md, getattr(whole, axis)) - getattr(well.path, axis)[: len(shared)]
+        for axis in ("x", "y", "tvd")
+    ]
+    # A well that was moved or turned in memory is no longer the one in the file.
+    return whole if np.abs(apart).max() < 0.1 else well.path
+
+
+def _read_surveys(folder: Path | None) -> tuple[SurveyFile | None, dict[str, Head]]:
+    files = {each.name.lower(): each for each in sorted(folder.iterdir())} if folder and folder.is_dir() else {}
+    if not {"surveys.csv", "wells.csv"} <= files.keys():
+        return None, {}
+    heads = {}
+    try:
+        table = Table("wells.csv", read_bytes(files["wells.csv"], LARGEST_TABLE))
+        reader, surveys = Heads(table), SurveyFile(files["surveys.csv"])
+    except InputError:
+        return None, {}
+    for row in table:
+        try:
+            if row.used:
+                heads[well_key(row.text("well"))] = reader.read(row)
+        except InputError:
+            continue  # already among the block's findings
+    return surveys, heads
