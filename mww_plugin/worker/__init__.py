@@ -1,0 +1,1 @@
+"""The engine as a long-lived process that answers the plugin's requests; `common.messages` has the protocol."""

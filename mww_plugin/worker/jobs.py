@@ -1,0 +1,133 @@
+"""The requests that the worker answers. They only translate arguments for the workflows.
+
+To add one, write a function of a `Context` and the request's arguments, and list it in `JOBS`. It may return
+dictionaries, lists, numbers, text, paths and arrays. Paths in the arguments are absolute.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import mww_plugin
+from mww_plugin.common.progress import Progress, part_of
+from mww_plugin.common.units import unit_system
+
+if TYPE_CHECKING:
+    from mww_plugin.block.block import Block
+
+Answer = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    open_block: Callable[[str], "Block"]
+    progress: Progress
+
+
+def verify(context: Context) -> Answer:
+    """Load the engine, which fails if this Python lacks a library."""
+    modules = ("mww_plugin.workflows.predict", "mww_plugin.plots", "lasio", "pyogrio", "pyproj", "striplog", "welly")
+    for number, module in enumerate(modules):
+        context.progress(number / len(modules), "Loading the engine's libraries")
+        import_module(module)
+    return {"python": sys.version.split()[0], "version": mww_plugin.__version__}
+
+
+def example(context: Context, *, out: str, seed: int = 0) -> Answer:
+    context.progress(0.0, "Generating the block")
+    return {"folder": mww_plugin.make_example(out, seed=seed)}
+
+
+def check(context: Context, *, block: str) -> Answer:
+    report = mww_plugin.check(context.open_block(block), progress=context.progress)
+    return {"ok": report.ok, "report": report.summary()}
+
+
+def predict(
+    context: Context,
+    *,
+    block: str,
+    target: str,
+    out: str,
+    offsets: list[str] | None = None,
+    method: str = "gsm",
+    settings: str | None = None,
+    units: str = "metric",
+    mud: str | None = None,
+) -> Answer:
+    result = mww_plugin.predict(
+        context.open_block(block),
+        target,
+        offsets=offsets,
+        method=method,
+        settings=settings,
+        mud=_mud(mud, units),
+        progress=part_of(context.progress, 0, 0.6),
+    )
+    return _manifest(result.save(out, units=units, progress=part_of(context.progress, 0.6, 1)))
+
+
+def analyse(
+    context: Context,
+    *,
+    block: str,
+    well: str,
+    out: str,
+    settings: str | None = None,
+    units: str = "metric",
+    mud: str | None = None,
+) -> Answer:
+    result = mww_plugin.analyse(
+        context.open_block(block),
+        well,
+        settings=settings,
+        mud=_mud(mud, units),
+        progress=part_of(context.progress, 0, 0.6),
+    )
+    return _manifest(result.save(out, units=units, progress=part_of(context.progress, 0.6, 1)))
+
+
+def validate(
+    context: Context,
+    *,
+    block: str,
+    out: str,
+    methods: list[str] | None = None,
+    settings: str | None = None,
+    units: str = "metric",
+) -> Answer:
+    unit_system(units)  # refuse a misspelling before the long part
+    result = mww_plugin.validate(
+        context.open_block(block), methods=methods, settings=settings, progress=part_of(context.progress, 0, 0.8)
+    )
+    return _manifest(result.save(out, units=units, progress=part_of(context.progress, 0.8, 1)))
+
+
+def prognose(context: Context, *, block: str, well: str, out: str) -> Answer:
+    from mww_plugin.workflows import prognose as workflow
+
+    context.progress(0.0, "Prognosing the tops")
+    prognosis = workflow.prognose(context.open_block(block), well)
+    context.progress(1.0, "Saving")
+    prognosis.save(Path(out))
+    return {"file": out}
+
+
+def _mud(text: str | None, units: str) -> float | Path | None:
+    from mww_plugin.workflows.predict import parse_mud
+
+    system = unit_system(units)
+    return None if text is None else parse_mud(text, system)
+
+
+def _manifest(folder: Path) -> Answer:
+    return json.loads((folder / "run.json").read_text("utf-8"))
+
+
+JOBS: dict[str, Callable[..., Answer]] = {
+    job.__name__: job for job in (verify, example, check, predict, analyse, validate, prognose)
+}
