@@ -36,3 +36,9 @@ def __getattr__(name: str) -> Any:
     if name not in _API:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_API[name]}"), name)
+
+
+def classFactory(iface: Any) -> Any:
+    """QGIS's entry point. `iface` is None in qgis_process."""
+    # By name, so that the engine, which imports this module too, has no import that leads to QGIS.
+    return import_module(f"{__name__}.qgis_plugin.plugin").Plugin(iface)

@@ -1,0 +1,46 @@
+"""A result's layers in the project."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from qgis.core import QgsLayerTreeGroup, QgsMapLayer, QgsProject
+
+LAYERS = ("wells", "intervals", "profile", "faults")  # from the top of the legend down
+_FOLDER_PROPERTY = "mww/result"
+
+
+def layer_source(folder: Path, name: str) -> str:
+    return f"{folder / 'layers.gpkg'}|layername={name}"
+
+
+def reload_layers(project: QgsProject, folder: Path) -> None:
+    """A run into the same folder replaces the file under the layers that an earlier run loaded."""
+    sources = {layer_source(folder, name) for name in LAYERS}
+    for layer in project.mapLayers().values():
+        if layer.source() in sources:
+            layer.reload()
+            layer.triggerRepaint()
+
+
+def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title: str) -> None:
+    """Style one of the result's layers, and move it to its place in the result's group."""
+    root = project.layerTreeRoot()
+    if root is None:
+        return
+    groups = (each for each in root.findGroups(True) if each.customProperty(_FOLDER_PROPERTY) == str(folder))
+    group = next(groups, None)
+    if group is None:
+        group = QgsLayerTreeGroup()
+        group.setCustomProperty(_FOLDER_PROPERTY, str(folder))
+        root.insertChildNode(0, group)
+    group.setName(title)
+    if group.findLayer(layer.id()) is not None:
+        return  # from an earlier run, and perhaps restyled by the user since
+    layer.loadDefaultStyle()
+    earlier = root.findLayer(layer.id())
+    above = LAYERS[: LAYERS.index(layer.name())] if layer.name() in LAYERS else LAYERS
+    # In this order, because a layer leaves the project with its last node.
+    group.insertLayer(sum(child.name() in above for child in group.children()), layer)
+    if earlier is not None and isinstance(parent := earlier.parent(), QgsLayerTreeGroup):
+        parent.removeChildNode(earlier)

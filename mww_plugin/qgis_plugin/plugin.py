@@ -1,0 +1,41 @@
+"""What QGIS starts and stops."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import QgsApplication
+
+from mww_plugin.qgis_plugin.client import WorkerClient
+from mww_plugin.qgis_plugin.interpreter import engine_python
+from mww_plugin.qgis_plugin.processing.provider import Provider
+
+if TYPE_CHECKING:
+    from mww_plugin.qgis_plugin.menu import Menu
+
+
+class Plugin:
+    def __init__(self, iface: Any) -> None:
+        self.iface = iface
+        self.client = WorkerClient(engine_python)
+        self.provider: Provider | None = None
+        self.menu: Menu | None = None
+
+    def initProcessing(self) -> None:
+        if self.provider is None and (registry := QgsApplication.processingRegistry()):
+            self.provider = Provider(self.client)
+            registry.addProvider(self.provider)
+
+    def initGui(self) -> None:
+        from mww_plugin.qgis_plugin.menu import Menu
+
+        self.initProcessing()
+        self.menu = Menu(self.iface, self.client)
+
+    def unload(self) -> None:
+        if self.menu:
+            self.menu.remove()
+        self.client.close()
+        if self.provider and (registry := QgsApplication.processingRegistry()):
+            registry.removeProvider(self.provider)
+        self.menu = self.provider = None

@@ -1,0 +1,40 @@
+"""Starting other programs without handing them QGIS's libraries."""
+
+from __future__ import annotations
+
+import os
+import subprocess  # nosec B404
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from mww_plugin.qgis_plugin.errors import EngineError
+
+# QGIS exports these for its own Python, PROJ, GDAL and Qt, whose versions differ from the engine's.
+_QGIS_VARIABLES = ("PYTHON", "PROJ_", "GDAL_", "GEOTIFF_", "QT_", "QGIS_", "LD_LIBRARY_PATH", "DYLD_", "VIRTUAL_ENV")
+
+
+def clean_environment() -> dict[str, str]:
+    environment = {name: value for name, value in os.environ.items() if not name.upper().startswith(_QGIS_VARIABLES)}
+    # On Windows and macOS QGIS puts its own Python on PATH, and an environment made from that one is broken.
+    bundle = os.environ.get("OSGEO4W_ROOT", ".app/Contents").lower()
+    folders = environment.get("PATH", os.defpath).split(os.pathsep)
+    return {**environment, "PATH": os.pathsep.join(folder for folder in folders if bundle not in folder.lower())}
+
+
+def start(
+    command: Sequence[str | Path], environment: Mapping[str, str], folder: Path | None = None
+) -> subprocess.Popen[bytes]:
+    """With pipes for all three streams, and no console window on Windows."""
+    try:
+        # A list of arguments and no shell, so nothing in a name or a path is interpreted.
+        return subprocess.Popen(  # nosec B603
+            [str(part) for part in command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=environment,
+            cwd=folder,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except OSError as error:
+        raise EngineError(f"{command[0]} cannot be started: {error.strerror}. Check that it is a program.") from error

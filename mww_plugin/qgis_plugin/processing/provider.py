@@ -1,0 +1,34 @@
+"""The provider."""
+
+from __future__ import annotations
+
+from qgis.core import QgsProcessingProvider
+from qgis.PyQt.QtGui import QIcon
+
+from mww_plugin.common.resources import resource
+from mww_plugin.qgis_plugin import NAME
+from mww_plugin.qgis_plugin.client import WorkerClient
+from mww_plugin.qgis_plugin.processing.blocks import Check, Example, Prognose, Validate
+from mww_plugin.qgis_plugin.processing.windows import Analyse, Predict
+
+
+class Provider(QgsProcessingProvider):
+    def __init__(self, client: WorkerClient) -> None:
+        super().__init__()
+        self._client = client
+
+    def id(self) -> str:
+        return "mww"
+
+    def name(self) -> str:
+        return NAME
+
+    def icon(self) -> QIcon:
+        return QIcon(self.svgIconPath())
+
+    def svgIconPath(self) -> str:
+        return str(resource("icons", "mww.svg"))
+
+    def loadAlgorithms(self) -> None:
+        for algorithm in (Predict, Analyse, Validate, Check, Example, Prognose):
+            self.addAlgorithm(algorithm(self._client))

@@ -1,0 +1,149 @@
+"""The dialog that sets up the engine."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any, Callable
+
+from qgis.core import QgsApplication
+from qgis.gui import QgsFileWidget
+from qgis.PyQt.QtCore import Qt, pyqtSignal
+from qgis.PyQt.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGroupBox,
+    QHBoxLayout,
+    QLabel,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mww_plugin.common.progress import Progress
+from mww_plugin.qgis_plugin import NAME, interpreter
+from mww_plugin.qgis_plugin.client import IsCancelled, WorkerClient
+from mww_plugin.qgis_plugin.environment import verify
+from mww_plugin.qgis_plugin.errors import EngineError
+from mww_plugin.qgis_plugin.task import Task
+
+_ABOUT = (
+    "The calculations run in a Python environment of their own, inside your QGIS profile. Setting it up downloads "
+    "their libraries. QGIS's own Python is not changed."
+)
+
+
+class SetupDialog(QDialog):
+    """Closing it leaves a set-up running, in QGIS's task manager."""
+
+    ready = pyqtSignal()
+    _logged = pyqtSignal(str)
+
+    def __init__(self, client: WorkerClient, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._client = client
+        self.task: Task | None = None
+        self.status, self.progress, self.log = _label(""), QProgressBar(), QPlainTextEdit()
+        self.build_button, self.cancel_button = QPushButton(), QPushButton("Cancel")
+        self.python_field, self.use_button = QgsFileWidget(), QPushButton("Use this Python")
+        self._lay_out()
+        self._logged.connect(self.log.appendPlainText)
+        self.build_button.clicked.connect(self._build)
+        self.use_button.clicked.connect(self._use_existing)
+        self.cancel_button.clicked.connect(self.cancel)
+        self.python_field.setFilePath(interpreter.chosen_python())
+        self._rest(_state())
+
+    def cancel(self) -> None:
+        if self.task:
+            self.task.cancel()
+
+    def _lay_out(self) -> None:
+        self.setWindowTitle(f"{NAME}: set up the engine")
+        self.resize(620, 440)
+        self.log.setReadOnly(True)
+        self.log.setPlaceholderText("Log")
+        self.build_button.setDefault(True)
+        self.python_field.setDialogTitle("A Python that has mww-plugin installed")
+        actions = QHBoxLayout()
+        for widget in (self.build_button, self.progress, self.cancel_button):
+            actions.addWidget(widget)
+        existing = QGroupBox("With no network: a Python that already has the libraries")
+        row = QHBoxLayout(existing)
+        row.addWidget(self.python_field, 1)
+        row.addWidget(self.use_button)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.addWidget(_label(_ABOUT))
+        layout.addLayout(actions)
+        for part in (self.status, self.log, existing, buttons):
+            layout.addWidget(part)
+
+    def _build(self) -> None:
+        self._client.stop()  # Windows cannot replace the files of a running program
+        self._start("Setting up the engine", partial(interpreter.private_environment().build, self._logged.emit), "")
+
+    def _use_existing(self) -> None:
+        path = self.python_field.filePath().strip()
+        if not Path(path).is_file():
+            self.status.setText("Choose the Python program itself, such as bin/python or Scripts\\python.exe.")
+            return
+        self._start("Checking the engine", partial(verify, Path(path).absolute()), str(Path(path).absolute()))
+
+    def _start(self, description: str, work: Callable[[Progress, IsCancelled], Any], choice: str) -> None:
+        self.task = task = Task(description, work)
+        task.progressChanged.connect(lambda percent: self.progress.setValue(int(percent)))
+        task.stepped.connect(self.status.setText)
+        task.succeeded.connect(lambda _: self._succeed(choice))
+        task.failed.connect(partial(self._fail, choice))
+        task.stopped.connect(lambda: self._rest(f"Cancelled. {_state()}"))
+        self._enable(busy=True)
+        if manager := QgsApplication.taskManager():
+            manager.addTask(task)
+
+    def _succeed(self, choice: str) -> None:
+        interpreter.choose_python(choice)
+        self._rest(_state())
+        self.progress.setValue(100)
+        self.ready.emit()
+
+    def _fail(self, choice: str, message: str) -> None:
+        self._rest(message)
+        if not choice:
+            self.build_button.setText("Try again")
+
+    def _rest(self, status: str) -> None:
+        self.task = None
+        self.status.setText(status)
+        self.progress.reset()
+        self.build_button.setText("Rebuild" if interpreter.private_environment().exists else "Set up")
+        self._enable(busy=False)
+
+    def _enable(self, *, busy: bool) -> None:
+        self.cancel_button.setEnabled(busy)
+        for widget in (self.build_button, self.use_button, self.python_field):
+            widget.setEnabled(not busy)
+
+
+def _state() -> str:
+    if interpreter.needs_rebuild():
+        return "This version of the plugin needs other libraries. Rebuild the engine."
+    named = os.environ.get(interpreter.VARIABLE)
+    if not (named or interpreter.chosen_python() or interpreter.private_environment().exists):
+        return "The engine is not set up yet."
+    try:
+        text = f"The engine is ready, in {interpreter.engine_python()}."
+    except EngineError as error:
+        return str(error)
+    return f"{text} {interpreter.VARIABLE} names it, which outranks any choice made here." if named else text
+
+
+def _label(text: str) -> QLabel:
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    return label
