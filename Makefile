@@ -1,0 +1,56 @@
+# Each target does its own set-up on Debian or Ubuntu.
+.PHONY: demo setup test test-engine test-qgis lint zip qgis docker-test test-packages qgis-packages
+
+BIN := .venv/bin
+INSTALL := sh scripts/install_packages.sh
+QGIS_PYTHON ?= /usr/bin/python3
+DOCKER ?= docker
+export OPENBLAS_NUM_THREADS ?= 1
+
+demo: .venv/.engine
+	test -d demo/block || $(BIN)/mww example demo/block
+	$(BIN)/mww predict demo/block --target P1 --out demo/result
+
+setup: .venv/.everything
+
+test: test-engine test-qgis
+
+test-engine: setup
+	@$(INSTALL) git
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# QGIS must find its own python3 first on PATH.
+test-qgis: .venv/.engine test-packages
+	env -u VIRTUAL_ENV PATH="$(dir $(QGIS_PYTHON)):/usr/bin:/bin" MWW_PYTHON="$(CURDIR)/$(BIN)/python" \
+		$(QGIS_PYTHON) -m pytest tests/qgis
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/bandit --quiet --recursive mww_plugin
+
+zip: .venv/.engine
+	$(BIN)/python scripts/build_zip.py
+
+qgis: demo qgis-packages
+	sh scripts/open_qgis.sh "$$($(BIN)/python scripts/build_zip.py)" $(QGIS_OPTIONS)
+
+docker-test:
+	$(DOCKER) build --tag mww .
+	$(DOCKER) run --rm mww
+
+qgis-packages:
+	@$(INSTALL) qgis python3-qgis python3-matplotlib python3-pip fonts-dejavu-core
+
+test-packages: qgis-packages
+	@$(INSTALL) python3-pytest xvfb xauth
+
+.venv/.engine: pyproject.toml constraints.txt
+	@sh scripts/install_engine.sh .
+	@touch $@
+
+.venv/.everything: pyproject.toml constraints.txt
+	@sh scripts/install_engine.sh '.[dev,stubs]'
+	@touch .venv/.engine $@

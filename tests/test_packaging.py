@@ -1,0 +1,101 @@
+"""The plugin's zip, the wheel and an installation from git."""
+
+import ast
+import configparser
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import zipfile
+from pathlib import Path, PurePosixPath
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+import mww_plugin
+
+ROOT = Path(__file__).resolve().parents[1]
+REQUIRED_KEYS = "name description about version qgisMinimumVersion author email tracker repository"
+
+
+def run(*command, cwd):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout.strip()
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    with zipfile.ZipFile(run(sys.executable, "scripts/build_zip.py", tmp_path_factory.mktemp("zip"), cwd=ROOT)) as file:
+        yield file
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """The working tree's package as a repository of its own, so that uncommitted changes are tested too."""
+    folder = tmp_path_factory.mktemp("source")
+    for name in ("mww_plugin", "resources"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@mww.example", "-c", "commit.gpgsign=false")
+    for command in (["init"], ["add", "."], ["commit", "--message", "Source"]):
+        run(*git, *command, cwd=folder)
+    return folder
+
+
+def test_the_zip_meets_the_plugin_repositorys_rules(archive):
+    paths = [PurePosixPath(name) for name in archive.namelist()]
+    assert Path(archive.filename).stat().st_size <= 25_000_000
+    assert {path.parts[0] for path in paths} == {"mww_plugin"}
+    assert {"__init__.py", "metadata.txt", "LICENSE"} <= {path.name for path in paths if len(path.parts) == 2}
+    assert {path.suffix for path in paths} <= {".py", ".txt", ".md", ".qml", ".svg", ""}
+    assert not [path for path in paths for part in path.parts if part.startswith((".", "test", "__pycache__"))]
+    assert not [entry for entry in archive.infolist() if entry.external_attr >> 16 & 0o111]
+
+    metadata = configparser.ConfigParser()
+    metadata.read_string(archive.read("mww_plugin/metadata.txt").decode())
+    general = metadata["general"]
+    assert all(general[key] for key in REQUIRED_KEYS.split())
+    assert (general["version"], general["qgisMaximumVersion"]) == (mww_plugin.__version__, "4.99")
+    assert f"mww_plugin/{general['icon']}" in archive.namelist()
+
+
+def test_the_zip_lists_and_pins_the_engines_libraries(archive):
+    def listed(name):
+        lines = archive.read(f"mww_plugin/{name}").decode().splitlines()
+        requirements = [Requirement(line) for line in lines if line and not line.startswith("#")]
+        return {canonicalize_name(each.name): each.specifier for each in requirements}
+
+    needed, pinned = listed("requirements.txt"), listed("constraints.txt")
+    assert len(needed) == len(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    assert all(next(iter(pinned[name])).version in allowed for name, allowed in needed.items())
+    assert "pytest" not in pinned
+
+
+def test_what_runs_in_qgis_is_python_3_9():
+    package = ROOT / "mww_plugin"
+    paths = [path for part in ("common", "plots", "qgis_plugin") for path in (package / part).rglob("*.py")]
+    for path in (package / "__init__.py", *paths):
+        ast.parse(path.read_text("utf-8"), path, feature_version=(3, 9))
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_installed_outside_the_checkout(way, source, tmp_path):
+    if way == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, cwd=source)
+    wanted = next(tmp_path.glob("*.whl")) if way == "wheel" else f"git+{source.as_uri()}"
+    python, mww = tmp_path / "venv/bin/python", tmp_path / "venv/bin/mww"
+    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wanted, cwd=tmp_path)
+    # The libraries are borrowed. A folder added this way does not bring its own .pth files, and so not the checkout.
+    site = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))", cwd=tmp_path))
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+
+    found = run(python, "-c", "from mww_plugin.common.resources import resource; print(resource())", cwd=tmp_path)
+    assert Path(found) == (site / "mww_plugin/resources").resolve()
+    run(mww, "example", "block", cwd=tmp_path)
+    run(mww, "predict", "block", "--target", "P1", "--out", "result", cwd=tmp_path)
+    assert {"window.png", "layers.gpkg", "profile.csv"} <= {path.name for path in (tmp_path / "result").iterdir()}
