@@ -134,7 +134,7 @@ def prognose(
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="Laid out as tops.csv. Only an earlier prognosis is replaced.")
     ],
-    units: Annotated[Units, typer.Option(case_sensitive=False, help="Of the summary, not the file.")] = Units.metric,
+    units: Annotated[Units, typer.Option(case_sensitive=False, help="Of the summary only.")] = Units.metric,
 ) -> None:
     """Prognose a well's tops, with their uncertainty, from the other drilled wells."""
     prognosis = mww_plugin.prognose(mww_plugin.open_block(block), well)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from mww_plugin.block.tops import LEVELS, Top
+from mww_plugin.block.top_edits import in_order
+from mww_plugin.block.tops import LEVELS
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
@@ -16,18 +17,15 @@ _BLOCK_FILES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "
 _BLOCK_FOLDERS = ("logs", "surfaces", "truth")
 
 
-def in_order(picks: tuple[Top, ...]) -> list[Top]:
-    return sorted(picks, key=lambda top: (top.md, top.level))
-
-
 def tops_table(well: Well) -> pd.DataFrame:
     """A row for each pick, from the top down. `parent` is the coarser unit that the top lies in."""
     tops, rows = in_order(well.picks), []
     for number, top in enumerate(tops):
         coarser = next((each for each in reversed(tops[:number]) if each.level < top.level), None)
-        parent = (
-            coarser.name if coarser and coarser.key and (coarser.base_md is None or coarser.base_md > top.md) else ""
-        )
+        ended = coarser is not None and coarser.base_md is not None and coarser.base_md <= top.md
+        # A name that is both a group and a formation would make the group's other formations read as members.
+        plain = coarser is not None and len({each.level for each in tops if each.key == coarser.key}) == 1
+        parent = coarser.name if coarser and coarser.key and plain and not ended else ""
         tvdss = float(well.path.tvd_at(top.md)) - well.datum.kb
         level = _LEVEL_NAMES.get(top.level, str(top.level))
         rows.append((well.name, top.name, round(top.md, 2), round(tvdss, 2) + 0.0, level, parent, top.uncertainty))
@@ -35,8 +33,8 @@ def tops_table(well: Well) -> pd.DataFrame:
 
 
 def as_text(name: str) -> str:
-    """A spreadsheet would run a name such as =1+1. Wells and units are known by their words, whatever comes first."""
-    return "'" + name if name.startswith(tuple("=+-@\t\r")) else name
+    """A spreadsheet would run =1+1, and #1 starts a comment. Wells and units are known by their words alone."""
+    return "'" + name if name.startswith(tuple("=+-@#\t\r")) else name
 
 
 def write_tops(tops: pd.DataFrame, path: Path, block_folder: Path | None) -> None:

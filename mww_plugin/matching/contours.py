@@ -15,7 +15,7 @@ _USUAL_LEVELS, _MOST_LEVELS = 12, 500
 
 
 def depth_grid(structure: Structure, index: int) -> tuple[Array, Array, Array]:
-    """Eastings, northings, and depths by northing and easting. NaN beyond half a well spacing from the wells' outline."""
+    """Eastings, northings, and depths by northing and easting. NaN from half a well spacing outside the wells."""
     succession = structure.succession
     picked = succession.picked[:, index]
     wells, families = succession.xy[picked, index], succession.families[picked]

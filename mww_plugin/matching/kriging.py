@@ -14,7 +14,7 @@ _KILOMETRE = 1000.0
 # Variances, as multiples of what the variogram gives at 1 km.
 _NUGGET = 1e-3
 _DIP = 0.3
-_THROW = 1.0
+_THROW = 30.0
 _ODD = 1.5  # a blind miss of this many robust standard deviations marks a local feature
 _ENOUGH_TO_JUDGE = 5
 _TRACE_TOLERANCE = 20.0

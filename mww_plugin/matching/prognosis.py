@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mww_plugin.block.path import LONGEST_WELL, Datum, WellPath
+from mww_plugin.block.top_edits import LARGEST_UNCERTAINTY, THINNEST_UNIT
 from mww_plugin.matching.structure import Structure
 from mww_plugin.physics.arrays import Array
 
-THINNEST_UNIT = 0.5
 _STATION_SPACING = 40.0
 _NEAR_HORIZONTAL = 80.0
 # A group that is left out costs every tie within it, so it is listed on less evidence.
@@ -29,7 +29,7 @@ def expected_tops(structure: Structure, path: WellPath, datum: Datum) -> list[Ex
     """From the top down, also beyond the end of the path."""
     succession, surface = structure.succession, datum.mudline - datum.kb
     depth, xy = _crossings(structure, path, datum)
-    uncertainty = structure.uncertainty(xy)
+    uncertainty = np.minimum(structure.uncertainty(xy), LARGEST_UNCERTAINTY)
     likelihood = succession.share(succession.picked, succession.passed, xy)
     listed = likelihood >= np.where(succession.levels == succession.levels.min(), _LIKELY_GROUP, _LIKELY)
     for index in reversed(range(len(listed))):

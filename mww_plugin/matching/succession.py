@@ -64,7 +64,7 @@ class Succession:
         self.opens_finer = (together & (self.levels[:, None] < self.levels)).any(axis=2)
 
     def share(self, agrees: Array, votes: Array, xy: Array) -> Array:
-        """For each horizon at its own position, the share of the voting wells that agree, by inverse distance squared."""
+        """The share of the voting wells that agree at each horizon's position, by inverse distance squared."""
         same_well = self.families[:, None] == self.families
         bores = np.maximum(same_well @ votes.astype(float), 1)
         weights = votes / bores / (((self.xy - xy) ** 2).sum(axis=2) + _SAME_PLACE**2)

@@ -12,6 +12,7 @@ import pandas as pd
 from mww_plugin.block.block import Block
 from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.planned_path import separation
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
@@ -23,6 +24,7 @@ from mww_plugin.formats.well_tables import Head, Heads
 from mww_plugin.matching.contours import contour_lines
 from mww_plugin.matching.prognosis import expected_tops
 from mww_plugin.matching.structure import Structure
+from mww_plugin.matching.succession import Horizon
 from mww_plugin.physics.arrays import Array
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 _KEPT_STRUCTURES = 4
 _FEW_WELLS = 4
+_NEAR = 5000.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,9 @@ class Prognosis:
         path, notes = self.well.path, []
         if len({each.family for each in self.sources}) < _FEW_WELLS:
             notes.append(f"With fewer than {_FEW_WELLS} other wells, the dip and the uncertainty are largely assumed.")
+        heads = np.array([(each.path.x[0], each.path.y[0]) for each in self.sources])
+        if np.hypot(*(heads - (path.x[0], path.y[0])).T).min() > max(np.hypot(*np.ptp(heads, axis=0)) / 2, _NEAR):
+            notes.append("The well is far outside the others, so their dip is carried a long way. Check it on seismic.")
         if below := sum(top.md > path.td for top in self.picks):
             notes.append(f"{below} of the tops lie below TD, where measured depth continues straight down.")
         return notes + [f"Left out: {each}" for each in self.block.findings if each.severity == "error"]
@@ -71,10 +77,9 @@ class Prognosis:
             f"{self.well.name}: {len(names)} tops from {wells} other well{'s' * (wells > 1)}.",
             f"{'':{width}} {'MD':>10} {'TVDSS':>10} {'1 sigma':>8}",
         ]
-        lines += [
-            f"{name:{width}} {depth.text(row.md_m):>10} {depth.text(row.tvdss_m):>10} {depth.text(row.uncertainty_m):>8}"
-            for name, row in zip(names, self.tops.itertuples(), strict=True)
-        ]
+        for name, row in zip(names, self.tops.itertuples(), strict=True):
+            md, tvdss, spread = map(depth.text, (row.md_m, row.tvdss_m, row.uncertainty_m))
+            lines.append(f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}")
         return "\n".join(lines + self.warnings)
 
     def save(self, path: str | Path) -> Path:
@@ -96,15 +101,18 @@ def prognose(block: Block, well: str | Well) -> Prognosis:
 
 def top_names(block: Block) -> list[str]:
     """The drilled wells' tops, from the top down, each group before its formations."""
-    if not _sources(block, ""):
-        return []
-    return [each.name for each in structure_of(block).succession.horizons if not each.after]
+    return [each.name for each in horizons_of(block)]
+
+
+def horizons_of(block: Block, without: str = "") -> list[Horizon]:
+    horizons = structure_of(block, without).succession.horizons if _sources(block, without) else []
+    return [each for each in horizons if not each.after]
 
 
 def top_contours(block: Block, top: str, interval: float | None = None) -> list[tuple[float, Array]]:
     """Lines of equal depth below sea level, as (depth in metres, N by 2 positions in the block's CRS).
 
-    They cover the neighbourhood of the wells that met the top. `interval` is by default a round one that gives about ten.
+    They cover the neighbourhood of the wells that met the top. The default `interval` is round, and gives about ten.
     """
     structure = structure_of(block)
     for index, horizon in enumerate(structure.succession.horizons):
@@ -157,13 +165,8 @@ def _surveyed_path(block: Block, well: Well) -> WellPath:
         whole = surveys.whole_path(well.name, heads[well_key(well.name)], block.crs)
     except InputError:
         return well.path
-    shared = well.path.md[well.path.md <= whole.td]
-    apart = [
-        np.interp(shared, whole.md, getattr(whole, axis)) - getattr(well.path, axis)[: len(shared)]
-        for axis in ("x", "y", "tvd")
-    ]
     # A well that was moved or turned in memory is no longer the one in the file.
-    return whole if np.abs(apart).max() < 0.1 else well.path
+    return whole if separation(well.path, whole) < 0.1 else well.path
 
 
 def _read_surveys(folder: Path | None) -> tuple[SurveyFile | None, dict[str, Head]]:
