@@ -35,12 +35,14 @@ def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title:
         group.setCustomProperty(_FOLDER_PROPERTY, str(folder))
         root.insertChildNode(0, group)
     group.setName(title)
-    if group.findLayer(layer.id()) is not None:
+    if layer.customProperty(_FOLDER_PROPERTY) and group.findLayer(layer.id()) is not None:
         return  # from an earlier run, and perhaps restyled by the user since
     layer.loadDefaultStyle()
+    layer.setCustomProperty(_FOLDER_PROPERTY, str(folder))
     earlier = root.findLayer(layer.id())
-    above = LAYERS[: LAYERS.index(layer.name())] if layer.name() in LAYERS else LAYERS
+    above = LAYERS[: LAYERS.index(layer.source().rpartition("=")[2])]
+    position = max((number for number, child in enumerate(group.children(), 1) if child.name() in above), default=0)
     # In this order, because a layer leaves the project with its last node.
-    group.insertLayer(sum(child.name() in above for child in group.children()), layer)
+    group.insertLayer(position, layer)
     if earlier is not None and isinstance(parent := earlier.parent(), QgsLayerTreeGroup):
         parent.removeChildNode(earlier)

@@ -149,7 +149,7 @@ def test_the_batch_dialog_runs_a_row(plugin, parameters, iface):
     algorithm = QgsApplication.processingRegistry().createAlgorithmById("mww:predict")
     dialog = BatchAlgorithmDialog(algorithm, iface.mainWindow())
     panel, context = dialog.mainWidget(), QgsProcessingContext()
-    for wrapper in panel.wrappers[0]:
+    for wrapper in filter(None, panel.wrappers[0]):
         name = wrapper.parameterDefinition().name()
         if name in ("BLOCK", "TARGET", "METHOD"):
             wrapper.setParameterValue({**parameters, "METHOD": "depth"}[name], context)
