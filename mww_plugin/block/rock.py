@@ -44,6 +44,20 @@ class Rock:
         return elastic.clay_volume(self["gamma_index"], curvature=self.rows.setting("clay_curvature"))
 
     @cached_property
+    def cleanness(self) -> Array:
+        """From 0 in shale, or where nothing is known, through silt to 1 in sand and carbonate."""
+        by_gamma = np.clip((0.8 - self["gamma_index"]) / 0.4, 0.0, 1.0)
+        kinds = [
+            self.is_any(Lithology.SAND, Lithology.CARBONATE),
+            self.is_any(Lithology.SILT),
+            self.is_any(Lithology.SHALE),
+        ]
+        pinned = self.rows.setting("lithology") != ""
+        return np.select(
+            kinds, [1.0, first_known(by_gamma, 0.5), np.minimum(np.nan_to_num(by_gamma), 0.5) * ~pinned], 0.0
+        )
+
+    @cached_property
     def shale(self) -> Array:
         """Shale that is neither washed out, organic nor cemented."""
         gamma, sonic = self["gamma"], self["sonic"]
@@ -113,6 +127,12 @@ def logged_rock(rows: Rows) -> Rock:
         neutron=logs["neutron"],
         resistivity=logs["resistivity"],
         burial=rows.burial,
+    )
+    # With no caliper or bit size to show a washout, a density far under the sonic's gives it away.
+    spoiled |= (
+        (logs["density"] < overburden.gardner_density(velocity(logs["sonic"])) - 0.4)
+        & (lithology < Lithology.SALT)
+        & np.isnan(enlargement)
     )
     logs["density"] = np.where(spoiled, np.nan, logs["density"])
     return Rock(rows, logs, lithology)

@@ -51,6 +51,11 @@ class Rows:
         return np.interp(self.md, self.well.path.md, self.well.path.y)
 
     @cached_property
+    def place(self) -> Array:
+        """One map position for the well: the middle of its deeper half, where platform wells have parted."""
+        return np.array([self.x[len(self) // 2 :].mean(), self.y[len(self) // 2 :].mean()])
+
+    @cached_property
     def inclination(self) -> Array:
         return np.interp(self.md, self.well.path.md, self.well.path.inclination)
 

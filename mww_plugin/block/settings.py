@@ -36,9 +36,9 @@ class Parameters(_Strict):
     gamma_shale_api: float | None = _number(None, 20, 500, "GRmax of eq. 13; else read from each well")
     clay_curvature: float = _number(2.0, 0.1, 5, "GCUR of eq. 13: 3.7 for Tertiary rock, 2 for older")
 
-    pore_method: Literal["auto", "eaton_sonic", "eaton_tapered", "eaton_resistivity", "bowers", "hydrostatic"] = (
-        _choice("auto", "Pore pressure from logs (eqs. 1 to 4)")
-    )
+    pore_method: Literal[
+        "auto", "eaton_sonic", "eaton_tapered", "eaton_resistivity", "bowers", "bowers_compacted", "hydrostatic"
+    ] = _choice("auto", "Pore pressure from logs (eqs. 1 to 4)")
     mechanism: Literal["auto", "loading", "unloading"] = _choice("auto", "Else read from the crossplot")
     sonic_mudline_us_ft: float | None = _number(None, 70, 240, "Normal trend: slowness at the mudline")
     sonic_matrix_us_ft: float | None = _number(None, 40, 100, "Normal trend: slowness at great depth")

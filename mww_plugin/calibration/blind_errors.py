@@ -8,27 +8,26 @@ import numpy as np
 from mww_plugin.block.rows import Rows
 from mww_plugin.calibration.pore_carry import Carry
 from mww_plugin.calibration.post_drill import PostDrill
-from mww_plugin.matching.blend import PRESSURE_FALLOFF, Blend, mix
+from mww_plugin.matching.blend import Blend, mix
 from mww_plugin.matching.logs import blend_log
 from mww_plugin.matching.match import Match
-from mww_plugin.physics.arrays import Array, first_known, running_mean, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
 
 Matcher = Callable[[Rows, Rows], Match]
 
 NEIGHBOURS = 12
-_DEPTH_SHARES = np.array([0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75])
-_USUAL_DEPTH_SHARE = 0.2
+_DEPTH_SHARES = np.arange(9) / 10
+_USUAL_LOG_SHARE, _USUAL_MUD_SHARE = 0.2, 0.3
 _USUAL_SPACING = 5000.0
 _ERROR_WINDOW = 201
 
 
 @dataclass(frozen=True, eq=False)
 class BlindWell:
-    """One offset as the others predict it. Errors are squared, smoothed, and for a remoteness of 1."""
+    """One offset as the others predict it. Errors are absolute, smoothed, and for a remoteness of 1."""
 
     pore: Array
-    pore_error: Array
-    sonic_error: Array
+    errors: tuple[Array, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,30 +35,42 @@ class BlindErrors:
     """`spacing` is the usual distance from a well to its offsets, and `remoteness` the usual one of those."""
 
     wells: Mapping[str, BlindWell]
-    log_depth_share: float = _USUAL_DEPTH_SHARE
-    mud_depth_share: float = _USUAL_DEPTH_SHARE
+    log_depth_share: float = _USUAL_LOG_SHARE
+    mud_depth_share: float = _USUAL_MUD_SHARE
     spacing: float = _USUAL_SPACING
     remoteness: float = 1.5
     pore_misfit: float | None = None
 
 
 def nearest_wells(target: Rows, wells: Sequence[PostDrill]) -> list[PostDrill]:
-    """By the distance between the middles of the paths."""
-    x, y = target.x.mean(), target.y.mean()
-    return sorted(wells, key=lambda well: np.hypot(well.rows.x.mean() - x, well.rows.y.mean() - y))[:NEIGHBOURS]
+    return sorted(wells, key=lambda well: float(np.linalg.norm(well.rows.place - target.place)))[:NEIGHBOURS]
 
 
 def remoteness(carry: Carry, spacing: float) -> Array:
     """How much less is known at each row than beside many like wells: 1 at best.
 
-    It grows with distance, a difference in burial, a fault that may seal, and few offsets.
+    It grows with distance, a difference in burial, a fault that may seal and few offsets, and most of all where the
+    target lies deeper than all the evidence.
     """
     blend = carry.blend
-    apart = 1 + blend.distance / spacing + np.abs(blend.extra_burial) / 300 + 2 * blend.barrier
+    apart = 1 + blend.distance / spacing + np.abs(blend.extra_burial) / 600 + 2 * blend.barrier
     # The same weights whatever the faults, so that a fault can only add doubt.
-    weights = (carry.weights > 0) * blend.well_share / (blend.distance**2 + 100.0**2)
-    squared = first_known(weighted_mean(apart, weights), apart.max(axis=0) + 2)
-    return running_mean(np.sqrt(squared * (1 + 1 / np.maximum(carry.offset_count, 0.5))), 51)
+    weights = blend.independence(carry.weights > 0) / (blend.distance**2 + 100.0**2)
+    squared = first_known(weighted_mean(apart, weights), weighted_mean(apart, 1 / apart**2) + 1)
+    squared = (
+        squared * (1 + 1 / np.maximum(carry.offset_count, 0.5)) * (1 + np.minimum(_below_evidence(carry), 900) / 300)
+    )
+    return running_mean(np.sqrt(squared), 101)
+
+
+def _below_evidence(carry: Carry) -> Array:
+    """Metres by which the target lies deeper than every offset that says something of that unit."""
+    target = carry.blend.target
+    gaps = np.fmin.reduce(np.where(carry.informed, np.maximum(carry.blend.extra_burial, 0.0), np.nan), axis=0)
+    since_informed = target.burial - np.maximum.accumulate(np.where(np.isfinite(gaps), target.burial, 0.0))
+    return np.nan_to_num(hold_ends(target.md, gaps)) + np.where(
+        np.isfinite(gaps).cumsum() > 0, np.maximum(since_informed, 0.0), 0.0
+    )
 
 
 def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErrors:
@@ -77,37 +88,50 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
         rows, far = well.rows, remoteness(carry, spacing)
         sonic = blend_log(carry.blend, [other.rock for other in carry.wells], "sonic")
         sonic_misses.append(_misses(*sonic, well.rock["sonic"]))
-        mud_misses.append(_misses(*carry.mud(), well.evidence.mud - rows.sg(rows.hydrostatic)))
+        recorded = (well.evidence.mud_trust > 0.9) & (rows.md > rows.top_hole_md)
+        mud_misses.append(
+            _misses(*carry.mud(), np.where(recorded, well.evidence.mud - rows.sg(rows.hydrostatic), np.nan))
+        )
         pore = carry.pressure(well.rock)
         # An assumed pressure is no test of a prediction.
         miss = np.where(well.trust > 0.05, rows.sg(well.original_pressure - pore), np.nan)
-        sonic_miss = np.log(well.rock["sonic"] / mix(*sonic, _USUAL_DEPTH_SHARE))
+        sonic_miss = np.log(well.rock["sonic"] / mix(*sonic, _USUAL_LOG_SHARE))
+        cleanness = [np.where(each.rock.lithology > 0, each.rock.cleanness, np.nan) for each in (well, *carry.wells)]
+        clean_miss = cleanness[0] - weighted_mean(carry.matched(cleanness[1:]), carry.weights)
         blind[rows.well.name] = BlindWell(
-            pore, *(running_mean((each / far) ** 2, _ERROR_WINDOW) for each in (miss, sonic_miss))
+            pore, tuple(running_mean(np.abs(each) / far, _ERROR_WINDOW) for each in (miss, sonic_miss, clean_miss))
         )
         remote.append(np.median(far))
         pore_misses.append(np.abs(miss[np.isfinite(miss)]))
     pooled = np.concatenate(pore_misses)
     misfit = float(pooled.mean()) if len(pooled) else None
     return BlindErrors(
-        blind, _best_share(sonic_misses), _best_share(mud_misses), spacing, float(np.median(remote)), misfit
+        blind,
+        _best_share(sonic_misses, _USUAL_LOG_SHARE),
+        _best_share(mud_misses, _USUAL_MUD_SHARE),
+        spacing,
+        float(np.median(remote)),
+        misfit,
     )
 
 
-def errors_near(target: Rows, wells: Sequence[PostDrill], errors: BlindErrors, match: Matcher) -> tuple[Array, Array]:
-    """The root mean square blind error of pore pressure (sg) and of ln slowness in each row's unit; NaN if untried."""
+def errors_near(target: Rows, wells: Sequence[PostDrill], errors: BlindErrors, match: Matcher) -> Array:
+    """One standard deviation of the blind errors in each row's unit, for a remoteness of 1; NaN where untried.
+
+    The three rows are pore pressure in sg, ln slowness, and the cleanness of the rock.
+    """
     near = nearest_wells(target, [well for well in wells if well.evidence.name in errors.wells])
     if not near:
-        return np.full(len(target), np.nan), np.full(len(target), np.nan)
+        return np.full((3, len(target)), np.nan)
     blend = Blend([match(target, well.rows) for well in near])
-    weights = blend.well_share / (blend.distance + errors.spacing) ** (PRESSURE_FALLOFF / 2)
+    weights = blend.independence(np.ones_like(blend.distance)) / (blend.distance + errors.spacing)
 
     def carried(curves: list[Array]) -> Array:
-        by_tops = weighted_mean(blend.by_tops(curves), weights)
-        return np.sqrt(running_mean(first_known(by_tops, weighted_mean(blend.by_depth(curves), weights)), 101).clip(0))
+        by_tops, by_depth = (weighted_mean(take(curves), weights) for take in (blend.by_tops, blend.by_depth))
+        # From the mean absolute error, which one wild well moves less than it would a root mean square.
+        return 1.25 * running_mean(first_known(by_tops, by_depth), 101).clip(0)
 
-    blind = [errors.wells[well.evidence.name] for well in near]
-    return carried([well.pore_error for well in blind]), carried([well.sonic_error for well in blind])
+    return np.array([carried([errors.wells[well.evidence.name].errors[kind] for well in near]) for kind in range(3)])
 
 
 def _misses(by_tops: Array, by_depth: Array, measured: Array) -> Array:
@@ -117,10 +141,10 @@ def _misses(by_tops: Array, by_depth: Array, measured: Array) -> Array:
     )
 
 
-def _best_share(misses: list[Array]) -> float:
-    """The share with the least blind error, pulled towards the usual one where few wells decide."""
+def _best_share(misses: list[Array], usual: float) -> float:
+    """The share with the least blind error. The fewer the wells, the more it must gain to leave the usual one."""
     scored = [each for each in misses if each.any()]
     if not scored:
-        return _USUAL_DEPTH_SHARE
-    best = _DEPTH_SHARES[np.argmin(np.sum(scored, axis=0))]
-    return float((best * len(scored) + _USUAL_DEPTH_SHARE * 5) / (len(scored) + 5))
+        return usual
+    total = np.sum(scored, axis=0)
+    return float(_DEPTH_SHARES[np.argmin(total / total.max() + 8 / len(scored) * (_DEPTH_SHARES - usual) ** 2)])

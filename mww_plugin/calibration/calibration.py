@@ -67,7 +67,7 @@ def calibrate(evidence: Sequence[Evidence], settings: Settings, match: Matcher) 
         (well.evidence, replace(fitted.geomodel(well.rock, well.pressure), strength_factor=1.0).oriented(45.0))
         for well in wells
     ]
-    return replace(fitted, strength=fit_strength(walls))
+    return replace(fitted, strength=fit_strength(walls, cored=cores.has_strength))
 
 
 def _fit_strains(fitted: Calibration) -> tuple[float, float] | None:

@@ -1,6 +1,7 @@
 """One drilled well's logs, mud and tests on its rows, with the records that cannot be true left out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import well_key
 from mww_plugin.block.rock import Rock, logged_rock
 from mww_plugin.block.rows import Rows
-from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.arrays import Array, distance_to
 
 MEASURED = ("RFT", "MDT")
 LOWER_LIMITS = ("DST", "kick")
@@ -49,6 +50,12 @@ class Evidence:
     @property
     def name(self) -> str:
         return self.rows.well.name
+
+    @cached_property
+    def mud_trust(self) -> Array:
+        """1 at a mud record, and less the further the weight is interpolated."""
+        recorded = np.isin(np.arange(len(self.rows)), self.rows.index(self.mud_records.md_m))
+        return 1 / (1 + (distance_to(self.rows.md, recorded) / 200) ** 2)
 
     def tests_of(self, *kinds: str) -> list[Test]:
         return [test for test in self.tests if test.kind in kinds]

@@ -46,7 +46,7 @@ class LogMethod:
 
 def shale_state(rock: Rock) -> dict[str, Array]:
     rows, sonic = rock.rows, rock.in_shale("sonic")
-    # Where unloading starts, the velocity reverses: Vmax is the fastest shale that the well has met so far.
+    # The fastest shale that the well has met so far.
     fastest = np.fmax.accumulate(running_mean(pp.velocity(sonic), 151))
     return {
         "burial": rows.burial + rows.settings.block.eroded_m,
@@ -56,7 +56,8 @@ def shale_state(rock: Rock) -> dict[str, Array]:
         "resistivity": rock.in_shale("resistivity"),
         "gamma_index": np.nan_to_num(rock.in_shale("gamma_index"), nan=0.85),
         "bowers_v0_m_s": rows.setting("bowers_v0_m_s"),
-        "bowers_vmax_m_s": rows.pinned_or("bowers_vmax_m_s", fastest),
+        "bowers_vmax_m_s": rows.setting("bowers_vmax_m_s"),
+        "fastest": fastest,
     }
 
 
@@ -95,33 +96,42 @@ def _sonic_exponent(v: Values) -> Array:
     return np.where(v["unloaded"], v["eaton_unloading_exponent"], v["eaton_exponent"])
 
 
+def _taper(v: Values) -> Array:
+    """Unloaded rock only rebounds, which is elastic, so there slowness follows stress in a nearly straight line."""
+    return np.where(v["unloaded"], 0.85, v["eaton_taper"])
+
+
 def _tapered_expected(v: Values, pressure: Array) -> Array:
     share = 1 - pp.overpressure_ratio(pressure, v["overburden"], v["hydrostatic"])
-    return np.log(sonic_trend(v)) + pp.tapered_eaton_lag(share, exponent=_sonic_exponent(v), taper=v["eaton_taper"])
+    return np.log(sonic_trend(v)) + pp.tapered_eaton_lag(share, exponent=_sonic_exponent(v), taper=_taper(v))
 
 
 def _tapered_pressure(v: Values, reading: Array) -> Array:
-    share = pp.tapered_eaton_share(
-        reading - np.log(sonic_trend(v)), exponent=_sonic_exponent(v), taper=v["eaton_taper"]
-    )
+    share = pp.tapered_eaton_share(reading - np.log(sonic_trend(v)), exponent=_sonic_exponent(v), taper=_taper(v))
     return pp.pressure_from_ratio(1 - share, v["overburden"], v["hydrostatic"])
 
 
-def _bowers_expected(v: Values, pressure: Array) -> Array:
-    curve = {"a": v["bowers_a"], "b": v["bowers_b"], "v0": v["bowers_v0_m_s"]}
-    speed = pp.bowers_velocity(v["overburden"] - pressure, vmax=_vmax(v), u=v["bowers_u"], **curve)
-    return np.log(pp.velocity(speed))
+def _bowers(peak_velocity: Callable[[Values], Array]) -> LogMethod:
+    def curve(v: Values) -> dict[str, Array]:
+        pinned = v["bowers_vmax_m_s"]
+        vmax = np.where(v["unloaded"], np.where(np.isnan(pinned), peak_velocity(v), pinned), np.nan)
+        return {"a": v["bowers_a"], "b": v["bowers_b"], "v0": v["bowers_v0_m_s"], "u": v["bowers_u"], "vmax": vmax}
 
-
-def _bowers_pressure(v: Values, reading: Array) -> Array:
-    curve = {"a": v["bowers_a"], "b": v["bowers_b"], "v0": v["bowers_v0_m_s"]}
-    return pp.bowers_pore_pressure(
-        v["overburden"], pp.velocity(np.exp(reading)), vmax=_vmax(v), u=v["bowers_u"], **curve
+    return LogMethod(
+        "sonic",
+        {
+            "bowers_a": Coefficient(14, 1.5, 0.5, 300),
+            "bowers_b": Coefficient(0.724, 0.2, 0.4, 1.2),
+            "bowers_u": Coefficient(3.13, 0.6, 1, 12, needs_tests=True, for_unloading=True),
+        },
+        lambda v, pressure: np.log(pp.velocity(pp.bowers_velocity(v["overburden"] - pressure, **curve(v)))),
+        lambda v, reading: pp.bowers_pore_pressure(v["overburden"], pp.velocity(np.exp(reading)), **curve(v)),
     )
 
 
-def _vmax(v: Values) -> Array:
-    return np.where(v["unloaded"], v["bowers_vmax_m_s"], np.nan)
+def _normal_velocity(v: Values) -> Array:
+    stress = np.maximum(v["overburden"] - v["hydrostatic"], 1e-6)
+    return pp.bowers_velocity(stress, a=v["bowers_a"], b=v["bowers_b"], v0=v["bowers_v0_m_s"], vmax=np.nan, u=1.0)
 
 
 SONIC_TREND = {
@@ -139,20 +149,13 @@ LOG_METHODS = {
     "eaton_sonic": _eaton("sonic", _EATON_SONIC, lambda v: np.log(sonic_trend(v)), _sonic_exponent),
     "eaton_tapered": LogMethod(
         "sonic",
-        _EATON_SONIC | {"eaton_taper": Coefficient(0.5, 1.0, 0.02, 1.5, needs_tests=True)},
+        _EATON_SONIC | {"eaton_taper": Coefficient(0.3, 0.7, 0.02, 1.5, needs_tests=True)},
         _tapered_expected,
         _tapered_pressure,
     ),
-    "bowers": LogMethod(
-        "sonic",
-        {
-            "bowers_a": Coefficient(14, 1.5, 0.5, 300),
-            "bowers_b": Coefficient(0.724, 0.2, 0.4, 1.2),
-            "bowers_u": Coefficient(3.13, 0.6, 1, 12, needs_tests=True, for_unloading=True),
-        },
-        _bowers_expected,
-        _bowers_pressure,
-    ),
+    # Unloading began where the velocity reverses, or else after the rock was fully compacted at its present depth.
+    "bowers": _bowers(lambda v: v["fastest"]),
+    "bowers_compacted": _bowers(_normal_velocity),
     "eaton_resistivity": _eaton(
         "resistivity",
         {

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from mww_plugin.calibration.evidence import Evidence, Test
 from mww_plugin.calibration.log_methods import LOG_METHODS, SONIC_TREND, LogMethod, shale_state, sonic_trend
 from mww_plugin.calibration.mechanism import Mechanism, read_crossplot
 from mww_plugin.calibration.shale_samples import shale_samples
-from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.arrays import Array, first_known
 
 # As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
 _SCATTER = {"sonic": 0.02, "resistivity": 0.15}
@@ -28,6 +29,7 @@ class MethodFit:
     """`free` names the coefficients that were fitted. `pressure` is the method's answer for each sample.
 
     Both misfits are in sg: from the measured pressures, and from the ranges that all the samples must lie in.
+    `response` is the rise in sg if the most overpressured wells were 5% slower still.
     """
 
     values: Mapping[str, float]
@@ -37,6 +39,7 @@ class MethodFit:
     misfit: float | None
     range_misfit: float | None
     cost: float
+    response: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +51,18 @@ class LogPressure:
     fits: Mapping[str, MethodFit]
     chosen: str
 
-    @property
+    @cached_property
     def checked_up_to(self) -> float:
         """The highest measured pressure, in sg, against which the logs were calibrated; 0 if they were not."""
         misfit = self.fits[self.chosen].misfit
         if misfit is None or misfit > 0.1 or not _has_overpressure(self.samples):
             return 0.0
         return float((self.samples.low / self.samples.per_sg)[self.samples.measured].max())
+
+    @property
+    def tracks_pressure(self) -> bool:
+        """Whether the logs gave the measured overpressures closely."""
+        return self.checked_up_to > 0 and (self.fits[self.chosen].misfit or 0.0) < 0.06
 
     def normal_sonic(self, rows: Rows) -> Array:
         values = {name: rows.pinned_or(name, self.fits["eaton_sonic"].values[name]) for name in SONIC_TREND}
@@ -69,7 +77,7 @@ class LogPressure:
                 return rows.hydrostatic
             name = self.chosen if name == "auto" else name
             method, fit = LOG_METHODS[name], self.fits[name]
-            values = state | {key: rows.pinned_or(key, value) for key, value in fit.values.items()}
+            values = state | {key: first_known(_pin(rows, key), value) for key, value in fit.values.items()}
             values["shale_shift"] = rows.pinned_or("shale_shift", rows.by_unit(fit.shifts, 0.0))
             values["unloaded"] = _unloaded(rows, self.mechanism)
             return method.pressure(values, method.reading(values))
@@ -84,22 +92,21 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
         values = np.zeros(len(samples))
         for well in wells:
             own = (samples.well == well.name).to_numpy()
-            curve = well.rows.setting(name) if mechanism is None else _unloaded(well.rows, mechanism)
+            curve = _pin(well.rows, name) if mechanism is None else _unloaded(well.rows, mechanism)
             values[own] = curve[samples.row.to_numpy(int)[own]]
         return values
 
-    def fit(name: str, mechanism: Mechanism) -> MethodFit:
+    def fit(name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:
         method = LOG_METHODS[name]
         pins = {key: at_samples(key) for key in (*method.coefficients, "clay_effect", "shale_shift")}
-        return _fit(method, samples, pins, at_samples("mechanism", mechanism) > 0, settings)
+        return _fit(method, samples, pins, at_samples("mechanism", mechanism) > 0, settings, unit_doubt)
 
-    fits = {"eaton_sonic": fit("eaton_sonic", Mechanism())}
-    mechanism = read_crossplot(
-        samples, sonic_trend({**fits["eaton_sonic"].values, "burial": samples.burial.to_numpy()})
-    )
+    first = fit("eaton_sonic", Mechanism(), _UNIT_DOUBT)
+    mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples.burial.to_numpy()}))
     unloading = bool(at_samples("mechanism", mechanism).any())
-    if mechanism.unloaded_units:
-        fits["eaton_sonic"] = fit("eaton_sonic", mechanism)
+    # Where the units prove alike, a shift is less likely than pressure, and is held tighter.
+    seen = np.sqrt(np.mean(np.square([*first.shifts.values(), _SCATTER["sonic"]]))) / _SCATTER["sonic"]
+    unit_doubt = float(np.clip(seen, 0.5, _UNIT_DOUBT))
     only_resistivity = samples.sonic.count() < 0.2 * samples.resistivity.count()
     asked = {each.pore_method for each in (settings.block, *settings.formations.values())}
     # Measured overpressure decides between the sonic methods; without it, the crossplot does.
@@ -110,11 +117,15 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
     elif only_resistivity:
         candidates = ["eaton_resistivity"]
     elif _has_overpressure(samples):
-        candidates = ["eaton_sonic", "eaton_tapered", "bowers"]
+        candidates = ["eaton_tapered", "bowers", *["bowers_compacted"] * unloading]
     else:
         candidates = ["bowers" if unloading else "eaton_sonic"]
-    fits |= {name: fit(name, mechanism) for name in LOG_METHODS if name in {*asked, *candidates} - set(fits)}
-    return LogPressure(samples, mechanism, fits, min(candidates, key=lambda name: fits[name].cost))
+    fits = {name: fit(name, mechanism, unit_doubt) for name in LOG_METHODS if name in {*asked, *candidates}}
+    fits.setdefault("eaton_sonic", first)  # its trend fills the sonic above the logs
+    # Tests cannot tell the methods apart beyond the pressures that they measured, and there reading low is the danger.
+    least = min(fits[name].cost for name in candidates)
+    as_good = [name for name in candidates if fits[name].cost <= least + max(2.0, 0.15 * least)]
+    return LogPressure(samples, mechanism, fits, max(as_good, key=lambda name: fits[name].response))
 
 
 def _method_of_pins(settings: Settings) -> str | None:
@@ -124,6 +135,11 @@ def _method_of_pins(settings: Settings) -> str | None:
     }
     pinned &= {name for method in LOG_METHODS.values() for name in method.coefficients}
     return next((name for name, method in LOG_METHODS.items() if pinned and pinned <= set(method.coefficients)), None)
+
+
+def _pin(rows: Rows, name: str) -> Array:
+    """A pinned Eaton exponent holds in unloaded rock too, unless that has a pin of its own."""
+    return rows.pinned_or(name, rows.setting("eaton_exponent") if name == "eaton_unloading_exponent" else np.nan)
 
 
 def _unloaded(rows: Rows, mechanism: Mechanism) -> Array:
@@ -136,7 +152,12 @@ def _has_overpressure(samples: pd.DataFrame) -> bool:
 
 
 def _fit(
-    method: LogMethod, samples: pd.DataFrame, pins: Mapping[str, Array], unloaded: Array, settings: Settings
+    method: LogMethod,
+    samples: pd.DataFrame,
+    pins: Mapping[str, Array],
+    unloaded: Array,
+    settings: Settings,
+    unit_doubt: float,
 ) -> MethodFit:
     """Bring each sample's log as near as can be to the range of readings that its known pressures allow."""
     state = {name: samples[name].to_numpy(float) for name in samples.select_dtypes("number")} | {"unloaded": unloaded}
@@ -155,7 +176,7 @@ def _fit(
         [
             *(method.coefficients[name].doubt for name in free),
             _CLAY_DOUBT * scatter,
-            *[_UNIT_DOUBT * scatter] * len(units),
+            *[unit_doubt * scatter] * len(units),
         ]
     )
 
@@ -193,6 +214,10 @@ def _fit(
     misfit, range_misfit = (
         float(np.nanmean(each)) if np.isfinite(each).any() else None for each in (errors[measured], errors)
     )
+    slower = fitted | {"fastest": state["fastest"] * np.exp(-0.05)}
+    rise = (method.pressure(slower, method.reading(fitted) + 0.05) - pressure) / state["per_sg"]
+    highest = np.argsort(np.where(measured & np.isfinite(rise), state["low"] / state["per_sg"], 0))[-10:]
+    response = float(np.nansum(rise[highest]) / 10)
     return MethodFit(
         values,
         dict(zip(units.tolist(), shifts.tolist(), strict=True)),
@@ -201,6 +226,7 @@ def _fit(
         misfit,
         range_misfit,
         float(solution.cost),
+        response,
     )
 
 

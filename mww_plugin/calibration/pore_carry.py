@@ -1,6 +1,6 @@
 """Carrying the offsets' pore pressure and mud onto a target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill
-from mww_plugin.matching.blend import PRESSURE_FALLOFF, Blend, heaviest
+from mww_plugin.matching.blend import PRESSURE, Blend, heaviest
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, runs, smooth, weighted_mean
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.overburden import GRAVITY
@@ -28,7 +28,7 @@ class Carry:
     @cached_property
     def weights(self) -> Array:
         trust = np.nan_to_num(self.matched([well.trust for well in self.wells]))
-        return trust * self.blend.weights(PRESSURE_FALLOFF, by_tops=self.by_tops)
+        return np.maximum(trust, 1) * self.blend.weights(PRESSURE, np.minimum(trust, 1), by_tops=self.by_tops)
 
     def matched(self, curves: Sequence[Array]) -> Array:
         return self.blend.by_tops(curves) if self.by_tops else self.blend.by_depth(curves)
@@ -41,7 +41,7 @@ class Carry:
     @cached_property
     def ratio(self) -> Array:
         """The overpressure ratio; NaN where no offset reaches."""
-        carried = smooth(weighted_mean(self.matched([well.ratio for well in self.wells]), self.weights), 11)
+        carried = smooth(weighted_mean(self.matched([well.ratio for well in self.wells]), self.weights), 21)
         # In a unit that no offset drilled, the overpressure around it is not taken to end.
         unmatched = np.fmax(hold_ends(self.blend.target.md, carried), self._by_depth)
         return np.where(self.reached, np.clip(first_known(carried, unmatched), 0.0, HIGHEST_RATIO), np.nan)
@@ -52,15 +52,25 @@ class Carry:
         return np.where(self.reached & (basis == Basis.UNKNOWN), Basis.INTERPOLATED, basis)
 
     @cached_property
+    def informed(self) -> Array:
+        """Where each offset has more to give than an assumption."""
+        return self.matched([well.trust for well in self.wells]) > 0.05
+
+    @cached_property
     def offset_count(self) -> Array:
-        informed = self.matched([well.trust for well in self.wells]) > 0.05
-        return self.blend.count_wells(informed)
+        return self.blend.count_wells(self.informed)
+
+    @cached_property
+    def burial_difference(self) -> Array:
+        """How far the target's burial lies from that of the offsets that it rests on, in metres either way."""
+        difference = weighted_mean(np.abs(self.blend.extra_burial), self.weights)
+        return np.nan_to_num(running_mean(hold_ends(self.blend.target.md, difference), 101))
 
     def mud(self) -> tuple[Array, Array]:
         """The offsets' mud as its excess over hydrostatic, in sg: through the tops, and by depth."""
         excess = [well.evidence.mud - well.rows.sg(well.rows.hydrostatic) for well in self.wells]
-        by_tops, by_depth = self.blend.both_ways(excess, PRESSURE_FALLOFF)
-        return smooth(by_tops, 101), smooth(by_depth, 101)
+        by_tops, by_depth = self.blend.both_ways(excess, PRESSURE, [well.evidence.mud_trust for well in self.wells])
+        return smooth(by_tops, 201), smooth(by_depth, 201)
 
     def pressure(self, rock: Rock) -> Array:
         """On the target's own overburden, and along the hydrocarbon column where the settings give one."""
@@ -105,13 +115,13 @@ class Carry:
     @cached_property
     def _by_depth(self) -> Array:
         trust = np.nan_to_num(self.blend.by_depth([well.trust for well in self.wells]))
-        weights = trust * self.blend.weights(PRESSURE_FALLOFF, by_tops=False)
+        weights = self.blend.weights(PRESSURE, np.minimum(trust, 1), by_tops=False)
         return weighted_mean(self.blend.by_depth([well.ratio for well in self.wells]), weights)
 
     @cached_property
     def _open(self) -> Array:
         """1 where no fault that is known to seal lies between the wells, else NaN."""
-        return np.where(np.array([match.sealed for match in self.blend.matches]), np.nan, 1.0)
+        return np.where(np.array([match.sealing(unknown=0.0) for match in self.blend.matches]) >= 0.5, np.nan, 1.0)
 
     def _by_unit(self, curves: Sequence[Array], sign: int = 1) -> Array:
         """Each offset's greatest value in the unit of each row's name, times `sign`."""
@@ -125,17 +135,11 @@ class Carry:
             found.append(sign * target.by_unit(by_key, np.nan))
         return np.array(found)
 
-    def _connected(self, rock: Rock) -> Iterator[tuple[Array, Array]]:
-        """For each offset, the greatest overpressure measured in each row's permeable unit, and its depth."""
-        for well, is_open in zip(self.wells, self._open, strict=True):
-            excess, depth = {}, {}
-            for test in sorted(well.measurements, key=lambda test: test.pressure - well.rows.hydrostatic[test.index]):
-                key = well.rows.unit_key[test.index]
-                excess[key], depth[key] = test.pressure - well.rows.hydrostatic[test.index], well.rows.tvdss[test.index]
-            yield (
-                np.where(_permeable(rock), rock.rows.by_unit(excess, np.nan) * is_open, np.nan),
-                rock.rows.by_unit(depth, np.nan),
-            )
+    def _connected(self, rock: Rock) -> list[tuple[Array, Array]]:
+        """For each offset, the overpressure measured in the body that each permeable row is part of, and its depth."""
+        excess, depth = zip(*(well.connected for well in self.wells), strict=True)
+        linked = np.where(_permeable(rock) & (self.blend.quality == 1), self._open, np.nan)
+        return list(zip(self.blend.by_tops(excess) * linked, self.blend.by_tops(depth), strict=True))
 
 
 def up_through_seals(rock: Rock, pore: Array) -> Array:

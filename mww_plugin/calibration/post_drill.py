@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -17,8 +18,9 @@ from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_r
 
 HIGHEST_RATIO = 0.97
 # In sg over hydrostatic. Lighter mud is routine; between the two, it is more and more likely run for pressure.
-_ROUTINE_MUD, _HEAVY_MUD = 0.3, 0.5
+_ROUTINE_MUD, _HEAVY_MUD = 0.3, 0.45
 _TEST_FADE = 200.0
+_SAME_RESERVOIR = 3000.0
 _TOP_HOLE = 400.0  # metres of burial within which heavy mud is spud mud, and slow shale is merely young
 
 
@@ -57,6 +59,17 @@ class PostDrill:
     def rows(self) -> Rows:
         return self.evidence.rows
 
+    @cached_property
+    def connected(self) -> tuple[Array, Array]:
+        """At each row, the greatest overpressure in MPa measured nearby in its unit, and that test's TVDSS."""
+        rows = self.rows
+        excess, depth = np.full((2, len(rows)), np.nan)
+        for test in sorted(self.measurements, key=lambda test: test.pressure - rows.hydrostatic[test.index]):
+            near = np.abs(rows.stratigraphic_depth - rows.stratigraphic_depth[test.index]) <= _TEST_FADE
+            body = near & (rows.unit == rows.unit[test.index])
+            excess[body], depth[body] = test.pressure - rows.hydrostatic[test.index], rows.tvdss[test.index]
+        return excess, depth
+
     @property
     def original_pressure(self) -> Array:
         return pressure_from_ratio(np.maximum(self.ratio, 0.0), self.rock.overburden, self.rows.hydrostatic)
@@ -74,6 +87,7 @@ class MudSupport:
     overbalance: float
     measurements: int
     supported_units: frozenset[str]
+    measured_units: frozenset[str]
 
 
 def mud_support(wells: Sequence[Evidence], depleted: Collection[Test]) -> MudSupport:
@@ -91,7 +105,10 @@ def mud_support(wells: Sequence[Evidence], depleted: Collection[Test]) -> MudSup
     units = [key for key, _ in heavy]
     overbalance = np.median(list(overbalances.values())) if len(overbalances) >= 3 else USUAL_OVERBALANCE
     supported = frozenset(tested | {key for key in units if units.count(key) > 1})
-    return MudSupport(float(np.clip(overbalance, 0.03, 0.3)), len(overbalances), supported)
+    measured = frozenset(
+        well.rows.unit_key[test.index] for well in wells for test in well.tests_of(*MEASURED) if test not in depleted
+    )
+    return MudSupport(float(np.clip(overbalance, 0.03, 0.3)), len(overbalances), supported, measured)
 
 
 def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
@@ -146,7 +163,12 @@ def post_drill(well: Evidence, logs: LogPressure, support: MudSupport, depleted:
         [3.0, 1.0, np.where(bounded, 0.3, 0.001), 1.0],
         0.1,
     )
-    hinted = np.maximum(from_logs * (rows.burial > _TOP_HOLE), from_mud)
+    if not logs.tracks_pressure:
+        # Beside another well's measurement in the same unit, a reading of mud or of loose logs counts for little.
+        trust = trust * np.where(rows.by_unit(dict.fromkeys(support.measured_units, True), False) & ~measured, 0.3, 1.0)
+    hinted = np.maximum(from_logs, np.nan_to_num(heaviness * as_ratio(well.mud)) * unchecked * ~produced) * (
+        rows.burial > _TOP_HOLE
+    )
     return PostDrill(
         evidence=well,
         ratio=ratio,
@@ -186,19 +208,27 @@ def _honour(rock: Rock, ratio: Array, tests: Sequence[Test]) -> tuple[Array, Arr
 
 
 def find_depleted(wells: Sequence[Evidence], logs: LogPressure | None = None) -> set[Test]:
-    """Measurements below hydrostatic; and, given the logs, those well below both their own shale and other wells."""
+    """Measurements below hydrostatic; and, given the logs, those well below the same unit in other wells.
+
+    A low compartment is no depletion. So where logs track pressure closely, the well's own shale must contradict the
+    measurement; where they do not, the higher wells must be near.
+    """
     points = [(well, test) for well in wells for test in well.tests_of(*MEASURED)]
     excess = np.array([test.sg - well.rows.sg(well.rows.hydrostatic)[test.index] for well, test in points])
     depleted = excess < -0.02
     if logs is not None:
         units = np.array([well.rows.unit_key[test.index] for well, test in points])
         families = np.array([well.rows.well.family for well, _ in points])
-        shale = {well: log_ratio(well.rock, logs.pressure(well.rock))[0] for well in {well for well, _ in points}}
+        places = np.array([complex(well.rows.x[test.index], well.rows.y[test.index]) for well, test in points])
+        in_shale = {
+            well: log_ratio(well.rock, logs.pressure(well.rock))[0]
+            * well.rows.sg(well.rock.overburden - well.rows.hydrostatic)
+            for well in {well for well, _ in points}
+        }
+        tracking = logs.tracks_pressure
         for number, (well, test) in enumerate(points):
-            elsewhere = excess[(units == units[number]) & (families != families[number])]
-            room = well.rows.sg(well.rock.overburden - well.rows.hydrostatic)[test.index]
-            if len(elsewhere) and excess[number] < min(
-                np.median(elsewhere) - 0.1, shale[well][test.index] * room - 0.15
-            ):
-                depleted[number] = True
+            others = (units == units[number]) & (families != families[number])
+            others &= tracking | (np.abs(places - places[number]) < _SAME_RESERVOIR)
+            contradicted = not tracking or excess[number] < in_shale[well][test.index] - 0.15
+            depleted[number] |= contradicted and others.any() and excess[number] < np.median(excess[others]) - 0.1
     return {test for (_, test), low in zip(points, depleted, strict=True) if low}

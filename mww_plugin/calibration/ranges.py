@@ -8,7 +8,7 @@ import numpy as np
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import Rows
 from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, Geomodel
-from mww_plugin.calibration.stress_fit import P90, StressFit
+from mww_plugin.calibration.stress_fit import P90, UNCALIBRATED_SHMIN, StressFit
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
@@ -19,6 +19,8 @@ FEW_OFFSETS = 5
 _PORE_FLOOR, _STRESS_FLOOR = 0.10, 0.15
 _UNMEASURED_PORE = 0.03  # one standard deviation of the offsets' own pressures, in the same share
 _UNTRIED_PORE = 0.08  # the same for a prediction in a unit where no offset could be tried blind
+_LOW_SIDE = 0.65  # blind errors are skewed: a few wells are far higher than expected, and many a little lower
+_UNLIKE_BURIAL = 1000.0
 _STRENGTH_PER_SLOWNESS = 2.9  # strength goes with about this power of velocity
 
 
@@ -31,12 +33,13 @@ class Range(NamedTuple):
 class Doubt:
     """What sizes the ranges at each row.
 
-    `pore` is one standard deviation in sg, and `sonic` one of ln slowness, from the blind errors; NaN if untried.
+    `pore` is one standard deviation in sg, `sonic` one of ln slowness, and `cleanness` one of that: NaN if untried.
     `widening` is the remoteness from the offsets, over what is usual in the block.
     """
 
     pore: Array
     sonic: Array
+    cleanness: Array
     widening: Array
     few_offsets: Array
 
@@ -51,7 +54,10 @@ def top_uncertainty(rows: Rows) -> Array:
     )
 
 
-def pore_range(rock: Rock, pore: Array, doubt: Doubt, *, at_least: Array, depleted: Array) -> Range:
+def pore_range(
+    rock: Rock, pore: Array, doubt: Doubt, *, at_least: Array, depleted: Array, surprise: Array | float = 0.0
+) -> Range:
+    """`surprise` adds to the doubt on the high side only."""
     rows = rock.rows
     room = rock.overburden - rows.hydrostatic
     blind = first_known(rows.mpa(doubt.pore), _UNTRIED_PORE * room * doubt.widening)
@@ -63,8 +69,11 @@ def pore_range(rock: Rock, pore: Array, doubt: Doubt, *, at_least: Array, deplet
     lowest, highest = (
         pressure_from_ratio(each.reduce(moved), rock.overburden, rows.hydrostatic) for each in (np.fmin, np.fmax)
     )
-    low = np.maximum(pore - np.hypot(half, pore - lowest), np.minimum(rows.hydrostatic - 0.02 * room, pore - floor))
-    high = np.fmax(pore + np.hypot(half, highest - pore), at_least)
+    low = np.maximum(
+        pore - np.hypot(np.maximum(_LOW_SIDE * half, floor), pore - lowest),
+        np.minimum(rows.hydrostatic - 0.02 * room, pore - floor),
+    )
+    high = np.fmax(pore + np.sqrt(half**2 + (highest - pore) ** 2 + surprise**2), at_least)
     return Range(np.minimum(np.fmin(low, depleted), pore), np.maximum(np.minimum(high, rock.overburden), pore))
 
 
@@ -77,6 +86,25 @@ def stress_half_width(rock: Rock, stress: StressFit, doubt: Doubt) -> Array:
     untested = np.sqrt(1 + np.maximum(trend.beyond(rows.burial), 0.0) / 1000)
     half = P90 * stress.leak_off_error(rock) * untested * np.sqrt(doubt.widening)
     return np.maximum(half, floor * np.sqrt(np.maximum(doubt.widening, 1.0)) * doubt.few_offsets.all())
+
+
+def burial_surprise(pore: Array, worst: Array, burial_difference: Array) -> Array:
+    """The less like the target's burial is to its offsets', the nearer the high case comes to the worst one.
+
+    Surprises run one way: rock carried far down meets more overpressure, and rock carried up keeps what it had.
+    """
+    return np.minimum(burial_difference / _UNLIKE_BURIAL, 1.0) * np.fmax(worst - pore, 0.0)
+
+
+def shmin_range(model: Geomodel, half_width: Array, doubt: Doubt) -> Range:
+    """The tests' scatter, and the chance that a bed is sand where shale is expected, or the reverse."""
+    rock = model.rock
+    effective = rock.overburden - model.pore
+    chance = P90 * first_known(doubt.cleanness, 0.3)
+    # The gap between sand and shale; where the rock is clean it cannot be seen, so a usual one stands in.
+    gap = np.maximum(stress_ratio(model.shmin, rock.overburden, model.pore) - UNCALIBRATED_SHMIN, 0.15) * effective
+    down, up = (np.hypot(half_width, gap * np.minimum(chance, room)) for room in (1 - rock.cleanness, rock.cleanness))
+    return Range(np.minimum(np.maximum(model.shmin - down, model.pore), model.shmin), model.shmin + up)
 
 
 def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cored: bool) -> tuple[Range, Range]:

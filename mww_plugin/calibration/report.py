@@ -6,7 +6,7 @@ import numpy as np
 
 from mww_plugin.block.findings import Finding
 from mww_plugin.calibration.calibration import Calibration
-from mww_plugin.calibration.evidence import STRESS_TESTS
+from mww_plugin.calibration.evidence import MEASURED, STRESS_TESTS
 from mww_plugin.calibration.fitted import Fitted, counted
 from mww_plugin.calibration.geomodel import USUAL_SHMAX_RATIO
 from mww_plugin.calibration.rock_properties import CORE_MEASUREMENTS
@@ -37,9 +37,9 @@ def fitted_values(fitted: Calibration) -> list[Fitted]:
 def calibrated_parts(fitted: Calibration) -> dict[str, bool]:
     """Whether each part of the window rests on measurements."""
     return {
-        "pore pressure": any(well.measurements for well in fitted.wells),
+        "pore pressure": any(test.kind in MEASURED for well in fitted.wells for test in well.evidence.tests),
         "stress": bool(fitted.stress.leak_off or fitted.stress.closure),
-        "strength": bool(fitted.strength.metres or "core_ucs_factor" in fitted.cores.corrections),
+        "strength": bool(fitted.strength.metres or fitted.cores.has_strength),
     }
 
 
@@ -96,7 +96,7 @@ def _pore(fitted: Calibration) -> Iterator[Fitted]:
         elif unloaded or name not in ("bowers_u", "eaton_unloading_exponent"):
             yield Fitted(name, value, "assumed", "a textbook value: no measured overpressure to fit it to")
     if logs.chosen == "bowers" and unloaded:
-        peak = float(samples.bowers_vmax_m_s[samples.unit.isin(logs.mechanism.unloaded_units)].median())
+        peak = float(samples.fastest[samples.unit.isin(logs.mechanism.unloaded_units)].median())
         yield Fitted("bowers_vmax_m_s", peak, "fitted", "median of each well's fastest shale above the unloaded units")
     for key, shift in fit.shifts.items():
         if abs(shift) >= 0.005 and key:

@@ -46,11 +46,22 @@ class CoreFit:
     corrections: Mapping[str, Array] = field(default_factory=dict)
     plugs: pd.DataFrame = field(default_factory=pd.DataFrame)
 
+    @property
+    def has_strength(self) -> bool:
+        return "core_ucs_factor" in self.corrections
+
     def apply(self, measurement: str, rock: Rock, values: Array) -> Array:
         _, setting, is_factor = CORE_MEASUREMENTS[measurement]
-        fitted = self.corrections[setting][rock.lithology] if setting in self.corrections else float(is_factor)
+        fitted = (
+            self.corrections[setting][_as_rock(rock.lithology)] if setting in self.corrections else float(is_factor)
+        )
         correction = rock.rows.pinned_or(setting, fitted)
         return values * correction if is_factor else values + correction
+
+
+def _as_rock(lithology: Array) -> Array:
+    """Where nothing is logged, the correlations for shale apply."""
+    return np.where(lithology == Lithology.UNKNOWN, Lithology.SHALE, lithology)
 
 
 def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properties:
@@ -97,9 +108,12 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
         "paper": strength.paper_friction(cohesion, **paper),
     }
     frictions["auto"] = np.select([sand, salt], [np.clip(frictions["plumb"], 28, 45), 30.0], frictions["lal"])
-    friction = np.clip(
-        cores.apply("friction_deg", rock, rows.by_method("friction_method", frictions.__getitem__)), 2, 65
-    )
+    correlated = rows.by_method("friction_method", frictions.__getitem__)
+    friction = cores.apply("friction_deg", rock, correlated)
+    if "core_friction_shift_deg" in cores.corrections:
+        # A correction found in hard cored rock must not take soft rock under all that was measured.
+        friction = np.maximum(friction, np.minimum(correlated, cores.plugs.friction_deg.min()))
+    friction = np.clip(friction, 2, 65)
 
     def unconfined(name: str) -> Array:
         if name == "paper_modulus":
@@ -138,7 +152,7 @@ def fit_cores(wells: Sequence[tuple[Evidence, Array]]) -> CoreFit:
             index, uncorrected = well.rows.index(cores.md_m), rock_properties(well.rock, normal_sonic, CoreFit())
             from_logs = {name: getattr(uncorrected, name)[index] for name, _, _ in CORE_MEASUREMENTS.values()}
             plugs.append(
-                cores.assign(well=well.name, lithology=well.rock.lithology[index]).join(
+                cores.assign(well=well.name, lithology=_as_rock(well.rock.lithology[index])).join(
                     pd.DataFrame(from_logs, cores.index).add_prefix("log_")
                 )
             )

@@ -10,7 +10,8 @@ from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.physics.arrays import Array
 
 FACTORS = np.linspace(1.0, 2.5, 7)
-MAY_FAIL = 0.1  # the share of sound hole that may still be called collapsed, for noise in logs and records
+# The share of sound hole that may still be called collapsed, for noise in logs and records. Cores outrank those.
+_MAY_FAIL, _MAY_FAIL_IF_CORED = 0.05, 0.15
 _IN_GAUGE = 1.0  # inches
 _STEP = 20
 _LEAST_SAMPLES = 10
@@ -21,13 +22,14 @@ class StrengthFit:
     """`failing` is the share of the sound hole that is called collapsed at each of `FACTORS`."""
 
     factor: float = 1.0
+    aim: float = _MAY_FAIL
     metres: int = 0
     by_caliper: bool = False
     failing: Array = field(default_factory=lambda: np.array([]))
 
 
-def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]]) -> StrengthFit:
-    """The least factor at which nine tenths of the in-gauge hole stands. With no calipers, all drilled hole counts."""
+def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]], *, cored: bool) -> StrengthFit:
+    """The least factor at which nearly all of the in-gauge hole stands. With no calipers, all drilled hole counts."""
     sampled = [
         np.isfinite(well.mud + well.rock["sonic"]) & (np.arange(len(well.rows)) % _STEP == 0) for well, _ in wells
     ]
@@ -47,5 +49,6 @@ def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]]) -> StrengthFit:
     if failed.shape[1] < _LEAST_SAMPLES:
         return StrengthFit()
     failing = failed.mean(axis=1)
-    factor = 1.0 if failing[0] <= MAY_FAIL else float(np.interp(-MAY_FAIL, -failing, FACTORS))
-    return StrengthFit(factor, failed.shape[1] * _STEP, bool(by_caliper), failing)
+    aim = _MAY_FAIL_IF_CORED if cored else _MAY_FAIL
+    factor = 1.0 if failing[0] <= aim else float(np.interp(-aim, -failing, FACTORS))
+    return StrengthFit(factor, aim, failed.shape[1] * _STEP, bool(by_caliper), failing)

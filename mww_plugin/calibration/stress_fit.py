@@ -11,7 +11,6 @@ from mww_plugin.block.rock import Rock
 from mww_plugin.calibration.post_drill import PostDrill
 from mww_plugin.calibration.shoe_trend import Places, ShoeTrend
 from mww_plugin.physics.arrays import Array, first_known, hold_ends
-from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.overburden import GRAVITY, SEA_WATER
 from mww_plugin.physics.stress import matthews_kelly_stress, stress_ratio
 
@@ -56,10 +55,10 @@ class StressFit:
             away = 1 - np.exp(-np.abs(self.closure.beyond(rows.burial)) / 1000)
             ratio = np.minimum(measured - away * np.maximum(measured - edge, 0.0), 1.0)
             ratio = np.minimum(ratio, leak_off) if self.leak_off else ratio
-        # Shoes are set in shale, and sand bears less.
-        tested_sands = dict.fromkeys(self.tests.unit[self.tests.in_sand], True)
-        untested_sand = rock.is_any(Lithology.SAND) & ~rows.by_unit(tested_sands, False)
-        return rows.pinned_or("shmin_ratio", np.where(untested_sand, np.minimum(ratio, UNCALIBRATED_SHMIN), ratio))
+        # Shoes are mostly set in shale, and clean rock bears less, unless a test in that unit's own says otherwise.
+        tested = rows.by_unit(dict.fromkeys(self.tests.unit[self.tests.in_clean_rock], True), False)
+        surplus = np.maximum(ratio - UNCALIBRATED_SHMIN, 0.0)
+        return rows.pinned_or("shmin_ratio", ratio - surplus * rock.cleanness * ~tested)
 
     def leak_off_error(self, rock: Rock) -> Array:
         """One standard deviation in MPa. It shrinks near the seabed, where the whole window does."""
@@ -121,7 +120,7 @@ def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> S
                     rows.unit_key[index],
                 )
                 + (
-                    well.rock.lithology[index] == Lithology.SAND,
+                    well.rock.cleanness[max(index - 10, 0) : index + 11].min() > 0.5,
                     blind.overpressure[index],
                     *(values[index] for values in own),
                 )
@@ -134,12 +133,12 @@ def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> S
         "sg",
         "hydrostatic",
         "unit",
-        "in_sand",
+        "in_clean_rock",
         "blind_overpressure",
         *Places._fields,
     ]
     tests = pd.DataFrame(records, columns=names).astype(
-        {"in_sand": bool, **dict.fromkeys(("sg", "hydrostatic", *Places._fields), float)}
+        {"in_clean_rock": bool, **dict.fromkeys(("sg", "hydrostatic", *Places._fields), float)}
     )
     # Sidetracks list the shoes that they share again.
     tests = tests.drop_duplicates(["family", "kind", "md", "sg"], ignore_index=True).assign(blind=np.nan, fitted=np.nan)

@@ -1,21 +1,33 @@
 """Weighing several offsets at each row of a target, and blending their curves."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.block.rows import Rows
 from mww_plugin.matching.match import Match
-from mww_plugin.physics.arrays import Array, first_known, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, running_sum, weighted_mean
 
-# Rock changes slowly across a block, so many wells average out its noise. Pressure and mud are more local.
-ROCK_FALLOFF = 1.0
-PRESSURE_FALLOFF = 2.0
 _NEAR = 100.0  # metres within which a well is no better for being nearer
-_LIKE_BURIAL = 300.0  # a difference in burial that halves a weight
+_UNKNOWN_SEALING = 0.3  # for the weights; the ranges take such a fault as sealing
+
+
+class Reach(NamedTuple):
+    """How a property carries between wells."""
+
+    falloff: float  # the power of distance
+    like_burial: float  # the difference in burial that halves a weight
+    sealed_off: float  # the share of a weight that a sealing fault takes
+    shared_in_clusters: bool
+
+
+# Rock changes slowly across a block, and each well's logs have noise of their own that many wells average out.
+# Pressure and mud are more local, and wells that huddle share their surprises.
+ROCK = Reach(1.0, 150.0, 0.5, False)
+PRESSURE = Reach(2.0, 350.0, 0.95, True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +54,11 @@ class Blend:
 
     @cached_property
     def barrier(self) -> Array:
-        return np.array([match.barrier for match in self.matches])
+        return np.array([match.sealing(unknown=1.0) for match in self.matches])
 
     @cached_property
     def quality(self) -> Array:
         return np.array([match.quality for match in self.matches])
-
-    @cached_property
-    def well_share(self) -> Array:
-        """Bores that share hole count as one well between them."""
-        families = [match.offset.well.family for match in self.matches]
-        bores = Counter(families)
-        return np.array([[1 / bores[family]] for family in families])
 
     def by_tops(self, curves: Sequence[Array]) -> Array:
         """Each offset's curve at the matching place in the same unit."""
@@ -62,27 +67,57 @@ class Blend:
     def by_depth(self, curves: Sequence[Array]) -> Array:
         return np.array([_take(curve, match.by_depth) for curve, match in zip(curves, self.matches, strict=True)])
 
-    def weights(self, falloff: float, *, by_tops: bool = True) -> Array:
-        """Greater for a near well, with no fault between, in which the unit has a like burial and thickness."""
+    def weights(self, reach: Reach, present: Array, *, by_tops: bool = True) -> Array:
+        """Greater for a near well, with no fault between, in which the unit has a like burial and thickness.
+
+        `present` says, from 0 to 1, how far each offset has something to give at each row.
+        """
+        present = present * (self.quality > 0 if by_tops else 1.0)
         if self.in_turn:
-            order = 1e-12 ** np.arange(len(self.matches))[:, None]
-            return order * (self.quality > 0 if by_tops else np.ones_like(self.quality))
-        sealed = 0.5 if falloff == ROCK_FALLOFF else 0.95
-        near = (self.distance**2 + _NEAR**2) ** (-falloff / 2) * (1 - sealed * self.barrier)
-        weights = self.well_share * near / (1 + (self.extra_burial / _LIKE_BURIAL) ** 2)
+            return present * 1e-12 ** np.arange(len(self.matches))[:, None]
+        alone = self.independence(present) if reach.shared_in_clusters else self._share_of_well(present)
+        near = (self.distance**2 + _NEAR**2) ** (-reach.falloff / 2) * (1 - reach.sealed_off * self._sealing)
+        weights = alone * near / (1 + (self.extra_burial / reach.like_burial) ** 2)
         return weights * self._like_thickness * self.quality if by_tops else weights
 
-    def both_ways(self, curves: Sequence[Array], falloff: float) -> tuple[Array, Array]:
-        """The weighted mean through the tops, and the one by depth."""
-        return (
-            weighted_mean(self.by_tops(curves), self.weights(falloff)),
-            weighted_mean(self.by_depth(curves), self.weights(falloff, by_tops=False)),
-        )
+    def independence(self, present: Array) -> Array:
+        """Bores that share hole count as one well, and so, nearly, do wells that huddle as seen from the target."""
+        share = self._share_of_well(present)
+        return share / np.maximum(self._huddle @ share, 1.0)
+
+    def both_ways(self, curves: Sequence[Array], reach: Reach, trust: Sequence[Array] = ()) -> tuple[Array, Array]:
+        """The weighted mean through the tops, and the one by depth. `trust` runs from 0 to 1 along each offset."""
+
+        def mean(take: Callable[[Sequence[Array]], Array], by_tops: bool) -> Array:
+            values = take(curves)
+            present = np.isfinite(values) * (np.nan_to_num(take(trust)) if trust else 1.0)
+            return weighted_mean(values, self.weights(reach, present, by_tops=by_tops))
+
+        return mean(self.by_tops, True), mean(self.by_depth, False)
 
     def count_wells(self, present: Array) -> Array:
         """How many independent wells are present at each row."""
+        return np.rint(self._share_of_well(present).sum(axis=0)).astype(int)
+
+    def _share_of_well(self, present: Array) -> Array:
+        return present / np.maximum(self._same_well @ present, 1.0)
+
+    @cached_property
+    def _same_well(self) -> Array:
         families = np.array([match.offset.well.family for match in self.matches])
-        return np.sum([present[families == family].any(axis=0) for family in set(families)], axis=0)
+        return (families[:, None] == families).astype(float)
+
+    @cached_property
+    def _huddle(self) -> Array:
+        """Near 1 for two offsets that are much closer to each other than to the target."""
+        places = np.array([match.offset.place for match in self.matches])
+        apart = np.linalg.norm(places[:, None] - places, axis=2)
+        reach = 0.7 * np.linalg.norm(places - self.target.place, axis=1) + _NEAR
+        return np.maximum(np.exp(-((apart / reach[:, None]) ** 2)), self._same_well)
+
+    @cached_property
+    def _sealing(self) -> Array:
+        return np.array([match.sealing(unknown=_UNKNOWN_SEALING) for match in self.matches])
 
     @cached_property
     def _like_thickness(self) -> Array:
@@ -102,11 +137,13 @@ def robust_mean(values: Array, weights: Array, scale: float) -> Array:
     return mean
 
 
-def heaviest(labels: Array, weights: Array) -> Array:
+def heaviest(labels: Array, weights: Array, window: int = 1) -> Array:
     """At each row, the whole-number label with the most weight behind it; 0 where there is none."""
     present = np.unique(labels[labels > 0])
-    votes = [np.zeros(labels.shape[1]), *(np.where(labels == label, weights, 0.0).sum(axis=0) for label in present)]
-    return np.append(0, present).astype(int)[np.argmax(votes, axis=0)]
+    shares = weights / np.maximum(np.where(labels > 0, weights, 0.0).sum(axis=0), 1e-300)
+    votes = [running_sum(np.where(labels == label, shares, 0.0).sum(axis=0), window) for label in present]
+    winner = present[np.argmax(votes, axis=0)] if len(present) else 0
+    return np.where(((labels > 0) & (weights > 0)).any(axis=0), winner, 0).astype(int)
 
 
 def _take(curve: Array, rows: Array) -> Array:

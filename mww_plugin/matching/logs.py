@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mww_plugin.block.rock import Rock
-from mww_plugin.matching.blend import ROCK_FALLOFF, Blend, heaviest, mix, robust_mean
+from mww_plugin.matching.blend import ROCK, Blend, heaviest, mix, robust_mean
 from mww_plugin.physics.arrays import Array, fill_gaps, smooth, weighted_mean
 from mww_plugin.physics.lithology import Lithology
 
@@ -32,28 +32,29 @@ def blend_log(blend: Blend, rocks: Sequence[Rock], name: str, *, correct_burial:
         compacts = blend.by_tops([~rock.is_any(Lithology.SALT, Lithology.COAL) for rock in rocks])
         limit = _FULLY_COMPACTED[name]
         by_tops = limit + (by_tops - limit) * np.exp(-_COMPACTION_RATE * blend.extra_burial * compacts)
-    scale = _OUTLIER_SCALES[name]
+    by_depth, scale = blend.by_depth(curves), _OUTLIER_SCALES[name]
     return (
-        robust_mean(by_tops, blend.weights(ROCK_FALLOFF), scale),
-        robust_mean(blend.by_depth(curves), blend.weights(ROCK_FALLOFF, by_tops=False), scale),
+        robust_mean(by_tops, blend.weights(ROCK, np.isfinite(by_tops)), scale),
+        robust_mean(by_depth, blend.weights(ROCK, np.isfinite(by_depth), by_tops=False), scale),
     )
 
 
 def match_rock(blend: Blend, rocks: Sequence[Rock], *, depth_share: Array, refine: bool = True) -> Rock:
     """Without `refine` the logs are only moved, as in the paper: no burial correction and no smoothing."""
     target = blend.target
-    weights = blend.weights(ROCK_FALLOFF)
     # Beds thinner than this do not carry over the distance to the offsets.
-    reach = np.median(weighted_mean(blend.distance, blend.weights(ROCK_FALLOFF, by_tops=False)))
+    reach = np.median(weighted_mean(blend.distance, blend.weights(ROCK, np.ones_like(blend.distance), by_tops=False)))
     window = int(min(reach / 500, 15)) if refine else 1
     logs = {"enlargement": np.full(len(target), np.nan)}
     for name in _OUTLIER_SCALES:
         blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)
         logs[name] = smooth(fill_gaps(target.md, blended, longest=_LONGEST_GAP), window)
     # Few wells log shear. Carried as a ratio, it stays consistent with a sonic that rests on all of them.
-    shear_ratio = mix(*blend.both_ways([rock["shear"] / rock["sonic"] for rock in rocks], ROCK_FALLOFF), depth_share)
+    shear_ratio = mix(*blend.both_ways([rock["shear"] / rock["sonic"] for rock in rocks], ROCK), depth_share)
     logs["shear"] = smooth(shear_ratio, window) * logs["sonic"]
     lithologies = [rock.lithology for rock in rocks]
-    by_tops = heaviest(blend.by_tops(lithologies), weights)
-    by_depth = heaviest(blend.by_depth(lithologies), blend.weights(ROCK_FALLOFF, by_tops=False))
+    by_tops, by_depth = (
+        heaviest(labels, blend.weights(ROCK, labels > 0, by_tops=tied), window)
+        for labels, tied in ((blend.by_tops(lithologies), True), (blend.by_depth(lithologies), False))
+    )
     return Rock(target, logs, np.where((by_tops > 0) & (depth_share < 1), by_tops, by_depth))

@@ -55,7 +55,10 @@ class Match:
                 related |= ours.well.column.inside(unit, depth) & theirs.well.column.inside(
                     units[unit.key], theirs.stratigraphic_depth[row]
                 )
-        enclosed = depth < self.ties[-1].target
+        # Below its last top, a target may stay in that unit for longer than the offset did, or pass into the next.
+        enclosed = (depth < self.ties[-1].target) | np.isin(
+            ours.unit, [n for n, unit in enumerate(ours.well.column.units) if unit.key in units]
+        )
         same = (ours.unit_key == theirs.unit_key[row]) & (enclosed | related | (ours.unit >= 0))
         present = (row >= 0) & (self.stretch_factor > 0)
         return present * np.select([same, related | enclosed], [1.0, _OTHER_SUBUNIT], 0.0)
@@ -78,18 +81,11 @@ class Match:
         """How much deeper below its seabed or ground the target meets the same rock."""
         return self.target.burial - self.offset.burial[self._nearest]
 
-    @cached_property
-    def barrier(self) -> Array:
-        """From 0 to 1: the sealing of the tightest fault between the wells. Unknown sealing counts as 1."""
-        sealing = np.array([1.0 if fault.sealing is None else fault.sealing for fault in self.faults])
+    def sealing(self, *, unknown: float) -> Array:
+        """From 0 to 1: that of the tightest fault between the wells, with this value for a fault that states none."""
+        sealing = np.array([unknown if fault.sealing is None else fault.sealing for fault in self.faults])
         crossed, lengths = self._crossings
         return np.repeat((crossed * sealing).max(axis=1, initial=0.0), lengths)
-
-    @property
-    def sealed(self) -> Array:
-        """Whether a fault that is known to seal lies between the wells."""
-        crossed, lengths = self._crossings
-        return np.repeat(crossed[:, [(fault.sealing or 0) >= 0.5 for fault in self.faults]].any(axis=1), lengths)
 
     @property
     def faults_between(self) -> list[Fault]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.common.units import UnitSystem
-from mww_plugin.matching.blend import PRESSURE_FALLOFF, ROCK_FALLOFF, Blend
+from mww_plugin.matching.blend import PRESSURE, ROCK, Blend
 from mww_plugin.physics.arrays import Array
 
 
@@ -40,7 +40,7 @@ class Ranked:
 def rank_offsets(blend: Blend, rocks: Sequence[Rock]) -> list[Ranked]:
     """In the order of the blend's matches."""
     logged = np.isfinite(blend.by_tops([rock["sonic"] for rock in rocks]))
-    shares = _shares(blend.weights(ROCK_FALLOFF) * logged) + _shares(blend.weights(PRESSURE_FALLOFF))
+    shares = _shares(blend.weights(ROCK, logged)) + _shares(blend.weights(PRESSURE, blend.quality > 0))
     shares = shares / shares.sum() if shares.any() else np.full(len(rocks), 1 / len(rocks))
     ranked = []
     for match, share, covered in zip(blend.matches, shares, logged.mean(axis=1), strict=True):
@@ -54,7 +54,7 @@ def rank_offsets(blend: Blend, rocks: Sequence[Rock]) -> list[Ranked]:
                 shared_tops=match.shared_tops,
                 coverage=float(covered),
                 faults=tuple(fault.name for fault in match.faults_between),
-                barrier=float(match.barrier.max()),
+                barrier=float(match.sealing(unknown=1.0).max()),
             )
         )
     return ranked

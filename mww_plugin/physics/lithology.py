@@ -42,6 +42,8 @@ def classify(*, index: Array, sonic: Array, density: Array, neutron: Array, resi
     # On a limestone scale, quartz makes the neutron read lower than the density. That tells tight sand from chalk.
     quartz = neutron < density_porosity(density, matrix=2.71) - 0.035
     carbonate = clean & (sonic < 90) & ~(density <= 2.3) & ~quartz
+    # Without a neutron log, only the cleanest or fastest rock is told from tight sand.
+    carbonate &= np.isfinite(neutron + density) | (index < 0.12) | (sonic < 65)
     coal = (density < 1.9) & (sonic > 100) & (resistivity > 5) & (burial > 1000) & ~(neutron < 0.35)
     # Clay's bound water lifts the neutron over the density porosity; without it, high gamma is feldspar or mica.
     bound_water = smooth(neutron - density_porosity(density), 3)

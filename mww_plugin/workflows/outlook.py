@@ -10,7 +10,7 @@ from mww_plugin.calibration.blind_errors import Matcher, errors_near, remoteness
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.pore_carry import Carry, up_through_seals
 from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
-from mww_plugin.calibration.ranges import FEW_OFFSETS, Doubt, Range, pore_range, top_uncertainty
+from mww_plugin.calibration.ranges import FEW_OFFSETS, Doubt, Range, burial_surprise, pore_range, top_uncertainty
 from mww_plugin.calibration.stress_fit import limit_ratios
 from mww_plugin.matching.blend import Blend, mix
 from mww_plugin.matching.logs import match_rock
@@ -65,10 +65,9 @@ def outlook_from_offsets(
 
     # Tops that may be 50 m out add as much doubt as an offset that is one well spacing further away.
     remote = np.hypot(remoteness(carry, errors.spacing), top_uncertainty(rows) / 50)
-    remote = remote * np.sqrt(1 + _below_evidence(carry) / 150)
-    pore_error, sonic_error = errors_near(rows, fitted.wells, errors, match)
+    pore_error, sonic_error, cleanness_error = errors_near(rows, fitted.wells, errors, match) * remote
     doubt = Doubt(
-        pore_error * remote, sonic_error * remote, remote / errors.remoteness, carry.offset_count < FEW_OFFSETS
+        pore_error, sonic_error, cleanness_error, remote / errors.remoteness, carry.offset_count < FEW_OFFSETS
     )
     depleted = carry.depleted(rock)
     at_least = np.fmax(carry.along_water(rock), up_through_seals(rock, pore))
@@ -99,7 +98,14 @@ def outlook_from_offsets(
         rock=rock,
         pore=pore,
         original_pore=pore,
-        pore_range=pore_range(rock, pore, doubt, at_least=at_least, depleted=depleted),
+        pore_range=pore_range(
+            rock,
+            pore,
+            doubt,
+            at_least=at_least,
+            depleted=depleted,
+            surprise=burial_surprise(pore, worst, carry.burial_difference),
+        ),
         from_logs=from_logs,
         depleted=depleted,
         worst=worst,
@@ -131,7 +137,8 @@ def outlook_after_drilling(well: PostDrill, fitted: Calibration) -> Outlook:
     error = np.select([basis == Basis.MEASURED, basis == Basis.LOGS], [0.005, log_error], 1.3 * log_error)
     error = running_mean(error, 31) * np.minimum(rows.sg(rock.overburden - rows.hydrostatic) / 0.8, 1.0)
     few = (len({each.rows.well.family for each in fitted.wells}) < FEW_OFFSETS) & (basis != Basis.MEASURED)
-    doubt = Doubt(error, np.where(np.isfinite(rock["sonic"]), 0.0, np.nan), np.ones(len(rows)), few)
+    logged = np.where(np.isfinite(rock["sonic"]), 0.0, np.nan)
+    doubt = Doubt(error, logged, logged, np.ones(len(rows)), few)
     floor, losses = limit_ratios(well)
     at_least = np.fmax(original, up_through_seals(rock, original))
     return Outlook(
@@ -154,14 +161,3 @@ def outlook_after_drilling(well: PostDrill, fitted: Calibration) -> Outlook:
         offset_count=np.zeros(len(rows), int),
         match=np.full(len(rows), "own logs", object),
     )
-
-
-def _below_evidence(carry: Carry) -> Array:
-    """Metres by which the target lies deeper than any offset that says something of that unit."""
-    blend = carry.blend
-    gaps = np.where(carry.weights > 0, np.maximum(blend.extra_burial, 0.0), np.nan)
-    matched = np.isfinite(gaps).any(axis=0)
-    burial = blend.target.burial
-    since_matched = burial - np.maximum.accumulate(np.where(matched, burial, 0.0))
-    nearest = np.nan_to_num(hold_ends(blend.target.md, np.fmin.reduce(gaps, axis=0)))
-    return running_mean(nearest + np.maximum(since_matched, 0.0), 51)

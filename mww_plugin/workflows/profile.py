@@ -8,7 +8,7 @@ import pandas as pd
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.calibration.post_drill import Basis
-from mww_plugin.calibration.ranges import Range, stress_half_width, wall_ranges
+from mww_plugin.calibration.ranges import shmin_range, stress_half_width, wall_ranges
 from mww_plugin.physics import stress
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
@@ -82,15 +82,11 @@ def _pressure_columns(
     leak_off = stress.matthews_kelly_stress(rock.overburden, outlook.original_pore, outlook.leak_off_ratio)
     fracture = np.maximum(leak_off - (undepleted_shmin - model.shmin), model.shmin)
     half = stress_half_width(rock, fitted.stress, outlook.doubt)
-
-    def around(middle: Array) -> Range:
-        return Range(np.minimum(np.maximum(middle - half, outlook.pore_range.low), middle), middle + half)
-
+    shmin = shmin_range(model, half, outlook.doubt)
+    fracture_range = (np.minimum(np.maximum(fracture - half, outlook.pore_range.low), fracture), fracture + half)
     collapse, breakdown = model.collapse(), model.breakdown()
-    cored = "core_ucs_factor" in fitted.cores.corrections
-    collapse_spread, breakdown_spread = wall_ranges(
-        model, outlook.pore_range, around(model.shmin), outlook.doubt, cored=cored
-    )
+    cored = fitted.cores.has_strength
+    collapse_spread, breakdown_spread = wall_ranges(model, outlook.pore_range, shmin, outlook.doubt, cored=cored)
 
     def cases(name: str, middle: Array, low: Array, high: Array) -> dict[str, Array]:
         return {
@@ -111,10 +107,10 @@ def _pressure_columns(
         "offset_mud_sg": outlook.mud,
         **cases("collapse", collapse, *(collapse + each for each in collapse_spread)),
         "collapse_intact_sg": rows.sg(replace(model, strength_factor=1.0).collapse(tolerate_breakout=False)),
-        **cases("shmin", model.shmin, *around(model.shmin)),
+        **cases("shmin", model.shmin, *shmin),
         "shmax_sg": rows.sg(model.shmax),
         **cases("breakdown", breakdown, *(breakdown + each for each in breakdown_spread)),
-        **cases("fracture", fracture, *around(fracture)),
+        **cases("fracture", fracture, *fracture_range),
     }
 
 

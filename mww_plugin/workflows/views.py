@@ -8,7 +8,7 @@ import pandas as pd
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.log_methods import sonic_trend
 from mww_plugin.calibration.post_drill import PostDrill
-from mww_plugin.calibration.strength_fit import FACTORS, MAY_FAIL
+from mww_plugin.calibration.strength_fit import FACTORS
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.notes import calibration_label, headline, narrowest_row
@@ -116,6 +116,6 @@ def calibration_view(fitted: Calibration) -> dict[str, Any]:
             "factors": FACTORS,
             "failing": fitted.strength.failing,
             "factor": fitted.strength.factor,
-            "aim": MAY_FAIL,
+            "aim": fitted.strength.aim,
         },
     }
