@@ -13,8 +13,13 @@ from types import FrameType
 from mww_plugin.common.messages import Cancelled
 
 _PATIENCE_SECONDS = 0.15
-# An import cannot be resumed, and publishing or clearing a result folder must finish.
-_UNINTERRUPTIBLE = {"importlib._bootstrap", "mww_plugin.formats.result_folder", __name__}
+# An import cannot be resumed, and publishing or clearing away a result must finish.
+_UNINTERRUPTIBLE = {
+    "importlib._bootstrap",
+    "mww_plugin.formats.result_folder",
+    "mww_plugin.formats.whole_files",
+    __name__,
+}
 
 
 class Canceller:

@@ -11,8 +11,8 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
-from qgis.core import QgsApplication, QgsProject, QgsSettings
-from qgis.gui import QgisInterface, QgsMapCanvas, QgsMessageBar
+from qgis.core import QgsApplication, QgsLayerTreeModel, QgsProject, QgsSettings
+from qgis.gui import QgisInterface, QgsLayerTreeView, QgsMapCanvas, QgsMessageBar
 from qgis.PyQt.QtWidgets import QMainWindow
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,7 +53,7 @@ def profile():
 
 @pytest.fixture(scope="session")
 def iface():
-    """A stand-in for the desktop, with a real window, canvas and message bar."""
+    """A stand-in for the desktop, with a real window, canvas, legend and message bar."""
     import qgis.utils
 
     window, interface = QMainWindow(), Mock(spec=QgisInterface)
@@ -61,7 +61,8 @@ def iface():
     interface.mapCanvas.return_value = QgsMapCanvas(window)
     interface.messageBar.return_value = QgsMessageBar(window)
     interface.activeLayer.return_value = None
-    interface.layerTreeView.return_value = None
+    tree = interface.layerTreeView.return_value = QgsLayerTreeView(window)
+    tree.setModel(QgsLayerTreeModel(QgsProject.instance().layerTreeRoot(), tree))
     qgis.utils.iface = interface
     return interface
 
@@ -109,7 +110,8 @@ def block(plugin, processing):
 @pytest.fixture(scope="session")
 def qgis_process():
     """Runs the real program in the clean profile. A keyword sets an environment variable."""
-    program = shutil.which("qgis_process.bin") or shutil.which("qgis_process")  # Debian's wrapper is broken
+    program = shutil.which("qgis_process")
+    program = shutil.which(f"{program}.bin") or program  # Debian's wrapper is broken
 
     def run(*arguments, cwd=HOME, **variables):
         command, environment = [program, *map(str, arguments)], {**os.environ, **variables}

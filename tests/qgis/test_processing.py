@@ -143,7 +143,7 @@ def test_a_model_chains_the_layers(processing, parameters):
     assert processing.run(model, {destination: "memory:"})[destination].featureCount() == 100
 
 
-def test_the_batch_dialog_runs_a_row(plugin, parameters, iface):
+def test_the_batch_dialog_runs_a_row(plugin, parameters, iface, project, wait_until):
     from processing.gui.BatchAlgorithmDialog import BatchAlgorithmDialog
 
     algorithm = QgsApplication.processingRegistry().createAlgorithmById("mww:predict")
@@ -155,6 +155,7 @@ def test_the_batch_dialog_runs_a_row(plugin, parameters, iface):
             wrapper.setParameterValue({**parameters, "METHOD": "depth"}[name], context)
     panel.tblParameters.cellWidget(1, panel.parameter_to_column["OUTPUT_FOLDER"]).setValue(parameters["OUTPUT_FOLDER"])
     dialog.runAlgorithm()
+    wait_until(lambda: len(project.mapLayers()) == 4)  # later versions run each row as a task
     assert manifest(parameters["OUTPUT_FOLDER"])["method"] == "depth"
 
 
