@@ -1,5 +1,6 @@
 """The command line. It only translates arguments; each command loads the engine when it runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -177,7 +178,8 @@ def _report(result: "Result", out: Path, units: str) -> None:
     lines += [f"  {each['weight']:4.0%}  {each['well']}: {each['reason']}" for each in manifest["offsets"][:3]]
     lines += [warning for warning in manifest["warnings"] if warning.startswith("Left out")]
     lines.append(
-        f"Results are in {out}. Start with window.png; run.json has {len(manifest['warnings'])} warnings and assumptions."
+        f"Results are in {out}. Start with window.png;"
+        f" run.json has {len(manifest['warnings'])} warnings and assumptions."
     )
     typer.echo("\n".join(lines))
 
@@ -200,6 +202,8 @@ def _progress() -> Iterator[Progress]:
 def main() -> None:
     # The matrices here are small, and BLAS threads only slow them, badly so when the cores are busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing the libraries makes many objects and no garbage, so frequent collection only wastes time.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="mww")
     except InputError as error:

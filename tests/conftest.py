@@ -15,3 +15,26 @@ def real_data():
     if not folder:
         pytest.skip("MWW_REAL_DATA is not set, so the real wells and reference cases are not at hand")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def toy_folder(tmp_path_factory):
+    """Seven synthetic wells, W0 to W6. Tests that edit the block write their own."""
+    from toy_block import Toy
+
+    return Toy().write(tmp_path_factory.mktemp("toy"))
+
+
+@pytest.fixture(scope="session")
+def toy(toy_folder):
+    import mww_plugin
+
+    return mww_plugin.open_block(toy_folder)
+
+
+@pytest.fixture
+def opened(tmp_path_factory):
+    """Writes a `Toy` and opens it."""
+    import mww_plugin
+
+    return lambda toy, **options: mww_plugin.open_block(toy.write(tmp_path_factory.mktemp("block"), **options))

@@ -65,11 +65,12 @@ class _Cleaner:
     def __init__(self, run: LogRun, well: str, mudline: float, td: float) -> None:
         self.run, self.well, self.mudline = run, well, mudline
         self.findings = [Finding("suspect", run.source, None, well, remark) for remark in run.remarks]
+        # Rounded, so that a log in feet falls on the same depths as its twin in metres.
         known = np.flatnonzero(np.isfinite(run.md) & (run.md >= 0))
-        self.md, first = np.unique(run.md[known], return_index=True)
+        self.md, first = np.unique(run.md[known].round(4), return_index=True)
         self.order = known[first]
-        if len(self.md) < 2:
-            raise self._error("it holds no rows with a depth. Export the file again, or remove it.")
+        if len(self.md) < 2 or self.md[-1] - self.md[0] < 1:
+            raise self._error("it holds under a metre of log. Export the file again, or remove it.")
         if np.median(self.md) > td or self.md[-1] > 1.5 * td:
             raise self._error(
                 f"its depths reach {self.md[-1]:,.0f} m, but the well's TD is {td:,.0f} m."

@@ -10,7 +10,7 @@ import pandas as pd
 from mww_plugin.block.curves import CURVES
 from mww_plugin.block.rows import Rows
 from mww_plugin.physics import elastic, overburden
-from mww_plugin.physics.arrays import Array, bin_means, fill_gaps, first_known, hold_ends, running_mean
+from mww_plugin.physics.arrays import Array, fill_gaps, first_known, hold_ends, running_mean
 from mww_plugin.physics.lithology import Lithology, classify, gamma_lines, pick_shale
 from mww_plugin.physics.pore_pressure import velocity
 
@@ -110,11 +110,11 @@ class Rock:
 def logged_rock(rows: Rows) -> Rock:
     """A drilled well's own logs, averaged over each metre."""
     curves = rows.well.conditioned.curves
-    row = np.rint(curves.index.to_numpy(float) - rows.md[0]).astype(int)
-    logs = {
-        name: bin_means(row, curves[name].to_numpy(), len(rows)) if name in curves else np.full(len(rows), np.nan)
-        for name in CURVES
-    }
+    logs = {name: np.full(len(rows), np.nan) for name in CURVES}
+    for name in curves:
+        md = curves.index.to_numpy()
+        metre = running_mean(curves[name].to_numpy(), round(1 / (md[1] - md[0])))
+        logs[name] = np.interp(rows.md, md, metre, left=np.nan, right=np.nan)
     enlargement = logs["caliper"] - first_known(logs["bit_size"], _hole_size(rows))
     # Well under gauge, the caliper is in casing or the bit size is wrong.
     logs["enlargement"] = np.where(enlargement < -1, np.nan, enlargement)

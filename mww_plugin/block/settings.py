@@ -137,7 +137,7 @@ class Exclusion(_Strict):
 class Settings(_Strict):
     """A formation's table holds only what differs from the block's. A finer unit overrides a coarser one."""
 
-    format_version: int = Field(FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
+    format_version: int = Field(default=FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
     block: Parameters = Parameters()
     formations: dict[str, Parameters] = {}
     exclude: tuple[Exclusion, ...] = ()

@@ -90,7 +90,7 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
         sonic_misses.append(_misses(*sonic, well.rock["sonic"]))
         recorded = (well.evidence.mud_trust > 0.9) & (rows.md > rows.top_hole_md)
         mud_misses.append(
-            _misses(*carry.mud(), np.where(recorded, well.evidence.mud - rows.sg(rows.hydrostatic), np.nan))
+            _misses(*carry.mud_both_ways(), np.where(recorded, well.evidence.mud - rows.sg(rows.hydrostatic), np.nan))
         )
         pore = carry.pressure(well.rock)
         # An assumed pressure is no test of a prediction.

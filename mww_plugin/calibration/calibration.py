@@ -1,7 +1,7 @@
 """The whole calibration of a block, in the order in which each step needs the one before."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class Calibration:
     stress: StressFit
     cores: CoreFit
     strains: tuple[float, float] | None = None
-    strength: StrengthFit = StrengthFit()
+    strength: StrengthFit = field(default_factory=StrengthFit)
 
     def __getitem__(self, name: str) -> PostDrill:
         return next(well for well in self.wells if well.evidence.name == name)

@@ -65,7 +65,8 @@ class Evidence:
 
 
 def gather_evidence(rows: Rows) -> Evidence:
-    rock, left_out = logged_rock(rows), []
+    rock = logged_rock(rows)
+    left_out: list[Finding] = []
     mud = _clean_mud(_in_use(rows, "mud", left_out), rock, left_out)
     run, limit = _mud_curves(rows.md, mud.md_m.to_numpy(), mud.mud_weight_sg.to_numpy())
     tests = _clean_tests(_in_use(rows, "tests", left_out), rock, limit, left_out)

@@ -6,6 +6,7 @@ would otherwise flatten the fitted response and hide pressures above those that 
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from mww_plugin.physics import pore_pressure as pp
 from mww_plugin.physics.arrays import Array, running_mean
 
 # Values by name, each one number or one for each sample: the coefficients, and the state of the shale.
-Values = Mapping[str, Array]
+Values = Mapping[str, Any]
 
 
 @dataclass(frozen=True)

@@ -109,6 +109,7 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
     unit_doubt = float(np.clip(seen, 0.5, _UNIT_DOUBT))
     only_resistivity = samples.sonic.count() < 0.2 * samples.resistivity.count()
     asked = {each.pore_method for each in (settings.block, *settings.formations.values())}
+    candidates: list[str]
     # Measured overpressure decides between the sonic methods; without it, the crossplot does.
     if settings.block.pore_method in LOG_METHODS:
         candidates = [settings.block.pore_method]

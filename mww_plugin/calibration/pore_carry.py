@@ -8,7 +8,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill
-from mww_plugin.matching.blend import PRESSURE, Blend, heaviest
+from mww_plugin.matching.blend import PRESSURE, Blend, heaviest, mix
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, runs, smooth, weighted_mean
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.overburden import GRAVITY
@@ -66,11 +66,16 @@ class Carry:
         difference = weighted_mean(np.abs(self.blend.extra_burial), self.weights)
         return np.nan_to_num(running_mean(hold_ends(self.blend.target.md, difference), 101))
 
-    def mud(self) -> tuple[Array, Array]:
+    def mud_both_ways(self) -> tuple[Array, Array]:
         """The offsets' mud as its excess over hydrostatic, in sg: through the tops, and by depth."""
         excess = [well.evidence.mud - well.rows.sg(well.rows.hydrostatic) for well in self.wells]
         by_tops, by_depth = self.blend.both_ways(excess, PRESSURE, [well.evidence.mud_trust for well in self.wells])
-        return smooth(by_tops, 201), smooth(by_depth, 201)
+        return by_tops, by_depth
+
+    def mud(self, depth_share: Array) -> Array:
+        """In sg. It is smoothed, because the offsets change their mud at shoes that the target does not share."""
+        rows = self.blend.target
+        return smooth(mix(*self.mud_both_ways(), depth_share), 201) + rows.sg(rows.hydrostatic)
 
     def pressure(self, rock: Rock) -> Array:
         """On the target's own overburden, and along the hydrocarbon column where the settings give one."""

@@ -165,7 +165,7 @@ def post_drill(well: Evidence, logs: LogPressure, support: MudSupport, depleted:
     )
     if not logs.tracks_pressure:
         # Beside another well's measurement in the same unit, a reading of mud or of loose logs counts for little.
-        trust = trust * np.where(rows.by_unit(dict.fromkeys(support.measured_units, True), False) & ~measured, 0.3, 1.0)
+        trust = trust * np.where(rows.by_unit(dict.fromkeys(support.measured_units, True), False) & ~measured, 0.1, 1.0)
     hinted = np.maximum(from_logs, np.nan_to_num(heaviness * as_ratio(well.mud)) * unchecked * ~produced) * (
         rows.burial > _TOP_HOLE
     )

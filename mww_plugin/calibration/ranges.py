@@ -7,7 +7,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import Rows
-from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, Geomodel
+from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, Geomodel
 from mww_plugin.calibration.stress_fit import P90, UNCALIBRATED_SHMIN, StressFit
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
@@ -103,12 +103,14 @@ def shmin_range(model: Geomodel, half_width: Array, doubt: Doubt) -> Range:
     chance = P90 * first_known(doubt.cleanness, 0.3)
     # The gap between sand and shale; where the rock is clean it cannot be seen, so a usual one stands in.
     gap = np.maximum(stress_ratio(model.shmin, rock.overburden, model.pore) - UNCALIBRATED_SHMIN, 0.15) * effective
+    # Clean rock is seldom tested, so its stress is as doubtful as an uncalibrated one.
+    half_width = np.maximum(half_width, _STRESS_FLOOR * rock.cleanness * (rock.overburden - rock.rows.hydrostatic))
     down, up = (np.hypot(half_width, gap * np.minimum(chance, room)) for room in (1 - rock.cleanness, rock.cleanness))
     return Range(np.minimum(np.maximum(model.shmin - down, model.pore), model.shmin), model.shmin + up)
 
 
 def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cored: bool) -> tuple[Range, Range]:
-    """How far collapse and breakdown may move down and up: each input is moved alone, and the effects add in squares."""
+    """How far collapse and breakdown may move: each input is moved alone, and the effects add in squares."""
     rock, rows = model.rock, model.rock.rows
     model = replace(model, angles=24)
     salt, shmax_ratio = rock.is_any(Lithology.SALT), model.shmax / np.maximum(model.shmin, 1e-9)
@@ -119,8 +121,11 @@ def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cor
 
     cases = [replace(with_shmin(model.shmin + coupling * (each - model.pore)), pore=each) for each in pore]
     cases += [with_shmin(each) for each in shmin]
-    assumed = np.isnan(rows.setting("shmax_ratio")) & ~salt
-    cases += [replace(model, shmax=np.where(assumed, each * model.shmin, model.shmax)) for each in SHMAX_RATIO_RANGE]
+    stated = np.isfinite(rows.setting("shmax_ratio"))
+    for sign, assumed in zip((-1, 1), SHMAX_RATIO_RANGE, strict=True):
+        # Even a stated ratio varies from bed to bed.
+        ratio = np.where(stated, sign * 0.04, assumed - USUAL_SHMAX_RATIO) + shmax_ratio
+        cases.append(replace(model, shmax=np.where(salt, 1.0, np.maximum(ratio, 1.0)) * model.shmin))
     scatter = np.hypot(_STRENGTH_PER_SLOWNESS * first_known(doubt.sonic, 0.08), 0.1 if cored else 0.2)
     weaker_and_stronger = [model.collapse(strength=np.exp(sign * P90 * scatter)) for sign in (-1, 1)]
     return (

@@ -130,7 +130,10 @@ def _stress(fitted: Calibration) -> Iterator[Fitted]:
             continue
         ratio = (tests.sg - tests.hydrostatic - tests.overpressure) / (tests.room - tests.overpressure)
         what = counted(len(tests), "closure pressure" if kind == "XLOT" and not edge else "leak-off test")
-        evidence = f"{'lower edge' if edge else 'middle'} of {what} in {counted(tests.well.nunique(), 'well')}; varies with depth and place"
+        evidence = (
+            f"{'lower edge' if edge else 'middle'} of {what} in {counted(tests.well.nunique(), 'well')};"
+            " varies with depth and place"
+        )
         misfit = float((tests.blind.fillna(tests.fitted) - tests.sg).abs().mean())
         yield Fitted(
             name, float(ratio.quantile(0.15 if edge else 0.5)), "fitted", evidence, misfit, "sg", left_out=dropped
@@ -163,7 +166,10 @@ def _strength(fitted: Calibration) -> Iterator[Fitted]:
                 left_out = ()
     strength = fitted.strength
     if strength.metres:
-        evidence = f"{strength.metres:,} m of {'in-gauge' if strength.by_caliper else 'drilled'} hole, on the mud that was used"
+        evidence = (
+            f"{strength.metres:,} m of {'in-gauge' if strength.by_caliper else 'drilled'} hole,"
+            " on the mud that was used"
+        )
         failing = float(np.interp(strength.factor, FACTORS, strength.failing))
         yield Fitted(
             "strength_factor",

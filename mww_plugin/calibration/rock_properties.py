@@ -122,7 +122,7 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
             return strength.ucs_from_cohesion(cohesion, friction)
         if name != "auto":
             return strength.correlated_ucs(name, speed)
-        choices = [strength.sand_ucs(speed), strength.correlated_ucs("militzer", speed), _SALT_UCS]
+        choices = [strength.sand_ucs(speed), strength.correlated_ucs("militzer", speed), np.asarray(_SALT_UCS)]
         return np.select([sand, carbonate, salt], choices, strength.shale_ucs(speed))
 
     ucs = cores.apply("ucs_mpa", rock, rows.by_method("ucs_method", unconfined))

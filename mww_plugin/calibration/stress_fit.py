@@ -101,7 +101,7 @@ class StressFit:
 def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> StressFit:
     """`blind_pore` holds, by name, each well's pore pressure as the other wells predict it."""
     fit = StressFit(*_typical_density(wells), pd.DataFrame())
-    records = []
+    records: list[dict[str, object]] = []
     for well in wells:
         rows, pore = well.rows, well.pressure
         own, blind = (
@@ -109,22 +109,13 @@ def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> S
         )
         for test in well.evidence.tests_of("LOT", "XLOT"):
             index = test.index
-            records.append(
-                (
-                    rows.well.name,
-                    rows.well.family,
-                    test.kind,
-                    test.md,
-                    test.sg,
-                    rows.sg(rows.hydrostatic)[index],
-                    rows.unit_key[index],
-                )
-                + (
-                    well.rock.cleanness[max(index - 10, 0) : index + 11].min() > 0.5,
-                    blind.overpressure[index],
-                    *(values[index] for values in own),
-                )
+            record = {"well": rows.well.name, "family": rows.well.family, "unit": rows.unit_key[index], **vars(test)}
+            record["hydrostatic"], record["blind_overpressure"] = (
+                rows.sg(rows.hydrostatic)[index],
+                blind.overpressure[index],
             )
+            record["in_clean_rock"] = well.rock.cleanness[max(index - 10, 0) : index + 11].min() > 0.5
+            records.append(record | {name: values[index] for name, values in own._asdict().items()})
     names = [
         "well",
         "family",
@@ -167,7 +158,8 @@ def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> S
 
 def limit_ratios(well: PostDrill) -> tuple[Array, dict[str, float]]:
     """A well's one-sided tests as stress ratios: the floor that its FITs set at each row, and its losses by unit."""
-    rows, floor, losses = well.rows, np.zeros(len(well.rows)), {}
+    rows, floor = well.rows, np.zeros(len(well.rows))
+    losses: dict[str, float] = {}
     for test in well.evidence.tests_of("FIT", "loss"):
         ratio = float(
             stress_ratio(np.asarray(test.pressure), well.rock.overburden[test.index], well.pressure[test.index])

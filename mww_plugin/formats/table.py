@@ -58,9 +58,7 @@ class Table:
         text = decode(content)
         if not text.strip() and content.strip(b"\xef\xbb\xbf \r\n"):
             raise InputError(f"{name} is not text. Save it as CSV in UTF-8.")
-        self.delimiter, self.headings, self._lines = ",", [], []
-        if text.strip():
-            self.delimiter, self.headings, self._lines = _split(name, text, anchor)
+        self.delimiter, self.headings, self._lines = _split(name, text, anchor) if text.strip() else (",", [], [])
         repeated = {heading for heading in self.headings if heading and self.headings.count(heading) > 1}
         if repeated:
             raise InputError(f"{name} has two columns called {min(repeated)}. Remove or rename one.")
@@ -119,7 +117,9 @@ class Row:
         self._overflows = any(cells[len(table.headings) :])
 
     def text(self, heading: str) -> str:
-        return self._cells.get(heading, "")
+        """Without the apostrophe that keeps a name such as =1+1 text in a spreadsheet."""
+        cell = self._cells.get(heading, "")
+        return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
     def optional(self, quantity: Quantity) -> float | None:
         if self._overflows:
@@ -153,13 +153,7 @@ class Row:
 
 def _split(name: str, text: str, anchor: str) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
     lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
-    for start, line in enumerate(lines[:100]):
-        delimiter = max(",;\t|", key=line.count)
-        headings = [_heading(cell) for cell in line.split(delimiter)]
-        if sum(map(bool, headings)) > 1 and any(re.fullmatch(rf"{anchor}(_(m|ft))?", each) for each in headings):
-            break
-    else:
-        raise InputError(f"{name} has no header with a column {anchor}. Add one, and separate columns with commas.")
+    start, delimiter, headings = _header(name, lines, anchor)
     rows = []
     # A line at a time, so that one stray quotation mark cannot swallow the rows of other wells.
     for number, line in _records(lines, start + 1):
@@ -169,6 +163,15 @@ def _split(name: str, text: str, anchor: str) -> tuple[str, list[str], list[tupl
         if any(cells) and not cells[0].startswith("#") and _heading(cells[0]) != (headings[0] or None):
             rows.append((number, cells))
     return delimiter, headings, rows
+
+
+def _header(name: str, lines: list[str], anchor: str) -> tuple[int, str, list[str]]:
+    for index, line in enumerate(lines[:100]):
+        delimiter = max(",;\t|", key=line.count)
+        headings = [_heading(cell) for cell in line.split(delimiter)]
+        if sum(map(bool, headings)) > 1 and any(re.fullmatch(rf"{anchor}(_(m|ft))?", each) for each in headings):
+            return index, delimiter, headings
+    raise InputError(f"{name} has no header with a column {anchor}. Add one, and separate columns with commas.")
 
 
 def _records(lines: list[str], start: int) -> Iterator[tuple[int, str]]:

@@ -90,8 +90,8 @@ class Blend:
 
         def mean(take: Callable[[Sequence[Array]], Array], by_tops: bool) -> Array:
             values = take(curves)
-            present = np.isfinite(values) * (np.nan_to_num(take(trust)) if trust else 1.0)
-            return weighted_mean(values, self.weights(reach, present, by_tops=by_tops))
+            weights = self.weights(reach, np.isfinite(values), by_tops=by_tops)
+            return weighted_mean(values, weights * (np.nan_to_num(take(trust)) if trust else 1.0))
 
         return mean(self.by_tops, True), mean(self.by_depth, False)
 

@@ -33,7 +33,8 @@ class Ranked:
         side = "shallower" if self.depth_difference > 0 else "deeper"
         return (
             f"{units.depth.text(self.distance)} away, {faults}, {self.shared_tops} shared tops,"
-            f" units {units.depth.text(abs(self.depth_difference))} {side}, sonic over {self.coverage:.0%} of the target"
+            f" units {units.depth.text(abs(self.depth_difference))} {side},"
+            f" sonic over {self.coverage:.0%} of the target"
         )
 
 

@@ -34,7 +34,7 @@ def tie_wells(target: Well, offset: Well) -> list[Tie]:
     """
     surface = Tie(target.datum.mudline - target.datum.kb, offset.datum.mudline - offset.datum.kb, "")
     worth: dict[tuple[float, float], float] = {}
-    names = {}
+    names: dict[tuple[float, float], str] = {}
     for tie, value in _candidates(target.column.units, offset.column.units):
         depths = (max(tie.target, surface.target), max(tie.offset, surface.offset))
         worth[depths] = worth.get(depths, 0.0) + value

@@ -1,5 +1,6 @@
 """Filters for evenly sampled curves that have gaps."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def smooth(values: Array, window: int) -> Array:
 def runs(labels: Array) -> list[tuple[int, int]]:
     """Start and end index of each stretch of equal values."""
     edges = [0, *(np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist(), len(labels)]
-    return list(zip(edges[:-1], edges[1:], strict=True)) if len(labels) else []
+    return list(pairwise(edges)) if len(labels) else []
 
 
 def distance_to(depth: Array, marked: Array) -> Array:

@@ -16,7 +16,10 @@ from mww_plugin.plots.style import View, numbers
 def draw_crossplot(figure: Figure, view: View, units: UnitSystem) -> None:
     shale, line = view["shale"], view["loading_line"]
     if view["unloaded_units"]:
-        verdict = f"Unloading in {', '.join(view['unloaded_units'][:8])}: the shale is slow for its depth, yet dense for its velocity."
+        verdict = (
+            f"Unloading in {', '.join(view['unloaded_units'][:8])}:"
+            " the shale is slow for its depth, yet dense for its velocity."
+        )
     elif line:
         verdict = "Loading: no unit leaves the loading curve, so any overpressure is read as undercompaction."
     else:
@@ -47,7 +50,8 @@ def draw_crossplot(figure: Figure, view: View, units: UnitSystem) -> None:
             label="in an unloaded unit",
         )
     if line:
-        along = np.linspace(*np.nanpercentile(sonic[np.isfinite(density)], (0.5, 99.5)), 40)
+        fastest, slowest = np.nanpercentile(sonic[np.isfinite(density)], (0.5, 99.5))
+        along = np.linspace(fastest, slowest, 40)
         axes.plot(
             np.polyval(line, along), units.depth.convert(304800 / along), color=style.INK, lw=1.4, label="loading curve"
         )

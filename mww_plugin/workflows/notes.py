@@ -54,7 +54,8 @@ def summary_lines(result: "Result", units: UnitSystem) -> list[str]:
         row = profile.loc[profile.pore_sg.idxmax()]
         worst = f", worst case {weight(row.pore_worst_sg)} from {row.pore_worst_well}" if result.chosen else ""
         lines.append(
-            f"Highest pore pressure: {weight(row.pore_sg)} at {units.depth.text(row.md_m)} MD (basis: {row.pore_basis}),"
+            "Highest pore pressure:"
+            f" {weight(row.pore_sg)} at {units.depth.text(row.md_m)} MD (basis: {row.pore_basis}),"
             f" high case {weight(row.pore_high_sg)}{worst}."
         )
     shares = profile.stability.value_counts(normalize=True)
@@ -83,9 +84,14 @@ def _evidence(result: "Result") -> Iterator[str]:
     if not parts["pore pressure"]:
         yield "Pore pressure is uncalibrated: no pressure was measured, so it rests on logs and the mud that was used."
     elif not logs.checked_up_to:
-        yield "No measured overpressure confirms the logs' response, so away from the tests pore pressure is less certain."
+        yield (
+            "No measured overpressure confirms the logs' response,"
+            " so away from the tests pore pressure is less certain."
+        )
     if not parts["stress"]:
-        yield "Stress is uncalibrated: there is no leak-off or closure test, so the upper bound rests on assumed ratios."
+        yield (
+            "Stress is uncalibrated: there is no leak-off or closure test, so the upper bound rests on assumed ratios."
+        )
     if not parts["strength"]:
         yield "Strength is uncalibrated: there are no cores and no mud records."
     if result.chosen and len({match.offset.well.family for match in result.chosen.blend.matches}) < FEW_OFFSETS:
@@ -93,7 +99,10 @@ def _evidence(result: "Result") -> Iterator[str]:
     names = {well.evidence.name for well in result.fitted.wells}
     dropped = [each for each in result.study.block.findings if each.severity == "dropped" and each.well in (*names, "")]
     if dropped:
-        yield f"{len(dropped)} of the offsets' rows or files could not be read; `mww check` lists them. The first: {dropped[0]}"
+        yield (
+            f"{len(dropped)} of the offsets' rows or files could not be read;"
+            f" `mww check` lists them. The first: {dropped[0]}"
+        )
     for name, (lowest, highest) in _USUAL_EXPONENTS.items():
         value = logs.fits[logs.chosen].values.get(name, lowest)
         if not lowest <= value <= highest:
@@ -145,12 +154,18 @@ def _assumptions(result: "Result") -> Iterator[str]:
     if (filled := np.isnan(rock["density"]).mean()) > 0.005:
         yield f"{filled:.0%} of the density behind the overburden is filled in from the sonic or a trend."
     if (estimated := (profile.shear_basis == "estimated").mean()) > 0.005:
-        yield f"Shear velocity, and the elastic properties that follow from it, are estimated over {estimated:.0%} of the well."
+        yield (
+            "Shear velocity, and the elastic properties that follow from it,"
+            f" are estimated over {estimated:.0%} of the well."
+        )
 
 
 def _spans(md: Array, where: Array, units: UnitSystem) -> str:
     spans = [(md[start], md[end - 1]) for start, end in runs(where) if where[start]]
     convert = units.depth.convert
     if len(spans) > 3:
-        return f"{units.depth.text(where.sum())} in all, between {convert(spans[0][0]):,.0f} and {units.depth.text(spans[-1][1])} MD"
+        return (
+            f"{units.depth.text(where.sum())} in all,"
+            f" between {convert(spans[0][0]):,.0f} and {units.depth.text(spans[-1][1])} MD"
+        )
     return ", ".join(f"{convert(top):,.0f} to {units.depth.text(base)}" for top, base in spans) + " MD"

@@ -27,24 +27,21 @@ class Offsets:
 
     def table(self, units: UnitSystem) -> pd.DataFrame:
         """Metric, but for the wording of the reason."""
-        records = [
-            (each.name, used, each.weight * used, each.distance, each.depth_difference, each.shared_tops, each.coverage)
-            + (len(each.faults), each.reason(units))
-            for group, used in ((self.used, True), (self.others, False))
-            for each in group
-        ]
-        names = [
-            "well",
-            "used",
-            "weight",
-            "distance_m",
-            "depth_difference_m",
-            "shared_tops",
-            "coverage",
-            "faults_between",
-            "reason",
-        ]
-        return pd.DataFrame(records, columns=names).astype({"used": bool})
+        ranked = [*self.used, *self.others]
+        used = np.arange(len(ranked)) < len(self.used)
+        return pd.DataFrame(
+            {
+                "well": [each.name for each in ranked],
+                "used": used,
+                "weight": used * [each.weight for each in ranked],
+                "distance_m": [each.distance for each in ranked],
+                "depth_difference_m": [each.depth_difference for each in ranked],
+                "shared_tops": [each.shared_tops for each in ranked],
+                "coverage": [each.coverage for each in ranked],
+                "faults_between": [len(each.faults) for each in ranked],
+                "reason": [each.reason(units) for each in ranked],
+            }
+        )
 
 
 def check_requested(study: Study, target: Rows, names: Sequence[str], method: str) -> list[Evidence]:
@@ -61,7 +58,8 @@ def check_requested(study: Study, target: Rows, names: Sequence[str], method: st
         chosen.append(study.evidence(well))
         if method != "depth" and not study.match(target, chosen[-1].rows).shared_tops:
             raise InputError(
-                f"tops.csv: offset {well.name} shares no top with {target.well.name}. Add its tops under the same names."
+                f"tops.csv: offset {well.name} shares no top with {target.well.name}."
+                " Add its tops under the same names."
             )
     return chosen
 

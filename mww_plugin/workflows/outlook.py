@@ -12,7 +12,7 @@ from mww_plugin.calibration.pore_carry import Carry, up_through_seals
 from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
 from mww_plugin.calibration.ranges import FEW_OFFSETS, Doubt, Range, burial_surprise, pore_range, top_uncertainty
 from mww_plugin.calibration.stress_fit import limit_ratios
-from mww_plugin.matching.blend import Blend, mix
+from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
 from mww_plugin.physics.arrays import Array, hold_ends, running_mean, weighted_mean
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
@@ -111,7 +111,7 @@ def outlook_from_offsets(
         worst=worst,
         worst_well=worst_well,
         basis=basis,
-        mud=mix(*carry.mud(), mud_share) + rows.sg(rows.hydrostatic),
+        mud=carry.mud(mud_share),
         leak_off_ratio=leak_off + np.nan_to_num(lift) * np.isnan(rows.setting("leak_off_ratio")),
         shmin_ratio=shmin,
         loss_ratio=np.min([rows.by_unit(each, np.inf) for each in losses], axis=0),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from mww_plugin.workflows.profile import build_profile
 from mww_plugin.workflows.result import Result
 from mww_plugin.workflows.study import SettingsSource, Study
 
-Mud = float | str | Path | pd.DataFrame | None
+Mud: TypeAlias = float | str | Path | pd.DataFrame | None
 
 
 def predict(

@@ -51,7 +51,8 @@ class Trial:
     def of(
         cls, rows: Rows, profiles: Mapping[str, pd.DataFrame], references: Iterable[tuple[str, str, Array, Array]]
     ) -> "Trial":
-        samples, curves = {}, {}
+        samples: dict[tuple[str, str, str], Array] = {}
+        curves = {}
         for reference, quantity, index, actual in references:
             columns = [quantity, *(quantity.removesuffix("_sg") + case for case in ("_low_sg", "_high_sg"))]
             found = {method: profile.reindex(columns=columns).to_numpy()[index] for method, profile in profiles.items()}
@@ -208,7 +209,10 @@ class Validation:
         }
         if under:
             well = max(under, key=lambda name: under[name])
-            yield f"Worst miss: in {well}, pore pressure was {units.weight.text(max(under[well], 0))} or more above the prediction over 5% of the logged hole."
+            yield (
+                f"Worst miss: in {well}, pore pressure was {units.weight.text(max(under[well], 0))}"
+                " or more above the prediction over 5% of the logged hole."
+            )
         if ("measured", "pore_sg", method) not in self._pooled:
             yield "No pressure was measured in these wells, so nothing here checks pore pressure itself."
         if reference == "post_drill":
