@@ -94,7 +94,7 @@ def _eaton(
 
 
 def _sonic_exponent(v: Values) -> Array:
-    return np.where(v["unloaded"], v["eaton_unloading_exponent"], v["eaton_exponent"])
+    return np.asarray(np.where(v["unloaded"], v["eaton_unloading_exponent"], v["eaton_exponent"]))
 
 
 def _taper(v: Values) -> Array:

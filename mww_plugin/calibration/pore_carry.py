@@ -15,6 +15,7 @@ from mww_plugin.physics.overburden import GRAVITY
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
 
 _GAS = 0.25
+_SMOOTHING = 41
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,13 @@ class Carry:
     @cached_property
     def ratio(self) -> Array:
         """The overpressure ratio; NaN where no offset reaches."""
-        carried = smooth(weighted_mean(self.matched([well.ratio for well in self.wells]), self.weights), 21)
+        # Smoothed by weight, so that a thin unit which only a far well has does not stand out from its neighbours.
+        total = self.weights.sum(axis=0)
+        weighted = np.nansum(self.matched([well.ratio for well in self.wells]) * self.weights, axis=0)
+        kernel = np.ones(1 if self.blend.in_turn else min(_SMOOTHING, len(total)))
+        carried = np.convolve(weighted, kernel, "same") / np.where(
+            total > 0, np.convolve(total, kernel, "same"), np.nan
+        )
         # In a unit that no offset drilled, the overpressure around it is not taken to end.
         unmatched = np.fmax(hold_ends(self.blend.target.md, carried), self._by_depth)
         return np.where(self.reached, np.clip(first_known(carried, unmatched), 0.0, HIGHEST_RATIO), np.nan)

@@ -38,10 +38,10 @@ class Sediment:
 
 def build_succession(seed: int, unit: Unit) -> Succession:
     """Stack the unit's rocks in noisy cycles, keeping to their shares."""
-    random = stream(seed, "beds", unit.name)
+    generator = stream(seed, "beds", unit.name)
     count = round(unit.thickness / unit.bed_thickness)
-    cycle = (np.arange(count) / random.uniform(7, 12) + random.uniform()) % 1
-    energy = 0.8 * cycle + 0.15 * wander(random, count, 14) + 0.3 * random.normal(size=count)
+    cycle = (np.arange(count) / generator.uniform(7, 12) + generator.uniform()) % 1
+    energy = 0.8 * cycle + 0.15 * wander(generator, count, 14) + 0.3 * generator.normal(size=count)
     if unit.name == "S4-2":
         energy += np.linspace(0, 1.2, count)  # The conglomerate lies at the base.
     names, shares = zip(*unit.rocks, strict=True)
@@ -51,23 +51,23 @@ def build_succession(seed: int, unit: Unit) -> Succession:
     rock[0] = np.argmax(shares[1:]) + 1 if unit.connected else 0
     minerals = np.array([ROCKS[name] for name in names], dtype=float)[rock] / 100
 
-    persistence = random.normal(1.3, 1.0, count)
+    persistence = generator.normal(1.3, 1.0, count)
     persistence[0] = 9.0
     persistence[minerals[:, HALITE] + minerals[:, CALCITE] + minerals[:, DOLOMITE] > 0.5] += 1.2
-    minerals[:, CLAY] *= random.lognormal(0, 0.06, count)
+    minerals[:, CLAY] *= generator.lognormal(0, 0.06, count)
     return Succession(
         minerals=minerals,
-        thickness=random.lognormal(0, 0.6, count),
+        thickness=generator.lognormal(0, 0.6, count),
         persistence=persistence,
-        grading=random.normal(0.4, 0.6, count),
-        cement=random.normal(size=count),
-        swell=Maps.draw(random, count, 7000),
-        extent=Maps.draw(random, count, 4000),
-        regional=Maps.draw(random, 3, 11_000),
+        grading=generator.normal(0.4, 0.6, count),
+        cement=generator.normal(size=count),
+        swell=Maps.draw(generator, count, 7000),
+        extent=Maps.draw(generator, count, 4000),
+        regional=Maps.draw(generator, 3, 11_000),
     )
 
 
-def lay_sediment(successions: tuple[Succession, ...], bore: Bore, random: np.random.Generator) -> Sediment:
+def lay_sediment(successions: tuple[Succession, ...], bore: Bore, generator: np.random.Generator) -> Sediment:
     """The sediment along one well."""
     count = bore.md.size
     minerals, cement, packing = np.zeros((count, len(MINERALS))), np.zeros(count), np.zeros(count)
@@ -89,19 +89,19 @@ def lay_sediment(successions: tuple[Succession, ...], bore: Bore, random: np.ran
         cement[rows] = 0.7 * beds.cement[bed] + 0.7 * regional_cement
         packing[rows] = regional_packing - beds.cement[bed]
 
-    _add_local_beds(minerals, random)
-    minerals[:, CLAY] *= np.exp(0.05 * wander(random, count, 3) + 0.025 * wander(random, count, 25))
+    _add_local_beds(minerals, generator)
+    minerals[:, CLAY] *= np.exp(0.05 * wander(generator, count, 3) + 0.025 * wander(generator, count, 25))
     minerals = np.column_stack([smooth(fraction, 0.6) for fraction in minerals.T])
     return Sediment(
         minerals=minerals / minerals.sum(axis=1, keepdims=True),
-        cement=cement + 0.45 * wander(random, count, 4),
-        packing=smooth(packing, 2) + wander(random, count, 5),
+        cement=cement + 0.45 * wander(generator, count, 4),
+        packing=smooth(packing, 2) + wander(generator, count, 5),
     )
 
 
-def _add_local_beds(minerals: Array, random: np.random.Generator) -> None:
+def _add_local_beds(minerals: Array, generator: np.random.Generator) -> None:
     """Thin splays and cemented stringers in the mud, which no other well meets."""
-    for start in random.integers(0, len(minerals), len(minerals) // 110):
+    for start in generator.integers(0, len(minerals), len(minerals) // 110):
         if minerals[start, CLAY] > 0.4:
-            rock = random.choice(["siltstone", "sandstone", "calcareous sandstone"])
-            minerals[start : start + random.integers(2, 7)] = np.array(ROCKS[rock]) / 100
+            rock = generator.choice(["siltstone", "sandstone", "calcareous sandstone"])
+            minerals[start : start + generator.integers(2, 7)] = np.array(ROCKS[rock]) / 100

@@ -42,18 +42,18 @@ class Drilling:
     reports: tuple[int, ...]
 
 
-def drill(truth: Truth, random: np.random.Generator) -> Drilling:
+def drill(truth: Truth, generator: np.random.Generator) -> Drilling:
     """Raise the mud in steps ahead of the pressure.
 
     It always holds the pore pressure. It holds most of the wall too, where the open hole above can bear that,
     so the weakest beds still break out.
     """
-    sections = _choose_sections(truth, random)
+    sections = _choose_sections(truth, generator)
     pore, collapse, shmin = map(truth.weight, (truth.pore, truth.stresses.collapse, truth.stresses.shmin))
     mud = np.zeros(pore.size)
     reports = []
     for section in sections:
-        overbalance, held_share = random.uniform(0.05, 0.09), random.uniform(0.72, 0.92)
+        overbalance, held_share = generator.uniform(0.05, 0.09), generator.uniform(0.72, 0.92)
         steps = max(round((section.stop - section.start) / 260), 1)
         weight = _LIGHTEST_MUD
         for start, stop in pairwise(np.linspace(section.start, section.stop, steps + 1).astype(int)):
@@ -67,15 +67,15 @@ def drill(truth: Truth, random: np.random.Generator) -> Drilling:
     return Drilling(sections, mud, tuple(reports))
 
 
-def _choose_sections(truth: Truth, random: np.random.Generator) -> tuple[Section, ...]:
+def _choose_sections(truth: Truth, generator: np.random.Generator) -> tuple[Section, ...]:
     """Case off the gravel, the red beds, the reservoir and the salt in turn, with each shoe in mudstone."""
     bore = truth.bore
     aims = (
-        random.uniform(55, 80),
-        random.uniform(480, 680),
-        bore.top_md[UNIT_INDEX["S1-1"]] - random.uniform(120, 300),
-        bore.top_md[UNIT_INDEX["S3-1"]] - random.uniform(25, 55),
-        bore.top_md[UNIT_INDEX["S3-3"]] - random.uniform(0, 15),
+        generator.uniform(55, 80),
+        generator.uniform(480, 680),
+        bore.top_md[UNIT_INDEX["S1-1"]] - generator.uniform(120, 300),
+        bore.top_md[UNIT_INDEX["S3-1"]] - generator.uniform(25, 55),
+        bore.top_md[UNIT_INDEX["S3-3"]] - generator.uniform(0, 15),
     )
     muddiness = smooth(truth.rock.fabric.mud, 4)
     stops = []

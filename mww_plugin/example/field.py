@@ -29,7 +29,7 @@ def build_field(*, seed: int = 0, drilled_wells: int = 12) -> Field:
     """Describe a field with wells C1, C2 and so on, then P1. Their number changes neither the rock nor any well."""
     if drilled_wells < 0:
         raise ValueError(f"drilled_wells is {drilled_wells}; give zero or more.")
-    random = stream(seed, "stress")
+    generator = stream(seed, "stress")
     structure = build_structure(seed)
     drilled = (drilled_well(structure, seed, number) for number in range(1, drilled_wells + 1))
     return Field(
@@ -38,7 +38,7 @@ def build_field(*, seed: int = 0, drilled_wells: int = 12) -> Field:
         successions=tuple(build_succession(seed, unit) for unit in UNITS),
         fluids=build_fluids(seed, structure),
         # The squeeze that raised the fold acts across its axis.
-        shmax_azimuth=float(np.round(structure.axis - 90 + random.uniform(-10, 10))),
-        tectonic_strain=random.uniform(3.8e-4, 5.0e-4),
+        shmax_azimuth=float(np.round(structure.axis - 90 + generator.uniform(-10, 10))),
+        tectonic_strain=generator.uniform(3.8e-4, 5.0e-4),
         wells=(*drilled, planned_well(structure, seed)),
     )

@@ -47,28 +47,28 @@ class Plug:
     poisson: float
 
 
-def run_tests(truth: Truth, drilling: Drilling, random: np.random.Generator) -> list[Reading]:
+def run_tests(truth: Truth, drilling: Drilling, generator: np.random.Generator) -> list[Reading]:
     """Every test of one well, from the top down."""
-    readings = [*_shoe_tests(truth, drilling, random), *_events(truth, drilling, random)]
+    readings = [*_shoe_tests(truth, drilling, generator), *_events(truth, drilling, generator)]
     if truth.plan.pressure_tests:
-        readings += _formation_tests(truth, random)
+        readings += _formation_tests(truth, generator)
     return sorted(readings, key=lambda reading: reading.md)
 
 
-def cut_plugs(truth: Truth, random: np.random.Generator) -> Iterator[Plug]:
+def cut_plugs(truth: Truth, generator: np.random.Generator) -> Iterator[Plug]:
     """Three plugs from each of three short cores, with the scatter of a laboratory."""
     rock, bore = truth.rock, truth.bore
-    for name in ("S2-1", str(random.choice(["S1-1", "S1-2", "S2-3"])), str(random.choice(["S3-3", "S4-1"]))):
+    for name in ("S2-1", str(generator.choice(["S1-1", "S1-2", "S2-3"])), str(generator.choice(["S3-3", "S4-1"]))):
         rows = np.flatnonzero(bore.unit == UNIT_INDEX[name])
         if rows.size < 40:
             continue
-        for row in random.choice(rows[:-36]) + np.sort(random.choice(36, 3, replace=False)):
+        for row in generator.choice(rows[:-36]) + np.sort(generator.choice(36, 3, replace=False)):
             yield Plug(
                 md=bore.md[row],
-                ucs=rock.ucs[row] * random.lognormal(0, 0.12),
-                friction=rock.friction[row] + random.normal(0, 2),
-                youngs=rock.youngs[row] * random.lognormal(0, 0.1),
-                poisson=rock.poisson[row] + random.normal(0, 0.02),
+                ucs=rock.ucs[row] * generator.lognormal(0, 0.12),
+                friction=rock.friction[row] + generator.normal(0, 2),
+                youngs=rock.youngs[row] * generator.lognormal(0, 0.1),
+                poisson=rock.poisson[row] + generator.normal(0, 0.02),
             )
 
 
@@ -78,47 +78,47 @@ def _flowing_rows(truth: Truth) -> Indices:
     return np.flatnonzero(flowing & (truth.bore.md > 720))
 
 
-def _formation_tests(truth: Truth, random: np.random.Generator) -> Iterator[Reading]:
-    kind, gauge_error = ("RFT", 0.06) if random.uniform() < 0.5 else ("MDT", 0.03)
+def _formation_tests(truth: Truth, generator: np.random.Generator) -> Iterator[Reading]:
+    kind, gauge_error = ("RFT", 0.06) if generator.uniform() < 0.5 else ("MDT", 0.03)
     flowing = _flowing_rows(truth)
     for name, chance, most in _TESTED_UNITS:
         rows = flowing[truth.bore.unit[flowing] == UNIT_INDEX[name]]
-        if rows.size and random.uniform() < chance:
-            for row in sorted({int(random.choice(rows)) for _ in range(most)}):
-                yield Reading(kind, truth.bore.md[row], pressure=truth.pore[row] + random.normal(0, gauge_error))
+        if rows.size and generator.uniform() < chance:
+            for row in sorted({int(generator.choice(rows)) for _ in range(most)}):
+                yield Reading(kind, truth.bore.md[row], pressure=truth.pore[row] + generator.normal(0, gauge_error))
 
 
-def _shoe_tests(truth: Truth, drilling: Drilling, random: np.random.Generator) -> Iterator[Reading]:
+def _shoe_tests(truth: Truth, drilling: Drilling, generator: np.random.Generator) -> Iterator[Reading]:
     shmin, breakdown = truth.weight(truth.stresses.shmin), truth.weight(truth.stresses.breakdown)
     closure = np.minimum(shmin, truth.weight(truth.rock.overburden))
     for number, section in enumerate(drilling.sections[2:]):
         row = section.start - 1
         md = truth.bore.md[row]
         # Flaws in the wall start to take fluid somewhere between closure and the breakdown of intact rock.
-        leak_off = closure[row] + random.uniform(0.08, 0.35) * max(breakdown[row] - closure[row], 0.05)
+        leak_off = closure[row] + generator.uniform(0.08, 0.35) * max(breakdown[row] - closure[row], 0.05)
         if "XLOT" in truth.plan.events and number in (1, 2):
-            yield Reading("XLOT", md, weight=closure[row] + random.normal(0, 0.008))
-        elif random.uniform() < 0.25:
-            needed = drilling.mud[section.start : section.stop].max() + random.uniform(0.12, 0.25)
+            yield Reading("XLOT", md, weight=closure[row] + generator.normal(0, 0.008))
+        elif generator.uniform() < 0.25:
+            needed = drilling.mud[section.start : section.stop].max() + generator.uniform(0.12, 0.25)
             yield Reading("FIT", md, weight=min(needed, leak_off - 0.03))
         else:
-            yield Reading("LOT", md, weight=leak_off + random.normal(0, 0.012))
+            yield Reading("LOT", md, weight=leak_off + generator.normal(0, 0.012))
 
 
-def _events(truth: Truth, drilling: Drilling, random: np.random.Generator) -> Iterator[Reading]:
+def _events(truth: Truth, drilling: Drilling, generator: np.random.Generator) -> Iterator[Reading]:
     bore, flowing = truth.bore, _flowing_rows(truth)
     reservoir = flowing[bore.unit[flowing] == UNIT_INDEX["S2-1"]]
     deep = flowing[bore.unit[flowing] >= UNIT_INDEX["S2-3"]]
     if "DST" in truth.plan.events and reservoir.size:
         row = reservoir[reservoir.size // 4]
-        yield Reading("DST", bore.md[row], pressure=truth.pore[row] * random.uniform(0.72, 0.9))
+        yield Reading("DST", bore.md[row], pressure=truth.pore[row] * generator.uniform(0.72, 0.9))
     if "kick" in truth.plan.events and deep.size:
         # Swabbed in on a trip, from the bed with the least overbalance.
         pore = truth.weight(truth.pore)
         row = deep[np.argmin((drilling.mud - pore)[deep])]
-        yield Reading("kick", bore.md[row], weight=pore[row] - random.uniform(0, 0.01))
+        yield Reading("kick", bore.md[row], weight=pore[row] - generator.uniform(0, 0.01))
     if "loss" in truth.plan.events and deep.size:
         # A surge opened the bed whose least stress was nearest to the mud.
         shmin = truth.weight(truth.stresses.shmin)
         row = deep[np.argmin((shmin - drilling.mud)[deep])]
-        yield Reading("loss", bore.md[row], weight=shmin[row] + random.uniform(0.005, 0.03))
+        yield Reading("loss", bore.md[row], weight=shmin[row] + generator.uniform(0.005, 0.03))

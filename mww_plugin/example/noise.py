@@ -25,9 +25,9 @@ def smooth(values: Array, width: float) -> Array:
     return np.convolve(np.pad(values, reach, mode="edge"), kernel / kernel.sum(), mode="valid")
 
 
-def wander(random: np.random.Generator, count: int, length: float) -> Array:
+def wander(generator: np.random.Generator, count: int, length: float) -> Array:
     """A signal of about unit variance that changes over `length` samples."""
-    knots = random.normal(size=int(count / length) + 2)
+    knots = generator.normal(size=int(count / length) + 2)
     return 1.22 * np.interp(np.arange(count) / length, np.arange(knots.size), knots)
 
 
@@ -46,10 +46,10 @@ class Maps:
     phase: Array
 
     @classmethod
-    def draw(cls, random: np.random.Generator, count: int, wavelength: float) -> "Maps":
+    def draw(cls, generator: np.random.Generator, count: int, wavelength: float) -> "Maps":
         """Draw `count` maps whose highs lie about `wavelength` metres apart."""
-        number = 2 * np.pi / wavelength * random.lognormal(0.0, 0.35, (count, _WAVES))
-        heading, phase = random.uniform(0, 2 * np.pi, (2, count, _WAVES))
+        number = 2 * np.pi / wavelength * generator.lognormal(0.0, 0.35, (count, _WAVES))
+        heading, phase = generator.uniform(0, 2 * np.pi, (2, count, _WAVES))
         return cls(number * np.cos(heading), number * np.sin(heading), phase)
 
     def at(self, x: Array | float, y: Array | float) -> Array:

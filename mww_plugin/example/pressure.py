@@ -44,16 +44,16 @@ class Pressures:
 
 def build_fluids(seed: int, structure: Structure) -> Fluids:
     """Draw the compartments. The fault traps the downdip one, which has leaked less."""
-    random = stream(seed, "fluids")
+    generator = stream(seed, "fluids")
 
     def contact(along: float) -> float:
         x, y = to_map(structure.axis, along, 0)
-        return float(structure.horizons(np.array(x), np.array(y))[UNIT_INDEX["S2-1"]] + random.uniform(130, 190))
+        return float(structure.horizons(np.array(x), np.array(y))[UNIT_INDEX["S2-1"]] + generator.uniform(130, 190))
 
     return Fluids(
-        updip=Compartment(random.uniform(0.7, 0.85), random.uniform(0.68, 0.76), contact(-3000)),
-        downdip=Compartment(random.uniform(1.1, 1.2), random.uniform(0.97, 1.05), contact(2000)),
-        variation=Maps.draw(random, 2, 9000),
+        updip=Compartment(generator.uniform(0.7, 0.85), generator.uniform(0.68, 0.76), contact(-3000)),
+        downdip=Compartment(generator.uniform(1.1, 1.2), generator.uniform(0.97, 1.05), contact(2000)),
+        variation=Maps.draw(generator, 2, 9000),
     )
 
 

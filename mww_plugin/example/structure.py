@@ -110,28 +110,28 @@ def to_map(axis: float, along: float, across: float) -> tuple[float, float]:
 
 def build_structure(seed: int) -> Structure:
     """Draw the nose and its faults."""
-    random = stream(seed, "structure")
-    axis = random.uniform(105, 135)
+    generator = stream(seed, "structure")
+    axis = generator.uniform(105, 135)
     faults = []
     for number, (along, across, strike, half_length, throw) in enumerate(_FAULTS, start=1):
-        x, y = to_map(axis, along + random.uniform(-120, 120), across + random.uniform(-120, 120))
+        x, y = to_map(axis, along + generator.uniform(-120, 120), across + generator.uniform(-120, 120))
         faults.append(
             Fault(
                 name=f"F{number}",
                 x=x,
                 y=y,
-                strike=axis + strike + random.uniform(-4, 4),
+                strike=axis + strike + generator.uniform(-4, 4),
                 half_length=half_length,
-                bow=half_length * random.uniform(0.04, 0.08) * random.choice([-1, 1]),
-                throw=throw * random.uniform(0.8, 1.2),
+                bow=half_length * generator.uniform(0.04, 0.08) * generator.choice([-1, 1]),
+                throw=throw * generator.uniform(0.8, 1.2),
                 sealing=number == len(_FAULTS),
             )
         )
     return Structure(
         axis=axis,
-        plunge=random.uniform(0.028, 0.038),
-        flank=random.uniform(0.13, 0.17),
+        plunge=generator.uniform(0.028, 0.038),
+        flank=generator.uniform(0.13, 0.17),
         faults=tuple(faults),
-        relief=Maps.draw(random, 2, 6000),
-        thickness=Maps.draw(random, len(UNITS), 10_000),
+        relief=Maps.draw(generator, 2, 6000),
+        thickness=Maps.draw(generator, len(UNITS), 10_000),
     )

@@ -29,10 +29,10 @@ def head_row(truth: Truth) -> str:
     return f"{x:.1f},{y:.1f},EPSG:{CRS_CODE},{bore.drill_floor:.1f},{bore.ground:.1f},{bore.md[-1]:.1f}"
 
 
-def top_rows(truth: Truth, random: np.random.Generator) -> Iterator[str]:
+def top_rows(truth: Truth, generator: np.random.Generator) -> Iterator[str]:
     """A drilled well's picks by measured depth, or a planned well's prognosis below sea level."""
     bore, group = truth.bore, ""
-    prognosis, uncertainty = _prognose(bore, random)
+    prognosis, uncertainty = _prognose(bore, generator)
     for index in np.unique(bore.unit):
         unit = UNITS[index]
         depth = f"{bore.top_md[index]:.1f}," if truth.plan.logs else f",{prognosis[index]:.1f}"
@@ -81,13 +81,13 @@ def truth_text(truth: Truth) -> str:
     return "md_m,pore_sg,collapse_sg,shmin_sg,breakdown_sg\n" + body
 
 
-def _prognose(bore: Bore, random: np.random.Generator) -> tuple[Array, Array]:
+def _prognose(bore: Bore, generator: np.random.Generator) -> tuple[Array, Array]:
     """Tops as seismic would give them, and one standard deviation of their error.
 
     Most of the error comes from depth conversion, and so is shared by neighbouring tops.
     """
     uncertainty = np.round(1 + 0.006 * (bore.top_tvdss + bore.ground))
-    error = random.normal(size=uncertainty.size)
+    error = generator.normal(size=uncertainty.size)
     for index in range(1, error.size):
         error[index] = 0.9 * error[index - 1] + np.sqrt(1 - 0.9**2) * error[index]
     error[0] = 0.0  # The ground is surveyed.

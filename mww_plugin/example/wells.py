@@ -101,20 +101,20 @@ _SITES: tuple[tuple[float, float, float, str, tuple[Event, ...]], ...] = (
 def drilled_well(structure: Structure, seed: int, number: int) -> WellPlan:
     """The well `C<number>`. The first twelve follow a set pattern, and later ones fill in at random."""
     name = f"C{number}"
-    random = stream(seed, name, "plan")
+    generator = stream(seed, name, "plan")
     along, across, inclination, last_unit, events = _SITES[(number - 1) % len(_SITES)]
     if number > len(_SITES):
-        along, across = random.uniform(-4800, 5200), random.uniform(-3200, 3200)
-    x, y, azimuth = choose_site(structure, random, along, across, inclination)
+        along, across = generator.uniform(-4800, 5200), generator.uniform(-3200, 3200)
+    x, y, azimuth = choose_site(structure, generator, along, across, inclination)
     return WellPlan(
         name,
         x,
         y,
-        inclination=inclination * random.uniform(0.9, 1.1),
+        inclination=inclination * generator.uniform(0.9, 1.1),
         azimuth=azimuth,
-        kick_off=random.uniform(2050, 2400),
+        kick_off=generator.uniform(2050, 2400),
         last_unit=last_unit,
-        last_share=random.uniform(0.55, 0.95),
+        last_share=generator.uniform(0.55, 0.95),
         pressure_tests=number % 12 not in (6, 11),
         shear_log=number % 4 == 1 or number == 4,
         cored=number % 12 in (1, 2, 4, 9),
@@ -130,14 +130,14 @@ def planned_well(structure: Structure, seed: int) -> WellPlan:
 
 
 def choose_site(
-    structure: Structure, random: np.random.Generator, along: float, across: float, inclination: float
+    structure: Structure, generator: np.random.Generator, along: float, across: float, inclination: float
 ) -> tuple[float, float, float]:
     """A wellhead near the given place, and a heading, that keep the whole path clear of the faults."""
     reach = np.linspace(0, 3000 * np.tan(np.radians(1.1 * inclination)), 20)
     scatter = 200.0
     while True:
-        x, y = to_map(structure.axis, *(np.array([along, across]) + random.uniform(-scatter, scatter, 2)))
-        azimuth = random.uniform(0, 360)
+        x, y = to_map(structure.axis, *(np.array([along, across]) + generator.uniform(-scatter, scatter, 2)))
+        azimuth = generator.uniform(0, 360)
         path = x + reach * np.sin(np.radians(azimuth)), y + reach * np.cos(np.radians(azimuth))
         positions = (fault.locate(*path) for fault in structure.faults)
         if not any(np.any((np.abs(tip) < 1.1) & (np.abs(left) < 220)) for tip, left in positions):
@@ -147,10 +147,10 @@ def choose_site(
 
 def trace_bore(structure: Structure, seed: int, plan: WellPlan) -> Bore:
     """Follow the well down by minimum curvature, and find its tops."""
-    random = stream(seed, plan.name, "path")
+    generator = stream(seed, plan.name, "path")
     ground = round(float(structure.ground(np.array(plan.x), np.array(plan.y))), 1)
-    air_gap = float(random.choice([7.5, 9.0, 10.5]))
-    stations, inclination, azimuth = _survey(random, plan)
+    air_gap = float(generator.choice([7.5, 9.0, 10.5]))
+    stations, inclination, azimuth = _survey(generator, plan)
     position = wellpathpy.deviation(stations, inclination, azimuth).minimum_curvature()
     x, y, tvd = plan.x + position.easting, plan.y + position.northing, position.depth
 
@@ -180,13 +180,13 @@ def trace_bore(structure: Structure, seed: int, plan: WellPlan) -> Bore:
     )
 
 
-def _survey(random: np.random.Generator, plan: WellPlan) -> tuple[Array, Array, Array]:
+def _survey(generator: np.random.Generator, plan: WellPlan) -> tuple[Array, Array, Array]:
     """Build and hold, carried on below any TD. A drilled hole also drifts a little."""
     stations = np.arange(0, 7000, _STATION_SPACING)
     inclination = np.clip((stations - plan.kick_off) * _BUILD_RATE, 0, plan.inclination)
     azimuth = np.full(stations.size, plan.azimuth)
     if plan.logs:
-        drift = np.abs(0.6 + 0.4 * wander(random, stations.size, 12))
+        drift = np.abs(0.6 + 0.4 * wander(generator, stations.size, 12))
         inclination = inclination + drift * np.minimum(stations / 600, 1)
-        azimuth = azimuth + (2 if plan.inclination else 45) * wander(random, stations.size, 20)
+        azimuth = azimuth + (2 if plan.inclination else 45) * wander(generator, stations.size, 20)
     return stations, inclination.round(2), azimuth.round(1) % 360

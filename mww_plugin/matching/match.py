@@ -89,7 +89,7 @@ class Match:
 
     @property
     def faults_between(self) -> list[Fault]:
-        return [self.faults[index] for index in np.flatnonzero(self._crossings[0].any(axis=0))]
+        return [self.faults[index] for index in np.flatnonzero(self._crossings[0].any(axis=0)).tolist()]
 
     def to_target(self, md: Array, *, by_tops: bool = True) -> Array:
         """The target's first row at the place of each measured depth of the offset, or -1."""

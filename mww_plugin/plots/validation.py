@@ -30,14 +30,17 @@ def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(
         figure,
         f"Blind prediction of {view['well']}",
-        f"The well and its sidetracks were hidden, and the calibration redone. Black: {name}.",
+        (
+            "The well and its sidetracks were hidden, and the calibration redone."
+            f" Black: {name}. Curves are means over about {units.depth.text(20)}."
+        ),
     )
     formation, *tracks = style.depth_tracks(
         figure, depth, (1.25, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06
     )
     style.formation_track(formation, depth, view["formation"])
     for number, quantity in enumerate(("pore_sg", "collapse_sg", "breakdown_sg")):
-        track, width = tracks[number], 1.2 if quantity == "pore_sg" else 0.5
+        track, width = tracks[number], 1.2 if quantity == "pore_sg" else 0.8
         curves = [(*METHODS[method], profile) for method, profile in view["profiles"].items()]
         curves += [(name, "black", reference)] if quantity in reference else []
         values = [units.weight.convert(numbers(profile, quantity)) for *_, profile in curves]
@@ -66,7 +69,7 @@ def draw_errors(figure: Figure, view: View, units: UnitSystem) -> None:
         2,
         len(panels),
         squeeze=False,
-        gridspec_kw={"left": 0.07, "right": 0.985, "top": 0.83, "bottom": 0.09, "wspace": 0.33, "hspace": 0.1},
+        gridspec_kw={"left": 0.07, "right": 0.985, "top": 0.83, "bottom": 0.09, "wspace": 0.42, "hspace": 0.1},
     )
     for column, panel in enumerate(panels):
         errors = [units.weight.convert(np.asarray(each, float)) for each in panel["errors"].values()]

@@ -18,7 +18,7 @@ from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.common.units import UnitSystem, unit_system
 from mww_plugin.formats.result_folder import result_folder
 from mww_plugin.formats.result_tables import write_csv
-from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.arrays import Array, smooth
 from mww_plugin.workflows.study import Study
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ _NAMES = {
     "mud_weight_sg": "Mud weight",
 }
 _REFERENCES = {"measured": "measurements", "post_drill": "post-drill curves", "truth": "the synthetic truth"}
+_DRAWN_WINDOW = 21  # metres; bed by bed, the curves of several methods cannot be told apart
 _MOST_COMPARISONS = 20
 
 
@@ -71,9 +72,14 @@ class Trial:
             "md_m": rows.md,
             "formation": rows.formation,
             "reference_name": best,
-            "reference": {quantity: values for (reference, quantity), values in curves.items() if reference == best},
+            "reference": {
+                quantity: smooth(values, _DRAWN_WINDOW)
+                for (reference, quantity), values in curves.items()
+                if reference == best
+            },
             "profiles": {
-                method: {name: profile[name].to_numpy() for name in _DRAWN} for method, profile in profiles.items()
+                method: {name: smooth(profile[name].to_numpy(), _DRAWN_WINDOW) for name in _DRAWN}
+                for method, profile in profiles.items()
             },
         }
         return cls(rows.well.name, samples, view)
