@@ -46,7 +46,7 @@ class Rock:
     @cached_property
     def cleanness(self) -> Array:
         """From 0 in shale, or where nothing is known, through silt to 1 in sand and carbonate."""
-        by_gamma = np.clip((0.8 - self["gamma_index"]) / 0.4, 0.0, 1.0)
+        by_gamma = np.clip((0.85 - self["gamma_index"]) / 0.55, 0.0, 1.0)
         kinds = [
             self.is_any(Lithology.SAND, Lithology.CARBONATE),
             self.is_any(Lithology.SILT),

@@ -52,16 +52,17 @@ class CoreFit:
 
     def apply(self, measurement: str, rock: Rock, values: Array) -> Array:
         _, setting, is_factor = CORE_MEASUREMENTS[measurement]
-        fitted = (
-            self.corrections[setting][_as_rock(rock.lithology)] if setting in self.corrections else float(is_factor)
-        )
+        by_rock = self.corrections.get(setting, np.full(len(Lithology), float(is_factor)))
+        clastic = by_rock[Lithology.SHALE] + (by_rock[Lithology.SAND] - by_rock[Lithology.SHALE]) * rock.cleanness
+        fitted = np.where(rock.lithology <= Lithology.SAND, clastic, by_rock[rock.lithology])
         correction = rock.rows.pinned_or(setting, fitted)
         return values * correction if is_factor else values + correction
 
 
-def _as_rock(lithology: Array) -> Array:
-    """Where nothing is logged, the correlations for shale apply."""
-    return np.where(lithology == Lithology.UNKNOWN, Lithology.SHALE, lithology)
+def _core_group(rock: Rock) -> Array:
+    """Silt counts as the nearer of shale and sand."""
+    clastic = np.where(rock.cleanness > 0.5, Lithology.SAND, Lithology.SHALE)
+    return np.where(rock.lithology <= Lithology.SAND, clastic, rock.lithology)
 
 
 def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properties:
@@ -107,7 +108,9 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
         "plumb": strength.plumb_friction(elastic.density_porosity(density), clay),
         "paper": strength.paper_friction(cohesion, **paper),
     }
-    frictions["auto"] = np.select([sand, salt], [np.clip(frictions["plumb"], 28, 45), 30.0], frictions["lal"])
+    # Shale grades into sand, so their correlations do too.
+    clastic = frictions["lal"] + (np.clip(frictions["plumb"], 28, 45) - frictions["lal"]) * rock.cleanness
+    frictions["auto"] = np.select([carbonate, salt], [frictions["lal"], 30.0], clastic)
     correlated = rows.by_method("friction_method", frictions.__getitem__)
     friction = cores.apply("friction_deg", rock, correlated)
     if "core_friction_shift_deg" in cores.corrections:
@@ -122,8 +125,8 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
             return strength.ucs_from_cohesion(cohesion, friction)
         if name != "auto":
             return strength.correlated_ucs(name, speed)
-        choices = [strength.sand_ucs(speed), strength.correlated_ucs("militzer", speed), np.asarray(_SALT_UCS)]
-        return np.select([sand, carbonate, salt], choices, strength.shale_ucs(speed))
+        graded = strength.shale_ucs(speed) ** (1 - rock.cleanness) * strength.sand_ucs(speed) ** rock.cleanness
+        return np.select([carbonate, salt], [strength.correlated_ucs("militzer", speed), np.asarray(_SALT_UCS)], graded)
 
     ucs = cores.apply("ucs_mpa", rock, rows.by_method("ucs_method", unconfined))
     tensile = {
@@ -152,7 +155,7 @@ def fit_cores(wells: Sequence[tuple[Evidence, Array]]) -> CoreFit:
             index, uncorrected = well.rows.index(cores.md_m), rock_properties(well.rock, normal_sonic, CoreFit())
             from_logs = {name: getattr(uncorrected, name)[index] for name, _, _ in CORE_MEASUREMENTS.values()}
             plugs.append(
-                cores.assign(well=well.name, lithology=_as_rock(well.rock.lithology[index])).join(
+                cores.assign(well=well.name, lithology=_core_group(well.rock)[index]).join(
                     pd.DataFrame(from_logs, cores.index).add_prefix("log_")
                 )
             )
