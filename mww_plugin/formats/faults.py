@@ -36,13 +36,13 @@ def read_faults(path: Path, crs: str) -> tuple[Fault, ...]:
                 geometry, lambda xy: np.column_stack(transform(xy[:, 0], xy[:, 1], meta["crs"], crs))
             )
             name = str(values.get("name") or f"Fault {number + 1}")
-            faults.append(Fault(name, shapely.make_valid(moved), _sealing(values.get("sealing"))))
+            faults.append(Fault(name, shapely.make_valid(moved), parse_sealing(values.get("sealing"))))
         except InputError as error:
             raise InputError(f"{path.name}, feature {number + 1}: {error}") from None
     return tuple(faults)
 
 
-def _sealing(value: object) -> float | None:
+def parse_sealing(value: object) -> float | None:
     text = str(value).strip().lower().replace(",", ".")
     if text in ("none", "nan", ""):
         return None

@@ -24,7 +24,7 @@ def write_layers(
         {"name": [fault.name for fault in block.faults], "sealing": [fault.sealing for fault in block.faults]}
     )
     # A layer has one kind of geometry, so a fault polygon is drawn as its outline.
-    traces = [_lines(fault.geometry) for fault in block.faults]
+    traces = [fault_lines(fault.geometry) for fault in block.faults]
     layers = {
         "wells": ("Point Z", *_wells(block, target, offsets)),
         "faults": ("MultiLineString", faults.astype({"name": object, "sealing": float}), traces),
@@ -58,7 +58,7 @@ def _write(path: Path, layer: str, table: pd.DataFrame, geometry: Any, **options
         raise OSError(str(error)) from error
 
 
-def _lines(geometry: Any) -> Any:
+def fault_lines(geometry: Any) -> Any:
     parts = shapely.get_parts(shapely.get_parts(geometry))
     outlines = [
         part.boundary if shapely.get_dimensions(part) == 2 else part for part in parts if shapely.get_dimensions(part)
