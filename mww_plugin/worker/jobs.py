@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import mww_plugin
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.common.units import unit_system
+from mww_plugin.worker import workbench
 
 if TYPE_CHECKING:
     from mww_plugin.block.block import Block
@@ -129,5 +130,5 @@ def _manifest(folder: Path) -> Answer:
 
 
 JOBS: dict[str, Callable[..., Answer]] = {
-    job.__name__: job for job in (verify, example, check, predict, analyse, validate, prognose)
+    job.__name__: job for job in (verify, example, check, predict, analyse, validate, prognose, *workbench.JOBS)
 }

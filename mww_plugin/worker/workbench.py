@@ -1,0 +1,81 @@
+"""The workbench's requests. `edits` are the unsaved ones that `workflows.drafts` describes."""
+
+from typing import TYPE_CHECKING, Any
+
+import mww_plugin
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.packing import pack
+from mww_plugin.common.progress import Progress, part_of
+from mww_plugin.common.units import unit_system
+
+if TYPE_CHECKING:
+    from mww_plugin.block.block import Block
+    from mww_plugin.worker.jobs import Answer, Context
+    from mww_plugin.workflows.result import Result
+
+Edits = dict[str, Any]
+
+
+def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
+    context.progress(0.0, "Opening the block")
+    from mww_plugin.workflows.block_map import block_view
+    from mww_plugin.workflows.predict import METHODS
+    from mww_plugin.workflows.settings_form import settings_form
+
+    opened = _edited(context, block, edits)
+    return block_view(opened) | {"folder": block, "methods": METHODS, "settings": settings_form(opened.settings)}
+
+
+def contours(context: "Context", *, block: str, edits: Edits, top: str, units: str) -> "Answer":
+    from mww_plugin.workflows.block_map import contour_view
+
+    return {"contours": contour_view(_edited(context, block, edits), top, unit_system(units))}
+
+
+def site(context: "Context", *, block: str, x: float, y: float, units: str) -> "Answer":
+    found = mww_plugin.estimate_site(context.open_block(block), x, y)
+    return {"datum": vars(found.datum), "td_tvdss": found.td_tvdss, "summary": found.summary(units)}
+
+
+def try_draft(context: "Context", *, block: str, edits: Edits, well: str, new: bool = False) -> "Answer":
+    """Fails if the edits cannot be made, or if a `new` well's name is taken."""
+    from mww_plugin.block.names import well_key
+    from mww_plugin.workflows.drafts import drafted_wells
+
+    opened = context.open_block(block)
+    taken = [*opened.names, *(name for name in edits["wells"] if name != well)]
+    if new and well_key(well) in map(well_key, taken):
+        raise InputError(f"The block already has a well called {well}. Choose another name.")
+    return {"unknown": drafted_wells(opened, edits)[well].unknown}
+
+
+def save_draft(context: "Context", *, block: str, edits: Edits, well: str) -> "Answer":
+    return {"files": [path.name for path in mww_plugin.save_well(block, _edited(context, block, edits)[well])]}
+
+
+def preview(context: "Context", *, units: str, **picks: Any) -> "Answer":
+    from mww_plugin.workflows.preview import preview_view
+
+    answer: Answer = pack(preview_view(_predict(context, context.progress, **picks), unit_system(units)))
+    return answer
+
+
+def save_run(context: "Context", *, out: str, units: str, **picks: Any) -> "Answer":
+    from mww_plugin.workflows.preview import EditedResult
+
+    result = EditedResult.of(_predict(context, part_of(context.progress, 0, 0.3), **picks), picks["edits"])
+    return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
+
+
+def _edited(context: "Context", block: str, edits: Edits) -> "Block":
+    from mww_plugin.workflows.drafts import edited
+
+    return edited(context.open_block(block), edits)
+
+
+def _predict(context: "Context", progress: Progress, *, block: str, edits: Edits, **options: Any) -> "Result":
+    result: Result = mww_plugin.predict(_edited(context, block, edits), progress=progress, **options)
+    return result
+
+
+JOBS = (block_map, contours, site, try_draft, save_draft, preview, save_run)
