@@ -21,6 +21,8 @@ View = Mapping[str, Any]
 
 INK, MUTED, GRID = "#1c2430", "#5f6b7a", "#dfe3e8"
 PORE, COLLAPSE, SHMIN, FRACTURE, BREAKDOWN, WINDOW = "#1565c0", "#d9730d", "#7b3fa0", "#c62828", "#8d6e63", "#cdebcf"
+GAMMA, SONIC, DENSITY, GIVEN_MUD, PINNED = "#2e7d32", "#283593", "#ad1457", "#00838f", "#d81b9a"
+BANDS = ("#f1f3f5", "#dde2e7")
 CLASSES = {"stable": "#43a047", "critical": "#f9c230", "unstable": "#d32f2f", "unknown": "#b0b7bf"}
 LITHOLOGIES = {
     "shale": "#7d9179",
@@ -46,6 +48,8 @@ _RC: Any = {
     "font.size": 9,
     "text.parse_math": False,  # a name with dollar signs stays text
     "text.color": INK,
+    "figure.facecolor": "white",
+    "axes.facecolor": "white",
     "axes.edgecolor": MUTED,
     "axes.linewidth": 0.7,
     "axes.labelcolor": INK,
@@ -62,11 +66,43 @@ _RC: Any = {
 }
 
 
+# What each colour becomes on a dark ground.
+_DARK = {
+    "white": "#24282d",
+    INK: "#eef1f4",
+    MUTED: "#aab4c0",
+    GRID: "#3d444d",
+    PORE: "#64b5f6",
+    COLLAPSE: "#ffa94d",
+    SHMIN: "#ce93d8",
+    FRACTURE: "#ff7b72",
+    BREAKDOWN: "#bcaaa4",
+    WINDOW: "#2c4d35",
+    GAMMA: "#81c784",
+    SONIC: "#9fa8da",
+    DENSITY: "#f48fb1",
+    GIVEN_MUD: "#4dd0e1",
+    PINNED: "#ff80d5",
+    BANDS[0]: "#2f343b",
+    BANDS[1]: "#414851",
+}
+
+
 @contextmanager
-def styled() -> Iterator[None]:
-    with matplotlib.rc_context(_RC), warnings.catch_warnings():
+def styled(*, dark: bool = False) -> Iterator[None]:
+    settings = {name: _DARK.get(value, value) for name, value in _RC.items()} if dark else _RC
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
+
+
+def tone(colour: str) -> str:
+    """The colour as it is drawn in the theme that `styled` has set."""
+    return _DARK.get(colour, colour) if matplotlib.rcParams["axes.facecolor"] == _DARK["white"] else colour
+
+
+def shortened(name: str, length: int) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
 
 
 def numbers(table: View, name: str) -> Any:
@@ -114,7 +150,7 @@ def rule(track: Axes, label: str, limits: tuple[float, float] | None = None, tic
     track.xaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], prune="both" if ticks < 6 else None))
     track.grid(axis="x")
     depths = track.yaxis.get_major_locator()()
-    track.hlines(depths, 0, 1, transform=track.get_yaxis_transform(), color=GRID, lw=0.6, zorder=0)
+    track.hlines(depths, 0, 1, transform=track.get_yaxis_transform(), color=tone(GRID), lw=0.6, zorder=0)
 
 
 def strip(track: Axes, depth: Any, labels: Any, colours: Mapping[str, str], title: str) -> None:
@@ -137,10 +173,11 @@ def formation_track(track: Axes, depth: Any, formations: Any) -> None:
         track,
         depth,
         formations,
-        {name: ("#f1f3f5", "#dde2e7")[number % 2] for number, name in enumerate(names)},
+        {name: tone(BANDS[number % 2]) for number, name in enumerate(names)},
         "Formation",
     )
     room = (depth[-1] - depth[0]) * 0.12 / (track.get_position().height * track.figure.bbox.height / track.figure.dpi)
+    letters = int(track.bbox.width / track.figure.dpi * 17)
     placed: list[float] = []
     for start, end, name in sorted(units, key=lambda unit: unit[0] - unit[1]):
         middle = np.clip((depth[start] + depth[end - 1]) / 2, depth[0] + room / 2, depth[-1] - room / 2)
@@ -149,7 +186,7 @@ def formation_track(track: Axes, depth: Any, formations: Any) -> None:
             track.text(
                 0.5,
                 middle,
-                name if len(name) <= 20 else name[:19] + "…",
+                shortened(name, letters),
                 size=7,
                 ha="center",
                 va="center",
@@ -167,8 +204,8 @@ def draw_records(axes: Axes, kinds: Any, x: Any, y: Any, *, with_mud: bool = Tru
                 x[chosen],
                 y[chosen],
                 marker,
-                mfc=face,
-                mec=edge,
+                mfc=tone(face),
+                mec=tone(edge),
                 mew=0.7,
                 ms=size,
                 label=label,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from matplotlib.patches import Patch
 
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
-from mww_plugin.plots.style import View, numbers
+from mww_plugin.plots.style import View, numbers, tone
 
 
 def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
@@ -50,17 +51,57 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
             )
 
 
-def draw_logs(tracks: tuple[Axes, Axes, Axes], view: View, depth: Any) -> None:
+def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple[float, float] | None) -> Axes:
+    """The same for a screen, with as many logs as fit, between two measured depths. Returns the window's track."""
+    if span:
+        view = _between(view, *span)
+    profile, (width, height) = view["profile"], figure.get_size_inches()
+    depth = units.depth.convert(numbers(profile, "md_m"))
+    logs = int(np.clip((width - 4.9) / 0.75, 0, 3))
+    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.4 - 0.62 * logs, 1.0), 0.16)
+    margins = {"left": 0.62 / width, "right": 1 - 0.5 / width, "top": 1 - 0.52 / height, "bottom": 0.06 / height}
+    formation, lithology, *log_tracks, window, verdict = style.depth_tracks(figure, depth, widths, units, **margins)
+    formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
+    style.formation_track(formation, depth, profile["formation"])
+    style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "")
+    draw_logs(log_tracks, view, depth, brief=True)
+    draw_pressures(window, view, units)
+    window.set_xlabel(f"Equivalent mud weight ({units.weight.label})", size=8.5)
+    if span and np.isfinite(low := numbers(profile, "pore_low_sg")).any():
+        window.set_xlim(left=units.weight.convert(max(np.nanmin(low) - 0.15, 0.8)))
+    style.strip(verdict, depth, profile["stability"], style.CLASSES, "")
+    _vertical_depths(verdict, profile, depth, units)
+    return window
+
+
+def _between(view: View, top: float, base: float) -> View:
+    """Cut to the rows in view, so that names, ticks and scales suit what is left."""
+    depth = numbers(view["profile"], "md_m")
+    first = int(np.clip(np.searchsorted(depth, top), 0, len(depth) - 2))
+    rows = slice(first, max(int(np.searchsorted(depth, base, side="right")), first + 2))
+    narrowest = view["narrowest_md_m"]
+    return {
+        **view,
+        "profile": {name: column[rows] for name, column in view["profile"].items()},
+        "narrowest_md_m": narrowest if narrowest is not None and top <= narrowest <= base else None,
+    }
+
+
+def draw_logs(tracks: Sequence[Axes], view: View, depth: Any, *, brief: bool = False) -> None:
+    """Gamma ray, sonic and density, as far as there are tracks."""
     profile, source = view["profile"], "Matched\n" if view["predicted"] else "Logged\n"
-    gamma, sonic, density = (numbers(profile, name) for name in ("gamma_api", "sonic_us_ft", "density_g_cm3"))
     logged = np.asarray(profile["sonic_basis"], object) == "logs"
-    tracks[0].plot(gamma, depth, color="#2e7d32", lw=0.5)
-    style.rule(tracks[0], f"{source}gamma (API)", (0, 150 if np.sum(gamma > 150) < 0.03 * len(gamma) else 250))
-    for track, values, colour in ((tracks[1], sonic, "#283593"), (tracks[2], density, "#ad1457")):
-        track.plot(np.where(logged, values, np.nan), depth, color=colour, lw=0.5)
-        track.plot(np.where(logged, np.nan, values), depth, color=colour, lw=0.8, ls=":")
-    style.rule(tracks[1], f"{source}sonic (µs/ft)", (210, 40), ticks=4)
-    style.rule(tracks[2], f"{source}density (g/cm³)", (1.6, 2.9))
+    hot = np.sum(numbers(profile, "gamma_api") > 150) >= 0.03 * len(depth)
+    logs = (
+        ("gamma", "gamma_api", "API", style.GAMMA, (0, 250 if hot else 150), 3),
+        ("sonic", "sonic_us_ft", "µs/ft", style.SONIC, (210, 40), 3 if brief else 4),
+        ("density", "density_g_cm3", "g/cm³", style.DENSITY, (1.6, 2.9), 3),
+    )
+    for track, (name, column, unit, colour, limits, ticks) in zip(tracks, logs):
+        values, solid = numbers(profile, column), logged | (name == "gamma")
+        track.plot(np.where(solid, values, np.nan), depth, color=tone(colour), lw=0.5)
+        track.plot(np.where(solid, np.nan, values), depth, color=tone(colour), lw=0.8, ls=":")
+        style.rule(track, f"{name.capitalize()}\n({unit})" if brief else f"{source}{name} ({unit})", limits, ticks)
 
 
 def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
@@ -71,7 +112,9 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
         return units.weight.convert(numbers(profile, f"{name}_sg"))
 
     lower, upper = curve("lower"), curve("upper")
-    track.fill_betweenx(depth, lower, upper, where=lower <= upper, color=style.WINDOW, lw=0, label="mud weight window")
+    track.fill_betweenx(
+        depth, lower, upper, where=lower <= upper, color=tone(style.WINDOW), lw=0, label="mud weight window"
+    )
     if (lower > upper).any():
         track.fill_betweenx(
             depth,
@@ -88,7 +131,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
             depth,
             curve(f"{name}_low"),
             curve(f"{name}_high"),
-            color=colour,
+            color=tone(colour),
             alpha=0.13,
             lw=0,
             label=f"{label}, P10 to P90",
@@ -107,7 +150,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
         ("fracture", style.FRACTURE, 1.1, "--", "expected leak-off"),
         ("overburden", style.MUTED, 1.1, "-.", "overburden"),
     ):
-        track.plot(curve(name), depth, color=colour, lw=width, ls=dashes, label=label, zorder=3)
+        track.plot(curve(name), depth, color=tone(colour), lw=width, ls=dashes, label=label, zorder=3)
     limit = np.asarray(profile["upper_limit"], object)
     # Breakdown lies far above the window in most wells, so it and the losses are drawn only where they govern.
     for name, colour in (("breakdown", style.BREAKDOWN), ("recorded losses", style.INK)):
@@ -115,17 +158,28 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
             track.plot(
                 np.where(limit == name, upper, np.nan),
                 depth,
-                color=colour,
+                color=tone(colour),
                 lw=1.2,
                 label=f"{name}, where it governs",
                 zorder=3,
             )
     given = "judged_mud_sg" in profile
     track.plot(
-        curve("mud_weight"), depth, color=style.INK, lw=0.7 if given else 1.5, label="recommended mud weight", zorder=5
+        curve("mud_weight"),
+        depth,
+        color=tone(style.INK),
+        lw=0.7 if given else 1.5,
+        label="recommended mud weight",
+        zorder=5,
     )
     if given:
-        track.plot(curve("judged_mud"), depth, color="#00838f", lw=2, label="given mud weight", zorder=5)
+        track.plot(curve("judged_mud"), depth, color=tone(style.GIVEN_MUD), lw=2, label="given mud weight", zorder=5)
+        failing = np.where(np.asarray(profile["stability"], object) == "unstable", curve("judged_mud"), np.nan)
+        if np.isfinite(failing).any():
+            track.plot(failing, depth, color=style.CLASSES["unstable"], lw=3.5, label="given mud fails", zorder=5)
+    for other in view.get("overlays", ()):
+        weight, place = units.weight.convert(numbers(other, "weight_sg")), units.depth.convert(numbers(other, "md_m"))
+        track.plot(weight, place, color=tone(other["colour"]), lw=0.9, label=other["label"], zorder=4)
     weights, depths = units.weight.convert(numbers(records, "weight_sg")), units.depth.convert(numbers(records, "md_m"))
     style.draw_records(track, records["kind"], weights, depths)
 
@@ -140,10 +194,10 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
 
 def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units: UnitSystem) -> None:
     across = track.get_yaxis_transform()
-    box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1.5}
+    box = {"facecolor": tone("white"), "edgecolor": "none", "alpha": 0.85, "pad": 1.5}
     top_hole = units.depth.convert(view["top_hole_md_m"])
-    if view["offshore"] and top_hole < depth[-1]:
-        track.axhline(top_hole, color=style.MUTED, lw=0.7, ls="--")
+    if view["offshore"] and depth[0] < top_hole < depth[-1]:
+        track.axhline(top_hole, color=tone(style.MUTED), lw=0.7, ls="--")
         text = "top hole: usually riserless;\nweights here assume a riser"
         track.text(
             0.99,
@@ -153,13 +207,18 @@ def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units
             ha="right",
             va="center",
             size=7.5,
-            color=style.MUTED,
+            color=tone(style.MUTED),
             clip_on=True,
         )
     for start, end, label in style.stretches(view["profile"]["stability"]):
         if label == "unknown":
             track.axhspan(
-                depth[start], depth[end - 1], facecolor="#eceef0", edgecolor=style.CLASSES["unknown"], hatch="///", lw=0
+                depth[start],
+                depth[end - 1],
+                facecolor=tone(style.BANDS[0]),
+                edgecolor=style.CLASSES["unknown"],
+                hatch="///",
+                lw=0,
             )
             if end - start > len(depth) / 40:
                 track.text(
@@ -175,14 +234,17 @@ def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units
     if view["narrowest_md_m"] is not None:
         row = int(np.abs(depth - units.depth.convert(view["narrowest_md_m"])).argmin())
         width = f"{upper[row] - lower[row]:.{units.weight.decimals}f} {units.weight.label}"
-        track.plot([lower[row], upper[row]], [depth[row]] * 2, "|-", color=style.INK, lw=1.2, ms=7, zorder=7)
-        level = np.clip(depth[row], depth[0], depth[-1] - 0.012 * (depth[-1] - depth[0]))
+        track.plot([lower[row], upper[row]], [depth[row]] * 2, "|-", color=tone(style.INK), lw=1.2, ms=7, zorder=7)
+        level = np.clip(depth[row], depth[0], depth[-1] - 0.02 * (depth[-1] - depth[0]))
         text = f"narrowest: {width}" if upper[row] >= lower[row] else "no window"
+        # On the side where there is room for it.
+        right = track.bbox.x1 - track.transData.transform((upper[row], level))[0] > 1.3 * track.figure.dpi
         track.annotate(
             text,
-            (max(lower[row], upper[row]), level),
-            (8, 0),
+            ((max if right else min)(lower[row], upper[row]), level),
+            (8 if right else -8, 0),
             textcoords="offset points",
+            ha="left" if right else "right",
             va="center",
             size=8,
             bbox=box,
@@ -193,18 +255,24 @@ def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units
 def _vertical_depths(track: Axes, profile: View, depth: Any, units: UnitSystem) -> None:
     """The true vertical depth at each measured depth tick."""
     vertical = units.depth.convert(numbers(profile, "tvdss_m"))
-    across = track.get_yaxis_transform()
+    across, gap = track.get_yaxis_transform(), 0.05 * track.figure.dpi / track.bbox.width
     for tick in track.yaxis.get_major_locator()():
         if depth[0] <= tick <= depth[-1]:
             track.text(
-                1.1,
+                1 + gap,
                 tick,
                 f"{np.interp(tick, depth, vertical):.0f}",
                 transform=across,
                 va="center",
                 size=8,
-                color=style.MUTED,
+                color=tone(style.MUTED),
             )
     track.text(
-        1.15, 1.006, f"TVDSS\n({units.depth.label})", transform=track.transAxes, size=8, color=style.MUTED, va="bottom"
+        1 + gap,
+        1.006,
+        f"TVDSS\n({units.depth.label})",
+        transform=track.transAxes,
+        size=8,
+        color=tone(style.MUTED),
+        va="bottom",
     )
