@@ -52,5 +52,5 @@ test-packages: qgis-packages
 	@touch $@
 
 .venv/.everything: pyproject.toml constraints.txt
-	@sh scripts/install_engine.sh '.[dev,stubs]'
+	@sh scripts/install_engine.sh '.[dev,stubs,train]'
 	@touch .venv/.engine $@

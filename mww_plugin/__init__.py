@@ -32,6 +32,7 @@ _API = {
     "save_well": "formats.block_edits",
     "top_contours": "workflows.prognose",
     "top_names": "workflows.prognose",
+    "train_lstm": "workflows.train",
     "validate": "workflows.validate",
 }
 __all__ = list(_API)

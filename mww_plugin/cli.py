@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from mww_plugin.workflows.result import Result
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a network. This needs TensorFlow.")
+app.add_typer(train, name="train")
 
 
 class Units(StrEnum):
@@ -88,8 +90,14 @@ def predict(
         str | None, typer.Option(metavar="A,B", help="The offsets. By default every well is ranked.")
     ] = None,
     method: Annotated[
-        str, typer.Option(metavar="NAME", help="gsm, or a baseline from the nearest offset: depth or gsm_paper.")
+        str,
+        typer.Option(
+            metavar="NAME", help="gsm, lstm, or a baseline from the nearest offset: depth, gsm_paper or lstm_paper."
+        ),
     ] = "gsm",
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For lstm: a saved model. By default one is trained and cached.")
+    ] = None,
     settings: SettingsFile = None,
     units: UnitsOption = Units.metric,
     mud: MudOption = None,
@@ -101,6 +109,7 @@ def predict(
             target,
             offsets=_names(offsets),
             method=method.lower(),
+            model=model,
             settings=settings,
             mud=_mud(mud, unit_system(units)),
             progress=part_of(progress, 0, 0.6),
@@ -148,7 +157,10 @@ def validate(
     block: BlockFolder,
     out: Out,
     methods: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Any of depth, gsm_paper and gsm. By default all.")
+        str | None,
+        typer.Option(
+            metavar="A,B", help="Any of depth, gsm_paper, gsm, lstm_paper and lstm. By default the first three."
+        ),
     ] = None,
     settings: SettingsFile = None,
     units: UnitsOption = Units.metric,
@@ -160,6 +172,38 @@ def validate(
         )
         result.save(out, units=units, progress=part_of(progress, 0.8, 1))
     typer.echo(f"{result.summary(units)}\nScores and pictures are in {out}")
+
+
+@train.command()
+def lstm(
+    block: BlockFolder,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The model's folder. Only an earlier run is replaced.")],
+    preset: Annotated[
+        str, typer.Option(metavar="NAME", help="default corrects the physics; paper is the network as published.")
+    ] = "default",
+    search: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Try N random settings for each pressure, and keep the best.")
+    ] = 0,
+    without: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Drilled wells to leave out, so that the model may predict them.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
+    settings: SettingsFile = None,
+    units: UnitsOption = Units.metric,
+) -> None:
+    """Train the physics-driven LSTM on the drilled wells. Ctrl-C cancels, and leaves an earlier model whole."""
+    with _progress() as progress:
+        trained = mww_plugin.train_lstm(
+            mww_plugin.open_block(block),
+            preset=preset.lower(),
+            search=search,
+            without=_names(without),
+            seed=seed,
+            settings=settings,
+            progress=part_of(progress, 0, 0.9),
+        )
+        trained.save(out, units=units, progress=part_of(progress, 0.9, 1))
+    typer.echo("\n".join([trained.summary(units), *trained.warnings, f"The model and its pictures are in {out}"]))
 
 
 def _names(text: str | None) -> list[str] | None:

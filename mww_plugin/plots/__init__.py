@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import METRIC, UnitSystem
-from mww_plugin.plots import calibration, pressure_depth, rock_properties, validation, window
+from mww_plugin.plots import calibration, lstm, network, pressure_depth, rock_properties, validation, window
 from mww_plugin.plots.style import View, styled
 
 # Each picture's drawing function, and its size in inches.
@@ -20,6 +20,12 @@ _PICTURES = {
     "calibration": (calibration.draw_fits, (11.0, 8.5)),
     "comparison": (validation.draw_comparison, (12.0, 9.0)),
     "errors": (validation.draw_errors, (12.0, 7.5)),
+    "network": (network.draw_network, (12.0, 9.0)),
+    "correlations": (lstm.draw_correlations, (10.0, 10.0)),
+    "physics_weights": (lstm.draw_physics_weights, (11.0, 4.5)),
+    "importance": (lstm.draw_importance, (11.0, 6.5)),
+    "losses": (lstm.draw_losses, (11.0, 5.0)),
+    "search": (lstm.draw_search, (13.0, 7.5)),
 }
 
 

@@ -13,6 +13,8 @@ METHODS = {
     "depth": ("depth copy", "#9aa3ad"),
     "gsm_paper": ("paper's GSM", style.COLLAPSE),
     "gsm": ("our GSM", style.PORE),
+    "lstm_paper": ("paper's LSTM", style.SHMIN),
+    "lstm": ("our LSTM", style.CLASSES["stable"]),
 }
 QUANTITIES = {
     "pore_sg": "Pore pressure",
@@ -53,7 +55,7 @@ def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
             (low - 0.1 * (high - low), high + 0.1 * (high - low)),
             5,
         )
-    figure.legend(*tracks[0].get_legend_handles_labels(), loc="lower center", ncol=4)
+    figure.legend(*tracks[0].get_legend_handles_labels(), loc="lower center", ncol=6)
 
 
 def draw_errors(figure: Figure, view: View, units: UnitSystem) -> None:

@@ -11,6 +11,7 @@ from mww_plugin.calibration.report import calibrated_parts
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
+from mww_plugin.workflows.lstm_notes import model_warnings, use_line
 
 if TYPE_CHECKING:
     from mww_plugin.workflows.result import Result
@@ -58,6 +59,8 @@ def summary_lines(result: "Result", units: UnitSystem) -> list[str]:
             f" {weight(row.pore_sg)} at {units.depth.text(row.md_m)} MD (basis: {row.pore_basis}),"
             f" high case {weight(row.pore_high_sg)}{worst}."
         )
+    if result.lstm:
+        lines.append(use_line(result.lstm))
     shares = profile.stability.value_counts(normalize=True)
     classes = ", ".join(
         f"{shares[name]:.0%} {name}" for name in ("stable", "critical", "unstable", "unknown") if name in shares
@@ -74,6 +77,7 @@ def warnings_for(result: "Result", units: UnitSystem) -> list[str]:
             if each.file == "tops.csv" and each.severity == "suspect"
         ),
         *_evidence(result),
+        *(model_warnings(result.lstm) if result.lstm else ()),
         *_by_depth(result, units),
         *_assumptions(result),
     ]
@@ -117,6 +121,7 @@ def _by_depth(result: "Result", units: UnitSystem) -> Iterator[str]:
     closed_form = (rows.setting("collapse_method") == "paper") | (rows.setting("breakdown_method") == "paper")
     conditions = {
         "Nothing is known": profile.stability == "unknown",
+        "An input of the LSTM is outside its training range": deep & (profile.get("lstm_out_of_range", 0) > 0),
         "There is no window": deep & (profile.lower_sg > profile.upper_sg),
         "No offset drilled the unit, so its rock is copied by depth": (profile.match == "depth")
         & (result.method != "depth"),

@@ -19,6 +19,8 @@ from mww_plugin.physics.pore_pressure import pressure_from_ratio
 from mww_plugin.physics.window import first_reason
 
 METHODS = ("gsm", "gsm_paper", "depth")
+# Each network's method, with the physics that it builds on.
+LSTM_METHODS = {"lstm_paper": "gsm_paper", "lstm": "gsm"}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

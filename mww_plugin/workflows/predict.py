@@ -1,8 +1,9 @@
 """The window of a well from its offsets, without reading anything that was measured in it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,10 +16,13 @@ from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
 from mww_plugin.formats.record_tables import MUD_RANGE, read_mud_programme
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.offsets import check_requested, choose_offsets
-from mww_plugin.workflows.outlook import METHODS, outlook_from_offsets
+from mww_plugin.workflows.outlook import LSTM_METHODS, METHODS, outlook_from_offsets
 from mww_plugin.workflows.profile import build_profile
 from mww_plugin.workflows.result import Result
 from mww_plugin.workflows.study import SettingsSource, Study
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.trained_lstm import TrainedLstm
 
 Mud: TypeAlias = float | str | Path | pd.DataFrame | None
 
@@ -31,6 +35,7 @@ def predict(
     method: str = "gsm",
     settings: SettingsSource = None,
     mud: Mud = None,
+    model: "str | Path | TrainedLstm | None" = None,
     progress: Progress = quiet,
 ) -> Result:
     """Predict the mud weight window along `target`.
@@ -38,9 +43,16 @@ def predict(
     Without `offsets`, every drilled well is ranked and the best are blended. `method` is `gsm`, or one of the
     baselines `gsm_paper` and `depth`. `settings` are laid over the block's. `mud` is the weight to judge: a number
     in sg, text such as "10.5ppg", or a table or file like mud.csv, whose weights each hold from their depth down.
+
+    The methods `lstm` and `lstm_paper` use `model`, a folder or what `train_lstm` returned, or else train one.
     """
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose one of {', '.join(METHODS)}.")
+    if method not in (*METHODS, *LSTM_METHODS):
+        raise InputError(f"There is no method {method!r}. Choose one of {', '.join((*METHODS, *LSTM_METHODS))}.")
+    if method in LSTM_METHODS or model is not None:
+        from mww_plugin.workflows.lstm_prediction import predict_with_lstm
+
+        physics = partial(predict, block, target, offsets=offsets, settings=settings, mud=mud)
+        return predict_with_lstm(physics, block[target], method, model, progress)
     study, well = Study(block, settings), block[target]
     rows = study.rows(well)
     if method != "depth" and not well.column.units:

@@ -1,5 +1,6 @@
 """From an outlook to the profile: stresses, the wall, the window and the verdict at each metre."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -18,11 +19,20 @@ from mww_plugin.workflows.outlook import Outlook
 _PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
 
 
-def build_profile(outlook: Outlook, fitted: Calibration, mud: Array | None = None) -> pd.DataFrame:
-    """`mud` is the weight to judge at each row; without it, the recommended weight is judged."""
+def build_profile(
+    outlook: Outlook, fitted: Calibration, mud: Array | None = None, *, wall: Mapping[str, Array] | None = None
+) -> pd.DataFrame:
+    """`mud` is the weight to judge at each row; without it, the recommended weight is judged.
+
+    `wall` holds collapse and breakdown columns that a network has corrected, to stand in for the solved ones.
+    """
     model, undepleted_shmin = _geomodel(outlook, fitted)
     columns = _rock_columns(outlook, model) | _pressure_columns(outlook, fitted, model, undepleted_shmin)
-    columns |= _window_columns(outlook, model, columns, mud)
+    collapse_shift = np.zeros(len(outlook.pore))
+    if wall:
+        collapse_shift = wall["collapse_sg"] - columns["collapse_sg"]
+        columns |= {**wall, "collapse_intact_sg": columns["collapse_intact_sg"] + collapse_shift}
+    columns |= _window_columns(outlook, model, columns, mud, collapse_shift)
     unknown = np.isnan(outlook.pore)
     for name, values in columns.items():
         if name not in (*_PLACE_COLUMNS, "hydrostatic_sg", "stability", "stability_reason"):
@@ -114,7 +124,9 @@ def _pressure_columns(
     }
 
 
-def _window_columns(outlook: Outlook, model: Geomodel, known: dict[str, Array], mud: Array | None) -> dict[str, Array]:
+def _window_columns(
+    outlook: Outlook, model: Geomodel, known: dict[str, Array], mud: Array | None, collapse_shift: Array
+) -> dict[str, Array]:
     rock, rows = outlook.rock, outlook.rock.rows
     pore, waived = known["pore_sg"], rows.setting("waive_breakdown")
     by_leak_off = (rows.setting("upper_limit") == "leak_off") & rock.is_any(Lithology.SHALE)
@@ -131,7 +143,8 @@ def _window_columns(outlook: Outlook, model: Geomodel, known: dict[str, Array], 
     lowest, highest = lower.value + rows.setting("lower_margin_sg"), upper.value - rows.setting("upper_margin_sg")
     planned, reason = plan_mud_weight(lowest, highest, practice=outlook.mud, pore_high=known["pore_high_sg"])
     judged = planned if mud is None else first_known(mud, planned)
-    safety_factor = model.wall.safety_factor(rows.mpa(judged))
+    # Shifted, so that the factor passes 1 where the corrected collapse pressure says that it does.
+    safety_factor = model.wall.safety_factor(rows.mpa(judged - collapse_shift))
     stability, stability_reason = classify(
         unknown={
             "no record reaches this depth": np.isnan(outlook.pore),

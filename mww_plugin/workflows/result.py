@@ -12,13 +12,14 @@ from mww_plugin.block.well import Well, as_welly
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.calibration.report import fitted_values
+from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.common.units import METRIC, unit_system
 from mww_plugin.formats.geopackage import write_layers
 from mww_plugin.formats.result_folder import result_folder
 from mww_plugin.formats.result_tables import in_units, numeric_curves, write_csv, write_las
 from mww_plugin.matching.blend import Blend
-from mww_plugin.workflows import notes, views
+from mww_plugin.workflows import lstm_notes, notes, views
 from mww_plugin.workflows.offsets import Offsets
 from mww_plugin.workflows.outlook import Outlook
 from mww_plugin.workflows.study import Study
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     import striplog
     import welly
     from matplotlib.figure import Figure
+
+    from mww_plugin.learning.lstm.model import Card
 
 PICTURES = ("window", "rock_properties", "pressure_depth", "crossplot", "calibration")
 
@@ -42,6 +45,7 @@ class Result:
     fitted: Calibration
     chosen: Offsets | None
     problems: tuple[str, ...]
+    lstm: "Card | None" = None
 
     def __repr__(self) -> str:
         return self.summary()
@@ -59,11 +63,18 @@ class Result:
         if self.chosen is None:
             return "analysed from its own logs and tests"
         first = self.chosen.used[0].name
-        if self.method == "gsm":
-            return f"predicted from {counted(len(self.chosen.used), 'offset')} matched by formation"
+        if self.method in ("gsm", "lstm"):
+            network = ", with the LSTM" if self.lstm else ""
+            return f"predicted from {counted(len(self.chosen.used), 'offset')} matched by formation{network}"
+        if self.lstm:
+            return f"predicted from {first} with the GSM paper's LSTM"
         return (
             f"copied by depth from {first}" if self.method == "depth" else f"predicted from {first} as in the GSM paper"
         )
+
+    @property
+    def pictures(self) -> tuple[str, ...]:
+        return (*PICTURES, "network") if self.lstm else PICTURES
 
     @property
     def offsets(self) -> pd.DataFrame:
@@ -99,9 +110,11 @@ class Result:
         return "\n".join(notes.summary_lines(self, unit_system(units)))
 
     def plot(self, picture: str = "window", *, units: str = "metric") -> "Figure":
-        """One of `PICTURES`."""
+        """One of `pictures`."""
         from mww_plugin.plots import draw
 
+        if picture not in self.pictures:
+            raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
         system = unit_system(units)
         about_block = picture in ("crossplot", "calibration")
         return draw(
@@ -125,8 +138,8 @@ class Result:
             )
             write_las(profile, self.well, block.crs, system, staging / "profile.las")
             write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
-            for number, picture in enumerate(PICTURES, 1):
-                progress(number / (len(PICTURES) + 1), f"Drawing {picture}.png")
+            for number, picture in enumerate(self.pictures, 1):
+                progress(number / (len(self.pictures) + 1), f"Drawing {picture}.png")
                 save_png(self.plot(picture, units=units), staging / f"{picture}.png")
             progress(1.0, "Saving")
         return Path(folder)
@@ -141,7 +154,8 @@ class Result:
             "method": self.method,
             "units": system.name,
             "crs": self.study.block.crs,
-            "seed": None,  # nothing here is random
+            "seed": self.lstm.seed if self.lstm else None,  # nothing else is random
+            **({"model": lstm_notes.model_record(self.lstm)} if self.lstm else {}),
             "inputs": self.study.input_hashes([well.rows.well for well in self.fitted.wells]),
             "settings": self.study.settings.as_set(),
             "offsets": ranked[ranked.used].drop(columns="used").to_dict("records"),

@@ -1,6 +1,7 @@
 """Hiding each well in turn, and scoring what the other wells predict for it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,9 @@ from mww_plugin.calibration.evidence import MEASURED, Evidence
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
-from mww_plugin.matching.blend import Blend
 from mww_plugin.physics.arrays import Array
-from mww_plugin.workflows.offsets import MOST_AUTOMATIC_OFFSETS, choose_offsets
-from mww_plugin.workflows.outlook import METHODS, outlook_after_drilling, outlook_from_offsets
+from mww_plugin.workflows.blind import blind_outlook, logged_analysis
+from mww_plugin.workflows.outlook import LSTM_METHODS, METHODS
 from mww_plugin.workflows.profile import build_profile
 from mww_plugin.workflows.study import SettingsSource, Study
 from mww_plugin.workflows.validation import Trial, Validation
@@ -27,11 +27,15 @@ CURVES = ("pore_sg", "collapse_sg", "shmin_sg", "breakdown_sg")
 def validate(
     block: Block, *, methods: Sequence[str] | None = None, settings: SettingsSource = None, progress: Progress = quiet
 ) -> Validation:
-    """Each well is hidden with its sidetracks, and the calibration is redone without them."""
+    """Each well is hidden with its sidetracks, and the calibration is redone without them.
+
+    So is the training, for `lstm_paper` and `lstm`. They are slow, and run only when they are named in `methods`.
+    """
+    known = (*reversed(METHODS), *LSTM_METHODS)
     asked = [methods] if isinstance(methods, str) else methods or METHODS
-    if unknown := set(asked) - set(METHODS):
-        raise InputError(f"There is no method {min(unknown)!r}. Choose among {', '.join(METHODS)}.")
-    methods = [method for method in reversed(METHODS) if method in asked]
+    if unknown := set(asked) - set(known):
+        raise InputError(f"There is no method {min(unknown)!r}. Choose among {', '.join(known)}.")
+    methods = [method for method in known if method in asked]
     study = Study(block, settings)
     usable, problems = study.usable(progress=part_of(progress, 0.0, 0.1))
     if len({each.rows.well.family for each in usable}) < 2:
@@ -45,11 +49,16 @@ def validate(
         (well for well in block.wells if well in drilled or well_key(well.name) in truths), key=lambda well: well.family
     )
     trials = []
+    models: dict[tuple[str, str], Any] = {}
     for number, well in enumerate(targets):
-        progress(0.1 + 0.9 * number / len(targets), f"Hiding {well.name}")
+        step = part_of(progress, 0.1 + 0.9 * number / len(targets), 0.1 + 0.9 * (number + 1) / len(targets))
+        step(0.0, f"Hiding {well.name}")
         rows, others = study.rows(well), [each for each in usable if each.rows.well.family != well.family]
         try:
-            profiles = {method: _blind_profile(study, rows, others, method) for method in methods}
+            profiles = {}
+            for done, method in enumerate(methods):
+                part = _while_hiding(well.name, part_of(step, done / len(methods), (done + 1) / len(methods)))
+                profiles[method] = _blind_profile(study, rows, others, method, models, part)
         except InputError as error:
             problems.append(str(error))
             continue
@@ -63,15 +72,30 @@ def validate(
     return Validation(study, tuple(methods), tuple(trials), tuple(problems), tuple(drilled))
 
 
-def _blind_profile(study: Study, rows: Rows, others: list[Evidence], method: str) -> pd.DataFrame:
-    chosen = choose_offsets(study, rows, others, (), method, ())
-    fitted, blend = study.calibration(others), chosen.blend
-    if method != "gsm":
-        # Where the nearest well has nothing, an engineer would turn to the next. That also keeps the samples equal.
-        further = sorted(chosen.others, key=lambda each: each.distance)[: MOST_AUTOMATIC_OFFSETS - 1]
-        blend = Blend([*blend.matches, *(study.match(rows, fitted[each.name].rows) for each in further)], in_turn=True)
-    offsets = [fitted[match.offset.well.name] for match in blend.matches]
-    return build_profile(outlook_from_offsets(blend, offsets, fitted, study.match, method), fitted)
+def _blind_profile(
+    study: Study,
+    rows: Rows,
+    others: list[Evidence],
+    method: str,
+    models: dict[tuple[str, str], Any],
+    progress: Progress,
+) -> pd.DataFrame:
+    """`models` keeps each network for the hidden well's sidetracks."""
+    outlook, fitted = blind_outlook(study, rows, others, LSTM_METHODS.get(method, method))
+    profile = build_profile(outlook, fitted)
+    if method not in LSTM_METHODS:
+        return profile
+    from mww_plugin.learning.lstm.design import METHOD_PRESETS
+    from mww_plugin.workflows.lstm_profile import corrected_profile
+    from mww_plugin.workflows.lstm_training import train_on
+
+    if (key := (method, rows.well.family)) not in models:
+        models[key] = train_on(study, others, METHOD_PRESETS[method], explain=False, progress=progress)
+    return corrected_profile(models[key], outlook, fitted, profile)[0]
+
+
+def _while_hiding(name: str, progress: Progress) -> Progress:
+    return lambda share, message: progress(share, f"Hiding {name}. {message}")
 
 
 Reference = tuple[str, str, Array, Array]  # its kind, the profile's column, the rows, and the values there
@@ -89,8 +113,7 @@ def _own_references(well: Evidence, whole: Calibration) -> Iterator[Reference]:
     mud = mud.groupby(mud.md_m // 100).median()
     yield "measured", "mud_weight_sg", rows.index(mud.md_m), mud.mud_weight_sg.to_numpy()
     if np.isfinite(well.rock["sonic"]).any():
-        analysis = build_profile(outlook_after_drilling(whole[well.name], whole), whole)
-        logged = analysis.where(analysis.sonic_basis == "logs").assign(md_m=analysis.md_m)
+        logged = logged_analysis(well, whole)
         yield from _curve_references("post_drill", rows, {name: logged[name].to_numpy() for name in ("md_m", *CURVES)})
 
 

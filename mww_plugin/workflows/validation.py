@@ -19,6 +19,7 @@ from mww_plugin.common.units import UnitSystem, unit_system
 from mww_plugin.formats.result_folder import result_folder
 from mww_plugin.formats.result_tables import write_csv
 from mww_plugin.physics.arrays import Array, smooth
+from mww_plugin.workflows.outlook import LSTM_METHODS
 from mww_plugin.workflows.study import Study
 
 if TYPE_CHECKING:
@@ -130,7 +131,7 @@ class Validation:
             "command": "validate",
             "methods": self.methods,
             "units": system.name,
-            "seed": None,
+            "seed": 0 if set(self.methods) & set(LSTM_METHODS) else None,
             "inputs": self.study.input_hashes(self.drilled),
             "settings": self.study.settings.as_set(),
             "summary": list(self._summary_lines(system)),
@@ -203,6 +204,9 @@ class Validation:
                 copy = pooled.mae[reference, quantity, "depth"]
                 change = ours.mae / max(copy, 1e-9) - 1
                 line += f", {abs(change):.0%} {'WORSE' if change > 0 else 'better'} than the depth copy ({size(copy)})"
+            if (physics := LSTM_METHODS.get(method)) in self.methods:
+                change = ours.mae / max(pooled.mae[reference, quantity, physics], 1e-9) - 1
+                line += f", {abs(change):.1%} {'WORSE' if change > 0 else 'better'} than {physics}"
             yield line + (f"; {ours.in_band:.0%} inside the range." if np.isfinite(ours.in_band) else ".")
         yield from self._cautions(method, units)
 

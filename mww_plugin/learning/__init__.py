@@ -1,0 +1,1 @@
+"""The neural networks. Only training imports TensorFlow; prediction runs on onnxruntime."""

@@ -1,0 +1,55 @@
+"""One trained network, run by onnxruntime."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mww_plugin.learning.lstm.samples import Samples, windows
+from mww_plugin.learning.scaling import Record, Scaling
+from mww_plugin.physics.arrays import Array
+
+Losses = tuple[tuple[float, float], ...]  # each epoch's error on the training wells and on the held-out ones
+
+_FADE = 0.1  # how far outside its training range, as a share of it, an input takes the correction to nothing
+
+
+class Fit(Record):
+    """What a training left beside the weights. `label_range` is None for a network that corrects the physics."""
+
+    held_out: tuple[str, ...]
+    scaling: Scaling
+    label_range: tuple[float, float] | None
+    label_mean: float
+    physics_weights: tuple[float, float, float, float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    pressure: str
+    fit: Fit
+    onnx: bytes
+    losses: Losses = ()
+
+    @cached_property
+    def session(self) -> Any:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        return onnxruntime.InferenceSession(self.onnx, options, providers=["CPUExecutionProvider"])
+
+    def output(self, sequence: Array, terms: Array) -> Array:
+        """From -1 to 1."""
+        return self.session.run(None, {"sequence": sequence, "terms": terms})[0][:, 0].astype(float).clip(-1, 1)
+
+    def predict(self, samples: Samples, rows: Array) -> Array:
+        """The pressure at these rows, in sg, with the whole of any correction."""
+        output = self.output(*windows(self.fit.scaling.apply(samples.inputs), rows))
+        if self.fit.label_range:
+            return np.interp(output, (-1, 1), self.fit.label_range)
+        familiar = np.maximum(1 - self.fit.scaling.excess(samples.inputs[rows]).max(axis=1) / _FADE, 0.0)
+        down, up = samples.room[self.pressure][rows].T
+        return samples.physics[self.pressure][rows] + familiar * output * np.where(output < 0, down, up)

@@ -1,0 +1,49 @@
+"""The profile with the networks' pressures in place of the physics', and all that follows from them rebuilt."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.ranges import Range
+from mww_plugin.learning.lstm.design import PRESSURES
+from mww_plugin.learning.lstm.model import Model
+from mww_plugin.learning.lstm.ordering import in_order
+from mww_plugin.learning.lstm.samples import samples_of
+from mww_plugin.workflows.outlook import Outlook
+from mww_plugin.workflows.profile import build_profile
+
+
+def corrected_profile(
+    model: Model, outlook: Outlook, fitted: Calibration, physics: pd.DataFrame
+) -> tuple[pd.DataFrame, Outlook]:
+    """`physics` is the outlook's own profile.
+
+    The three pressures keep its ranges. Only the paper's preset can leave one, which then widens.
+    """
+    rows = outlook.rock.rows
+    mud = physics.judged_mud_sg.to_numpy() if "judged_mud_sg" in physics else None
+    samples = samples_of(physics, model.card.preset, well=rows.well.name, family=rows.well.family)
+    # No network was trained on the top hole.
+    answers = {
+        name: np.where(rows.md >= rows.top_hole_md, values, samples.physics[name])
+        for name, values in model.predict(samples).items()
+    }
+    answers = in_order(physics, answers)
+
+    pore = outlook.pore + rows.mpa(answers["pore"] - samples.physics["pore"])
+    pore_range = Range(np.minimum(outlook.pore_range.low, pore), np.maximum(outlook.pore_range.high, pore))
+    corrected = replace(outlook, pore=pore, original_pore=pore, pore_range=pore_range)
+    wall = {}
+    for name in ("collapse", "breakdown"):
+        wall[f"{name}_sg"] = answers[name]
+        wall[f"{name}_low_sg"] = np.minimum(physics[f"{name}_low_sg"].to_numpy(), answers[name])
+        wall[f"{name}_high_sg"] = np.maximum(physics[f"{name}_high_sg"].to_numpy(), answers[name])
+    unfamiliar = np.where(np.isfinite(pore), model.unfamiliar(samples), "")
+    profile = build_profile(corrected, fitted, mud, wall=wall).assign(
+        **{f"{name}_physics_sg": samples.physics[name] for name in PRESSURES},
+        lstm_out_of_range=np.where(np.isfinite(pore), unfamiliar != "", np.nan),
+        lstm_out_of_range_input=unfamiliar,
+    )
+    return profile, corrected
