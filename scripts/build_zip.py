@@ -15,9 +15,11 @@ def contents() -> dict[str, bytes]:
     resources = [path for path in (ROOT / "resources").rglob("*") if path.is_file() and not path.name.startswith(".")]
     for path in (*resources, ROOT / "metadata.txt", ROOT / "LICENSE", ROOT / "README.md"):
         files[path.relative_to(ROOT)] = path
-    libraries = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    libraries, training = project["dependencies"], project["optional-dependencies"]["train"]
     return {name.as_posix(): path.read_bytes() for name, path in files.items()} | {
         "requirements.txt": "".join(f"{library}\n" for library in libraries).encode(),
+        "requirements-train.txt": "".join(f"{library}\n" for library in training).encode(),
         # Without the tools' pins, so that a new linter does not make users rebuild their engine.
         "constraints.txt": (ROOT / "constraints.txt").read_bytes().partition(b"\n# Development")[0],
     }

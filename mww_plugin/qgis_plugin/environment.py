@@ -23,14 +23,15 @@ Log = Callable[[str], None]
 
 _PYTHONS = ">=3.11,<3.14"  # the pinned libraries have wheels for these
 _LISTS = ("requirements.txt", "constraints.txt")
+_TRAINING = "requirements-train.txt"
 _WINDOWS = os.name == "nt"
 
 
-def verify(python: Path, progress: Progress, cancelled: IsCancelled) -> None:
+def verify(python: Path, progress: Progress, cancelled: IsCancelled, request: str = "verify") -> None:
     """Raises unless the engine loads in this interpreter."""
     client = WorkerClient(lambda: python)
     try:
-        client.request("verify", {}, progress, cancelled)
+        client.request(request, {}, progress, cancelled)
     finally:
         client.close()
 
@@ -54,11 +55,14 @@ class PrivateEnvironment:
         """Whether this version of the plugin needs other libraries."""
         return self.exists and any(_libraries(self._folder / name) != _libraries(PACKAGE / name) for name in _LISTS)
 
+    @property
+    def trains(self) -> bool:
+        """Whether TensorFlow has been added."""
+        return (self._folder / _TRAINING).is_file()
+
     def build(self, log: Log, progress: Progress, cancelled: IsCancelled) -> None:
         """An earlier environment stays until the new one has loaded the engine. Downloads are kept for a retry."""
-        new, downloads = self.root / "engine-new", self.root / "downloads"
-        environment = processes.clean_environment()
-        environment.update(UV_CACHE_DIR=str(downloads), UV_PYTHON_INSTALL_DIR=str(self.root / "python"), NO_COLOR="1")
+        new, environment = self.root / "engine-new", self._variables()
         try:
             self.root.mkdir(parents=True, exist_ok=True)
             shutil.rmtree(new, ignore_errors=True)
@@ -71,17 +75,42 @@ class PrivateEnvironment:
             progress(0.2, "Downloading and installing the libraries")
             for name in _LISTS:
                 shutil.copyfile(PACKAGE / name, new / name)
-            options = ["--compile-bytecode", "--requirement", _LISTS[0], "--constraint", _LISTS[1]]
-            _run([uv, "pip", "install", "--python", _python_in(new), *options], environment, new, log, cancelled)
-            verify(_python_in(new), part_of(progress, 0.8, 1.0), cancelled)
+            self._install(uv, new, new / _LISTS[0], log, cancelled)
+            verify(_python_in(new), part_of(progress, 0.6, 0.8), cancelled)
+            if self.trains:
+                self._add_training(uv, new, log, part_of(progress, 0.8, 1.0), cancelled)
             if self._folder.exists():
                 shutil.rmtree(self._folder)
             new.rename(self._folder)
-            shutil.rmtree(downloads, ignore_errors=True)
+            shutil.rmtree(environment["UV_CACHE_DIR"], ignore_errors=True)
         except OSError as error:
             raise EngineError(f"The engine cannot be written to {self.root}: {error}. Then try again.") from error
         finally:
             shutil.rmtree(new, ignore_errors=True)
+
+    def add_training(self, log: Log, progress: Progress, cancelled: IsCancelled) -> None:
+        """The optional second step. It only adds libraries, so the engine still works if it fails."""
+        try:
+            self._add_training(self._uv(log, cancelled), self._folder, log, progress, cancelled)
+        except OSError as error:
+            raise EngineError(f"TensorFlow cannot be written to {self.root}: {error}. Then try again.") from error
+        shutil.rmtree(self._variables()["UV_CACHE_DIR"], ignore_errors=True)
+
+    def _add_training(self, uv: str, folder: Path, log: Log, progress: Progress, cancelled: IsCancelled) -> None:
+        progress(0.1, "Downloading and installing TensorFlow")
+        self._install(uv, folder, PACKAGE / _TRAINING, log, cancelled)
+        verify(_python_in(folder), part_of(progress, 0.8, 1.0), cancelled, "verify_training")
+        shutil.copyfile(PACKAGE / _TRAINING, folder / _TRAINING)
+
+    def _install(self, uv: str, folder: Path, libraries: Path, log: Log, cancelled: IsCancelled) -> None:
+        options: list[str | Path] = ["--compile-bytecode", "--requirement", libraries, "--constraint", _LISTS[1]]
+        _run(
+            [uv, "pip", "install", "--python", _python_in(folder), *options], self._variables(), folder, log, cancelled
+        )
+
+    def _variables(self) -> dict[str, str]:
+        folders = {"UV_CACHE_DIR": str(self.root / "downloads"), "UV_PYTHON_INSTALL_DIR": str(self.root / "python")}
+        return {**processes.clean_environment(), **folders, "NO_COLOR": "1"}
 
     def _uv(self, log: Log, cancelled: IsCancelled) -> str:
         target = self.root / "uv"

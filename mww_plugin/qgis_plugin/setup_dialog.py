@@ -34,6 +34,7 @@ _ABOUT = (
     "The calculations run in a Python environment of their own, inside your QGIS profile. Setting it up downloads "
     "their libraries. QGIS's own Python is not changed."
 )
+_TRAINING = "Only training a network needs it. It takes about 1.5 GB of disk. A saved model predicts without it."
 
 
 class SetupDialog(QDialog):
@@ -49,9 +50,11 @@ class SetupDialog(QDialog):
         self.status, self.progress, self.log = _label(""), QProgressBar(), QPlainTextEdit()
         self.build_button, self.cancel_button = QPushButton(), QPushButton("Cancel")
         self.python_field, self.use_button = QgsFileWidget(), QPushButton("Use this Python")
+        self.training_button, self.training_note = QPushButton("Add TensorFlow"), _label("")
         self._lay_out()
         self._logged.connect(self.log.appendPlainText)
         self.build_button.clicked.connect(self._build)
+        self.training_button.clicked.connect(self._add_training)
         self.use_button.clicked.connect(self._use_existing)
         self.cancel_button.clicked.connect(self.cancel)
         self.python_field.setFilePath(interpreter.chosen_python())
@@ -61,9 +64,15 @@ class SetupDialog(QDialog):
         if self.task:
             self.task.cancel()
 
+    def offer_training(self) -> None:
+        """For when training was asked for, and the engine cannot."""
+        if self.task is None:
+            self._rest("Training needs TensorFlow, which the engine does not have yet.")
+            self.training_button.setFocus()
+
     def _lay_out(self) -> None:
         self.setWindowTitle(f"{NAME}: set up the engine")
-        self.resize(620, 440)
+        self.resize(620, 520)
         self.log.setReadOnly(True)
         self.log.setPlaceholderText("Log")
         self.build_button.setDefault(True)
@@ -71,6 +80,10 @@ class SetupDialog(QDialog):
         actions = QHBoxLayout()
         for widget in (self.build_button, self.progress, self.cancel_button):
             actions.addWidget(widget)
+        training = QGroupBox("Optional: TensorFlow")
+        row = QHBoxLayout(training)
+        row.addWidget(self.training_note, 1)
+        row.addWidget(self.training_button)
         existing = QGroupBox("With no network: a Python that already has the libraries")
         row = QHBoxLayout(existing)
         row.addWidget(self.python_field, 1)
@@ -80,12 +93,18 @@ class SetupDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addWidget(_label(_ABOUT))
         layout.addLayout(actions)
-        for part in (self.status, self.log, existing, buttons):
+        for part in (self.status, self.log, training, existing, buttons):
             layout.addWidget(part)
 
     def _build(self) -> None:
         self._client.stop()  # Windows cannot replace the files of a running program
-        self._start("Setting up the engine", partial(interpreter.private_environment().build, self._logged.emit), "")
+        work = partial(interpreter.private_environment().build, self._logged.emit)
+        self._start("Setting up the engine", work, "", retried_by=self.build_button)
+
+    def _add_training(self) -> None:
+        self._client.stop()  # a running worker would not see the new libraries
+        work = partial(interpreter.private_environment().add_training, self._logged.emit)
+        self._start("Adding TensorFlow", work, "", retried_by=self.training_button)
 
     def _use_existing(self) -> None:
         path = self.python_field.filePath().strip()
@@ -94,12 +113,18 @@ class SetupDialog(QDialog):
             return
         self._start("Checking the engine", partial(verify, Path(path).absolute()), str(Path(path).absolute()))
 
-    def _start(self, description: str, work: Callable[[Progress, IsCancelled], Any], choice: str) -> None:
+    def _start(
+        self,
+        description: str,
+        work: Callable[[Progress, IsCancelled], Any],
+        choice: str,
+        retried_by: QPushButton | None = None,
+    ) -> None:
         self.task = task = Task(description, work)
         task.progressChanged.connect(lambda percent: self.progress.setValue(int(percent)))
         task.stepped.connect(self.status.setText)
         task.succeeded.connect(lambda _: self._succeed(choice))
-        task.failed.connect(partial(self._fail, choice))
+        task.failed.connect(partial(self._fail, retried_by))
         task.stopped.connect(lambda: self._rest(f"Cancelled. {_state()}"))
         self._enable(busy=True)
         if manager := QgsApplication.taskManager():
@@ -111,22 +136,35 @@ class SetupDialog(QDialog):
         self.progress.setValue(100)
         self.ready.emit()
 
-    def _fail(self, choice: str, message: str) -> None:
+    def _fail(self, retried_by: QPushButton | None, message: str) -> None:
         self._rest(message)
-        if not choice:
-            self.build_button.setText("Try again")
+        if retried_by:
+            retried_by.setText("Try again")
 
     def _rest(self, status: str) -> None:
         self.task = None
         self.status.setText(status)
         self.progress.reset()
         self.build_button.setText("Rebuild" if interpreter.private_environment().exists else "Set up")
+        self.training_button.setText("Add TensorFlow")
         self._enable(busy=False)
 
     def _enable(self, *, busy: bool) -> None:
         self.cancel_button.setEnabled(busy)
         for widget in (self.build_button, self.use_button, self.python_field):
             widget.setEnabled(not busy)
+        obstacle = _why_not_add_training()
+        self.training_note.setText(obstacle or _TRAINING)
+        self.training_button.setEnabled(not (busy or obstacle))
+
+
+def _why_not_add_training() -> str:
+    environment = interpreter.private_environment()
+    if os.environ.get(interpreter.VARIABLE) or interpreter.chosen_python():
+        return "The engine runs in your own Python. To train a network, give that one the extra mww-plugin[train]."
+    if not environment.exists or environment.outdated:
+        return f"{_TRAINING} Set up the engine first."
+    return "It is installed, so the engine can train networks." if environment.trains else ""
 
 
 def _state() -> str:

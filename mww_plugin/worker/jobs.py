@@ -38,6 +38,13 @@ def verify(context: Context) -> Answer:
     return {"python": sys.version.split()[0], "version": mww_plugin.__version__}
 
 
+def verify_training(context: Context) -> Answer:
+    """The same for the optional libraries."""
+    context.progress(0.0, "Loading TensorFlow")
+    import_module("mww_plugin.learning.lstm.training")
+    return {}
+
+
 def example(context: Context, *, out: str, seed: int = 0) -> Answer:
     context.progress(0.0, "Generating the block")
     return {"folder": mww_plugin.make_example(out, seed=seed)}
@@ -56,6 +63,7 @@ def predict(
     out: str,
     offsets: list[str] | None = None,
     method: str = "gsm",
+    model: str | None = None,
     settings: str | None = None,
     units: str = "metric",
     mud: str | None = None,
@@ -65,6 +73,7 @@ def predict(
         target,
         offsets=offsets,
         method=method,
+        model=model,
         settings=settings,
         mud=_mud(mud, units),
         progress=part_of(context.progress, 0, 0.6),
@@ -108,6 +117,12 @@ def validate(
     return _manifest(result.save(out, units=units, progress=part_of(context.progress, 0.8, 1)))
 
 
+def train_lstm(context: Context, *, block: str, out: str, units: str = "metric", **options: Any) -> Answer:
+    unit_system(units)  # refuse a misspelling before the long part
+    trained = mww_plugin.train_lstm(context.open_block(block), progress=part_of(context.progress, 0, 0.9), **options)
+    return _manifest(trained.save(out, units=units, progress=part_of(context.progress, 0.9, 1)))
+
+
 def prognose(context: Context, *, block: str, well: str, out: str) -> Answer:
     from mww_plugin.workflows import prognose as workflow
 
@@ -130,5 +145,17 @@ def _manifest(folder: Path) -> Answer:
 
 
 JOBS: dict[str, Callable[..., Answer]] = {
-    job.__name__: job for job in (verify, example, check, predict, analyse, validate, prognose, *workbench.JOBS)
+    job.__name__: job
+    for job in (
+        verify,
+        verify_training,
+        example,
+        check,
+        predict,
+        analyse,
+        validate,
+        train_lstm,
+        prognose,
+        *workbench.JOBS,
+    )
 }

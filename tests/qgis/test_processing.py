@@ -20,7 +20,7 @@ from qgis.core import (
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
 
-ALGORITHMS = ["analyse", "check", "example", "predict", "prognose", "validate"]
+ALGORITHMS = ["analyse", "check", "example", "predict", "prognose", "train_lstm", "validate"]
 
 
 class OnProgress(QgsProcessingFeedback):

@@ -104,3 +104,26 @@ def test_a_request_runs_as_a_task(plugin, block, wait_until):
     QgsApplication.taskManager().addTask(task)
     wait_until(lambda: answers)
     assert answers[0]["ok"]
+
+
+def test_tensorflow_is_a_second_step_that_a_rebuild_keeps(dialog, uv, wait_until):
+    def run(button):
+        dialog.log.clear()
+        click(button)
+        wait_until(lambda: dialog.task is None)
+        return dialog.log.toPlainText()
+
+    environment = interpreter.private_environment()
+    assert not dialog.training_button.isEnabled()
+    uv("echo installed")
+    assert "requirements-train.txt" not in run(dialog.build_button)
+
+    uv("exit 2")
+    run(dialog.training_button)
+    assert dialog.training_button.text() == "Try again" and not environment.trains
+    assert interpreter.engine_python() == environment.python
+
+    uv('cat "$7"')
+    assert "tensorflow" in run(dialog.training_button)
+    assert environment.trains and not dialog.training_button.isEnabled()
+    assert "tensorflow" in run(dialog.build_button) and environment.trains

@@ -76,7 +76,8 @@ class Validate(Algorithm):
         self.add_block()
         self.add(
             QgsProcessingParameterString("METHODS", "Methods", optional=True),
-            "Any of depth, gsm_paper and gsm, with commas between them. By default all.",
+            "Any of depth, gsm_paper, gsm, lstm_paper and lstm, with commas between them. By default the first three; "
+            "the last two train a network for each hidden well.",
         )
         self.add_result_options()
         self.addOutput(QgsProcessingOutputVectorLayer("SCORES", "Scores"))

@@ -125,8 +125,15 @@ class Predict(_Window):
         self.add_choice(
             "METHOD",
             "Method",
-            ["gsm", "gsm_paper", "depth"],
-            "gsm blends the offsets by formation. gsm_paper and depth are baselines from the nearest offset.",
+            ["gsm", "gsm_paper", "depth", "lstm", "lstm_paper"],
+            "gsm blends the offsets by formation, and lstm adds a learned correction to that. gsm_paper, lstm_paper "
+            "and depth are baselines from the nearest offset.",
+        )
+        self.add(
+            QgsProcessingParameterFile(
+                "MODEL", "LSTM model", QgsProcessingParameterFile.Behavior.Folder, optional=True
+            ),
+            "For lstm: the folder that Train the LSTM wrote. By default a model is trained on the offsets and cached.",
         )
         self.add_window_options()
 
@@ -138,6 +145,7 @@ class Predict(_Window):
             "target": target,
             "offsets": list(dict.fromkeys(offsets)) or None,
             "method": self.text(parameters, "METHOD", context).lower() or "gsm",
+            "model": self.file(parameters, "MODEL", context),
         }
 
     def _wells_in_layer(self, parameters: Values, context: Any, target: str) -> list[str]:
