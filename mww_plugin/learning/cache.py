@@ -10,7 +10,7 @@ KEPT_MODELS = 20
 
 
 def cache_folder() -> Path:
-    if named := os.environ.get("XDG_CACHE_HOME") or (sys.platform == "win32" and os.environ.get("LOCALAPPDATA")):
+    if named := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
         base = Path(named)
     else:
         base = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")

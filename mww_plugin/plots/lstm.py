@@ -73,7 +73,7 @@ def draw_physics_weights(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(
         figure,
         "The physics layer's weights",
-        "a1 to a6 of equation 22, on terms scaled from 0 to 1. All start at the dashed line; a dot is one network."
+        "The six of equation 22, on terms scaled from 0 to 1. All start at the dashed line; a dot is one network."
         " The layers above can undo their size and sign, so compare them only with each other.",
     )
     for name, axes in _panels(figure, left=0.13, sharey=True).items():
@@ -91,8 +91,12 @@ def draw_importance(figure: Figure, view: View, units: UnitSystem) -> None:
         " An input whose bar points left misleads it.",
     )
     for name, axes in _panels(figure, left=0.13, sharey=True).items():
-        growth = units.weight.convert(np.array(view["pressures"][name]["importance"]))
-        _bars(axes, view["inputs"], growth, name, f"Growth of the error ({units.weight.label})")
+        card = view["pressures"][name]
+        errors, samples = ([score[key] for score in card["scores"]] for key in ("network", "samples"))
+        growth = 100 * np.array(card["importance"]) / max(np.average(errors, weights=samples), 1e-9)
+        _bars(axes, view["inputs"], growth, name, "Growth of the error (%)")
+        # Wide enough that a network which has learned nothing looks it.
+        axes.set_xlim(min(1.1 * growth.min(), -1), max(1.1 * growth.max(), 5))
 
 
 def draw_losses(figure: Figure, view: View, units: UnitSystem) -> None:
@@ -107,14 +111,18 @@ def draw_losses(figure: Figure, view: View, units: UnitSystem) -> None:
     for name, axes in panels.items():
         losses = np.array(view["pressures"][name]["losses"])
         epochs = np.arange(losses.shape[1]) + 1
-        for kind, (label, colour) in enumerate((("training wells", style.MUTED), ("held-out", PRESSURES[name][1]))):
+        for kind, (label, colour) in enumerate(
+            (("training wells", style.CLASSES["unknown"]), ("held-out", PRESSURES[name][1]))
+        ):
             axes.plot(epochs, losses[:, :, kind].T, color=colour, lw=0.6, alpha=0.45)
             axes.plot(epochs, losses[:, :, kind].mean(axis=0), color=colour, lw=2, label=label)
-        axes.set(xlabel="Epoch", ylim=(0, None))
+        axes.set(xlabel="Epoch", ylim=(0, None) if paper else None)
+        if not paper:
+            axes.axhline(1, color=style.INK, lw=0.8, ls="--", label="physics alone")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.grid()
         axes.legend(loc="best")
-    panels["pore"].set_ylabel("Mean squared error, scaled" if paper else "Mean error over the physics' own in training")
+    panels["pore"].set_ylabel("Mean squared error, scaled" if paper else "Mean error over the physics' own")
 
 
 def draw_search(figure: Figure, view: View, units: UnitSystem) -> None:
@@ -159,6 +167,6 @@ def _bars(axes: Axes, names: list[str], values: np.ndarray, pressure: str, label
     axes.barh(range(len(names)), values, color=PRESSURES[pressure][1], height=0.65)
     axes.set_yticks(range(len(names)), names)
     axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=label)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.axvline(0, color=style.MUTED, lw=0.8)
     axes.grid(axis="x")

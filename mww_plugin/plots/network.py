@@ -19,7 +19,7 @@ def draw_network(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(figure, f"The LSTM and the physics in {view['well']}", view["network"])
     depth = units.depth.convert(numbers(profile, "md_m"))
     formation, flags, *tracks = style.depth_tracks(
-        figure, depth, (1.25, 0.5, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06
+        figure, depth, (1.25, 0.5, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06, wspace=0.12
     )
     style.formation_track(formation, depth, profile["formation"])
     outside = np.where(numbers(profile, "lstm_out_of_range") > 0, "outside", "")
@@ -31,8 +31,8 @@ def draw_network(figure: Figure, view: View, units: UnitSystem) -> None:
             units.weight.convert(numbers(profile, f"{name}{case}_sg")) for case in ("_low", "_high", "_physics", "")
         )
         track.fill_betweenx(depth, low, high, color=colour, alpha=0.15, lw=0, label="low to high")
-        track.plot(physics, depth, color=style.INK, lw=0.6, label="physics")
-        track.plot(network, depth, color=colour, lw=1.1, label="with the LSTM")
+        track.plot(network, depth, color=colour, lw=1.6, label="with the LSTM")
+        track.plot(physics, depth, color="black", lw=0.45, label="physics")
         shown = np.concatenate([low[deep], high[deep]])
         limits = np.nanpercentile(shown, (0.5, 99.5)) + np.array([-1, 1]) * units.weight.convert(0.05)
         style.rule(track, f"{title} ({units.weight.label})", tuple(limits) if np.isfinite(limits).all() else None, 5)

@@ -29,4 +29,6 @@ def blind_outlook(study: Study, rows: Rows, others: Sequence[Evidence], method: 
 def logged_analysis(well: Evidence, whole: Calibration) -> pd.DataFrame:
     """The post-drill profile, empty where the well has no sonic log."""
     analysis = build_profile(outlook_after_drilling(whole[well.name], whole), whole)
-    return analysis.where(analysis.sonic_basis == "logs").assign(md_m=analysis.md_m)
+    return analysis.where((analysis.sonic_basis == "logs") & (analysis.pore_basis != "assumed")).assign(
+        md_m=analysis.md_m
+    )

@@ -29,13 +29,14 @@ def train_lstm(
     number of random settings to try for each pressure. The wells named in `without` are left out, with every bore that
     shares their hole, so that the model may predict them.
     """
-    if preset not in DESIGNS:
+    known = next((each for each in DESIGNS if each == preset), None)
+    if known is None:
         raise InputError(f"There is no preset {preset!r}. Choose {' or '.join(DESIGNS)}.")
     if search < 0 or not 0 <= seed < _SEEDS:
         raise InputError(f"The number of draws cannot be negative, and the seed must be from 0 to {_SEEDS - 1}.")
     study = Study(block, settings)
     hidden = {block[name].family for name in ([without] if isinstance(without, str) else without or ())}
     wells, problems = study.usable([well for well in block.wells if well.family in hidden], part_of(progress, 0, 0.05))
-    model = train_on(study, wells, preset, seed=seed, draws=search, progress=part_of(progress, 0.05, 1))
+    model = train_on(study, wells, known, seed=seed, draws=search, progress=part_of(progress, 0.05, 1))
     provenance = {"inputs": study.input_hashes([each.rows.well for each in wells]), "settings": study.settings.as_set()}
     return TrainedLstm(model, provenance, tuple(problems))

@@ -30,24 +30,22 @@ def fit_member(
 ) -> Member:
     """The wells that are `held_out` only give a loss curve. Scaling and weights rest on `wells` alone."""
     scaling = Scaling.of(np.vstack([well.inputs[well.labelled] for well in wells]))
-    labels, physics = (
-        np.concatenate([getattr(well, kind)[pressure][well.labelled] for well in wells])
-        for kind in ("labels", "physics")
-    )
+    labels = np.concatenate([well.labels[pressure][well.labelled] for well in wells])
     label_range = (float(labels.min()), float(labels.max()) + 1e-6) if preset == "paper" else None
-    # In units of the physics' usual miss, so that the penalties weigh the same in any block.
-    usual_miss = max(float(np.abs(labels - physics).mean()), 1e-3)
 
-    def targets(well: Samples) -> Array:
+    def targets(chosen: Sequence[Samples]) -> list[Array]:
         if label_range:
-            return 2 * (well.labels[pressure][:, None] - label_range[0]) / np.ptp(label_range) - 1
-        return np.column_stack([well.labels[pressure] - well.physics[pressure], well.room[pressure]]) / usual_miss
+            return [2 * (well.labels[pressure][:, None] - label_range[0]) / np.ptp(label_range) - 1 for well in chosen]
+        misses = {well: well.labels[pressure] - well.physics[pressure] for well in chosen}
+        # In units of the physics' usual miss, so that the penalties weigh the same in any block.
+        usual = max(np.abs(np.concatenate([miss[well.labelled] for well, miss in misses.items()])).mean(), 1e-3)
+        return [np.column_stack([miss, well.room[pressure]]) / usual for well, miss in misses.items()]
 
     def examples(chosen: Sequence[Samples], most: int) -> network.Examples:
         stride = max(_LEAST_STRIDE, -(-sum(len(well.labelled) for well in chosen) // most))
         parts = [
-            (*windows(scaling.apply(well.inputs), rows := well.labelled[::stride]), targets(well)[rows])
-            for well in chosen
+            (*windows(scaling.apply(well.inputs), rows := well.labelled[::stride]), target[rows])
+            for well, target in zip(chosen, targets(chosen), strict=True)
         ]
         sequences, terms, wanted = (np.concatenate(each, dtype=np.float32) for each in zip(*parts, strict=True))
         return sequences, terms, wanted

@@ -57,11 +57,11 @@ def supported_share(trials: Sequence[HeldOut]) -> float:
 
 def importance(trials: Sequence[HeldOut], seed: int) -> list[float]:
     """How much the mean error grows, in sg, when one input is taken from other depths of the same well."""
-    random, growth = np.random.default_rng(seed), []
+    generator, growth = np.random.default_rng(seed), []
     for trial in trials:
         well, labelled = trial.well, trial.well.labelled
         rows = labelled[:: -(-len(labelled) // _IMPORTANCE_ROWS)]
-        shuffled, cases = random.choice(labelled, len(well.inputs)), [well.inputs]
+        shuffled, cases = generator.choice(labelled, len(well.inputs)), [well.inputs]
         for column in range(well.inputs.shape[1]):
             cases.append(well.inputs.copy())
             cases[-1][:, column] = well.inputs[shuffled, column]

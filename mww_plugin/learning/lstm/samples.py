@@ -12,7 +12,7 @@ from mww_plugin.physics.arrays import Array, fill_gaps
 
 LOGS = ("depth", "sonic", "gamma", "density", "deep resistivity", "shallow resistivity")
 # What the physics made of the offsets. A correction to it cannot be learned without seeing it.
-PHYSICS_ANSWERS = ("overpressure", "collapse", "breakdown", "logs less pore")
+PHYSICS_ANSWERS = ("overpressure", "collapse less pore", "breakdown less Sv", "log pore less pore")
 # The terms of equation 22.
 ROCK_TERMS = ("shale volume", "Young's modulus", "Poisson's ratio", "tensile strength", "friction angle", "SH")
 INPUTS: Mapping[Preset, tuple[str, ...]] = {
