@@ -64,7 +64,8 @@ def test_a_block_in_field_units_gives_the_same_answer(opened, offshore):
 @pytest.mark.parametrize("turn", [37, 200])
 def test_turning_the_well_and_the_stress_together_changes_nothing(opened, turn):
     def window(azimuth):
-        toy = Toy(peaks=(1.4, 1.5)).add("surveys", well="W0", md_m=1000, inclination_deg=40, azimuth_deg=azimuth + 30)
+        toy = Toy(peaks=(1.4, 1.5)).add("surveys", well="W0", md_m=200, inclination_deg=0)
+        toy.add("surveys", well="W0", md_m=1000, inclination_deg=40, azimuth_deg=azimuth + 30)
         settings = {
             "block": {"shmax_azimuth_deg": azimuth, "shmax_ratio": 1.15, "shmin_ratio": 0.7, "strength_factor": 1}
         }
@@ -120,7 +121,7 @@ def test_below_every_offset_nothing_is_known(opened):
 def test_a_unit_that_no_offset_drilled_is_flagged_and_never_stable(opened):
     profile = mww.predict(opened(Toy().add("tops", well="W0", top="Mystery", md_m=2800)), "W0").profile
     unseen = profile[profile.formation == "Mystery"]
-    assert set(unseen.match) <= {"depth", ""} and "stable" not in set(unseen.stability)
+    assert set(unseen.match) <= {"depth", "unseen unit", ""} and "stable" not in set(unseen.stability)
 
 
 def test_a_sidetrack_does_not_count_as_a_second_well(toy, opened):
@@ -153,7 +154,7 @@ def test_a_given_mud_is_judged(toy, mud, reason):
 
 def test_a_mud_programme_holds_each_weight_from_its_depth_down(toy):
     judged = mww.predict(toy, "W3", mud=pd.DataFrame({"md_m": [500, 1500], "mud_weight_sg": [1.1, 1.6]})).profile
-    assert list(judged.set_index("md_m").judged_mud_sg[[200, 1499, 1500, 3000]]) == [1.1, 1.1, 1.6, 1.6]
+    assert list(judged.set_index("md_m").judged_mud_sg[[500, 1499, 1500, 3000]]) == [1.1, 1.1, 1.6, 1.6]
 
 
 @pytest.mark.parametrize(

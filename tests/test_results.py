@@ -84,6 +84,7 @@ def test_field_units_are_the_same_numbers(toy_folder, saved, tmp_path):
         rtol=1e-3,
     )
     assert set(field.judged_mud_ppg) == {13}
+    assert json.loads((tmp_path / "run.json").read_text())["mud"] == [{"md_ft": 410.105, "judged_mud_ppg": 13}]
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,11 @@ class Rock:
             lambda name: np.full(len(self.rows), Lithology[name.upper()]) if name else self.logged_lithology,
         )
 
+    @property
+    def shows_compaction(self) -> bool:
+        """Whether it has a log from which pore pressure can be read."""
+        return bool(np.isfinite(self["sonic"]).any() or np.isfinite(self["resistivity"]).any())
+
     def is_any(self, *lithologies: Lithology) -> Array:
         return np.isin(self.lithology, lithologies)
 
@@ -61,12 +66,12 @@ class Rock:
     def shale(self) -> Array:
         """Shale that is neither washed out, organic nor cemented."""
         gamma, sonic = self["gamma"], self["sonic"]
-        is_shale = self.lithology == Lithology.SHALE
+        # With no gamma ray, the slower beds of soft rock are taken as the shale.
+        slow = (self.lithology == Lithology.UNKNOWN) & (sonic > 75) & (sonic > 0.97 * running_mean(sonic, 301))
+        is_shale = (self.lithology == Lithology.SHALE) | slow
         typical = np.nanmedian(gamma[is_shale]) if np.isfinite(gamma[is_shale]).any() else np.nan
         cemented = sonic < 0.85 * running_mean(np.where(is_shale, sonic, np.nan), _SHALE_WINDOW)
-        return pick_shale(
-            self.lithology, excluded=(gamma > 1.5 * typical) | cemented | (self["enlargement"] > 2 * WASHOUT)
-        )
+        return pick_shale(is_shale, excluded=(gamma > 1.5 * typical) | cemented | (self["enlargement"] > 2 * WASHOUT))
 
     def in_shale(self, name: str) -> Array:
         """A log in the shale picks only, median-filtered."""

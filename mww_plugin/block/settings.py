@@ -11,7 +11,7 @@ UCS_METHODS = ("auto", *UCS_CORRELATIONS, "paper_modulus", "paper_cohesion")
 
 
 def _number(default: float | None, lowest: float, highest: float, description: str) -> Any:
-    return Field(default, ge=lowest, le=highest, description=description)
+    return Field(default, ge=lowest, le=highest, strict=True, description=description)
 
 
 def _choice(default: str | bool | None, description: str) -> Any:
@@ -132,6 +132,11 @@ class Exclusion(_Strict):
     well: str
     md_m: float
     kind: str | None = None
+
+    def matches(self, records: Any) -> Any:
+        """Which of its well's records it leaves out."""
+        same_kind = records.kind.str.lower() == self.kind.lower() if self.kind and self.table == "tests" else True
+        return (((records.md_m - self.md_m).abs() <= 0.5) & same_kind).to_numpy()
 
 
 class Settings(_Strict):

@@ -7,7 +7,7 @@ import numpy as np
 
 from mww_plugin.block.rows import Rows
 from mww_plugin.calibration.pore_carry import Carry
-from mww_plugin.calibration.post_drill import PostDrill
+from mww_plugin.calibration.post_drill import UNINFORMED, PostDrill
 from mww_plugin.matching.blend import Blend, mix
 from mww_plugin.matching.logs import blend_log
 from mww_plugin.matching.match import Match
@@ -94,7 +94,7 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
         )
         pore = carry.pressure(well.rock)
         # An assumed pressure is no test of a prediction.
-        miss = np.where(well.trust > 0.05, rows.sg(well.original_pressure - pore), np.nan)
+        miss = np.where(well.trust > UNINFORMED, rows.sg(well.original_pressure - pore), np.nan)
         sonic_miss = np.log(well.rock["sonic"] / mix(*sonic, _USUAL_LOG_SHARE))
         cleanness = [np.where(each.rock.lithology > 0, each.rock.cleanness, np.nan) for each in (well, *carry.wells)]
         clean_miss = cleanness[0] - weighted_mean(carry.matched(cleanness[1:]), carry.weights)

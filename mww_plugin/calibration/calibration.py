@@ -9,7 +9,7 @@ from mww_plugin.block.rock import Rock
 from mww_plugin.block.settings import Settings
 from mww_plugin.calibration.blind_errors import BlindErrors, Matcher, measure_blind_errors
 from mww_plugin.calibration.evidence import Evidence, Test
-from mww_plugin.calibration.geomodel import USUAL_SHMAX_RATIO, Geomodel, horizontal_stresses
+from mww_plugin.calibration.geomodel import Geomodel, horizontal_stresses, shmax_by_ratio
 from mww_plugin.calibration.log_pressure import LogPressure, fit_log_pressure
 from mww_plugin.calibration.post_drill import MudSupport, PostDrill, find_depleted, mud_support, post_drill
 from mww_plugin.calibration.rock_properties import CoreFit, Properties, fit_cores, rock_properties
@@ -77,7 +77,7 @@ def _fit_strains(fitted: Calibration) -> tuple[float, float] | None:
         if tests := well.evidence.tests_of("XLOT"):
             index, shmin = [test.index for test in tests], np.array([test.pressure for test in tests])
             properties = fitted.properties(well.rock)
-            shmax = shmin * well.rows.pinned_or("shmax_ratio", USUAL_SHMAX_RATIO)[index]
+            shmax = shmax_by_ratio(well.rows, np.interp(np.arange(len(well.rows)), index, shmin))[index]
             rock = (
                 each[index] for each in (well.rock.overburden, well.pressure, properties.poisson, properties.youngs)
             )

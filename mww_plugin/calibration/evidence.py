@@ -78,10 +78,7 @@ def _in_use(rows: Rows, table: str, left_out: list[Finding]) -> pd.DataFrame:
     use = records.use.to_numpy(copy=True)
     for exclusion in rows.settings.exclude:
         if exclusion.table == table and well_key(exclusion.well) == well_key(rows.well.name):
-            same_kind = (
-                records.kind.str.lower() == exclusion.kind.lower() if exclusion.kind and table == "tests" else True
-            )
-            use &= ~(((records.md_m - exclusion.md_m).abs() <= 0.5) & same_kind).to_numpy()
+            use &= ~exclusion.matches(records)
     for md, line in zip(records.md_m[~use], records.row[~use], strict=True):
         left_out.append(
             Finding("dropped", f"{table}.csv", int(line), rows.well.name, f"at {md:,.0f} m: excluded by the user.")
@@ -138,7 +135,17 @@ def _clean_tests(records: pd.DataFrame, rock: Rock, mud_limit: Array, left_out: 
     kept = []
     for test in tests.values():
         beside = [other.sg for other in tests.values() if other.kind in MEASURED and abs(other.md - test.md) < 50]
-        reason = _impossible(test, overburden[test.index], hydrostatic[test.index], mud_limit[test.index], beside)
+        # Two tests that agree outrank a mud record.
+        confirmed = (
+            sum(
+                other.kind not in STRESS_TESTS and abs(other.md - test.md) < 100 and abs(other.sg - test.sg) < 0.1
+                for other in tests.values()
+            )
+            > 1
+        )
+        mud = np.nan if confirmed else mud_limit[test.index]
+        reason = _impossible(test, overburden[test.index], hydrostatic[test.index], mud, beside)
+        reason = "lies at the seabed or ground" if rows.burial[test.index] < 10 else reason
         if reason:
             left_out.append(_test_finding(rows.well.name, test, reason))
         else:
@@ -151,7 +158,8 @@ def _impossible(test: Test, overburden: float, hydrostatic: float, mud: float, b
         if test.sg > overburden + 0.45:
             return "is too far above the overburden to be true"
         return "is no higher than hydrostatic pressure" if test.kind != "loss" and test.sg <= hydrostatic else ""
-    if test.sg >= overburden:
+    # The overburden is an estimate, and a kick is a fact.
+    if test.sg >= overburden + 0.2 * (test.kind == "kick"):
         return "exceeds the overburden"
     if test.kind == "DST" and test.sg < hydrostatic:
         return "is below hydrostatic, so it is a flowing pressure"

@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from mww_plugin.block.rock import Rock
+from mww_plugin.block.rows import Rows
 from mww_plugin.calibration.rock_properties import Properties
 from mww_plugin.physics import stress
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.lithology import Lithology
+from mww_plugin.physics.overburden import GRAVITY, SEA_WATER
 from mww_plugin.physics.vertical_well import hoop_collapse_pressure, vertical_breakdown_pressure
 from mww_plugin.physics.wall import Wall
 
@@ -17,12 +19,21 @@ USUAL_SHMAX_RATIO, SHMAX_RATIO_RANGE = 1.05, (1.0, 1.15)
 _AZIMUTH_STEP = 10  # rows between searches for the worst azimuth
 
 
+def unscaled_stress(rows: Rows) -> Array:
+    """The part of Sh to which an assumed SH ratio does not apply: the sea presses alike from every side."""
+    return np.isnan(rows.setting("shmax_ratio")) * GRAVITY * SEA_WATER * (rows.well.datum.water_depth or 0.0)
+
+
+def shmax_by_ratio(rows: Rows, shmin: Array) -> Array:
+    sea = unscaled_stress(rows)
+    return sea + rows.pinned_or("shmax_ratio", USUAL_SHMAX_RATIO) * (shmin - sea)
+
+
 def horizontal_stresses(
     rock: Rock, properties: Properties, pore: Array, shmin_ratio: Array, strains: tuple[float, float] | None
 ) -> tuple[Array, Array]:
     """SH and Sh by each row's method. `strains` are the fitted xi1 and xi2, if stresses were measured."""
     rows, overburden = rock.rows, rock.overburden
-    ratio = rows.pinned_or("shmax_ratio", USUAL_SHMAX_RATIO)
 
     def by(method: str) -> Array:
         shmax = np.full(len(rows), np.nan)
@@ -44,7 +55,7 @@ def horizontal_stresses(
             shmax = stress.poroelastic_stresses(*elastic, xi1=xi1, xi2=xi2, biot=properties.biot)[0]
             shmin = stress.poroelastic_stresses(*elastic, xi1=xi1, xi2=np.nan_to_num(xi2), biot=properties.biot)[1]
         # SH equal to Sh is the optimistic case, so a method that leaves SH open takes the ratio.
-        return np.array([np.where(np.isnan(shmax), ratio * shmin, np.maximum(shmax, shmin)), shmin])
+        return np.array([np.where(np.isnan(shmax), shmax_by_ratio(rows, shmin), np.maximum(shmax, shmin)), shmin])
 
     shmax, shmin = np.where(rock.is_any(Lithology.SALT), overburden, rows.by_method("stress_method", by))
     return shmax, shmin

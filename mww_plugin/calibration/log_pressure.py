@@ -15,6 +15,7 @@ from mww_plugin.calibration.evidence import Evidence, Test
 from mww_plugin.calibration.log_methods import LOG_METHODS, SONIC_TREND, LogMethod, shale_state, sonic_trend
 from mww_plugin.calibration.mechanism import Mechanism, read_crossplot
 from mww_plugin.calibration.shale_samples import shale_samples
+from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known
 
 # As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
@@ -109,10 +110,14 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
     unit_doubt = float(np.clip(seen, 0.5, _UNIT_DOUBT))
     only_resistivity = samples.sonic.count() < 0.2 * samples.resistivity.count()
     asked = {each.pore_method for each in (settings.block, *settings.formations.values())}
-    candidates: list[str]
+    for name in asked & set(LOG_METHODS):
+        if len(samples) and not samples[LOG_METHODS[name].log].count():
+            raise InputError(
+                f"pore_method {name} needs a {LOG_METHODS[name].log} log, and no offset has one. Choose another."
+            )
     # Measured overpressure decides between the sonic methods; without it, the crossplot does.
     if settings.block.pore_method in LOG_METHODS:
-        candidates = [settings.block.pore_method]
+        candidates: list[str] = [settings.block.pore_method]
     elif pinned := _method_of_pins(settings):
         candidates = [pinned]
     elif only_resistivity:
@@ -130,12 +135,22 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
 
 
 def _method_of_pins(settings: Settings) -> str | None:
-    """A user who pins a method's coefficient means that method."""
-    pinned = {
-        name for each in (settings.block, *settings.formations.values()) for name, value in each if value is not None
-    }
+    """A user who pins a method's coefficient, and names no method, means that method."""
+    zones = (settings.block, *(each for each in settings.formations.values() if each.pore_method == "auto"))
+    pinned = {name for each in zones for name, value in each if value is not None}
     pinned &= {name for method in LOG_METHODS.values() for name in method.coefficients}
-    return next((name for name, method in LOG_METHODS.items() if pinned and pinned <= set(method.coefficients)), None)
+    pinned -= {
+        name
+        for each in settings.formations.values()
+        if each.pore_method in LOG_METHODS
+        for name in LOG_METHODS[each.pore_method].coefficients
+    }
+    fitting = [name for name, method in LOG_METHODS.items() if pinned <= set(method.coefficients)]
+    if not fitting:
+        raise InputError(
+            f"The settings pin {' and '.join(sorted(pinned))}, of different methods. Choose one with pore_method."
+        )
+    return fitting[0] if pinned else None
 
 
 def _pin(rows: Rows, name: str) -> Array:

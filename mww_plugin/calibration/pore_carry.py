@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mww_plugin.block.rock import Rock
-from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill
+from mww_plugin.calibration.post_drill import HIGHEST_RATIO, UNINFORMED, Basis, PostDrill
 from mww_plugin.matching.blend import PRESSURE, Blend, heaviest, mix
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, runs, smooth, weighted_mean
 from mww_plugin.physics.lithology import Lithology
@@ -28,16 +28,20 @@ class Carry:
 
     @cached_property
     def weights(self) -> Array:
-        trust = np.nan_to_num(self.matched([well.trust for well in self.wells]))
-        return np.maximum(trust, 1) * self.blend.weights(PRESSURE, np.minimum(trust, 1), by_tops=self.by_tops)
+        return self._weights(self.by_tops)
 
     def matched(self, curves: Sequence[Array]) -> Array:
         return self.blend.by_tops(curves) if self.by_tops else self.blend.by_depth(curves)
 
     @cached_property
     def reached(self) -> Array:
-        """Where some offset says something, through the tops or else by depth."""
-        return (self.weights > 0).any(axis=0) | np.isfinite(self._by_depth)
+        """Down to the deepest row of which some offset has a log, a test or a mud record, by tops or else by depth."""
+        recorded = [
+            (well.trust > UNINFORMED) | np.isfinite(well.evidence.mud) | np.isfinite(well.rock["sonic"])
+            for well in self.wells
+        ]
+        known = (self.matched(recorded) > 0).any(axis=0) | (self.blend.by_depth(recorded) > 0).any(axis=0)
+        return np.flip(np.flip(known).cumsum() > 0)
 
     @cached_property
     def ratio(self) -> Array:
@@ -49,7 +53,9 @@ class Carry:
         carried = np.convolve(weighted, kernel, "same") / np.where(
             total > 0, np.convolve(total, kernel, "same"), np.nan
         )
-        # In a unit that no offset drilled, the overpressure around it is not taken to end.
+        # Where no offset has more than a guess, the overpressure around is not taken to end.
+        informed = self.offset_count > 0
+        carried = np.where(informed | (informed.cumsum() == 0), carried, np.nan)
         unmatched = np.fmax(hold_ends(self.blend.target.md, carried), self._by_depth)
         return np.where(self.reached, np.clip(first_known(carried, unmatched), 0.0, HIGHEST_RATIO), np.nan)
 
@@ -61,7 +67,7 @@ class Carry:
     @cached_property
     def informed(self) -> Array:
         """Where each offset has more to give than an assumption."""
-        return self.matched([well.trust for well in self.wells]) > 0.05
+        return self.matched([well.trust for well in self.wells]) > UNINFORMED
 
     @cached_property
     def offset_count(self) -> Array:
@@ -108,13 +114,13 @@ class Carry:
 
     def depleted(self, rock: Rock) -> Array:
         """The lowest pressure measured in each unit's depleted sand; NaN elsewhere."""
-        lowest = np.fmin.reduce(self._by_unit([-well.depleted for well in self.wells], sign=-1) * self._open, axis=0)
+        lowest = np.fmin.reduce(self.least([well.depleted for well in self.wells]) * self._open, axis=0)
         return np.where(_permeable(rock), pressure_from_ratio(lowest, rock.overburden, rock.rows.hydrostatic), np.nan)
 
     def worst(self, rock: Rock) -> tuple[Array, Array]:
         """The highest pressure that any offset shows in each unit, and that offset's name."""
         rows, highest = rock.rows, [well.highest for well in self.wells]
-        ratio = np.fmax(self._by_unit(highest), self.matched(highest))
+        ratio = self.greatest(highest)
         ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest), ratio)
         buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - _GAS)
         along_gas = [excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0) for excess, depth in self._connected(rock)]
@@ -126,17 +132,26 @@ class Carry:
 
     @cached_property
     def _by_depth(self) -> Array:
-        trust = np.nan_to_num(self.blend.by_depth([well.trust for well in self.wells]))
-        weights = self.blend.weights(PRESSURE, np.minimum(trust, 1), by_tops=False)
-        return weighted_mean(self.blend.by_depth([well.ratio for well in self.wells]), weights)
+        return weighted_mean(self.blend.by_depth([well.ratio for well in self.wells]), self._weights(by_tops=False))
+
+    def _weights(self, by_tops: bool) -> Array:
+        trust = np.nan_to_num(
+            (self.blend.by_tops if by_tops else self.blend.by_depth)([well.trust for well in self.wells])
+        )
+        # However near, a guess never outweighs a record.
+        trust = np.where((trust > UNINFORMED) | (trust.max(axis=0) <= UNINFORMED), trust, 0.0)
+        return np.maximum(trust, 1) * self.blend.weights(PRESSURE, np.minimum(trust, 1), by_tops=by_tops)
 
     @cached_property
     def _open(self) -> Array:
         """1 where no fault that is known to seal lies between the wells, else NaN."""
         return np.where(np.array([match.sealing(unknown=0.0) for match in self.blend.matches]) >= 0.5, np.nan, 1.0)
 
-    def _by_unit(self, curves: Sequence[Array], sign: int = 1) -> Array:
-        """Each offset's greatest value in the unit of each row's name, times `sign`."""
+    def least(self, curves: Sequence[Array]) -> Array:
+        return -self.greatest([-curve for curve in curves])
+
+    def greatest(self, curves: Sequence[Array]) -> Array:
+        """Each offset's greatest value in the unit of each row's name, or at the matching place."""
         target, found = self.blend.target, []
         for well, curve in zip(self.wells, curves, strict=True):
             greatest = np.full(len(well.rows.well.column.units) + 1, np.nan)
@@ -144,8 +159,8 @@ class Carry:
             by_key: dict[str, float] = {}
             for unit, value in zip(well.rows.well.column.units, greatest, strict=False):
                 by_key[unit.key] = np.fmax(by_key.get(unit.key, np.nan), value)
-            found.append(sign * target.by_unit(by_key, np.nan))
-        return np.array(found)
+            found.append(target.by_unit(by_key, np.nan))
+        return np.fmax(found, self.matched(curves))
 
     def _connected(self, rock: Rock) -> list[tuple[Array, Array]]:
         """For each offset, the overpressure measured in the body that each permeable row is part of, and its depth."""

@@ -17,6 +17,7 @@ from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 
 HIGHEST_RATIO = 0.97
+UNINFORMED = 0.02  # a trust under which a pressure is a mere assumption
 # In sg over hydrostatic. Lighter mud is routine; between the two, it is more and more likely run for pressure.
 _ROUTINE_MUD, _HEAVY_MUD = 0.3, 0.45
 _TEST_FADE = 200.0
@@ -121,7 +122,10 @@ def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
     ratio = hold_ends(rows.md, smooth(np.clip(raw, -0.5, 1.0), 101))
     above = rows.md[picks][0] - rows.md
     ratio = running_mean(ratio, 31) * np.clip(1 - above / 200, 0, 1)
-    basis = np.select([distance_to(rows.md, picks) <= 15, above < 200], [Basis.LOGS, Basis.INTERPOLATED], Basis.ASSUMED)
+    distance = distance_to(rows.md, picks)
+    # Far from any shale, only logged rock between two shales is still an interpolation.
+    between = (above < 0) & (rows.md < rows.md[picks][-1]) & np.isfinite(rock["sonic"])
+    basis = np.select([distance <= 15, (distance < 200) | between], [Basis.LOGS, Basis.INTERPOLATED], Basis.ASSUMED)
     return ratio, basis
 
 
@@ -157,10 +161,11 @@ def post_drill(well: Evidence, logs: LogPressure, support: MudSupport, depleted:
             ratio, measured = np.maximum(ratio, lifted), measured | reach
     ratio, basis = np.minimum(ratio, HIGHEST_RATIO), np.where(measured, Basis.MEASURED, basis)
 
+    # Routine mud bounds even an assumed pressure closely.
     bounded = np.isfinite(well.mud)
     trust = np.select(
         [measured, basis == Basis.MUD, basis == Basis.ASSUMED, bounded | (logs.checked_up_to > 0)],
-        [3.0, 1.0, np.where(bounded, 0.3, 0.001), 1.0],
+        [3.0, 1.0, np.where(heaviness == 0, 0.3, 0.001), 1.0],
         0.1,
     )
     if not logs.tracks_pressure:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import Rows
-from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, Geomodel
+from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, Geomodel, unscaled_stress
 from mww_plugin.calibration.stress_fit import P90, UNCALIBRATED_SHMIN, StressFit
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
@@ -113,19 +113,19 @@ def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cor
     """How far collapse and breakdown may move: each input is moved alone, and the effects add in squares."""
     rock, rows = model.rock, model.rock.rows
     model = replace(model, angles=24)
-    salt, shmax_ratio = rock.is_any(Lithology.SALT), model.shmax / np.maximum(model.shmin, 1e-9)
+    salt, by_rock = rock.is_any(Lithology.SALT), np.maximum(model.shmin - unscaled_stress(rows), 0.0)
     coupling = 1 - np.clip(stress_ratio(model.shmin, rock.overburden, model.pore), 0, 1)
 
     def with_shmin(stress: Array) -> Geomodel:
-        return replace(model, shmin=stress, shmax=stress * shmax_ratio)
+        return replace(model, shmin=stress, shmax=stress + model.shmax - model.shmin)
 
     cases = [replace(with_shmin(model.shmin + coupling * (each - model.pore)), pore=each) for each in pore]
     cases += [with_shmin(each) for each in shmin]
     stated = np.isfinite(rows.setting("shmax_ratio"))
     for sign, assumed in zip((-1, 1), SHMAX_RATIO_RANGE, strict=True):
         # Even a stated ratio varies from bed to bed.
-        ratio = np.where(stated, sign * 0.04, assumed - USUAL_SHMAX_RATIO) + shmax_ratio
-        cases.append(replace(model, shmax=np.where(salt, 1.0, np.maximum(ratio, 1.0)) * model.shmin))
+        change = np.where(stated, sign * 0.04, assumed - USUAL_SHMAX_RATIO)
+        cases.append(replace(model, shmax=np.maximum(model.shmax + change * by_rock * ~salt, model.shmin)))
     scatter = np.hypot(_STRENGTH_PER_SLOWNESS * first_known(doubt.sonic, 0.08), 0.1 if cored else 0.2)
     weaker_and_stronger = [model.collapse(strength=np.exp(sign * P90 * scatter)) for sign in (-1, 1)]
     return (

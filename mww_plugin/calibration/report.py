@@ -118,6 +118,19 @@ def _pore(fitted: Calibration) -> Iterator[Fitted]:
 
 def _stress(fitted: Calibration) -> Iterator[Fitted]:
     stress, left_out = fitted.stress, _left_out(fitted, "tests.csv", stress=True)
+    left_out += tuple(
+        Finding(
+            "suspect",
+            "tests.csv",
+            each.line,
+            each.well,
+            (
+                f"{each.kind} of {each.sg:.2f} sg at {each.md:,.0f} m is far from"
+                f" the trend's {each.fitted:.2f} sg, so it counts for little there."
+            ),
+        )
+        for each in stress.outliers.itertuples()
+    )
     for name, kind, default in (
         ("leak_off_ratio", "LOT", UNCALIBRATED_LEAK_OFF),
         ("shmin_ratio", "XLOT", UNCALIBRATED_SHMIN),

@@ -18,6 +18,7 @@ UNCALIBRATED_SHMIN, UNCALIBRATED_LEAK_OFF = 0.6, 0.75
 P90 = 1.28  # standard deviations
 _LOWER_EDGE = 1.04  # the 15th percentile
 _USUAL_ERROR, _USUAL_ERROR_TESTS = 0.10, 4  # sg, and how many tests that belief is worth
+_OUTLYING = 0.2  # sg
 _RATIO_LIMITS = (0.2, 1.6)
 
 
@@ -64,6 +65,11 @@ class StressFit:
         """One standard deviation in MPa. It shrinks near the seabed, where the whole window does."""
         room = rock.rows.sg(rock.overburden - rock.rows.hydrostatic)
         return rock.rows.mpa(self.error * np.minimum(room / 0.55, 1.0))
+
+    @property
+    def outliers(self) -> pd.DataFrame:
+        """The tests that the trend all but ignores."""
+        return self.tests[(self.tests.sg - self.tests.fitted).abs() > _OUTLYING]
 
     @cached_property
     def error(self) -> float:
@@ -121,6 +127,7 @@ def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> S
         "family",
         "kind",
         "md",
+        "line",
         "sg",
         "hydrostatic",
         "unit",
@@ -154,22 +161,6 @@ def fit_stress(wells: Sequence[PostDrill], blind_pore: Mapping[str, Array]) -> S
             if (of_kind & ~hidden).sum() >= 3:
                 tests.loc[of_kind & hidden, "blind"] = predicted(of_kind & ~hidden, blind_places, of_kind & hidden)
     return replace(fit, tests=tests, leak_off=trends.get("LOT"), closure=trends.get("XLOT"))
-
-
-def limit_ratios(well: PostDrill) -> tuple[Array, dict[str, float]]:
-    """A well's one-sided tests as stress ratios: the floor that its FITs set at each row, and its losses by unit."""
-    rows, floor = well.rows, np.zeros(len(well.rows))
-    losses: dict[str, float] = {}
-    for test in well.evidence.tests_of("FIT", "loss"):
-        ratio = float(
-            stress_ratio(np.asarray(test.pressure), well.rock.overburden[test.index], well.pressure[test.index])
-        )
-        if test.kind == "FIT":
-            floor = np.maximum(floor, (np.abs(rows.md - test.md) <= 50) * min(ratio, _RATIO_LIMITS[1]))
-        else:
-            key = rows.unit_key[test.index]
-            losses[key] = min(max(ratio, 0.0), losses.get(key, np.inf))
-    return floor, losses
 
 
 def _expected(places: Places, ratio: float) -> Array:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -77,7 +78,8 @@ class _Reader:
                     crs = crs or working_crs(head.crs, head.x, head.y)
                     wells.append(self._well(key, row, head, crs))
             except FindingError as error:
-                self.findings.append(error.finding)
+                # The fault may lie in a parent's survey.
+                self.findings.append(replace(error.finding, well=rows[0].text("well")))
         disorder = list(tops_out_of_order({well.name: well.picks for well in wells}, "tops.csv"))
         broken = {finding.well for finding in disorder if finding.severity == "error"}
         return Block(
@@ -101,21 +103,47 @@ class _Reader:
         return used[0], self.heads.read(used[0])
 
     def _well(self, key: str, row: Row, head: Head, crs: str) -> Well:
-        name, stations = row.text("well"), self._used(self.rows["surveys"][key])
-        path = self.surveys.read(stations, head, crs)
+        name, ancestors = row.text("well"), self._ancestors(key)
+        stations, shared = self._used(self.rows["surveys"][key]), self._shared_stations(ancestors)
+        path = self.surveys.read(stations, head, crs, shared)
+        if not stations and shared and head.td - self.surveys.read(shared[0], head, crs, shared[1:]).tvd[-1] > 30:
+            raise InputError(f"its parent {ancestors[0]} is deviated, but it has no rows in surveys.csv. Add its own.")
+        # A planned well's rows of mud and casing are a programme, not a record.
+        planned = row.text("status").lower() == "planned"
         records = {}
         for table in self.records:
-            records[table.name], findings = table.read(self.rows[table.name][key], name, path, head.datum)
+            records[table.name], findings = table.read(
+                [] if planned else self.rows[table.name][key], name, path, head.datum
+            )
             self.findings += findings
+        logs = [] if planned else self.logs[key]
+        tops = self._used(self.rows["tops"][key])
+        picks = self.tops.read(tops, path, head.datum, planned=planned)
+        self.findings += self.tops.contradictions(tops, path, head.datum)
         return Well(
             name=name,
             datum=head.datum,
             path=path,
-            picks=self.tops.read(self._used(self.rows["tops"][key]), path, head.datum),
-            parent=row.text("parent_well"),
-            log_sources=tuple(partial(_read_run, each, self.folder, name, self.hashes) for each in self.logs[key]),
+            picks=picks,
+            parent=ancestors[-1] if ancestors else row.text("parent_well"),
+            log_sources=tuple(partial(_read_run, each, self.folder, name, self.hashes) for each in logs),
             **records,
         )
+
+    def _ancestors(self, key: str) -> list[str]:
+        """A bore's parent, that one's parent and so on. In a ring of parents, the first by name is the root."""
+        chain = {key: self.well_rows[key][0].text("well")}
+        while key in self.well_rows and (parent := self.well_rows[key][0].text("parent_well")):
+            if well_key(parent) == key:
+                break
+            if (key := well_key(parent)) in chain:
+                return [chain[min(chain)]]
+            chain[key] = parent
+        return list(chain.values())[1:]
+
+    def _shared_stations(self, ancestors: list[str]) -> list[list[Row]]:
+        surveys = ([row for row in self.rows["surveys"][well_key(name)] if _is_used(row)] for name in ancestors)
+        return [rows for rows in surveys if rows]
 
     def _used(self, rows: list[Row]) -> list[Row]:
         unused = [row for row in rows if not _is_used(row)]
@@ -127,6 +155,12 @@ class _Reader:
     def _table(self, name: str) -> Table:
         path = self.files.get(f"{name}.csv")
         if path is None:
+            for other in (
+                each.name
+                for key, each in self.files.items()
+                if re.fullmatch(rf"{name}(\.csv)?\.(xlsx?|ods|txt|tsv)", key)
+            ):
+                self.findings.append(Finding("dropped", other, None, "", f"it is not read. Save it as {name}.csv."))
             return Table(f"{name}.csv", self.given[name].to_csv(index=False).encode() if name in self.given else b"")
         return Table(path.name, _hashed(path, self.folder, LARGEST_TABLE, self.hashes))
 

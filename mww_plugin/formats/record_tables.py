@@ -40,6 +40,8 @@ def _tests(table: Table) -> RowReader:
         per_sg = float(mud_pressure(1.0, np.asarray(tvd)))
         measured = row.optional(pressure)
         emw = _within(row.required(weight) if measured is None else measured / per_sg, weight, 0.05, 3.5)
+        if abs((row.optional(weight) or emw) / emw - 1) > 0.05:
+            raise InputError(f"its pressure gives {emw:.2f} sg, which is not its {weight.name}. Correct or remove one.")
         return {"kind": kind, "pressure_mpa": emw * per_sg}
 
     return read

@@ -66,15 +66,23 @@ class Surveys:
         if len(table) and not (all(self.angles) or all(self.position)):
             raise InputError(f"{table.name} needs either inclination_deg and azimuth_deg, or tvd_m, x and y. Add them.")
 
-    def read(self, rows: Sequence[Row], head: Head, crs: str) -> WellPath:
+    def read(self, rows: Sequence[Row], head: Head, crs: str, shared: Sequence[Sequence[Row]] = ()) -> WellPath:
+        """`shared` are the surveys of its parent, that one's parent and so on. Each holds above the one before."""
         x, y = (float(values[0]) for values in transform(np.array([head.x]), np.array([head.y]), head.crs, crs))
         path = WellPath.vertical(x, y, head.td)
         if not rows:
             return path
         with blaming(rows[-1]):
             by_angles = all(self.angles) and rows[-1].optional(self.angles[0]) is not None
+        chosen: dict[Row, float] = {}
+        for survey in (rows, *shared):
+            first = min(chosen.values(), default=np.inf)
+            for row in survey:
+                with blaming(row):
+                    if (depth := row.required(self.md)) < first:
+                        chosen[row] = depth
         stations = []
-        for row in rows:
+        for row in chosen:
             with blaming(row):
                 if by_angles and row.optional(self.angles[0]) == 0:  # a vertical station often has no azimuth
                     stations.append([row.required(self.md), 0.0, 0.0])
@@ -84,6 +92,12 @@ class Surveys:
                     )
         md, *columns = np.unique(stations, axis=0).T
         with blaming(rows[0], whole_well=True):
+            # How far the true vertical depth would hang on where the well was kicked off.
+            if by_angles and md[0] * (1 - np.sinc(columns[0][0] / 180)) > 3:
+                raise InputError(
+                    f"the survey starts at {md[0]:,.0f} m, already inclined. Add the stations above, or one at the"
+                    " kick-off with inclination 0, or give the well's parent_well in wells.csv."
+                )
             if by_angles:
                 return WellPath.from_angles(x, y, head.td, md, *columns)
             positions = np.column_stack([columns[0], *transform(columns[1], columns[2], head.crs, crs)])
@@ -97,11 +111,12 @@ class Tops:
         self.md = table.quantity("md", "length", required=not self.tvdss)
         self.base, self.uncertainty = table.quantity("base_md", "length"), table.quantity("uncertainty", "length")
 
-    def read(self, rows: Sequence[Row], path: WellPath, datum: Datum) -> tuple[Top, ...]:
+    def read(self, rows: Sequence[Row], path: WellPath, datum: Datum, *, planned: bool) -> tuple[Top, ...]:
+        """Where a row has both depths, a planned well takes the subsea one, which survives a change of path."""
         tops = []
         for row in rows:
             with blaming(row):
-                tops.append(self._top(row, path, datum))
+                tops.append(self._top(row, path, datum, planned))
         mudline = path.md_at(datum.mudline)
         airborne = [(row, top) for row, top in zip(rows, tops, strict=True) if top.md < mudline - 10]
         if len({(top.level, top.name) for _, top in airborne}) > len({top.level for _, top in airborne}):
@@ -110,11 +125,18 @@ class Tops:
         tops = _below_parents(tops, [unit_key(row.text("parent")) for row in rows])
         return tuple({(top.name, top.md, top.level): top for top in tops}.values())
 
-    def _top(self, row: Row, path: WellPath, datum: Datum) -> Top:
+    def contradictions(self, rows: Sequence[Row], path: WellPath, datum: Datum) -> Iterator[Finding]:
+        for row in rows:
+            md, tvdss = row.optional(self.md), row.optional(self.tvdss)
+            if md is not None and tvdss is not None and _disagree(md, tvdss, path, datum, 10.0):
+                message = f"{row.text('top')}: md_m and tvdss_m disagree on this path. Correct or remove one."
+                yield Finding("suspect", row.table.name, row.number, row.text("well"), message)
+
+    def _top(self, row: Row, path: WellPath, datum: Datum, planned: bool) -> Top:
         name, md, tvdss = row.text("top"), row.optional(self.md), row.optional(self.tvdss)
         if not name:
             raise InputError("the top has no name. Fill it in.")
-        if md is None:
+        if md is None or (planned and tvdss is not None and _disagree(md, tvdss, path, datum, 1.0)):
             md = row.required(self.md) if tvdss is None else path.md_at(tvdss + datum.kb)
         if not 0 <= md <= max(2 * path.td, path.td + 3000):
             raise InputError(f"{name} at {md:,.0f} m is far outside the well. Check its sign and its unit.")
@@ -126,6 +148,11 @@ class Tops:
         if uncertainty is not None and not 0 <= uncertainty <= 1000:
             raise InputError("uncertainty_m must be from 0 to 1,000 m. Correct it.")
         return Top(name, md, base, level_of(row.text("level"), name), uncertainty, row.number)
+
+
+def _disagree(md: float, tvdss: float, path: WellPath, datum: Datum, tolerance: float) -> bool:
+    """A sign alone is no disagreement: many exports give subsea depth as a negative elevation."""
+    return bool(abs(abs(path.tvd_at(md) - datum.kb) - abs(tvdss)) > tolerance)
 
 
 def level_of(level: str, name: str) -> int:

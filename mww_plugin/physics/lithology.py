@@ -55,6 +55,6 @@ def classify(*, index: Array, sonic: Array, density: Array, neutron: Array, resi
     )
 
 
-def pick_shale(lithology: Array, *, excluded: Array) -> Array:
+def pick_shale(is_shale: Array, *, excluded: Array) -> Array:
     """On rows a metre apart: shale in beds over 2 m, less the excluded rows."""
-    return (running_sum(lithology == Lithology.SHALE, 3) > 2.5) & ~excluded
+    return (running_sum(is_shale, 3) > 2.5) & ~excluded

@@ -104,7 +104,7 @@ class Wall:
         def solve(ring: _Ring, rows: slice | Array) -> Array:
             axial_reserve = np.maximum(ring.axial + ring.tensile, 1e-12)
             radial = (ring.hoop + ring.tensile - ring.shear_squared / axial_reserve).min(axis=1)
-            return np.where((axial_reserve <= 1e-12).any(axis=1), -np.inf, radial)
+            return np.where((ring.axial + ring.tensile < -1e-9).any(axis=1), -np.inf, radial)
 
         return np.maximum(self._each_chunk(solve) + self._rows(self.pore), 0.0)
 

@@ -1,7 +1,5 @@
 """The window of a drilled well, from its own logs and tests."""
 
-import numpy as np
-
 from mww_plugin.block.block import Block
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
@@ -18,8 +16,10 @@ def analyse(
     """Analyse a drilled well with the calibration of the whole block. The options are those of `predict`."""
     study, drilled = Study(block, settings), block[well]
     judged = mud_along(study.rows(drilled), mud)
-    if not np.isfinite(study.evidence(drilled).rock["sonic"]).any():
-        raise InputError(f"Well {drilled.name} has no sonic log in logs/. Add one, or run `mww predict` on it.")
+    if not study.evidence(drilled).rock.shows_compaction:
+        raise InputError(
+            f"Well {drilled.name} has no sonic or resistivity log in logs/. Add one, or run `mww predict` on it."
+        )
     usable, problems = study.usable(progress=part_of(progress, 0.0, 0.6))
     progress(0.6, "Calibrating on the drilled wells")
     fitted = study.calibration(usable)

@@ -9,9 +9,11 @@ import pandas as pd
 from mww_plugin.calibration.ranges import FEW_OFFSETS
 from mww_plugin.calibration.report import calibrated_parts
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.formats.result_tables import in_units
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
 from mww_plugin.workflows.lstm_notes import model_warnings, use_line
+from mww_plugin.workflows.record_notes import record_warnings
 
 if TYPE_CHECKING:
     from mww_plugin.workflows.result import Result
@@ -68,6 +70,12 @@ def summary_lines(result: "Result", units: UnitSystem) -> list[str]:
     return [*lines, f"With the {'given' if 'judged_mud_sg' in profile else 'recommended'} mud weight: {classes}."]
 
 
+def mud_programme(result: "Result", units: UnitSystem) -> list[dict[str, float]]:
+    """The mud that was judged, as each weight with the depth from which it holds."""
+    judged = result.profile.reindex(columns=["md_m", "judged_mud_sg"]).dropna()
+    return in_units(judged[judged.judged_mud_sg.diff() != 0], units).round(4).to_dict("records")
+
+
 def warnings_for(result: "Result", units: UnitSystem) -> list[str]:
     return [
         *(f"Left out: {problem}" for problem in result.problems),
@@ -77,6 +85,7 @@ def warnings_for(result: "Result", units: UnitSystem) -> list[str]:
             if each.file == "tops.csv" and each.severity == "suspect"
         ),
         *_evidence(result),
+        *record_warnings(result.fitted, units),
         *(model_warnings(result.lstm) if result.lstm else ()),
         *_by_depth(result, units),
         *_assumptions(result),
@@ -125,10 +134,17 @@ def _by_depth(result: "Result", units: UnitSystem) -> Iterator[str]:
         "There is no window": deep & (profile.lower_sg > profile.upper_sg),
         "No offset drilled the unit, so its rock is copied by depth": (profile.match == "depth")
         & (result.method != "depth"),
+        "No offset has a unit of this name, so it gets the rock beside it; check its spelling": profile.match
+        == "unseen unit",
+        "With no sonic log, strength rests on normal compaction": deep & (profile.sonic_basis == "trend"),
+        "With no gamma ray, the slower beds are taken as shale; set lithology by formation": (
+            profile.sonic_basis == "logs"
+        )
+        & (profile.lithology == ""),
         "The target lies below the last top that it shares with an offset": profile.match == "below last tie",
         "Pore pressure leans on the offsets' mud, which may have been raised for stability": profile.pore_basis
         == "mud",
-        "With no logs, hydrostatic pressure and normal compaction are assumed": profile.pore_basis == "assumed",
+        "With no shale logs or tests, pore pressure is assumed": profile.pore_basis == "assumed",
         "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.outlook.depleted),
         f"The logs alone read over {units.weight.text(0.2)} more than the pore pressure shown": deep
         & (profile.pore_logs_sg > profile.pore_sg + 0.2),

@@ -76,10 +76,12 @@ def choose_offsets(
     ranked = _ranked(study, target, usable)
     pool = list(requested) or [each for each in ranked if method == "depth" or ranked[each].shared_tops]
     logged = [each for each in pool if np.isfinite(each.rock["sonic"]).any()]
+    logged = logged or [each for each in pool if each.rock.shows_compaction]
     if not logged:
         cause = f" {problems[0]}" if problems else ""
         raise InputError(
-            f"Well {target.well.name} has no usable offset. One needs a sonic log in logs/, and a top in tops.csv"
+            f"Well {target.well.name} has no usable offset."
+            " One needs a sonic or resistivity log in logs/, and a top in tops.csv"
             f" under the same name as one of the target's.{cause}"
         )
     if method != "gsm":

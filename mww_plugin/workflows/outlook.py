@@ -9,12 +9,12 @@ from mww_plugin.block.rock import Rock
 from mww_plugin.calibration.blind_errors import Matcher, errors_near, remoteness
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.pore_carry import Carry, up_through_seals
-from mww_plugin.calibration.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
+from mww_plugin.calibration.post_drill import HIGHEST_RATIO, UNINFORMED, Basis, PostDrill, log_ratio
 from mww_plugin.calibration.ranges import FEW_OFFSETS, Doubt, Range, burial_surprise, pore_range, top_uncertainty
-from mww_plugin.calibration.stress_fit import limit_ratios
+from mww_plugin.calibration.shoe_limits import shoe_limits
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
-from mww_plugin.physics.arrays import Array, hold_ends, running_mean, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
 from mww_plugin.physics.window import first_reason
 
@@ -46,6 +46,7 @@ class Outlook:
     doubt: Doubt
     offset_count: Array
     match: Array
+    unsupported: Array
 
 
 def outlook_from_offsets(
@@ -84,13 +85,23 @@ def outlook_from_offsets(
             )
             for ratio in (fitted.stress.leak_off_ratio, fitted.stress.shmin_ratio)
         )
-    floors, losses = zip(*(limit_ratios(offset) for offset in offsets), strict=True)
-    lift = weighted_mean(np.maximum(carry.matched(floors) - leak_off, 0.0), carry.weights)
+    limits = [shoe_limits(offset) for offset in offsets]
+    # Each offset's own test counts by that offset's weight, so a weak shoe next door is never averaged away.
+    lift, drop, closure_drop = (
+        np.nan_to_num(weighted_mean(np.fmax(gap, 0.0), carry.weights))
+        for gap in (
+            carry.matched([each.held for each in limits]) - leak_off,
+            shmin - carry.matched([each.leaked for each in limits]),
+            shmin - carry.matched([each.closed for each in limits]),
+        )
+    )
+    drilled = {unit.key for offset in offsets for unit in offset.rows.well.column.units}
     quality = np.where(carry.weights > 0, blend.quality, 0.0).max(axis=0) * carry.by_tops
     beyond = np.all([rows.stratigraphic_depth > each.ties[-1].target for each in blend.matches], axis=0)
     flags = {
         "": ~carry.reached,
         "depth": quality == 0,
+        "unseen unit": ~np.isin(rows.unit_key, [*drilled, ""]),
         "other unit": quality < 1,
         "re-entered": np.interp(rows.md, rows.well.column.md, rows.well.column.re_entered) > 0.5,
         "below last tie": beyond,
@@ -114,12 +125,13 @@ def outlook_from_offsets(
         worst_well=worst_well,
         basis=basis,
         mud=carry.mud(mud_share),
-        leak_off_ratio=leak_off + np.nan_to_num(lift) * np.isnan(rows.setting("leak_off_ratio")),
-        shmin_ratio=shmin,
-        loss_ratio=np.min([rows.by_unit(each, np.inf) for each in losses], axis=0),
+        leak_off_ratio=rows.pinned_or("leak_off_ratio", leak_off + lift - drop),
+        shmin_ratio=rows.pinned_or("shmin_ratio", shmin - np.maximum(drop, closure_drop)),
+        loss_ratio=first_known(np.fmin.reduce(carry.least([each.lost for each in limits]), axis=0), np.inf),
         doubt=doubt,
         offset_count=carry.offset_count,
         match=first_reason(flags, "tops"),
+        unsupported=carry.offset_count == 0,
     )
 
 
@@ -141,7 +153,8 @@ def outlook_after_drilling(well: PostDrill, fitted: Calibration) -> Outlook:
     few = (len({each.rows.well.family for each in fitted.wells}) < FEW_OFFSETS) & (basis != Basis.MEASURED)
     logged = np.where(np.isfinite(rock["sonic"]), 0.0, np.nan)
     doubt = Doubt(error, logged, logged, np.ones(len(rows)), few)
-    floor, losses = limit_ratios(well)
+    limits = shoe_limits(well, held_by=("FIT", "LOT"))
+    leak_off = np.fmax(fitted.stress.leak_off_ratio(rock, original), limits.held)
     at_least = np.fmax(original, up_through_seals(rock, original))
     return Outlook(
         rock=rock,
@@ -155,11 +168,14 @@ def outlook_after_drilling(well: PostDrill, fitted: Calibration) -> Outlook:
         basis=basis,
         mud=well.evidence.mud,
         leak_off_ratio=rows.pinned_or(
-            "leak_off_ratio", np.maximum(fitted.stress.leak_off_ratio(rock, original), floor)
+            "leak_off_ratio", np.where(np.isfinite(limits.held + limits.leaked), limits.held, leak_off)
         ),
-        shmin_ratio=fitted.stress.shmin_ratio(rock, original),
-        loss_ratio=rows.by_unit(losses, np.inf),
+        shmin_ratio=rows.pinned_or(
+            "shmin_ratio", np.fmin(fitted.stress.shmin_ratio(rock, original), np.fmin(limits.leaked, limits.closed))
+        ),
+        loss_ratio=first_known(limits.lost, np.inf),
         doubt=doubt,
         offset_count=np.zeros(len(rows), int),
         match=np.full(len(rows), "own logs", object),
+        unsupported=well.trust <= UNINFORMED,
     )

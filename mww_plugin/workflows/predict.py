@@ -1,5 +1,6 @@
 """The window of a well from its offsets, without reading anything that was measured in it."""
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -75,10 +76,14 @@ def predict(
 
 def parse_mud(text: str, units: UnitSystem = METRIC) -> float | Path:
     """A weight in sg, or else the file that the text names."""
-    weight = None if Path(text).is_file() else parse_quantity(text, "density", units)
-    if weight is None and not Path(text).is_file():
-        raise InputError(f"The mud {text!r} is neither a weight, such as 1.25sg or 10.5ppg, nor a file like mud.csv.")
-    return Path(text) if weight is None else weight
+    if os.path.isfile(text):
+        return Path(text)
+    weight = parse_quantity(text, "density", units)
+    if weight is None:
+        raise InputError(
+            f"The mud {text[:80]!r} is neither a weight, such as 1.25sg or 10.5ppg, nor a file like mud.csv."
+        )
+    return weight
 
 
 def mud_along(rows: Rows, mud: Mud) -> Array | None:
@@ -87,7 +92,7 @@ def mud_along(rows: Rows, mud: Mud) -> Array | None:
     mud = parse_mud(mud) if isinstance(mud, str) else mud
     if isinstance(mud, Path | pd.DataFrame):
         programme = read_mud_programme(mud, rows.well)
-        return programme.mud_weight_sg.to_numpy()[(np.searchsorted(programme.md_m, rows.md, side="right") - 1).clip(0)]
+        return np.append(np.nan, programme.mud_weight_sg)[np.searchsorted(programme.md_m, rows.md + 1e-6)]
     if not MUD_RANGE[0] <= mud <= MUD_RANGE[1]:
         raise InputError(
             f"A mud of {mud:.4g} sg is outside {MUD_RANGE[0]} to {MUD_RANGE[1]}. Give its unit, as in 10.5ppg."

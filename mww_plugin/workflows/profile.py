@@ -168,8 +168,9 @@ def _window_columns(
             "a breakout is tolerated": safety_factor < 1 - 1e-6,
             "above the upper shear limit": model.wall.fails_in_shear(rows.mpa(judged)),
             "above the waived breakdown pressure": exceeds(judged, known["breakdown_sg"]),
-            "no offset drilled this unit": (outlook.match == "depth") & (outlook.match != "depth").any(),
-            "no log or mud record supports this depth": (outlook.basis == Basis.ASSUMED) & np.isnan(outlook.mud),
+            "no offset drilled this unit": np.isin(outlook.match, ("depth", "unseen unit"))
+            & (outlook.match != "depth").any(),
+            "no log, test or mud record supports this pore pressure": outlook.unsupported,
         },
     )
     return {
@@ -179,7 +180,7 @@ def _window_columns(
         "upper_limit": upper.governed_by,
         "mud_weight_sg": planned,
         "mud_weight_reason": reason,
-        **({} if mud is None else {"judged_mud_sg": judged}),
+        **({} if mud is None else {"judged_mud_sg": mud}),
         "safety_factor": np.minimum(safety_factor, 99.0),
         "stability": stability,
         "stability_reason": stability_reason,

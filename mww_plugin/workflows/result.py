@@ -157,6 +157,7 @@ class Result:
             "seed": self.lstm.seed if self.lstm else None,  # nothing else is random
             **({"model": lstm_notes.model_record(self.lstm)} if self.lstm else {}),
             "inputs": self.study.input_hashes([well.rows.well for well in self.fitted.wells]),
+            "mud": notes.mud_programme(self, system),
             "settings": self.study.settings.as_set(),
             "offsets": ranked[ranked.used].drop(columns="used").to_dict("records"),
             "other_wells": ranked[~ranked.used].drop(columns=["used", "weight"]).to_dict("records"),

@@ -200,7 +200,11 @@ class Validation:
 
             count = f"{ours.samples:,.0f} " if reference == "measured" and quantity != "sonic_us_ft" else ""
             line = f"  {_NAMES[quantity]}: {size(ours.mae)} against {count}{_REFERENCES[reference]}"
-            if method != "depth" and "depth" in self.methods:
+            if (
+                method != "depth"
+                and "depth" in self.methods
+                and max(ours.mae, pooled.mae[reference, quantity, "depth"]) > 5e-4
+            ):
                 copy = pooled.mae[reference, quantity, "depth"]
                 change = ours.mae / max(copy, 1e-9) - 1
                 line += f", {abs(change):.0%} {'WORSE' if change > 0 else 'better'} than the depth copy ({size(copy)})"
