@@ -18,6 +18,7 @@ from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mea
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
 from mww_plugin.physics.window import first_reason
 
+_UNCHECKED_LOGS = 0.5  # the share by which such logs may understate overpressure
 METHODS = ("gsm", "gsm_paper", "depth")
 # Each network's method, with the physics that it builds on.
 LSTM_METHODS = {"lstm_paper": "gsm_paper", "lstm": "gsm"}
@@ -107,6 +108,9 @@ def outlook_from_offsets(
         "below last tie": beyond,
     }
     worst, worst_well = carry.worst(rock)
+    mud = carry.mud(mud_share)
+    # Blind errors cannot show a bias that all the offsets share, as when neither tests nor mud check their logs.
+    unchecked = np.isnan(mud) * (not fitted.logs.checked_up_to) * _UNCHECKED_LOGS * (pore - rows.hydrostatic)
     return Outlook(
         rock=rock,
         pore=pore,
@@ -117,14 +121,14 @@ def outlook_from_offsets(
             doubt,
             at_least=at_least,
             depleted=depleted,
-            surprise=burial_surprise(pore, worst, carry.burial_difference),
+            surprise=np.hypot(burial_surprise(pore, worst, carry.burial_difference), unchecked),
         ),
         from_logs=from_logs,
         depleted=depleted,
         worst=worst,
         worst_well=worst_well,
         basis=basis,
-        mud=carry.mud(mud_share),
+        mud=mud,
         leak_off_ratio=rows.pinned_or("leak_off_ratio", leak_off + lift - drop),
         shmin_ratio=rows.pinned_or("shmin_ratio", shmin - np.maximum(drop, closure_drop)),
         loss_ratio=first_known(np.fmin.reduce(carry.least([each.lost for each in limits]), axis=0), np.inf),
