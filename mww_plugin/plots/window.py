@@ -179,7 +179,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
             track.plot(failing, depth, color=style.CLASSES["unstable"], lw=3.5, label="given mud fails", zorder=5)
     for other in view.get("overlays", ()):
         weight, place = units.weight.convert(numbers(other, "weight_sg")), units.depth.convert(numbers(other, "md_m"))
-        track.plot(weight, place, color=tone(other["colour"]), lw=0.9, label=other["label"], zorder=4)
+        track.plot(weight, place, color=tone(other["colour"]), lw=0.6, label=other["label"], zorder=3)
     weights, depths = units.weight.convert(numbers(records, "weight_sg")), units.depth.convert(numbers(records, "md_m"))
     style.draw_records(track, records["kind"], weights, depths)
 
@@ -257,7 +257,7 @@ def _vertical_depths(track: Axes, profile: View, depth: Any, units: UnitSystem) 
     vertical = units.depth.convert(numbers(profile, "tvdss_m"))
     across, gap = track.get_yaxis_transform(), 0.05 * track.figure.dpi / track.bbox.width
     for tick in track.yaxis.get_major_locator()():
-        if depth[0] <= tick <= depth[-1]:
+        if depth[0] + 0.01 * (depth[-1] - depth[0]) <= tick <= depth[-1]:
             track.text(
                 1 + gap,
                 tick,

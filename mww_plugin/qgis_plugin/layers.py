@@ -7,7 +7,7 @@ from pathlib import Path
 from qgis.core import QgsLayerTreeGroup, QgsMapLayer, QgsProject
 
 LAYERS = ("wells", "intervals", "profile", "faults")  # from the top of the legend down
-_FOLDER_PROPERTY = "mww/result"
+FOLDER_PROPERTY = "mww/result"
 
 
 def layer_source(folder: Path, name: str) -> str:
@@ -28,17 +28,17 @@ def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title:
     root = project.layerTreeRoot()
     if root is None:
         return
-    groups = (each for each in root.findGroups(True) if each.customProperty(_FOLDER_PROPERTY) == str(folder))
+    groups = (each for each in root.findGroups(True) if each.customProperty(FOLDER_PROPERTY) == str(folder))
     group = next(groups, None)
     if group is None:
         group = QgsLayerTreeGroup()
-        group.setCustomProperty(_FOLDER_PROPERTY, str(folder))
+        group.setCustomProperty(FOLDER_PROPERTY, str(folder))
         root.insertChildNode(0, group)
     group.setName(title)
-    if layer.customProperty(_FOLDER_PROPERTY) and group.findLayer(layer.id()) is not None:
+    if layer.customProperty(FOLDER_PROPERTY) and group.findLayer(layer.id()) is not None:
         return  # from an earlier run, and perhaps restyled by the user since
     layer.loadDefaultStyle()
-    layer.setCustomProperty(_FOLDER_PROPERTY, str(folder))
+    layer.setCustomProperty(FOLDER_PROPERTY, str(folder))
     earlier = root.findLayer(layer.id())
     above = LAYERS[: LAYERS.index(layer.source().rpartition("=")[2])]
     position = max((number for number, child in enumerate(group.children(), 1) if child.name() in above), default=0)

@@ -1,11 +1,11 @@
-"""The plugin's menu, and the offer to rebuild the engine after an upgrade."""
+"""The plugin's menu and button, the workbench that they open, and the offer to rebuild the engine after an upgrade."""
 
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Any, Callable, cast
 
-from qgis.core import Qgis
+from qgis.core import Qgis, QgsProject
 from qgis.PyQt import sip
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QAction, QPushButton
@@ -14,17 +14,42 @@ from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin import NAME, interpreter
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.errors import EngineError
+from mww_plugin.qgis_plugin.workbench.storage import has_picks
 
 if TYPE_CHECKING:
     from mww_plugin.qgis_plugin.setup_dialog import SetupDialog
+    from mww_plugin.qgis_plugin.workbench.workbench import Workbench
 
 
 class Menu:
     def __init__(self, iface: Any, client: WorkerClient) -> None:
         self._iface, self._client = iface, client
         self.setup_dialog: SetupDialog | None = None
-        self.actions = [self._add("Predict a window…", self._predict), self._add("Set up the engine…", self.show_setup)]
+        self.workbench: Workbench | None = None
+        self.actions = [
+            self._add("Open the workbench", self.show_workbench),
+            self._add("Predict a window…", self._predict),
+            self._add("Set up the engine…", self.show_setup),
+        ]
+        self.actions[0].setToolTip(NAME)
+        iface.addToolBarIcon(self.actions[0])
         self._offer = self._offer_rebuild() if interpreter.needs_rebuild() else None
+        self._project = cast(QgsProject, QgsProject.instance())
+        self._project.readProject.connect(self._restore)
+        self._restore()
+
+    def show_workbench(self) -> None:
+        """It is built on first use, so that QGIS's start does not wait for matplotlib."""
+        if self.workbench is None:
+            try:
+                from mww_plugin.qgis_plugin.workbench.workbench import Workbench
+            except ModuleNotFoundError as error:
+                text = f"The workbench needs {error.name} in QGIS's own Python. Install it, and start QGIS again."
+                self._iface.messageBar().pushWarning(NAME, text)
+                return
+            self.workbench = Workbench(self._iface, self._client, self._project)
+        self.workbench.show()
+        self._engine_is_ready()
 
     def show_setup(self) -> None:
         from mww_plugin.qgis_plugin.setup_dialog import SetupDialog
@@ -32,11 +57,17 @@ class Menu:
         self._withdraw_offer()
         if self.setup_dialog is None:
             self.setup_dialog = SetupDialog(self._client, self._iface.mainWindow())
+            self.setup_dialog.ready.connect(self._resume)
         self.setup_dialog.show()
         self.setup_dialog.raise_()
 
     def remove(self) -> None:
         self._withdraw_offer()
+        self._project.readProject.disconnect(self._restore)
+        if self.workbench:
+            self.workbench.remove()
+            self.workbench = None
+        self._iface.removeToolBarIcon(self.actions[0])
         for action in self.actions:
             self._iface.removePluginMenu(NAME, action)
             action.deleteLater()
@@ -53,12 +84,27 @@ class Menu:
         self._iface.addPluginToMenu(NAME, action)
         return action
 
-    def _predict(self) -> None:
+    def _restore(self) -> None:
+        if has_picks(self._project):
+            self.show_workbench()
+            if self.workbench:
+                self.workbench.restore()
+
+    def _resume(self) -> None:
+        if self.workbench:
+            self.workbench.session.refresh()
+
+    def _engine_is_ready(self) -> bool:
+        """If not, the set-up is offered."""
         try:
             interpreter.engine_python()
         except EngineError:
             self.show_setup()
-        else:
+            return False
+        return True
+
+    def _predict(self) -> None:
+        if self._engine_is_ready():
             import_module("processing").execAlgorithmDialog("mww:predict")
 
     def _offer_rebuild(self) -> Any:

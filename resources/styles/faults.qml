@@ -56,7 +56,7 @@
   </renderer-v2>
   <labeling type="simple">
     <settings>
-      <text-style fieldName="name" isExpression="0" allowHtml="0" fontSize="9" fontSizeUnit="Point" textColor="78,52,46,255" textOpacity="1" fontItalic="1">
+      <text-style fieldName="name" isExpression="0" allowHtml="0" fontSize="9" fontSizeUnit="Point" textColor="78,52,46,255" textOpacity="1" fontWeight="50" fontItalic="1">
         <text-buffer bufferDraw="1" bufferSize="0.8" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
       </text-style>
       <text-format/>

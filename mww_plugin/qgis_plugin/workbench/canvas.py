@@ -1,0 +1,206 @@
+"""A depth plot that zooms and pans. matplotlib draws the picture, and Qt only what follows the mouse."""
+
+from __future__ import annotations
+
+import traceback
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from qgis.core import Qgis, QgsApplication, QgsMessageLog
+from qgis.PyQt.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer
+from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPen
+from qgis.PyQt.QtWidgets import QWidget
+
+from mww_plugin.plots import style
+from mww_plugin.qgis_plugin import NAME
+
+Span = tuple[float, float]
+
+DOTS_PER_INCH = 96
+_ZOOM_STEP, _SHORTEST_SPAN, _DRAG_PIXELS, _SETTLE_MILLISECONDS = 0.75, 20.0, 4, 120
+
+
+class DepthCanvas(QWidget):
+    """A subclass gives `whole` and `draw`, and may react to the mouse. Depths are in metres, whatever is shown."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.span: Span | None = None
+        self.axes: Axes | None = None
+        self.placeholder = self.veil = ""
+        self.cursor_level: int | None = None
+        self._image: QImage | None = None
+        self._drawn: Span = (0.0, 1.0)
+        self._outdated = True
+        self._press: tuple[QPoint, Span] | None = None
+        self._dragged = False
+        self._settle = QTimer(self)
+        self._settle.setSingleShot(True)
+        self._settle.setInterval(_SETTLE_MILLISECONDS)
+        self._settle.timeout.connect(self.redraw)
+        self.setMouseTracking(True)
+        self.setMinimumSize(380, 200)
+
+    def whole(self) -> Span | None:
+        """The depths that there are, or None if there is nothing to draw."""
+        raise NotImplementedError
+
+    def draw(self, figure: Figure, span: Span) -> Axes:
+        raise NotImplementedError
+
+    def hover(self, pixel: QPoint | None) -> None:
+        """None when the mouse leaves."""
+
+    def click(self, pixel: QPoint) -> None:
+        """A press and release with no drag between."""
+
+    @property
+    def dark(self) -> bool:
+        return QgsApplication.themeName() == "Night Mapping" or self.palette().window().color().lightness() < 110
+
+    def redraw(self) -> None:
+        """At the next paint, so that a hidden plot costs nothing."""
+        self._outdated = True
+        self.update()
+
+    def zoom_out(self) -> None:
+        self.span = None
+        self.redraw()
+
+    def depth_at(self, level: float) -> float:
+        area, (top, base) = self._area(), self._in_view()
+        return top + (level - area.top()) / area.height() * (base - top)
+
+    def level_of(self, depth: Any) -> Any:
+        area, (top, base) = self._area(), self._in_view()
+        return area.top() + (depth - top) / (base - top) * area.height()
+
+    def across(self, value: Any) -> Any:
+        """The pixel column of a value on the x axis of `axes`."""
+        area, (left, right) = self._area(), self.axes.get_xlim() if self.axes else (0.0, 1.0)
+        return area.left() + (value - left) / (right - left) * area.width()
+
+    def paintEvent(self, event: Any) -> None:
+        if self._outdated:
+            try:
+                self._render()
+            except Exception:  # QGIS would open its error dialog in the middle of a paint, and crash
+                QgsMessageLog.logMessage(traceback.format_exc(), NAME, Qgis.MessageLevel.Critical)
+                self.placeholder = "This could not be drawn. Please report it, with the log."
+        with style.styled(dark=self.dark):
+            ground, ink, mark = (QColor(style.tone(each)) for each in ("white", style.INK, style.PINNED))
+        painter = QPainter(self)
+        painter.fillRect(self.rect(), ground)
+        painter.setPen(ink)
+        if self._image is None:
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(self.rect().adjusted(30, 0, -30, 0), int(flags), self.placeholder)
+        else:
+            self._paint_picture(painter, self._image, ground)
+            if self.cursor_level is not None:
+                painter.setPen(QPen(mark, 1, Qt.PenStyle.DashLine))
+                painter.drawLine(0, self.cursor_level, self.width(), self.cursor_level)
+            if self.veil:
+                self._paint_veil(painter, ground)
+        painter.end()
+
+    def resizeEvent(self, event: Any) -> None:
+        self._settle.start()
+
+    def changeEvent(self, event: Any) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            self.redraw()
+
+    def wheelEvent(self, event: Any) -> None:
+        if self._image is not None:
+            pivot, factor = self.depth_at(event.position().y()), _ZOOM_STEP ** (event.angleDelta().y() / 120)
+            top, base = self._in_view()
+            factor = max(factor, _SHORTEST_SPAN / (base - top))
+            self._look_at(pivot - (pivot - top) * factor, pivot + (base - pivot) * factor)
+
+    def mousePressEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._image is not None:
+            self._press, self._dragged = (event.pos(), self._in_view()), False
+
+    def mouseMoveEvent(self, event: Any) -> None:
+        if self._press is not None:
+            start, (top, base) = self._press
+            self._dragged |= (event.pos() - start).manhattanLength() > _DRAG_PIXELS
+            if self._dragged:
+                shift = (start.y() - event.pos().y()) / self._area().height() * (base - top)
+                self._look_at(top + shift, base + shift)
+        elif self._image is not None and not self._outdated:
+            self.hover(event.pos() if self._area().top() <= event.pos().y() <= self._area().bottom() else None)
+
+    def mouseReleaseEvent(self, event: Any) -> None:
+        press, self._press = self._press, None
+        if press is not None and not self._dragged and not self._outdated:
+            self.click(press[0])
+
+    def mouseDoubleClickEvent(self, event: Any) -> None:
+        self.zoom_out()
+
+    def leaveEvent(self, event: Any) -> None:
+        self.hover(None)
+
+    def _in_view(self) -> Span:
+        return self.span or self.whole() or self._drawn
+
+    def _look_at(self, top: float, base: float) -> None:
+        first, last = self.whole() or (top, base)
+        start = min(max(top, first), last - (base - top))
+        self.span = None if base - top >= last - first else (start, start + base - top)
+        self._settle.start()
+        self.update()
+
+    def _area(self) -> QRectF:
+        if self.axes is None or self._image is None:
+            return QRectF(self.rect())
+        box, ratio = self.axes.bbox, self._image.devicePixelRatio()
+        return QRectF(box.x0 / ratio, (self._image.height() - box.y1) / ratio, box.width / ratio, box.height / ratio)
+
+    def _render(self) -> None:
+        self._outdated, self._image, self.axes = False, None, None
+        whole, ratio = self.whole(), self.devicePixelRatioF()
+        if whole is None:
+            return
+        if self.span and not whole[0] <= self.span[0] < self.span[1] <= whole[1] + 1e-6:
+            self.span = None
+        self._drawn = self.span or whole
+        with style.styled(dark=self.dark):
+            size = (self.width() / DOTS_PER_INCH, self.height() / DOTS_PER_INCH)
+            picture = FigureCanvasAgg(Figure(figsize=size, dpi=DOTS_PER_INCH * ratio))
+            self.axes = self.draw(picture.figure, self._drawn)
+            picture.draw()
+        self._image = to_image(picture, ratio)
+
+    def _paint_picture(self, painter: QPainter, image: QImage, ground: QColor) -> None:
+        painter.drawImage(QPointF(0, 0), image)
+        if self._in_view() != self._drawn:
+            # The last picture is stretched until the mouse rests.
+            area, ratio = self._area(), image.devicePixelRatio()
+            top, base = map(self.level_of, self._drawn)
+            band = QRectF(0, area.top(), image.width() / ratio, area.height())
+            painter.fillRect(band, ground)
+            painter.setClipRect(band)
+            source = QRectF(0, area.top() * ratio, image.width(), area.height() * ratio)
+            painter.drawImage(QRectF(0, top, band.width(), base - top), image, source)
+            painter.setClipping(False)
+
+    def _paint_veil(self, painter: QPainter, ground: QColor) -> None:
+        ground.setAlpha(110)
+        painter.fillRect(self.rect(), ground)
+        badge = QRectF(0, 0, self.fontMetrics().horizontalAdvance(self.veil) + 24, self.fontMetrics().height() + 10)
+        badge.moveCenter(QPointF(self.width() / 2, self._area().top() + badge.height()))
+        painter.fillRect(badge, QColor(style.CLASSES["critical"]))
+        painter.setPen(QColor(style.INK))
+        painter.drawText(badge, int(Qt.AlignmentFlag.AlignCenter), self.veil)
+
+
+def to_image(picture: FigureCanvasAgg, ratio: float) -> QImage:
+    pixels = picture.buffer_rgba()
+    image = QImage(bytes(pixels), pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
+    image.setDevicePixelRatio(ratio)
+    return image

@@ -1,0 +1,90 @@
+"""All that the user has chosen. Nothing here knows Qt, and a change makes a new value."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Callable
+
+FORMAT_VERSION = 1
+Data = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Picks:
+    """Metric throughout. With `offsets` None the engine chooses. `wells` and `faults` are the unsaved edits."""
+
+    block: str = ""
+    target: str = ""
+    offsets: list[str] | None = None
+    method: str = "gsm"
+    mud: float | None = None
+    units: str = "metric"
+    settings: dict[str, Data] = field(default_factory=dict)  # by formation, with "" for the whole block
+    excluded: list[Data] = field(default_factory=list)
+    wells: dict[str, Data] = field(default_factory=dict)
+    faults: list[Data] = field(default_factory=list)
+    fault_layer: str = ""
+    contour_top: str = ""
+
+    def with_draft(self, well: str, **parts: Any) -> Picks:
+        return replace(self, wells={**self.wells, well: {**self.wells.get(well, {}), **parts}})
+
+    def with_step(self, step: Data) -> Picks:
+        """One more change to the target's tops."""
+        return self.with_draft(self.target, steps=[*self.wells.get(self.target, {}).get("steps", []), step])
+
+    def without_draft(self, well: str) -> Picks:
+        return replace(self, wells={name: draft for name, draft in self.wells.items() if name != well})
+
+    def with_setting(self, formation: str, name: str, value: Any) -> Picks:
+        """None takes the setting back."""
+        values = {**self.settings.get(formation, {}), name: value}
+        settings = {**self.settings, formation: {key: each for key, each in values.items() if each is not None}}
+        return replace(self, settings={key: each for key, each in settings.items() if each})
+
+    def plan_of(self, well: str) -> Data | None:
+        return self.wells.get(well, {}).get("plan")
+
+    def block_arguments(self) -> Data:
+        return {"block": self.block, "edits": {"wells": self.wells, "faults": self.faults}}
+
+    def run_arguments(self) -> Data:
+        formations = {name: values for name, values in self.settings.items() if name}
+        settings = {"block": self.settings.get("", {}), "formations": formations, "exclude": self.excluded}
+        return {
+            **self.block_arguments(),
+            **{name: getattr(self, name) for name in ("target", "offsets", "method", "mud", "units")},
+            "settings": {name: part for name, part in settings.items() if part},
+        }
+
+    def stored(self, write_path: Callable[[str], str]) -> str:
+        return json.dumps({"format_version": FORMAT_VERSION, **asdict(self._with_paths(write_path))})
+
+    @classmethod
+    def from_stored(cls, text: str, read_path: Callable[[str], str]) -> Picks:
+        """Raises a ValueError whose message is for the user."""
+        try:
+            content = dict(json.loads(text))
+            if content.pop("format_version") <= FORMAT_VERSION:
+                return cls(**content)._checked()._with_paths(read_path)
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise ValueError("The picks in this project cannot be read. Open the block again.") from None
+        raise ValueError("This project's picks are from a newer Mud Weight Window. Upgrade to read them.")
+
+    def _checked(self) -> Picks:
+        for name, usual in vars(Picks()).items():
+            if usual is not None and not isinstance(getattr(self, name), type(usual)):
+                raise TypeError(name)
+        if self.units not in ("metric", "field"):
+            raise ValueError(self.units)
+        return self
+
+    def _with_paths(self, convert: Callable[[str], str]) -> Picks:
+        picks = replace(self, block=convert(self.block))
+        for well in self.wells:
+            plan: Mapping[str, Any] = self.plan_of(well) or {}
+            if plan.get("survey"):
+                picks = picks.with_draft(well, plan={**plan, "survey": convert(plan["survey"])})
+        return picks

@@ -1,0 +1,174 @@
+"""The picks, and the engine's answers to them. It knows no widget: they call it, and follow its signals."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Callable
+
+from qgis.PyQt.QtCore import QObject, pyqtSignal
+
+from mww_plugin.common.units import UnitSystem, unit_system
+from mww_plugin.qgis_plugin.client import WorkerClient
+from mww_plugin.qgis_plugin.workbench.picks import Data, Picks
+from mww_plugin.qgis_plugin.workbench.requests import Question, Requests
+
+_UNDO_STEPS = 100
+
+
+class Session(QObject):
+    changed = pyqtSignal()
+    pin_changed = pyqtSignal()
+    failed = pyqtSignal(str)
+    told = pyqtSignal(str)
+
+    def __init__(self, client: WorkerClient) -> None:
+        super().__init__()
+        self.picks = Picks()
+        self.pinned: Data | None = None
+        self.history: deque[Picks] = deque(maxlen=_UNDO_STEPS)
+        self.requests = Requests(client, self)
+        self.preview = Question(self.requests, "preview", "Predicting the window")
+        self.block = Question(self.requests, "block_map", "Opening the block")
+        self.contours = Question(self.requests, "contours", "Contouring")
+        self._questions = (self.preview, self.block, self.contours)
+        for question in self._questions:
+            question.failed.connect(self.failed)
+
+    @property
+    def units(self) -> UnitSystem:
+        return unit_system(self.picks.units)
+
+    @property
+    def stale(self) -> bool:
+        return self.preview.answer is not None and not self.preview.current
+
+    @property
+    def wells(self) -> dict[str, Data]:
+        return {well["well"]: well for well in (self.block.answer or {}).get("wells", ())}
+
+    @property
+    def target_preview(self) -> Data:
+        """The last preview, stale or not, unless it is of another well."""
+        preview = self.preview.answer
+        return preview if preview and preview["window"]["well"] == self.picks.target else {}
+
+    @property
+    def offsets(self) -> list[str]:
+        if self.picks.offsets is not None:
+            return self.picks.offsets
+        return [each["well"] for each in self.target_preview.get("offsets", ()) if each["used"]]
+
+    def adopt(self, picks: Picks, *, undoable: bool = True) -> None:
+        if picks == self.picks:
+            return
+        if undoable and self.picks.block:
+            self.history.append(self.picks)
+        earlier, self.picks = self.picks, picks
+        if picks.block != earlier.block:
+            for question in self._questions:
+                question.ask(None)
+            self.pin(False)
+        self._ask()
+        self.changed.emit()
+
+    def change(self, **fields: Any) -> None:
+        self.adopt(replace(self.picks, **fields))
+
+    def start_over(self, picks: Picks) -> None:
+        self.history.clear()
+        self.adopt(picks, undoable=False)
+
+    def undo(self) -> None:
+        if self.history:
+            self.adopt(self.history.pop(), undoable=False)
+
+    def refresh(self) -> None:
+        """Ask again, after a failure, a cancel or a change to the block's files."""
+        self._ask(again=True)
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        for question in self._questions:
+            question.give_up()
+        self.requests.cancel()
+
+    def open_block(self, folder: str) -> None:
+        if folder == self.picks.block:
+            self.refresh()
+        else:
+            self.adopt(Picks(block=folder, units=self.picks.units))
+
+    def choose_target(self, well: str) -> None:
+        if well != self.picks.target:
+            self.change(target=well, offsets=None)
+
+    def choose_offsets(self, wells: Iterable[str]) -> None:
+        known = self.wells
+        chosen = sorted({well for well in wells if well != self.picks.target and known.get(well, {}).get("drilled")})
+        if chosen:
+            self.change(offsets=chosen)
+        else:
+            self.told.emit("A window needs at least one drilled well as its offset.")
+            self.changed.emit()  # so that the list ticks it again
+
+    def toggle_offset(self, well: str) -> None:
+        if well == self.picks.target or not self.wells[well]["drilled"]:
+            self.told.emit(f"{well} cannot be an offset: it is the target, or has not been drilled.")
+        else:
+            self.choose_offsets(set(self.offsets) ^ {well})
+
+    def move_top(self, top: Data, depth: float, reference: str, uncertainty: float | None = None) -> None:
+        step = {"top": top["name"], "entry": top["entry"], "depth": depth, "reference": reference}
+        self.adopt(self.picks.with_step({"do": "move", **step, "uncertainty": uncertainty}))
+
+    def exclude(self, record: Data) -> None:
+        if record not in self.picks.excluded:
+            self.change(excluded=[*self.picks.excluded, record])
+
+    def pin(self, pinned: bool) -> None:
+        self.pinned = self.preview.answer if pinned else None
+        self.pin_changed.emit()
+
+    def try_draft(
+        self,
+        edit: Callable[[Picks], Picks],
+        accepted: Callable[[Data], None],
+        refused: Callable[[str], None],
+        *,
+        new: bool = False,
+    ) -> None:
+        """Make an edit to the target only if the engine can follow it, so that a bad one never enters the picks."""
+        before, after = self.picks, edit(self.picks)
+
+        def accept(answer: Data) -> None:
+            if self.picks.block == before.block and self.picks.target == before.target:
+                self.adopt(edit(self.picks))
+                accepted(answer)
+
+        arguments = {**after.block_arguments(), "well": after.target, "new": new}
+        self.requests.start("Checking the well", "try_draft", arguments, accept, refused)
+
+    def discard_draft(self) -> None:
+        picks = self.picks.without_draft(self.picks.target)
+        self.adopt(replace(picks, target="", offsets=None) if self.picks.plan_of(self.picks.target) else picks)
+
+    def save_draft(self) -> None:
+        """The only thing that writes to the block."""
+        picks, well = self.picks, self.picks.target
+
+        def saved(answer: Data) -> None:
+            self.told.emit(f"Saved {well} to the block: {', '.join(answer['files']) or 'no file differed'}.")
+            if self.picks.block == picks.block and self.picks.wells.get(well) == picks.wells.get(well):
+                self.start_over(self.picks.without_draft(well))
+
+        arguments = {**picks.block_arguments(), "well": well}
+        self.requests.start("Saving the well", "save_draft", arguments, saved, self.failed.emit)
+
+    def _ask(self, *, again: bool = False) -> None:
+        picks = self.picks
+        contours = {**picks.block_arguments(), "top": picks.contour_top, "units": picks.units}
+        self.block.ask(picks.block_arguments() if picks.block else None, again=again)
+        self.preview.ask(picks.run_arguments() if picks.target else None, again=again)
+        self.contours.ask(contours if picks.contour_top else None, again=again)

@@ -1,0 +1,105 @@
+"""The tabs that show the prediction, and the line that says whether they still match the picks."""
+
+from __future__ import annotations
+
+from typing import Callable
+
+from qgis.PyQt.QtCore import QSize
+from qgis.PyQt.QtWidgets import QPlainTextEdit, QProgressBar, QTabWidget, QWidget
+
+from mww_plugin.qgis_plugin.workbench import widgets
+from mww_plugin.qgis_plugin.workbench.correlation_tab import CorrelationTab
+from mww_plugin.qgis_plugin.workbench.session import Session
+from mww_plugin.qgis_plugin.workbench.settings_tab import SettingsTab
+from mww_plugin.qgis_plugin.workbench.tops_tab import TopsTab
+from mww_plugin.qgis_plugin.workbench.window_tab import WindowTab
+
+_WELCOME = "Open a block, or the example, with the first two buttons of the Offsets panel."
+_PICK = "Click the target well on the map, or an empty spot to plan a new one."
+
+
+class ViewsPanel(QWidget):
+    def __init__(self, session: Session, save_run: Callable[[], None]) -> None:
+        super().__init__()
+        self._session, self._step = session, ""
+        self.window_tab, self.correlation = WindowTab(session), CorrelationTab(session)
+        self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), QPlainTextEdit()
+        self.notes.setReadOnly(True)
+        self.tabs = QTabWidget()
+        for title, tab in (
+            ("Window", self.window_tab),
+            ("Correlation", self.correlation),
+            ("Tops", self.tops),
+            ("Settings", self.settings),
+            ("Notes", self.notes),
+        ):
+            self.tabs.addTab(tab, title)
+        self.units = widgets.choice(
+            lambda name: session.change(units=name), [("m, sg", "metric"), ("ft, ppg", "field")]
+        )
+        self.units.setMinimumContentsLength(5)
+        self.units.setToolTip("Metric or field units")
+        self.tabs.setCornerWidget(self.units)
+        self.status, self.progress = widgets.label(lines=2), QProgressBar()
+        self.progress.setFixedWidth(70)
+        self.progress.setTextVisible(False)
+        self.cancel = widgets.button("Cancel", "Stop the engine's work", session.cancel)
+        self.retry = widgets.button("Update", "Predict again with the present picks", session.refresh)
+        self.save = widgets.button("Save run", "Write a new result folder, and add its layers", save_run)
+        footer = widgets.row(self.status, self.progress, self.cancel, self.retry, self.save)
+        footer.setStretch(0, 1)
+        widgets.column(self, self.tabs, footer, grow=self.tabs)
+        session.requests.progressed.connect(self._show_progress)
+        session.requests.stepped.connect(self._show_step)
+        session.requests.changed.connect(self._show_state)
+        session.changed.connect(self._show_state)
+        session.preview.answered.connect(self._show_notes)
+        session.block.answered.connect(self._show_notes)
+        self._show_state()
+
+    def sizeHint(self) -> QSize:
+        return QSize(640, 600)
+
+    def _show_progress(self, percent: float) -> None:
+        self.progress.setValue(int(percent))
+
+    def _show_step(self, text: str) -> None:
+        self._step = text
+        self._show_state()
+
+    def _show_state(self) -> None:
+        session, picks = self._session, self._session.picks
+        busy, error = session.requests.busy, session.block.error or session.preview.error
+        waiting = (picks.block and not session.block.current) or (picks.target and not session.preview.current)
+        if busy:
+            status = f"{self._step}…"
+        elif waiting:
+            status = error or "Cancelled."
+        else:
+            status = session.preview.answer["summary"][0] if session.preview.answer else ""
+        self.status.setText(status)
+        self.status.setToolTip(widgets.as_text(status))
+        self.progress.setVisible(busy)
+        self.cancel.setVisible(busy)
+        self.retry.setVisible(bool(waiting) and not busy)
+        self.save.setEnabled(session.preview.current and not busy)
+        self.units.setCurrentIndex(self.units.findData(picks.units))
+        for canvas in (self.window_tab.canvas, self.correlation.canvas):
+            veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if session.stale else ""
+            placeholder = status if busy or waiting else _PICK if picks.block else _WELCOME
+            if (veil, placeholder) != (canvas.veil, canvas.placeholder):
+                canvas.veil, canvas.placeholder = veil, placeholder
+                canvas.update()
+
+    def _show_notes(self) -> None:
+        preview, block = self._session.preview.answer or {}, self._session.block.answer or {}
+        warnings = preview.get("warnings", block.get("problems", []))
+        left_out = list(dict.fromkeys(line for value in preview.get("calibration", ()) for line in value["left_out"]))
+        parts = {
+            "Summary": preview.get("summary"),
+            "Warnings and assumptions": warnings,
+            "Left out of the fit": left_out,
+        }
+        sections = ("\n• ".join([title, *lines]) for title, lines in parts.items() if lines)
+        self.notes.setPlainText("\n\n".join(sections))
+        self.tabs.setTabText(self.tabs.indexOf(self.notes), f"Notes ({len(warnings)})" if warnings else "Notes")

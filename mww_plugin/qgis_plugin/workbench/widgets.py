@@ -1,0 +1,117 @@
+"""Small parts that the panels share. Names come from files, so they are only ever shown as plain text."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable
+from typing import Any, Callable
+
+from qgis.core import QgsApplication
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QIcon
+from qgis.PyQt.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QTreeWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mww_plugin.common.resources import resource
+
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def icon(name: str) -> QIcon:
+    """One of ours, or else of QGIS's theme."""
+    path = resource("icons", f"{name}.svg")
+    return QIcon(str(path)) if path.is_file() else QgsApplication.getThemeIcon(f"/{name}.svg")
+
+
+def as_text(text: str) -> str:
+    """For a tool tip or the message bar, which would otherwise take a name for markup."""
+    return f"<span>{html.escape(text)}</span>"
+
+
+def label(text: str = "", *, lines: int = 0) -> QLabel:
+    """With `lines`, it keeps that height, so that a change of its text never resizes the plot beside it."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(True)
+    if lines:
+        widget.setStyleSheet("QLabel { padding: 0; margin: 0; border: none; }")  # the dark themes add some
+        widget.setIndent(0)
+        widget.setFixedHeight(lines * widget.fontMetrics().lineSpacing() + 4)
+        widget.setAlignment(Qt.AlignmentFlag.AlignTop)
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+def button(text: str, tip: str, slot: Callable[[], Any]) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setToolTip(tip)
+    widget.setAutoDefault(False)
+    widget.clicked.connect(lambda: slot())
+    return widget
+
+
+def choice(chosen: Callable[[Any], Any], options: Iterable[tuple[str, Any]] = ()) -> QComboBox:
+    """Calls back with the option's value, and only when the user chooses."""
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(8)
+    offer(box, options, None)
+    box.activated.connect(lambda index: chosen(box.itemData(index)))
+    return box
+
+
+def offer(box: QComboBox, options: Iterable[tuple[str, Any]], current: Any) -> None:
+    listed = list(options)
+    if listed != [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
+        box.clear()
+        for text, value in listed:
+            box.addItem(text, value)
+    box.setCurrentIndex(max(box.findData(current), 0))
+
+
+def table(headings: list[str]) -> QTreeWidget:
+    widget = QTreeWidget()
+    widget.setHeaderLabels(headings)
+    widget.setRootIsDecorated(False)
+    widget.setUniformRowHeights(True)
+    widget.setStyleSheet("QTreeView::item { padding-top: 0; padding-bottom: 0; }")
+    return widget
+
+
+def row(*parts: QWidget | str | None) -> QHBoxLayout:
+    """Text becomes a label, and None a stretch."""
+    layout = QHBoxLayout()
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(QLabel(part) if isinstance(part, str) else part)
+    return layout
+
+
+def column(owner: QWidget, *parts: QWidget | QLayout, grow: QWidget, margin: int = 3) -> None:
+    layout = QVBoxLayout(owner)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(3)
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part, int(part is grow))
+        else:
+            layout.addLayout(part)
+
+
+def number(text: str) -> float:
+    """As typed, with a point or a comma. Raises ValueError."""
+    value = float(text.strip().replace(",", "."))
+    if not abs(value) < float("inf"):
+        raise ValueError(text)
+    return value

@@ -1,0 +1,171 @@
+"""Joins the session to QGIS's desktop: the two docks, the map, the message bar and the project."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import Any, Callable
+
+from qgis.core import Qgis, QgsProject, QgsSettings
+from qgis.gui import QgsDockWidget
+from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QObject, Qt
+from qgis.PyQt.QtWidgets import QAction, QFileDialog, QWidget
+
+from mww_plugin.qgis_plugin import NAME
+from mww_plugin.qgis_plugin.client import WorkerClient
+from mww_plugin.qgis_plugin.workbench import storage, widgets
+from mww_plugin.qgis_plugin.workbench.block_layers import BlockLayers
+from mww_plugin.qgis_plugin.workbench.fault_source import FaultSource
+from mww_plugin.qgis_plugin.workbench.map_tools import BlockMap
+from mww_plugin.qgis_plugin.workbench.picking import Picking
+from mww_plugin.qgis_plugin.workbench.picks import Picks
+from mww_plugin.qgis_plugin.workbench.picks_panel import PicksPanel
+from mww_plugin.qgis_plugin.workbench.plan_dialog import PlanDialog
+from mww_plugin.qgis_plugin.workbench.runs import save_run
+from mww_plugin.qgis_plugin.workbench.session import Session
+from mww_plugin.qgis_plugin.workbench.views_panel import ViewsPanel
+
+_LAST_FOLDER, _EXAMPLE = "mww/last_folder", "Example block"
+_NOTE_SECONDS = 6
+
+
+class Workbench(QObject):
+    def __init__(self, iface: Any, client: WorkerClient, project: QgsProject) -> None:
+        super().__init__()
+        self._iface, self._project = iface, project
+        self._message: Any = None
+        self.session = session = Session(client)
+        self.layers = BlockLayers(session, project)
+        self.faults = FaultSource(session, self.layers, project)
+        self.map = BlockMap(iface.mapCanvas(), session, self.layers)
+        self.plan_dialog = PlanDialog(session, iface.mainWindow())
+        self.picking = Picking(session, self.map, self.plan_dialog)
+        self.actions = {
+            "open": self._action("mActionFileOpen", "Open a block…", self._ask_for_block),
+            "example": self._action("mww", "Open the example block…", self._ask_for_example),
+            "refresh": self._action("mActionRefresh", "Read the block's files again", session.refresh),
+            "undo": self._action("mActionUndo", "Undo the last pick or edit", session.undo),
+        }
+        buttons = list(self.actions.values())
+        self.picks_panel = PicksPanel(session, project, [buttons[:2], list(self.picking.actions.values()), buttons[2:]])
+        self.views = ViewsPanel(session, partial(save_run, session, project))
+        self.docks = [
+            self._dock("Offsets", "MwwOffsets", self.picks_panel, Qt.DockWidgetArea.LeftDockWidgetArea),
+            self._dock(NAME, "MwwViews", self.views, Qt.DockWidgetArea.RightDockWidgetArea),
+        ]
+        self.layers.created.connect(self._show_block)
+        self.views.window_tab.canvas.pointed.connect(self.map.mark)
+        self.views.tops.plan_wanted.connect(self.plan_dialog.edit_target)
+        session.failed.connect(partial(self._say, Qgis.MessageLevel.Warning, 0))
+        session.told.connect(partial(self._say, Qgis.MessageLevel.Info, _NOTE_SECONDS))
+        session.preview.answered.connect(self._withdraw_failure)
+        session.changed.connect(self._store)
+        self._outside = [
+            (project.cleared, self._forget),
+            (project.writeProject, self._store),  # again, since the paths count from the file being written
+            (project.layersAdded, self.picks_panel.show_picks),
+            (project.layersRemoved, self.picks_panel.show_picks),
+        ]
+        for signal, slot in self._outside:
+            signal.connect(slot)
+        self._store()
+
+    def show(self) -> None:
+        for dock in self.docks:
+            dock.setUserVisible(True)
+
+    def restore(self) -> None:
+        """Take up the picks that the project holds."""
+        try:
+            self.session.start_over(storage.read_picks(self._project))
+        except ValueError as error:
+            self.session.failed.emit(str(error))
+
+    def open_example(self, folder: Path) -> None:
+        def opened(_: object = None) -> None:
+            self.session.open_block(str(folder))
+
+        if (folder / "wells.csv").is_file():
+            opened()
+        else:
+            failed = self.session.failed.emit
+            self.session.requests.start("Making the example", "example", {"out": str(folder)}, opened, failed)
+
+    def remove(self) -> None:
+        """The picks stay in the project, so that they come back with the plugin."""
+        for signal, slot in self._outside:
+            signal.disconnect(slot)
+        self.session.requests.close()
+        self._withdraw()
+        self.faults.release()
+        self.picking.remove()
+        self.map.remove()
+        self.layers.remove()
+        for dock in self.docks:
+            self._iface.removeDockWidget(dock)
+        for part in (*self.docks, self.plan_dialog, self.session, self):
+            sip.delete(part)
+
+    def _action(self, icon: str, text: str, slot: Callable[[], None]) -> QAction:
+        action = QAction(widgets.icon(icon), text, self)
+        action.triggered.connect(lambda: slot())
+        return action
+
+    def _dock(self, title: str, name: str, panel: QWidget, area: Qt.DockWidgetArea) -> QgsDockWidget:
+        dock = QgsDockWidget(title, self._iface.mainWindow())
+        dock.setObjectName(name)
+        dock.setWidget(panel)
+        dock.closed.connect(self.picking.put_down)
+        window = self._iface.mainWindow()
+        # Where the user last left it, or else with enough of a small screen for the window or the list.
+        if not window.restoreDockWidget(dock):
+            self._iface.addDockWidget(area, dock)
+            dock.show()
+            if area == Qt.DockWidgetArea.RightDockWidgetArea:
+                window.resizeDocks([dock], [int(0.46 * window.width())], Qt.Orientation.Horizontal)
+            else:
+                window.resizeDocks([dock], [int(0.85 * window.height())], Qt.Orientation.Vertical)
+        return dock
+
+    def _ask_for_folder(self, title: str) -> str:
+        start = str(QgsSettings().value(_LAST_FOLDER, str(Path.home())))
+        folder = QFileDialog.getExistingDirectory(self._iface.mainWindow(), title, start)
+        if folder:
+            QgsSettings().setValue(_LAST_FOLDER, folder)
+        return folder
+
+    def _ask_for_block(self) -> None:
+        if folder := self._ask_for_folder("Open a block: the folder that holds wells.csv"):
+            self.session.open_block(folder)
+
+    def _ask_for_example(self) -> None:
+        if folder := self._ask_for_folder("Choose where to put the example block"):
+            self.open_example(Path(folder) if Path(folder).name == _EXAMPLE else Path(folder) / _EXAMPLE)
+
+    def _show_block(self) -> None:
+        self.map.zoom_to_block()
+        self.picking.use("offsets" if self.session.picks.target else "target")
+
+    def _store(self) -> None:
+        storage.write_picks(self._project, self.session.picks)
+        self.actions["undo"].setEnabled(bool(self.session.history))
+        self.actions["refresh"].setEnabled(bool(self.session.picks.block))
+
+    def _forget(self) -> None:
+        self.session.start_over(Picks())
+
+    def _say(self, level: Qgis.MessageLevel, seconds: int, text: str) -> None:
+        """One message at a time, so that they do not pile up as the user picks."""
+        self._withdraw()
+        bar = self._iface.messageBar()
+        self._message = bar.pushWidget(bar.createMessage(NAME, widgets.as_text(text)), level, seconds)
+
+    def _withdraw_failure(self) -> None:
+        if self._message is not None and not sip.isdeleted(self._message) and not self._message.duration():
+            self._withdraw()
+
+    def _withdraw(self) -> None:
+        if self._message is not None and not sip.isdeleted(self._message):
+            self._iface.messageBar().popWidget(self._message)
+        self._message = None
