@@ -5,11 +5,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 from unittest.mock import Mock
 
+import driver
 import pytest
 from qgis.core import QgsApplication, QgsLayerTreeModel, QgsProject, QgsSettings
 from qgis.gui import QgisInterface, QgsLayerTreeView, QgsMapCanvas, QgsMessageBar
@@ -60,6 +60,8 @@ def iface():
     interface.mainWindow.return_value = window
     interface.mapCanvas.return_value = QgsMapCanvas(window)
     interface.messageBar.return_value = QgsMessageBar(window)
+    interface.addDockWidget.side_effect = window.addDockWidget
+    interface.removeDockWidget.side_effect = window.removeDockWidget
     interface.activeLayer.return_value = None
     tree = interface.layerTreeView.return_value = QgsLayerTreeView(window)
     tree.setModel(QgsLayerTreeModel(QgsProject.instance().layerTreeRoot(), tree))
@@ -123,13 +125,4 @@ def qgis_process():
 
 @pytest.fixture
 def wait_until():
-    """Runs the event loop until a condition holds. The limit only ends a hang."""
-
-    def wait(condition):
-        deadline = time.monotonic() + 300
-        while not condition():
-            assert time.monotonic() < deadline
-            QgsApplication.processEvents()
-            time.sleep(0.01)
-
-    return wait
+    return driver.wait_until

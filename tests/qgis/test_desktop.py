@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 SCRIPT = """
 import json, os, sys, traceback
@@ -36,11 +37,45 @@ os._exit(0)
 """
 
 
-def test_the_plugin_starts_light_loads_its_layers_and_unloads_clean(profile, block, tmp_path):
-    (tmp_path / "script.py").write_text(SCRIPT)
+WORKBENCH = """
+import os
+from driver import on_desktop
+from qgis.core import QgsProject
+from qgis.utils import iface
+
+def story(user, window):
+    user.session.open_block(os.environ["BLOCK"])
+    user.settle()
+    for well in ("P1", "C2"):
+        user.click_map(well)
+    picks = user.session.picks
+    assert len(picks.offsets) == 11 and QgsProject.instance().write(os.path.abspath("study.qgz"))
+    iface.newProject()
+    assert iface.addProject(os.path.abspath("study.qgz"))
+    user.settle()
+    assert user.session.picks == picks and user.plot.axes and user.bench.layers.layer("links").featureCount() == 11
+    assert (window.width(), window.height()) == (1366, 768)
+
+on_desktop(story)
+"""
+
+
+def run_desktop(script, profile, block, tmp_path):
+    (tmp_path / "script.py").write_text(script)
     options = ["--profiles-path", str(profile.parents[1]), "--nologo", "--noversioncheck", "--code", "script.py"]
     environment = {**os.environ, "QT_QPA_PLATFORM": "xcb", "BLOCK": str(block)}
+    environment["PYTHONPATH"] = os.pathsep.join(
+        filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")])
+    )
     subprocess.run(["xvfb-run", "-a", "timeout", "200", "qgis", *options], cwd=tmp_path, env=environment, check=True)
+
+
+def test_the_workbench_fits_a_small_screen_and_comes_back_with_its_project(profile, block, tmp_path):
+    run_desktop(WORKBENCH, profile, block, tmp_path)
+
+
+def test_the_plugin_starts_light_loads_its_layers_and_unloads_clean(profile, block, tmp_path):
+    run_desktop(SCRIPT, profile, block, tmp_path)
     assert json.loads((tmp_path / "seen.json").read_text()) == {
         "started": [True, True, False],
         "engine": [],

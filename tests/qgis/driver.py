@@ -1,0 +1,133 @@
+"""A user at the workbench, with a mouse. The tests, the screenshots and the benchmark share it."""
+
+import faulthandler
+import os
+import sys
+import time
+import traceback
+
+from qgis.core import QgsApplication, QgsGeometry, QgsPointXY
+from qgis.PyQt.QtCore import QEvent, QPoint, QPointF, Qt
+from qgis.PyQt.QtGui import QMouseEvent, QWheelEvent
+from qgis.PyQt.QtTest import QTest
+from qgis.PyQt.QtWidgets import QDialogButtonBox, QDockWidget, QToolBar
+
+LEFT, NO_BUTTON, NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+
+
+def wait_until(condition):
+    """Runs the event loop until a condition holds. The limit only ends a hang."""
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline
+        QgsApplication.processEvents()
+        time.sleep(0.002)
+
+
+def move(widget, pixel, buttons=NO_BUTTON, keys=NO_KEY):
+    QgsApplication.sendEvent(widget, QMouseEvent(QEvent.Type.MouseMove, QPointF(pixel), NO_BUTTON, buttons, keys))
+
+
+def drag(widget, pixels, keys=NO_KEY):
+    QTest.mousePress(widget, LEFT, keys, pixels[0])
+    for pixel in pixels[1:]:
+        move(widget, pixel, LEFT, keys)
+    QTest.mouseRelease(widget, LEFT, keys, pixels[-1])
+
+
+def click(widget, pixel=None):
+    QTest.mouseClick(widget, LEFT, NO_KEY, widget.rect().center() if pixel is None else pixel)
+
+
+def tick(box):
+    click(box, QPoint(8, box.height() // 2))
+
+
+def scroll(widget, pixel, notches):
+    place, phase = QPointF(pixel), Qt.ScrollPhase.NoScrollPhase
+    event = QWheelEvent(place, place, QPoint(), QPoint(0, 120 * notches), NO_BUTTON, NO_KEY, phase, False)
+    QgsApplication.sendEvent(widget, event)
+
+
+def choose(box, value):
+    assert box.findData(value) >= 0
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
+
+
+def press_ok(dialog):
+    click(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
+
+
+class User:
+    def __init__(self, workbench):
+        self.bench, self.session, self.views = workbench, workbench.session, workbench.views
+        self.map, self.plot = workbench.map.canvas.viewport(), workbench.views.window_tab.canvas
+
+    @property
+    def profile(self):
+        return self.session.preview.answer["window"]["profile"]
+
+    def settle(self):
+        wait_until(lambda: not self.session.requests.busy)
+        QgsApplication.processEvents()
+        self.views.repaint()
+
+    def tab(self, tab):
+        bar = self.views.tabs.tabBar()
+        click(bar, bar.tabRect(self.views.tabs.indexOf(tab)).center())
+        self.settle()
+        return tab
+
+    def tool(self, name):
+        click(
+            self.bench.picks_panel.toolbar.widgetForAction({**self.bench.actions, **self.bench.picking.actions}[name])
+        )
+
+    def pixel(self, well, east=0.0, north=0.0):
+        """Of a well's head on the map, or of a spot some metres from it."""
+        head = QgsGeometry.fromWkt(self.session.wells[well]["wkt"]).asPoint()
+        spot = self.bench.map.on_canvas(QgsGeometry.fromPointXY(QgsPointXY(head.x() + east, head.y() + north)))
+        pixel = self.bench.map.canvas.getCoordinateTransform().transform(spot.asPoint())
+        return QPoint(round(pixel.x()), round(pixel.y()))
+
+    def click_map(self, well, east=0.0, north=0.0):
+        click(self.map, self.pixel(well, east, north))
+        self.settle()
+
+    def lasso(self, well, metres, keys=NO_KEY):
+        corners = ((-1, -1), (-1, 1), (1, 1), (1, -1))
+        drag(self.map, [self.pixel(well, east * metres, north * metres) for east, north in corners], keys)
+        self.settle()
+
+    def plot_pixel(self, weight, md):
+        return QPoint(round(self.plot.across(self.session.units.weight.convert(weight))), round(self.plot.level_of(md)))
+
+
+def on_desktop(story):
+    """Runs `story(user, window)` in the real desktop, laid out for a small screen, and ends QGIS."""
+    import qgis.utils
+
+    faulthandler.enable(sys.__stderr__)
+    sys.excepthook = lambda *error: traceback.print_exception(*error, file=sys.__stderr__)
+    status = 1
+    try:
+        window, menu = qgis.utils.iface.mainWindow(), qgis.utils.plugins["mww_plugin"].menu
+        window.setGeometry(0, 0, 1366, 768)
+        for dock in window.findChildren(QDockWidget):
+            dock.setVisible(dock.objectName() == "Layers")
+        for bar in window.findChildren(QToolBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            bar.setVisible(bar.objectName() in ("mFileToolBar", "mMapNavToolBar", "mPluginToolBar"))
+        window.insertToolBar(qgis.utils.iface.mapNavToolToolBar(), qgis.utils.iface.pluginToolBar())
+        qgis.utils.iface.newProject()
+        QTest.qWait(200)
+        menu.actions[0].trigger()
+        QTest.qWait(500)
+        qgis.utils.iface.messageBar().clearWidgets()
+        story(User(menu.workbench), window)
+        qgis.utils.unloadPlugin("mww_plugin")
+        status = 0
+    except BaseException:
+        traceback.print_exc(file=sys.__stderr__)
+    sys.__stdout__.flush()
+    os._exit(status)
