@@ -1,6 +1,6 @@
 """Blind errors of the LSTM beside the physics', against the post-drill curves of each hidden well.
 
-    python scripts/score_lstm.py BLOCK... [--methods A,B] [--out DIR]
+python scripts/score_lstm.py BLOCK... [--methods A,B] [--out DIR]
 """
 
 import argparse
