@@ -75,16 +75,22 @@ def _below_evidence(carry: Carry) -> Array:
 
 def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErrors:
     """A well leaves together with its sidetracks."""
-    carries = {}
-    for well in wells:
-        others = nearest_wells(well.rows, [other for other in wells if other.rows.well.family != well.rows.well.family])
-        if others:
-            carries[well] = Carry(Blend([match(well.rows, other.rows) for other in others]), others)
-    if not carries:
+    neighbours = {
+        well: others
+        for well in wells
+        if (
+            others := nearest_wells(
+                well.rows, [each for each in wells if each.rows.well.family != well.rows.well.family]
+            )
+        )
+    }
+    if not neighbours:
         return BlindErrors({})
-    spacing = max(float(np.median([np.median(carry.blend.distance.min(axis=0)) for carry in carries.values()])), 500.0)
+    apart = [np.linalg.norm(others[0].rows.place - well.rows.place) for well, others in neighbours.items()]
+    spacing = max(float(np.median(apart)), 500.0)
     blind, sonic_misses, mud_misses, remote, pore_misses = {}, [], [], [], []
-    for well, carry in carries.items():
+    for well, others in neighbours.items():
+        carry = Carry(Blend([match(well.rows, other.rows) for other in others]), others)
         rows, far = well.rows, remoteness(carry, spacing)
         sonic = blend_log(carry.blend, [other.rock for other in carry.wells], "sonic")
         sonic_misses.append(_misses(*sonic, well.rock["sonic"]))

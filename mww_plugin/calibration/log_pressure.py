@@ -89,12 +89,14 @@ class LogPressure:
 def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Collection[Test] = ()) -> LogPressure:
     samples = shale_samples(wells, skipped)
 
+    by_well, row = samples.groupby("well").indices, samples.row.to_numpy(int)
+
     def at_samples(name: str, mechanism: Mechanism | None = None) -> Array:
         values = np.zeros(len(samples))
         for well in wells:
-            own = (samples.well == well.name).to_numpy()
+            own = by_well.get(well.name, [])
             curve = _pin(well.rows, name) if mechanism is None else _unloaded(well.rows, mechanism)
-            values[own] = curve[samples.row.to_numpy(int)[own]]
+            values[own] = curve[row[own]]
         return values
 
     def fit(name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:

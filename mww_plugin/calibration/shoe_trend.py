@@ -14,6 +14,7 @@ from mww_plugin.physics.arrays import Array
 # Standard deviations in sg: of one test, of a well's neighbourhood, and of a depth within that neighbourhood.
 _SCATTER, _REGIONAL, _LOCAL = 0.05, 0.04, 0.06
 _ACROSS, _DOWN = 10_000.0, 150.0  # metres over which those last two fade
+_KNOT_STEP = 20
 
 
 class Places(NamedTuple):
@@ -42,6 +43,13 @@ class ShoeTrend:
     def at(self, places: Places) -> Array:
         return _covariance(places, self.places) @ self._weights
 
+    def along(self, well: Places) -> Array:
+        """The same down a well. What near tests add changes slowly, so it is worked out only every few rows."""
+        rows = np.arange(len(well.x))
+        knots = np.append(rows[:-1:_KNOT_STEP], rows[-1])
+        local = np.interp(rows, knots, _local_covariance(well.take(knots), self.places) @ self._weights)
+        return well.trend_terms() @ (self.places.trend_terms().T @ self._weights) + local
+
     def beyond(self, burial: Array) -> Array:
         """Metres above (negative) or below (positive) the depths that the tests speak for."""
         return burial - np.clip(burial, self.places.burial.min() - _DOWN, self.places.burial.max() + _DOWN)
@@ -62,6 +70,10 @@ class ShoeTrend:
 
 
 def _covariance(these: Places, those: Places) -> Array:
+    return these.trend_terms() @ those.trend_terms().T + _local_covariance(these, those)
+
+
+def _local_covariance(these: Places, those: Places) -> Array:
     near = np.exp(-np.hypot(these.x[:, None] - those.x, these.y[:, None] - those.y) / _ACROSS)
     level = np.exp(-0.5 * ((these.burial[:, None] - those.burial) / _DOWN) ** 2)
-    return these.trend_terms() @ those.trend_terms().T + near * (_REGIONAL**2 + _LOCAL**2 * level)
+    return near * (_REGIONAL**2 + _LOCAL**2 * level)

@@ -93,7 +93,7 @@ class StressFit:
             return usual
         rows, places = rock.rows, self.places(rock, pore)
         beyond = trend.beyond(rows.burial)
-        pressure = rows.hydrostatic + rows.mpa(_expected(places, default) + trend.at(places))
+        pressure = rows.hydrostatic + rows.mpa(_expected(places, default) + trend.along(places))
         ratio = np.clip(stress_ratio(pressure, rock.overburden, pore), *_RATIO_LIMITS)
         # Outside the tested depths only the ratio carries on, and one above the usual is not trusted far.
         tested = np.median(default + trend.departure / (trend.places.room - trend.places.overpressure))
