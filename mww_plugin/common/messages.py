@@ -37,6 +37,8 @@ def decode(line: bytes) -> Message:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, (str, int)):  # first, since the checks below are slow
+        return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, Mapping):

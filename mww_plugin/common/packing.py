@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from base64 import b64decode, b64encode
-from itertools import groupby
+from itertools import chain, groupby, repeat
 from typing import Any
 
 _FLOATS, _RUNS = "$floats", "$runs"
@@ -20,7 +20,8 @@ def pack(value: Any) -> Any:
         return value
     if value.dtype.kind == "f":
         return {_FLOATS: b64encode(value.astype(float).tobytes()).decode("ascii")}
-    return {_RUNS: [[label, len(list(run))] for label, run in groupby(value.tolist())]}
+    runs = [(label, len(list(run))) for label, run in groupby(value.tolist())]
+    return {_RUNS: [label for label, _ in runs], "lengths": [length for _, length in runs]}
 
 
 def unpack(value: Any) -> Any:
@@ -32,5 +33,5 @@ def unpack(value: Any) -> Any:
     if _FLOATS in value:
         return array("d", b64decode(value[_FLOATS]))
     if _RUNS in value:
-        return [each for label, count in value[_RUNS] for each in [label] * count]
+        return list(chain.from_iterable(map(repeat, value[_RUNS], value["lengths"])))
     return {key: unpack(each) for key, each in value.items()}

@@ -60,6 +60,12 @@ def preview(context: "Context", *, units: str, **picks: Any) -> "Answer":
     return answer
 
 
+def correlation(context: "Context", *, units: str, **picks: Any) -> "Answer":
+    from mww_plugin.workflows.correlation import correlation_view
+
+    return {"wells": pack(correlation_view(_predict(context, context.progress, **picks)))}
+
+
 def save_run(context: "Context", *, out: str, units: str, **picks: Any) -> "Answer":
     from mww_plugin.workflows.preview import EditedResult
 
@@ -78,4 +84,4 @@ def _predict(context: "Context", progress: Progress, *, block: str, edits: Edits
     return result
 
 
-JOBS = (block_map, contours, site, try_draft, save_draft, preview, save_run)
+JOBS = (block_map, contours, site, try_draft, save_draft, preview, correlation, save_run)

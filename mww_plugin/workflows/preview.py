@@ -10,7 +10,6 @@ from mww_plugin.calibration.pore_carry import Carry
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.workflows import notes, views
 from mww_plugin.workflows.block_map import link_view
-from mww_plugin.workflows.correlation import correlation_view
 from mww_plugin.workflows.result import Result
 
 _NAMED_WELLS = 3
@@ -23,12 +22,20 @@ def preview_view(result: Result, units: UnitSystem) -> dict[str, Any]:
         "offsets": result.chosen.table(units).to_dict("records") if result.chosen else [],
         "support": _support(result),
         "mud_verdict": _mud_verdict(result, units),
-        "correlation": correlation_view(result),
-        "calibration": result.calibration.to_dict("records"),
+        "calibration": _calibration(result),
         "summary": notes.summary_lines(result, units),
         "warnings": notes.warnings_for(result, units),
         **link_view(result),
     }
+
+
+def _calibration(result: Result) -> list[dict[str, Any]]:
+    """Kept, because a change of offsets leaves it as it was."""
+    memo = result.study.block.memo
+    if memo.get("calibration shown", (None,))[0] is not result.fitted:
+        memo["calibration shown"] = (result.fitted, result.calibration.to_dict("records"))
+    rows: list[dict[str, Any]] = memo["calibration shown"][1]
+    return rows
 
 
 def _support(result: Result) -> list[dict[str, Any]]:

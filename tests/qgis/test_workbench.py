@@ -322,9 +322,15 @@ def test_picks_that_cannot_be_read_are_reported(desktop, iface, project, tmp_pat
     assert words in message(iface)
 
 
-def test_a_folder_that_is_no_block_is_reported(desktop, iface, tmp_path):
-    user = desktop(tmp_path)
+def test_a_lost_block_is_reported_and_keeps_its_picks_until_it_is_found(desktop, iface, block, tmp_path):
+    (tmp_path / block.name).mkdir()
+    user = desktop(tmp_path / block.name)
     assert "wells.csv" in message(iface) and "wells.csv" in user.plot.placeholder
+    user.session.change(target="P1", offsets=["C2"])
+    user.settle()
+    user.session.open_block(str(block))
+    user.settle()
+    assert offsets_everywhere(user) == {"C2"}
 
 
 def test_unloading_in_mid_run_leaves_nothing_behind(desktop, plugin, iface, project, block):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from functools import cache
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -41,6 +42,7 @@ class DepthCanvas(QWidget):
         self._settle.setInterval(_SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self.redraw)
         self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(380, 200)
 
     def whole(self) -> Span | None:
@@ -89,8 +91,7 @@ class DepthCanvas(QWidget):
             except Exception:  # QGIS would open its error dialog in the middle of a paint, and crash
                 QgsMessageLog.logMessage(traceback.format_exc(), NAME, Qgis.MessageLevel.Critical)
                 self.placeholder = "This could not be drawn. Please report it, with the log."
-        with style.styled(dark=self.dark):
-            ground, ink, mark = (QColor(style.tone(each)) for each in ("white", style.INK, style.PINNED))
+        ground, ink, mark = map(QColor, _colours(dark=self.dark))
         painter = QPainter(self)
         painter.fillRect(self.rect(), ground)
         painter.setPen(ink)
@@ -197,6 +198,13 @@ class DepthCanvas(QWidget):
         painter.fillRect(badge, QColor(style.CLASSES["critical"]))
         painter.setPen(QColor(style.INK))
         painter.drawText(badge, int(Qt.AlignmentFlag.AlignCenter), self.veil)
+
+
+@cache
+def _colours(*, dark: bool) -> list[str]:
+    """Of the ground, the text and the cursor."""
+    with style.styled(dark=dark):
+        return [style.tone(each) for each in ("white", style.INK, style.PINNED)]
 
 
 def to_image(picture: FigureCanvasAgg, ratio: float) -> QImage:

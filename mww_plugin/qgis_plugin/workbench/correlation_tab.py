@@ -88,7 +88,9 @@ class CorrelationCanvas(DepthCanvas):
         return float(np.clip(top["top"] + self.depth_at(level) - self.depth_at(start), highest, lowest))
 
     def _top_near(self, pixel: QPoint) -> Data | None:
-        if not (self.wells and self._session.target_preview) or pixel.x() > self.across(WELL_WIDTH):
+        if not (self.wells and self.wells[0].well["well"] == self._session.picks.target) or pixel.x() > self.across(
+            WELL_WIDTH
+        ):
             return None
         distances = [(abs(self.level_of(unit["top"]) - pixel.y()), unit) for unit in self.wells[0].units]
         near = [each for each in distances if each[0] <= _REACH_PIXELS]
@@ -113,7 +115,7 @@ class CorrelationTab(QWidget):
         controls = widgets.row(self.stage, None, "Flatten on", self.flatten)
         widgets.column(self, controls, self.canvas, self.scroll_bar, self.reading, grow=self.canvas)
         self.canvas.read.connect(lambda text: self.reading.setText(text or _HINT))
-        for signal in (session.preview.answered, self.scroll_bar.valueChanged, self.canvas.resized):
+        for signal in (session.correlation.answered, self.scroll_bar.valueChanged, self.canvas.resized):
             signal.connect(self._show)
 
     def _start_again(self, _: Any) -> None:
@@ -121,7 +123,7 @@ class CorrelationTab(QWidget):
         self._show()
 
     def _show(self) -> None:
-        wells = (self._session.preview.answer or {}).get("correlation", [])
+        wells = (self._session.correlation.answer or {}).get("wells", [])
         tops = {unit["key"]: unit["name"] for well in wells[:1] for unit in well["units"]}
         options = [("Sea level", ""), *((name, key) for key, name in tops.items())]
         widgets.offer(self.flatten, options, self.flatten.currentData())

@@ -98,6 +98,10 @@ class Question(QObject):
     def current(self) -> bool:
         return self.answer is not None and self._answered == self._wanted
 
+    @property
+    def stale(self) -> bool:
+        return self.answer is not None and not self.current
+
     def ask(self, arguments: Data | None, *, again: bool = False) -> None:
         """None withdraws the question and its answer. `again` asks even what has been answered."""
         if arguments == self._wanted and not again:

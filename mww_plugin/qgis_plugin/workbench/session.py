@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Callable
 
 from qgis.PyQt.QtCore import QObject, pyqtSignal
@@ -32,17 +33,15 @@ class Session(QObject):
         self.preview = Question(self.requests, "preview", "Predicting the window")
         self.block = Question(self.requests, "block_map", "Opening the block")
         self.contours = Question(self.requests, "contours", "Contouring")
-        self._questions = (self.preview, self.block, self.contours)
+        self.correlation = Question(self.requests, "correlation", "Correlating the wells")
+        self._correlating = False
+        self._questions = (self.preview, self.block, self.contours, self.correlation)
         for question in self._questions:
             question.failed.connect(self.failed)
 
     @property
     def units(self) -> UnitSystem:
         return unit_system(self.picks.units)
-
-    @property
-    def stale(self) -> bool:
-        return self.preview.answer is not None and not self.preview.current
 
     @property
     def wells(self) -> dict[str, Data]:
@@ -94,9 +93,16 @@ class Session(QObject):
             question.give_up()
         self.requests.cancel()
 
+    def correlate(self, wanted: bool) -> None:
+        """Only while it is looked at, since it would slow every pick."""
+        self._correlating = wanted
+        self._ask()
+
     def open_block(self, folder: str) -> None:
         if folder == self.picks.block:
             self.refresh()
+        elif self.block.error and Path(folder).name == Path(self.picks.block).name:
+            self.change(block=folder)  # a project's lost block is found again, and the picks still hold
         else:
             self.adopt(Picks(block=folder, units=self.picks.units))
 
@@ -171,4 +177,8 @@ class Session(QObject):
         contours = {**picks.block_arguments(), "top": picks.contour_top, "units": picks.units}
         self.block.ask(picks.block_arguments() if picks.block else None, again=again)
         self.preview.ask(picks.run_arguments() if picks.target else None, again=again)
+        if self._correlating or not picks.target:
+            self.correlation.ask(picks.run_arguments() if picks.target else None, again=again)
+        elif again:
+            self.correlation.ask(None)
         self.contours.ask(contours if picks.contour_top else None, again=again)

@@ -49,6 +49,7 @@ class ViewsPanel(QWidget):
         footer = widgets.row(self.status, self.progress, self.cancel, self.retry, self.save)
         footer.setStretch(0, 1)
         widgets.column(self, self.tabs, footer, grow=self.tabs)
+        self.tabs.currentChanged.connect(self._turn_to)
         session.requests.progressed.connect(self._show_progress)
         session.requests.stepped.connect(self._show_step)
         session.requests.changed.connect(self._show_state)
@@ -60,6 +61,10 @@ class ViewsPanel(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(640, 600)
 
+    def _turn_to(self, index: int) -> None:
+        self._session.correlate(self.tabs.widget(index) is self.correlation)
+        self._show_state()
+
     def _show_progress(self, percent: float) -> None:
         self.progress.setValue(int(percent))
 
@@ -69,8 +74,11 @@ class ViewsPanel(QWidget):
 
     def _show_state(self) -> None:
         session, picks = self._session, self._session.picks
-        busy, error = session.requests.busy, session.block.error or session.preview.error
-        waiting = (picks.block and not session.block.current) or (picks.target and not session.preview.current)
+        busy, error = session.requests.busy, session.block.error or session.preview.error or session.correlation.error
+        shown = [session.preview, *([session.correlation] if self.tabs.currentWidget() is self.correlation else [])]
+        waiting = (picks.block and not session.block.current) or (
+            picks.target and not all(each.current for each in shown)
+        )
         if busy:
             status = f"{self._step}…"
         elif waiting:
@@ -84,8 +92,11 @@ class ViewsPanel(QWidget):
         self.retry.setVisible(bool(waiting) and not busy)
         self.save.setEnabled(session.preview.current and not busy)
         self.units.setCurrentIndex(self.units.findData(picks.units))
-        for canvas in (self.window_tab.canvas, self.correlation.canvas):
-            veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if session.stale else ""
+        for canvas, question in (
+            (self.window_tab.canvas, session.preview),
+            (self.correlation.canvas, session.correlation),
+        ):
+            veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if question.stale else ""
             placeholder = status if busy or waiting else _PICK if picks.block else _WELCOME
             if (veil, placeholder) != (canvas.veil, canvas.placeholder):
                 canvas.veil, canvas.placeholder = veil, placeholder

@@ -97,6 +97,7 @@ class Workbench(QObject):
         for signal, slot in self._outside:
             signal.disconnect(slot)
         self.session.requests.close()
+        self.views.tabs.blockSignals(True)  # its tabs change as they are deleted
         self._withdraw()
         self.faults.release()
         self.picking.remove()
