@@ -357,7 +357,7 @@ def test_validation_trains_without_the_hidden_well(block, trained, paper, monkey
     monkeypatch.setattr(lstm_training, "train_on", train_on)
     validation = mww.validate(block, methods=["lstm", "gsm", "lstm_paper"])
     assert seen[::2] == seen[1::2] == ["12345", "0345", "01245", "01235", "01234"]
-    assert validation.methods == ("gsm", "lstm_paper", "lstm") and "than gsm" in validation.summary()
+    assert validation.methods == ("gsm", "lstm_paper", "lstm") and "the same as gsm" in validation.summary()
     scores = validation.scores.query("well == 'W0' and quantity == 'pore_sg' and reference == 'post_drill'")
     assert scores.mae.nunique() == 3
     validation.plot()

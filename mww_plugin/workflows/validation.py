@@ -210,7 +210,8 @@ class Validation:
                 line += f", {abs(change):.0%} {'WORSE' if change > 0 else 'better'} than the depth copy ({size(copy)})"
             if (physics := LSTM_METHODS.get(method)) in self.methods:
                 change = ours.mae / max(pooled.mae[reference, quantity, physics], 1e-9) - 1
-                line += f", {abs(change):.1%} {'WORSE' if change > 0 else 'better'} than {physics}"
+                verdict = f"{abs(change):.1%} {'WORSE' if change > 0 else 'better'} than"
+                line += f", {verdict if abs(change) >= 5e-4 else 'the same as'} {physics}"
             yield line + (f"; {ours.in_band:.0%} inside the range." if np.isfinite(ours.in_band) else ".")
         yield from self._cautions(method, units)
 
