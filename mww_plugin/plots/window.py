@@ -236,9 +236,10 @@ def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units
         width = f"{upper[row] - lower[row]:.{units.weight.decimals}f} {units.weight.label}"
         track.plot([lower[row], upper[row]], [depth[row]] * 2, "|-", color=tone(style.INK), lw=1.2, ms=7, zorder=7)
         level = np.clip(depth[row], depth[0], depth[-1] - 0.02 * (depth[-1] - depth[0]))
-        text = f"narrowest: {width}" if upper[row] >= lower[row] else "no window"
-        # On the side where there is room for it.
-        right = track.bbox.x1 - track.transData.transform((upper[row], level))[0] > 1.3 * track.figure.dpi
+        # To the right if it can be, and shortened for that, since on the left it hides the pore pressure.
+        inches = (track.bbox.x1 - track.transData.transform((upper[row], level))[0]) / track.figure.dpi
+        right = inches > 0.55
+        text = "no window" if upper[row] < lower[row] else f"narrowest: {width}" if inches > 1.05 else width
         track.annotate(
             text,
             ((max if right else min)(lower[row], upper[row]), level),

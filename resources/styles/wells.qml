@@ -72,7 +72,7 @@
         <text-buffer bufferDraw="1" bufferSize="0.8" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
       </text-style>
       <text-format/>
-      <placement placement="6" offsetType="1" dist="0.6" priority="8" predefinedPositionOrder="TR,TL,BR,BL,R,L,TSR,BSR" distUnits="MM"/>
+      <placement placement="6" offsetType="1" dist="0.6" priority="8" predefinedPositionOrder="T,B,TR,BR,TL,BL,R,L" distUnits="MM"/>
       <rendering drawLabels="1" obstacle="1"/>
     </settings>
   </labeling>

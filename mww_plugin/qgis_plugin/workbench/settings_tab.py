@@ -88,7 +88,7 @@ class SettingsTab(QWidget):
                 self._embolden(item, VALUE)
                 self.rows[row["name"]], self.items[row["name"]] = row, item
             self.tree.expandAll()
-            for column, letters in enumerate((25, 10, 21, 7)):
+            for column, letters in enumerate((25, 9, 19, 7)):
                 self.tree.setColumnWidth(column, letters * self.fontMetrics().horizontalAdvance("n"))
         self._show()
 
