@@ -1,5 +1,5 @@
 #!/bin/sh
-# Opens QGIS in a profile of its own, with the plugin and the example's layers: open_qgis.sh ZIP [QGIS's options]
+# Opens QGIS in a profile of its own, with the workbench on the example block: open_qgis.sh ZIP [QGIS's options]
 set -eu
 
 zip=$1

@@ -1,15 +1,11 @@
-"""Run by QGIS as it starts, in the checkout: shows the result of `make demo`."""
+"""Run by QGIS as it starts, in the checkout: opens the workbench on the block of `make demo`."""
 
 from pathlib import Path
 
-from qgis.core import QgsProject, QgsVectorLayer
-from qgis.utils import iface
+from qgis.utils import plugins
 
-from mww_plugin.qgis_plugin.layers import LAYERS, layer_source, place_in_group
+from mww_plugin.qgis_plugin.workbench.picks import Picks
 
-folder, project = Path("demo/result").absolute(), QgsProject.instance()
-for name in LAYERS:
-    layer = project.addMapLayer(QgsVectorLayer(layer_source(folder, name), name))
-    place_in_group(project, layer, folder, "P1 (gsm)")
-project.setCrs(layer.crs())
-iface.mapCanvas().zoomToFullExtent()
+menu = plugins["mww_plugin"].menu
+menu.show_workbench()
+menu.workbench.session.start_over(Picks(block=str(Path("demo/block").absolute()), target="P1"))

@@ -1,0 +1,72 @@
+"""Takes docs/images from the real QGIS desktop, on the example block: sh scripts/take_screenshots.sh"""
+
+import os
+from pathlib import Path
+
+from driver import User, choose, click, move, on_desktop, press_ok, scroll, tick
+from qgis.core import QgsApplication
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QImage
+from qgis.PyQt.QtTest import QTest
+from qgis.PyQt.QtWidgets import QWidget
+
+IMAGES = Path(os.environ.get("IMAGES", "docs/images"))
+
+
+def take(user: User, widget: QWidget, name: str) -> None:
+    user.settle()
+    QTest.qWait(900)  # for the map and the plot to finish drawing
+    IMAGES.mkdir(parents=True, exist_ok=True)
+    screen, corner = QgsApplication.primaryScreen(), widget.mapToGlobal(widget.rect().topLeft())
+    image = screen.grabWindow(0, corner.x(), corner.y(), widget.width(), widget.height()).toImage()
+    image.convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"))
+
+
+def story(user: User, window: QWidget) -> None:
+    bench, views = user.bench, user.views
+    bench.open_example(Path(os.environ["MWW_SCRATCH"]) / "Example block")
+    user.settle()
+    choose(bench.picks_panel.contours, "S3")
+    user.click_map("P1")
+    for well in ("C1", "C7", "C11"):
+        user.click_map(well)
+    move(user.plot, user.plot_pixel(0.9, 3800))
+    if QgsApplication.themeName() == "Night Mapping":
+        take(user, window, "workbench-dark")
+        return
+    take(user, window, "workbench")
+
+    user.plot.hover(None)
+    click(views.window_tab.pin)
+    user.click_map("C4")
+    tick(views.window_tab.try_mud)
+    views.window_tab.mud.setValue(1.9)
+    user.settle()
+    scroll(user.plot, user.plot_pixel(1.5, 4670), 4)
+    take(user, views, "mud")
+    click(views.window_tab.pin)
+    tick(views.window_tab.try_mud)
+
+    user.plot.zoom_out()
+    user.tool("plan")
+    user.click_map("C9", 1200, 700)
+    user.click_map("C9", 2000, 1300)
+    bench.plan_dialog.setStyleSheet("QDialog { border: 2px solid gray; }")  # Xvfb has no window frames
+    take(user, window, "plan")
+    press_ok(bench.plan_dialog)
+    user.settle()
+    user.tab(views.correlation)
+    take(user, views, "correlation")
+    choose(views.correlation.flatten, "s 3")
+    choose(views.correlation.stage, True)
+    take(user, views, "correlation-matched")
+    user.tab(views.tops)
+    take(user, views, "tops")
+    tree = user.tab(views.settings).tree
+    tree.scrollToItem(views.settings.items["pore_method"].parent(), tree.ScrollHint.PositionAtTop)
+    click(tree.viewport(), tree.visualItemRect(views.settings.items["eaton_exponent"]).center())
+    QTest.keyClick(tree.viewport().focusWidget(), Qt.Key.Key_Escape)
+    take(user, views, "settings")
+
+
+on_desktop(story)
