@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mww_plugin.block.rock import Rock
+from mww_plugin.block.rows import Rows
 from mww_plugin.block.settings import Settings
 from mww_plugin.calibration.blind_errors import BlindErrors, Matcher, measure_blind_errors
 from mww_plugin.calibration.evidence import Evidence, Test
@@ -44,9 +45,10 @@ class Calibration:
         properties = self.properties(rock)
         ratio = self.stress.shmin_ratio(rock, pore) if shmin_ratio is None else shmin_ratio
         shmax, shmin = horizontal_stresses(rock, properties, pore, ratio, self.strains)
-        return Geomodel(
-            rock, properties, pore, shmax, shmin, rock.rows.pinned_or("strength_factor", self.strength.factor)
-        )
+        return Geomodel(rock, properties, pore, shmax, shmin, self.strength_factor(rock.rows))
+
+    def strength_factor(self, rows: Rows) -> Array:
+        return rows.pinned_or("strength_factor", self.strength.factor)
 
 
 def calibrate(evidence: Sequence[Evidence], settings: Settings, match: Matcher) -> Calibration:

@@ -16,7 +16,7 @@ from mww_plugin.common.units import to_metric
 
 LARGEST_TABLE = 100_000_000
 _BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}  # noqa: RUF001
-_NULLS = (-999.25, -999.0, -9999.0)
+NULLS = (-999.25, -999.0, -9999.0)
 _EXAMPLE_UNITS = {"length": "m ft", "density": "sg ppg", "pressure": "mpa psi", "diameter": "in mm", "angle": "deg"}
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 
@@ -112,7 +112,7 @@ class Table:
 
 class Row:
     def __init__(self, table: Table, number: int, cells: list[str]) -> None:
-        self.table, self.number = table, number
+        self.table, self.number, self.cells = table, number, cells
         self._cells = dict(zip(table.headings, cells, strict=False))
         self._overflows = any(cells[len(table.headings) :])
 
@@ -130,7 +130,7 @@ class Row:
                     value = self.table.parse(self.text(heading))
                 except InputError as error:
                     raise InputError(f"{heading}: {error}") from None
-                if value not in _NULLS:
+                if value not in NULLS:
                     return value * factor
         return None
 
@@ -143,12 +143,16 @@ class Row:
 
     @property
     def used(self) -> bool:
-        word = self.text("use").lower()
-        if word in ("false", "no", "n", "f", "0", "0.0"):
-            return False
-        if word not in ("", "true", "yes", "y", "t", "1", "1.0"):
-            raise InputError(f"use is {word!r}. Write true or false.")
-        return True
+        return is_used(self.text("use"))
+
+
+def is_used(cell: str) -> bool:
+    word = cell.lower()
+    if word in ("false", "no", "n", "f", "0", "0.0"):
+        return False
+    if word not in ("", "true", "yes", "y", "t", "1", "1.0"):
+        raise InputError(f"use is {word!r}. Write true or false.")
+    return True
 
 
 def _split(name: str, text: str, anchor: str) -> tuple[str, list[str], list[tuple[int, list[str]]]]:

@@ -8,7 +8,17 @@ from matplotlib.figure import Figure
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import METRIC, UnitSystem
-from mww_plugin.plots import calibration, lstm, network, pressure_depth, rock_properties, validation, window
+from mww_plugin.plots import (
+    calibration,
+    cnn_training,
+    lstm,
+    network,
+    pressure_depth,
+    rock_properties,
+    stability,
+    validation,
+    window,
+)
 from mww_plugin.plots.style import View, styled
 
 # Each picture's drawing function, and its size in inches.
@@ -26,6 +36,9 @@ _PICTURES = {
     "importance": (lstm.draw_importance, (11.0, 6.5)),
     "losses": (lstm.draw_losses, (11.0, 5.0)),
     "search": (lstm.draw_search, (13.0, 7.5)),
+    "stability": (stability.draw_stability, (13.0, 9.0)),
+    "cnn_comparison": (cnn_training.draw_comparison, (12.0, 9.0)),
+    "cnn_curves": (cnn_training.draw_curves, (12.0, 7.5)),
 }
 
 

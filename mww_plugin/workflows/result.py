@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import welly
     from matplotlib.figure import Figure
 
+    from mww_plugin.learning.cnn.model import Model
     from mww_plugin.learning.lstm.model import Card
 
 PICTURES = ("window", "rock_properties", "pressure_depth", "crossplot", "calibration")
@@ -46,6 +47,7 @@ class Result:
     chosen: Offsets | None
     problems: tuple[str, ...]
     lstm: "Card | None" = None
+    cnn: "Model | None" = None
 
     def __repr__(self) -> str:
         return self.summary()

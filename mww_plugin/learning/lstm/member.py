@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mww_plugin.learning.lstm.samples import Samples, windows
+from mww_plugin.learning.runtime import onnx_session
 from mww_plugin.learning.scaling import Record, Scaling
 from mww_plugin.physics.arrays import Array
 
@@ -34,12 +35,7 @@ class Member:
 
     @cached_property
     def session(self) -> Any:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        return onnxruntime.InferenceSession(self.onnx, options, providers=["CPUExecutionProvider"])
+        return onnx_session(self.onnx)
 
     def output(self, sequence: Array, terms: Array) -> Array:
         """From -1 to 1."""

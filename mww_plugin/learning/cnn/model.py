@@ -1,0 +1,81 @@
+"""A trained CNN, run by onnxruntime."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from mww_plugin.learning.cnn.design import HIGHEST_SAFETY_FACTOR
+from mww_plugin.learning.cnn.encoding import Encoding
+from mww_plugin.learning.cnn.history import Epoch
+from mww_plugin.learning.cnn.inputs import PARAMETERS
+from mww_plugin.learning.cnn.metrics import Scores
+from mww_plugin.learning.runtime import onnx_session
+from mww_plugin.learning.scaling import Record
+from mww_plugin.physics.arrays import Array
+
+Origin = Literal["generated", "table", "block"]
+OUTPUTS = ("logits", "safety_factor", "limits", "attention")
+_CHUNK = 128  # rows; the feature maps then stay in the processor's cache
+
+
+class Card(Record):
+    """How a model was made, and how it and the other methods scored on rows that it never saw.
+
+    `split` counts the training, validation and test rows. `wells` is empty where the rows name none.
+    """
+
+    origin: Origin
+    seed: int
+    encoding: Encoding
+    wells: tuple[str, ...]
+    held_out: tuple[str, ...]
+    split: tuple[int, int, int]
+    history: tuple[Epoch, ...]
+    scores: dict[str, Scores]
+
+
+class Answers(NamedTuple):
+    probabilities: Array
+    safety_factor: Array
+    collapse: Array
+    attention: Array  # from 0 to 1, for each of the twelve cells
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    encoding: Encoding
+    onnx: bytes
+
+    @cached_property
+    def _session(self) -> Any:
+        return onnx_session(self.onnx)
+
+    def outputs(self, matrix: Array, levels: Array) -> list[Array]:
+        chunks = [
+            self._session.run(OUTPUTS, {"matrix": matrix[start:][:_CHUNK], "levels": levels[start:][:_CHUNK]})
+            for start in range(0, len(matrix), _CHUNK)
+        ]
+        return [np.concatenate(each) for each in zip(*chunks, strict=True)]
+
+    def answer(self, cells: Array) -> Answers:
+        """For at least one row, with no used cell missing."""
+        logits, safety_factor, limits, attention = self.outputs(*self.encoding.inputs(cells))
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=float)
+        factor, collapse = (
+            mean + spread * values[:, 0].astype(float)
+            for values, (mean, spread) in zip((safety_factor, limits), self.encoding.targets, strict=True)
+        )
+        return Answers(
+            odds / odds.sum(axis=1, keepdims=True),
+            factor.clip(0, HIGHEST_SAFETY_FACTOR),
+            np.maximum(collapse, 0.0),
+            attention.reshape(-1, len(PARAMETERS)),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    card: Card
+    network: Network

@@ -1,0 +1,49 @@
+"""A CNN on disk: model.json and cnn.onnx."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from mww_plugin import __version__
+from mww_plugin.common.resources import resource
+from mww_plugin.learning.cnn.model import Card, Model, Network
+from mww_plugin.learning.saved import CARD, check_runs, digest, read_card, read_network
+from mww_plugin.learning.scaling import Record
+
+FORMAT_VERSION = 1
+NETWORK = "cnn.onnx"
+
+
+class _Saved(Record):
+    kind: Literal["stability_cnn"]
+    format_version: int
+    product_version: str
+    sha256: str
+    card: Card
+
+
+def write_model(model: Model, folder: Path) -> None:
+    saved = _Saved(
+        kind="stability_cnn",
+        format_version=FORMAT_VERSION,
+        product_version=__version__,
+        sha256=digest(model.network.onnx),
+        card=model.card,
+    )
+    (folder / NETWORK).write_bytes(model.network.onnx)
+    (folder / CARD).write_text(saved.model_dump_json() + "\n", "utf-8")
+
+
+def read_model(folder: Path) -> Model:
+    saved = read_card(folder, "stability_cnn", _Saved, FORMAT_VERSION)
+    network = Network(saved.card.encoding, read_network(folder / NETWORK, saved.sha256))
+    check_runs(folder / NETWORK, lambda: network.answer(np.array(network.encoding.neighbours[:1])))
+    return Model(saved.card, network)
+
+
+@cache
+def shipped_model() -> Model:
+    """It learned from physics, not from wells. scripts/train_shipped_cnn.py makes it."""
+    return read_model(resource("cnn"))

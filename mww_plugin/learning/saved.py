@@ -1,0 +1,75 @@
+"""Reading a saved model's folder: model.json, and the ONNX files that it describes."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from mww_plugin.common.errors import InputError
+
+CARD = "model.json"
+_LARGEST_FILE = 20_000_000
+_COMMANDS = {"pd_lstm": "mww train lstm", "stability_cnn": "mww train cnn"}
+
+Saved = TypeVar("Saved", bound=BaseModel)
+
+
+def read_card(folder: Path, kind: str, layout: type[Saved], newest: int) -> Saved:
+    path, cure = folder / CARD, f"Choose the folder that `{_COMMANDS[kind]}` wrote."
+    if not path.is_file():
+        raise InputError(f"{folder} holds no {CARD}. {cure}")
+    try:
+        content = json.loads(_read(path))
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise _damaged(path, "it is not JSON") from None
+    found, version = (content.get(key) if isinstance(content, dict) else None for key in ("kind", "format_version"))
+    if found != kind and str(found) in _COMMANDS:
+        raise InputError(f"{folder} holds a model from `{_COMMANDS[str(found)]}`. {cure}")
+    if isinstance(version, int) and version > newest:
+        raise InputError(
+            f"{path} is of format {version}, and this version of Mud Weight Window reads up to {newest}."
+            " Upgrade it, or train the model again."
+        )
+    try:
+        return layout.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise _damaged(path, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None
+
+
+def read_network(path: Path, sha256: str) -> bytes:
+    content = _read(path)
+    if digest(content) != sha256:
+        raise _damaged(path, f"it is not the file that {CARD} describes")
+    return content
+
+
+def check_runs(path: Path, run: Callable[[], object]) -> None:
+    try:
+        run()
+    except ImportError:
+        raise
+    except Exception:  # onnxruntime's errors share no other base
+        raise _damaged(path, "it cannot be run") from None
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > _LARGEST_FILE or not path.is_file():
+            raise _damaged(path, "no model has such a file")
+        return path.read_bytes()
+    except OSError as error:
+        raise _damaged(path, str(error.strerror).lower()) from None
+
+
+def _damaged(path: Path, reason: str) -> InputError:
+    return InputError(f"{path} is damaged ({reason}). Restore it, or train the model again.")

@@ -1,0 +1,78 @@
+"""What a reader must know of a CNN: what it learned from, and how far to trust it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from mww_plugin.calibration.fitted import counted
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.learning.cnn.metrics import LEAST_SKILL
+from mww_plugin.learning.cnn.model import Card
+
+METHODS = {"cnn": "CNN", "shipped": "Shipped CNN", "mlp": "MLP", "physics": "Physics", "eaton": "Eaton formula"}
+_CLEARLY = 0.02  # of AUC
+
+
+def origin_text(card: Card) -> str:
+    if card.origin == "generated":
+        return "learned from physics, not from wells"
+    skill = "" if has_skill(card) else ", and has no skill"
+    if card.origin == "table":
+        return f"learned from a labelled table{skill}"
+    return f"learned from the hole size, kicks and losses of {counted(len(card.wells), 'well')}{skill}"
+
+
+def has_skill(card: Card) -> bool:
+    return (card.scores["cnn"].auc or 0.0) >= LEAST_SKILL
+
+
+def held_out_text(card: Card) -> str:
+    rows = f"{card.split[2]:,} {'generated cases' if card.origin == 'generated' else 'rows'}"
+    return f"{rows} of {counted(len(card.held_out), 'held-out well')}" if card.held_out else f"{rows} that it never saw"
+
+
+def skill_line(card: Card) -> str:
+    if card.origin == "generated":
+        return "These scores say how well it copies the physics, and nothing of real wells."
+    ours, theirs = card.scores["cnn"].auc, card.scores["physics"].auc
+    if ours is None or theirs is None:
+        return "No skill is shown: the held-out rows do not hold both stable and troubled hole. Do not rely on it."
+    figures = f"its AUC for telling troubled from stable hole is {ours:.2f}, and the physics' is {theirs:.2f}"
+    if not has_skill(card):
+        return (
+            f"The CNN has no skill: {figures}. Chance is 0.50, and under {LEAST_SKILL} is no skill. Do not rely on it."
+        )
+    return (
+        f"The CNN has skill, {'and more' if ours > theirs + _CLEARLY else 'but no more'} than the physics: {figures}."
+    )
+
+
+def model_record(card: Card) -> dict[str, Any]:
+    """For run.json."""
+    return {"origin": origin_text(card), "preset": card.encoding.preset, "seed": card.seed, "wells": list(card.wells)}
+
+
+def agreement_line(card: Card, profile: pd.DataFrame) -> str:
+    known = profile[profile.cnn_stability != "unknown"]
+    if not len(known):
+        return f"The CNN, which {origin_text(card)}, has no depth to judge."
+    same = (known.cnn_stability == known.stability).mean()
+    return f"The CNN, which {origin_text(card)}, gives the same class at {same:.0%} of the known depths."
+
+
+def profile_warnings(card: Card, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:
+    if card.origin != "generated":
+        yield skill_line(card)
+    deep, depth = profile[profile.md_m >= top_hole_md], units.depth.text
+    ours, theirs = deep.cnn_stability == "unstable", deep.stability == "unstable"
+    remarks = {
+        "The CNN says unstable and the physics does not": ours & ~theirs,
+        "The physics says unstable and the CNN does not": theirs & ~ours,
+        "An input of the CNN is outside its training range": deep.cnn_out_of_range > 0,
+    }
+    for remark, rows in remarks.items():
+        if rows.any():
+            md = deep.md_m[rows]
+            place = f"over {depth(len(md))}, between {depth(md.min())} and {depth(md.max())} MD"
+            yield f"{remark} {place}. The physics' class stands."
