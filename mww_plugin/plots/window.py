@@ -19,8 +19,8 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
     profile = view["profile"]
     depth = units.depth.convert(numbers(profile, "md_m"))
     style.heading(figure, f"Mud weight window: {view['well']}", view["basis"] + ".", view["headline"])
-    widths = (1.25, 0.33, 0.95, 0.95, 0.95, 5.6, 0.42)
-    formation, lithology, gamma, sonic, density, window, verdict = style.depth_tracks(
+    widths = (1.25, 0.33, 0.95, 0.95, 0.95, 5.3, 0.42, 0.3)
+    formation, lithology, gamma, sonic, density, window, verdict, network = style.depth_tracks(
         figure, depth, widths, units, left=0.058, right=0.95, top=0.845, bottom=0.135
     )
     style.formation_track(formation, depth, profile["formation"])
@@ -29,7 +29,9 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
     draw_pressures(window, view, units)
     judged = "Given\nmud" if "judged_mud_sg" in profile else "Window\nexists?"
     style.strip(verdict, depth, profile["stability"], style.CLASSES, judged)
-    _vertical_depths(verdict, profile, depth, units)
+    style.strip(network, depth, profile["cnn_stability"], style.CLASSES, "CNN")
+    _vertical_depths(network, profile, depth, units)
+    figure.text(0.985, 0.012, f"The CNN {view['cnn']}.", ha="right", size=8.5, color=style.MUTED)
 
     figure.legend(
         *window.get_legend_handles_labels(), loc="upper left", bbox_to_anchor=(0.29, 0.125), ncol=4, columnspacing=1.2
@@ -38,7 +40,7 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
         (0.052, "lithology", style.LITHOLOGIES, 2),
         (0.205, "stability", style.CLASSES, 1),
     ):
-        present = set(profile[column])
+        present = {*profile[column], *profile.get(f"cnn_{column}", ())}
         patches = [Patch(color=colour, label=name) for name, colour in colours.items() if name in present]
         if patches:
             figure.legend(
@@ -58,9 +60,10 @@ def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple
     profile, (width, height) = view["profile"], figure.get_size_inches()
     depth = units.depth.convert(numbers(profile, "md_m"))
     logs = int(np.clip((width - 4.9) / 0.75, 0, 3))
-    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.4 - 0.62 * logs, 1.0), 0.16)
+    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.6 - 0.62 * logs, 1.0), 0.16, 0.16)
     margins = {"left": 0.62 / width, "right": 1 - 0.5 / width, "top": 1 - 0.52 / height, "bottom": 0.06 / height}
-    formation, lithology, *log_tracks, window, verdict = style.depth_tracks(figure, depth, widths, units, **margins)
+    tracks = style.depth_tracks(figure, depth, widths, units, **margins)
+    formation, lithology, *log_tracks, window, verdict, network = tracks
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"])
     style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "")
@@ -69,8 +72,10 @@ def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple
     window.set_xlabel(f"Equivalent mud weight ({units.weight.label})", size=8.5)
     if span and np.isfinite(low := numbers(profile, "pore_low_sg")).any():
         window.set_xlim(left=units.weight.convert(max(np.nanmin(low) - 0.15, 0.8)))
-    style.strip(verdict, depth, profile["stability"], style.CLASSES, "")
-    _vertical_depths(verdict, profile, depth, units)
+    for track, column, title in ((verdict, "stability", "Physics"), (network, "cnn_stability", "CNN")):
+        style.strip(track, depth, profile[column], style.CLASSES, title)
+        track.xaxis.label.set(rotation=90, size=7.5)
+    _vertical_depths(network, profile, depth, units)
     return window
 
 
@@ -151,6 +156,10 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
         ("overburden", style.MUTED, 1.1, "-.", "overburden"),
     ):
         track.plot(curve(name), depth, color=tone(colour), lw=width, ls=dashes, label=label, zorder=3)
+    if view.get("network") and view.get("with_physics", True):
+        for name, colour, dashes in (("pore", style.INK, "--"), ("collapse", style.MUTED, "-")):
+            label = f"{name} without the LSTM"
+            track.plot(curve(f"{name}_physics"), depth, color=tone(colour), lw=0.6, ls=dashes, label=label, zorder=2.5)
     limit = np.asarray(profile["upper_limit"], object)
     # Breakdown lies far above the window in most wells, so it and the losses are drawn only where they govern.
     for name, colour in (("breakdown", style.BREAKDOWN), ("recorded losses", style.INK)):

@@ -19,11 +19,12 @@ Edits = dict[str, Any]
 def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
     context.progress(0.0, "Opening the block")
     from mww_plugin.workflows.block_map import block_view
-    from mww_plugin.workflows.predict import METHODS
+    from mww_plugin.workflows.outlook import LSTM_METHODS, METHODS
     from mww_plugin.workflows.settings_form import settings_form
 
     opened = _edited(context, block, edits)
-    return block_view(opened) | {"folder": block, "methods": METHODS, "settings": settings_form(opened.settings)}
+    methods = (*METHODS, *reversed(LSTM_METHODS))
+    return block_view(opened) | {"folder": block, "methods": methods, "settings": settings_form(opened.settings)}
 
 
 def contours(context: "Context", *, block: str, edits: Edits, top: str, units: str) -> "Answer":
@@ -66,11 +67,25 @@ def correlation(context: "Context", *, units: str, **picks: Any) -> "Answer":
     return {"wells": pack(correlation_view(_predict(context, context.progress, **picks)))}
 
 
+def stability_map(context: "Context", *, units: str, **picks: Any) -> "Answer":
+    from mww_plugin.workflows.cnn_profile import stability_view
+
+    answer: Answer = pack(stability_view(_predict(context, context.progress, **picks)))
+    return answer
+
+
 def save_run(context: "Context", *, out: str, units: str, **picks: Any) -> "Answer":
     from mww_plugin.workflows.preview import EditedResult
 
     result = EditedResult.of(_predict(context, part_of(context.progress, 0, 0.3), **picks), picks["edits"])
     return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
+
+
+def train_model(context: "Context", *, block: str, edits: Edits, out: str, units: str, **options: Any) -> "Answer":
+    opened = _edited(context, block, edits)
+    trained = mww_plugin.train_lstm(opened, progress=part_of(context.progress, 0, 0.9), **options)
+    trained.save(out, units=units, progress=part_of(context.progress, 0.9, 1))
+    return {"summary": trained.summary(units).splitlines()}
 
 
 def _edited(context: "Context", block: str, edits: Edits) -> "Block":
@@ -84,4 +99,4 @@ def _predict(context: "Context", progress: Progress, *, block: str, edits: Edits
     return result
 
 
-JOBS = (block_map, contours, site, try_draft, save_draft, preview, correlation, save_run)
+JOBS = (block_map, contours, site, try_draft, save_draft, preview, correlation, stability_map, save_run)

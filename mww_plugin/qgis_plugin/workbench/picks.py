@@ -19,6 +19,7 @@ class Picks:
     target: str = ""
     offsets: list[str] | None = None
     method: str = "gsm"
+    model: str = ""  # the folder of a saved LSTM
     mud: float | None = None
     units: str = "metric"
     settings: dict[str, Data] = field(default_factory=dict)  # by formation, with "" for the whole block
@@ -27,6 +28,10 @@ class Picks:
     faults: list[Data] = field(default_factory=list)
     fault_layer: str = ""
     contour_top: str = ""
+
+    @property
+    def uses_lstm(self) -> bool:
+        return self.method.startswith("lstm")
 
     def with_draft(self, well: str, **parts: Any) -> Picks:
         return replace(self, wells={**self.wells, well: {**self.wells.get(well, {}), **parts}})
@@ -57,6 +62,7 @@ class Picks:
             **self.block_arguments(),
             **{name: getattr(self, name) for name in ("target", "offsets", "method", "mud", "units")},
             "settings": {name: part for name, part in settings.items() if part},
+            "model": self.model if self.model and self.uses_lstm else None,
         }
 
     def stored(self, write_path: Callable[[str], str]) -> str:
@@ -82,7 +88,7 @@ class Picks:
         return self
 
     def _with_paths(self, convert: Callable[[str], str]) -> Picks:
-        picks = replace(self, block=convert(self.block))
+        picks = replace(self, block=convert(self.block), model=self.model and convert(self.model))
         for well in self.wells:
             plan: Mapping[str, Any] = self.plan_of(well) or {}
             if plan.get("survey"):

@@ -6,16 +6,23 @@ from collections.abc import Sequence
 
 from qgis.core import QgsProject, QgsVectorLayer, QgsWkbTypes
 from qgis.PyQt.QtCore import QSize, Qt
-from qgis.PyQt.QtWidgets import QAction, QCheckBox, QFormLayout, QToolBar, QWidget
+from qgis.PyQt.QtWidgets import QAction, QCheckBox, QFormLayout, QLabel, QToolBar, QWidget
 
 from mww_plugin.qgis_plugin.layers import FOLDER_PROPERTY
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.block_layers import ROLE
+from mww_plugin.qgis_plugin.workbench.model_choice import ModelChoice
 from mww_plugin.qgis_plugin.workbench.offset_list import OffsetList
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 # The engine says which methods there are. One that is not named here is listed as the engine calls it.
-_METHODS = {"gsm": "Matched by formation", "gsm_paper": "As in the GSM paper", "depth": "Copied by depth"}
+_METHODS = {
+    "gsm": "Matched by formation",
+    "gsm_paper": "As in the GSM paper",
+    "depth": "Copied by depth",
+    "lstm": "Matched, with the LSTM",
+    "lstm_paper": "The paper's LSTM",
+}
 
 
 class PicksPanel(QWidget):
@@ -30,6 +37,7 @@ class PicksPanel(QWidget):
             self.toolbar.addActions(group)
         self.target = widgets.choice(session.choose_target)
         self.method = widgets.choice(lambda method: session.change(method=method))
+        self.model, self._model_label = ModelChoice(session, project, self), QLabel("Model")
         self.contours = widgets.choice(lambda top: session.change(contour_top=top))
         self.faults = widgets.choice(self._choose_faults)
         self.faults.setToolTip("Add the faults of a line or polygon layer. Its fields name and sealing are optional.")
@@ -41,6 +49,7 @@ class PicksPanel(QWidget):
         boxes = {"Target": self.target, "Method": self.method, "Contours": self.contours, "Faults": self.faults}
         for name, box in boxes.items():
             form.addRow(name, box)
+        form.insertRow(2, self._model_label, self.model.box)
         widgets.column(self, self.toolbar, form, self.automatic, self.offsets, grow=self.offsets)
         session.changed.connect(self.show_picks)
         session.block.answered.connect(self.show_picks)
@@ -55,6 +64,9 @@ class PicksPanel(QWidget):
         widgets.offer(self.method, [(_METHODS.get(name, name.upper()), name) for name in methods], picks.method)
         widgets.offer(self.contours, [("None", ""), *((top, top) for top in block.get("tops", ()))], picks.contour_top)
         widgets.offer(self.faults, [("The block's own", ""), *self._fault_layers()], picks.fault_layer)
+        self.model.show_picks()
+        for part in (self._model_label, self.model.box):
+            part.setVisible(picks.uses_lstm)
         self.automatic.setChecked(picks.offsets is None)
         self.automatic.setEnabled(bool(picks.target))
         for box in (self.target, self.method, self.contours, self.faults):

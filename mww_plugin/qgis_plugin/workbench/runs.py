@@ -17,7 +17,7 @@ _ALREADY_ON_THE_MAP = ("wells", "faults")
 
 def save_run(session: Session, project: QgsProject) -> None:
     picks = session.picks
-    folder = _new_folder(picks, project)
+    folder = new_folder(picks, project, "runs", picks.target)
 
     def saved(_: object) -> None:
         session.told.emit(f"Saved the run in {folder}.")
@@ -28,10 +28,10 @@ def save_run(session: Session, project: QgsProject) -> None:
     session.requests.start("Saving the run", "save_run", arguments, saved, session.failed.emit)
 
 
-def _new_folder(picks: Picks, project: QgsProject) -> Path:
+def new_folder(picks: Picks, project: QgsProject, kind: str, name: str) -> Path:
     """Beside the project so that they move together, or beside the block while the project has no file."""
-    home = Path(project.homePath() or Path(picks.block).parent) / "runs"
-    stem = re.sub(r"[^\w-]+", "_", picks.target)[:60]
+    home = Path(project.homePath() or Path(picks.block).parent) / kind
+    stem = re.sub(r"[^\w-]+", "_", name)[:60]
     return next(folder for number in itertools.count(1) if not (folder := home / f"{stem}-{number}").exists())
 
 

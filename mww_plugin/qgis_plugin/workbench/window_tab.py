@@ -28,6 +28,7 @@ class WindowCanvas(DepthCanvas):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self.with_physics = True
 
     def whole(self) -> Span | None:
         preview = self._session.preview.answer
@@ -40,6 +41,7 @@ class WindowCanvas(DepthCanvas):
     def draw(self, figure: Figure, span: Span) -> Axes:
         preview = self._session.preview.answer or {}
         view = {**preview["window"], "overlays": readout.pinned_curves(preview, self._session.pinned)}
+        view["with_physics"] = self.with_physics
         self.drawn.emit()
         return draw_window_panel(figure, view, self._session.units, self.span)
 
@@ -89,7 +91,11 @@ class WindowTab(QWidget):
         self.key.setChecked(True)
         self.pin = widgets.button("Pin", "Keep this window on the plot, to compare it with the next", self._pin)
         self.pin.setCheckable(True)
-        controls = widgets.row(self.try_mud, self.mud, None, self.key, self.pin)
+        self.physics = QCheckBox("Physics")
+        self.physics.setToolTip("Also draw the physics' own pressures, under the LSTM's")
+        self.physics.setChecked(True)
+        self.physics.toggled.connect(self._toggle_physics)
+        controls = widgets.row(self.try_mud, self.mud, None, self.physics, self.key, self.pin)
         widgets.column(self, controls, self.canvas, self.legend, self.reading, grow=self.canvas)
         # The legend follows after the paint, since it may need to change its height.
         self._legend_timer = QTimer(self)
@@ -136,6 +142,7 @@ class WindowTab(QWidget):
             self._well, self.canvas.span = well, None
         if preview is None:
             self.legend.forget()
+        self.physics.setVisible(bool(preview and preview["window"]["network"]))
         self.pin.setEnabled(preview is not None)
         self.pin.setChecked(self._session.pinned is not None)
         self._show_picks()
@@ -147,6 +154,10 @@ class WindowTab(QWidget):
         if preview and not text:
             text = preview["mud_verdict"] or f"{preview['window']['headline']}\n{_HINT}"
         self.reading.setText(text)
+
+    def _toggle_physics(self, shown: bool) -> None:
+        self.canvas.with_physics = shown
+        self.canvas.redraw()
 
     def _toggle_legend(self, shown: bool) -> None:
         self.legend.setVisible(shown)
