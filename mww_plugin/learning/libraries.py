@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import NEEDS_TENSORFLOW, InputError
 
 TRAINING_LIBRARIES = ("tensorflow", "keras", "onnx", "sklearn")
 
@@ -18,7 +18,7 @@ def can_train() -> bool:
 def require_training() -> None:
     if not can_train():
         raise InputError(
-            "Training needs TensorFlow, which is not installed. Run `make setup` or `pip install '.[train]'` in the"
+            f"{NEEDS_TENSORFLOW}, which is not installed. Run `make setup` or `pip install '.[train]'` in the"
             " product's folder; in QGIS, choose Plugins > Mud Weight Window > Set up the engine > Add TensorFlow."
             " A saved model predicts without it."
         )

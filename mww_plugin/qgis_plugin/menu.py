@@ -10,6 +10,7 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QAction, QPushButton
 
+from mww_plugin.common.errors import NEEDS_TENSORFLOW
 from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin import NAME, interpreter
 from mww_plugin.qgis_plugin.client import WorkerClient
@@ -48,6 +49,7 @@ class Menu:
                 self._iface.messageBar().pushWarning(NAME, text)
                 return
             self.workbench = Workbench(self._iface, self._client, self._project)
+            self.workbench.session.failed.connect(self._offer_training)
         self.workbench.show()
         self._engine_is_ready()
 
@@ -93,6 +95,12 @@ class Menu:
     def _resume(self) -> None:
         if self.workbench:
             self.workbench.session.refresh()
+
+    def _offer_training(self, failure: str) -> None:
+        if failure.startswith(NEEDS_TENSORFLOW):
+            self.show_setup()
+            if self.setup_dialog:
+                self.setup_dialog.offer_training()
 
     def _engine_is_ready(self) -> bool:
         """If not, the set-up is offered."""

@@ -99,4 +99,4 @@ def _predict(context: "Context", progress: Progress, *, block: str, edits: Edits
     return result
 
 
-JOBS = (block_map, contours, site, try_draft, save_draft, preview, correlation, stability_map, save_run)
+JOBS = (block_map, contours, site, try_draft, save_draft, preview, correlation, stability_map, train_model, save_run)
