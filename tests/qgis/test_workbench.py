@@ -30,6 +30,7 @@ def desktop(plugin, iface, project, monkeypatch):
     monkeypatch.setattr(
         "mww_plugin.qgis_plugin.workbench.canvas.traceback.format_exc", lambda: errors.append(sys.exc_info()[1]) or ""
     )
+    monkeypatch.setattr("mww_plugin.qgis_plugin.workbench.workbench._NOTE_SECONDS", 3600)  # however slow the machine
     window.setCentralWidget(canvas)
     window.resize(1366, 700)
     window.show()
