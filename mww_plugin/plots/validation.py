@@ -91,9 +91,11 @@ def draw_errors(figure: Figure, view: View, units: UnitSystem) -> None:
             for each, method in enumerate(panel["errors"]):
                 drawn["boxes"][each].set_facecolor(METHODS[method][1])
             axes.axhline(0, color=style.MUTED, lw=0.8)
-            axes.set_xticklabels(
-                [METHODS[method][0].replace(" ", "\n") if axes is grid[1, column] else "" for method in panel["errors"]]
-            )
+            names = [METHODS[method][0] if axes is grid[1, column] else "" for method in panel["errors"]]
+            if len(names) > 3:
+                axes.set_xticklabels(names, rotation=45, ha="right", rotation_mode="anchor")
+            else:
+                axes.set_xticklabels([name.replace(" ", "\n") for name in names])
             axes.grid(axis="y")
     grid[0, 0].set_ylabel(f"Error ({units.weight.label})")
     grid[1, 0].set_ylabel(f"Absolute error ({units.weight.label})")
