@@ -40,6 +40,14 @@ UnitsOption = Annotated[Units, typer.Option(case_sensitive=False, help="m, sg an
 MudOption = Annotated[
     str | None, typer.Option(metavar="WEIGHT|FILE", help="Mud to judge: 1.25sg, 10.5ppg, or a file like mud.csv.")
 ]
+CnnFolder = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A trained CNN. The shipped one learned from physics, not from wells."),
+]
+CnnDepth = Annotated[
+    str | None,
+    typer.Option(metavar="MD", help="Also draw the CNN's class against depth and mud weight, and its attention here."),
+]
 
 
 def _show_version(asked: bool) -> None:
@@ -101,6 +109,8 @@ def predict(
     settings: SettingsFile = None,
     units: UnitsOption = Units.metric,
     mud: MudOption = None,
+    cnn: CnnFolder = None,
+    cnn_at: CnnDepth = None,
 ) -> None:
     """Predict a well's window from its offsets."""
     with _progress() as progress:
@@ -112,9 +122,10 @@ def predict(
             model=model,
             settings=settings,
             mud=_mud(mud, unit_system(units)),
+            cnn=cnn,
             progress=part_of(progress, 0, 0.6),
         )
-        result.save(out, units=units, progress=part_of(progress, 0.6, 1))
+        result.save(out, units=units, cnn_at=_depth(cnn_at, units), progress=part_of(progress, 0.6, 1))
     _report(result, out, units)
 
 
@@ -126,14 +137,21 @@ def analyse(
     settings: SettingsFile = None,
     units: UnitsOption = Units.metric,
     mud: MudOption = None,
+    cnn: CnnFolder = None,
+    cnn_at: CnnDepth = None,
 ) -> None:
     """Analyse a drilled well from its own logs and tests."""
     with _progress() as progress:
         given = _mud(mud, unit_system(units))
         result = mww_plugin.analyse(
-            mww_plugin.open_block(block), well, settings=settings, mud=given, progress=part_of(progress, 0, 0.6)
+            mww_plugin.open_block(block),
+            well,
+            settings=settings,
+            mud=given,
+            cnn=cnn,
+            progress=part_of(progress, 0, 0.6),
         )
-        result.save(out, units=units, progress=part_of(progress, 0.6, 1))
+        result.save(out, units=units, cnn_at=_depth(cnn_at, units), progress=part_of(progress, 0.6, 1))
     _report(result, out, units)
 
 
@@ -204,6 +222,56 @@ def lstm(
         )
         trained.save(out, units=units, progress=part_of(progress, 0.9, 1))
     typer.echo("\n".join([trained.summary(units), *trained.warnings, f"The model and its pictures are in {out}"]))
+
+
+@train.command()
+def cnn(
+    source: Annotated[
+        Path, typer.Argument(metavar="SOURCE", help="A block's folder, or a table with a column stability.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The model's folder. Only an earlier run is replaced.")],
+    preset: Annotated[
+        str, typer.Option(metavar="NAME", help="default fine-tunes the shipped model; paper trains as published.")
+    ] = "default",
+    without: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Wells to leave out, so that the model may predict them.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
+    settings: SettingsFile = None,
+    units: UnitsOption = Units.metric,
+) -> None:
+    """Train the stability CNN on what your wells met, and score it on held-out wells beside the physics."""
+    with _progress() as progress:
+        trained = mww_plugin.train_cnn(
+            source,
+            preset=preset.lower(),
+            without=_names(without),
+            seed=seed,
+            settings=settings,
+            progress=part_of(progress, 0, 0.9),
+        )
+        trained.save(out, units=units, progress=part_of(progress, 0.9, 1))
+    typer.echo("\n".join([trained.summary(), *trained.warnings, f"The model and its pictures are in {out}"]))
+
+
+@app.command()
+def stability(
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="A CSV file of tvd_m and the twelve parameters.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The scored rows. Only an earlier such file is replaced.")],
+    model: CnnFolder = None,
+    attention: Annotated[bool, typer.Option("--attention", help="Add the attention on each parameter.")] = False,
+) -> None:
+    """Score a table with the stability CNN: a class and its probabilities, a safety factor and a collapse gradient."""
+    with _progress() as progress:
+        scored = mww_plugin.stability(table, model=model, attention=attention, progress=progress)
+        scored.save(out)
+    typer.echo("\n".join([scored.summary(), *scored.warnings, f"The rows are in {out}"]))
+
+
+def _depth(text: str | None, units: str) -> float | None:
+    from mww_plugin.workflows.cnn_profile import parse_depth
+
+    return parse_depth(text, unit_system(units))
 
 
 def _names(text: str | None) -> list[str] | None:

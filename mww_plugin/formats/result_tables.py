@@ -24,6 +24,7 @@ _LABELS = {
 _CODED = {
     "lithology": ("shale", "silt", "sand", "carbonate", "salt", "coal"),
     "stability": ("stable", "critical", "unstable"),
+    "cnn_stability": ("stable", "critical", "unstable"),
 }
 _NULL = -999.25
 
@@ -58,6 +59,7 @@ def numeric_curves(profile: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]
     codes = {
         name: profile[name].map({label: code for code, label in enumerate(labels, 1)})
         for name, labels in _CODED.items()
+        if name in profile
     }
     curves = profile.select_dtypes("number").assign(**codes).astype(float)
     return curves.rename(columns=lambda name: split_unit(name)[0]), dict(map(split_unit, curves))

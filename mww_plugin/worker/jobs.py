@@ -67,6 +67,8 @@ def predict(
     settings: str | None = None,
     units: str = "metric",
     mud: str | None = None,
+    cnn: str | None = None,
+    cnn_at: str | None = None,
 ) -> Answer:
     result = mww_plugin.predict(
         context.open_block(block),
@@ -76,9 +78,10 @@ def predict(
         model=model,
         settings=settings,
         mud=_mud(mud, units),
+        cnn=cnn,
         progress=part_of(context.progress, 0, 0.6),
     )
-    return _manifest(result.save(out, units=units, progress=part_of(context.progress, 0.6, 1)))
+    return _saved(context, result, out, units, cnn_at)
 
 
 def analyse(
@@ -90,15 +93,18 @@ def analyse(
     settings: str | None = None,
     units: str = "metric",
     mud: str | None = None,
+    cnn: str | None = None,
+    cnn_at: str | None = None,
 ) -> Answer:
     result = mww_plugin.analyse(
         context.open_block(block),
         well,
         settings=settings,
         mud=_mud(mud, units),
+        cnn=cnn,
         progress=part_of(context.progress, 0, 0.6),
     )
-    return _manifest(result.save(out, units=units, progress=part_of(context.progress, 0.6, 1)))
+    return _saved(context, result, out, units, cnn_at)
 
 
 def validate(
@@ -123,6 +129,20 @@ def train_lstm(context: Context, *, block: str, out: str, units: str = "metric",
     return _manifest(trained.save(out, units=units, progress=part_of(context.progress, 0.9, 1)))
 
 
+def train_cnn(context: Context, *, source: str, out: str, units: str = "metric", **options: Any) -> Answer:
+    unit_system(units)  # refuse a misspelling before the long part
+    opened = context.open_block(source) if Path(source).is_dir() else source
+    trained = mww_plugin.train_cnn(opened, progress=part_of(context.progress, 0, 0.9), **options)
+    return _manifest(trained.save(out, units=units, progress=part_of(context.progress, 0.9, 1)))
+
+
+def stability(context: Context, *, table: str, out: str, **options: Any) -> Answer:
+    scored = mww_plugin.stability(table, progress=context.progress, **options)
+    context.progress(1.0, "Saving")
+    scored.save(out)
+    return {"summary": [scored.summary()], "warnings": scored.warnings}
+
+
 def prognose(context: Context, *, block: str, well: str, out: str) -> Answer:
     from mww_plugin.workflows import prognose as workflow
 
@@ -140,6 +160,13 @@ def _mud(text: str | None, units: str) -> float | Path | None:
     return None if text is None else parse_mud(text, system)
 
 
+def _saved(context: Context, result: Any, out: str, units: str, cnn_at: str | None) -> Answer:
+    from mww_plugin.workflows.cnn_profile import parse_depth
+
+    depth = parse_depth(cnn_at, unit_system(units))
+    return _manifest(result.save(out, units=units, cnn_at=depth, progress=part_of(context.progress, 0.6, 1)))
+
+
 def _manifest(folder: Path) -> Answer:
     return json.loads((folder / "run.json").read_text("utf-8"))
 
@@ -155,6 +182,8 @@ JOBS: dict[str, Callable[..., Answer]] = {
         analyse,
         validate,
         train_lstm,
+        train_cnn,
+        stability,
         prognose,
         *workbench.JOBS,
     )

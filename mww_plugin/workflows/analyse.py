@@ -3,6 +3,7 @@
 from mww_plugin.block.block import Block
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.workflows.cnn_profile import CnnSource, cnn_model, with_cnn
 from mww_plugin.workflows.outlook import outlook_after_drilling
 from mww_plugin.workflows.predict import Mud, mud_along
 from mww_plugin.workflows.profile import build_profile
@@ -11,10 +12,16 @@ from mww_plugin.workflows.study import SettingsSource, Study
 
 
 def analyse(
-    block: Block, well: str, *, settings: SettingsSource = None, mud: Mud = None, progress: Progress = quiet
+    block: Block,
+    well: str,
+    *,
+    settings: SettingsSource = None,
+    mud: Mud = None,
+    cnn: CnnSource = None,
+    progress: Progress = quiet,
 ) -> Result:
     """Analyse a drilled well with the calibration of the whole block. The options are those of `predict`."""
-    study, drilled = Study(block, settings), block[well]
+    study, drilled, network = Study(block, settings), block[well], cnn_model(cnn)
     judged = mud_along(study.rows(drilled), mud)
     if not study.evidence(drilled).rock.shows_compaction:
         raise InputError(
@@ -25,4 +32,5 @@ def analyse(
     fitted = study.calibration(usable)
     progress(0.85, "Solving the wall")
     outlook = outlook_after_drilling(fitted[drilled.name], fitted)
-    return Result(study, "post_drill", build_profile(outlook, fitted, judged), outlook, fitted, None, tuple(problems))
+    profile = build_profile(outlook, fitted, judged)
+    return with_cnn(Result(study, "post_drill", profile, outlook, fitted, None, tuple(problems)), network)

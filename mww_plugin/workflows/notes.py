@@ -12,6 +12,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.result_tables import in_units
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
+from mww_plugin.workflows.cnn_notes import agreement_line, profile_warnings
 from mww_plugin.workflows.lstm_notes import model_warnings, use_line
 from mww_plugin.workflows.record_notes import record_warnings
 
@@ -67,7 +68,8 @@ def summary_lines(result: "Result", units: UnitSystem) -> list[str]:
     classes = ", ".join(
         f"{shares[name]:.0%} {name}" for name in ("stable", "critical", "unstable", "unknown") if name in shares
     )
-    return [*lines, f"With the {'given' if 'judged_mud_sg' in profile else 'recommended'} mud weight: {classes}."]
+    lines.append(f"With the {'given' if 'judged_mud_sg' in profile else 'recommended'} mud weight: {classes}.")
+    return [*lines, agreement_line(result.cnn.card, profile)] if result.cnn else lines
 
 
 def mud_programme(result: "Result", units: UnitSystem) -> list[dict[str, float]]:
@@ -88,6 +90,7 @@ def warnings_for(result: "Result", units: UnitSystem) -> list[str]:
         *record_warnings(result.fitted, units),
         *(model_warnings(result.lstm) if result.lstm else ()),
         *_by_depth(result, units),
+        *(profile_warnings(result.cnn.card, result.profile, result.top_hole_md, units) if result.cnn else ()),
         *_assumptions(result),
     ]
 

@@ -16,6 +16,7 @@ from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
 from mww_plugin.formats.record_tables import MUD_RANGE, read_mud_programme
 from mww_plugin.physics.arrays import Array
+from mww_plugin.workflows.cnn_profile import CnnSource, blind_cnn, with_cnn
 from mww_plugin.workflows.offsets import check_requested, choose_offsets
 from mww_plugin.workflows.outlook import LSTM_METHODS, METHODS, outlook_from_offsets
 from mww_plugin.workflows.profile import build_profile
@@ -37,6 +38,7 @@ def predict(
     settings: SettingsSource = None,
     mud: Mud = None,
     model: "str | Path | TrainedLstm | None" = None,
+    cnn: CnnSource = None,
     progress: Progress = quiet,
 ) -> Result:
     """Predict the mud weight window along `target`.
@@ -46,14 +48,16 @@ def predict(
     in sg, text such as "10.5ppg", or a table or file like mud.csv, whose weights each hold from their depth down.
 
     The methods `lstm` and `lstm_paper` use `model`, a folder or what `train_lstm` returned, or else train one.
+    `cnn` is a folder or what `train_cnn` returned, to fill the `cnn_*` columns in place of the shipped model.
     """
     if method not in (*METHODS, *LSTM_METHODS):
         raise InputError(f"There is no method {method!r}. Choose one of {', '.join((*METHODS, *LSTM_METHODS))}.")
+    network = blind_cnn(cnn, block, block[target])
     if method in LSTM_METHODS or model is not None:
         from mww_plugin.workflows.lstm_prediction import predict_with_lstm
 
         physics = partial(predict, block, target, offsets=offsets, settings=settings, mud=mud)
-        return predict_with_lstm(physics, block[target], method, model, progress)
+        return with_cnn(predict_with_lstm(physics, block[target], method, model, progress), network)
     study, well = Study(block, settings), block[target]
     rows = study.rows(well)
     if method != "depth" and not well.column.units:
@@ -71,7 +75,8 @@ def predict(
     outlook = outlook_from_offsets(
         chosen.blend, [fitted[each.name] for each in chosen.used], fitted, study.match, method
     )
-    return Result(study, method, build_profile(outlook, fitted, judged), outlook, fitted, chosen, tuple(problems))
+    profile = build_profile(outlook, fitted, judged)
+    return with_cnn(Result(study, method, profile, outlook, fitted, chosen, tuple(problems)), network)
 
 
 def parse_mud(text: str, units: UnitSystem = METRIC) -> float | Path:

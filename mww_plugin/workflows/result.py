@@ -19,7 +19,7 @@ from mww_plugin.formats.geopackage import write_layers
 from mww_plugin.formats.result_folder import result_folder
 from mww_plugin.formats.result_tables import in_units, numeric_curves, write_csv, write_las
 from mww_plugin.matching.blend import Blend
-from mww_plugin.workflows import lstm_notes, notes, views
+from mww_plugin.workflows import cnn_notes, cnn_profile, lstm_notes, notes, views
 from mww_plugin.workflows.offsets import Offsets
 from mww_plugin.workflows.outlook import Outlook
 from mww_plugin.workflows.study import Study
@@ -123,14 +123,28 @@ class Result:
             picture, views.calibration_view(self.fitted) if about_block else views.window_view(self, system), system
         )
 
-    def save(self, folder: str | Path, *, units: str = "metric", progress: Progress = quiet) -> Path:
-        """Write the result folder, whole or not at all."""
+    def attention(self, md: float) -> pd.Series:
+        """The CNN's attention on its twelve inputs at a measured depth in metres, row by row of the 3 by 4 matrix."""
+        return cnn_profile.attention_at(self, md)
+
+    def plot_stability(self, md: float, *, units: str = "metric") -> "Figure":
+        """The CNN's class against depth and mud weight, with its attention at a measured depth in metres."""
+        from mww_plugin.plots import draw
+
+        return draw("stability", cnn_profile.stability_view(self, md), unit_system(units))
+
+    def save(
+        self, folder: str | Path, *, units: str = "metric", cnn_at: float | None = None, progress: Progress = quiet
+    ) -> Path:
+        """Write the result folder, whole or not at all. `cnn_at` adds `plot_stability` at that depth."""
         from mww_plugin.plots import save_png
 
         system, block = unit_system(units), self.study.block
         profile = in_units(self.profile, system)
         with result_folder(Path(folder), self.manifest(units)) as staging:
             progress(0.0, "Writing the tables and layers")
+            if cnn_at is not None:
+                save_png(self.plot_stability(cnn_at, units=units), staging / "stability.png")
             write_csv(profile, staging / "profile.csv")
             write_csv(in_units(self.records, system), staging / "records.csv")
             write_csv(
@@ -158,6 +172,7 @@ class Result:
             "crs": self.study.block.crs,
             "seed": self.lstm.seed if self.lstm else None,  # nothing else is random
             **({"model": lstm_notes.model_record(self.lstm)} if self.lstm else {}),
+            **({"cnn": cnn_notes.model_record(self.cnn.card)} if self.cnn else {}),
             "inputs": self.study.input_hashes([well.rows.well for well in self.fitted.wells]),
             "mud": notes.mud_programme(self, system),
             "settings": self.study.settings.as_set(),

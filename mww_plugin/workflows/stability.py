@@ -45,6 +45,7 @@ class ScoredTable:
         return f"{counted(len(self.source.rows), 'row')}: {classes}. The CNN {origin_text(self.card)}."
 
     def save(self, path: str | Path) -> Path:
+        """Only an earlier scored table is replaced."""
         write_scored(self.source.with_columns(self.added), Path(path))
         return Path(path)
 

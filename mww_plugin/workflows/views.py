@@ -11,6 +11,7 @@ from mww_plugin.calibration.post_drill import PostDrill
 from mww_plugin.calibration.strength_fit import FACTORS
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
+from mww_plugin.workflows.cnn_notes import origin_text
 from mww_plugin.workflows.lstm_notes import use_line
 from mww_plugin.workflows.notes import calibration_label, headline, narrowest_row
 
@@ -87,6 +88,7 @@ def window_view(result: "Result", units: UnitSystem) -> dict[str, Any]:
         "basis": f"{result.basis_text}; {calibration_label(result)}",
         "headline": headline(result, units),
         "network": use_line(result.lstm) if result.lstm else "",
+        "cnn": origin_text(result.cnn.card) if result.cnn else "",
         "predicted": result.chosen is not None,
         "offshore": result.well.datum.offshore,
         "top_hole_md_m": result.top_hole_md,
