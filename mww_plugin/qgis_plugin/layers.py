@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
-from qgis.core import QgsLayerTreeGroup, QgsMapLayer, QgsProject
+from qgis.core import QgsFeatureRequest, QgsLayerTreeGroup, QgsMapLayer, QgsProject
 
 LAYERS = ("wells", "intervals", "profile", "faults")  # from the top of the legend down
+CNN_STYLE = "CNN's class"
 FOLDER_PROPERTY = "mww/result"
 
 
@@ -21,6 +23,20 @@ def reload_layers(project: QgsProject, folder: Path) -> None:
         if layer.source() in sources:
             layer.reload()
             layer.triggerRepaint()
+
+
+def _add_cnn_style(layer: Any) -> None:
+    """A second entry under the layer's Styles. The physics' class stays the one that is shown."""
+    if layer.fields().lookupField("cnn_stability") < 0:
+        return
+    styles = layer.styleManager()
+    usual = styles.currentStyle()
+    styles.addStyleFromLayer(CNN_STYLE)
+    styles.setCurrentStyle(CNN_STYLE)
+    worst_last = "array_find(array('unknown', 'stable', 'critical', 'unstable'), cnn_stability)"
+    layer.renderer().setClassAttribute("cnn_stability")
+    layer.renderer().setOrderBy(QgsFeatureRequest().addOrderBy(worst_last).orderBy())
+    styles.setCurrentStyle(usual)
 
 
 def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title: str) -> None:
@@ -38,6 +54,7 @@ def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title:
     if layer.customProperty(FOLDER_PROPERTY) and group.findLayer(layer.id()) is not None:
         return  # from an earlier run, and perhaps restyled by the user since
     layer.loadDefaultStyle()
+    _add_cnn_style(layer)
     layer.setCustomProperty(FOLDER_PROPERTY, str(folder))
     earlier = root.findLayer(layer.id())
     above = LAYERS[: LAYERS.index(layer.source().rpartition("=")[2])]

@@ -20,7 +20,7 @@ from qgis.core import (
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
 
-ALGORITHMS = ["analyse", "check", "example", "predict", "prognose", "train_lstm", "validate"]
+ALGORITHMS = ["analyse", "check", "example", "predict", "prognose", "stability", "train_cnn", "train_lstm", "validate"]
 
 
 class OnProgress(QgsProcessingFeedback):
@@ -189,3 +189,15 @@ def test_a_killed_worker_gives_a_message_and_restarts(plugin, processing, parame
         )
     assert not Path(parameters["OUTPUT_FOLDER"]).exists()
     assert processing.run("mww:check", {"BLOCK": parameters["BLOCK"]})["OK"]
+
+
+def test_a_run_in_a_moved_project_finds_its_group(processing, parameters, project, tmp_path):
+    home = tmp_path / "study"
+    processing.runAndLoadResults("mww:predict", {**parameters, "OUTPUT_FOLDER": str(home / "result")})
+    assert project.write(str(home / "study.qgz"))
+    project.clear()
+    moved = home.rename(tmp_path / "moved")
+    assert project.read(str(moved / "study.qgz"))
+    processing.runAndLoadResults("mww:predict", {**parameters, "OUTPUT_FOLDER": str(moved / "result")})
+    (group,) = project.layerTreeRoot().children()
+    assert tuple(node.name() for node in group.children()) == LAYERS

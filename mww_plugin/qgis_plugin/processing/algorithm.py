@@ -112,8 +112,10 @@ class Algorithm(QgsProcessingAlgorithm):
         )
 
     def result_arguments(self, parameters: Values, context: Any) -> Values:
+        return {"block": self.block(parameters, context), **self.result_options(parameters, context)}
+
+    def result_options(self, parameters: Values, context: Any) -> Values:
         return {
-            "block": self.block(parameters, context),
             "units": self.text(parameters, "UNITS", context).lower() or "metric",
             "settings": self.file(parameters, "SETTINGS", context),
             "out": self.destination(parameters, "OUTPUT_FOLDER", context),

@@ -9,6 +9,7 @@ from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.processing.blocks import Check, Example, Prognose, Validate
+from mww_plugin.qgis_plugin.processing.stability import Stability, TrainCnn
 from mww_plugin.qgis_plugin.processing.training import TrainLstm
 from mww_plugin.qgis_plugin.processing.windows import Analyse, Predict
 
@@ -31,5 +32,5 @@ class Provider(QgsProcessingProvider):
         return str(resource("icons", "mww.svg"))
 
     def loadAlgorithms(self) -> None:
-        for algorithm in (Predict, Analyse, Validate, TrainLstm, Check, Example, Prognose):
+        for algorithm in (Predict, Analyse, Validate, TrainLstm, TrainCnn, Stability, Check, Example, Prognose):
             self.addAlgorithm(algorithm(self._client))

@@ -20,6 +20,7 @@ from qgis.core import (
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source, place_in_group, reload_layers
 from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, ProcessingError, Values, report_run
+from mww_plugin.qgis_plugin.processing.stability import add_cnn
 
 _SOURCES: Any = QgsProcessing.SourceType  # the stubs lack the names that QGIS 3.22 needs and later versions keep
 _RESULTS = (
@@ -55,6 +56,11 @@ class _Window(Algorithm):
             QgsProcessingParameterFile("MUD_FILE", "Or a mud programme", optional=True, fileFilter="CSV files (*.csv)"),
             "A file like mud.csv, whose weights each hold from their depth down.",
         )
+        add_cnn(self, "CNN")
+        self.add(
+            QgsProcessingParameterString("CNN_AT", "Depth of the CNN's attention", optional=True),
+            "Such as 2900m or 9500ft. Adds stability.png, with the CNN's class against depth and mud weight.",
+        )
         self.add_result_options()
         self.add(
             QgsProcessingParameterBoolean("LOAD_LAYERS", "Load the layers", defaultValue=True),
@@ -72,7 +78,12 @@ class _Window(Algorithm):
         if weight and Path(weight).is_file():
             weight = str(Path(weight).absolute())
         self._load = self.parameterAsBoolean(parameters, "LOAD_LAYERS", context)
-        return {**self.result_arguments(parameters, context), "mud": weight or programme}
+        return {
+            **self.result_arguments(parameters, context),
+            "mud": weight or programme,
+            "cnn": self.file(parameters, "CNN", context),
+            "cnn_at": self.text(parameters, "CNN_AT", context) or None,
+        }
 
     def outputs(self, arguments: Values, answer: Values, feedback: Any) -> Values:
         folder = Path(arguments["out"])

@@ -34,8 +34,9 @@ class Session(QObject):
         self.block = Question(self.requests, "block_map", "Opening the block")
         self.contours = Question(self.requests, "contours", "Contouring")
         self.correlation = Question(self.requests, "correlation", "Correlating the wells")
-        self._correlating = False
-        self._questions = (self.preview, self.block, self.contours, self.correlation)
+        self.stability = Question(self.requests, "stability_map", "Running the CNN at every mud weight")
+        self._looked_at: Question | None = None
+        self._questions = (self.preview, self.block, self.contours, self.correlation, self.stability)
         for question in self._questions:
             question.failed.connect(self.failed)
 
@@ -93,9 +94,9 @@ class Session(QObject):
             question.give_up()
         self.requests.cancel()
 
-    def correlate(self, wanted: bool) -> None:
-        """Only while it is looked at, since it would slow every pick."""
-        self._correlating = wanted
+    def look_at(self, question: Question | None) -> None:
+        """The correlation and the CNN's map are asked for only while shown, since they would slow every pick."""
+        self._looked_at = question
         self._ask()
 
     def open_block(self, folder: str) -> None:
@@ -177,8 +178,9 @@ class Session(QObject):
         contours = {**picks.block_arguments(), "top": picks.contour_top, "units": picks.units}
         self.block.ask(picks.block_arguments() if picks.block else None, again=again)
         self.preview.ask(picks.run_arguments() if picks.target else None, again=again)
-        if self._correlating or not picks.target:
-            self.correlation.ask(picks.run_arguments() if picks.target else None, again=again)
-        elif again:
-            self.correlation.ask(None)
+        for question in (self.correlation, self.stability):
+            if question is self._looked_at or not picks.target:
+                question.ask(picks.run_arguments() if picks.target else None, again=again)
+            elif again:
+                question.ask(None)
         self.contours.ask(contours if picks.contour_top else None, again=again)

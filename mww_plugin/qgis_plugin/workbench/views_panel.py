@@ -9,8 +9,10 @@ from qgis.PyQt.QtWidgets import QPlainTextEdit, QProgressBar, QTabWidget, QWidge
 
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.correlation_tab import CorrelationTab
+from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.settings_tab import SettingsTab
+from mww_plugin.qgis_plugin.workbench.stability_tab import StabilityTab
 from mww_plugin.qgis_plugin.workbench.tops_tab import TopsTab
 from mww_plugin.qgis_plugin.workbench.window_tab import WindowTab
 
@@ -24,11 +26,17 @@ class ViewsPanel(QWidget):
         self._session, self._step = session, ""
         self.window_tab, self.correlation = WindowTab(session), CorrelationTab(session)
         self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), QPlainTextEdit()
+        self.stability = StabilityTab(session)
+        self._on_demand: dict[QWidget | None, Question] = {
+            self.correlation: session.correlation,
+            self.stability: session.stability,
+        }
         self.notes.setReadOnly(True)
         self.tabs = QTabWidget()
         for title, tab in (
             ("Window", self.window_tab),
             ("Correlation", self.correlation),
+            ("CNN", self.stability),
             ("Tops", self.tops),
             ("Settings", self.settings),
             ("Notes", self.notes),
@@ -62,7 +70,7 @@ class ViewsPanel(QWidget):
         return QSize(640, 600)
 
     def _turn_to(self, index: int) -> None:
-        self._session.correlate(self.tabs.widget(index) is self.correlation)
+        self._session.look_at(self._on_demand.get(self.tabs.widget(index)))
         self._show_state()
 
     def _show_progress(self, percent: float) -> None:
@@ -74,8 +82,8 @@ class ViewsPanel(QWidget):
 
     def _show_state(self) -> None:
         session, picks = self._session, self._session.picks
-        busy, error = session.requests.busy, session.block.error or session.preview.error or session.correlation.error
-        shown = [session.preview, *([session.correlation] if self.tabs.currentWidget() is self.correlation else [])]
+        shown = [session.preview, self._on_demand.get(self.tabs.currentWidget(), session.preview)]
+        busy, error = session.requests.busy, session.block.error or shown[0].error or shown[1].error
         waiting = (picks.block and not session.block.current) or (
             picks.target and not all(each.current for each in shown)
         )
@@ -95,6 +103,7 @@ class ViewsPanel(QWidget):
         for canvas, question in (
             (self.window_tab.canvas, session.preview),
             (self.correlation.canvas, session.correlation),
+            (self.stability.canvas, session.stability),
         ):
             veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if question.stale else ""
             placeholder = status if busy or waiting else _PICK if picks.block else _WELCOME
