@@ -115,7 +115,7 @@ def _quantities(table: Table, labelled: bool) -> dict[str, Quantity]:
         table.require(*[name] * required)
         return table.plain(name)
 
-    found = {}
+    found: dict[str, Quantity] = {}
     for name, kind in (_REQUIRED | _OPTIONAL).items():
         sources = _SOURCES[:1] if name == "tvd_m" else _SOURCES
         found |= {prefix + name: each for prefix in sources if (each := find(prefix + name, kind))}

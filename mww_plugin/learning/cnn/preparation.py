@@ -93,7 +93,7 @@ def fit_encoding(preset: Preset, cells: Array, tvd: Array, labels: Labels, start
         kept = np.repeat(start.used, PLANES[preset])
         mean, spread = np.where(kept, start.mean, mean), np.where(kept, start.spread, spread)
     # The default heads work in sg, against the mud.
-    targets = [
+    safety_factor, collapse = [
         (each.mean(), max(each.std(), 1e-3)) if preset == "paper" else (0.0, 1.0)
         for each in (labels.safety_factor, labels.collapse)
     ]
@@ -106,7 +106,7 @@ def fit_encoding(preset: Preset, cells: Array, tvd: Array, labels: Labels, start
         depths=(tvd.min(), tvd.max()),
         unused=unused,
         neighbours=_thinned(cells, _KEPT_NEIGHBOURS).round(4).tolist(),
-        targets=targets,
+        targets=(safety_factor, collapse),
     )
 
 
