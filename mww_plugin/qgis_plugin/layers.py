@@ -8,7 +8,7 @@ from typing import Any
 from qgis.core import QgsFeatureRequest, QgsLayerTreeGroup, QgsMapLayer, QgsProject
 
 LAYERS = ("wells", "intervals", "profile", "faults")  # from the top of the legend down
-CNN_STYLE = "CNN's class"
+CNN_STYLE = "CNN's class (the shipped CNN learned from physics, not from wells)"
 FOLDER_PROPERTY = "mww/result"
 
 
@@ -18,9 +18,8 @@ def layer_source(folder: Path, name: str) -> str:
 
 def reload_layers(project: QgsProject, folder: Path) -> None:
     """A run into the same folder replaces the file under the layers that an earlier run loaded."""
-    sources = {layer_source(folder, name) for name in LAYERS}
     for layer in project.mapLayers().values():
-        if layer.source() in sources:
+        if _is_from(layer, folder):
             layer.reload()
             layer.triggerRepaint()
 
@@ -44,18 +43,19 @@ def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title:
     root = project.layerTreeRoot()
     if root is None:
         return
-    groups = (each for each in root.findGroups(True) if each.customProperty(FOLDER_PROPERTY) == str(folder))
-    group = next(groups, None)
+    # Known by its layers' sources, which QGIS keeps right when the project is moved.
+    groups = (each for each in root.findGroups(True) if each.customProperty(FOLDER_PROPERTY))
+    group = next((each for each in groups if any(_is_placed(node.layer(), folder) for node in each.findLayers())), None)
     if group is None:
         group = QgsLayerTreeGroup()
-        group.setCustomProperty(FOLDER_PROPERTY, str(folder))
+        group.setCustomProperty(FOLDER_PROPERTY, "group")
         root.insertChildNode(0, group)
     group.setName(title)
     if layer.customProperty(FOLDER_PROPERTY) and group.findLayer(layer.id()) is not None:
         return  # from an earlier run, and perhaps restyled by the user since
     layer.loadDefaultStyle()
     _add_cnn_style(layer)
-    layer.setCustomProperty(FOLDER_PROPERTY, str(folder))
+    layer.setCustomProperty(FOLDER_PROPERTY, "layer")
     earlier = root.findLayer(layer.id())
     above = LAYERS[: LAYERS.index(layer.source().rpartition("=")[2])]
     position = max((number for number, child in enumerate(group.children(), 1) if child.name() in above), default=0)
@@ -63,3 +63,12 @@ def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title:
     group.insertLayer(position, layer)
     if earlier is not None and isinstance(parent := earlier.parent(), QgsLayerTreeGroup):
         parent.removeChildNode(earlier)
+
+
+def _is_from(layer: QgsMapLayer, folder: Path) -> bool:
+    """As paths, since a reopened project writes them with forward slashes on Windows too."""
+    return Path(layer.source().rpartition("|layername=")[0]) == folder / "layers.gpkg"
+
+
+def _is_placed(layer: QgsMapLayer | None, folder: Path) -> bool:
+    return layer is not None and bool(layer.customProperty(FOLDER_PROPERTY)) and _is_from(layer, folder)

@@ -152,7 +152,9 @@ class WindowTab(QWidget):
     def _show_reading(self, text: str) -> None:
         preview = self._session.preview.answer
         if preview and not text:
-            text = preview["mud_verdict"] or f"{preview['window']['headline']}\n{_HINT}"
+            headline, verdict = preview["window"]["headline"], preview["mud_verdict"]
+            text = f"{verdict}\n{headline}" if verdict else f"{headline}\n{_HINT}"
+            text += f"\nThe CNN {preview['window']['cnn']}."
         self.reading.setText(text)
 
     def _toggle_physics(self, shown: bool) -> None:
