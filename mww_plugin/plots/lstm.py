@@ -149,7 +149,9 @@ def draw_search(figure: Figure, view: View, units: UnitSystem) -> None:
                 axes.xaxis.set_major_formatter("{x:g}")
                 axes.minorticks_off()
             if setting in ("l1", "l2"):
-                axes.set_xticks([1e-5, 1e-3, 0.1])
+                axes.set(xticks=[1e-5, 1e-3, 0.1], xlim=(1e-6, 1))
+            elif setting in ("dropout", "epochs"):
+                axes.xaxis.set_major_locator(MaxNLocator(3, integer=setting == "epochs", prune="both"))
             axes.set_xlabel(label if row == len(PRESSURES) - 1 else "")
 
 
