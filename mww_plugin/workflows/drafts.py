@@ -91,4 +91,9 @@ def _stepped(block: Block, well: Well, step: Edits) -> Drafted:
     entries = [index for index, top in enumerate(well.picks) if top.name == step["top"]]
     entries.sort(key=lambda index: well.picks[index].md)
     top = entries[step["entry"]] if step["entry"] < len(entries) else step["top"]
-    return Drafted(move_top(well, top, step["depth"], reference=step["reference"], uncertainty=step.get("uncertainty")))
+    depth, reference = step["depth"], step["reference"]
+    if depth is None:  # only its uncertainty changes
+        if not isinstance(top, int):
+            raise InputError(f"Well {well.name} no longer has the top {top}. Discard its unsaved changes.")
+        depth, reference = well.picks[top].md, "md"
+    return Drafted(move_top(well, top, depth, reference=reference, uncertainty=step.get("uncertainty")))

@@ -29,6 +29,7 @@ class FaultSource(QObject):
         self._session, self._layers, self._project = session, layers, project
         self._layer: Any = None
         self._last_read: list[Data] | None = None
+        self._kept: list[Data] = []
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.setInterval(_SETTLE_MILLISECONDS)
@@ -42,6 +43,7 @@ class FaultSource(QObject):
             for signal in self._signals():
                 signal.disconnect(self._changed)
         self._layer = self._last_read = None
+        self._kept = []
 
     def _signals(self) -> list[Any]:
         names = ("layerModified", "dataChanged", "afterRollBack", "crsChanged", "willBeDeleted")
@@ -52,10 +54,13 @@ class FaultSource(QObject):
 
     def _follow(self) -> None:
         picks = self._session.picks
+        if self._session.block.answer is None:
+            self.release()  # the block's CRS is not known, and a pending read was meant for the last project
+            return
         layer = self._project.mapLayer(picks.fault_layer)
         if layer is self._layer and self._last_read not in (None, picks.faults):
             self._changed()  # an undo takes back picks, but not what was drawn
-        if layer is self._layer or self._session.block.answer is None:
+        if layer is self._layer:
             return
         self.release()
         if isinstance(layer, QgsVectorLayer):
@@ -63,7 +68,9 @@ class FaultSource(QObject):
             for signal in self._signals():
                 signal.connect(self._changed)
             # A scratch layer reopens empty, and a lost file invalid. The faults that the project kept then stand.
-            if layer.isValid() and not (layer.providerType() == "memory" and picks.faults and not layer.featureCount()):
+            if layer.providerType() == "memory" and not layer.featureCount():
+                self._kept = picks.faults
+            if layer.isValid():
                 self._changed()
 
     def _read(self) -> None:
@@ -85,7 +92,7 @@ class FaultSource(QObject):
             raise ValueError(f"It needs a CRS, and at most {_MOST_FAULTS:,} features.")
         transform = QgsCoordinateTransform(layer.crs(), self._layers.crs, self._project)
         features: Any = layer.getFeatures()
-        faults: list[Data] = []
+        faults = list(self._kept)
         for feature in features:
             geometry = QgsGeometry(feature.geometry())
             geometry.convertToStraightSegment()

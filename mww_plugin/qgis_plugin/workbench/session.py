@@ -105,7 +105,10 @@ class Session(QObject):
         elif self.block.error and Path(folder).name == Path(self.picks.block).name:
             self.change(block=folder)  # a project's lost block is found again, and the picks still hold
         else:
+            unsaved = ", ".join(self.picks.wells)
             self.adopt(Picks(block=folder, units=self.picks.units))
+            if unsaved:
+                self.told.emit(f"The last block had unsaved changes to {unsaved}. Undo goes back to them.")
 
     def choose_target(self, well: str) -> None:
         if well != self.picks.target:
@@ -126,7 +129,8 @@ class Session(QObject):
         else:
             self.choose_offsets(set(self.offsets) ^ {well})
 
-    def move_top(self, top: Data, depth: float, reference: str, uncertainty: float | None = None) -> None:
+    def move_top(self, top: Data, depth: float | None, reference: str, uncertainty: float | None = None) -> None:
+        """With no depth it stays where it is by then, which the last answer may not show yet."""
         step = {"top": top["name"], "entry": top["entry"], "depth": depth, "reference": reference}
         self.adopt(self.picks.with_step({"do": "move", **step, "uncertainty": uncertainty}))
 

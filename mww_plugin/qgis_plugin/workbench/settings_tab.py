@@ -65,7 +65,7 @@ class SettingsTab(QWidget):
         row = self.rows[name]
         if not row["choices"]:
             try:
-                value = widgets.number(value) if value.strip() else None
+                value = widgets.number(value, row["highest"]) if value.strip() else None
                 if value is not None and not row["lowest"] <= value <= row["highest"]:
                     raise ValueError(value)
             except ValueError:

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.PyQt.QtCore import Qt, pyqtSignal
+from qgis.PyQt.QtCore import QModelIndex, Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QHeaderView,
     QPlainTextEdit,
+    QStyledItemDelegate,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
 )
 
 from mww_plugin.qgis_plugin.workbench import widgets
-from mww_plugin.qgis_plugin.workbench.picks import Data
+from mww_plugin.qgis_plugin.workbench.picks import Data, Picks
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _COLUMNS = {"md_m": "MD", "tvdss_m": "TVDSS", "uncertainty_m": "Uncertainty"}
-_LARGEST_UNCERTAINTY = 1000.0
+_LARGEST_UNCERTAINTY, _SAME_DEPTH = 1000.0, 0.1
 
 
 class TopsTab(QWidget):
@@ -31,7 +32,9 @@ class TopsTab(QWidget):
         self._session = session
         self._tops: list[Data] = []
         self._shown: Any = None
+        self._asked: tuple[Picks, Data, str, float] | None = None
         self.table, self.note = QTableWidget(0, 1 + len(_COLUMNS)), widgets.label(lines=2)
+        self.table.setItemDelegate(_Editor(self))
         self.paste_dialog = PasteDialog(session, self)
         self.paste = widgets.button("Paste…", "Set tops from seismic picks", self.paste_dialog.show)
         self.prognose = widgets.button("Prognose", "Take the tops that the other wells predict", self._prognose)
@@ -50,6 +53,7 @@ class TopsTab(QWidget):
         self.table.itemChanged.connect(self._typed)
         session.changed.connect(self._show)
         session.block.answered.connect(self._fill)
+        session.block.answered.connect(self._tell_if_stopped)
         self._show()
 
     def _prognose(self) -> None:
@@ -105,20 +109,41 @@ class TopsTab(QWidget):
             metres = None
         if metres is not None and column != "uncertainty_m":
             self._session.move_top(top, metres, column.removesuffix("_m"))
+            self._asked = (self._session.picks, top, column, metres)
         elif metres is not None and 0 <= metres <= _LARGEST_UNCERTAINTY:
-            self._session.move_top(top, top["md_m"], "md", metres)
+            self._session.move_top(top, None, "md", metres)
         else:
             self._session.told.emit(f"Type a depth, or an uncertainty from 0 to {unit.text(_LARGEST_UNCERTAINTY)}.")
             self.table.blockSignals(True)
             cell.setText("" if top[column] is None else f"{unit.convert(top[column]):.1f}")
             self.table.blockSignals(False)
 
+    def _tell_if_stopped(self) -> None:
+        asked, self._asked = self._asked, None
+        if asked is None or asked[0] is not self._session.picks:
+            return
+        _, typed, column, metres = asked
+        for top in self._tops:
+            same = (top["name"], top["entry"]) == (typed["name"], typed["entry"])
+            if same and abs(top[column] - metres) > _SAME_DEPTH:
+                place = f"{self._session.units.depth.text(top[column])} {_COLUMNS[column]}"
+                self._session.told.emit(
+                    f"{top['name']} stopped at {place}, since a top cannot pass its neighbours. Paste moves them too."
+                )
+
+
+class _Editor(QStyledItemDelegate):
+    def setEditorData(self, editor: Any, index: QModelIndex) -> None:
+        """An answer that comes meanwhile must not wipe what is being typed."""
+        if not editor.isModified():
+            super().setEditorData(editor, index)
+
 
 class PasteDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session = session
-        self.setWindowTitle("Paste seismic picks")
+        self._session, self._well = session, ""
+        session.changed.connect(self._follow)
         self.text, self.problem = QPlainTextEdit(), widgets.label()
         self.text.setPlaceholderText("One top on each line: its name, its depth and, if known, its uncertainty.")
         self.reference = widgets.choice(lambda _: None, [("TVDSS", "tvdss"), ("MD", "md")])
@@ -132,8 +157,15 @@ class PasteDialog(QDialog):
 
     def showEvent(self, event: Any) -> None:
         super().showEvent(event)
+        self._well = self._session.picks.target
+        self.setWindowTitle(f"Paste seismic picks into {self._well}")
         self.problem.clear()
         widgets.offer(self.unit, [("metres", "m"), ("feet", "ft")], self._session.units.depth.suffix)
+
+    def _follow(self) -> None:
+        """The map stays usable, and one well's picks must not land in another."""
+        if self.isVisible() and self._session.picks.target != self._well:
+            self.reject()
 
     def _paste(self) -> None:
         step = {

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import html
+import math
+import re
 from collections.abc import Iterable
 from typing import Any, Callable
 
@@ -24,6 +26,7 @@ from qgis.PyQt.QtWidgets import (
 from mww_plugin.common.resources import resource
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 def icon(name: str) -> QIcon:
@@ -109,9 +112,11 @@ def column(owner: QWidget, *parts: QWidget | QLayout, grow: QWidget, margin: int
             layout.addLayout(part)
 
 
-def number(text: str) -> float:
-    """As typed, with a point or a comma. Raises ValueError."""
-    value = float(text.strip().replace(",", "."))
-    if not abs(value) < float("inf"):
+def number(text: str, highest: float = math.inf) -> float:
+    """As typed. A comma marks thousands, as in the depths shown, if it can within `highest`. Raises ValueError."""
+    text = text.strip()
+    grouped = _THOUSANDS.fullmatch(text) and abs(float(text.replace(",", ""))) <= highest
+    value = float(text.replace(",", "" if grouped else "."))
+    if not math.isfinite(value):
         raise ValueError(text)
     return value

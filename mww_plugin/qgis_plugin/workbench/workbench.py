@@ -17,6 +17,7 @@ from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.workbench import storage, widgets
 from mww_plugin.qgis_plugin.workbench.block_layers import BlockLayers
 from mww_plugin.qgis_plugin.workbench.fault_source import FaultSource
+from mww_plugin.qgis_plugin.workbench.file_watch import FileWatch
 from mww_plugin.qgis_plugin.workbench.map_tools import BlockMap
 from mww_plugin.qgis_plugin.workbench.picking import Picking
 from mww_plugin.qgis_plugin.workbench.picks import Picks
@@ -36,6 +37,7 @@ class Workbench(QObject):
         self._iface, self._project = iface, project
         self._message: Any = None
         self.session = session = Session(client)
+        self.files = FileWatch(session)
         self.layers = BlockLayers(session, project)
         self.faults = FaultSource(session, self.layers, project)
         self.map = BlockMap(iface.mapCanvas(), session, self.layers)
