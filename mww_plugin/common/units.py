@@ -59,6 +59,11 @@ class Unit:
     def convert(self, metric: Any) -> Any:
         return metric / self.in_metric
 
+    def span(self, lower: float, upper: float) -> str:
+        """The difference of the two values as they are shown, so that a reader's subtraction agrees with it."""
+        shown = round(self.convert(upper), self.decimals) - round(self.convert(lower), self.decimals)
+        return self.text(shown * self.in_metric)
+
     def text(self, metric: float) -> str:
         return f"{self.convert(metric):,.{self.decimals}f} {self.label}"
 

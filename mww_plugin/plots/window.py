@@ -242,7 +242,7 @@ def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units
                 )
     if view["narrowest_md_m"] is not None:
         row = int(np.abs(depth - units.depth.convert(view["narrowest_md_m"])).argmin())
-        width = f"{upper[row] - lower[row]:.{units.weight.decimals}f} {units.weight.label}"
+        width = units.weight.span(lower[row] * units.weight.in_metric, upper[row] * units.weight.in_metric)
         track.plot([lower[row], upper[row]], [depth[row]] * 2, "|-", color=tone(style.INK), lw=1.2, ms=7, zorder=7)
         level = np.clip(depth[row], depth[0], depth[-1] - 0.02 * (depth[-1] - depth[0]))
         # To the right if it can be, and shortened for that, since on the left it hides the pore pressure.

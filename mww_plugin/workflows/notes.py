@@ -35,12 +35,12 @@ def headline(result: "Result", units: UnitSystem) -> str:
     row = narrowest_row(result)
     if row is None:
         return "Nothing is known at any depth of this well."
-    weight, width = units.weight.text, row.upper_sg - row.lower_sg
+    weight, width = units.weight.text, units.weight.span(row.lower_sg, row.upper_sg)
     place = f"at {units.depth.text(row.md_m)} MD" + (f" in {row.formation}" if row.formation else "")
     lower, upper = f"{row.lower_limit} ({weight(row.lower_sg)})", f"{row.upper_limit} ({weight(row.upper_sg)})"
-    if width < 0:
+    if row.upper_sg < row.lower_sg:
         return f"No window {place}: {lower} exceeds {upper}."
-    return f"Narrowest window below the top hole: {weight(width)} {place}, between {lower} and {upper}."
+    return f"Narrowest window below the top hole: {width} {place}, between {lower} and {upper}."
 
 
 def calibration_label(result: "Result") -> str:
