@@ -30,8 +30,8 @@ def story(user: User, window: QWidget) -> None:
     user.click_map("P1")
     for well in ("C1", "C7", "C11"):
         user.click_map(well)
-    move(user.plot, user.plot_pixel(0.9, 3800))
     if QgsApplication.themeName() == "Night Mapping":
+        move(user.plot, user.plot_pixel(0.9, 3800))
         take(user, window, "workbench-dark")
         return
     take(user, window, "workbench")
