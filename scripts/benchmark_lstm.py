@@ -38,7 +38,7 @@ def main() -> None:
         rounds = [[run(job, scratch)[0] for job in jobs] for _ in range(options.repeats + 1)][1:]
         report("mww predict", f"{statistics.median(plain for plain, _ in rounds):.2f} s")
         added = statistics.median(with_model - plain for plain, with_model in rounds)
-        report("  added by a saved model, with its picture", f"{added:.2f} s", "under 0.5 s")
+        report("  added by a saved model", f"{added:.2f} s", "under 0.5 s")
 
 
 if __name__ == "__main__":

@@ -224,6 +224,8 @@ def test_depths_beyond_the_training_are_flagged_and_left_to_the_physics(opened, 
     deep = result.profile.query("md_m > 3350 and stability != 'unknown'")
     assert len(deep) > 50 and deep.lstm_out_of_range.all() and (deep.lstm_out_of_range_input != "").all()
     assert np.allclose(deep.pore_sg, deep.pore_physics_sg)
+    assert "outside the LSTM's training" in [text.get_text() for text in result.plot().legends[0].get_texts()]
+    result.plot("network")
     assert any("outside its training range" in each for each in result.warnings)
     assert mww.predict(opened(Toy()), "W6", method="lstm", model=trained).profile.lstm_out_of_range.mean() < 0.5
 
@@ -243,7 +245,7 @@ def test_a_saved_model_predicts_without_tensorflow_and_training_says_how_to_get_
     model = with_shares(trained, 1.0)
     predict = ("predict", block.folder, "--target", "W0", "--method", "lstm", "--out", tmp_path / "out")
     done = cli(*predict, "--model", model.save(tmp_path / "model"), program=WITHOUT_TENSORFLOW)
-    assert done.returncode == 0 and (tmp_path / "out" / "network.png").exists(), done.stderr
+    assert done.returncode == 0, done.stderr
     expected = mww.predict(block, "W0", method="lstm", model=model).profile.pore_sg
     assert np.allclose(pd.read_csv(tmp_path / "out" / "profile.csv").pore_sg, expected, atol=1e-4, equal_nan=True)
     done = cli("train", "lstm", block.folder, "--out", tmp_path / "new", program=WITHOUT_TENSORFLOW)

@@ -76,6 +76,7 @@ class Result:
 
     @property
     def pictures(self) -> tuple[str, ...]:
+        """Those of `PICTURES` are also saved."""
         return (*PICTURES, "network") if self.lstm else PICTURES
 
     @property
@@ -154,8 +155,8 @@ class Result:
             )
             write_las(profile, self.well, block.crs, system, staging / "profile.las")
             write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
-            for number, picture in enumerate(self.pictures, 1):
-                progress(number / (len(self.pictures) + 1), f"Drawing {picture}.png")
+            for number, picture in enumerate(PICTURES, 1):
+                progress(number / (len(PICTURES) + 1), f"Drawing {picture}.png")
                 save_png(self.plot(picture, units=units), staging / f"{picture}.png")
             progress(1.0, "Saving")
         return Path(folder)

@@ -13,6 +13,7 @@ from mww_plugin.physics.arrays import Array
 
 Losses = tuple[tuple[float, float], ...]  # each epoch's error on the training wells and on the held-out ones
 
+_ROWS_AT_ONCE = 256  # so that the work stays in the processor's cache
 _FADE = 0.1  # how far outside its training range, as a share of it, an input takes the correction to nothing
 
 
@@ -43,7 +44,9 @@ class Member:
 
     def predict(self, samples: Samples, rows: Array) -> Array:
         """The pressure at these rows, in sg, with the whole of any correction."""
-        output = self.output(*windows(self.fit.scaling.apply(samples.inputs), rows))
+        scaled = self.fit.scaling.apply(samples.inputs).astype(np.float32)
+        parts = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+        output = np.concatenate([self.output(*windows(scaled, part)) for part in parts])
         if self.fit.label_range:
             return np.interp(output, (-1, 1), self.fit.label_range)
         familiar = np.maximum(1 - self.fit.scaling.excess(samples.inputs[rows]).max(axis=1) / _FADE, 0.0)

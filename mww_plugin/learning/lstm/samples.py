@@ -72,7 +72,7 @@ def possible_range(profile: pd.DataFrame, pressure: str) -> tuple[Array, Array]:
 def windows(scaled: Array, rows: Array) -> tuple[Array, Array]:
     """For each of these rows: the sequence that ends there, and the physics layer's terms."""
     above = np.maximum(rows[:, None] + np.arange(1 - LOOKBACK, 1), 0)
-    single = scaled.astype(np.float32)
+    single = scaled.astype(np.float32, copy=False)
     return single[:, : -len(ROCK_TERMS)][above], single[rows, -len(ROCK_TERMS) :]
 
 
