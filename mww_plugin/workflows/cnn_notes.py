@@ -40,11 +40,13 @@ def skill_line(card: Card) -> str:
         return "No skill is shown: the held-out rows do not hold both stable and troubled hole. Do not rely on it."
     figures = f"its AUC for telling troubled from stable hole is {ours:.2f}, and the physics' is {theirs:.2f}"
     if not has_skill(card):
-        return (
-            f"The CNN has no skill: {figures}. Chance is 0.50, and under {LEAST_SKILL} is no skill. Do not rely on it."
-        )
+        return f"The CNN has no skill: {figures}. Under {LEAST_SKILL} is too near chance, 0.50. Do not rely on it."
+    # It can rank the rows well and still give nearly all of them the commonest class.
+    troubled = card.scores["cnn"].confusion[1:]
+    missed = sum(row[0] for row in troubled) / sum(map(sum, troubled))
     return (
         f"The CNN has skill, {'and more' if ours > theirs + _CLEARLY else 'but no more'} than the physics: {figures}."
+        f" It calls {missed:.0%} of the troubled rows stable."
     )
 
 

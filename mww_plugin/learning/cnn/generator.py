@@ -16,27 +16,27 @@ _STRAY_SHARE = 0.1
 
 def generate(count: int, seed: int) -> tuple[dict[str, Array], Labels]:
     """Nine muds in ten lie in the window or within 0.15 sg of it, and the rest anywhere."""
-    random = np.random.default_rng(seed)
-    drawn = _draw_rocks(random, 2 * count + 100)
+    draws = np.random.default_rng(seed)
+    drawn = _draw_rocks(draws, 2 * count + 100)
     cells = cells_of(drawn)
     collapse, breakdown = wall_limits(cells)
     lower, upper = window_of(cells, collapse, breakdown)
     closed = np.flatnonzero(lower > upper)[: int(count * _CLOSED_SHARE)]
-    kept = random.permutation(np.concatenate([closed, np.flatnonzero(lower <= upper)])[:count])
+    kept = draws.permutation(np.concatenate([closed, np.flatnonzero(lower <= upper)])[:count])
 
     cases, cells, (lightest, heaviest) = subset(drawn, kept), cells[kept], np.sort([lower[kept], upper[kept]], axis=0)
-    mud = random.uniform(lightest - _AROUND_WINDOW, heaviest + _AROUND_WINDOW)
-    stray = (random.random(count) < _STRAY_SHARE) | (mud < _MUD_WEIGHTS[0]) | (mud > _MUD_WEIGHTS[1])
-    cases["mud_weight_sg"] = cells[:, MUD] = np.where(stray, random.uniform(*_MUD_WEIGHTS, count), mud)
+    mud = draws.uniform(lightest - _AROUND_WINDOW, heaviest + _AROUND_WINDOW)
+    stray = (draws.random(count) < _STRAY_SHARE) | (mud < _MUD_WEIGHTS[0]) | (mud > _MUD_WEIGHTS[1])
+    cases["mud_weight_sg"] = cells[:, MUD] = np.where(stray, draws.uniform(*_MUD_WEIGHTS, count), mud)
     return cases, physics_labels(cells, (collapse[kept], breakdown[kept]))
 
 
-def _draw_rocks(random: np.random.Generator, count: int) -> dict[str, Array]:
+def _draw_rocks(draws: np.random.Generator, count: int) -> dict[str, Array]:
     def between(low: Array | float, high: Array | float, skew: float = 1.0) -> Array:
-        return low + (high - low) * random.random(count) ** skew
+        return low + (high - low) * draws.random(count) ** skew
 
     def one_of(shares: tuple[float, ...], *choices: Array) -> Array:
-        return np.choose(random.choice(len(shares), count, p=shares), choices)
+        return np.choose(draws.choice(len(shares), count, p=shares), choices)
 
     tvd = between(*DEPTHS)
     sv = between(np.interp(tvd, (500, 5000), (1.15, 2.0)), 2.7)

@@ -81,9 +81,9 @@ def beyond_doubt(cells: Array, seed: int) -> tuple[Array, Labels]:
 
     Wells are seldom drilled so, and a network tuned on them alone would forget that it fails.
     """
-    random = np.random.default_rng(seed)
-    chosen = cells[random.choice(len(cells), len(cells) // 5)]
-    gap, light = random.uniform(*_BEYOND_DOUBT, len(chosen)), random.random(len(chosen)) < 0.5
+    draws = np.random.default_rng(seed)
+    chosen = cells[draws.choice(len(cells), len(cells) // 5)]
+    gap, light = draws.uniform(*_BEYOND_DOUBT, len(chosen)), draws.random(len(chosen)) < 0.5
     chosen[:, MUD] = np.where(light, chosen[:, PORE] - gap, chosen[:, [SV, SHMIN]].min(axis=1) + gap).clip(0.1)
     return chosen, physics_labels(chosen)
 
