@@ -161,7 +161,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
             label = f"{name} without the LSTM"
             track.plot(curve(f"{name}_physics"), depth, color=tone(colour), lw=0.6, ls=dashes, label=label, zorder=2.5)
     if view.get("network") and (outside := numbers(profile, "lstm_out_of_range") > 0).any():
-        flag = {"color": style.CLASSES["critical"], "lw": 0.5, "label": "outside the LSTM's training"}
+        flag: Any = {"color": style.CLASSES["critical"], "lw": 0.5, "label": "outside the LSTM's training"}
         track.fill_betweenx(depth, 0, 0.015, where=outside, transform=track.get_yaxis_transform(), **flag)
     limit = np.asarray(profile["upper_limit"], object)
     # Breakdown lies far above the window in most wells, so it and the losses are drawn only where they govern.
