@@ -5,7 +5,7 @@ from pathlib import Path
 
 from driver import User, choose, click, move, on_desktop, press_ok, scroll, tick
 from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import QPoint, Qt
 from qgis.PyQt.QtGui import QImage
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QWidget
@@ -60,6 +60,9 @@ def story(user: User, window: QWidget) -> None:
     choose(views.correlation.flatten, "s 3")
     choose(views.correlation.stage, True)
     take(user, views, "correlation-matched")
+    canvas = user.tab(views.stability).canvas
+    move(canvas, QPoint(canvas.width() // 2, round(canvas.level_of(3000))))
+    take(user, views, "cnn")
     user.tab(views.tops)
     take(user, views, "tops")
     tree = user.tab(views.settings).tree
