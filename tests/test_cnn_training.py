@@ -45,7 +45,10 @@ def table():
 
 @pytest.fixture(scope="module")
 def tuned(table):
-    return mww.train_cnn(table)
+    """With the whole recipe: an input that the shipped model learned to ignore takes some twenty epochs to count."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(train_cnn._RECIPES, "default", FINE_TUNING)
+        return mww.train_cnn(table)
 
 
 def test_the_papers_architecture_and_recipe():

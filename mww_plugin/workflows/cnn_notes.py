@@ -11,6 +11,7 @@ from mww_plugin.learning.cnn.metrics import LEAST_SKILL
 from mww_plugin.learning.cnn.model import Card
 
 METHODS = {"cnn": "CNN", "shipped": "Shipped CNN", "mlp": "MLP", "physics": "Physics", "eaton": "Eaton formula"}
+_MOSTLY = 0.9
 _CLEARLY = 0.02  # of AUC
 
 
@@ -59,8 +60,12 @@ def agreement_line(card: Card, profile: pd.DataFrame) -> str:
     known = profile[profile.cnn_stability != "unknown"]
     if not len(known):
         return f"The CNN, which {origin_text(card)}, has no depth to judge."
-    same = (known.cnn_stability == known.stability).mean()
-    return f"The CNN, which {origin_text(card)}, gives the same class at {same:.0%} of the known depths."
+    same = known.cnn_stability == known.stability
+    line = f"The CNN, which {origin_text(card)}, gives the same class at {same.mean():.0%} of the known depths."
+    if same.mean() >= _MOSTLY:
+        return line
+    name, reason = known[~same].groupby(["stability", "stability_reason"]).size().idxmax()
+    return f"{line} It differs most often where the physics says {name} ({reason}), and that stands."
 
 
 def profile_warnings(card: Card, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:
