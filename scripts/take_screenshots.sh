@@ -4,6 +4,11 @@ set -eu
 
 sh scripts/in_qgis.sh scripts/take_screenshots.py
 THEME="Night Mapping" sh scripts/in_qgis.sh scripts/take_screenshots.py
+scratch=$(mktemp -d)
+.venv/bin/mww example "$scratch/block"
+.venv/bin/mww predict "$scratch/block" --target P1 --out "$scratch/result"
+cp "$scratch/result/window.png" "${IMAGES:-docs/images}"
+rm -r "$scratch"
 # A palette keeps them small.
 .venv/bin/python - "${IMAGES:-docs/images}"/*.png <<'PYTHON'
 import sys
