@@ -7,6 +7,7 @@ import pandas as pd
 
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.learning.cnn.inputs import OPERATIONAL
 from mww_plugin.learning.cnn.metrics import LEAST_SKILL
 from mww_plugin.learning.cnn.model import Card
 
@@ -56,6 +57,11 @@ def model_record(card: Card) -> dict[str, Any]:
     return {"origin": origin_text(card), "preset": card.encoding.preset, "seed": card.seed, "wells": list(card.wells)}
 
 
+def _judge(profile: pd.DataFrame) -> str:
+    """Whose class the column `stability` holds."""
+    return "LSTM-corrected physics" if "stability_physics" in profile else "physics"
+
+
 def agreement_line(card: Card, profile: pd.DataFrame) -> str:
     known = profile[profile.cnn_stability != "unknown"]
     if not len(known):
@@ -65,21 +71,24 @@ def agreement_line(card: Card, profile: pd.DataFrame) -> str:
     if same.mean() >= _MOSTLY:
         return line
     name, reason = known[~same].groupby(["stability", "stability_reason"]).size().idxmax()
-    return f"{line} It differs most often where the physics says {name} ({reason}), and that stands."
+    return f"{line} It differs most often where the {_judge(profile)} says {name} ({reason}), and that stands."
 
 
 def profile_warnings(card: Card, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:
     if card.origin != "generated":
         yield skill_line(card)
+    if guessed := [name for name in OPERATIONAL if name not in card.encoding.unused]:
+        yield f"This CNN uses {', '.join(guessed)}, which no well gives, so each is filled in from its training rows."
+    judge = _judge(profile)
     deep, depth = profile[profile.md_m >= top_hole_md], units.depth.text
     ours, theirs = deep.cnn_stability == "unstable", deep.stability == "unstable"
     remarks = {
-        "The CNN says unstable and the physics does not": ours & ~theirs,
-        "The physics says unstable and the CNN does not": theirs & ~ours,
+        f"The CNN says unstable and the {judge} does not": ours & ~theirs,
+        f"The {judge} says unstable and the CNN does not": theirs & ~ours,
         "An input of the CNN is outside its training range": deep.cnn_out_of_range > 0,
     }
     for remark, rows in remarks.items():
         if rows.any():
             md = deep.md_m[rows]
             place = f"over {depth(len(md))}, between {depth(md.min())} and {depth(md.max())} MD"
-            yield f"{remark} {place}. The physics' class stands."
+            yield f"{remark} {place}. The {judge}' class stands."

@@ -14,6 +14,8 @@ from mww_plugin.learning.lstm.samples import samples_of
 from mww_plugin.workflows.outlook import Outlook
 from mww_plugin.workflows.profile import build_profile
 
+_SEVERITY = {"stable": 0, "critical": 1, "unknown": 2, "unstable": 3}
+
 
 def corrected_profile(
     model: Model, outlook: Outlook, fitted: Calibration, physics: pd.DataFrame
@@ -46,4 +48,20 @@ def corrected_profile(
         lstm_out_of_range=np.where(np.isfinite(pore), unfamiliar != "", np.nan),
         lstm_out_of_range_input=unfamiliar,
     )
-    return profile, corrected
+    return no_milder(profile, physics), corrected
+
+
+def no_milder(profile: pd.DataFrame, physics: pd.DataFrame) -> pd.DataFrame:
+    """The physics' class stands where it is the worse for the same mud, and where it would be so for any mud."""
+    ours, theirs = (
+        each.get("judged_mud_sg", each.mud_weight_sg).fillna(each.mud_weight_sg) for each in (profile, physics)
+    )
+    any_mud = (physics.stability_reason == "no window") | (physics.stability == "unknown")
+    milder = profile.stability.map(_SEVERITY) < physics.stability.map(_SEVERITY)
+    kept = milder & (any_mud | ((ours - theirs).abs() < 1e-6))
+    return profile.assign(
+        stability=profile.stability.mask(kept, physics.stability),
+        stability_reason=profile.stability_reason.mask(kept, physics.stability_reason + " (kept from the physics)"),
+        stability_physics=physics.stability,
+        **{f"{name}_physics_sg": physics[f"{name}_sg"] for name in ("lower", "upper", "mud_weight")},
+    )

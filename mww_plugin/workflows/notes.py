@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from mww_plugin.workflows.result import Result
 
 _HIGH_PRESSURE, _HIGH_TEMPERATURE = 69.0, 150.0
+_RELAXED = 0.01  # sg
 _USUAL_EXPONENTS = {"eaton_exponent": (2, 6), "resistivity_exponent": (0.6, 2)}
 
 
@@ -134,6 +135,7 @@ def _by_depth(result: "Result", units: UnitSystem) -> Iterator[str]:
     conditions = {
         "Nothing is known": profile.stability == "unknown",
         "An input of the LSTM is outside its training range": deep & (profile.get("lstm_out_of_range", 0) > 0),
+        **_relaxed_by_lstm(profile, units),
         "There is no window": deep & (profile.lower_sg > profile.upper_sg),
         "No offset drilled the unit, so its rock is copied by depth": (profile.match == "depth")
         & (result.method != "depth"),
@@ -165,6 +167,19 @@ def _by_depth(result: "Result", units: UnitSystem) -> Iterator[str]:
     gradient = rows.settings.block.temperature_gradient_c_km or 0.0
     if profile.pore_mpa.max() > _HIGH_PRESSURE or 10 + gradient * rows.burial.max() / 1000 > _HIGH_TEMPERATURE:
         yield "High pressure or temperature: the weights are downhole densities, and thermal stress is left out."
+
+
+def _relaxed_by_lstm(profile: pd.DataFrame, units: UnitSystem) -> dict[str, pd.Series]:
+    if "stability_physics" not in profile:
+        return {}
+    amount = f"by over {units.weight.text(_RELAXED)} from the physics'"
+    lighter = profile.mud_weight_physics_sg - profile.mud_weight_sg
+    # Either bound counts, since a window that only shifts also admits mud that the physics does not.
+    down, up = profile.lower_physics_sg - profile.lower_sg, profile.upper_sg - profile.upper_physics_sg
+    return {
+        f"The LSTM lowers the recommended mud weight {amount}": lighter > _RELAXED,
+        f"The LSTM widens the window {amount}": down.clip(lower=0) + up.clip(lower=0) > _RELAXED,
+    }
 
 
 def _assumptions(result: "Result") -> Iterator[str]:

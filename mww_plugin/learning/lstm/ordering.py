@@ -12,7 +12,7 @@ from mww_plugin.physics.arrays import Array
 def in_order(profile: pd.DataFrame, answers: Mapping[str, Array]) -> dict[str, Array]:
     """Where the networks would cross pore or collapse with breakdown, all three go back towards the physics.
 
-    So they neither shut a window that the physics leaves open, nor open one that it shuts.
+    Only breakdown is guarded. Against the other upper limits, they can still shut or open a window.
     """
     physics = {name: profile[f"{name}_sg"].to_numpy() for name in answers}
     change = {name: np.clip(answers[name], *possible_range(profile, name)) - physics[name] for name in answers}
