@@ -1,5 +1,6 @@
 """Running a saved network."""
 
+from tempfile import TemporaryDirectory
 from typing import Any
 
 
@@ -10,4 +11,7 @@ def onnx_session(content: bytes) -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
-    return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+    # A network may name other files as its weights. They are outside its hash, so none must be found.
+    with TemporaryDirectory() as empty:
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", empty)
+        return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
