@@ -39,7 +39,9 @@ def blind_cnn(source: CnnSource, block: Block, target: Well) -> Model:
     """A model that learned from the target would carry that well's own records into its prediction."""
     model = cnn_model(source)
     bores = {well_key(well.name) for well in block.wells if well.family == target.family}
-    if seen := [name for name in model.card.wells if well_key(name) in bores]:
+    bores.add(well_key(target.family))
+    families = {name: name for name in model.card.wells} | model.card.informed_by
+    if seen := [name for name, family in families.items() if bores & {well_key(name), well_key(family)}]:
         raise InputError(
             f"This CNN learned from well {seen[0]}, so it may not predict {target.name}."
             f" Train one with `--without {seen[0]}`, or run `mww analyse`."

@@ -14,7 +14,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.case_table import read_cases
 from mww_plugin.formats.table import is_used
-from mww_plugin.learning.cnn.inputs import CLASSES
+from mww_plugin.learning.cnn.inputs import CLASSES, subset
 from mww_plugin.learning.cnn.sources import best_sources
 from mww_plugin.physics.arrays import smooth
 from mww_plugin.physics.lithology import Lithology
@@ -30,9 +30,8 @@ _UNDERBALANCE = 0.02  # sg
 def table_rows(source: Path | pd.DataFrame, without: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
     """The parameters, the labels, and `well` and `family` where the table names wells."""
     table = read_cases(source, labelled=True)
-    cases, warnings = best_sources(table.values, len(table.rows))
     labels = {name: table.values.get(name, np.nan) for name in ("safety_factor", "collapse_sg")}
-    rows = pd.DataFrame({"row": table.rows, **table.texts, **cases, **labels})
+    rows = pd.DataFrame({"row": table.rows, **table.texts, **labels})
     rows["stability"] = rows.stability.str.lower()
     used = []
     for row, name, use in zip(rows.row, rows.stability, rows.get("use", [""] * len(rows)), strict=True):
@@ -42,17 +41,36 @@ def table_rows(source: Path | pd.DataFrame, without: Sequence[str]) -> tuple[pd.
             used.append(is_used(use))
         except InputError as error:
             raise InputError(f"{table.name}, row {row}: {error}") from None
-    rows = rows[used].drop(columns="use", errors="ignore")
+    kept = np.array(used)
     if "well" in rows:
         parents = rows.pop("parent_well") if "parent_well" in rows else rows.well
-        rows["family"] = parents.where(parents != "", rows.well).map(well_key)
+        rows["family"] = _families(rows.well.map(well_key), parents.map(well_key))
     for name in without:
         if "well" not in rows or well_key(name) not in set(rows.well.map(well_key)):
             raise InputError(f"{table.name} has no well {name} to leave out. Check the name and the column well.")
     if without:
         named = rows.well.map(well_key).isin([well_key(name) for name in without])
-        rows = rows[~rows.family.isin(rows.family[named])]
-    return rows, warnings
+        kept &= ~rows.family.isin(rows.family[named]).to_numpy()
+    # Only now, or the measurements of rows that are left out would calibrate the others' logs.
+    cases, warnings = best_sources(subset(table.values, kept), int(kept.sum()))
+    rows = rows[kept].drop(columns="use", errors="ignore").assign(**cases)
+    last = [name for name in (*labels, "family") if name in rows]
+    return rows[[*rows.columns.drop(last), *last]], warnings
+
+
+def _families(wells: pd.Series, parents: pd.Series) -> pd.Series:
+    """Each row's first ancestor. Only roots are joined, so parents that name each other cannot loop."""
+    above: dict[str, str] = {}
+
+    def root(name: str) -> str:
+        while name in above:
+            name = above[name]
+        return name
+
+    for well, parent in dict.fromkeys(zip(wells, parents, strict=True)):
+        if well and parent and root(well) != root(parent):
+            above[root(well)] = root(parent)
+    return wells.where(wells != "", parents).map(root)
 
 
 def block_rows(wells: Sequence[Evidence], fitted: Calibration, progress: Progress) -> pd.DataFrame:

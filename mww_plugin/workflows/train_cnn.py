@@ -1,6 +1,7 @@
 """Teaching the CNN from the user's own wells, which is the only way that it can know more than the physics."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -54,11 +55,15 @@ def train_cnn(
     source = open_block(source) if isinstance(source, Path) and source.is_dir() else source
     origin: Origin = "block" if isinstance(source, Block) else "table"
     if isinstance(source, Block):
-        rows, warnings, provenance = _from_block(Study(source, settings), hidden, part_of(progress, 0, 0.1))
+        rows, warnings, provenance, informed_by = _from_block(
+            Study(source, settings), hidden, part_of(progress, 0, 0.1)
+        )
     elif settings is not None:
         raise InputError("Settings apply to a block, not to a table. Leave them out.")
     else:
         rows, warnings = table_rows(source, hidden)
+        named = zip(rows.well, rows.family, strict=True) if "well" in rows else ()
+        informed_by = {well: family for well, family in named if well}
         provenance = {"inputs": {source.name: digest(source.read_bytes())} if isinstance(source, Path) else {}}
     rows = _passing_quality(rows, warnings)
     by_well = _splits_by_well(rows, origin, warnings)
@@ -71,6 +76,7 @@ def train_cnn(
     samples = Samples(origin, _cases(rows), _labels(rows), wells, rows.family.to_numpy() if by_well else None)
     start = shipped_model().network if preset == "default" else None
     model = train(samples, _RECIPES[preset], start=start, seed=seed, progress=part_of(progress, 0.1, 1))
+    model = replace(model, card=model.card.model_copy(update={"informed_by": informed_by}))
     odd = rows[outliers(samples.cases, seed)].drop(columns="family", errors="ignore").dropna(axis=1, how="all")
     if len(odd):
         warnings.append(f"outliers.csv lists {counted(len(odd), 'unusual row')} to review. None was removed.")
@@ -81,7 +87,7 @@ def train_cnn(
 
 def _from_block(
     study: Study, without: Sequence[str], progress: Progress
-) -> tuple[pd.DataFrame, list[str], dict[str, Any]]:
+) -> tuple[pd.DataFrame, list[str], dict[str, Any], dict[str, str]]:
     families = {study.block[name].family for name in without}
     hidden = [well for well in study.block.wells if well.family in families]
     wells, problems = study.usable(hidden, part_of(progress, 0, 0.5))
@@ -89,7 +95,9 @@ def _from_block(
         raise InputError("The block has no drilled well to learn from. Run `mww check` on it.")
     rows = block_rows(wells, study.calibration(wells), part_of(progress, 0.5, 1))
     provenance = {"inputs": study.input_hashes([each.rows.well for each in wells]), "settings": study.settings.as_set()}
-    return rows, [f"Left out: {problem}" for problem in problems], provenance
+    # A well with no labelled row still shapes the calibration, and so every other well's inputs.
+    informed_by = {each.name: each.rows.well.family for each in wells}
+    return rows, [f"Left out: {problem}" for problem in problems], provenance, informed_by
 
 
 def _passing_quality(rows: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:

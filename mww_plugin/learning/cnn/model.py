@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from mww_plugin.learning.cnn.design import HIGHEST_SAFETY_FACTOR
 from mww_plugin.learning.cnn.encoding import Encoding
@@ -24,6 +25,7 @@ class Card(Record):
     """How a model was made, and how it and the other methods scored on rows that it never saw.
 
     `split` counts the training, validation and test rows. `wells` is empty where the rows name none.
+    `informed_by` gives the family of every well that shaped the inputs, with or without labelled rows.
     """
 
     origin: Origin
@@ -34,6 +36,14 @@ class Card(Record):
     split: tuple[int, int, int]
     history: tuple[Epoch, ...]
     scores: dict[str, Scores]
+    informed_by: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_scores(self) -> "Card":
+        for method in ("cnn",) if self.origin == "generated" else ("cnn", "physics"):
+            if method not in self.scores:
+                raise ValueError(f"the scores lack {method}")
+        return self
 
 
 class Answers(NamedTuple):
