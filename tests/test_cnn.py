@@ -165,8 +165,8 @@ def test_tables_as_people_save_them(tmp_path):
     }
     for name, text in texts.items():
         (tmp_path / name).write_bytes(text.encode())
-        mww.stability(tmp_path / name).save(tmp_path / "out.csv")
-        mww.stability(tmp_path / "out.csv").save(tmp_path / "out.csv")  # its own columns are replaced
+        mww.stability(tmp_path / name).save(tmp_path / "first.csv")
+        mww.stability(tmp_path / "first.csv").save(tmp_path / "out.csv")  # its own columns are replaced
         saved = pd.read_csv(tmp_path / "out.csv", **({"sep": ";", "decimal": ","} if name == "excel.csv" else {}))
         pd.testing.assert_frame_equal(saved[ANSWERS], wanted, atol=1e-4)
         assert name == "blank.csv" or list(saved.remark) == ["a, b", "007"]

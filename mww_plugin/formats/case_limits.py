@@ -10,6 +10,7 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.overburden import GRAVITY
 
 _SHALLOW = 300.0  # above this, the air gap can make any gradient small
+_IN_SG = "a gradient in sg, not a pressure"
 
 
 class _Limit(NamedTuple):
@@ -49,14 +50,19 @@ def first_impossible(name: str, values: Array, tvd: Array) -> tuple[int, str] | 
     per_sg = GRAVITY * np.where(np.isnan(tvd), _LIMITS["tvd_m"].highest, tvd) if limit.gradient else np.ones(len(tvd))
     judged = values / per_sg
     lowest = np.where((tvd > _SHALLOW) | (not limit.gradient), limit.lowest, 0.0)
-    wrong = np.flatnonzero((judged < lowest) | (judged > limit.highest))
+    outside = (judged < lowest) | (judged > limit.highest)
+    # A depleted sand can have so low a gradient, but a value that also reads as sg is far likelier a slip.
+    in_sg = limit.gradient & (tvd > _SHALLOW) & (values >= 0.8) & (values <= 2.6) & (judged < 0.4)
+    wrong = np.flatnonzero(outside | in_sg)
     if not len(wrong):
         return None
     row = int(wrong[0])
+    if not outside[row]:
+        return row, f"would be only {judged[row]:.3g} sg at that depth. It is probably {_IN_SG}. Convert it."
     mistakes = dict(limit.mistakes)
     said = f"is outside {limit.lowest:g} to {limit.highest:g}"
     if limit.gradient:
-        mistakes["is a gradient in sg, not a pressure"] = per_sg[row]
+        mistakes[f"is {_IN_SG}"] = per_sg[row]
         said = f"would be {judged[row]:.3g} sg at that depth, which {said}"
     usual = 1.8 if limit.gradient else (limit.lowest + limit.highest) / 4
     cures = {cause: judged[row] * factor for cause, factor in mistakes.items()}

@@ -5,8 +5,10 @@ Plain comma-separated files go through pandas, because they may have millions of
 
 import csv
 import io
+import re
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -32,24 +34,39 @@ _OPTIONAL = dict.fromkeys(("salinity_mg_l", "yield_point_pa", "rop_m_h"), "")
 _LABELS = {"safety_factor": "", "collapse_sg": "density"}
 _TEXTS = ("stability", "well", "parent_well", "use")
 _SOURCES = ("", "measured_", "estimated_")
-_OURS = "cnn_"
+_OURS = {
+    *(f"cnn_{name}" for name in ("stability", "safety_factor", "collapse_sg", "out_of_range", "note")),
+    *(f"cnn_p_{name}" for name in ("stable", "critical", "unstable")),
+    *(f"cnn_attention_{name}" for name in _REQUIRED | _OPTIONAL if name != "tvd_m"),
+}
+_SIGNS = "=+-@\t"  # a spreadsheet runs a cell that starts with one
+_NUMBER = re.compile(r"[-+][\d., ]*\d\.?([eE][-+]?\d+)?")
+# One for each sign, because a pattern that starts with a literal is searched for many times faster.
+_FORMULAS = {
+    sign: re.compile(rb"%b(?<![^,\n].)(?!(?<=[-+])[\d.]*\d(?:[eE][-+]?\d+)?[,\r\n])" % re.escape(sign))
+    for sign in map(str.encode, _SIGNS)
+}
 _CHUNK = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class CaseTable:
-    """`values` are metric, and `rows` count lines of the file. `lines` gives the header, then each row as it was."""
+    """`values` are metric, and `rows` count lines of the file. `lines` gives the header, then each row as it was.
+
+    Its argument asks for the apostrophe that keeps a cell such as =1+1 text in a spreadsheet.
+    """
 
     name: str
     rows: Array
     values: dict[str, Array]
     texts: dict[str, Array]
-    lines: Callable[[], Iterator[bytes]]
+    lines: Callable[[bool], Iterator[bytes]]
     delimiter: str = ","
     decimal: str = "."
+    path: Path | None = None
 
-    def with_columns(self, added: Mapping[str, Array]) -> bytes:
-        lines, output = self.lines(), io.BytesIO()
+    def with_columns(self, added: Mapping[str, Array], *, escaped: bool = True) -> bytes:
+        lines, output = self.lines(escaped), io.BytesIO()
         output.write(self.delimiter.encode().join([next(lines), *map(str.encode, added)]) + b"\n")
         for start in range(0, len(self.rows), _CHUNK):
             cells = [self._formatted(values[start : start + _CHUNK]) for values in added.values()]
@@ -84,26 +101,30 @@ def read_cases(source: Path | pd.DataFrame, *, labelled: bool = False) -> CaseTa
         if found := first_impossible(kind, values, table.values["tvd_m"]):
             row, problem = found
             raise InputError(f"{name}, row {table.rows[row]}: {column} of {values[row]:.6g} {problem}")
-    return table
+    return replace(table, path=source.absolute()) if isinstance(source, Path) else table
 
 
-def write_scored(content: bytes, path: Path) -> None:
-    """Only an earlier scored table is replaced."""
+def write_scored(content: bytes, path: Path, source: Path | None) -> None:
+    """Only an earlier scored table is replaced, and never the `source` that was scored."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file.")
     if path.is_file() and path.stat().st_size:
+        if source and source.exists() and path.samefile(source):
+            raise InputError(f"{path} is the table that was scored, so it is kept. Choose another file.")
         with path.open("rb") as file:
-            if f"{_OURS}stability".encode() not in file.readline(100_000):
+            # A prediction's profile has the other columns too.
+            if not {b"cnn_p_stable", b"cnn_note"} <= set(re.findall(rb"\w+", file.readline(100_000))):
                 raise InputError(f"{path} was not written by `mww stability`, so it is kept. Choose another file.")
     write_together({path: content})
 
 
 def _table(name: str, content: bytes) -> Table:
     try:
-        return Table(name, content, anchor="tvd")
+        return Table(name, content, anchor="tvd", hash_rows=True)
     except InputError as error:
         try:
-            return Table(name, content, anchor="poisson")  # so that a missing depth is named like any other column
+            # So that a missing depth is named like any other column.
+            return Table(name, content, anchor="poisson", hash_rows=True)
         except InputError:
             raise error from None
 
@@ -130,26 +151,30 @@ def _quantities(table: Table, labelled: bool) -> dict[str, Quantity]:
 def _read_plain(name: str, opened: Callable[[], BinaryIO], labelled: bool) -> CaseTable | None:
     """None for a file that is not plain, or has anything in it that `Table` should read or explain."""
 
-    def lines() -> Iterator[bytes]:
+    def lines(escaped: bool) -> Iterator[bytes]:
         with opened() as file:
-            yield from (line.rstrip(b"\r\n") for line in file if line.strip())
+            while batch := file.readlines(1 << 18):
+                kept = [line.rstrip(b"\r\n") for line in batch if line.strip()]
+                yield from _escaped_lines(kept) if escaped else kept
 
     try:
-        table = _table(name, b"\n".join(islice(lines(), 2)))
+        table = _table(name, b"\n".join(islice(lines(False), 2)))
         with opened() as file:
             rows = _plain_rows(file, len(table.headings))
         if rows is None or table.delimiter != "," or not len(table) or _has_ours(table.headings):
             return None
         quantities = _quantities(table, labelled)
         texts = [each for each in _TEXTS if labelled and each in table.headings]
-        kinds = {heading: float for each in quantities.values() for heading, _ in each.columns}
-        with opened() as file:
+        numeric = [heading for each in quantities.values() for heading, _ in each.columns]
+        # The numbers' type is left to be found, since pandas would make 1.0 of TRUE if asked for floats.
+        with opened() as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             frame = pd.read_csv(
-                file, header=0, names=table.headings, usecols=[*kinds, *texts], dtype=kinds | dict.fromkeys(texts, str)
+                file, header=0, names=table.headings, usecols=[*numeric, *texts], dtype=dict.fromkeys(texts, str)
             )
     except (OSError, ValueError):
         return None
-    if len(frame) != len(rows):
+    if len(frame) != len(rows) or any(frame[each].dtype.kind not in "fiu" for each in numeric):
         return None
     values = {column: _metric(frame, quantity) for column, quantity in quantities.items()}
     return CaseTable(name, rows, values, {each: frame[each].fillna("").str.strip().to_numpy() for each in texts}, lines)
@@ -159,7 +184,7 @@ def _plain_rows(file: BinaryIO, columns: int) -> Array | None:
     numbers = []
     for number, line in enumerate(file, 1):
         if line.strip():
-            if line.count(b",") != columns - 1 or b'"' in line or line.startswith(b"#"):
+            if line.count(b",") != columns - 1 or b'"' in line:
                 return None
             numbers.append(number)
     return np.array(numbers[1:], int)
@@ -168,13 +193,26 @@ def _plain_rows(file: BinaryIO, columns: int) -> Array | None:
 def _metric(frame: pd.DataFrame, quantity: Quantity) -> Array:
     values = np.full(len(frame), np.nan)
     for heading, factor in quantity.columns:
-        column = frame[heading].to_numpy()
+        column = frame[heading].to_numpy(float)
         values = np.where(np.isnan(values) & ~np.isin(column, NULLS), column * factor, values)
     return values
 
 
 def _has_ours(headings: Sequence[str]) -> bool:
-    return any(heading.startswith(_OURS) for heading in headings)
+    return not _OURS.isdisjoint(headings)
+
+
+def _escaped(cell: str) -> str:
+    return "'" + cell if cell.startswith(tuple(_SIGNS)) and not _NUMBER.fullmatch(cell) else cell
+
+
+def _escaped_lines(lines: list[bytes]) -> list[bytes]:
+    """For plain lines. They are searched together, since few tables have anything to escape."""
+    text = b"\n".join([*lines, b""])
+    for sign, formula in _FORMULAS.items():
+        if sign in text:
+            text = formula.sub(b"'" + sign, text)
+    return lines if len(text) == sum(map(len, lines)) + len(lines) else text.split(b"\n")[:-1]
 
 
 def _read_any(name: str, content: bytes, labelled: bool) -> CaseTable:
@@ -188,11 +226,12 @@ def _read_any(name: str, content: bytes, labelled: bool) -> CaseTable:
             raise InputError(f"{name}, row {row.number}: {error}") from None
     kept = [number for number, heading in enumerate(table.headings) if not _has_ours([heading])]
 
-    def lines() -> Iterator[bytes]:
+    def lines(escaped: bool) -> Iterator[bytes]:
         for cells in (table.headings, *(row.cells for row in rows)):
             line = io.StringIO()
             writer = csv.writer(line, delimiter=table.delimiter)
-            writer.writerow(cells[number] if number < len(cells) else "" for number in kept)
+            given = (cells[number] if number < len(cells) else "" for number in kept)
+            writer.writerow(map(_escaped, given) if escaped else given)
             yield line.getvalue().removesuffix("\r\n").encode()
 
     return CaseTable(

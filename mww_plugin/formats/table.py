@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 
 import charset_normalizer
@@ -51,14 +52,19 @@ class Quantity:
 
 
 class Table:
-    """The header is the first line with a column whose name starts with `anchor`."""
+    """The header is the first line with a column whose name starts with `anchor`.
 
-    def __init__(self, name: str, content: bytes, *, anchor: str = "well") -> None:
+    A line that starts with # is a comment. With `hash_rows` it is a row if it has as many cells as the header.
+    """
+
+    def __init__(self, name: str, content: bytes, *, anchor: str = "well", hash_rows: bool = False) -> None:
         self.name = name
         text = decode(content)
         if not text.strip() and content.strip(b"\xef\xbb\xbf \r\n"):
             raise InputError(f"{name} is not text. Save it as CSV in UTF-8.")
-        self.delimiter, self.headings, self._lines = _split(name, text, anchor) if text.strip() else (",", [], [])
+        self.delimiter, self.headings, self._lines = (
+            _split(name, text, anchor, hash_rows) if text.strip() else (",", [], [])
+        )
         repeated = {heading for heading in self.headings if heading and self.headings.count(heading) > 1}
         if repeated:
             raise InputError(f"{name} has two columns called {min(repeated)}. Remove or rename one.")
@@ -155,7 +161,7 @@ def is_used(cell: str) -> bool:
     return True
 
 
-def _split(name: str, text: str, anchor: str) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
+def _split(name: str, text: str, anchor: str, hash_rows: bool) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
     lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
     start, delimiter, headings = _header(name, lines, anchor)
     rows = []
@@ -164,9 +170,15 @@ def _split(name: str, text: str, anchor: str) -> tuple[str, list[str], list[tupl
         cells = [
             cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
         ]
-        if any(cells) and not cells[0].startswith("#") and _heading(cells[0]) != (headings[0] or None):
+        if not any(cells) or _repeats(cells, headings):
+            continue
+        if not cells[0].startswith("#") or (hash_rows and len(cells) == len(headings)):
             rows.append((number, cells))
     return delimiter, headings, rows
+
+
+def _repeats(cells: list[str], headings: list[str]) -> bool:
+    return all(_heading(cell) == heading for cell, heading in zip_longest(cells, headings, fillvalue=""))
 
 
 def _header(name: str, lines: list[str], anchor: str) -> tuple[int, str, list[str]]:

@@ -35,7 +35,7 @@ class ScoredTable:
     @cached_property
     def table(self) -> pd.DataFrame:
         """The rows as they were given, with the CNN's columns."""
-        content = BytesIO(self.source.with_columns(self.added))
+        content = BytesIO(self.source.with_columns(self.added, escaped=False))
         table = pd.read_csv(content, sep=self.source.delimiter, decimal=self.source.decimal, low_memory=False)
         return table.assign(**self.added)
 
@@ -45,8 +45,8 @@ class ScoredTable:
         return f"{counted(len(self.source.rows), 'row')}: {classes}. The CNN {origin_text(self.card)}."
 
     def save(self, path: str | Path) -> Path:
-        """Only an earlier scored table is replaced."""
-        write_scored(self.source.with_columns(self.added), Path(path))
+        """Only an earlier scored table is replaced, and never the one that was read."""
+        write_scored(self.source.with_columns(self.added), Path(path), self.source.path)
         return Path(path)
 
 
@@ -66,7 +66,7 @@ def stability(
     verdicts = judge(chosen.network, cases)
     answers, known = verdicts.answers, verdicts.known
     added = verdicts.columns | {
-        f"cnn_p_{name}": each for name, each in zip(CLASSES, answers.probabilities.T, strict=True)
+        f"cnn_p_{name}": each for name, each in zip(CLASSES, verdicts.probabilities.T, strict=True)
     }
     added["cnn_note"] = verdicts.notes
     if attention:

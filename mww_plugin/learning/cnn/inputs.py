@@ -49,11 +49,11 @@ def lacking(cases: Cases) -> tuple[str, ...]:
 def complete_enough(cases: Cases) -> Array:
     """The paper's rule: over 85% of the values. Operational inputs that the whole table lacks do not count.
 
-    Depth and mud weight are the question being asked, so neither is ever filled in.
+    Depth and mud weight are the question being asked, and pore pressure decides a kick, so none is ever filled in.
     """
     dropped = set(lacking(cases)) & set(OPERATIONAL)
     share = np.mean([np.isfinite(cases[name]) for name in PARAMETERS if name not in dropped], axis=0)
-    return (share > _LEAST_SHARE) & (cases["tvd_m"] > 0) & np.isfinite(cases["mud_weight_sg"])
+    return (share > _LEAST_SHARE) & (cases["tvd_m"] > 0) & np.isfinite(cases["mud_weight_sg"] + cases["pore_mpa"])
 
 
 def planes_of(cells: Array, preset: Preset) -> Array:

@@ -35,10 +35,18 @@ class Verdicts:
         return np.isfinite(self.answers.collapse)
 
     @property
-    def classes(self) -> Array:
-        """A row that rests on a filled-in mechanical value is at best critical."""
+    def probabilities(self) -> Array:
+        """A row that rests on a filled-in mechanical value is at best critical, so that takes stable's share."""
+        shares = self.answers.probabilities.copy()
         guessed = self.missing[:, np.isin(COLUMNS, MECHANICAL)].any(axis=1)
-        likeliest = np.maximum(self.answers.probabilities.argmax(axis=1), guessed)
+        demoted = guessed & self.known & (shares.argmax(axis=1) == 0)
+        shares[demoted, 1] += shares[demoted, 0]
+        shares[demoted, 0] = 0.0
+        return shares
+
+    @property
+    def classes(self) -> Array:
+        likeliest = self.probabilities.argmax(axis=1)
         return np.array([*CLASSES, "unknown"], object)[np.where(self.known, likeliest, len(CLASSES))]
 
     @property
