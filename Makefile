@@ -52,5 +52,5 @@ test-packages: qgis-packages
 	@touch $@
 
 .venv/.everything: pyproject.toml constraints.txt
-	@sh scripts/install_engine.sh '.[dev,stubs,train]'
+	@sh scripts/install_engine.sh '.[cluster,dev,stubs,train]'
 	@touch .venv/.engine $@

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.names import well_key
 from mww_plugin.block.settings import Settings
+from mww_plugin.block.surface import Surface
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 
@@ -32,6 +33,7 @@ class Block:
     """`wells` holds those that could be read. Each of the others has a finding of severity `error`.
 
     `crs` is the metric CRS in which all positions are held. `hashes` has the SHA-256 of each file read so far.
+    `unfinished` has the number of each table's last row, if no line end follows it.
     """
 
     wells: tuple[Well, ...]
@@ -41,6 +43,8 @@ class Block:
     findings: tuple[Finding, ...] = ()
     folder: "Path | None" = None
     hashes: Mapping[str, str] = field(default_factory=dict)
+    unfinished: Mapping[str, int] = field(default_factory=dict)
+    surfaces: tuple[Surface, ...] = ()
     # Work that later runs can reuse. Edited copies of a block share it.
     memo: dict[str, Any] = field(default_factory=dict, repr=False)
 

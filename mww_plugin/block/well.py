@@ -1,9 +1,9 @@
 """One bore, drilled or planned."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,7 @@ RECORD_COLUMNS = {
     "mud": ("md_m", "mud_weight_sg"),
     "casing": ("md_m", "hole_in", "hole_md_m"),
     "cores": ("md_m", "ucs_mpa", "friction_deg", "youngs_mpa", "poisson"),
+    "velocities": ("md_m", "velocity_m_s"),
 }
 
 
@@ -44,7 +45,8 @@ def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.Dat
 class Well:
     """A well's head, path, tops and drilling record. Its logs are read on first use, so a target's never are.
 
-    Bores with the same `parent` share hole. A casing record's `md_m` is its shoe.
+    Bores with the same `parent` share hole. A casing record's `md_m` is its shoe. A well whose status is planned
+    has its logs and records `set_aside`, by field, until a bit depth says how much of them has happened.
     """
 
     name: str
@@ -57,6 +59,8 @@ class Well:
     mud: pd.DataFrame = field(default_factory=partial(record_table, "mud"))
     casing: pd.DataFrame = field(default_factory=partial(record_table, "casing"))
     cores: pd.DataFrame = field(default_factory=partial(record_table, "cores"))
+    velocities: pd.DataFrame = field(default_factory=partial(record_table, "velocities"))
+    set_aside: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.path.tvd.max() < self.datum.mudline + 10:

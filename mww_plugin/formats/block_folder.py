@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -23,7 +24,9 @@ from mww_plugin.formats.coordinates import working_crs
 from mww_plugin.formats.faults import SIDECARS, read_faults
 from mww_plugin.formats.record_tables import RECORD_READERS, Records
 from mww_plugin.formats.settings_file import read_settings
+from mww_plugin.formats.surface_folder import find_surfaces
 from mww_plugin.formats.table import LARGEST_TABLE, Row, Table, read_bytes
+from mww_plugin.formats.velocity_table import read_velocities
 from mww_plugin.formats.well_tables import Head, Heads, Surveys, Tops, blaming
 
 MOST_WELLS = 5000
@@ -43,7 +46,7 @@ def open_block(path: str | Path) -> Block:
 
 def block_from_tables(tables: Mapping[str, pd.DataFrame]) -> Block:
     """A block without logs, from tables that are named and laid out as its files."""
-    if unknown := tables.keys() - {"wells", "surveys", "tops", *RECORD_READERS}:
+    if unknown := tables.keys() - {"wells", "surveys", "tops", "velocities", *RECORD_READERS}:
         raise InputError(f"A block has no table called {min(unknown)}. Name it as its file, such as tests or mud.")
     return _Reader(Path(), {}, tables).block()
 
@@ -53,6 +56,7 @@ class _Reader:
         self.folder, self.files, self.given = folder, files, given
         self.hashes: dict[str, str] = {}
         self.findings: list[Finding] = []
+        self.unfinished: dict[str, int] = {}
         wells = self._table("wells")
         if not 0 < len(wells) <= MOST_WELLS:
             raise InputError(f"wells.csv lists {len(wells):,} wells. A block holds from 1 to {MOST_WELLS:,}.")
@@ -63,7 +67,7 @@ class _Reader:
                 self.well_rows[well_key(row.text("well"))].append(row)
             else:
                 self.findings.append(Finding("dropped", wells.name, row.number, "", "the row names no well."))
-        tables = {name: self._table(name) for name in ("surveys", "tops", *RECORD_READERS)}
+        tables = {name: self._table(name) for name in ("surveys", "tops", "velocities", *RECORD_READERS)}
         self.rows = {name: self._by_well(table) for name, table in tables.items()}
         self.surveys, self.tops = Surveys(tables["surveys"]), Tops(tables["tops"])
         self.records = [Records(name, tables[name]) for name in RECORD_READERS]
@@ -90,6 +94,8 @@ class _Reader:
             findings=(*self.findings, *disorder),
             folder=self.folder if self.files else None,
             hashes=self.hashes,
+            unfinished=self.unfinished,
+            surfaces=find_surfaces(self.files.get("surfaces"), crs, self.hashes),
         )
 
     def _head(self, rows: list[Row]) -> tuple[Row, Head]:
@@ -110,13 +116,14 @@ class _Reader:
             raise InputError(f"its parent {ancestors[0]} is deviated, but it has no rows in surveys.csv. Add its own.")
         # A planned well's rows of mud and casing are a programme, not a record.
         planned = row.text("status").lower() == "planned"
-        records = {}
+        records: dict[str, Any] = {
+            "log_sources": tuple(partial(_read_run, each, self.folder, name, self.hashes) for each in self.logs[key])
+        }
         for table in self.records:
-            records[table.name], findings = table.read(
-                [] if planned else self.rows[table.name][key], name, path, head.datum
-            )
+            records[table.name], findings = table.read(self.rows[table.name][key], name, path, head.datum)
             self.findings += findings
-        logs = [] if planned else self.logs[key]
+        velocities, findings = read_velocities(self.rows["velocities"][key], name, path, head.datum)
+        self.findings += findings
         tops = self._used(self.rows["tops"][key])
         picks = self.tops.read(tops, path, head.datum, planned=planned)
         self.findings += self.tops.contradictions(tops, path, head.datum)
@@ -126,8 +133,8 @@ class _Reader:
             path=path,
             picks=picks,
             parent=ancestors[-1] if ancestors else row.text("parent_well"),
-            log_sources=tuple(partial(_read_run, each, self.folder, name, self.hashes) for each in logs),
-            **records,
+            velocities=velocities,
+            **({"set_aside": records} if planned else records),
         )
 
     def _ancestors(self, key: str) -> list[str]:
@@ -162,7 +169,10 @@ class _Reader:
             ):
                 self.findings.append(Finding("dropped", other, None, "", f"it is not read. Save it as {name}.csv."))
             return Table(f"{name}.csv", self.given[name].to_csv(index=False).encode() if name in self.given else b"")
-        return Table(path.name, _hashed(path, self.folder, LARGEST_TABLE, self.hashes))
+        content = _hashed(path, self.folder, LARGEST_TABLE, self.hashes)
+        if not content.rstrip(b"\0").endswith((b"\n", b"\r")):
+            self.unfinished[name] = len(content.splitlines())
+        return Table(path.name, content)
 
     def _by_well(self, table: Table) -> dict[str, list[Row]]:
         rows = defaultdict(list)

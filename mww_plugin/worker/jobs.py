@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import mww_plugin
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.common.units import unit_system
-from mww_plugin.worker import workbench
+from mww_plugin.worker import exporting, importing, many_wells, planning, workbench
 
 if TYPE_CHECKING:
     from mww_plugin.block.block import Block
@@ -186,5 +186,9 @@ JOBS: dict[str, Callable[..., Answer]] = {
         stability,
         prognose,
         *workbench.JOBS,
+        *importing.JOBS,
+        *exporting.JOBS,
+        *planning.JOBS,
+        *many_wells.JOBS,
     )
 }

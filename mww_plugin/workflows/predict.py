@@ -39,6 +39,9 @@ def predict(
     mud: Mud = None,
     model: "str | Path | TrainedLstm | None" = None,
     cnn: CnnSource = None,
+    seismic: bool = True,
+    drilled_to: float | str | None = None,
+    tops: str | Path | pd.DataFrame | None = None,
     progress: Progress = quiet,
 ) -> Result:
     """Predict the mud weight window along `target`.

@@ -8,6 +8,7 @@ from qgis.PyQt.QtGui import QIcon
 from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
+from mww_plugin.qgis_plugin.processing import exporting, importing, many_wells, planning
 from mww_plugin.qgis_plugin.processing.blocks import Check, Example, Prognose, Validate
 from mww_plugin.qgis_plugin.processing.stability import Stability, TrainCnn
 from mww_plugin.qgis_plugin.processing.training import TrainLstm
@@ -34,3 +35,6 @@ class Provider(QgsProcessingProvider):
     def loadAlgorithms(self) -> None:
         for algorithm in (Predict, Analyse, Validate, TrainLstm, TrainCnn, Stability, Check, Example, Prognose):
             self.addAlgorithm(algorithm(self._client))
+        for module in (planning, many_wells, importing, exporting):
+            for algorithm in module.ALGORITHMS:
+                self.addAlgorithm(algorithm(self._client))

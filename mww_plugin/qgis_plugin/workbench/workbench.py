@@ -16,8 +16,11 @@ from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.workbench import storage, widgets
 from mww_plugin.qgis_plugin.workbench.block_layers import BlockLayers
+from mww_plugin.qgis_plugin.workbench.export_dialog import ExportDialog
 from mww_plugin.qgis_plugin.workbench.fault_source import FaultSource
 from mww_plugin.qgis_plugin.workbench.file_watch import FileWatch
+from mww_plugin.qgis_plugin.workbench.import_dialog import ImportDialog
+from mww_plugin.qgis_plugin.workbench.map_dialog import MapDialog
 from mww_plugin.qgis_plugin.workbench.map_tools import BlockMap
 from mww_plugin.qgis_plugin.workbench.picking import Picking
 from mww_plugin.qgis_plugin.workbench.picks import Picks
@@ -42,15 +45,21 @@ class Workbench(QObject):
         self.faults = FaultSource(session, self.layers, project)
         self.map = BlockMap(iface.mapCanvas(), session, self.layers)
         self.plan_dialog = PlanDialog(session, iface.mainWindow())
+        self.import_dialog = ImportDialog(session, project, iface.mainWindow())
+        self.export_dialog = ExportDialog(session, project, iface.mainWindow())
+        self.map_dialog = MapDialog(session, project, iface.mainWindow())
         self.picking = Picking(session, self.map, self.plan_dialog)
         self.actions = {
             "open": self._action("mActionFileOpen", "Open a block…", self._ask_for_block),
             "example": self._action("mww", "Open the example block…", self._ask_for_example),
+            "import": self._action("mActionSharingImport", "Import your own files…", self.import_dialog.start),
+            "map": self._action("mActionAddRasterLayer", "Map the window over the block…", self.map_dialog.start),
+            "export": self._action("mActionSharingExport", "Export the window…", self.export_dialog.start),
             "refresh": self._action("mActionRefresh", "Read the block's files again", session.refresh),
             "undo": self._action("mActionUndo", "Undo the last pick or edit", session.undo),
         }
         buttons = list(self.actions.values())
-        self.picks_panel = PicksPanel(session, project, [buttons[:2], list(self.picking.actions.values()), buttons[2:]])
+        self.picks_panel = PicksPanel(session, project, [buttons[:3], list(self.picking.actions.values()), buttons[3:]])
         self.views = ViewsPanel(session, partial(save_run, session, project))
         self.docks = [
             self._dock("Offsets", "MwwOffsets", self.picks_panel, Qt.DockWidgetArea.LeftDockWidgetArea),
@@ -107,7 +116,8 @@ class Workbench(QObject):
         self.layers.remove()
         for dock in self.docks:
             self._iface.removeDockWidget(dock)
-        for part in (*self.docks, self.plan_dialog, self.session, self):
+        dialogs = (self.plan_dialog, self.import_dialog, self.export_dialog, self.map_dialog)
+        for part in (*self.docks, *dialogs, self.session, self):
             sip.delete(part)
 
     def _action(self, icon: str, text: str, slot: Callable[[], None]) -> QAction:

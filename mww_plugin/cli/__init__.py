@@ -1,0 +1,52 @@
+"""The command line. It only translates arguments; each command loads the engine when it runs."""
+
+import gc
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import mww_plugin
+from mww_plugin.cli import blocks, exporting, importing, many_wells, networks, planning, windows
+from mww_plugin.common.errors import InputError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a network. This needs TensorFlow.")
+app.add_typer(train, name="train")
+for module in (blocks, importing, windows, planning, many_wells, exporting, networks):
+    for command in module.COMMANDS:
+        # A trailing underscore keeps a function clear of Python's own `import` and `map`.
+        app.command(command.__name__.rstrip("_"))(command)
+for trainer in networks.TRAINING:
+    train.command()(trainer)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"Mud Weight Window {mww_plugin.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The safe mud weight window of a planned well, from its offsets.
+
+    Start with `mww example block`, then `mww predict block --target P1 --out result`.
+    """
+
+
+def main() -> None:
+    # The matrices here are small, and BLAS threads only slow them, badly so when the cores are busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing the libraries makes many objects and no garbage, so frequent collection only wastes time.
+    gc.set_threshold(100_000)
+    try:
+        app(prog_name="mww")
+    except InputError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,3 @@
+"""`mww export`."""
+
+COMMANDS = ()

@@ -1,0 +1,3 @@
+"""`mww import`."""
+
+COMMANDS = ()

@@ -1,0 +1,101 @@
+"""The commands that give one well's window."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import mww_plugin
+from mww_plugin.cli.options import (
+    BlockFolder,
+    CnnDepth,
+    CnnFolder,
+    LstmFolder,
+    Method,
+    MudOption,
+    OffsetNames,
+    Out,
+    SettingsFile,
+    Target,
+    Units,
+    UnitsOption,
+    depth_in,
+    mud_in,
+    names_in,
+    progress_bar,
+)
+from mww_plugin.common.progress import part_of
+from mww_plugin.common.units import unit_system
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.result import Result
+
+
+def predict(
+    block: BlockFolder,
+    target: Target,
+    out: Out,
+    offsets: OffsetNames = None,
+    method: Method = "gsm",
+    model: LstmFolder = None,
+    settings: SettingsFile = None,
+    units: UnitsOption = Units.metric,
+    mud: MudOption = None,
+    cnn: CnnFolder = None,
+    cnn_at: CnnDepth = None,
+) -> None:
+    """Predict a well's window from its offsets."""
+    with progress_bar() as progress:
+        result = mww_plugin.predict(
+            mww_plugin.open_block(block),
+            target,
+            offsets=names_in(offsets),
+            method=method.lower(),
+            model=model,
+            settings=settings,
+            mud=mud_in(mud, unit_system(units)),
+            cnn=cnn,
+            progress=part_of(progress, 0, 0.6),
+        )
+        result.save(out, units=units, cnn_at=depth_in(cnn_at, units), progress=part_of(progress, 0.6, 1))
+    report(result, out, units)
+
+
+def analyse(
+    block: BlockFolder,
+    well: Annotated[str, typer.Option(metavar="NAME", help="A drilled well with a sonic log.")],
+    out: Out,
+    settings: SettingsFile = None,
+    units: UnitsOption = Units.metric,
+    mud: MudOption = None,
+    cnn: CnnFolder = None,
+    cnn_at: CnnDepth = None,
+) -> None:
+    """Analyse a drilled well from its own logs and tests."""
+    with progress_bar() as progress:
+        given = mud_in(mud, unit_system(units))
+        result = mww_plugin.analyse(
+            mww_plugin.open_block(block),
+            well,
+            settings=settings,
+            mud=given,
+            cnn=cnn,
+            progress=part_of(progress, 0, 0.6),
+        )
+        result.save(out, units=units, cnn_at=depth_in(cnn_at, units), progress=part_of(progress, 0.6, 1))
+    report(result, out, units)
+
+
+def report(result: "Result", out: Path, units: str) -> None:
+    manifest = result.manifest(units)
+    lines = list(manifest["summary"])
+    lines += [f"  {each['weight']:4.0%}  {each['well']}: {each['reason']}" for each in manifest["offsets"][:3]]
+    lines += [warning for warning in manifest["warnings"] if warning.startswith("Left out")]
+    lines.append(
+        f"Results are in {out}. Start with window.png;"
+        f" run.json has {len(manifest['warnings'])} warnings and assumptions."
+    )
+    typer.echo("\n".join(lines))
+
+
+COMMANDS = (predict, analyse)

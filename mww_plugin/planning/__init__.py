@@ -1,0 +1,1 @@
+"""Casing seats, section mud weights, kick tolerance and risk."""

@@ -1,0 +1,3 @@
+"""The algorithms for exports."""
+
+ALGORITHMS = ()

@@ -1,0 +1,16 @@
+"""The import dialog."""
+
+from __future__ import annotations
+
+from qgis.core import QgsProject
+from qgis.PyQt.QtWidgets import QDialog, QWidget
+
+from mww_plugin.qgis_plugin.workbench.session import Session
+
+
+class ImportDialog(QDialog):
+    def __init__(self, session: Session, project: QgsProject, parent: QWidget | None) -> None:
+        super().__init__(parent)
+
+    def start(self) -> None:
+        self.show()

@@ -1,0 +1,3 @@
+"""The requests for exports."""
+
+JOBS = ()

@@ -1,0 +1,3 @@
+"""The requests for imports."""
+
+JOBS = ()

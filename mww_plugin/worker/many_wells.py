@@ -1,0 +1,3 @@
+"""The requests for many wells."""
+
+JOBS = ()

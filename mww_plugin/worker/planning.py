@@ -1,0 +1,3 @@
+"""The requests for well plans."""
+
+JOBS = ()
