@@ -26,7 +26,7 @@ def build_profile(
 
     `wall` holds collapse and breakdown columns that a network has corrected, to stand in for the solved ones.
     """
-    model, undepleted_shmin = _geomodel(outlook, fitted)
+    model, undepleted_shmin = geomodel_of(outlook, fitted)
     columns = _rock_columns(outlook, model) | _pressure_columns(outlook, fitted, model, undepleted_shmin)
     collapse_shift = np.zeros(len(outlook.pore))
     if wall:
@@ -40,7 +40,7 @@ def build_profile(
     return pd.DataFrame(columns)
 
 
-def _geomodel(outlook: Outlook, fitted: Calibration) -> tuple[Geomodel, Array]:
+def geomodel_of(outlook: Outlook, fitted: Calibration) -> tuple[Geomodel, Array]:
     model = fitted.geomodel(outlook.rock, outlook.original_pore, outlook.shmin_ratio)
     depletion = np.nan_to_num(np.maximum(outlook.original_pore - outlook.depleted, 0.0))
     drop = stress.depletion_stress_drop(depletion, model.properties.poisson, biot=model.properties.biot)
