@@ -18,6 +18,7 @@ from mww_plugin.common.units import METRIC, unit_system
 from mww_plugin.formats.geopackage import write_layers
 from mww_plugin.formats.result_folder import result_folder
 from mww_plugin.formats.result_tables import in_units, numeric_curves, write_csv, write_las
+from mww_plugin.formats.result_well import write_well
 from mww_plugin.matching.blend import Blend
 from mww_plugin.workflows import cnn_notes, cnn_profile, lstm_notes, notes, views
 from mww_plugin.workflows.offsets import Offsets
@@ -154,6 +155,7 @@ class Result:
                 8,
             )
             write_las(profile, self.well, block.crs, system, staging / "profile.las")
+            write_well(self.well, staging)
             write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
             for number, picture in enumerate(PICTURES, 1):
                 progress(number / (len(PICTURES) + 1), f"Drawing {picture}.png")
