@@ -21,6 +21,7 @@ _FACTORS: dict[str, dict[str, float]] = {
         **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1.0),
         **dict.fromkeys(("ft", "f", "feet", "foot"), FOOT),
         **dict.fromkeys(("01in", "1in"), FOOT / 120),
+        **dict.fromkeys(("ftus", "usft", "ussurveyfoot"), 1200 / 3937),
     },
     "density": {
         **dict.fromkeys(("sg", "gcm3", "gcc", "gc3", "gmcc", "grcc", "grcm3", "kgl"), 1.0),
@@ -37,14 +38,24 @@ _FACTORS: dict[str, dict[str, float]] = {
     "resistivity": dict.fromkeys(("ohmm", "ohm", "ohms", "ohmm2m", "ohmmeter"), 1.0),
     "gamma": dict.fromkeys(("gapi", "api"), 1.0),
     "fraction": {**dict.fromkeys(("vv", "m3m3", "ft3ft3", "dec", "decp", "frac"), 1.0), "pu": 0.01, "%": 0.01},
-    "angle": dict.fromkeys(("deg", "degree", "degrees"), 1.0),
+    "angle": dict.fromkeys(("deg", "degree", "degrees", "dega", "degs"), 1.0),
+    "velocity": {**dict.fromkeys(("ms", "msec"), 1.0), **dict.fromkeys(("fts", "ftsec", "fs"), FOOT), "kms": 1000.0},
 }
+_SIGNS = str.maketrans({"µ": "u", "μ": "u", "³": "3", "²": "2", "°": "deg", "º": "deg", "ω": "ohm"})
+# "m MD" and "ft RKB" only repeat what holds for every depth. "m MSL" does not, and is no unit.
+_FROM_DRILL_FLOOR = re.compile("^(m|ft)(?:md)?(?:b?r?kb|b?rt|b?df)?$")
 
 
 def to_metric(kind: str, unit: str) -> float | None:
     """What to multiply by to bring this unit to metric, or None if it is not a unit of that kind."""
-    spelling = re.sub("[µμ]", "u", unit.lower().replace("³", "3"))
-    return _FACTORS[kind].get(re.sub("[^a-z0-9%]", "", spelling))
+    spelling = re.sub("[^a-z0-9%]", "", unit.lower().translate(_SIGNS))
+    if kind == "length":
+        spelling = _FROM_DRILL_FLOOR.sub(r"\1", spelling)
+    return _FACTORS[kind].get(spelling)
+
+
+def is_unit(text: str) -> bool:
+    return any(to_metric(kind, text) for kind in _FACTORS)
 
 
 @dataclass(frozen=True)

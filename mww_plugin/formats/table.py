@@ -1,25 +1,37 @@
-"""Tables as people save them: any separator, letter case or column order, with a title above or empty rows."""
+"""Tables as people save them: text or xlsx, any separator, letter case or column order, a title or empty rows."""
 
-import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import zip_longest
+from itertools import count, islice, zip_longest
 from pathlib import Path
 
 import charset_normalizer
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import to_metric
+from mww_plugin.common.units import is_unit, to_metric
+from mww_plugin.formats.table_text import SPACES, records, split_header, split_line
+from mww_plugin.formats.workbook import Number, Uncalculated, as_cell, is_workbook, read_sheets
 
 LARGEST_TABLE = 100_000_000
 _BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}  # noqa: RUF001
 NULLS = (-999.25, -999.0, -9999.0)
 _EXAMPLE_UNITS = {"length": "m ft", "density": "sg ppg", "pressure": "mpa psi", "diameter": "in mm", "angle": "deg"}
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
+_DEEPEST_HEADER = 200
+
+# A column's name, or a test of a line's headings, that tells the header from the lines above it.
+Anchor = str | Callable[[list[str]], bool]
+Lines = Iterable[tuple[int, list[str]]]
+
+
+class NoHeaderError(InputError):
+    """No line of the table is the header that was looked for."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -36,8 +48,9 @@ def decode(content: bytes) -> str:
     return str(found or "")
 
 
-def _heading(text: str) -> str:
-    return re.sub(r"[\W_]+", "_", text.strip().lower()).strip("_")
+def as_heading(text: str) -> str:
+    """Lower case with underscores, so that "MD (m)" is md_m."""
+    return re.sub(r"[\W_]+", "_", re.sub("[°º]", " deg ", text.lower())).strip("_")
 
 
 @dataclass(frozen=True)
@@ -52,22 +65,114 @@ class Quantity:
 
 
 class Table:
-    """The header is the first line with a column whose name starts with `anchor`.
+    """Text, or the one sheet of a workbook that has the header, which is the first line that meets `anchor`.
 
+    `headings` are as `as_heading` gives them, and end in the unit from a second header row. Beside them are
+    `raw_headings`, and the `units` that were in brackets or on that row. `preamble` has the lines above the header.
+    With `spaces`, white space separates the cells if nothing else does.
     A line that starts with # is a comment. With `hash_rows` it is a row if it has as many cells as the header.
     """
 
-    def __init__(self, name: str, content: bytes, *, anchor: str = "well", hash_rows: bool = False) -> None:
-        self.name = name
-        text = decode(content)
-        if not text.strip() and content.strip(b"\xef\xbb\xbf \r\n"):
-            raise InputError(f"{name} is not text. Save it as CSV in UTF-8.")
-        self.delimiter, self.headings, self._lines = (
-            _split(name, text, anchor, hash_rows) if text.strip() else (",", [], [])
+    def __init__(
+        self, name: str, content: bytes, *, anchor: Anchor = "well", hash_rows: bool = False, spaces: bool = False
+    ) -> None:
+        self.name, self.delimiter, self.sheet = name, ",", ""
+        self.headings: list[str] = []
+        self.raw_headings: list[str] = []
+        self.units: list[str] = []
+        self.preamble: list[str] = []
+        self._lines: list[tuple[int, list[str]]] = []
+        self._anchor, self._hash_rows = anchor, hash_rows
+        if is_workbook(content):
+            self._read_workbook(content)
+        elif content.strip(b"\xef\xbb\xbf \r\n"):
+            self._read_text(decode(content), spaces)
+
+    @classmethod
+    def from_cells(
+        cls, name: str, rows: Iterable[Sequence[object]], *, anchor: Anchor = "well", numbers: Iterable[int] = ()
+    ) -> "Table":
+        """Rows that are already split, the header among them, such as a sheet of `read_sheets`.
+
+        `numbers` are their line numbers, if not 1, 2, 3.
+        """
+        table = cls(name, b"", anchor=anchor)
+        table._read_cells(list(zip(numbers or count(1), ([*map(as_cell, row)] for row in rows), strict=False)))
+        return table
+
+    def _read_text(self, text: str, spaces: bool) -> None:
+        if not text:
+            raise InputError(f"{self.name} is not text. Save it as CSV in UTF-8.")
+        lines = list(records(io.StringIO(text.replace("\0", ""), newline=None).readlines()))
+        for by_spaces in (False, True)[: 1 + spaces]:
+            for place, (_, line) in enumerate(lines[:_DEEPEST_HEADER]):
+                delimiter, cells = split_header(line, spaces=by_spaces)
+                if self._is_header(cells):
+                    self.delimiter, self.preamble = delimiter, [line.strip() for _, line in lines[:place]]
+                    self._take(cells, ((number, split_line(line, delimiter)) for number, line in lines[place + 1 :]))
+                    return
+        if text.strip():
+            raise self._no_header(", and separate columns with commas")
+
+    def _read_workbook(self, content: bytes) -> None:
+        sheets = {title: list(enumerate(rows, 1)) for title, rows in read_sheets(self.name, content).items() if rows}
+        titles = [title for title, lines in sheets.items() if self._header_place(lines) is not None]
+        own = as_heading(Path(self.name).stem)
+        titles = [title for title in titles if as_heading(title) == own] or titles
+        if len(titles) > 1:
+            raise InputError(
+                f"{self.name} has tables on sheets {titles[0]} and {titles[1]}. Call the one to read {own}."
+            )
+        if sheets:
+            self.sheet = next(iter(titles or sheets))
+            self._read_cells(sheets[self.sheet])
+
+    def _read_cells(self, lines: list[tuple[int, list[str]]]) -> None:
+        place = self._header_place(lines)
+        if place is None:
+            raise self._no_header("")
+        self.preamble = [" ".join(filter(None, cells)) for _, cells in lines[:place]]
+        self._take(lines[place][1], lines[place + 1 :])
+
+    def _header_place(self, lines: Lines) -> int | None:
+        return next(
+            (at for at, (_, cells) in enumerate(islice(lines, _DEEPEST_HEADER)) if self._is_header(cells)), None
         )
-        repeated = {heading for heading in self.headings if heading and self.headings.count(heading) > 1}
-        if repeated:
-            raise InputError(f"{name} has two columns called {min(repeated)}. Remove or rename one.")
+
+    def _is_header(self, cells: list[str]) -> bool:
+        headings = [as_heading(cell) for cell in cells]
+        if sum(map(bool, headings)) < 2:
+            return False
+        if callable(self._anchor):
+            return self._anchor(headings)
+        return any(re.fullmatch(rf"{self._anchor}(_(m|ft))?", each) for each in headings)
+
+    def _no_header(self, advice: str) -> NoHeaderError:
+        wanted = "that is known" if callable(self._anchor) else f"with a column {self._anchor}"
+        return NoHeaderError(f"{self.name} has no header {wanted}. Add one{advice}.")
+
+    def _take(self, header: list[str], below: Lines) -> None:
+        self.raw_headings, plain = header, [as_heading(cell) for cell in header]
+        self.units = [found[1].strip() if (found := _BRACKETED.search(cell)) else "" for cell in header]
+        self.headings, unit_row = list(plain), None
+        for number, cells in below:
+            if not any(cells) or cells == unit_row or _repeats(cells, plain) or _is_rule(cells):
+                continue
+            if not self._lines and unit_row is None and _are_units(cells):
+                unit_row = cells
+                self._add_units(cells)
+            elif not cells[0].startswith("#") or (self._hash_rows and len(cells) == len(header)):
+                self._lines.append((number, cells))
+        if repeated := [heading for heading, times in Counter(self.headings).items() if heading and times > 1]:
+            raise InputError(f"{self.name} has two columns called {min(repeated)}. Remove or rename one.")
+
+    def _add_units(self, cells: list[str]) -> None:
+        if self.delimiter == SPACES and len(cells) != len(self.headings):
+            return  # nothing says which columns they belong to
+        for place, cell in enumerate(cells[: len(self.headings)]):
+            unit, heading = cell.strip("()[]# "), self.headings[place]
+            if heading and _is_stated(unit) and not heading.endswith("_" + as_heading(unit)):
+                self.units[place], self.headings[place] = unit, as_heading(f"{heading} {unit}")
 
     def __iter__(self) -> Iterator["Row"]:
         return (Row(self, number, cells) for number, cells in self._lines)
@@ -96,10 +201,13 @@ class Table:
     @cached_property
     def decimal_marks(self) -> set[str]:
         """The marks that some cell of the table can only be using for decimals."""
-        numbers = (re.fullmatch(r"[-+]?[\d., ]*\d([.,])\d+", cell) for _, cells in self._lines for cell in cells)
+        texts = (cell for _, cells in self._lines for cell in cells if not isinstance(cell, Number))
+        numbers = (re.fullmatch(r"[-+]?[\d., ]*\d([.,])\d+", cell) for cell in texts)
         return {number[1] for number in numbers if number and not _GROUPED.fullmatch(number[0])}
 
     def parse(self, text: str) -> float:
+        if isinstance(text, Number) and "inf" not in text:
+            return float(text)
         if fraction := re.fullmatch(r'(\d+)[ -](\d+/[1-9]\d*)"?', text):
             return float(int(fraction[1]) + Fraction(fraction[2]))
         text = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text).replace("−", "-").removesuffix('"')  # noqa: RUF001
@@ -120,16 +228,23 @@ class Row:
     def __init__(self, table: Table, number: int, cells: list[str]) -> None:
         self.table, self.number, self.cells = table, number, cells
         self._cells = dict(zip(table.headings, cells, strict=False))
-        self._overflows = any(cells[len(table.headings) :])
+        self._overflows = not table.sheet and any(cells[len(table.headings) :])
 
     def text(self, heading: str) -> str:
         """Without the apostrophe that keeps a name such as =1+1 text in a spreadsheet."""
         cell = self._cells.get(heading, "")
+        if isinstance(cell, Uncalculated):
+            raise InputError(
+                f"cell {cell} of {self.table.name} is a formula with no saved result."
+                " Open the workbook in a spreadsheet and save it."
+            )
         return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
     def optional(self, quantity: Quantity) -> float | None:
         if self._overflows:
             raise InputError("the row has more cells than the header. Look for a stray separator or decimal comma.")
+        if self.table.delimiter == SPACES and len(self.cells) < len(self.table.headings):
+            raise InputError("the row has fewer cells than the header, so their columns are unknown. Fill it in.")
         for heading, factor in quantity.columns:
             if self.text(heading).lower() not in _BLANKS:
                 try:
@@ -161,44 +276,20 @@ def is_used(cell: str) -> bool:
     return True
 
 
-def _split(name: str, text: str, anchor: str, hash_rows: bool) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
-    lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
-    start, delimiter, headings = _header(name, lines, anchor)
-    rows = []
-    # A line at a time, so that one stray quotation mark cannot swallow the rows of other wells.
-    for number, line in _records(lines, start + 1):
-        cells = [
-            cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
-        ]
-        if not any(cells) or _repeats(cells, headings):
-            continue
-        if not cells[0].startswith("#") or (hash_rows and len(cells) == len(headings)):
-            rows.append((number, cells))
-    return delimiter, headings, rows
-
-
 def _repeats(cells: list[str], headings: list[str]) -> bool:
-    return all(_heading(cell) == heading for cell, heading in zip_longest(cells, headings, fillvalue=""))
+    return all(as_heading(cell) == heading for cell, heading in zip_longest(cells, headings, fillvalue=""))
 
 
-def _header(name: str, lines: list[str], anchor: str) -> tuple[int, str, list[str]]:
-    for index, line in enumerate(lines[:100]):
-        delimiter = max(",;\t|", key=line.count)
-        headings = [_heading(cell) for cell in line.split(delimiter)]
-        if sum(map(bool, headings)) > 1 and any(re.fullmatch(rf"{anchor}(_(m|ft))?", each) for each in headings):
-            return index, delimiter, headings
-    raise InputError(f"{name} has no header with a column {anchor}. Add one, and separate columns with commas.")
+def _is_rule(cells: list[str]) -> bool:
+    return cells[0].startswith(("--", "==")) and not "".join(cells).strip("-=+ ")
 
 
-def _records(lines: list[str], start: int) -> Iterator[tuple[int, str]]:
-    """Numbered lines, joining those of a quoted remark that closes within the next few."""
-    index = start
-    while index < len(lines):
-        end = index + 1
-        if lines[index].count('"') % 2 and re.search(r'[,;\t|]"[^"]*$', lines[index]):
-            ahead = range(end, min(end + 10, len(lines)))
-            closing = next((each for each in ahead if '"' in lines[each]), None)
-            if closing is not None and re.match(r'[^"]*[^",;\t|]"([,;\t|]|$)', lines[closing]):
-                end = closing + 1
-        yield index + 1, "".join(lines[index:end])
-        index = end
+def _is_stated(unit: str) -> bool:
+    return unit.lower() not in {*_BLANKS, "unit", "units", "text", "unitless"}
+
+
+def _are_units(cells: list[str]) -> bool:
+    """Most of them are units that we know, and none is a number."""
+    stated = [cell for cell in cells if _is_stated(cell.strip("()[]# "))]
+    known = sum(is_unit(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in stated)
+    return 2 * known > len(stated) and not any(re.fullmatch(r"[-+\d., ]+", cell) for cell in stated)
