@@ -91,6 +91,7 @@ def test_a_well_does_not_depend_on_which_others_exist(folder, tmp_path):
         ("mud", "well md_m mud_weight_sg"),
         ("casing", "well string casing_in shoe_md_m hole_in"),
         ("cores", "well md_m ucs_mpa friction_deg youngs_mpa poisson"),
+        ("velocities", "well md_m velocity_m_s"),
         ("truth/P1", "md_m pore_sg collapse_sg shmin_sg breakdown_sg"),
     ],
 )
@@ -107,7 +108,7 @@ def test_settings_hold_only_the_stress_direction_and_ratio(folder):
 
 def test_wells_stand_in_north_west_china_on_both_sides_of_the_seal(folder):
     wells = table(folder, "wells")
-    assert list(wells.well) == [*DRILLED, "P1"]
+    assert list(wells.well) == [*DRILLED, "P1", "P2"]
     assert (wells.kb_m - wells.ground_m).between(5, 12).all()
     longitude, latitude = pyproj.Transformer.from_crs(wells.crs[0], 4326, always_xy=True).transform(wells.x, wells.y)
     assert shapely.contains_xy(shapely.box(84, 37, 90, 46), longitude, latitude).all()
@@ -115,7 +116,7 @@ def test_wells_stand_in_north_west_china_on_both_sides_of_the_seal(folder):
     faults = json.loads((folder / "faults.geojson").read_text())["features"]
     assert [fault["properties"]["sealing"] for fault in faults] == [0, 0, 0, 1]
     seal, heads = shapely.geometry.shape(faults[-1]["geometry"]), wells[["x", "y"]].to_numpy()
-    assert 4 <= sum(seal.crosses(shapely.LineString([head, heads[-1]])) for head in heads[:-1]) <= 8
+    assert 4 <= sum(seal.crosses(shapely.LineString([head, heads[-1]])) for head in heads[:-2]) <= 8
 
 
 def test_truth_has_every_metre_from_the_ground_to_td(folder):
@@ -132,9 +133,9 @@ def test_tops_are_in_order_and_one_sublayer_pinches_out(folder):
         assert (np.diff(picks.top.map(UNIT_INDEX)) > 0).all()
     assert list(tops.query("well == 'P1'").top)[-12:] == SUBLAYERS
     wells_with = tops.top.value_counts()
-    assert wells_with["S1-4"] == 13
-    assert 10 <= wells_with["S1-3"] <= 12
-    assert wells_with["S4-1"] < 13
+    assert wells_with["S1-4"] == 14
+    assert 11 <= wells_with["S1-3"] <= 13
+    assert wells_with["S4-1"] < 14
 
 
 def test_the_planned_well_has_only_a_path_and_an_imperfect_prognosis(folder):

@@ -27,14 +27,13 @@ RECORD_COLUMNS = {
     "mud": ("md_m", "mud_weight_sg"),
     "casing": ("md_m", "hole_in", "hole_md_m"),
     "cores": ("md_m", "ucs_mpa", "friction_deg", "youngs_mpa", "poisson"),
-    "velocities": ("md_m", "velocity_m_s"),
+    "velocities": ("md_m", "velocity_m_s", "source"),
 }
 
 
 def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.DataFrame:
-    types = {**dict.fromkeys(RECORD_COLUMNS[name], float), "use": bool, "row": int}
-    if name == "tests":
-        types["kind"] = object
+    types: dict[str, type] = {each: object if each in ("kind", "source") else float for each in RECORD_COLUMNS[name]}
+    types |= {"use": bool, "row": int}
     ordered = sorted(records, key=lambda record: float(str(record["md_m"])))
     return pd.DataFrame(
         {column: np.array([record[column] for record in ordered], kind) for column, kind in types.items()}

@@ -17,9 +17,9 @@ def example(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another field.")] = 0,
 ) -> None:
-    """Write a synthetic block: drilled wells C1 to C12 and the planned well P1."""
+    """Write a synthetic block: drilled wells C1 to C12 and the planned wells P1 and P2."""
     mww_plugin.make_example(folder, seed=seed)
-    typer.echo(f"Wrote a synthetic block to {folder}. Its planned well is P1.")
+    typer.echo(f"Wrote a synthetic block to {folder}. Its planned wells are P1 and P2.")
 
 
 def check(block: BlockFolder) -> None:

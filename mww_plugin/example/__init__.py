@@ -3,16 +3,17 @@
 from pathlib import Path
 
 from mww_plugin.example.field import Field, build_field
-from mww_plugin.example.simulation import overpressured_well
+from mww_plugin.example.simulation import overpressured_well, surprise_target
 from mww_plugin.example.wells import WellPlan
 from mww_plugin.example.writer import write_block
 
-__all__ = ["Field", "WellPlan", "build_field", "overpressured_well", "write_block", "write_example"]
+__all__ = ["Field", "WellPlan", "build_field", "overpressured_well", "surprise_target", "write_block", "write_example"]
 
 
 def write_example(folder: Path, *, seed: int = 0) -> None:
-    """Write drilled wells C1 to C12 and the planned well P1 into an existing empty folder.
+    """Write drilled wells C1 to C12 and the planned wells P1 and P2 into an existing empty folder.
 
     The same seed gives the same bytes.
     """
-    write_block(folder, build_field(seed=seed))
+    field = build_field(seed=seed)
+    write_block(folder, field, [*field.wells, surprise_target(field)])

@@ -8,8 +8,8 @@ from mww_plugin.example.noise import Array, Maps, ramp, smooth, stream
 from mww_plugin.example.stratigraphy import UNIT_INDEX, UNITS
 from mww_plugin.example.structure import MEAN_GROUND, USUAL_DEPTHS, Structure, to_map
 from mww_plugin.example.wells import Bore
+from mww_plugin.physics.overburden import GRAVITY
 
-GRAVITY = 0.00980665  # MPa per metre for each g/cm3
 BRINE_DENSITY = 1.04
 OIL_DENSITY = 0.78
 _WATER_TABLE = 4.0

@@ -9,8 +9,9 @@ import numpy as np
 
 from mww_plugin.example.beds import Sediment
 from mww_plugin.example.noise import Array, ramp
-from mww_plugin.example.pressure import BRINE_DENSITY, GRAVITY, OIL_DENSITY, Pressures
+from mww_plugin.example.pressure import BRINE_DENSITY, OIL_DENSITY, Pressures
 from mww_plugin.example.stratigraphy import ANHYDRITE, CALCITE, CLAY, DOLOMITE, HALITE, KEROGEN, QUARTZ
+from mww_plugin.physics.overburden import GRAVITY
 
 # In the order of MINERALS.
 _DENSITY = np.array([2.70, 2.64, 2.71, 2.87, 2.16, 2.97, 1.25])

@@ -7,11 +7,12 @@ import numpy as np
 from mww_plugin.example.beds import lay_sediment
 from mww_plugin.example.field import Field
 from mww_plugin.example.noise import Array, stream
-from mww_plugin.example.pressure import GRAVITY, pore_pressures
+from mww_plugin.example.pressure import pore_pressures
 from mww_plugin.example.rock import Fabric, Rock, make_rock
 from mww_plugin.example.stratigraphy import UNIT_INDEX
 from mww_plugin.example.stress import Stresses, horizontal_stresses, load_wall
 from mww_plugin.example.wells import Bore, WellPlan, choose_site, trace_bore
+from mww_plugin.physics.overburden import GRAVITY
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +49,21 @@ def typical_stress_ratio(field: Field) -> float:
 
 def overpressured_well(field: Field, *, name: str = "X1", excess_sg: float = 0.3) -> WellPlan:
     """A well with logs and tops alone, whose highest pore pressure is `excess_sg` over any of the field's wells."""
+    x, y, _ = choose_site(field.structure, stream(field.seed, name, "plan"), 2400, 600, 0)
+    return _above(field, WellPlan(name, x, y, records=False), excess_sg)
 
+
+def surprise_target(field: Field) -> WellPlan:
+    """The planned well P2, in a compartment that no mapped fault bounds, 0.3 sg over any of the field's wells."""
+    x, y, _ = choose_site(field.structure, stream(field.seed, "P2", "plan"), 4000, -900, 0)
+    return _above(field, WellPlan("P2", x, y, logs=False, records=False), 0.3)
+
+
+def _above(field: Field, plan: WellPlan, excess_sg: float) -> WellPlan:
     def peak(plan: WellPlan) -> float:
         bore, _, pore = _bury(field, plan)
         return float(np.max(pore / (GRAVITY * bore.tvd)))
 
-    x, y, _ = choose_site(field.structure, stream(field.seed, name, "plan"), 2400, 600, 0)
-    plan = WellPlan(name, x, y, records=False)
     return replace(plan, extra_pore_sg=max(map(peak, field.wells)) + excess_sg - peak(plan))
 
 

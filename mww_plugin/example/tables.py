@@ -20,6 +20,7 @@ HEADERS = {
     "mud": "well,md_m,mud_weight_sg,mud_type",
     "casing": "well,string,casing_in,shoe_md_m,hole_in,hole_md_m",
     "cores": "well,md_m,ucs_mpa,friction_deg,youngs_mpa,poisson",
+    "velocities": "well,md_m,velocity_m_s",
 }
 
 
@@ -71,6 +72,12 @@ def casing_rows(bore: Bore, drilling: Drilling) -> Iterator[str]:
 def plug_row(plug: Plug) -> str:
     """The cells of `cores.csv`."""
     return f"{plug.md:.1f},{plug.ucs:.1f},{plug.friction:.1f},{plug.youngs:.0f},{plug.poisson:.2f}"
+
+
+def velocity_rows(md: Array, velocity: Array) -> Iterator[str]:
+    """The cells of `velocities.csv`."""
+    for depth, speed in zip(md, velocity, strict=True):
+        yield f"{depth:.1f},{speed:.0f}"
 
 
 def truth_text(truth: Truth) -> str:

@@ -11,6 +11,7 @@ from mww_plugin.example.las import las_files
 from mww_plugin.example.logs import record_logs
 from mww_plugin.example.measurements import cut_plugs, run_tests
 from mww_plugin.example.noise import stream
+from mww_plugin.example.seismic import seismic_velocities
 from mww_plugin.example.simulation import simulate, typical_stress_ratio
 from mww_plugin.example.structure import CENTRE_X, CENTRE_Y, CRS_CODE, Fault
 from mww_plugin.example.wells import WellPlan
@@ -18,7 +19,7 @@ from mww_plugin.example.wells import WellPlan
 _README = """\
 Synthetic example block for Mud Weight Window (seed {seed}).
 
-Every well, log, test and fault here is generated. None of it describes a real place, and the coordinates
+Every well, log, test, seismic velocity and fault here is generated. None of it describes a real place, and the coordinates
 are arbitrary. Do not use it to plan a real well.
 
 A well with no logs is planned, and its tops are a prognosis. The folder truth/ holds the generator's own
@@ -60,6 +61,7 @@ def _write_well(folder: Path, field: Field, plan: WellPlan) -> dict[str, Iterabl
         "wells": [tables.head_row(truth)],
         "tops": tables.top_rows(truth, stream(field.seed, plan.name, "prognosis")),
         "surveys": tables.survey_rows(truth.bore),
+        "velocities": tables.velocity_rows(*seismic_velocities(truth, field.seed)),
     }
     drilling = drill(truth, stream(field.seed, plan.name, "drilling"))
     if plan.logs:
