@@ -20,6 +20,7 @@ from mww_plugin.block.top_order import tops_out_of_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats import las
+from mww_plugin.formats.block_tables import block_table, table_file, table_files
 from mww_plugin.formats.coordinates import working_crs
 from mww_plugin.formats.faults import SIDECARS, read_faults
 from mww_plugin.formats.record_tables import RECORD_READERS, Records
@@ -38,9 +39,9 @@ def open_block(path: str | Path) -> Block:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Give the block's folder, which holds wells.csv.")
     files = {each.name.lower(): each for each in sorted(folder.iterdir())}
-    for name in ("wells.csv", "tops.csv"):
-        if name not in files:
-            raise InputError(f"{folder} has no {name}. Add it, or run `mww example` to see a block's layout.")
+    for name in ("wells", "tops"):
+        if table_file(folder, name) is None:
+            raise InputError(f"{folder} has no {name}.csv. Add it, or run `mww example` to see a block's layout.")
     return _Reader(folder, files, {}).block()
 
 
@@ -160,19 +161,17 @@ class _Reader:
         return [row for row in rows if row not in unused]
 
     def _table(self, name: str) -> Table:
-        path = self.files.get(f"{name}.csv")
+        path = table_file(self.folder, name) if self.files else None
         if path is None:
-            for other in (
-                each.name
-                for key, each in self.files.items()
-                if re.fullmatch(rf"{name}(\.csv)?\.(xlsx?|ods|txt|tsv)", key)
-            ):
-                self.findings.append(Finding("dropped", other, None, "", f"it is not read. Save it as {name}.csv."))
             return Table(f"{name}.csv", self.given[name].to_csv(index=False).encode() if name in self.given else b"")
+        for other in table_files(self.folder, name)[1:]:
+            message = f"it is not read, because {path.name} is. Keep only the one that is up to date."
+            self.findings.append(Finding("dropped", other.name, None, "", message))
         content = _hashed(path, self.folder, LARGEST_TABLE, self.hashes)
-        if not content.rstrip(b"\0").endswith((b"\n", b"\r")):
+        table = block_table(path, content)
+        if not table.sheet and not content.rstrip(b"\0").endswith((b"\n", b"\r")):
             self.unfinished[name] = len(content.splitlines())
-        return Table(path.name, content)
+        return table
 
     def _by_well(self, table: Table) -> dict[str, list[Row]]:
         rows = defaultdict(list)

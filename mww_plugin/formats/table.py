@@ -14,6 +14,7 @@ import charset_normalizer
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import is_unit, to_metric
+from mww_plugin.formats.headings import LAYOUTS, is_header_of, usual_headings
 from mww_plugin.formats.table_text import SPACES, records, split_header, split_line
 from mww_plugin.formats.workbook import Number, Uncalculated, as_cell, is_workbook, read_sheets
 
@@ -43,9 +44,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def decode(content: bytes) -> str:
-    found = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    return str(found or "")
+def decode(content: bytes, *also: str) -> str:
+    encodings = ["utf_8", "utf_16", "cp1252", *also]
+    return str(charset_normalizer.from_bytes(content, threshold=1, cp_isolation=encodings).best() or "")
 
 
 def as_heading(text: str) -> str:
@@ -68,15 +69,26 @@ class Table:
     """Text, or the one sheet of a workbook that has the header, which is the first line that meets `anchor`.
 
     `headings` are as `as_heading` gives them, and end in the unit from a second header row. Beside them are
-    `raw_headings`, and the `units` that were in brackets or on that row. `preamble` has the lines above the header.
+    `raw_headings`, and the `units` that were in brackets or on that row. `preamble` has the lines above the header,
+    and `header_row` is its number. `layout` names one of a block's tables, whose columns are then known under their
+    usual spellings too. A table of wells whose file has such a name, as tops.csv has, needs none.
     With `spaces`, white space separates the cells if nothing else does.
     A line that starts with # is a comment. With `hash_rows` it is a row if it has as many cells as the header.
     """
 
     def __init__(
-        self, name: str, content: bytes, *, anchor: Anchor = "well", hash_rows: bool = False, spaces: bool = False
+        self,
+        name: str,
+        content: bytes,
+        *,
+        anchor: Anchor = "well",
+        layout: str = "",
+        hash_rows: bool = False,
+        spaces: bool = False,
     ) -> None:
-        self.name, self.delimiter, self.sheet = name, ",", ""
+        self.name, self.delimiter, self.sheet, self.header_row = name, ",", "", 0
+        self._stem = as_heading(Path(name).name.partition(".")[0])
+        self._layout = layout or (self._stem if anchor == "well" and self._stem in LAYOUTS else "")
         self.headings: list[str] = []
         self.raw_headings: list[str] = []
         self.units: list[str] = []
@@ -105,10 +117,11 @@ class Table:
             raise InputError(f"{self.name} is not text. Save it as CSV in UTF-8.")
         lines = list(records(io.StringIO(text.replace("\0", ""), newline=None).readlines()))
         for by_spaces in (False, True)[: 1 + spaces]:
-            for place, (_, line) in enumerate(lines[:_DEEPEST_HEADER]):
+            for place, (row, line) in enumerate(lines[:_DEEPEST_HEADER]):
                 delimiter, cells = split_header(line, spaces=by_spaces)
                 if self._is_header(cells):
-                    self.delimiter, self.preamble = delimiter, [line.strip() for _, line in lines[:place]]
+                    self.delimiter, self.header_row = delimiter, row
+                    self.preamble = [line.strip() for _, line in lines[:place]]
                     self._take(cells, ((number, split_line(line, delimiter)) for number, line in lines[place + 1 :]))
                     return
         if text.strip():
@@ -117,7 +130,7 @@ class Table:
     def _read_workbook(self, content: bytes) -> None:
         sheets = {title: list(enumerate(rows, 1)) for title, rows in read_sheets(self.name, content).items() if rows}
         titles = [title for title, lines in sheets.items() if self._header_place(lines) is not None]
-        own = as_heading(Path(self.name).stem)
+        own = self._stem
         titles = [title for title in titles if as_heading(title) == own] or titles
         if len(titles) > 1:
             raise InputError(
@@ -132,7 +145,8 @@ class Table:
         if place is None:
             raise self._no_header("")
         self.preamble = [" ".join(filter(None, cells)) for _, cells in lines[:place]]
-        self._take(lines[place][1], lines[place + 1 :])
+        self.header_row, header = lines[place]
+        self._take(header, lines[place + 1 :])
 
     def _header_place(self, lines: Lines) -> int | None:
         return next(
@@ -145,10 +159,16 @@ class Table:
             return False
         if callable(self._anchor):
             return self._anchor(headings)
+        if self._layout:
+            if not is_header_of(self._layout, headings):
+                return False
+            headings += [heading for heading, _ in usual_headings(self._layout, headings).values()]
         return any(re.fullmatch(rf"{self._anchor}(_(m|ft))?", each) for each in headings)
 
     def _no_header(self, advice: str) -> NoHeaderError:
         wanted = "that is known" if callable(self._anchor) else f"with a column {self._anchor}"
+        if self._layout:
+            wanted += f" and the others of {self._layout}.csv"
         return NoHeaderError(f"{self.name} has no header {wanted}. Add one{advice}.")
 
     def _take(self, header: list[str], below: Lines) -> None:
@@ -163,6 +183,9 @@ class Table:
                 self._add_units(cells)
             elif not cells[0].startswith("#") or (self._hash_rows and len(cells) == len(header)):
                 self._lines.append((number, cells))
+        for place, (heading, unit) in usual_headings(self._layout, self.headings).items() if self._layout else ():
+            if heading not in self.headings:
+                self.headings[place], self.units[place] = heading, self.units[place] or unit
         if repeated := [heading for heading, times in Counter(self.headings).items() if heading and times > 1]:
             raise InputError(f"{self.name} has two columns called {min(repeated)}. Remove or rename one.")
 
@@ -189,11 +212,20 @@ class Table:
         """The columns called `stem` and then a unit of this kind, such as md_m or md_ft."""
         spellings = [f"{stem}_{unit}" for unit in _EXAMPLE_UNITS[kind].split()]
         factors = {each: to_metric(kind, each[len(stem) :]) for each in self.headings if each.startswith(stem + "_")}
-        columns = tuple((heading, factor) for heading, factor in factors.items() if factor)
+        # A water depth in "m RKB" is not the water depth.
+        wrong_datum = "$^" if stem.endswith(("md", "tvd", "depth")) and stem != "water_depth" else "kb|rt|df"
+        columns = tuple(
+            (each, factor)
+            for each, factor in factors.items()
+            if factor and not re.search(wrong_datum, each[len(stem) :])
+        )
         if not columns and self._lines and (required or stem in self.headings):
             problem = f"column {stem} has no unit" if stem in self.headings else f"there is no column {spellings[0]}"
             raise InputError(f"{self.name}: {problem}. Name it with its unit, as {' or '.join(spellings)}.")
         return Quantity(spellings[0], columns)
+
+    def unit_of(self, heading: str) -> str:
+        return self.units[self.headings.index(heading)] if heading in self.headings else ""
 
     def plain(self, heading: str) -> Quantity:
         return Quantity(heading, ((heading, 1.0),) if heading in self.headings else ())

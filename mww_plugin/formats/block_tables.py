@@ -1,0 +1,28 @@
+"""Which file of a block's folder holds each table."""
+
+from pathlib import Path
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.table import Table
+
+READ_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt", ".csv.xlsx", ".csv.txt")
+_UNREAD_SUFFIXES = (".xls", ".ods", ".csv.xls", ".csv.ods")
+
+
+def table_files(folder: Path, name: str) -> list[Path]:
+    """All the files that are named as this table, such as "tops", in any letter case. Only the first is read."""
+    files = {each.name.lower(): each for each in sorted(folder.iterdir())} if folder.is_dir() else {}
+    return [files[name + suffix] for suffix in (*READ_SUFFIXES, *_UNREAD_SUFFIXES) if name + suffix in files]
+
+
+def table_file(folder: Path, name: str) -> Path | None:
+    """The file from which the block reads this table. Write to no other: a new CSV would hide a workbook."""
+    path = next(iter(table_files(folder, name)), None)
+    if path and not path.name.lower().endswith(READ_SUFFIXES):
+        raise InputError(f"{path.name} is in a format that is not read. Save it as {name}.xlsx or {name}.csv.")
+    return path
+
+
+def block_table(path: Path, content: bytes) -> Table:
+    """The table in a file that `table_file` found."""
+    return Table(path.name, content, spaces=path.suffix.lower() == ".txt")
