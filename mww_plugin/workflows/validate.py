@@ -1,6 +1,7 @@
 """Hiding each well in turn, and scoring what the other wells predict for it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,17 +20,27 @@ from mww_plugin.workflows.blind import blind_outlook, logged_analysis
 from mww_plugin.workflows.outlook import LSTM_METHODS, METHODS
 from mww_plugin.workflows.profile import build_profile
 from mww_plugin.workflows.study import SettingsSource, Study
+from mww_plugin.workflows.tasks.luggage import portable
+from mww_plugin.workflows.tasks.runner import all_answers, open_runner
 from mww_plugin.workflows.validation import Trial, Validation
 
 CURVES = ("pore_sg", "collapse_sg", "shmin_sg", "breakdown_sg")
+Curves = dict[str, Array]
 
 
 def validate(
-    block: Block, *, methods: Sequence[str] | None = None, settings: SettingsSource = None, progress: Progress = quiet
+    block: Block,
+    *,
+    methods: Sequence[str] | None = None,
+    settings: SettingsSource = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = quiet,
 ) -> Validation:
     """Each well is hidden with its sidetracks, and the calibration is redone without them.
 
     So is the training, for `lstm_paper` and `lstm`. They are slow, and run only when they are named in `methods`.
+    `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
     """
     known = (*reversed(METHODS), *LSTM_METHODS)
     asked = [methods] if isinstance(methods, str) else methods or METHODS
@@ -37,39 +48,59 @@ def validate(
         raise InputError(f"There is no method {min(unknown)!r}. Choose among {', '.join(known)}.")
     methods = [method for method in known if method in asked]
     study = Study(block, settings)
-    usable, problems = study.usable(progress=part_of(progress, 0.0, 0.1))
-    if len({each.rows.well.family for each in usable}) < 2:
-        cause = f" {problems[0]}" if problems else ""
-        raise InputError(
-            f"Validation needs two drilled wells that share no hole. Add one to wells.csv and logs/.{cause}"
-        )
-    whole, truths = study.calibration(usable), _truths(block)
-    drilled = {each.rows.well: each for each in usable}
-    targets = sorted(
-        (well for well in block.wells if well in drilled or well_key(well.name) in truths), key=lambda well: well.family
-    )
-    trials = []
-    models: dict[tuple[str, str], Any] = {}
-    for number, well in enumerate(targets):
-        step = part_of(progress, 0.1 + 0.9 * number / len(targets), 0.1 + 0.9 * (number + 1) / len(targets))
-        step(0.0, f"Hiding {well.name}")
-        rows, others = study.rows(well), [each for each in usable if each.rows.well.family != well.family]
-        try:
-            profiles = {}
-            for done, method in enumerate(methods):
-                part = _while_hiding(well.name, part_of(step, done / len(methods), (done + 1) / len(methods)))
-                profiles[method] = _blind_profile(study, rows, others, method, models, part)
-        except InputError as error:
-            problems.append(str(error))
-            continue
-        references = list(_own_references(drilled[well], whole)) if well in drilled else []
-        if truth := truths.get(well_key(well.name)):
-            references += _curve_references("truth", rows, truth)
-        trials.append(Trial.of(rows, profiles, references))
+    if jobs is None and scheduler is None and set(methods) & set(LSTM_METHODS):
+        jobs = 1  # TensorFlow takes every core itself
+    with open_runner(jobs, scheduler, most_tasks=len(block.wells), module=__name__) as runner:
+        usable, problems = study.usable(progress=part_of(progress, 0.0, 0.1))
+        if len({each.rows.well.family for each in usable}) < 2:
+            cause = f" {problems[0]}" if problems else ""
+            raise InputError(
+                f"Validation needs two drilled wells that share no hole. Add one to wells.csv and logs/.{cause}"
+            )
+        whole, truths = study.calibration(usable), _truths(block)
+        drilled = [each.rows.well for each in usable]
+        families: dict[str, list[tuple[str, Curves | None]]] = {}
+        for well in sorted(block.wells, key=lambda well: well.family):
+            if well in drilled or well_key(well.name) in truths:
+                families.setdefault(well.family, []).append((well.name, truths.get(well_key(well.name))))
+        work = partial(_hide_family, portable(study), whole, methods)
+        answers = all_answers(runner, work, list(families.values()), part_of(progress, 0.1, 1.0))
+    trials = [each for answer in answers for each in answer if isinstance(each, Trial)]
+    problems += [each for answer in answers for each in answer if isinstance(each, str)]
     if not trials:
         raise InputError(problems[-1])
     trials.sort(key=lambda trial: block.names.index(trial.well))
     return Validation(study, tuple(methods), tuple(trials), tuple(problems), tuple(drilled))
+
+
+def _hide_family(
+    block: Block,
+    whole: Calibration,
+    methods: Sequence[str],
+    bores: Sequence[tuple[str, Curves | None]],
+    progress: Progress,
+) -> list[Trial | str]:
+    """For each bore, given with its true curves if it has any: its trial, or why it has none."""
+    study, drilled = Study(block), {each.rows.well: each.evidence for each in whole.wells}
+    answers: list[Trial | str] = []
+    models: dict[str, Any] = {}
+    for number, (name, truth) in enumerate(bores):
+        well, step = block[name], part_of(progress, number / len(bores), (number + 1) / len(bores))
+        step(0.0, f"Hiding {name}")
+        rows, others = study.rows(well), [each for bore, each in drilled.items() if bore.family != well.family]
+        try:
+            profiles = {}
+            for done, method in enumerate(methods):
+                part = _while_hiding(name, part_of(step, done / len(methods), (done + 1) / len(methods)))
+                profiles[method] = _blind_profile(study, rows, others, method, models, part)
+        except InputError as error:
+            answers.append(str(error))
+            continue
+        references = list(_own_references(drilled[well], whole)) if well in drilled else []
+        if truth:
+            references += _curve_references("truth", rows, truth)
+        answers.append(Trial.of(rows, profiles, references))
+    return answers
 
 
 def _blind_profile(
@@ -77,7 +108,7 @@ def _blind_profile(
     rows: Rows,
     others: list[Evidence],
     method: str,
-    models: dict[tuple[str, str], Any],
+    models: dict[str, Any],
     progress: Progress,
 ) -> pd.DataFrame:
     """`models` keeps each network for the hidden well's sidetracks."""
@@ -89,9 +120,9 @@ def _blind_profile(
     from mww_plugin.workflows.lstm_profile import corrected_profile
     from mww_plugin.workflows.lstm_training import train_on
 
-    if (key := (method, rows.well.family)) not in models:
-        models[key] = train_on(study, others, METHOD_PRESETS[method], explain=False, progress=progress)
-    return corrected_profile(models[key], outlook, fitted, profile)[0]
+    if method not in models:
+        models[method] = train_on(study, others, METHOD_PRESETS[method], explain=False, progress=progress)
+    return corrected_profile(models[method], outlook, fitted, profile)[0]
 
 
 def _while_hiding(name: str, progress: Progress) -> Progress:
@@ -117,7 +148,7 @@ def _own_references(well: Evidence, whole: Calibration) -> Iterator[Reference]:
         yield from _curve_references("post_drill", rows, {name: logged[name].to_numpy() for name in ("md_m", *CURVES)})
 
 
-def _curve_references(kind: str, rows: Rows, curves: dict[str, Array]) -> Iterator[Reference]:
+def _curve_references(kind: str, rows: Rows, curves: Curves) -> Iterator[Reference]:
     # Near the surface the air gap takes every weight towards zero, where a percentage error means nothing.
     deep = np.flatnonzero(rows.md >= rows.top_hole_md)
     for quantity in CURVES:
@@ -129,7 +160,7 @@ def _curve_references(kind: str, rows: Rows, curves: dict[str, Array]) -> Iterat
         )
 
 
-def _truths(block: Block) -> dict[str, dict[str, Array]]:
+def _truths(block: Block) -> dict[str, Curves]:
     truths = {}
     for path in sorted((block.folder / "truth").glob("*.csv")) if block.folder else ():
         table = Table(f"truth/{path.name}", read_bytes(path, LARGEST_TABLE), anchor="md")

@@ -1,0 +1,110 @@
+"""A map's files: GeoTIFFs with their QGIS styles, and the wells and faults to lay over them."""
+
+import json
+import shutil
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+import shapely
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.well import Well
+from mww_plugin.common.resources import resource
+from mww_plugin.common.units import Unit
+from mww_plugin.formats.coordinates import parse_crs
+from mww_plugin.formats.geopackage import fault_lines
+from mww_plugin.physics.arrays import Array
+
+# TIFF tags, and the GeoTIFF keys and values within the directory.
+_PIXEL_SCALE, _TIE_POINT, _KEY_DIRECTORY, _KEY_TEXT, _NO_DATA = 33550, 33922, 34735, 34737, 42113
+_MODEL, _RASTER, _PROJECTED_CRS, _CRS_CITATION = 1024, 1025, 3072, 3073
+_PROJECTED, _PIXEL_IS_AREA, _USER_DEFINED = 1, 1, 32767
+
+
+@dataclass(frozen=True)
+class MapGrid:
+    """`cells` by `cells` squares of `size` metres, from their north-west corner."""
+
+    west: float
+    north: float
+    size: float
+    cells: int
+    crs: str
+
+    @property
+    def centres(self) -> Array:
+        """Rows of x and y, from the north-west, row by row."""
+        steps = (np.arange(self.cells) + 0.5) * self.size
+        return np.stack(np.meshgrid(self.west + steps, self.north - steps), axis=-1).reshape(-1, 2)
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """West, east, south and north."""
+        side = self.size * self.cells
+        return self.west, self.west + side, self.north - side, self.north
+
+
+def write_geotiff(path: Path, values: Array, grid: MapGrid, description: str) -> None:
+    import tifffile
+
+    tags = [
+        (_PIXEL_SCALE, "d", 3, (grid.size, grid.size, 0.0), True),
+        (_TIE_POINT, "d", 6, (0.0, 0.0, 0.0, grid.west, grid.north, 0.0), True),
+        (_NO_DATA, "s", 0, "nan", True),
+        *_crs_tags(grid.crs),
+    ]
+    # As bytes, since tifffile refuses text that is not ASCII.
+    tifffile.imwrite(path, values.astype(np.float32), description=description.encode(), metadata=None, extratags=tags)
+
+
+def _crs_tags(name: str) -> list[Any]:
+    crs = parse_crs(name).to_2d()
+    code, text = crs.to_epsg(min_confidence=100), []
+    if code and code < _USER_DEFINED:
+        keys = [(_MODEL, 0, 1, _PROJECTED), (_RASTER, 0, 1, _PIXEL_IS_AREA), (_PROJECTED_CRS, 0, 1, code)]
+    else:
+        # GeoTIFF has no place for well-known text, but GDAL and ArcGIS read it from this citation.
+        citation = f"ESRI PE String = {crs.to_wkt('WKT1_ESRI')}|".encode()
+        keys = [(_MODEL, 0, 1, _USER_DEFINED), (_RASTER, 0, 1, _PIXEL_IS_AREA)]
+        keys.append((_CRS_CITATION, _KEY_TEXT, len(citation), 0))
+        text = [(_KEY_TEXT, "s", 0, citation, True)]
+    directory = [1, 1, 0, len(keys), *(number for key in keys for number in key)]
+    return [(_KEY_DIRECTORY, "H", len(directory), directory, True), *text]
+
+
+def write_raster_style(path: Path, stops: Sequence[tuple[float, str]], unit: Unit) -> None:
+    """QGIS applies a .qml of the raster's own name whenever it loads the raster."""
+    items = "".join(
+        f'<item value="{value}" color="{colour}" alpha="255" label="{value:.{unit.decimals}f} {unit.label}"/>'
+        for value, colour in stops
+    )
+    template = Template(resource("styles", "map_raster.qml").read_text("utf-8"))
+    style = template.substitute(lowest=stops[0][0], highest=stops[-1][0], items=items, decimals=unit.decimals)
+    path.write_text(style, "utf-8")
+
+
+def write_wells_and_faults(folder: Path, block: Block, used: Collection[Well]) -> None:
+    wells = [
+        (
+            {"well": well.name, "role": "used" if well in used else "left out" if well.drilled else "planned"},
+            shapely.Point(well.path.x[0], well.path.y[0]),
+        )
+        for well in block.wells
+    ]
+    faults = [({"name": fault.name, "sealing": fault.sealing}, fault_lines(fault.geometry)) for fault in block.faults]
+    for name, features, style in (("wells", wells, "map_wells.qml"), ("faults", faults, "faults.qml")):
+        if features:
+            collection = {
+                "type": "FeatureCollection",
+                "crs": {"type": "name", "properties": {"name": block.crs}},
+                "features": [
+                    {"type": "Feature", "properties": fields, "geometry": shapely.geometry.mapping(geometry)}
+                    for fields, geometry in features
+                ],
+            }
+            (folder / f"map_{name}.geojson").write_text(json.dumps(collection), "utf-8")
+            shutil.copyfile(resource("styles", style), folder / f"map_{name}.qml")
