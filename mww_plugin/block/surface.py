@@ -1,6 +1,7 @@
 """A depth surface from seismic: a grid or scattered points, with what its file says of their meaning."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,10 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array
 
-MOST_NODES = 50_000_000
+MOST_NODES = 25_000_000
+_DESCRIBING = {"depth", "tvdss", "elevation", "z", "m", "ft", "feet", "metres", "meters", "twt", "time", "ms"}
+_DESCRIBING |= {"surface", "horizon", "grid", "map", "points", "seismic", "final", "zmap", "irap", "xyz"}
+MOST_POINTS = 100_000
 _WIDEST_GAP = 6.0  # a triangle this many times as long as the usual one spans a hole
 
 
@@ -70,7 +74,7 @@ class Points:
     xy: Array
 
     def __post_init__(self) -> None:
-        if len(self.xy) < 3 or np.linalg.matrix_rank(self.xy - self.xy[0]) < 2:
+        if len(self.xy) < 3 or _in_one_line(self.xy):
             raise InputError("a surface needs at least three points that are not in one line. Export all of it.")
 
     def at(self, xy: Array) -> Array:
@@ -85,13 +89,25 @@ class Points:
         from scipy.interpolate import LinearNDInterpolator
         from scipy.spatial import Delaunay
 
-        triangles = Delaunay(self.xy - self.xy[0], qhull_options="QJ Qbb")
+        kept = thinned(len(self.xy), MOST_POINTS)
+        triangles = Delaunay(self.xy[kept] - self.xy[0])
         usual = float(np.median(_longest_sides(triangles, np.arange(triangles.nsimplex))))
-        return triangles, LinearNDInterpolator(triangles, self.values), _WIDEST_GAP * usual
+        return triangles, LinearNDInterpolator(triangles, self.values[kept]), _WIDEST_GAP * usual
 
     def sample(self, most: int) -> Array:
-        every = len(self.xy) // most + 1
-        return np.column_stack([self.xy[::every], self.values[::every]])
+        return np.column_stack([self.xy, self.values])[thinned(len(self.xy), most)]
+
+
+def _in_one_line(xy: Array) -> bool:
+    across, along = np.linalg.eigvalsh(np.cov(xy.T))
+    return not across > 1e-10 * along
+
+
+def thinned(count: int, most: int | None) -> Array:
+    """The places of a fixed random sample, in order. Every nth point of a lattice would leave stripes."""
+    if most is None or count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
 def _longest_sides(triangles: Any, which: Array) -> Array:
@@ -113,6 +129,14 @@ class Sheet:
     down: bool | None = None
 
 
+def mapped_top(name: str, keys: Iterable[str]) -> str | None:
+    """Which of these tops a surface's name means. It may add words such as "depth", but not "base" or "lower"."""
+    words = Counter(unit_key(name).split())
+    extras = {key: words - Counter(key.split()) for key in keys if key and not Counter(key.split()) - words}
+    fitting = [key for key, extra in extras.items() if extra.keys() <= _DESCRIBING]
+    return min(fitting, key=lambda key: (extras[key].total(), key != unit_key(name)), default=None)
+
+
 @dataclass(frozen=True, eq=False)
 class Surface:
     """The surface of the top called `name`, from the file `source`. Its nodes are loaded on first use."""
@@ -125,10 +149,6 @@ class Surface:
     def of(cls, name: str, nodes: Grid | Points, crs: str, source: str = "") -> "Surface":
         """From nodes in memory, whose values are metres below sea level."""
         return cls(name, source or name, lambda: Sheet(nodes, crs, 1.0, True))
-
-    @property
-    def key(self) -> str:
-        return unit_key(self.name)
 
     @cached_property
     def sheet(self) -> Sheet:

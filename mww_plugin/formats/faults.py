@@ -1,45 +1,76 @@
-"""Faults from any vector file."""
+"""Faults from any vector file or from text, and adding faults to a block's."""
 
+import json
+import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import shapely
 
 from mww_plugin.block.block import Fault
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import transform
+from mww_plugin.formats.coordinates import parse_crs, working_crs
+from mww_plugin.formats.fault_text import Traces, read_fault_text
+from mww_plugin.formats.map_facts import move
+from mww_plugin.formats.sources.found import FoundFault, Merged
+from mww_plugin.formats.table import LARGEST_TABLE, decode, read_bytes
 
 # The companions of a shapefile, a MapInfo table or a QGIS layer.
 SIDECARS = {".dbf", ".shx", ".prj", ".cpg", ".qix", ".sbn", ".sbx", ".qmd", ".qml", ".xml", ".xsd", ".gfs", ".bak"}
 SIDECARS |= {".dat", ".id", ".map", ".mid", ".gpkg-wal", ".gpkg-shm"}
+_TEXT_SUFFIXES = {"", ".pol", ".txt", ".csv", ".tsv", ".xyz", ".zmap", ".zmp", ".asc", ".dat", ".flt", ".xlsx"}
+# Where imported faults go if the block's own file is not GeoJSON, to which they could be added without loss.
+IMPORTED = "faults_imported.geojson"
+MOST_FAULTS = 5000
+_NAME_FIELDS = ("name", "fault_name", "faultname", "fault", "flt_name")
+_SAME_PLACE = 2.0  # metres, which covers coordinates that were rounded to single precision
 
 
 def read_faults(path: Path, crs: str) -> tuple[Fault, ...]:
+    """Those of a block's faults file, and those that were imported beside it."""
+    faults: list[Fault] = []
+    for each in [path, *path.parent.glob(IMPORTED)]:
+        try:
+            traces = read_traces(each, as_text=each.is_file() and each.suffix.lower() in _TEXT_SUFFIXES)
+            if not traces.crs:
+                raise InputError("it has no CRS. Save it from a GIS with its CRS, or bring it in with `mww import`.")
+            if traces.left_out:
+                raise InputError(f"{traces.left_out[0]} is not a line or a polygon. Redraw it or remove it.")
+            for name, geometry, sealing in traces.found:
+                moved = shapely.make_valid(_moved(geometry, traces.crs, crs))
+                faults.append(Fault(name or f"Fault {len(faults) + 1}", moved, parse_sealing(sealing)))
+        except InputError as error:
+            raise InputError(f"{each.name}: {error}") from None
+    return tuple(faults)
+
+
+def read_traces(path: Path, layer: str | None = None, *, as_text: bool) -> Traces:
+    content = read_bytes(path, LARGEST_TABLE) if as_text else b""
+    # A GIS saves a layer as CSV with its geometry in this column.
+    in_wkt = path.suffix.lower() == ".csv" and re.match(rb"(?i)[^\n]{0,1000}\bwkt\b", content)
+    return read_fault_text(path, content) if as_text and not in_wkt else _read_layer(path, layer)
+
+
+def _read_layer(path: Path, layer: str | None) -> Traces:
     from pyogrio import errors, raw
 
     try:
-        meta, _, geometries, columns = raw.read(path, force_2d=True)
+        meta, _, geometries, columns = raw.read(path, layer=layer, force_2d=True)
     except (errors.DataSourceError, errors.DataLayerError, errors.FeatureError, errors.GeometryError) as error:
-        raise InputError(f"{path.name} cannot be read as a map layer. Save it as GeoJSON or GeoPackage.") from error
-    if geometries is None or meta["crs"] is None:
-        raise InputError(f"{path.name} has no geometry with a CRS. Save it from a GIS with its CRS.")
+        raise InputError("it cannot be read as a map layer. Save it as GeoJSON or GeoPackage.") from error
+    if geometries is None:
+        raise InputError("it has no geometry with a CRS. Save it from a GIS with its CRS.")
     fields = {name.lower(): values for name, values in zip(meta["fields"], columns, strict=True)}
-    faults = []
+    traces = Traces(meta["crs"] or "")
     for number, geometry in enumerate(shapely.from_wkb(geometries, on_invalid="ignore")):
         values = {name: column[number] for name, column in fields.items()}
-        if str(values.get("use")).lower() in ("false", "no", "0"):
-            continue
-        try:
-            if geometry is None or shapely.get_dimensions(geometry) < 1:
-                raise InputError("it is not a line or a polygon. Redraw it or remove it.")
-            moved = shapely.transform(
-                geometry, lambda xy: np.column_stack(transform(xy[:, 0], xy[:, 1], meta["crs"], crs))
-            )
-            name = str(values.get("name") or f"Fault {number + 1}")
-            faults.append(Fault(name, shapely.make_valid(moved), parse_sealing(values.get("sealing"))))
-        except InputError as error:
-            raise InputError(f"{path.name}, feature {number + 1}: {error}") from None
-    return tuple(faults)
+        if str(values.get("use")).lower() not in ("false", "no", "0"):
+            name = str(next((values[each] for each in _NAME_FIELDS if values.get(each)), ""))
+            drawn = geometry is not None and not geometry.is_empty and shapely.get_dimensions(geometry) > 0
+            traces.add(name, geometry if drawn else None, f"feature {number + 1}", str(values.get("sealing")))
+    return traces
 
 
 def parse_sealing(value: object) -> float | None:
@@ -53,3 +84,106 @@ def parse_sealing(value: object) -> float | None:
     if not 0 <= sealing <= 1:
         raise InputError(f"sealing is {value!r}. Give a number from 0 (open) to 1, or leave it empty.")
     return sealing
+
+
+def merge_faults(folder: Path, faults: Sequence[FoundFault], *, replace: bool) -> Merged:
+    """A fault is known by its place, whatever its name or CRS. The features that the block has keep all their fields.
+
+    A conflict is another sealing for the same place, or another place for the same name.
+    """
+    if not faults:
+        return Merged()
+    own = next((each for each in sorted(folder.glob("*")) if _holds_faults(each)), folder / "faults.geojson")
+    path = own if own.suffix.lower() in (".geojson", ".json") else folder / IMPORTED
+    metric = working_crs(faults[0].crs, *shapely.get_coordinates(faults[0].geometry)[0])
+    collection, crs = _collection(path, faults[0].crs)
+    features: list[dict[str, Any]] = collection["features"]
+    fixed = read_faults(own, metric) if own != path else ()
+    # Each fault so far, with the feature that holds it if that can be changed.
+    known: list[tuple[Fault, dict[str, Any] | None]] = [(_as_fault(each, crs, metric), each) for each in features]
+    known += [(each, None) for each in fixed]
+    new = [Fault(each.name, _moved(each.geometry, each.crs, metric), each.sealing) for each in faults]
+    if len(known) + len(new) > 2 * MOST_FAULTS or len(new) > MOST_FAULTS:
+        raise InputError(f"A block holds up to {MOST_FAULTS:,} faults. Clip the faults to the block's area.")
+    twins = _twins([each.geometry for each in new], [each.geometry for each, _ in known])
+    unmatched = [each for at, each in enumerate(known) if at not in twins.values()]
+    added, conflicts, changed = 0, [], False
+    for at, (found, fault) in enumerate(zip(faults, new, strict=True)):
+        geometry = json.loads(shapely.to_geojson(_moved(shapely.force_2d(found.geometry), found.crs, crs)))
+        namesake = next((each for each in unmatched if each[0].name == fault.name), None)
+        if at in twins:
+            old, feature = known[twins[at]] if twins[at] < len(known) else (new[twins[at] - len(known)], None)
+            if fault.sealing is None or fault.sealing == old.sealing:
+                continue
+            if old.sealing is not None or feature is None:
+                had = "none" if old.sealing is None else f"{old.sealing:g}"
+                conflicts.append(f"Fault {old.name} has a sealing of {had} in the block, and {fault.sealing:g} here.")
+            if feature is not None and (replace or old.sealing is None):
+                others = {key: value for key, value in feature["properties"].items() if key.lower() != "sealing"}
+                feature["properties"], changed = {**others, "sealing": fault.sealing}, True
+        elif namesake:
+            unmatched.remove(namesake)
+            conflicts.append(f"Fault {fault.name} lies elsewhere in the block's {own.name}.")
+            if replace and namesake[1] is not None:
+                namesake[1]["geometry"], changed = geometry, True
+        else:
+            properties = {"name": fault.name, "sealing": fault.sealing}
+            features.append({"type": "Feature", "properties": properties, "geometry": geometry})
+            added += 1
+    files = {Path(path.name): _geojson(collection)} if added or changed else {}
+    return Merged(files, added, conflicts)
+
+
+def _holds_faults(path: Path) -> bool:
+    return path.stem.lower() == "faults" and path.suffix.lower() not in SIDECARS
+
+
+def _collection(path: Path, crs: str) -> tuple[dict[str, Any], str]:
+    """The file's content and CRS. A new one keeps the faults' own CRS if GeoJSON can name it, lest a datum shift."""
+    if not path.exists():
+        code = parse_crs(crs).to_epsg(100) or 4326
+        member = {"type": "name", "properties": {"name": f"urn:ogc:def:crs:EPSG::{code}"}}
+        return {"type": "FeatureCollection", "crs": member, "features": []}, f"EPSG:{code}"
+    try:
+        collection = json.loads(decode(read_bytes(path, LARGEST_TABLE)))
+        for feature in collection["features"]:
+            feature["properties"] = feature.get("properties") or {}
+        return collection, _read_layer(path, None).crs
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"The block's {path.name} is no collection of features. Save it again from a GIS.") from None
+
+
+def _as_fault(feature: dict[str, Any], source: str, target: str) -> Fault:
+    values = {key.lower(): value for key, value in feature["properties"].items()}
+    geometry = shapely.from_geojson(json.dumps(feature.get("geometry")), on_invalid="ignore") or shapely.LineString()
+    return Fault(str(values.get("name")), _moved(geometry, source, target), parse_sealing(values.get("sealing")))
+
+
+def _twins(new: list[Any], known: list[Any]) -> dict[int, int]:
+    """For each new geometry that repeats one, the place of the first such among the known and then the new."""
+    edges = np.array([shapely.multilinestrings(_edges(each)) for each in (*known, *new)], object)
+    twins: dict[int, int] = {}
+    pairs = shapely.STRtree(edges).query(edges[len(known) :], "dwithin", _SAME_PLACE)
+    for at, other in sorted(pairs.T.tolist()):
+        one, two = edges[len(known) + at], edges[other]
+        near = other < len(known) + at and np.allclose(one.bounds, two.bounds, rtol=0, atol=_SAME_PLACE)
+        if near and at not in twins and shapely.hausdorff_distance(one, two) < _SAME_PLACE:
+            twins[at] = other
+    return twins
+
+
+def _edges(geometry: Any) -> list[Any]:
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    lines = [part.boundary if part.geom_type == "Polygon" else part for part in parts if part.length]
+    return list(shapely.get_parts(lines)) or [shapely.LineString()]
+
+
+def _geojson(collection: dict[str, Any]) -> bytes:
+    """A feature to a line, for version control."""
+    head = json.dumps({key: value for key, value in collection.items() if key != "features"}, ensure_ascii=False)
+    features = ",\n".join(json.dumps(each, ensure_ascii=False) for each in collection["features"])
+    return f'{head[:-1]}, "features": [\n{features}\n]}}\n'.encode()
+
+
+def _moved(geometry: Any, source: str, target: str) -> Any:
+    return shapely.transform(geometry, lambda xy: move(xy, source, target))

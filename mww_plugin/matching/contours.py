@@ -6,26 +6,35 @@ import shapely
 from scipy.spatial.distance import cdist
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.matching.seismic import SeismicStructure
 from mww_plugin.matching.structure import Structure
 from mww_plugin.physics.arrays import Array
 
-_CELLS = 100
+_CELLS, _CELLS_ON_SEISMIC = 100, 200
+_MARGINS_ON_SEISMIC = 4
 _LEAST_MARGIN = 500.0
 _USUAL_LEVELS, _MOST_LEVELS = 12, 500
 
 
 def depth_grid(structure: Structure, index: int) -> tuple[Array, Array, Array]:
-    """Eastings, northings, and depths by northing and easting. NaN from half a well spacing outside the wells."""
+    """Eastings, northings, and depths by northing and easting.
+
+    NaN from half a well spacing outside the wells, or from two spacings where the top has a seismic surface.
+    """
     succession = structure.succession
     picked = succession.picked[:, index]
     wells, families = succession.xy[picked, index], succession.families[picked]
     spacing = np.where(families[:, None] == families, np.inf, cdist(wells, wells)).min(axis=1)
     margin = max(float(np.median(spacing)) / 2, _LEAST_MARGIN) if np.isfinite(spacing).all() else _LEAST_MARGIN
     area = shapely.multipoints(wells).convex_hull.buffer(margin)
-    west, south, east, north = area.bounds
-    x, y = np.linspace(west, east, _CELLS), np.linspace(south, north, _CELLS)
+    tied = structure.tied.get(index) if isinstance(structure, SeismicStructure) else None
+    widest, cells = (area.buffer((_MARGINS_ON_SEISMIC - 1) * margin), _CELLS_ON_SEISMIC) if tied else (area, _CELLS)
+    west, south, east, north = widest.bounds
+    x, y = np.linspace(west, east, cells), np.linspace(south, north, cells)
     xy = np.stack(np.meshgrid(x, y), axis=-1)
-    inside, depth = shapely.contains_xy(area, xy[..., 0], xy[..., 1]), np.full((_CELLS, _CELLS), np.nan)
+    inside, depth = shapely.contains_xy(area, xy[..., 0], xy[..., 1]), np.full((cells, cells), np.nan)
+    if tied:
+        inside |= tied.covers(xy.reshape(-1, 2)).reshape(cells, cells)
     if inside.any():
         depth[inside] = structure.depths(xy[inside], only=index)[index]
     return x, y, depth

@@ -67,13 +67,13 @@ class Field:
     `blind_variance` is relative, like `variance`, and NaN for a lone family.
     """
 
-    def __init__(self, places: Places, values: Array, families: Array) -> None:
+    def __init__(self, places: Places, values: Array, families: Array, *, local_features: bool = True) -> None:
         self._places, self._families, self._centre = places, families, places.xy.mean(axis=0)
         self._odd, self._oddness, self._reach = np.zeros(0, int), np.zeros(0), np.zeros(0)
         self._solve(values)
         self._plain_inverse = self._inverse
         blind, self.blind_variance = self._leave_out()
-        if len(np.unique(families)) >= _ENOUGH_TO_JUDGE and np.ptp(values) > 1e-6:
+        if local_features and len(np.unique(families)) >= _ENOUGH_TO_JUDGE and np.ptp(values) > 1e-6:
             misses = np.abs(np.einsum("ij,ij->i", self._covariance(places), blind[families]) - values)
             scores = misses / np.sqrt(self.blind_variance)
             usual = max(1.48 * float(np.median(scores)), 0.2 * float(scores.mean()), 1e-9)
@@ -139,3 +139,10 @@ class Field:
         if local and len(self._odd):
             covariance[:, :-1] += self._bumps(distance) @ self._weighted_bumps.T
         return covariance
+
+
+def blind_misses(places: Places, values: Array, families: Array) -> Array:
+    """What the other families miss of each value, at unit variance, and with a family's bores weighing as one."""
+    field = Field(places, values, families, local_features=False)
+    misses = values - field.seen_and_blind(places, families)[1]
+    return np.asarray(misses / np.sqrt(np.maximum(field.blind_variance, 0.05) * np.bincount(families)[families]))

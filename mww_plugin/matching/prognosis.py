@@ -23,6 +23,7 @@ class Expected(NamedTuple):
     tvdss: float
     uncertainty: float
     likelihood: float
+    on_surface: bool
 
 
 def expected_tops(structure: Structure, path: WellPath, datum: Datum) -> list[Expected]:
@@ -31,7 +32,8 @@ def expected_tops(structure: Structure, path: WellPath, datum: Datum) -> list[Ex
     depth, xy = _crossings(structure, path, datum)
     uncertainty = np.minimum(structure.uncertainty(xy), LARGEST_UNCERTAINTY)
     likelihood = succession.share(succession.picked, succession.passed, xy)
-    listed = likelihood >= np.where(succession.levels == succession.levels.min(), _LIKELY_GROUP, _LIKELY)
+    mapped = structure.on_surfaces(xy)
+    listed = mapped | (likelihood >= np.where(succession.levels == succession.levels.min(), _LIKELY_GROUP, _LIKELY))
     for index in reversed(range(len(listed))):
         if listed[index] and (parent := succession.parent(index)) is not None:
             listed[parent] = True
@@ -45,15 +47,18 @@ def expected_tops(structure: Structure, path: WellPath, datum: Datum) -> list[Ex
         earlier = next((top for top in reversed(tops) if top.level <= horizon.level), None)
         if earlier and (earlier.name, earlier.level) == (horizon.name, horizon.level):
             continue  # what parted the unit from its repeat is not expected here
-        if not tops and outcrops[index]:
+        if not tops and outcrops[index] and not (mapped[index] and tvdss > surface + 2 * spread):
             tvdss, spread = surface, 0.0
         elif tops and tops[-1].level < horizon.level and opens_finer[previous]:
-            tvdss, spread = tops[-1].tvdss, tops[-1].uncertainty
+            if mapped[index]:
+                tvdss = max(tvdss, tops[-1].tvdss)
+            else:
+                tvdss, spread = tops[-1].tvdss, tops[-1].uncertainty
         elif tvdss == surface:
             tops = [top for top in tops if top.level < horizon.level]  # eroded: the seabed or ground cuts below them
         elif tops:
             tvdss = max(tvdss, tops[-1].tvdss + THINNEST_UNIT)
-        tops.append(Expected(horizon.name, horizon.level, tvdss, spread, float(likelihood[index])))
+        tops.append(Expected(horizon.name, horizon.level, tvdss, spread, float(likelihood[index]), bool(mapped[index])))
         previous = index
     return tops
 

@@ -57,8 +57,9 @@ class Succession:
         # A bore that stopped short, or was picked only in groups, says nothing against a unit.
         fine_enough = np.where(self.picked, self.levels, -1).max(axis=1)[:, None] >= self.levels
         self.passed = below & (np.cumsum(self.picked, axis=1) > 0) & fine_enough
-        surface = np.array([well.datum.mudline - well.datum.kb for well in wells])
-        self.at_surface = self.depth < surface[:, None] + _AT_SURFACE
+        self.ground = np.array([well.datum.mudline - well.datum.kb for well in wells])
+        self.burial = np.nanmean(self.depth - self.ground[:, None], axis=0)
+        self.at_surface = self.depth < self.ground[:, None] + _AT_SURFACE
         # Whether a finer unit starts together with each one.
         together = np.abs(self._md[:, :, None] - self._md[:, None, :]) < _SAME_DEPTH
         self.opens_finer = (together & (self.levels[:, None] < self.levels)).any(axis=2)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block
+from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.planned_path import separation
@@ -22,10 +23,11 @@ from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.formats.tops_file import tops_table, write_tops
 from mww_plugin.formats.well_tables import Head, Heads
 from mww_plugin.matching.contours import contour_lines
-from mww_plugin.matching.prognosis import expected_tops
+from mww_plugin.matching.prognosis import Expected, expected_tops
 from mww_plugin.matching.structure import Structure
-from mww_plugin.matching.succession import Horizon
+from mww_plugin.matching.succession import Horizon, Succession
 from mww_plugin.physics.arrays import Array
+from mww_plugin.workflows.mapped_tops import Mapped
 
 if TYPE_CHECKING:
     import striplog
@@ -37,11 +39,16 @@ _NEAR = 5000.0
 
 @dataclass(frozen=True, eq=False)
 class Prognosis:
-    """`well` is the well with the prognosed tops in place of its own, and `sources` the bores that they rest on."""
+    """`well` is the well with the prognosed tops in place of its own, and `sources` the bores that they rest on.
+
+    `on_surfaces` names the tops that rest on a seismic surface, and `surface_notes` says how each surface was used.
+    """
 
     block: Block
     well: Well
     sources: tuple[Well, ...]
+    on_surfaces: tuple[str, ...] = ()
+    surface_notes: tuple[str, ...] = ()
 
     @property
     def picks(self) -> tuple[Top, ...]:
@@ -63,10 +70,17 @@ class Prognosis:
             notes.append(f"With fewer than {_FEW_WELLS} other wells, the dip and the uncertainty are largely assumed.")
         heads = np.array([(each.path.x[0], each.path.y[0]) for each in self.sources])
         if np.hypot(*(heads - (path.x[0], path.y[0])).T).min() > max(np.hypot(*np.ptp(heads, axis=0)) / 2, _NEAR):
-            notes.append("The well is far outside the others, so their dip is carried a long way. Check it on seismic.")
+            advice = (
+                "misties are carried a long way."
+                if self.on_surfaces
+                else "dip is carried a long way. Check it on seismic."
+            )
+            notes.append(f"The well is far outside the others, so their {advice}")
         if below := sum(top.md > path.td for top in self.picks):
             notes.append(f"{below} of the tops lie below TD, where measured depth continues straight down.")
-        return notes + [f"Left out: {each}" for each in self.block.findings if each.severity == "error"]
+        return [*notes, *self.surface_notes] + [
+            f"Left out: {each}" for each in self.block.findings if each.severity == "error"
+        ]
 
     def summary(self, units: str = "metric") -> str:
         depth, wells = unit_system(units).depth, len({each.family for each in self.sources})
@@ -79,7 +93,9 @@ class Prognosis:
         ]
         for name, row in zip(names, self.tops.itertuples(), strict=True):
             md, tvdss, spread = map(depth.text, (row.md_m, row.tvdss_m, row.uncertainty_m))
-            lines.append(f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}")
+            lines.append(
+                f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}{'  on its surface' * (row.top in self.on_surfaces)}"
+            )
         return "\n".join(lines + self.warnings)
 
     def save(self, path: str | Path) -> Path:
@@ -95,8 +111,11 @@ def prognose(block: Block, well: str | Well) -> Prognosis:
     """
     target = block[well] if isinstance(well, str) else well
     structure = structure_of(block, without=target.name)
-    picks = picks_along(structure, _surveyed_path(block, target), target.path, target.datum)
-    return Prognosis(block, replace(target, picks=picks), structure.succession.wells)
+    tops = expected_tops(structure, _surveyed_path(block, target), target.datum)
+    prognosed = replace(target, picks=_as_picks(tops, target.path, target.datum))
+    mapped = tuple(top.name for top in tops if top.on_surface)
+    notes = _kept(block, target.name).notes(mapped)
+    return Prognosis(block, prognosed, structure.succession.wells, mapped, tuple(notes))
 
 
 def top_names(block: Block) -> list[str]:
@@ -105,14 +124,15 @@ def top_names(block: Block) -> list[str]:
 
 
 def horizons_of(block: Block, without: str = "") -> list[Horizon]:
-    horizons = structure_of(block, without).succession.horizons if _sources(block, without) else []
+    horizons = _kept(block, without).alone.succession.horizons if _sources(block, without) else []
     return [each for each in horizons if not each.after]
 
 
 def top_contours(block: Block, top: str, interval: float | None = None) -> list[tuple[float, Array]]:
     """Lines of equal depth below sea level, as (depth in metres, N by 2 positions in the block's CRS).
 
-    They cover the neighbourhood of the wells that met the top. The default `interval` is round, and gives about ten.
+    They cover the neighbourhood of the wells that met the top, and follow its seismic surface if it has one.
+    The default `interval` is round, and gives about ten.
     """
     structure = structure_of(block)
     for index, horizon in enumerate(structure.succession.horizons):
@@ -124,6 +144,16 @@ def top_contours(block: Block, top: str, interval: float | None = None) -> list[
 
 
 def structure_of(block: Block, without: str = "") -> Structure:
+    """From the drilled wells other than `without`, and from the block's surfaces tied to those wells."""
+    return _kept(block, without).structure
+
+
+def surface_findings(block: Block) -> list[Finding]:
+    """What is wrong with each surface, and what the wells had to settle about it."""
+    return _kept(block, "").findings if block.surfaces and _sources(block, "") else []
+
+
+def _kept(block: Block, without: str) -> Mapped:
     """Kept with the block, so that only the first click pays for it."""
     sources = _sources(block, without)
     if not sources:
@@ -131,21 +161,25 @@ def structure_of(block: Block, without: str = "") -> Structure:
             f"tops.csv has no named tops for any drilled well{' but ' + without if without else ''}. Add some."
             " A well counts as drilled once it has a log, a test or a mud weight."
         )
-    kept, key = block.memo.setdefault("structures", OrderedDict()), (sources, block.faults)
+    kept, key = block.memo.setdefault("structures", OrderedDict()), (sources, block.faults, block.surfaces)
     if key not in kept:
-        kept[key] = Structure(sources, block.faults)
+        kept[key] = Mapped(Structure(Succession(sources), block.faults), block.surfaces, block.crs)
     kept.move_to_end(key)
-    structure: Structure = kept[key]
+    mapped: Mapped = kept[key]
     if len(kept) > _KEPT_STRUCTURES:
         kept.popitem(last=False)
-    return structure
+    return mapped
 
 
 def picks_along(structure: Structure, whole: WellPath, path: WellPath, datum: Datum) -> tuple[Top, ...]:
     """`whole` is all that is known of the course of which `path` is the part down to TD."""
+    return _as_picks(expected_tops(structure, whole, datum), path, datum)
+
+
+def _as_picks(tops: list[Expected], path: WellPath, datum: Datum) -> tuple[Top, ...]:
     return tuple(
         Top(top.name, path.md_at(round(top.tvdss, 2) + datum.kb), None, top.level, round(top.uncertainty, 1))
-        for top in expected_tops(structure, whole, datum)
+        for top in tops
     )
 
 
