@@ -75,7 +75,9 @@ class Points:
 
     def __post_init__(self) -> None:
         if len(self.xy) < 3 or _in_one_line(self.xy):
-            raise InputError("a surface needs at least three points that are not in one line. Export all of it.")
+            raise InputError(
+                "its points lie in one line, as on one seismic section, so they map no area. Export them all."
+            )
 
     def at(self, xy: Array) -> Array:
         """Linear within the triangles between the points. NaN outside them, and across a hole in the picks."""
@@ -100,7 +102,7 @@ class Points:
 
 def _in_one_line(xy: Array) -> bool:
     across, along = np.linalg.eigvalsh(np.cov(xy.T))
-    return not across > 1e-10 * along
+    return not across > 1e-8 * along
 
 
 def thinned(count: int, most: int | None) -> Array:

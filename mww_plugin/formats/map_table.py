@@ -123,21 +123,9 @@ def bare_columns(text: str) -> int:
     return len(rows[0]) if on_map and all(map(_is_data, lines[first : first + 20])) else 0
 
 
-def first_header(text: str) -> list[str]:
-    """The headings of the table with which this text starts, or of its first line of several words."""
-    lines = text.splitlines()[:_LONGEST_HEADER]
-    headings = declared_headings(lines)[1] or next((cells for cells in map(_position_header, lines) if cells), [])
-    return [as_heading(each) for each in headings]
-
-
-def _position_header(line: str) -> list[str]:
-    splits = (split_header(line, spaces=spaces)[1] for spaces in (False, True))
-    found = (cells for cells in splits if has_position([as_heading(cell) for cell in cells]))
-    return next((cells for cells in found if not {"and", "in"} & {cell.lower() for cell in cells}), [])
-
-
 def _is_header(line: str) -> bool:
-    return not line.lstrip().startswith("!") and bool(_position_header(line))
+    splits = ([as_heading(cell) for cell in split_header(line, spaces=each)[1]] for each in (False, True))
+    return not line.startswith("!") and any(has_position(cells) and "and" not in cells for cells in splits)
 
 
 def _unlabelled(line: str) -> str:

@@ -11,7 +11,7 @@ from mww_plugin.matching.kriging import FaultTraces, Field
 from mww_plugin.matching.structure import PICKING_ERROR, Structure, blind_squares, error_scale
 from mww_plugin.physics.arrays import Array
 
-_FADE = 300.0  # metres beyond a surface's edge, or into a hole in it, over which it gives way to the wells
+_FADE = 400.0  # metres beyond a surface's edge, or into a hole in it, over which it gives way to the wells
 _EDGE_NODES = 100_000
 _SAME_POINT = 10.0
 # As shares of the burial: the error 1 km from a lone tie until misties say otherwise, and the error with no tie.
@@ -46,7 +46,8 @@ class Tied:
         if (outside := np.isnan(depth)).any():
             distance, node = self._nodes.query(xy[outside], distance_upper_bound=_FADE)
             at[outside] = self._nodes.data[np.minimum(node, self._nodes.n - 1)]
-            depth[outside], weight[outside] = self.surface.at(at[outside]), np.maximum(1 - distance / _FADE, 0.0)
+            depth[outside] = self.surface.at(at[outside])
+            weight[outside] = np.clip(1 - (distance / _FADE) ** 2, 0.0, 0.999)
         return at, np.nan_to_num(depth), np.where(np.isnan(depth), 0.0, weight)
 
     def shift(self, xy: Array, families: Array | None) -> tuple[Array, Array]:
@@ -119,6 +120,7 @@ class SeismicStructure(Structure):
         below = np.searchsorted(self._given, horizons)
         above = np.searchsorted(self._given, horizons, side="right") - 1
         weight = np.minimum(weights[above.clip(0, last), horizons], weights[below.clip(0, last), horizons])
+        weight = np.where(weight < 1, weight / 2, 1.0)  # a hole is often the gap that a fault leaves
         return np.asarray(weight * guided + (1 - weight) * np.hypot(alone, moved))
 
     def on_surfaces(self, xy: Array) -> Array:

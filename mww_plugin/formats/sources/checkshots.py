@@ -14,6 +14,7 @@ from mww_plugin.formats.map_facts import stated_facts
 from mww_plugin.formats.map_table import has_position, heading_like, numbers_of
 from mww_plugin.formats.sources import travel_times as times
 from mww_plugin.formats.sources.found import Column, Finished, Item, Later, Note, Skipped
+from mww_plugin.formats.sources.map_headings import headings_of
 from mww_plugin.formats.sources.source import Match, Source
 from mww_plugin.formats.table import Table
 from mww_plugin.physics.arrays import Array
@@ -47,8 +48,8 @@ def _fits(headings: list[str]) -> bool:
 
 
 def recognise(source: Source) -> Match:
-    headings = times.headings_of(source, _fits)
-    if not headings or heading_like(headings, f"{_OF_TOPS}|{times.RMS}") or source.start_text.lstrip()[:1] in "~{<":
+    headings = headings_of(source, _fits)
+    if not headings or heading_like(headings, f"{_OF_TOPS}|{times.RMS}"):
         return Match.NO
     if has_position(headings) and not heading_like(headings, f"{times.WELL}|{_REFERENCES['md']}"):
         return Match.NO  # a horizon, in depth and in time

@@ -10,8 +10,9 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.fault_text import FAULT_NAME, OPENWORKS, PART, STICK, STICKS, Traces
 from mww_plugin.formats.faults import MOST_FAULTS, SIDECARS, parse_sealing, read_traces
 from mww_plugin.formats.map_facts import move
-from mww_plugin.formats.map_table import bare_columns, first_header, has_position, heading_like
+from mww_plugin.formats.map_table import bare_columns, has_position, heading_like
 from mww_plugin.formats.sources.found import Companion, FoundFault, Item, Note, Skipped
+from mww_plugin.formats.sources.map_headings import headings_of, plain_text
 from mww_plugin.formats.sources.source import Match, Source
 from mww_plugin.formats.surface_file import grid_format
 from mww_plugin.formats.table import LARGEST_TABLE
@@ -25,16 +26,16 @@ _PLUMP = 0.025  # area over perimeter squared, which is that of a rectangle eigh
 
 
 def recognise(source: Source) -> Match:
-    text = source.start_text
+    text = plain_text(source)
     if _is_layer(source) or STICKS.search(text) or OPENWORKS.search(text):
         return Match.SURE
     if grid_format(source.start) or source.suffix in SIDECARS - {".dat"}:
         return Match.NO
     named = _SAYS_FAULT.search(source.path.stem) or source.suffix in (".pol", ".flt")
-    if headings := first_header(text):
+    if headings := headings_of(source, has_position):
         fits = named or heading_like(headings, f"{STICK}|{PART}|{FAULT_NAME}")
         of_wells = heading_like(headings, r"well\w*|uwi|md(_\w+)?")
-        return Match.SURE if fits and has_position(headings) and not of_wells else Match.NO
+        return Match.SURE if fits and not of_wells else Match.NO
     parted = len(re.findall(r"(?m)^\s*999(\.0*)?\s+999\b", text)) > 1
     return Match.SURE if parted or (named and bare_columns(text)) else Match.NO
 

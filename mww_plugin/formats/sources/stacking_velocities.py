@@ -14,9 +14,18 @@ from mww_plugin.formats.map_facts import move
 from mww_plugin.formats.map_table import X, Y, facts_of, has_position, heading_like, numbers_of
 from mww_plugin.formats.sources import travel_times as times
 from mww_plugin.formats.sources.found import Column, Finished, Item, Later, Note, Skipped
+from mww_plugin.formats.sources.map_headings import headings_of
 from mww_plugin.formats.sources.source import Match, Source
 from mww_plugin.physics.arrays import Array
-from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, Layers, between_locations, dix_layers, interval_layers
+from mww_plugin.physics.seismic_velocity import (
+    FASTEST,
+    SLOWEST,
+    WATER_VELOCITY,
+    Layers,
+    between_locations,
+    dix_layers,
+    interval_layers,
+)
 
 FORMAT = "stacking velocities"
 
@@ -35,12 +44,16 @@ class _Function:
     velocity: Array
     rms: bool
 
-    def layers(self, datum: float, well: Well | None) -> tuple[Layers, list[Skipped]]:
+    def layers(self, datum: float, well: Well) -> tuple[Layers, list[Skipped]]:
         picks = pd.Series(self.velocity, self.time.round(5)).dropna().groupby(level=0).mean()
-        picks = picks[picks.index > 0]
+        water = max((well.datum.water_depth or 0.0) + datum, 0.0) if well.datum.offshore else 0.0
+        seabed = 2 * water / WATER_VELOCITY
+        picks = picks[picks.index > seabed + 0.001]
         if not len(picks):
-            return Layers(np.zeros(1), np.zeros(1)), [Skipped(self.name, "it has no pick after time zero.")]
+            return Layers(np.zeros(1), np.zeros(1)), [Skipped(self.name, "it has no pick below the seabed or datum.")]
         time, velocity = picks.index.to_numpy(), picks.to_numpy()
+        if water and self.rms:  # the water is a layer of its own, whether or not it was picked
+            time, velocity = np.append(seabed, time), np.append(WATER_VELOCITY, velocity)
         layers, impossible = dix_layers(time, velocity) if self.rms else (interval_layers(time, velocity), [])
         layers = Layers(layers.depth - datum, layers.time)
         skipped = []
@@ -50,7 +63,7 @@ class _Function:
             cause = f"{change} from {upper:,.0f} to {lower:,.0f} m/s that Dix's equation cannot take."
             what = f"{self.name}, the picks at {top * 1000:,.0f} and {base * 1000:,.0f} ms"
             skipped.append(Skipped(what, f"{cause} The interval around them is averaged. Pick them again."))
-        return (layers.below_sea(well.datum.water_depth or 0.0) if well and well.datum.offshore else layers), skipped
+        return (layers.below_sea(well.datum.water_depth or 0.0) if well.datum.offshore else layers), skipped
 
 
 def _fits(headings: list[str]) -> bool:
@@ -63,7 +76,7 @@ def _has_axis(headings: list[str]) -> bool:
 
 
 def recognise(source: Source) -> Match:
-    return Match.SURE if source.start_text.lstrip()[:1] not in "~{<" and times.headings_of(source, _fits) else Match.NO
+    return Match.SURE if headings_of(source, _fits) else Match.NO
 
 
 def read(source: Source) -> Iterator[Item]:

@@ -8,9 +8,10 @@ from functools import partial
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.surface import MOST_POINTS, Points, Sheet, Surface, mapped_top
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.map_table import Z, bare_columns, first_header, has_position, heading_like
+from mww_plugin.formats.map_table import Z, bare_columns, has_position, heading_like
 from mww_plugin.formats.sources import faults
 from mww_plugin.formats.sources.found import Companion, Finished, FoundSurface, Item, Later, Note
+from mww_plugin.formats.sources.map_headings import headings_of, plain_text
 from mww_plugin.formats.sources.source import Match, Source
 from mww_plugin.formats.surface_file import IN_TIME, LARGEST_SURFACE, grid_format, read_surface
 from mww_plugin.formats.surface_ties import UncheckedError, settle
@@ -27,10 +28,10 @@ def recognise(source: Source) -> Match:
         return Match.SURE
     if faults.recognise(source):
         return Match.NO
-    if headings := first_header(source.start_text):
-        fits = has_position(headings) and heading_like(headings, Z) and not heading_like(headings, _OF_WELLS)
+    if headings := headings_of(source, has_position):
+        fits = heading_like(headings, Z) and not heading_like(headings, _OF_WELLS)
         return Match.SURE if fits else Match.NO
-    return Match.POSSIBLE if 3 <= bare_columns(source.start_text) <= 5 else Match.NO
+    return Match.POSSIBLE if 3 <= bare_columns(plain_text(source)) <= 5 else Match.NO
 
 
 def read(source: Source) -> Iterator[Item]:

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -13,10 +12,9 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import parse_quantity, to_metric
 from mww_plugin.formats.map_table import declared_headings, heading_like, read_map_table
 from mww_plugin.formats.sources.found import Rows, Skipped
+from mww_plugin.formats.sources.map_headings import as_meant
 from mww_plugin.formats.sources.source import Source
 from mww_plugin.formats.table import LARGEST_TABLE, Table, as_heading, read_bytes
-from mww_plugin.formats.table_text import split_header
-from mww_plugin.formats.workbook import is_workbook
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, Layers
 
@@ -33,36 +31,20 @@ _INSIDE = 0.5  # a layer's first and last rows lie this far inside it, so that i
 _SECONDS = 20.0  # no record is as long
 
 
-def headings_of(source: Source, fits: Callable[[list[str]], bool]) -> list[str]:
-    """The headings near the file's start that `fits` accepts, or none."""
-    if is_workbook(source.start):
-        with suppress(InputError):
-            return open_table(source, fits).headings
-        return []
-    lines = source.start_text.splitlines()[:200]
-    splits = (split_header(line, spaces=spaces)[1] for spaces in (False, True) for line in lines if len(line) < 500)
-    candidates = [declared] if (declared := declared_headings(lines)[1]) else splits
-    return next(filter(fits, (_meant(source, cells) for cells in candidates)), [])
-
-
 def open_table(source: Source, fits: Callable[[list[str]], bool]) -> Table:
     """Its headings are as the user's --column and --unit would have them."""
     content = read_bytes(source.path, LARGEST_TABLE)
     if declared_headings(source.start_text.splitlines())[1]:
         table = read_map_table(source.path.name, content)
     else:
-        table = Table(source.path.name, content, anchor=lambda cells: fits(_meant(source, cells)), spaces=True)
-    for place, (raw, meant) in enumerate(zip(table.raw_headings, _meant(source, table.raw_headings), strict=True)):
+        table = Table(source.path.name, content, anchor=lambda cells: fits(as_meant(source, cells)), spaces=True)
+    for place, (raw, meant) in enumerate(zip(table.raw_headings, as_meant(source, table.raw_headings), strict=True)):
         table.units[place] = source.unit(raw, table.units[place])
         if meant != as_heading(raw):
             table.headings[place] = meant
     if not len(table):
         raise InputError("it has no rows below its header. Export it again.")
     return table
-
-
-def _meant(source: Source, cells: Sequence[str]) -> list[str]:
-    return [as_heading(source.column(cell) or cell) for cell in cells]
 
 
 def unit_of(table: Table, heading: str, pattern: str) -> str:
