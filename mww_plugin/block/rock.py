@@ -42,7 +42,11 @@ class Rock:
         return bool(np.isfinite(self["sonic"]).any() or np.isfinite(self["resistivity"]).any())
 
     def is_any(self, *lithologies: Lithology) -> Array:
-        return np.isin(self.lithology, lithologies)
+        return np.logical_or.reduce([self.lithology == int(each) for each in lithologies])
+
+    @cached_property
+    def compacts(self) -> Array:
+        return ~self.is_any(Lithology.SALT, Lithology.COAL)
 
     @cached_property
     def clay(self) -> Array:

@@ -3,16 +3,40 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.settings import Parameters, Settings
 from mww_plugin.block.well import Well
-from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.overburden import equivalent_mud_weight, hydrostatic_pressure, mud_pressure
 
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
+_AT_BOUNDARY = 1e-6  # as in `Column.inside`
+
+
+class Layers(NamedTuple):
+    """The stretches between all of a well's tops and bases: far fewer than its rows, and alike throughout."""
+
+    of_row: Array
+    unit: Array  # the finest one, or -1
+    inside: Array  # by layer and unit
+
+
+class Descent:
+    """The rows at which a well gets deeper than it has been."""
+
+    def __init__(self, depths: Array) -> None:
+        deepest = np.maximum.accumulate(depths)
+        self._rows = np.flatnonzero(np.diff(deepest, prepend=-np.inf) > 0)
+        self._depths, self._steps = deepest[self._rows], np.arange(len(self._rows), dtype=float)
+
+    def row_at(self, depth: Array) -> Array:
+        """The row nearest to each depth, or -1 outside the well."""
+        nearest = self._rows[np.rint(np.interp(depth, self._depths, self._steps)).astype(int)]
+        return np.where((depth >= self._depths[0] - 1.5) & (depth <= self._depths[-1] + 0.5), nearest, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +94,28 @@ class Rows:
     @cached_property
     def unit(self) -> Array:
         """Index into the column's units of the finest named one, or -1."""
-        return self.well.column.unit_index(self.stratigraphic_depth)
+        return self.layers.unit[self.layers.of_row]
+
+    @cached_property
+    def unit_runs(self) -> Array:
+        """The first rows of the stretches of one unit, and the rows after their last."""
+        return np.array(runs(self.unit)).T
+
+    @cached_property
+    def layers(self) -> Layers:
+        column = self.well.column
+        tops, bases = np.array([(unit.top, unit.base) for unit in column.units]).reshape(-1, 2).T - _AT_BOUNDARY
+        starts = np.unique([-np.inf, *tops, *bases])
+        inside = (starts[:, None] >= tops) & (starts[:, None] < bases)
+        return Layers(np.searchsorted(starts, self.stratigraphic_depth, "right") - 1, column.unit_index(starts), inside)
+
+    @cached_property
+    def down_by_depth(self) -> Descent:
+        return Descent(self.tvdss)
+
+    @cached_property
+    def down_by_tops(self) -> Descent:
+        return Descent(self.stratigraphic_depth)
 
     @cached_property
     def formation(self) -> Array:
@@ -113,10 +158,9 @@ class Rows:
     def setting(self, name: str) -> Array:
         """A setting at each row: its formation's, else the block's. A number that is not set is NaN."""
         zone, parameters = self._zones
-        values = [getattr(each, name) for each in parameters]
-        if name == "lithology":
-            return np.array([value or "" for value in values])[zone]
-        return np.array([np.nan if value is None else value for value in values])[zone]
+        unset = "" if name == "lithology" else np.nan
+        values = np.array([unset if (value := getattr(each, name)) is None else value for each in parameters])
+        return values.take(zone)
 
     def pinned_or(self, name: str, fitted: Array | float) -> Array:
         pinned = self.setting(name)

@@ -1,7 +1,7 @@
 """Weighing several offsets at each row of a target, and blending their curves."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from mww_plugin.block.rows import Rows
 from mww_plugin.matching.match import Match
-from mww_plugin.physics.arrays import Array, first_known, running_sum, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, known_only, mean_of_known, running_sum, weighted_mean
 
 _NEAR = 100.0  # metres within which a well is no better for being nearer
 _UNKNOWN_SEALING = 0.3  # for the weights; the ranges take such a fault as sealing
@@ -39,6 +39,8 @@ class Blend:
 
     matches: Sequence[Match]
     in_turn: bool = False
+    # What place alone makes of the weights, by depth and by tops.
+    _by_reach: dict[Reach, tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def target(self) -> Rows:
@@ -62,23 +64,27 @@ class Blend:
 
     def by_tops(self, curves: Sequence[Array]) -> Array:
         """Each offset's curve at the matching place in the same unit."""
-        return np.array([_take(curve, match.by_tops) for curve, match in zip(curves, self.matches, strict=True)])
+        return _take(curves, *self._rows_by_tops)
 
     def by_depth(self, curves: Sequence[Array]) -> Array:
-        return np.array([_take(curve, match.by_depth) for curve, match in zip(curves, self.matches, strict=True)])
+        return _take(curves, *self._rows_by_depth)
 
     def weights(self, reach: Reach, present: Array, *, by_tops: bool = True) -> Array:
         """Greater for a near well, with no fault between, in which the unit has a like burial and thickness.
 
         `present` says, from 0 to 1, how far each offset has something to give at each row.
         """
-        present = present * (self.quality > 0 if by_tops else 1.0)
+        present = present * self._tied if by_tops else present
         if self.in_turn:
             return present * 1e-12 ** np.arange(len(self.matches))[:, None]
         alone = self.independence(present) if reach.shared_in_clusters else self._share_of_well(present)
-        near = (self.distance**2 + _NEAR**2) ** (-reach.falloff / 2) * (1 - reach.sealed_off * self._sealing)
-        weights = alone * near / (1 + (self.extra_burial / reach.like_burial) ** 2)
-        return weights * self._like_thickness * self.quality if by_tops else weights
+        if reach not in self._by_reach:
+            near = np.sqrt(1 / (self.distance**2 + _NEAR**2)) ** reach.falloff
+            if self.matches[0].faults:
+                near *= 1 - reach.sealed_off * self._sealing
+            near /= 1 + (self.extra_burial / reach.like_burial) ** 2
+            self._by_reach[reach] = near, near * self._likeness
+        return alone * self._by_reach[reach][by_tops]
 
     def independence(self, present: Array) -> Array:
         """Bores that share hole count as one well, and so, nearly, do wells that huddle as seen from the target."""
@@ -100,7 +106,21 @@ class Blend:
         return np.rint(self._share_of_well(present).sum(axis=0)).astype(int)
 
     def _share_of_well(self, present: Array) -> Array:
+        if self._same_well.sum() == len(self.matches):
+            return present
         return present / np.maximum(self._same_well @ present, 1.0)
+
+    @cached_property
+    def _tied(self) -> Array:
+        return self.quality > 0
+
+    @cached_property
+    def _rows_by_tops(self) -> tuple[Array, Array]:
+        return _with_gaps([match.by_tops for match in self.matches])
+
+    @cached_property
+    def _rows_by_depth(self) -> tuple[Array, Array]:
+        return _with_gaps([match.by_depth for match in self.matches])
 
     @cached_property
     def _same_well(self) -> Array:
@@ -120,8 +140,9 @@ class Blend:
         return np.array([match.sealing(unknown=_UNKNOWN_SEALING) for match in self.matches])
 
     @cached_property
-    def _like_thickness(self) -> Array:
-        return 1 / (1 + 2 * np.log(np.maximum([match.stretch_factor for match in self.matches], 1e-3)) ** 2)
+    def _likeness(self) -> Array:
+        """Of each offset's unit to the target's, in name and in thickness."""
+        return self.quality / (1 + 2 * np.log(np.maximum([match.stretch_factor for match in self.matches], 1e-3)) ** 2)
 
 
 def mix(by_tops: Array, by_depth: Array, depth_share: Array | float) -> Array:
@@ -131,20 +152,35 @@ def mix(by_tops: Array, by_depth: Array, depth_share: Array | float) -> Array:
 
 def robust_mean(values: Array, weights: Array, scale: float) -> Array:
     """A weighted mean in which a value further than `scale` from the rest counts for less."""
-    mean = weighted_mean(values, weights)
+    values, weights = known_only(values, weights)
+    mean, trust = mean_of_known(values, weights), np.empty_like(values)
     for _ in range(2):
-        mean = weighted_mean(values, weights / np.sqrt(1 + ((values - mean) / scale) ** 2))
+        # weights / sqrt(scale^2 + (values - mean)^2), in place: this is most of a prediction's arithmetic.
+        np.square(np.subtract(values, mean, out=trust), out=trust)
+        np.sqrt(np.add(trust, scale**2, out=trust), out=trust)
+        mean = mean_of_known(values, np.divide(weights, trust, out=trust))
     return mean
 
 
 def heaviest(labels: Array, weights: Array, window: int = 1) -> Array:
     """At each row, the whole-number label with the most weight behind it; 0 where there is none."""
-    present = np.unique(labels[labels > 0])
-    shares = weights / np.maximum(np.where(labels > 0, weights, 0.0).sum(axis=0), 1e-300)
-    votes = [running_sum(np.where(labels == label, shares, 0.0).sum(axis=0), window) for label in present]
-    winner = present[np.argmax(votes, axis=0)] if len(present) else 0
-    return np.where(((labels > 0) & (weights > 0)).any(axis=0), winner, 0).astype(int)
+    labels, count = np.fmax(labels, 0).astype(int), labels.shape[1]
+    kinds = labels.max(initial=0) + 1
+    totals = np.bincount((labels * count + np.arange(count)).ravel(), weights.ravel(), kinds * count)
+    totals = totals.reshape(kinds, count)[1:]
+    behind = totals.sum(axis=0)
+    votes = [running_sum(shares, window) for shares in totals / np.maximum(behind, 1e-300)]
+    return np.where(behind > 0, np.argmax(votes, axis=0) + 1 if votes else 0, 0)
 
 
-def _take(curve: Array, rows: Array) -> Array:
-    return np.where(rows >= 0, curve[rows], np.nan)
+def _with_gaps(rows: Sequence[Array]) -> tuple[Array, Array]:
+    stacked = np.array(rows)
+    return stacked, stacked < 0
+
+
+def _take(curves: Sequence[Array], rows: Array, gaps: Array) -> Array:
+    taken = np.empty(rows.shape)
+    for curve, own, out in zip(curves, rows, taken, strict=True):
+        out[:] = curve[own]
+    np.copyto(taken, np.nan, where=gaps)
+    return taken

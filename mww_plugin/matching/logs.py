@@ -7,7 +7,6 @@ import numpy as np
 from mww_plugin.block.rock import Rock
 from mww_plugin.matching.blend import ROCK, Blend, heaviest, mix, robust_mean
 from mww_plugin.physics.arrays import Array, fill_gaps, smooth, weighted_mean
-from mww_plugin.physics.lithology import Lithology
 
 # For each log that is matched, the distance from the other wells' mean at which a well starts to count for less.
 _OUTLIER_SCALES = {
@@ -22,6 +21,7 @@ _OUTLIER_SCALES = {
 _FULLY_COMPACTED = {"sonic": 55.0, "density": 2.7}
 _COMPACTION_RATE = 3e-4
 _LONGEST_GAP = 100.0
+_SHALE_LOGS = ("gamma", "resistivity", "shallow_resistivity")
 
 
 def blend_log(blend: Blend, rocks: Sequence[Rock], name: str, *, correct_burial: bool = True) -> tuple[Array, Array]:
@@ -29,7 +29,7 @@ def blend_log(blend: Blend, rocks: Sequence[Rock], name: str, *, correct_burial:
     curves = [rock[name] for rock in rocks]
     by_tops = blend.by_tops(curves)
     if correct_burial and name in _FULLY_COMPACTED:
-        compacts = blend.by_tops([~rock.is_any(Lithology.SALT, Lithology.COAL) for rock in rocks])
+        compacts = blend.by_tops([rock.compacts for rock in rocks])
         limit = _FULLY_COMPACTED[name]
         by_tops = limit + (by_tops - limit) * np.exp(-_COMPACTION_RATE * blend.extra_burial * compacts)
     by_depth, scale = blend.by_depth(curves), _OUTLIER_SCALES[name]
@@ -39,14 +39,19 @@ def blend_log(blend: Blend, rocks: Sequence[Rock], name: str, *, correct_burial:
     )
 
 
-def match_rock(blend: Blend, rocks: Sequence[Rock], *, depth_share: Array, refine: bool = True) -> Rock:
-    """Without `refine` the logs are only moved, as in the paper: no burial correction and no smoothing."""
+def match_rock(
+    blend: Blend, rocks: Sequence[Rock], *, depth_share: Array, refine: bool = True, shale_logs: bool = True
+) -> Rock:
+    """Without `refine` the logs are only moved, as in the paper: no burial correction and no smoothing.
+
+    Without `shale_logs` it lacks those that serve only to pick the shale and read its pressure.
+    """
     target = blend.target
     # Beds thinner than this do not carry over the distance to the offsets.
     reach = np.median(weighted_mean(blend.distance, blend.weights(ROCK, np.ones_like(blend.distance), by_tops=False)))
     window = int(min(reach / 500, 15)) if refine else 1
     logs = {"enlargement": np.full(len(target), np.nan)}
-    for name in _OUTLIER_SCALES:
+    for name in (each for each in _OUTLIER_SCALES if shale_logs or each not in _SHALE_LOGS):
         blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)
         logs[name] = smooth(fill_gaps(target.md, blended, longest=_LONGEST_GAP), window)
     # Few wells log shear. Carried as a ratio, it stays consistent with a sonic that rests on all of them.

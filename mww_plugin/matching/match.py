@@ -10,7 +10,7 @@ import shapely
 from mww_plugin.block.block import Fault
 from mww_plugin.block.rows import Rows
 from mww_plugin.matching.ties import Tie, stretch, tie_wells
-from mww_plugin.physics.arrays import Array, runs
+from mww_plugin.physics.arrays import Array
 
 _OTHER_SUBUNIT = 0.3  # the worth of a match to another unit of the same group
 
@@ -41,27 +41,28 @@ class Match:
     @cached_property
     def by_depth(self) -> Array:
         """The offset's row at the same depth below sea level."""
-        return _row_at(self.target.tvdss, self.offset.tvdss)
+        return self.offset.down_by_depth.row_at(self.target.tvdss)
 
     @cached_property
     def quality(self) -> Array:
         """1 within the same unit, less where only a coarser unit or the ties around are shared, else 0."""
-        ours, theirs = self.target, self.offset
-        depth, row = ours.stratigraphic_depth, self._stretched
-        related = np.zeros(len(ours), bool)
-        units = {unit.key: unit for unit in theirs.well.column.units}
-        for unit in ours.well.column.units:
-            if unit.key in units:
-                related |= ours.well.column.inside(unit, depth) & theirs.well.column.inside(
-                    units[unit.key], theirs.stratigraphic_depth[row]
-                )
+        ours, theirs, row = self.target.layers, self.offset.layers, self._stretched
+        our_keys = [unit.key for unit in self.target.well.column.units]
+        their_keys = [unit.key for unit in self.offset.well.column.units]
+        # Judged for each pair of layers, and then looked up for the rows. The key of no unit is empty.
+        last = {key: number for number, key in enumerate(their_keys)}
+        twin = np.array([*(last.get(key, -1) for key in our_keys), -1])
+        shared = np.flatnonzero(twin >= 0)
+        related = ours.inside[:, shared].astype(float) @ theirs.inside[:, twin[shared]].T > 0
+        same = np.array([*our_keys, ""])[ours.unit, None] == np.array([*their_keys, ""])[theirs.unit]
+        named, tied = (ours.unit >= 0)[:, None], (twin[ours.unit] >= 0)[:, None]
+        above_last_tie = np.where(same, 1.0, _OTHER_SUBUNIT)
         # Below its last top, a target may stay in that unit for longer than the offset did, or pass into the next.
-        enclosed = (depth < self.ties[-1].target) | np.isin(
-            ours.unit, [n for n, unit in enumerate(ours.well.column.units) if unit.key in units]
-        )
-        same = (ours.unit_key == theirs.unit_key[row]) & (enclosed | related | (ours.unit >= 0))
+        below = above_last_tie * (related | tied | (same & named))
+        pair = ours.of_row * len(theirs.unit) + theirs.of_row[row]
+        is_below = self.target.stratigraphic_depth >= self.ties[-1].target
         present = (row >= 0) & (self.stretch_factor > 0)
-        return present * np.select([same, related | enclosed], [1.0, _OTHER_SUBUNIT], 0.0)
+        return present * np.array([above_last_tie, below]).take(pair + is_below * same.size)
 
     @cached_property
     def stretch_factor(self) -> Array:
@@ -74,7 +75,7 @@ class Match:
     def distance(self) -> Array:
         """Across the map, between the two paths within the unit: platform wells share only their heads."""
         row = self._nearest
-        return np.hypot(self.target.x - self.offset.x[row], self.target.y - self.offset.y[row])
+        return np.sqrt((self.target.x - self.offset.x[row]) ** 2 + (self.target.y - self.offset.y[row]) ** 2)
 
     @cached_property
     def extra_burial(self) -> Array:
@@ -94,9 +95,9 @@ class Match:
     def to_target(self, md: Array, *, by_tops: bool = True) -> Array:
         """The target's first row at the place of each measured depth of the offset, or -1."""
         if not by_tops:
-            return _row_at(self.offset.tvdss[self.offset.index(md)], self.target.tvdss)
+            return self.target.down_by_depth.row_at(self.offset.tvdss[self.offset.index(md)])
         ours, theirs = self._tie_depths
-        row = _row_at(stretch(self.offset.well.column.depth_at(md), theirs, ours), self.target.stratigraphic_depth)
+        row = self.target.down_by_tops.row_at(stretch(self.offset.well.column.depth_at(md), theirs, ours))
         return np.where(self.quality[row] > 0, row, -1)
 
     @cached_property
@@ -105,7 +106,7 @@ class Match:
 
     @cached_property
     def _stretched(self) -> Array:
-        return _row_at(stretch(self.target.stratigraphic_depth, *self._tie_depths), self.offset.stratigraphic_depth)
+        return self.offset.down_by_tops.row_at(stretch(self.target.stratigraphic_depth, *self._tie_depths))
 
     @cached_property
     def _nearest(self) -> Array:
@@ -114,7 +115,7 @@ class Match:
     @cached_property
     def _crossings(self) -> tuple[Array, Array]:
         """Which faults lie between the wells in each of the target's units, and how many rows that unit has."""
-        start, end = np.array(runs(self.target.unit)).T
+        start, end = self.target.unit_runs
         crossed = np.zeros((len(start), len(self.faults)), bool)
         if self.faults:
             ours = (start + end) // 2
@@ -124,11 +125,3 @@ class Match:
             line, fault = shapely.STRtree([fault.geometry for fault in self.faults]).query(lines, "intersects")
             crossed[line, fault] = True
         return crossed, end - start
-
-
-def _row_at(depth: Array, depths_of_rows: Array) -> Array:
-    """The row nearest to each depth on a well's way down, or -1 outside the well."""
-    deepest = np.maximum.accumulate(depths_of_rows)
-    rows = np.flatnonzero(np.diff(deepest, prepend=-np.inf) > 0)
-    nearest = rows[np.rint(np.interp(depth, deepest[rows], np.arange(len(rows)))).astype(int)]
-    return np.where((depth >= deepest[0] - 1.5) & (depth <= deepest[-1] + 0.5), nearest, -1)

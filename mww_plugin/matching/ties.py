@@ -1,5 +1,7 @@
 """Tying two wells' units by name, and stretching depth between the ties (equation 18)."""
 
+import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -35,10 +37,10 @@ def tie_wells(target: Well, offset: Well) -> list[Tie]:
     surface = Tie(target.datum.mudline - target.datum.kb, offset.datum.mudline - offset.datum.kb, "")
     worth: dict[tuple[float, float], float] = {}
     names: dict[tuple[float, float], str] = {}
-    for tie, value in _candidates(target.column.units, offset.column.units):
-        depths = (max(tie.target, surface.target), max(tie.offset, surface.offset))
+    for ours, theirs, name, value in _candidates(target.column.units, offset.column.units):
+        depths = (max(ours, surface.target), max(theirs, surface.offset))
         worth[depths] = worth.get(depths, 0.0) + value
-        names.setdefault(depths, tie.name)
+        names.setdefault(depths, name)
     ordered = sorted(worth)
     # Among equally long chains, the one whose depths differ least wins.
     chain = _best_chain(
@@ -47,43 +49,51 @@ def tie_wells(target: Well, offset: Well) -> list[Tie]:
     return [surface, *(Tie(*ordered[index], names[ordered[index]]) for index in chain)]
 
 
-def _candidates(target: tuple[Unit, ...], offset: tuple[Unit, ...]) -> Iterator[tuple[Tie, float]]:
-    pairs = [(ours, theirs) for ours in target for theirs in offset if ours.key == theirs.key]
-    occurrences = Counter(ours.key for ours, _ in pairs)
+def _candidates(target: tuple[Unit, ...], offset: tuple[Unit, ...]) -> Iterator[tuple[float, float, str, float]]:
+    """The depth in each well, the name and the worth of every boundary that may be tied."""
+    by_key: dict[str, list[Unit]] = {}
+    for theirs in offset:
+        by_key.setdefault(theirs.key, []).append(theirs)
+    pairs = [(ours, theirs) for ours in target for theirs in by_key.get(ours.key, ())]
+    occurrences, tops = Counter([ours.key for ours, _ in pairs]), sorted([(a.top, b.top) for a, b in pairs])
     for ours, theirs in pairs:
-        yield Tie(ours.top, theirs.top, ours.name), 1 / occurrences[ours.key]
+        yield ours.top, theirs.top, ours.name, 1 / occurrences[ours.key]
     for ours, theirs in pairs:
-        if np.isfinite(ours.base + theirs.base) and _bases_correspond(ours, theirs, pairs):
-            yield Tie(ours.base, theirs.base, f"base {ours.name}"), 0.5 / occurrences[ours.key]
+        if math.isfinite(ours.base + theirs.base) and _bases_correspond(ours, theirs, tops):
+            yield ours.base, theirs.base, f"base {ours.name}", 0.5 / occurrences[ours.key]
 
 
-def _bases_correspond(ours: Unit, theirs: Unit, pairs: list[tuple[Unit, Unit]]) -> bool:
+def _bases_correspond(ours: Unit, theirs: Unit, tops: list[tuple[float, float]]) -> bool:
     """Where a base is only implied by the next top, a unit below may be absent or just not picked.
 
-    It counts as absent if the two wells' thicknesses agree better that way.
+    It counts as absent if the two wells' thicknesses agree better that way. `tops` are the shared ones, in order.
     """
     if ours.base_is_stated and theirs.base_is_stated:
         return True
-    below = [(a.top, b.top) for a, b in pairs if a.top >= ours.base and b.top >= theirs.base]
-    if not below:
-        return False
-
-    def mismatch(our_base: float, their_base: float) -> float:
-        return float(abs(np.log((our_base - ours.top + 1) / (their_base - theirs.top + 1))))
-
-    return mismatch(ours.base, theirs.base) < mismatch(*min(below))
+    for our_top, their_top in tops[bisect_left(tops, (ours.base,)) :]:
+        if their_top >= theirs.base:
+            to_base = (ours.base - ours.top + 1) / (theirs.base - theirs.top + 1)
+            to_next = (our_top - ours.top + 1) / (their_top - theirs.top + 1)
+            return abs(math.log(to_base)) < abs(math.log(to_next))
+    return False
 
 
 def _best_chain(depths: list[float], worth: list[float]) -> list[int]:
     """Indices of the never-decreasing run of depths with the greatest total worth."""
-    best: list[tuple[float, int]] = []
+    # The chains worth going on from, by their last depth: each is worth more than the one before.
+    last_depths: list[float] = []
+    chains: list[tuple[float, int]] = []
+    previous = []
     for index, depth in enumerate(depths):
-        total, previous = max(
-            ((best[each][0], each) for each in range(index) if depths[each] <= depth), default=(0.0, -1)
-        )
-        best.append((total + worth[index], previous))
-    chain, index = [], max(range(len(best)), key=lambda each: best[each][0], default=-1)
+        place = bisect_right(last_depths, depth)
+        total, before = chains[place - 1] if place else (0.0, -1)
+        previous.append((total + worth[index], before))
+        if worth[index] >= 0 or not place:
+            chain = (total + worth[index], index)
+            outdone = slice(place, bisect_left(chains, chain, place))
+            last_depths[outdone], chains[outdone] = [depth], [chain]
+    run, index = [], max(range(len(previous)), key=lambda each: previous[each][0], default=-1)
     while index >= 0:
-        chain.append(index)
-        index = best[index][1]
-    return chain[::-1]
+        run.append(index)
+        index = previous[index][1]
+    return run[::-1]

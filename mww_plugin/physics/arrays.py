@@ -67,9 +67,18 @@ def bin_means(index: Array, values: Array, size: int) -> Array:
 
 def weighted_mean(values: Array, weights: Array) -> Array:
     """Mean over the first axis, of the values that exist."""
-    weights = np.where(np.isfinite(values), weights, 0.0)
+    return mean_of_known(*known_only(values, weights))
+
+
+def known_only(values: Array, weights: Array) -> tuple[Array, Array]:
+    """Both with zeros where there is no value."""
+    known = np.isfinite(values)
+    return np.where(known, values, 0.0), np.where(known, weights, 0.0)
+
+
+def mean_of_known(values: Array, weights: Array) -> Array:
     total = weights.sum(axis=0)
-    return (np.where(weights > 0, values, 0.0) * weights).sum(axis=0) / np.where(total > 0, total, np.nan)
+    return np.einsum("i...,i...->...", values, weights) / np.where(total > 0, total, np.nan)
 
 
 def first_known(*choices: Array | float) -> Array:

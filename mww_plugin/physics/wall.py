@@ -89,7 +89,9 @@ class Wall:
     def collapse_pressure(self, allowed_width: Array | float = 0.0) -> Array:
         """The lowest mud pressure that keeps a breakout within the allowed width, in degrees on one side."""
         tolerated = np.minimum(self._rows(allowed_width) * self.angles // 180, self.angles - 1).astype(int)
-        support = self._each_chunk(lambda ring, rows: _nth_largest(ring.mohr_coulomb_support(), tolerated[rows]))
+        support = self._each_chunk(
+            lambda ring, rows: _nth_largest(ring.mohr_coulomb_support(), tolerated[rows]), linear=not tolerated.any()
+        )
         if np.any(self.mogi):
             # Mogi-Coulomb has no closed form, but never needs more support than Mohr-Coulomb.
             def overload(radial: Array, rows: Array) -> Array:
@@ -106,7 +108,7 @@ class Wall:
             radial = (ring.hoop + ring.tensile - ring.shear_squared / axial_reserve).min(axis=1)
             return np.where((ring.axial + ring.tensile < -1e-9).any(axis=1), -np.inf, radial)
 
-        return np.maximum(self._each_chunk(solve) + self._rows(self.pore), 0.0)
+        return np.maximum(self._each_chunk(solve, linear=True) + self._rows(self.pore), 0.0)
 
     def safety_factor(self, mud: Array | float) -> Array:
         """The least shear strength over shear load around the wall, in breakout mode."""
@@ -167,11 +169,18 @@ class Wall:
     def _rows(self, values: Array | float) -> Array:
         return np.broadcast_to(values, len(self._terms))
 
-    def _each_chunk(self, solve: Callable[[_Ring, slice | Array], Array], rows: Array | None = None) -> Array:
-        angle = np.arange(self.angles) * np.pi / self.angles
+    def _each_chunk(
+        self, solve: Callable[[_Ring, slice | Array], Array], rows: Array | None = None, *, linear: bool = False
+    ) -> Array:
+        """`linear` says that, without shear, `solve` takes the worst of terms that are linear in the hoop stress.
+
+        A vertical wall has no shear, so then only the two angles of the extreme hoop stresses can matter.
+        """
+        angles = 2 if linear and not np.any(self.inclination) else self.angles
+        angle = np.arange(angles) * np.pi / angles
         double_cosine, cosine, sine = np.cos(2 * angle), np.cos(angle), np.sin(angle)
         result = np.empty(len(self._terms if rows is None else rows))
-        step = max(_CELLS_PER_CHUNK // self.angles, 1)
+        step = max(_CELLS_PER_CHUNK // angles, 1)
         for start in range(0, len(result), step):
             part = slice(start, start + step)
             chunk = part if rows is None else rows[part]
