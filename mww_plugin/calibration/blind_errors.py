@@ -11,7 +11,7 @@ from mww_plugin.calibration.post_drill import UNINFORMED, PostDrill
 from mww_plugin.matching.blend import Blend, mix
 from mww_plugin.matching.logs import blend_log
 from mww_plugin.matching.match import Match
-from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, smooth, weighted_mean
 
 Matcher = Callable[[Rows, Rows], Match]
 
@@ -20,6 +20,7 @@ _DEPTH_SHARES = np.arange(9) / 10
 _USUAL_LOG_SHARE, _USUAL_MUD_SHARE = 0.2, 0.3
 _USUAL_SPACING = 5000.0
 _ERROR_WINDOW = 201
+_USUAL_LASTING_SHARE = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,10 @@ class BlindWell:
 
 @dataclass(frozen=True, eq=False)
 class BlindErrors:
-    """`spacing` is the usual distance from a well to its offsets, and `remoteness` the usual one of those."""
+    """`spacing` is the usual distance from a well to its offsets, and `remoteness` the usual one of those.
+
+    `lasting_share` is the part of the sonic's squared error that lasts over 200 m.
+    """
 
     wells: Mapping[str, BlindWell]
     log_depth_share: float = _USUAL_LOG_SHARE
@@ -40,6 +44,7 @@ class BlindErrors:
     spacing: float = _USUAL_SPACING
     remoteness: float = 1.5
     pore_misfit: float | None = None
+    lasting_share: float = _USUAL_LASTING_SHARE
 
 
 def nearest_wells(target: Rows, wells: Sequence[PostDrill]) -> list[PostDrill]:
@@ -89,6 +94,7 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
     apart = [np.linalg.norm(others[0].rows.place - well.rows.place) for well, others in neighbours.items()]
     spacing = max(float(np.median(apart)), 500.0)
     blind, sonic_misses, mud_misses, remote, pore_misses = {}, [], [], [], []
+    lasting = [_USUAL_LASTING_SHARE]
     for well, others in neighbours.items():
         carry = Carry(Blend([match(well.rows, other.rows) for other in others]), others)
         rows, far = well.rows, remoteness(carry, spacing)
@@ -107,6 +113,8 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
         blind[rows.well.name] = BlindWell(
             pore, tuple(running_mean(np.abs(each) / far, _ERROR_WINDOW) for each in (miss, sonic_miss, clean_miss))
         )
+        if (squared := np.nansum(sonic_miss**2)) > 0:
+            lasting.append(np.nansum(smooth(sonic_miss, _ERROR_WINDOW) ** 2) / squared)
         remote.append(np.median(far))
         pore_misses.append(np.abs(miss[np.isfinite(miss)]))
     pooled = np.concatenate(pore_misses)
@@ -118,6 +126,7 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
         spacing,
         float(np.median(remote)),
         misfit,
+        float(np.clip(np.median(lasting), 0.05, 0.9)),
     )
 
 

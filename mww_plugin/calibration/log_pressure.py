@@ -1,6 +1,6 @@
 """Fitting the log methods to the offsets' shale, and applying them to any well."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import Rows
 from mww_plugin.block.settings import Settings
 from mww_plugin.calibration.evidence import Evidence, Test
-from mww_plugin.calibration.log_methods import LOG_METHODS, SONIC_TREND, LogMethod, shale_state, sonic_trend
+from mww_plugin.calibration.log_methods import LOG_METHODS, SONIC_TREND, LogMethod, Values, shale_state, sonic_trend
 from mww_plugin.calibration.mechanism import Mechanism, read_crossplot
 from mww_plugin.calibration.shale_samples import shale_samples
 from mww_plugin.common.errors import InputError
@@ -76,14 +76,36 @@ class LogPressure:
         def by(name: str) -> Array:
             if name == "hydrostatic":
                 return rows.hydrostatic
-            name = self.chosen if name == "auto" else name
-            method, fit = LOG_METHODS[name], self.fits[name]
-            values = state | {key: first_known(_pin(rows, key), value) for key, value in fit.values.items()}
-            values["shale_shift"] = rows.pinned_or("shale_shift", rows.by_unit(fit.shifts, 0.0))
-            values["unloaded"] = _unloaded(rows, self.mechanism)
+            method, values = self._applied(name, rows, state)
             return method.pressure(values, method.reading(values))
 
         return rows.by_method("pore_method", by)
+
+    def shale_sonic(self, rock: Rock, pore: Array) -> Array:
+        """The slowness of shale at this pressure, at every row."""
+        return self._by_sonic(rock, lambda method, values: np.exp(method.expected(values, pore)))
+
+    def slowed_pressure(self, rock: Rock, pore: Array, lag: Array) -> Array:
+        """The pressure at which shale is slower than at `pore`, by `lag` as ln."""
+        return self._by_sonic(rock, lambda method, values: method.pressure(values, method.expected(values, pore) + lag))
+
+    def _by_sonic(self, rock: Rock, compute: Callable[[LogMethod, Values], Array]) -> Array:
+        state = shale_state(rock)
+
+        def by(name: str) -> Array:
+            name = self.chosen if name == "auto" else name
+            on_sonic = name in LOG_METHODS and LOG_METHODS[name].log == "sonic"
+            return compute(*self._applied(name if on_sonic else "eaton_sonic", rock.rows, state))
+
+        return rock.rows.by_method("pore_method", by)
+
+    def _applied(self, name: str, rows: Rows, state: dict[str, Array]) -> tuple[LogMethod, Values]:
+        name = self.chosen if name == "auto" else name
+        fit = self.fits[name]
+        values = state | {key: first_known(_pin(rows, key), value) for key, value in fit.values.items()}
+        values["shale_shift"] = rows.pinned_or("shale_shift", rows.by_unit(fit.shifts, 0.0))
+        values["unloaded"] = _unloaded(rows, self.mechanism)
+        return LOG_METHODS[name], values
 
 
 def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Collection[Test] = ()) -> LogPressure:

@@ -32,6 +32,7 @@ class Basis(IntEnum):
     MUD = 3
     LOGS = 4
     MEASURED = 5
+    SEISMIC = 6
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,8 @@ class Doubt:
     """What sizes the ranges at each row.
 
     `pore` is one standard deviation in sg, `sonic` one of ln slowness, and `cleanness` one of that: NaN if untried.
-    `widening` is the remoteness from the offsets, over what is usual in the block.
+    `widening` is the remoteness from the offsets, over what is usual in the block. `stress` is a further
+    half-width for the stresses, in MPa.
     """
 
     pore: Array
@@ -42,6 +43,7 @@ class Doubt:
     cleanness: Array
     widening: Array
     few_offsets: Array
+    stress: Array | float = 0.0
 
 
 def top_uncertainty(rows: Rows) -> Array:
@@ -82,10 +84,11 @@ def stress_half_width(rock: Rock, stress: StressFit, doubt: Doubt) -> Array:
     rows, trend = rock.rows, stress.leak_off or stress.closure
     floor = _STRESS_FLOOR * (rock.overburden - rows.hydrostatic)
     if trend is None:
-        return floor * np.maximum(doubt.widening, 1.0)
+        return np.hypot(floor * np.maximum(doubt.widening, 1.0), doubt.stress)
     untested = np.sqrt(1 + np.maximum(trend.beyond(rows.burial), 0.0) / 1000)
     half = P90 * stress.leak_off_error(rock) * untested * np.sqrt(doubt.widening)
-    return np.maximum(half, floor * np.sqrt(np.maximum(doubt.widening, 1.0)) * doubt.few_offsets.all())
+    half = np.maximum(half, floor * np.sqrt(np.maximum(doubt.widening, 1.0)) * doubt.few_offsets.all())
+    return np.hypot(half, doubt.stress)
 
 
 def burial_surprise(pore: Array, worst: Array, burial_difference: Array) -> Array:

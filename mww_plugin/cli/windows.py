@@ -10,13 +10,16 @@ from mww_plugin.cli.options import (
     BlockFolder,
     CnnDepth,
     CnnFolder,
+    DrilledTo,
     LstmFolder,
     Method,
     MudOption,
+    NoSeismic,
     OffsetNames,
     Out,
     SettingsFile,
     Target,
+    TopsFile,
     Units,
     UnitsOption,
     depth_in,
@@ -38,6 +41,9 @@ def predict(
     offsets: OffsetNames = None,
     method: Method = "gsm",
     model: LstmFolder = None,
+    no_seismic: NoSeismic = False,
+    drilled_to: DrilledTo = None,
+    tops: TopsFile = None,
     settings: SettingsFile = None,
     units: UnitsOption = Units.metric,
     mud: MudOption = None,
@@ -45,6 +51,7 @@ def predict(
     cnn_at: CnnDepth = None,
 ) -> None:
     """Predict a well's window from its offsets."""
+    attended = depth_in(cnn_at, units)
     with progress_bar() as progress:
         result = mww_plugin.predict(
             mww_plugin.open_block(block),
@@ -52,12 +59,15 @@ def predict(
             offsets=names_in(offsets),
             method=method.lower(),
             model=model,
+            seismic=not no_seismic,
+            drilled_to=depth_in(drilled_to, units),
+            tops=tops,
             settings=settings,
             mud=mud_in(mud, unit_system(units)),
             cnn=cnn,
             progress=part_of(progress, 0, 0.6),
         )
-        result.save(out, units=units, cnn_at=depth_in(cnn_at, units), progress=part_of(progress, 0.6, 1))
+        result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
     report(result, out, units)
 
 
@@ -72,6 +82,7 @@ def analyse(
     cnn_at: CnnDepth = None,
 ) -> None:
     """Analyse a drilled well from its own logs and tests."""
+    attended = depth_in(cnn_at, units)
     with progress_bar() as progress:
         given = mud_in(mud, unit_system(units))
         result = mww_plugin.analyse(
@@ -82,7 +93,7 @@ def analyse(
             cnn=cnn,
             progress=part_of(progress, 0, 0.6),
         )
-        result.save(out, units=units, cnn_at=depth_in(cnn_at, units), progress=part_of(progress, 0.6, 1))
+        result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
     report(result, out, units)
 
 

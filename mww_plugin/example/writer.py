@@ -19,8 +19,8 @@ from mww_plugin.example.wells import WellPlan
 _README = """\
 Synthetic example block for Mud Weight Window (seed {seed}).
 
-Every well, log, test, seismic velocity and fault here is generated. None of it describes a real place, and the coordinates
-are arbitrary. Do not use it to plan a real well.
+Every well, log, test, seismic velocity and fault here is generated. None of it describes a real place, and
+the coordinates are arbitrary. Do not use it to plan a real well.
 
 A well with no logs is planned, and its tops are a prognosis. The folder truth/ holds the generator's own
 pressures for each well, as equivalent mud weights, to score predictions against.

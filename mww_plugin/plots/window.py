@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
+from mww_plugin.plots.bit import draw_bit
 from mww_plugin.plots.style import View, numbers, tone
 
 
@@ -56,7 +57,7 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
 def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple[float, float] | None) -> Axes:
     """The same for a screen, with as many logs as fit, between two measured depths. Returns the window's track."""
     if span:
-        view = _between(view, *span)
+        view = between(view, *span)
     profile, (width, height) = view["profile"], figure.get_size_inches()
     depth = units.depth.convert(numbers(profile, "md_m"))
     logs = int(np.clip((width - 4.9) / 0.75, 0, 3))
@@ -79,7 +80,7 @@ def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple
     return window
 
 
-def _between(view: View, top: float, base: float) -> View:
+def between(view: View, top: float, base: float) -> View:
     """Cut to the rows in view, so that names, ticks and scales suit what is left."""
     depth = numbers(view["profile"], "md_m")
     first = int(np.clip(np.searchsorted(depth, top), 0, len(depth) - 2))
@@ -95,6 +96,7 @@ def _between(view: View, top: float, base: float) -> View:
 def draw_logs(tracks: Sequence[Axes], view: View, depth: Any, *, brief: bool = False) -> None:
     """Gamma ray, sonic and density, as far as there are tracks."""
     profile, source = view["profile"], "Matched\n" if view["predicted"] else "Logged\n"
+    source = "Own, then matched\n" if view.get("drilling") else source
     logged = np.asarray(profile["sonic_basis"], object) == "logs"
     hot = np.sum(numbers(profile, "gamma_api") > 150) >= 0.03 * len(depth)
     logs = (
@@ -189,6 +191,8 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
         failing = np.where(np.asarray(profile["stability"], object) == "unstable", curve("judged_mud"), np.nan)
         if np.isfinite(failing).any():
             track.plot(failing, depth, color=style.CLASSES["unstable"], lw=3.5, label="given mud fails", zorder=5)
+    if view.get("drilling"):
+        draw_bit(track, view, units)
     for other in view.get("overlays", ()):
         weight, place = units.weight.convert(numbers(other, "weight_sg")), units.depth.convert(numbers(other, "md_m"))
         track.plot(weight, place, color=tone(other["colour"]), lw=0.6, label=other["label"], zorder=3)
@@ -200,6 +204,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
     )
     limits = (units.weight.convert(0.8), units.weight.convert(min(highest, 2.9) + 0.12))
     whose = "offsets' records at their matched depths" if view["predicted"] else "the well's own records"
+    whose = view.get("markers") or ("own records, and the offsets' as matched" if view.get("drilling") else whose)
     style.rule(track, f"Equivalent mud weight ({units.weight.label}). Markers: {whose}", limits, ticks=9)
     _annotate(track, view, depth, lower, upper, units)
 

@@ -64,6 +64,9 @@ def predict(
     offsets: list[str] | None = None,
     method: str = "gsm",
     model: str | None = None,
+    seismic: bool = True,
+    drilled_to: str | None = None,
+    tops: str | None = None,
     settings: str | None = None,
     units: str = "metric",
     mud: str | None = None,
@@ -76,6 +79,9 @@ def predict(
         offsets=offsets,
         method=method,
         model=model,
+        seismic=seismic,
+        drilled_to=_depth(drilled_to, units),
+        tops=tops,
         settings=settings,
         mud=_mud(mud, units),
         cnn=cnn,
@@ -160,11 +166,16 @@ def _mud(text: str | None, units: str) -> float | Path | None:
     return None if text is None else parse_mud(text, system)
 
 
-def _saved(context: Context, result: Any, out: str, units: str, cnn_at: str | None) -> Answer:
+def _depth(text: str | None, units: str) -> float | None:
     from mww_plugin.workflows.cnn_profile import parse_depth
 
-    depth = parse_depth(cnn_at, unit_system(units))
-    return _manifest(result.save(out, units=units, cnn_at=depth, progress=part_of(context.progress, 0.6, 1)))
+    return parse_depth(text, unit_system(units))
+
+
+def _saved(context: Context, result: Any, out: str, units: str, cnn_at: str | None) -> Answer:
+    return _manifest(
+        result.save(out, units=units, cnn_at=_depth(cnn_at, units), progress=part_of(context.progress, 0.6, 1))
+    )
 
 
 def _manifest(folder: Path) -> Answer:

@@ -7,6 +7,7 @@ from pathlib import Path
 from mww_plugin.block.well import Well
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.learning.lstm.design import METHOD_PRESETS
+from mww_plugin.workflows.local_columns import with_seismic_columns
 from mww_plugin.workflows.lstm_choice import given_model, model_from_offsets
 from mww_plugin.workflows.lstm_profile import corrected_profile
 from mww_plugin.workflows.outlook import LSTM_METHODS
@@ -30,4 +31,5 @@ def predict_with_lstm(
         model = model_from_offsets(result.study, target, usable, METHOD_PRESETS[method], part_of(progress, 0.1, 0.9))
     progress(0.9, "Running the LSTM")
     profile, outlook = corrected_profile(model, result.outlook, result.fitted, result.profile)
+    profile = with_seismic_columns(profile, result.seismic, None)
     return replace(result, method=method, profile=profile, outlook=outlook, lstm=model.card)

@@ -13,6 +13,7 @@ from mww_plugin.formats.result_tables import in_units
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
 from mww_plugin.workflows.cnn_notes import agreement_line, profile_warnings
+from mww_plugin.workflows.local_notes import drilling_lines, local_warnings, seismic_lines
 from mww_plugin.workflows.lstm_notes import model_warnings, use_line
 from mww_plugin.workflows.record_notes import record_warnings
 
@@ -27,7 +28,7 @@ _USUAL_EXPONENTS = {"eaton_exponent": (2, 6), "resistivity_exponent": (0.6, 2)}
 def narrowest_row(result: "Result") -> pd.Series | None:
     """Below the top hole, where the window always closes on the seabed or ground."""
     known = result.profile[result.profile.stability != "unknown"]
-    deep = known[known.md_m >= result.top_hole_md]
+    deep = known[known.md_m >= max(result.top_hole_md, result.drilling.bit_md + 1 if result.drilling else 0)]
     rows = deep if len(deep) else known
     return rows.loc[(rows.upper_sg - rows.lower_sg).idxmin()] if len(rows) else None
 
@@ -41,7 +42,11 @@ def headline(result: "Result", units: UnitSystem) -> str:
     lower, upper = f"{row.lower_limit} ({weight(row.lower_sg)})", f"{row.upper_limit} ({weight(row.upper_sg)})"
     if row.upper_sg < row.lower_sg:
         return f"No window {place}: {lower} exceeds {upper}."
-    return f"Narrowest window below the top hole: {width} {place}, between {lower} and {upper}."
+    ahead = result.drilling and row.md_m > result.drilling.bit_md
+    return (
+        f"Narrowest window {'ahead of the bit' if ahead else 'below the top hole'}:"
+        f" {width} {place}, between {lower} and {upper}."
+    )
 
 
 def calibration_label(result: "Result") -> str:
@@ -54,10 +59,12 @@ def calibration_label(result: "Result") -> str:
 
 def summary_lines(result: "Result", units: UnitSystem) -> list[str]:
     profile, weight = result.profile, units.weight.text
-    lines = [f"{result.well.name}: {result.basis_text}; {calibration_label(result)}.", headline(result, units)]
+    lines = [f"{result.well.name}: {result.basis_text}; {calibration_label(result)}.", *drilling_lines(result, units)]
+    lines += [headline(result, units), *seismic_lines(result, units)]
     if profile.pore_sg.notna().any():
         row = profile.loc[profile.pore_sg.idxmax()]
-        worst = f", worst case {weight(row.pore_worst_sg)} from {row.pore_worst_well}" if result.chosen else ""
+        beyond = result.chosen and row.pore_worst_sg > row.pore_high_sg + 0.005
+        worst = f", worst case {weight(row.pore_worst_sg)} from {row.pore_worst_well}" if beyond else ""
         lines.append(
             "Highest pore pressure:"
             f" {weight(row.pore_sg)} at {units.depth.text(row.md_m)} MD (basis: {row.pore_basis}),"
@@ -87,6 +94,7 @@ def warnings_for(result: "Result", units: UnitSystem) -> list[str]:
             for each in result.study.findings_on([result.well])
             if each.file == "tops.csv" and each.severity == "suspect"
         ),
+        *local_warnings(result),
         *_evidence(result),
         *record_warnings(result.fitted, units),
         *(model_warnings(result.lstm) if result.lstm else ()),
@@ -149,6 +157,8 @@ def _by_depth(result: "Result", units: UnitSystem) -> Iterator[str]:
         "The target lies below the last top that it shares with an offset": profile.match == "below last tie",
         "Pore pressure leans on the offsets' mud, which may have been raised for stability": profile.pore_basis
         == "mud",
+        "Pore pressure rests on a slowdown in the seismic, which a change of rock may also cause": profile.pore_basis
+        == "seismic",
         "With no shale logs or tests, pore pressure is assumed": profile.pore_basis == "assumed",
         "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.outlook.depleted),
         f"The logs alone read over {units.weight.text(0.2)} more than the pore pressure shown": deep

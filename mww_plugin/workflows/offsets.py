@@ -47,7 +47,7 @@ class Offsets:
 def check_requested(study: Study, target: Rows, names: Sequence[str], method: str) -> list[Evidence]:
     chosen = []
     for well in dict.fromkeys(study.block[name] for name in names):
-        if well is target.well:
+        if well.name == target.well.name:
             raise InputError(
                 f"Well {well.name} is the target, so it cannot be an offset. To use its own logs, run `mww analyse`."
             )

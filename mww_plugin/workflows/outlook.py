@@ -1,7 +1,8 @@
 """What is expected down a well before its wall is judged: rock, pore pressure and stress ratios, with their doubt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +16,11 @@ from mww_plugin.calibration.shoe_limits import shoe_limits
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
-from mww_plugin.physics.pore_pressure import pressure_from_ratio
+from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.physics.window import first_reason
 
 _UNCHECKED_LOGS = 0.5  # the share by which such logs may understate overpressure
+_PRESSURES = ("pore", "original_pore", "depleted", "worst")
 METHODS = ("gsm", "gsm_paper", "depth")
 # Each network's method, with the physics that it builds on.
 LSTM_METHODS = {"lstm_paper": "gsm_paper", "lstm": "gsm"}
@@ -29,6 +31,7 @@ class Outlook:
     """Pressures in MPa, mud in sg. `pore` is NaN where nothing is known, and `depleted` where nothing is depleted.
 
     `original_pore` is the pressure that the stresses were set up under. `loss_ratio` is infinite without losses.
+    `shoe_cap` is the leak-off, in sg, at the last shoe of a well that is being drilled, for the rows ahead of its bit.
     """
 
     rock: Rock
@@ -48,6 +51,17 @@ class Outlook:
     offset_count: Array
     match: Array
     unsupported: Array
+    shoe_cap: Array | float = np.inf
+
+    def on_rock(self, rock: Rock) -> "Outlook":
+        """With other logs on the same rows. Each pressure keeps its share of the way to the overburden."""
+
+        def moved(pressure: Array) -> Array:
+            ratio = overpressure_ratio(pressure, self.rock.overburden, rock.rows.hydrostatic)
+            return pressure_from_ratio(ratio, rock.overburden, rock.rows.hydrostatic)
+
+        pressures: dict[str, Any] = {name: moved(getattr(self, name)) for name in _PRESSURES}
+        return replace(self, rock=rock, pore_range=Range(*map(moved, self.pore_range)), **pressures)
 
 
 def outlook_from_offsets(

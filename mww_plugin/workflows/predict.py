@@ -1,7 +1,8 @@
-"""The window of a well from its offsets, without reading anything that was measured in it."""
+"""The window of a well from its offsets, reading nothing that was measured in it below the bit."""
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -11,16 +12,28 @@ import pandas as pd
 
 from mww_plugin.block.block import Block
 from mww_plugin.block.rows import Rows
+from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
 from mww_plugin.formats.record_tables import MUD_RANGE, read_mud_programme
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.cnn_profile import CnnSource, blind_cnn, with_cnn
+from mww_plugin.workflows.drilling import with_hole
+from mww_plugin.workflows.hole_so_far import (
+    Amended,
+    TopsSource,
+    bit_depth,
+    measured_above,
+    with_actual_tops,
+    without_deeper_checkshots,
+)
+from mww_plugin.workflows.local_columns import with_pre_drill_columns, with_seismic_columns
 from mww_plugin.workflows.offsets import check_requested, choose_offsets
 from mww_plugin.workflows.outlook import LSTM_METHODS, METHODS, outlook_from_offsets
 from mww_plugin.workflows.profile import build_profile
 from mww_plugin.workflows.result import Result
+from mww_plugin.workflows.seismic import with_seismic
 from mww_plugin.workflows.study import SettingsSource, Study
 
 if TYPE_CHECKING:
@@ -41,7 +54,7 @@ def predict(
     cnn: CnnSource = None,
     seismic: bool = True,
     drilled_to: float | str | None = None,
-    tops: str | Path | pd.DataFrame | None = None,
+    tops: TopsSource = None,
     progress: Progress = quiet,
 ) -> Result:
     """Predict the mud weight window along `target`.
@@ -52,24 +65,61 @@ def predict(
 
     The methods `lstm` and `lstm_paper` use `model`, a folder or what `train_lstm` returned, or else train one.
     `cnn` is a folder or what `train_cnn` returned, to fill the `cnn_*` columns in place of the shipped model.
+
+    `seismic` lets the block's velocities correct it. `drilled_to` is the bit's measured depth, in metres or as text
+    such as "9500ft": the target's own logs and records above it are then used. `tops`, a table or file like
+    tops.csv, has tops as they came in, and the deeper ones move with them.
     """
     if method not in (*METHODS, *LSTM_METHODS):
         raise InputError(f"There is no method {method!r}. Choose one of {', '.join((*METHODS, *LSTM_METHODS))}.")
-    network = blind_cnn(cnn, block, block[target])
+    planned = block[target]
+    network = blind_cnn(cnn, block, planned)
+    bit = None if drilled_to is None else bit_depth(drilled_to, planned)
     if method in LSTM_METHODS or model is not None:
         from mww_plugin.workflows.lstm_prediction import predict_with_lstm
 
-        physics = partial(predict, block, target, offsets=offsets, settings=settings, mud=mud)
-        return with_cnn(predict_with_lstm(physics, block[target], method, model, progress), network)
-    study, well = Study(block, settings), block[target]
-    rows = study.rows(well)
-    if method != "depth" and not well.column.units:
-        raise InputError(
-            f"tops.csv has no named tops for well {well.name}. Add its prognosis, or use the method depth."
+        if bit is not None:
+            raise InputError(
+                "The LSTM learned to correct a prediction before drilling. With a bit, use the method gsm."
+            )
+        physics = partial(
+            predict, block, target, offsets=offsets, settings=settings, mud=mud, seismic=seismic, tops=tops
         )
-    judged = mud_along(rows, mud)
-    requested = check_requested(study, rows, [offsets] if isinstance(offsets, str) else offsets or (), method)
-    usable, problems = study.usable([well], part_of(progress, 0.0, 0.6))
+        return with_cnn(predict_with_lstm(physics, planned, method, model, progress), network)
+    study = Study(block, settings)
+    if method != "depth" and not planned.column.units:
+        raise InputError(
+            f"tops.csv has no named tops for well {planned.name}. Add its prognosis, or use the method depth."
+        )
+    judged = mud_along(study.rows(planned), mud)
+    names = [offsets] if isinstance(offsets, str) else offsets or ()
+    foresee = partial(_foresee, study, offsets=names, method=method, seismic=seismic)
+    well = planned if bit is None else without_deeper_checkshots(planned, bit)
+    current = Amended(well) if tops is None else with_actual_tops(well, tops, bit)
+    result = foresee(current.well, progress=progress)
+    if bit is None:
+        profile = build_profile(result.outlook, result.fitted, judged)
+    else:
+        hole = measured_above(block, current.well, bit)
+        pre_drill = result if current.well is well else foresee(well, progress=quiet)
+        notes = (*current.notes, *hole.notes)
+        outlook, fitted, drilling = with_hole(
+            result.outlook, result.fitted, Rows(hole.well, study.settings), bit, notes
+        )
+        profile = with_pre_drill_columns(
+            build_profile(outlook, fitted, judged), build_profile(pre_drill.outlook, pre_drill.fitted), bit
+        )
+        result = replace(result, outlook=outlook, fitted=fitted, drilling=drilling)
+    return with_cnn(replace(result, profile=with_seismic_columns(profile, result.seismic, bit)), network)
+
+
+def _foresee(
+    study: Study, well: Well, *, offsets: Sequence[str], method: str, seismic: bool, progress: Progress
+) -> Result:
+    """From the offsets and the seismic, with no profile yet. `well` is the target, perhaps with other tops."""
+    rows, listed = study.rows(well), study.block[well.name]
+    requested = check_requested(study, rows, offsets, method)
+    usable, problems = study.usable([listed], part_of(progress, 0.0, 0.6))
     progress(0.6, "Ranking the offsets")
     chosen = choose_offsets(study, rows, usable, requested, method, problems)
     progress(0.65, "Calibrating on the drilled wells")
@@ -78,8 +128,9 @@ def predict(
     outlook = outlook_from_offsets(
         chosen.blend, [fitted[each.name] for each in chosen.used], fitted, study.match, method
     )
-    profile = build_profile(outlook, fitted, judged)
-    return with_cnn(Result(study, method, profile, outlook, fitted, chosen, tuple(problems)), network)
+    # The baselines stand for what is done by hand and in the paper, so they take no seismic.
+    outlook, seen = with_seismic(outlook, fitted, study) if seismic and method == "gsm" else (outlook, None)
+    return Result(study, method, pd.DataFrame(), outlook, fitted, chosen, tuple(problems), seismic=seen)
 
 
 def parse_mud(text: str, units: UnitSystem = METRIC) -> float | Path:

@@ -139,9 +139,13 @@ def _window_columns(
         "breakdown": np.where(waived, np.inf, known["breakdown_sg"]),
         "recorded losses": losses,
     }
-    upper = bound(upper_limits, upper=True)
-    lowest, highest = lower.value + rows.setting("lower_margin_sg"), upper.value - rows.setting("upper_margin_sg")
-    planned, reason = plan_mud_weight(lowest, highest, practice=outlook.mud, pore_high=known["pore_high_sg"])
+    cased = bound(upper_limits, upper=True).value
+    upper_limits["the last shoe's leak-off"] = np.broadcast_to(outlook.shoe_cap, pore.shape)
+    upper, margin = bound(upper_limits, upper=True), rows.setting("upper_margin_sg")
+    lowest, highest = lower.value + rows.setting("lower_margin_sg"), upper.value - margin
+    # Rock that the last shoe cannot hold the mud for is drilled from a new one.
+    ceiling = np.where(exceeds(lowest, highest), cased - margin, highest)
+    planned, reason = plan_mud_weight(lowest, ceiling, practice=outlook.mud, pore_high=known["pore_high_sg"])
     judged = planned if mud is None else first_known(mud, planned)
     # Shifted, so that the factor passes 1 where the corrected collapse pressure says that it does.
     safety_factor = model.wall.safety_factor(rows.mpa(judged - collapse_shift))
@@ -178,6 +182,7 @@ def _window_columns(
         "lower_limit": lower.governed_by,
         "upper_sg": upper.value,
         "upper_limit": upper.governed_by,
+        **({"upper_cased_sg": cased} if np.ndim(outlook.shoe_cap) else {}),
         "mud_weight_sg": planned,
         "mud_weight_reason": reason,
         **({} if mud is None else {"judged_mud_sg": mud}),

@@ -1,6 +1,6 @@
 """What a prediction or an analysis returns."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,8 +21,12 @@ from mww_plugin.formats.result_tables import in_units, numeric_curves, write_csv
 from mww_plugin.formats.result_well import write_well
 from mww_plugin.matching.blend import Blend
 from mww_plugin.workflows import cnn_notes, cnn_profile, lstm_notes, notes, views
+from mww_plugin.workflows.drilling import Drilling
+from mww_plugin.workflows.local_notes import seismic_record
+from mww_plugin.workflows.look_ahead import LookAhead, look_ahead
 from mww_plugin.workflows.offsets import Offsets
 from mww_plugin.workflows.outlook import Outlook
+from mww_plugin.workflows.seismic import Seismic
 from mww_plugin.workflows.study import Study
 
 if TYPE_CHECKING:
@@ -49,6 +53,8 @@ class Result:
     problems: tuple[str, ...]
     lstm: "Card | None" = None
     cnn: "Model | None" = None
+    seismic: Seismic | None = None
+    drilling: Drilling | None = None
 
     def __repr__(self) -> str:
         return self.summary()
@@ -67,18 +73,26 @@ class Result:
             return "analysed from its own logs and tests"
         first = self.chosen.used[0].name
         if self.method in ("gsm", "lstm"):
-            network = ", with the LSTM" if self.lstm else ""
-            return f"predicted from {counted(len(self.chosen.used), 'offset')} matched by formation{network}"
-        if self.lstm:
-            return f"predicted from {first} with the GSM paper's LSTM"
-        return (
-            f"copied by depth from {first}" if self.method == "depth" else f"predicted from {first} as in the GSM paper"
-        )
+            text = f"predicted from {counted(len(self.chosen.used), 'offset')} matched by formation"
+            text += ", with seismic" * bool(self.seismic) + ", with the LSTM" * bool(self.lstm)
+        elif self.lstm:
+            text = f"predicted from {first} with the GSM paper's LSTM"
+        elif self.method == "depth":
+            text = f"copied by depth from {first}"
+        else:
+            text = f"predicted from {first} as in the GSM paper"
+        return f"analysed down to the bit, and below it {text}" if self.drilling else text
 
     @property
     def pictures(self) -> tuple[str, ...]:
-        """Those of `PICTURES` are also saved."""
-        return (*PICTURES, "network") if self.lstm else PICTURES
+        """All but `network` are also saved."""
+        further = {"look_ahead": self.drilling, "seismic": self.seismic, "network": self.lstm}
+        return (*PICTURES, *(name for name, present in further.items() if present))
+
+    @cached_property
+    def look_ahead(self) -> LookAhead | None:
+        """The early warning, if the well is being drilled."""
+        return look_ahead(self.profile, self.outlook.rock.rows, self.drilling) if self.drilling else None
 
     @property
     def offsets(self) -> pd.DataFrame:
@@ -120,6 +134,10 @@ class Result:
         if picture not in self.pictures:
             raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
         system = unit_system(units)
+        if picture in ("look_ahead", "seismic"):
+            from mww_plugin.plots import local_evidence
+
+            return local_evidence.draw(picture, views.window_view(self, system), system)
         about_block = picture in ("crossplot", "calibration")
         return draw(
             picture, views.calibration_view(self.fitted) if about_block else views.window_view(self, system), system
@@ -139,33 +157,36 @@ class Result:
         self, folder: str | Path, *, units: str = "metric", cnn_at: float | None = None, progress: Progress = quiet
     ) -> Path:
         """Write the result folder, whole or not at all. `cnn_at` adds `plot_stability` at that depth."""
+        with result_folder(Path(folder), self.manifest(units)) as staging:
+            self.write(staging, units, cnn_at=cnn_at, progress=progress)
+        return Path(folder)
+
+    def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
+        """Its files, into a result folder that is being made."""
         from mww_plugin.plots import save_png
 
         system, block = unit_system(units), self.study.block
         profile = in_units(self.profile, system)
-        with result_folder(Path(folder), self.manifest(units)) as staging:
-            progress(0.0, "Writing the tables and layers")
-            if cnn_at is not None:
-                save_png(self.plot_stability(cnn_at, units=units), staging / "stability.png")
-            write_csv(profile, staging / "profile.csv")
-            write_csv(in_units(self.records, system), staging / "records.csv")
-            write_csv(
-                self.calibration.assign(left_out=self.calibration.left_out.str.join(" | ")),
-                staging / "calibration.csv",
-                8,
-            )
-            write_las(profile, self.well, block.crs, system, staging / "profile.las")
-            write_well(self.well, staging)
-            write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
-            for number, picture in enumerate(PICTURES, 1):
-                progress(number / (len(PICTURES) + 1), f"Drawing {picture}.png")
-                save_png(self.plot(picture, units=units), staging / f"{picture}.png")
-            progress(1.0, "Saving")
-        return Path(folder)
+        progress(0.0, "Writing the tables and layers")
+        if cnn_at is not None:
+            save_png(self.plot_stability(cnn_at, units=units), staging / "stability.png")
+        write_csv(profile, staging / "profile.csv")
+        write_csv(in_units(self.records, system), staging / "records.csv")
+        calibration = self.calibration.assign(left_out=self.calibration.left_out.str.join(" | "))
+        write_csv(calibration, staging / "calibration.csv", 8)
+        write_las(profile, self.well, block.crs, system, staging / "profile.las")
+        write_well(self.well, staging)
+        write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
+        pictures = [each for each in self.pictures if each != "network"]
+        for number, picture in enumerate(pictures, 1):
+            progress(number / (len(pictures) + 1), f"Drawing {picture}.png")
+            save_png(self.plot(picture, units=units), staging / f"{picture}.png")
+        progress(1.0, "Saving")
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:
         """What run.json says of the run."""
         system = unit_system(units)
+        own = [self.drilling.own] if self.drilling else []
         ranked = in_units(self._offsets.table(system), system).round(4)
         return {
             "command": "predict" if self.chosen else "analyse",
@@ -176,7 +197,9 @@ class Result:
             "seed": self.lstm.seed if self.lstm else None,  # nothing else is random
             **({"model": lstm_notes.model_record(self.lstm)} if self.lstm else {}),
             **({"cnn": cnn_notes.model_record(self.cnn.card)} if self.cnn else {}),
-            "inputs": self.study.input_hashes([well.rows.well for well in self.fitted.wells]),
+            "inputs": self.study.input_hashes([well.rows.well for well in (*self.fitted.wells, *own)]),
+            "seismic": seismic_record(self),
+            **({"look_ahead": asdict(self.look_ahead)} if self.look_ahead else {}),
             "mud": notes.mud_programme(self, system),
             "settings": self.study.settings.as_set(),
             "offsets": ranked[ranked.used].drop(columns="used").to_dict("records"),

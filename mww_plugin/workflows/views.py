@@ -1,5 +1,6 @@
 """A result as the plain arrays that `plots` draws. They are metric, and can travel to QGIS as JSON."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from mww_plugin.calibration.strength_fit import FACTORS
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.cnn_notes import origin_text
+from mww_plugin.workflows.local_notes import drilling_lines, seismic_lines
 from mww_plugin.workflows.lstm_notes import use_line
 from mww_plugin.workflows.notes import calibration_label, headline, narrowest_row
 
@@ -61,7 +63,10 @@ def records_table(result: "Result") -> pd.DataFrame:
         tables.append(
             table.assign(md_m=np.where(ours >= 0, rows.md[ours], np.nan), weight_sg=np.where(ours >= 0, weight, np.nan))
         )
-    return pd.concat(tables, ignore_index=True)[_RECORD_COLUMNS]
+    if result.drilling:
+        own = _own_records(result.drilling.own)
+        tables.append(own.assign(md_m=own.source_md_m, weight_sg=own.source_weight_sg))
+    return pd.concat([each for each in tables if len(each)] or tables, ignore_index=True)[_RECORD_COLUMNS]
 
 
 def _own_records(well: PostDrill) -> pd.DataFrame:
@@ -95,7 +100,16 @@ def window_view(result: "Result", units: UnitSystem) -> dict[str, Any]:
         "narrowest_md_m": None if narrowest is None else float(narrowest.md_m),
         "profile": columns(result.profile),
         "records": columns(result.records),
+        "drilling": _drilling_view(result, units),
+        "seismic": " ".join(seismic_lines(result, units)),
     }
+
+
+def _drilling_view(result: "Result", units: UnitSystem) -> dict[str, Any] | None:
+    if result.drilling is None or result.look_ahead is None:
+        return None
+    lines = list(drilling_lines(result, units))
+    return asdict(result.look_ahead) | {"lines": lines, "shoes": columns(result.drilling.shoes)}
 
 
 def calibration_view(fitted: Calibration) -> dict[str, Any]:
