@@ -1,6 +1,9 @@
 """Result tables out, as CSV and LAS."""
 
 import io
+import re
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import lasio
@@ -9,19 +12,22 @@ import pandas as pd
 
 from mww_plugin import __version__
 from mww_plugin.block.well import Well
-from mww_plugin.common.units import UnitSystem
+from mww_plugin.common.units import Unit, UnitSystem
 
+PRODUCT = "Mud Weight Window"
 _LABELS = {
     "us_ft": "us/ft",
+    "m_s": "m/s",
+    "ft_s": "ft/s",
     "g_cm3": "g/cm3",
     "api": "gAPI",
     "ohmm": "ohm.m",
     "mpa": "MPa",
     "sg": "g/cm3",
     "ppg": "lb/gal",
-    **{same: same for same in ("m", "ft", "psi", "deg")},
+    **{same: same for same in ("m", "ft", "in", "m3", "psi", "deg")},
 }
-_CODED = {
+CODED = {
     "lithology": ("shale", "silt", "sand", "carbonate", "salt", "coal"),
     "stability": ("stable", "critical", "unstable"),
     "cnn_stability": ("stable", "critical", "unstable"),
@@ -38,10 +44,20 @@ def in_units(table: pd.DataFrame, units: UnitSystem) -> pd.DataFrame:
 
 
 def split_unit(column: str) -> tuple[str, str]:
-    """A column's mnemonic and unit: pore_sg is PORE in g/cm3, and pore_mpa, to stay apart, PORE_PRESSURE."""
+    """A column's stem and unit: pore_sg is pore in g/cm3."""
     suffix = next((each for each in _LABELS if column.endswith("_" + each)), "")
-    stem = column.removesuffix("_" + suffix).upper()
-    return stem + "_PRESSURE" * (stem == "PORE" and suffix in ("mpa", "psi")), _LABELS.get(suffix, "")
+    return column.removesuffix("_" + suffix), "m" if column in ("x", "y") else _LABELS.get(suffix, "")
+
+
+def mnemonics(columns: Iterable[str]) -> dict[str, str]:
+    """Each column's stem in capitals. Beside pore_sg, which is PORE, pore_mpa is PORE_PRESSURE."""
+    parts = {column: split_unit(column) for column in columns}
+    stems = Counter(stem for stem, _ in parts.values())
+    names: dict[str, str] = {}
+    for column, (stem, unit) in parts.items():
+        name = re.sub(r"\W", "_", stem + "_pressure" * (stems[stem] > 1 and unit in ("MPa", "psi"))).upper()
+        names[column] = column.upper() if name in names.values() else name
+    return names
 
 
 def write_csv(table: pd.DataFrame, path: Path, decimals: int = 4) -> None:
@@ -54,15 +70,25 @@ def write_csv(table: pd.DataFrame, path: Path, decimals: int = 4) -> None:
     safe.to_csv(path, index=False, lineterminator="\n")
 
 
-def numeric_curves(profile: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
-    """The profile's numbers under their mnemonics, with the classes as codes, and each curve's unit."""
+def numeric_columns(profile: pd.DataFrame) -> pd.DataFrame:
+    """The profile's numbers, and its classes as codes."""
     codes = {
         name: profile[name].map({label: code for code, label in enumerate(labels, 1)})
-        for name, labels in _CODED.items()
+        for name, labels in CODED.items()
         if name in profile
     }
-    curves = profile.select_dtypes("number").assign(**codes).astype(float)
-    return curves.rename(columns=lambda name: split_unit(name)[0]), dict(map(split_unit, curves))
+    return profile.select_dtypes("number").assign(**codes).astype(float)
+
+
+def numeric_curves(profile: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The same under their mnemonics, and each curve's unit."""
+    curves = numeric_columns(profile)
+    names = mnemonics(curves)
+    return curves.rename(columns=names), {name: split_unit(column)[1] for column, name in names.items()}
+
+
+def one_line(name: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
 
 
 def write_las(profile: pd.DataFrame, well: Well, crs: str, units: UnitSystem, path: Path) -> None:
@@ -71,25 +97,41 @@ def write_las(profile: pd.DataFrame, well: Well, crs: str, units: UnitSystem, pa
     curves, depth = curves.rename(columns={"MD": "DEPT"}), units.depth
     las = lasio.LASFile()
     del las.version["DLM"]  # not part of LAS 2.0
-    las.well["WELL"], las.well["NULL"] = " ".join(well.name.split()), _NULL
-    las.well["SRVC"] = f"Mud Weight Window {__version__}"
-    las.params["LMF"] = lasio.HeaderItem("LMF", "", "KB", "Depths and mud weights count from the drill floor")
-    las.params["EKB"] = lasio.HeaderItem(
-        "EKB", depth.label, round(depth.convert(well.datum.kb), 3), "Drill floor above sea level"
-    )
-    las.params["CRS"] = lasio.HeaderItem("CRS", "", crs.replace(":", " "), "Of X and Y, in metres")
+    las.well["WELL"], las.well["NULL"] = one_line(well.name), _NULL
+    las.well["SRVC"] = f"{PRODUCT} {__version__}"
+    for item in _datum_and_place(well, crs, depth):
+        las.params[item.mnemonic] = item
     for name in curves:
-        codes = ", ".join(f"{code} {label}" for code, label in enumerate(_CODED.get(name.lower(), ()), 1))
+        codes = ", ".join(f"{code} {label}" for code, label in enumerate(CODED.get(name.lower(), ()), 1))
         las.append_curve(name, curves[name].to_numpy()[[0, -1]], unit=curve_units.get(name, depth.label), descr=codes)
-    header = io.StringIO()
+    header, step = io.StringIO(), depth.convert(1.0)
     las.write(
         header,
         version=2.0,
         STRT=round(curves.DEPT.iloc[0], 4),
         STOP=round(curves.DEPT.iloc[-1], 4),
-        STEP=round(depth.convert(1.0), 6),
+        STEP=round(step, 6) if np.allclose(np.diff(curves.DEPT), step, atol=0.001) else 0.0,
     )
     with path.open("w", encoding="utf-8") as file:
         # lasio formats one value at a time, which takes longer than the whole prediction.
         file.write(header.getvalue().rpartition("~A")[0] + "~ASCII\n")
         np.savetxt(file, curves.fillna(_NULL).to_numpy(), fmt="%.4f")
+
+
+def _datum_and_place(well: Well, crs: str, depth: Unit) -> list[lasio.HeaderItem]:
+    heights = (
+        ("EKB", well.datum.kb, "Drill floor above sea level"),
+        ("EGL", well.datum.ground, "Ground above sea level"),
+        ("WDEP", well.datum.water_depth, "Water depth"),
+    )
+    return [
+        lasio.HeaderItem("LMF", "", "KB", "Depths and mud weights count from the drill floor"),
+        *(
+            lasio.HeaderItem(name, depth.label, round(depth.convert(value), 3), meaning)
+            for name, value, meaning in heights
+            if value is not None
+        ),
+        lasio.HeaderItem("XCOORD", "m", round(well.path.x[0], 3), "Wellhead easting"),
+        lasio.HeaderItem("YCOORD", "m", round(well.path.y[0], 3), "Wellhead northing"),
+        lasio.HeaderItem("CRS", "", one_line(crs).replace(":", " "), "Of X and Y, in metres"),
+    ]

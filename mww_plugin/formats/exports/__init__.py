@@ -1,0 +1,1 @@
+"""A result out, for other platforms: one module for each format."""

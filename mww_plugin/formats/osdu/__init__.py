@@ -1,0 +1,1 @@
+"""Reading OSDU records and their sample files."""
