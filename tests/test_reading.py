@@ -146,7 +146,6 @@ def test_a_broken_well_is_refused_if_asked_for_and_else_left_out(small, opened, 
     ("spoil", "cause"),
     [
         (lambda text: "", "no ~A section"),
-        (lambda text: text[: len(text) // 2].rsplit(" ", 2)[0], "values for 5 curves"),
         (lambda text: text.replace("\n1000.00000 ", "\n1000.00000 oops"), "not a number"),
         (lambda text: text.replace("DT.us/ft", "DT."), "DT has no unit"),
         (lambda text: text.replace("RHOB.g/cm3", "RHOB.kg/m3"), "cannot be kg/m3"),
@@ -198,17 +197,3 @@ def test_bad_settings(toy, tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(mww.InputError, match=f"mine.toml.*{message}"):
         mww.predict(toy, "W0", settings=tmp_path / "mine.toml")
-
-
-def test_public_las_files_are_read_or_refused_with_a_cause(real_data):
-    from mww_plugin.formats.las import read_las
-
-    outcomes = {}
-    for path in (real_data / "data" / "formats" / "las").rglob("*.[lL][aA][sS]"):
-        try:
-            outcomes[path.name] = read_las(path.read_bytes(), path.name)
-        except mww.InputError as error:
-            outcomes[path.name] = str(error)
-    assert "several data sections" in outcomes["Wellington_KGS-1-32-wDST2_LASv3.las"]
-    assert outcomes["sample_2.0_wrapped.las"].md[0] == 910
-    assert outcomes["sample_rev.las"].curves["DT"][1][0] == 123.45

@@ -3,6 +3,12 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import to_metric
+from mww_plugin.physics.arrays import Array
+
 
 @dataclass(frozen=True)
 class CurveKind:
@@ -20,24 +26,96 @@ class CurveKind:
 
 
 CURVES = {
-    "sonic": CurveKind("DTC DT DTCO AC DTP DT4P DT24 DTLN DTLF DTL SONIC", "slowness", "us/ft", 40, 240),
-    "shear": CurveKind("DTS DTSM ACS DT4S DTSH", "slowness", "us/ft", 60, 1000),
-    "density": CurveKind("RHOB ZDEN DEN RHOZ DENS RHO ZDNC DENB", "density", "g/cm3", 1.1, 3.2),
-    "density_correction": CurveKind("DRHO ZCOR DENC HDRA DCOR", "density", "g/cm3", -2, 2),
-    "neutron": CurveKind("NPHI NEU TNPH NPOR CNL CNC", "fraction", "v/v", -0.1, 1),
-    "gamma": CurveKind("GR GRC SGR HSGR ECGR GRGC GAM GAMMA GAMN CGR", "gamma", "gAPI", 0, 1500),
+    "sonic": CurveKind(
+        "DTC DT DTCO AC DTP DT4P DT24 DTLN DTLF DTL SONIC DTCOMP DTC1 DTMN ACTC",
+        "slowness",
+        "us/ft",
+        40,
+        240,
+    ),
+    "shear": CurveKind("DTS DTSM ACS DT4S DTSH DTSHEAR", "slowness", "us/ft", 60, 1000),
+    "density": CurveKind(
+        "RHOB ZDEN DEN RHOZ DENS RHO ZDNC DENB RHO8 RHOM ROBB SBD2 BDCM HDEN DLDN",
+        "density",
+        "g/cm3",
+        1.1,
+        3.2,
+    ),
+    "density_correction": CurveKind("DRHO ZCOR DENC HDRA DCOR DLDC", "density", "g/cm3", -2, 2),
+    "neutron": CurveKind("NPHI NEU TNPH NPOR CNL CNC NPHI_LIM NPHL NCNPL", "fraction", "v/v", -0.1, 1),
+    "gamma": CurveKind(
+        "GR GRC SGR HSGR ECGR GRGC GAM GAMMA GAMN CGR GR_EDTC GR_ARC GRAM SGRC HGR GRD GSGR IDGR",
+        "gamma",
+        "gAPI",
+        0,
+        1500,
+    ),
     "resistivity": CurveKind(
-        "RDEP RD RT ILD LLD RILD RLLD RESD AT90 AF90 RLA5 HLLD", "resistivity", "ohm.m", 0.02, 1e5
+        "RDEP RD RT ILD LLD RILD RLLD RESD AT90 AF90 RLA5 HLLD RT90 AHT90 AO90 M2R9 HDRS P40H IDID",
+        "resistivity",
+        "ohm.m",
+        0.02,
+        1e5,
     ),
     "shallow_resistivity": CurveKind(
-        "RSHA RS LLS RLLS SFL SFLU RESS AT10 HLLS MSFL", "resistivity", "ohm.m", 0.02, 1e5
+        "RSHA RS LLS RLLS SFL SFLU RESS AT10 HLLS MSFL AF10 RT10 SGRD",
+        "resistivity",
+        "ohm.m",
+        0.02,
+        1e5,
     ),
-    "caliper": CurveKind("CALI CAL HCAL CALX CAL1 CALS C1", "diameter", "in", 2, 50),
+    "caliper": CurveKind("CALI CAL HCAL CALX CAL1 CALS C1 CAL2 DLCL", "diameter", "in", 2, 50),
     "bit_size": CurveKind("BS BIT BITSIZE", "diameter", "in", 2, 50),
 }
 
 
+ESSENTIAL = ("sonic", "density")
+_KINDS = {alias: name for name, kind in CURVES.items() for alias in kind.aliases.split()}
+_POSITIVE_NULLS = (999.25, 999.99, 9999.0, 9999.25, 9999.99)
+_OTHER_UNITS = {"slowness": ("us/ft", "us/m"), "density": ("g/cm3", "kg/m3")}
+
+
+def plain_mnemonic(mnemonic: str) -> str:
+    """Duplicates arrive as DT:1 and DT:2, or as DT_1 or DT[1]."""
+    return re.sub(r"([:_]\d{1,2}|\[\d\])$", "", mnemonic).upper()
+
+
+def kind_of(mnemonic: str) -> str:
+    """Its name in `CURVES`, or nothing for a curve that is not used."""
+    return _KINDS.get(plain_mnemonic(mnemonic), "")
+
+
 def candidates(kind: CurveKind, mnemonics: list[str]) -> list[str]:
-    """Those of a file's curves that are of this kind, best first. Duplicates arrive as DT:1 and DT:2."""
-    plain = {mnemonic: re.sub(r":\d+$", "", mnemonic).upper() for mnemonic in mnemonics}
-    return [mnemonic for alias in kind.aliases.split() for mnemonic in mnemonics if plain[mnemonic] == alias]
+    """Those of a file's curves that are of this kind, best first."""
+    aliases, plain = kind.aliases.split(), {mnemonic: plain_mnemonic(mnemonic) for mnemonic in mnemonics}
+    return sorted((each for each in mnemonics if plain[each] in aliases), key=lambda each: aliases.index(plain[each]))
+
+
+def in_metric(mnemonic: str, kind: CurveKind, unit: str, recorded: Array) -> Array:
+    """Without its nulls, declared or not. The unit must be stated, and must fit the values."""
+    null = (recorded <= -999) | (recorded > 1e9) | np.isin(recorded, _POSITIVE_NULLS)
+    values = np.where(null, np.nan, recorded)
+    # Zeros fill the gaps in some files, and say nothing of the unit.
+    readings = values[np.isfinite(values) & ((values != 0) | (kind.lowest <= 0))]
+    if not len(readings):
+        return np.full(len(values), np.nan)
+    factor = to_metric(kind.quantity, unit)
+    # Gamma ray and resistivity are only ever compared with themselves, so their unit may be left out.
+    if kind.quantity in ("gamma", "resistivity") and not re.search("mho|s/m", unit.lower()):
+        factor = factor or 1.0
+    if factor is None:
+        problem = f"has the unit {unit!r}, which is not one of {kind.quantity}" if unit.strip("_ ") else "has no unit"
+        raise InputError(f"curve {mnemonic} {problem}. Write its unit, such as {kind.unit}, in the curve section.")
+
+    def possible(scale: float | None) -> float:
+        scaled = readings * (scale or 1.0)
+        return float(np.mean((scaled >= kind.lowest) & (scaled <= kind.highest)))
+
+    # Slow shale in us/ft has the numbers of the fastest rock in us/m, so the typical value alone can mislead.
+    contradicted = possible(factor) < 0.8 and any(
+        possible(to_metric(kind.quantity, other)) > 0.99 for other in _OTHER_UNITS.get(kind.quantity, ())
+    )
+    typical = float(np.median(readings))
+    if contradicted or not kind.lowest <= typical * factor <= kind.highest:
+        raise InputError(f"curve {mnemonic} reads about {typical:.4g}, which cannot be {unit}. Correct its unit.")
+    return values * factor

@@ -1,34 +1,24 @@
 """Conditioning log runs and splicing them into one evenly sampled set (section 3.1 of the GSM paper)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.curves import CURVES, CurveKind, candidates
+from mww_plugin.block.curves import CURVES, ESSENTIAL, candidates, in_metric, plain_mnemonic
 from mww_plugin.block.findings import Finding, FindingError, Severity
+from mww_plugin.block.log_run import LogRun
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import to_metric
 from mww_plugin.physics.arrays import Array, fill_gaps, running_mean, running_sum
 
-_NULLS = (-999.25, -999.99, -999.9, -999.0, -9999.0, -9999.25, -9999.99, -99999.0, 9999.0, 999.25)
-_ESSENTIAL = ("sonic", "density")
+__all__ = ["LogRun", "Logs", "condition_logs", "is_long_enough", "require_sound_rows"]
+
 _DESPIKED = ("sonic", "shear", "density", "gamma", "resistivity", "shallow_resistivity")
 _SPIKE_WINDOW = 10.0  # metres; over a whole well, the 3-sigma rule would remove an overpressured interval
 _LONGEST_BRIDGE = 5.0
 _STUCK_LENGTH = 20.0
-
-
-@dataclass(frozen=True, eq=False)
-class LogRun:
-    """One file's curves as recorded: for each mnemonic, its unit and values. `md` is in metres."""
-
-    source: str
-    md: Array
-    curves: Mapping[str, tuple[str, Array]]
-    first_row: int | None = None
-    remarks: tuple[str, ...] = ()
+_MOST_BAD_ROWS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +32,11 @@ class Logs:
 
 def condition_logs(runs: Sequence[LogRun], *, well: str, mudline: float, td: float) -> Logs:
     """Where runs overlap the shallower one stands, because a deeper run starts inside the casing."""
-    cleaners = sorted((_Cleaner(run, well, mudline, td) for run in runs), key=lambda cleaner: cleaner.md[0])
+    runs = [each for run in runs for each in (run, *run.further) if not each.is_cut or is_long_enough(each.md)]
+    checked = sorted((_Cleaner(run, well, mudline, td) for run in runs), key=lambda cleaner: cleaner.md[0])
+    cleaners = [cleaner for cleaner in checked if is_long_enough(cleaner.md)]
     if not cleaners:
-        return Logs()
+        return Logs(findings=tuple(finding for cleaner in checked for finding in cleaner.findings))
     step = float(np.clip(round(min(cleaner.step for cleaner in cleaners), 4), 0.1, 1.0))
     start, end = cleaners[0].md[0], max(cleaner.md[-1] for cleaner in cleaners)
     md = start + step * np.arange(int((end - start) / step + 1e-6) + 1)
@@ -55,8 +47,25 @@ def condition_logs(runs: Sequence[LogRun], *, well: str, mudline: float, td: flo
             spliced[name] = (
                 np.where(np.isfinite(spliced[name]), spliced[name], resampled) if name in spliced else resampled
             )
-    findings = tuple(finding for cleaner in cleaners for finding in cleaner.findings)
-    return Logs(pd.DataFrame(spliced, index=pd.Index(md, name="md_m")), findings, tuple(run.source for run in runs))
+    findings = tuple(finding for cleaner in checked for finding in cleaner.findings)
+    sources = tuple(dict.fromkeys(run.source for run in runs))
+    return Logs(pd.DataFrame(spliced, index=pd.Index(md, name="md_m")), findings, sources)
+
+
+def require_sound_rows(run: LogRun) -> None:
+    """A few rows of the wrong length are only left out. More, or any other damage, spoil the run."""
+    too_many = len(run.bad_rows) > _MOST_BAD_ROWS * len(run.md)
+    for bad in run.bad_rows:
+        if bad.fatal or too_many:
+            raise InputError(f"line {bad.row} {bad.fault}. Mend it, or export the file again.")
+    steps = np.diff(run.md[np.isfinite(run.md) & (run.md >= 0)])
+    if min(np.sum(steps > 0), np.sum(steps < 0)) > max(0.05 * len(steps), 2):
+        raise InputError("its depths jump up and down, so values have slipped between columns. Export it again.")
+
+
+def is_long_enough(md: Array) -> bool:
+    known = md[np.isfinite(md) & (md >= 0)].round(4)
+    return bool(len(known) and np.ptp(known) >= 1)
 
 
 class _Cleaner:
@@ -64,13 +73,23 @@ class _Cleaner:
 
     def __init__(self, run: LogRun, well: str, mudline: float, td: float) -> None:
         self.run, self.well, self.mudline = run, well, mudline
-        self.findings = [Finding("suspect", run.source, None, well, remark) for remark in run.remarks]
+        try:
+            require_sound_rows(run)
+        except InputError as error:
+            raise self._error(str(error)) from None
+        self.findings = [Finding("suspect", run.source, None, well, remark) for remark in (*run.remarks, *run.ending)]
+        for bad in run.bad_rows[:1]:
+            more = f", and nor are {len(run.bad_rows) - 1:,} more like it" * (len(run.bad_rows) > 1)
+            message = f"it {bad.fault}, so is not read{more}."
+            self.findings.append(Finding("suspect", run.source, bad.row, well, message))
         # Rounded, so that a log in feet falls on the same depths as its twin in metres.
         known = np.flatnonzero(np.isfinite(run.md) & (run.md >= 0))
         self.md, first = np.unique(run.md[known].round(4), return_index=True)
         self.order = known[first]
-        if len(self.md) < 2 or self.md[-1] - self.md[0] < 1:
-            raise self._error("it holds under a metre of log. Export the file again, or remove it.")
+        if len(self.md) < 2:
+            raise self._error("it holds no log at depths below zero. Export the file again, or remove it.")
+        if not is_long_enough(self.md):
+            self._note("dropped", None, "it holds under a metre of log, so it is not used.")
         if np.median(self.md) > td or self.md[-1] > 1.5 * td:
             raise self._error(
                 f"its depths reach {self.md[-1]:,.0f} m, but the well's TD is {td:,.0f} m."
@@ -81,39 +100,24 @@ class _Cleaner:
         self.step = float(np.median(np.diff(self.md)))
 
     def curves(self) -> Iterator[tuple[str, Array]]:
+        """Of each kind the best that has values, and after it any others of the same mnemonic, to fill its gaps."""
         for name, kind in CURVES.items():
-            unusable = []
+            unusable, taken = [], ""
             for mnemonic in candidates(kind, list(self.run.curves)):
+                if taken and taken != plain_mnemonic(mnemonic):
+                    break
                 try:
-                    values = self._in_metric(mnemonic, kind)
+                    values = in_metric(mnemonic, kind, *self.run.curves[mnemonic])[self.order]
                 except InputError as error:
                     unusable.append(str(error))
                     continue
                 if np.isfinite(values).any():
+                    taken = plain_mnemonic(mnemonic)
                     yield name, self._cleaned(name, mnemonic, values)
-                    break
-            else:
-                if unusable and name in _ESSENTIAL:
-                    raise self._error(unusable[0])
+            if unusable and not taken and name in ESSENTIAL:
+                raise self._error(unusable[0])
             for reason in unusable:
                 self._note("dropped", None, reason)
-
-    def _in_metric(self, mnemonic: str, kind: CurveKind) -> Array:
-        unit, recorded = self.run.curves[mnemonic]
-        values = np.where(np.isin(recorded, _NULLS) | np.isinf(recorded), np.nan, recorded)[self.order]
-        if not np.isfinite(values).any():
-            return values
-        # Gamma ray and resistivity are only ever compared with themselves, so their unit may be left out.
-        factor = to_metric(kind.quantity, unit) or (1.0 if kind.quantity in ("gamma", "resistivity") else None)
-        if factor is None:
-            problem = (
-                f"has the unit {unit!r}, which is not one of {kind.quantity}" if unit.strip("_ ") else "has no unit"
-            )
-            raise InputError(f"curve {mnemonic} {problem}. Write its unit, such as {kind.unit}, in the curve section.")
-        typical = float(np.nanmedian(values))
-        if not kind.lowest <= typical * factor <= kind.highest:
-            raise InputError(f"curve {mnemonic} reads about {typical:.4g}, which cannot be {unit}. Correct its unit.")
-        return values * factor
 
     def _cleaned(self, name: str, mnemonic: str, values: Array) -> Array:
         kind = CURVES[name]
@@ -148,8 +152,7 @@ class _Cleaner:
         return running_sum(running_sum(marked, window) > window - 0.5, window) > 0.5
 
     def _note(self, severity: Severity, sample: int | None, message: str) -> None:
-        first = self.run.first_row
-        row = None if sample is None or first is None else first + int(self.order[sample])
+        row = None if sample is None or self.run.rows is None else int(self.run.rows[self.order[sample]])
         self.findings.append(Finding(severity, self.run.source, row, self.well, message))
 
     def _error(self, message: str) -> FindingError:

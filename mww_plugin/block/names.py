@@ -16,6 +16,11 @@ def _words(name: str) -> list[str]:
 @lru_cache(maxsize=16384)
 def well_key(name: str) -> str:
     """The same for 15/9-13, 15_9-13 and NO 15/9-13, and with or without leading zeros."""
+    name = re.sub(r"^(\d+)\.0$", r"\1", name)  # a numeric name that passed through a column of floats
+    if re.fullmatch(r"\d\d?-\d{3}-\d{5}(-\d\d){0,2}|\d{9,14}", name):
+        # An API number. Its last two pairs are 00 for the first bore and its first completion.
+        digits = name.replace("-", "")
+        return re.sub(r"(?<=\d{10})(00)+$", "", digits.zfill(len(digits) + len(digits) % 2)).lstrip("0") or "0"
     words = _words(name)
     return " ".join(words[1:] if len(words) > 3 and words[0] == "no" else words) or name
 

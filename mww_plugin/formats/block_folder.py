@@ -1,11 +1,8 @@
 """Opening a block folder."""
 
-import hashlib
-import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +10,19 @@ import pandas as pd
 
 from mww_plugin.block.block import Block, Fault
 from mww_plugin.block.findings import Finding, FindingError
-from mww_plugin.block.logs import LogRun
 from mww_plugin.block.names import well_key
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.top_order import tops_out_of_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats import las
-from mww_plugin.formats.block_tables import block_table, table_file, table_files
+from mww_plugin.formats.block_tables import block_table, read_hashed, table_file, table_files
 from mww_plugin.formats.coordinates import working_crs
 from mww_plugin.formats.faults import SIDECARS, read_faults
+from mww_plugin.formats.log_files import LogFile, logs_by_well
 from mww_plugin.formats.record_tables import RECORD_READERS, Records
 from mww_plugin.formats.settings_file import read_settings
 from mww_plugin.formats.surface_folder import find_surfaces
-from mww_plugin.formats.table import LARGEST_TABLE, Row, Table, read_bytes
+from mww_plugin.formats.table import LARGEST_TABLE, Row, Table
 from mww_plugin.formats.velocity_table import read_velocities
 from mww_plugin.formats.well_tables import Head, Heads, Surveys, Tops, blaming
 
@@ -68,11 +64,13 @@ class _Reader:
                 self.well_rows[well_key(row.text("well"))].append(row)
             else:
                 self.findings.append(Finding("dropped", wells.name, row.number, "", "the row names no well."))
+        self.names = _known_names(self.well_rows)
         tables = {name: self._table(name) for name in ("surveys", "tops", "velocities", *RECORD_READERS)}
         self.rows = {name: self._by_well(table) for name, table in tables.items()}
         self.surveys, self.tops = Surveys(tables["surveys"]), Tops(tables["tops"])
         self.records = [Records(name, tables[name]) for name in RECORD_READERS]
-        self.logs = self._logs_by_well()
+        self.logs, findings = logs_by_well(files.get("logs"), self.names)
+        self.findings += findings
 
     def block(self) -> Block:
         wells, crs = [], ""
@@ -85,7 +83,7 @@ class _Reader:
             except FindingError as error:
                 # The fault may lie in a parent's survey.
                 self.findings.append(replace(error.finding, well=rows[0].text("well")))
-        disorder = list(tops_out_of_order({well.name: well.picks for well in wells}, "tops.csv"))
+        disorder = list(tops_out_of_order({well.name: well.picks for well in wells}, self.tops.name))
         broken = {finding.well for finding in disorder if finding.severity == "error"}
         return Block(
             wells=tuple(well for well in wells if well.name not in broken),
@@ -118,7 +116,7 @@ class _Reader:
         # A planned well's rows of mud and casing are a programme, not a record.
         planned = row.text("status").lower() == "planned"
         records: dict[str, Any] = {
-            "log_sources": tuple(partial(_read_run, each, self.folder, name, self.hashes) for each in self.logs[key])
+            "log_sources": tuple(LogFile(each, self.folder, name, head.datum, self.hashes) for each in self.logs[key])
         }
         for table in self.records:
             records[table.name], findings = table.read(self.rows[table.name][key], name, path, head.datum)
@@ -167,7 +165,7 @@ class _Reader:
         for other in table_files(self.folder, name)[1:]:
             message = f"it is not read, because {path.name} is. Keep only the one that is up to date."
             self.findings.append(Finding("dropped", other.name, None, "", message))
-        content = _hashed(path, self.folder, LARGEST_TABLE, self.hashes)
+        content = read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
         table = block_table(path, content)
         if not table.sheet and not content.rstrip(b"\0").endswith((b"\n", b"\r")):
             self.unfinished[name] = len(content.splitlines())
@@ -176,36 +174,13 @@ class _Reader:
     def _by_well(self, table: Table) -> dict[str, list[Row]]:
         rows = defaultdict(list)
         for row in table:
-            rows[well_key(row.text("well"))].append(row)
+            key = well_key(row.text("well"))
+            rows[well_key(self.names[key]) if key in self.names else key].append(row)
         for key in sorted(rows.keys() - self.well_rows.keys()):
             first, count = rows[key][0], len(rows[key])
             message = f"no such well is in wells.csv, so {count} row{'s are' if count > 1 else ' is'} not used."
             self.findings.append(Finding("dropped", table.name, first.number, first.text("well")[:60], message))
         return rows
-
-    def _logs_by_well(self) -> dict[str, list[Path]]:
-        files = defaultdict(list)
-        for path in sorted(self.files["logs"].rglob("*")) if "logs" in self.files else ():
-            if path.suffix.lower() != ".las" or path.name.startswith("."):
-                continue
-            in_header = las.well_names(path)
-            in_name = [path.stem, re.sub(r"(?i)[\W_]*run[\W_]*\d*$", "", path.stem)]
-            by_header, by_name = (self._first_known(names) for names in (in_header, in_name))
-            report: Callable[..., Finding] = partial(Finding, file=path.relative_to(self.folder).as_posix(), row=None)
-            if key := by_header or by_name:
-                files[key].append(path)
-                if in_header and by_name and by_header != by_name:
-                    message = f"its header names {in_header[0]} and its file name {path.stem}. Check which is right."
-                    self.findings.append(report("suspect", well=self.well_rows[key][0].text("well"), message=message))
-            else:
-                message = (
-                    "neither its header's WELL or UWI nor its file name is a well of wells.csv, so it is not used."
-                )
-                self.findings.append(report("dropped", well="", message=message))
-        return files
-
-    def _first_known(self, names: list[str]) -> str | None:
-        return next((key for key in map(well_key, names) if key in self.well_rows), None)
 
     def _faults(self, crs: str) -> tuple[Fault, ...]:
         paths = [
@@ -218,31 +193,27 @@ class _Reader:
         if not paths:
             return ()
         if paths[0].is_file():
-            _hashed(paths[0], self.folder, LARGEST_TABLE, self.hashes)
+            read_hashed(paths[0], self.folder, LARGEST_TABLE, self.hashes)
         return read_faults(paths[0], crs)
 
     def _settings(self) -> Settings:
         path = self.files.get("settings.toml")
         if path is None:
             return Settings()
-        _hashed(path, self.folder, LARGEST_TABLE, self.hashes)
+        read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
         return read_settings(path)
+
+
+def _known_names(well_rows: Mapping[str, list[Row]]) -> dict[str, str]:
+    """Each well's name, by its key and by that of any uwi or api that is its alone."""
+    names = {key: rows[0].text("well") for key, rows in well_rows.items()}
+    owners = defaultdict(set)
+    for key, rows in well_rows.items():
+        for identifier in filter(None, (row.text(heading) for row in rows for heading in ("uwi", "api"))):
+            owners[well_key(identifier)].add(names[key])
+    return {key: min(wells) for key, wells in owners.items() if len(wells) == 1} | names
 
 
 def _is_used(row: Row) -> bool:
     with blaming(row):
         return row.used
-
-
-def _hashed(path: Path, folder: Path, limit: int, hashes: dict[str, str]) -> bytes:
-    content = read_bytes(path, limit)
-    hashes[path.relative_to(folder).as_posix()] = hashlib.sha256(content).hexdigest()
-    return content
-
-
-def _read_run(path: Path, folder: Path, well: str, hashes: dict[str, str]) -> LogRun:
-    source = path.relative_to(folder).as_posix()
-    try:
-        return las.read_las(_hashed(path, folder, las.LARGEST_LAS, hashes), source)
-    except InputError as error:
-        raise FindingError(Finding("error", source, None, well, str(error))) from None

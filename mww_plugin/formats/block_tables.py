@@ -1,9 +1,10 @@
 """Which file of a block's folder holds each table."""
 
+import hashlib
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.table import Table
+from mww_plugin.formats.table import Table, read_bytes
 
 READ_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt", ".csv.xlsx", ".csv.txt")
 _UNREAD_SUFFIXES = (".xls", ".ods", ".csv.xls", ".csv.ods")
@@ -21,6 +22,12 @@ def table_file(folder: Path, name: str) -> Path | None:
     if path and not path.name.lower().endswith(READ_SUFFIXES):
         raise InputError(f"{path.name} is in a format that is not read. Save it as {name}.xlsx or {name}.csv.")
     return path
+
+
+def read_hashed(path: Path, folder: Path, limit: int, hashes: dict[str, str]) -> bytes:
+    content = read_bytes(path, limit)
+    hashes[path.relative_to(folder).as_posix()] = hashlib.sha256(content).hexdigest()
+    return content
 
 
 def block_table(path: Path, content: bytes) -> Table:

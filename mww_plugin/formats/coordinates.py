@@ -1,5 +1,6 @@
 """Bringing positions from any CRS into one that is in metres."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -7,19 +8,45 @@ from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import to_metric
 from mww_plugin.physics.arrays import Array
 
 
 @lru_cache(maxsize=64)
 def parse_crs(text: str) -> CRS:
     try:
-        crs = CRS.from_user_input(text)
+        crs = CRS.from_user_input(re.sub(r"(?i)^(?:epsg[\W_]*)?(\d+)(?:\.0)?$", r"EPSG:\1", text))
     except CRSError:
         problem = f"{text[:40]!r} is not known" if text else "is missing"
         raise InputError(f"crs {problem}. Give it as a code, such as EPSG:23031.") from None
     if not (crs.is_projected or crs.is_geographic):
         raise InputError(f"crs {text} is not a map CRS. Give a projected or a geographic one.")
     return crs
+
+
+def parse_degrees(text: str) -> float | None:
+    """From degrees, minutes and seconds with any marks between them, or from degrees with a hemisphere."""
+    found = re.fullmatch(r"([NSEW+-]?)\s*(\d.{0,40}?)([NSEW]?)", re.sub("(?i)deg|min|sec", " ", text).strip().upper())
+    if found is None or re.search("[A-Z]", found[2]) or (found[1] and found[3]):
+        return None
+    parts = re.findall(r"\d+(?:[.,]\d+)?", found[2], re.ASCII)
+    if not 1 <= len(parts) <= 3 or not all(map(str.isdigit, parts[:-1])):
+        return None
+    numbers = [float(part.replace(",", ".")) for part in parts]
+    if numbers[0] > 180 or max(numbers[1:], default=0) > 60:
+        return None
+    degrees = sum(number / 60**place for place, number in enumerate(numbers))
+    return -degrees if found[1] + found[3] in ("S", "W", "-") else degrees
+
+
+def require_unit_of(crs: str, unit: str) -> None:
+    """Positions are in their CRS's own unit, so a heading that states another shows that one of the two is wrong."""
+    own = parse_crs(crs).axis_info[0]
+    expected = None if parse_crs(crs).is_geographic else own.unit_conversion_factor
+    if (to_metric("length", unit) or to_metric("angle", unit)) and not np.isclose(
+        to_metric("length", unit) or 0, expected or 0, rtol=1e-3
+    ):
+        raise InputError(f"x and y are headed {unit}, but the unit of {crs} is {own.unit_name}. Correct one of them.")
 
 
 def working_crs(crs: str, x: float, y: float) -> str:

@@ -1,108 +1,121 @@
-"""LAS files in, through lasio."""
+"""LAS files in: versions 1.2, 2.0 and 3.0."""
 
-import io
-import logging
 import re
-import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
-import lasio
 import numpy as np
 
-from mww_plugin.block.logs import LogRun
+from mww_plugin.block.curves import kind_of
+from mww_plugin.block.log_run import LogRun
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
+from mww_plugin.formats.las_data import Numbers, parse_number, read_numbers
+from mww_plugin.formats.las_sections import DataSection, data_sections, header_items, split_sections
+from mww_plugin.formats.log_header import LogHeader
+from mww_plugin.physics.arrays import Array
 
 LARGEST_LAS = 500_000_000
-_HEADER_BYTES = 200_000
-_DATA_SECTION = re.compile(r"^[ \t]*~(A|Log_Data).*\n", re.MULTILINE | re.IGNORECASE)
-
-# What matters among lasio's remarks is checked here, and reported with its file and well.
-logging.getLogger("lasio").addHandler(logging.NullHandler())
+NO_LOGS = "it is not a whole LAS file: there is no ~A section. Export it again, or remove it."
+_HEADER_BYTES = 65_536
+_VERTICAL = re.compile(r"(SS)?TVD|Z$|ELEV")
+_TIME = re.compile(r"E?TIM|TWT|OWT|DATE")
+_MEASURED = re.compile(r"MD|DEPTH?|DEPTH?_MD|MDEPTH")
 
 
 def well_names(path: Path) -> list[str]:
-    """The header's WELL and UWI. Nothing below the header is read, and a broken header names no well."""
+    """The names in the header. Only the file's start is read, and a broken header names no well."""
     try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            header = _DATA_SECTION.split(file.read(_HEADER_BYTES))[0]
-        items = lasio.read(io.StringIO(header), ignore_data=True, ignore_header_errors=True).well
-        return [name for key in ("WELL", "UWI") if key in items and (name := str(items[key].value).strip())]
-    except Exception:  # lasio raises many kinds; the file's fault is reported when its logs are needed
+        with path.open("rb") as file:
+            return LogHeader(header_items(split_sections(file.read(_HEADER_BYTES)))).names
+    except (OSError, InputError):  # the file's fault is reported when its logs are needed
         return []
 
 
 def read_las(content: bytes, source: str) -> LogRun:
-    text = io.StringIO(content.decode("utf-8-sig", errors="replace"), newline=None).getvalue().rstrip("\x1a \n") + "\n"
-    section = _DATA_SECTION.search(text)
-    if section is None:
-        raise InputError("it is not a whole LAS file: there is no ~A section. Export it again, or remove it.")
-    if re.search(r"\n[ \t]*~", text[section.end() :]) or re.search(r"(?im)^~\w+_data", text[: section.start()]):
-        raise InputError("it has several data sections, which cannot be read safely. Export the logs as LAS 2.0.")
-    first_row = text.count("\n", 0, section.end()) + 1
-    header = _parse(text[: section.start()], ignore_data=True)
-    if not header.curves:
+    """The first run in the file, which carries any others as its `further` ones."""
+    first, *further = (read_run(each, source) for each in log_sections(data_sections(split_sections(content))))
+    return replace(first, further=tuple(further))
+
+
+def log_sections(sections: Iterable[DataSection]) -> list[DataSection]:
+    logs = [each for each in sections if each.section.subject == "log"]
+    if not logs:
+        raise InputError(NO_LOGS)
+    if len(wells := sorted({each.stated("WELL") for each in logs} - {""})) > 1:
+        raise InputError(f"it holds the logs of both {wells[0]} and {wells[1]}. Split it, or use `mww import`.")
+    return logs
+
+
+def stated_depth_factor(unit: str) -> float:
+    if factor := to_metric("length", unit):
+        return factor
+    problem = f"is in {unit[:60]}" if unit.strip("_") else "has no unit"
+    raise InputError(f"its depth {problem}. Write m or ft on the first curve and on STRT.")
+
+
+def read_run(data: DataSection, source: str, depth_factor: Callable[[str], float] = stated_depth_factor) -> LogRun:
+    """`depth_factor` is given the unit that the file states, or the two if they disagree."""
+    if not data.columns:
         raise InputError("it lists no curves. Export it again, or remove it.")
-    wrapped = "WRAP" in header.version and str(header.version["WRAP"].value).upper() == "YES"
-
-    def require_whole_rows(data: str) -> None:
-        if not wrapped:
-            _require_columns(data, len(header.curves), first_row)
-
-    require_whole_rows(text[section.end() :].split("\n", 1)[0])
-    try:
-        las = _parse(text)
-        columns = [np.asarray(curve.data, float) for curve in las.curves]
-    except ValueError as error:
-        require_whole_rows(text[section.end() :])
-        raise InputError("its data are not all numbers in whole rows. Export it again, or remove it.") from error
-    md = columns[0] * _depth_factor(las)
-    steps = np.diff(md)
-    if not (np.all(steps > 0) or np.all(steps < 0)):
-        require_whole_rows(text[section.end() :])
-        if min(np.sum(steps > 0), np.sum(steps < 0)) > max(0.05 * len(steps), 2):
-            raise InputError("its depths jump up and down, so values have slipped between columns. Export it again.")
-    curves = {
-        curve.mnemonic: (str(curve.unit), values) for curve, values in zip(las.curves[1:], columns[1:], strict=True)
-    }
-    return LogRun(source, md, curves, None if wrapped else first_row, _cut_short(las, columns[0]))
+    names = numbered([each.name or "UNNAMED" for each in data.columns])
+    index = _index(data)
+    factor = depth_factor(_depth_unit(data, index))
+    numbers = read_numbers(data, {index, *(at for at, name in enumerate(names) if kind_of(name))}, index)
+    columns, null = np.ascontiguousarray(numbers.values.T), parse_number(data.stated("NULL"))
+    # A depth that equals a positive null is a true depth.
+    md = columns[index] * factor
+    remarks = _remarks_on_ends(data, numbers, columns[index] if index == 0 else np.empty(0), factor)
+    columns[columns == null] = np.nan
+    curves = {name: (data.columns[at].unit, columns[at]) for at, name in enumerate(names) if at != index}
+    bad_rows = tuple(replace(each, md=each.md * factor) for each in numbers.bad_rows)
+    return LogRun(source, md, curves, numbers.rows, ending=remarks, bad_rows=bad_rows, zero=LogHeader(data.header).zero)
 
 
-def _parse(text: str, **options: bool) -> lasio.LASFile:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return lasio.read(io.StringIO(text), ignore_header_errors=True, **options)
-    except Exception as error:  # lasio raises many kinds for a damaged file
-        raise InputError("it cannot be read as LAS. Export it again, or remove it.") from error
+def numbered(names: list[str]) -> list[str]:
+    """Curves of one name become DT:1 and DT:2."""
+    total, seen = Counter(names), Counter[str]()
+    unique = []
+    for name in names:
+        seen[name] += 1
+        unique.append(f"{name}:{seen[name]}" if total[name] > 1 else name)
+    return unique
 
 
-def _require_columns(data: str, count: int, first_row: int) -> None:
-    for number, line in enumerate(data.split("\n"), first_row):
-        cells = line.split("#")[0].split()
-        if len(cells) != count and "," in line:
-            cells = line.split(",")
-        if cells and len(cells) != count:
-            raise InputError(
-                f"line {number} has {len(cells)} values for {count} curves. Mend it, or export the file again."
-            )
-        if not all(re.fullmatch(r"\s*(?i:[-+\d.,e]+|nan|-?inf)\s*", cell) for cell in cells):
-            raise InputError(f"line {number} holds something that is not a number. Mend it, or export the file again.")
+def _index(data: DataSection) -> int:
+    """The first curve, or the measured depth that a file sampled in vertical depth also has."""
+    first = data.columns[0]
+    if _VERTICAL.match(first.name) or re.search(r"(?i)^\W*\d*\s*(true vertical|tvd)", first.description):
+        measured = [at for at, each in enumerate(data.columns) if at and _MEASURED.fullmatch(each.name)]
+        if measured:
+            return measured[0]
+        raise InputError(f"it is indexed by vertical depth ({first.name}). Export it against measured depth.")
+    if _TIME.match(first.name) or first.unit.lower() in ("s", "ms", "sec"):
+        raise InputError(f"it is indexed by time ({first.name}). Export it against measured depth.")
+    return 0
 
 
-def _depth_factor(las: lasio.LASFile) -> float:
-    index = las.curves[0]
-    if re.match("TVD|E?TIM|TWT|OWT", index.mnemonic.upper()):
-        raise InputError(f"it is indexed by {index.mnemonic}. Export it against measured depth.")
-    stated = [index.unit, *([las.well["STRT"].unit] if "STRT" in las.well else [])]
-    factors = {factor for unit in stated if (factor := to_metric("length", unit))}
-    if len(factors) != 1:
-        problem = f"is in {stated[0]} in the curve section, but STRT is in {stated[1]}" if factors else "has no unit"
-        raise InputError(f"its depth {problem}. Write m or ft on both.")
-    return factors.pop()
+def _depth_unit(data: DataSection, index: int) -> str:
+    curve, start = data.columns[index], data.header.get("STRT")
+    # A space ends a unit, so "0.1 in" arrives in two parts.
+    own = curve.text if curve.unit in ("0.1", ".1") else curve.unit
+    stated = [unit for unit in (own, start.unit if start and index == 0 else "") if to_metric("length", unit)]
+    if len({round(to_metric("length", unit) or 0, 4) for unit in stated}) > 1:
+        return f"{stated[0]} by its curve and {stated[1]} by STRT"
+    return stated[0] if stated else own
 
 
-def _cut_short(las: lasio.LASFile, depth: np.ndarray) -> tuple[str, ...]:
-    stop = las.well["STOP"].value if "STOP" in las.well else None
-    if len(depth) and isinstance(stop, (float, int, np.number)) and stop > np.nanmax(depth) + 5:
-        return (f"the data end at {np.nanmax(depth):,.0f}, but STOP is {stop:,.0f}. The file may be cut short.",)
-    return ()
+def _remarks_on_ends(data: DataSection, numbers: Numbers, depth: Array, factor: float) -> tuple[str, ...]:
+    """The data decide. STRT, STOP and STEP are often left over from an earlier edit."""
+    remarks = []
+    if numbers.unfinished_row:
+        remarks.append(f"line {numbers.unfinished_row} is not read, because it may be only half written.")
+    stop = parse_number(data.header["STOP"].value) if "STOP" in data.header else None
+    known = depth[np.isfinite(depth) & (depth >= 0)]
+    if len(known) and stop is not None and stop >= 0:
+        beyond = stop - known.max() if known[-1] >= known[0] else known.min() - stop
+        if beyond * factor > 5:
+            remarks.append(f"the data end at {known[-1]:,.0f}, but STOP is {stop:,.0f}. The file may be cut short.")
+    return tuple(remarks)

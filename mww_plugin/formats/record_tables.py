@@ -11,12 +11,18 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.well import TEST_KINDS, Well, record_table
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.table import LARGEST_TABLE, Quantity, Row, Table, read_bytes
+from mww_plugin.formats.table import LARGEST_TABLE, Quantity, Row, Table, as_heading, read_bytes
 from mww_plugin.physics.overburden import mud_pressure
 
 MUD_RANGE = (0.7, 2.8)
 _PAST_TD = 30.0  # drillers' and loggers' depths differ by this much
-_KINDS = {kind.lower(): kind for kind in TEST_KINDS} | {"fmt": "RFT", "losses": "loss", "elot": "XLOT"}
+_KINDS = {kind.lower(): kind for kind in TEST_KINDS} | {
+    **dict.fromkeys(("leak_off", "leak_off_test", "leakoff"), "LOT"),
+    **dict.fromkeys(("elot", "extended_leak_off_test"), "XLOT"),
+    **dict.fromkeys(("losses", "lost_circulation"), "loss"),
+    "formation_integrity_test": "FIT",
+    "fmt": "RFT",
+}
 
 Record = dict[str, object]
 RowReader = Callable[[Row, float], Record]
@@ -34,7 +40,7 @@ def _tests(table: Table) -> RowReader:
     weight = table.quantity("emw", "density", required=not pressure)
 
     def read(row: Row, tvd: float) -> Record:
-        kind = _KINDS.get(row.text("kind").lower())
+        kind = _KINDS.get(as_heading(row.text("kind")))
         if kind is None:
             raise InputError(f"kind {row.text('kind')[:20]!r} is not one of {', '.join(TEST_KINDS)}.")
         per_sg = float(mud_pressure(1.0, np.asarray(tvd)))
@@ -100,9 +106,9 @@ class Records:
 def read_mud_programme(source: Path | pd.DataFrame, well: Well) -> pd.DataFrame:
     """A file like mud.csv, with or without its column of wells. Here a bad row is an error."""
     if isinstance(source, Path):
-        table = Table(source.name, read_bytes(source, LARGEST_TABLE), anchor="md")
+        table = Table(source.name, read_bytes(source, LARGEST_TABLE), anchor="md", layout="mud")
     else:
-        table = Table("the mud table", source.to_csv(index=False).encode(), anchor="md")
+        table = Table("the mud table", source.to_csv(index=False).encode(), anchor="md", layout="mud")
     md, read = table.quantity("md", "length", required=True), _mud(table)
     records = []
     for row in table:

@@ -1,11 +1,18 @@
-"""Splitting a table's text into cells."""
+"""Turning a table's bytes into text, and its lines into cells."""
 
 import csv
 import re
 from collections.abc import Iterator
 
+import charset_normalizer
+
 SPACES = " "  # as a delimiter, any run of white space
 _LONGEST_LINE = 100_000
+
+
+def decode(content: bytes, *also: str) -> str:
+    encodings = ["utf_8", "utf_16", "cp1252", *also]
+    return str(charset_normalizer.from_bytes(content, threshold=1, cp_isolation=encodings).best() or "")
 
 
 def split_words(line: str) -> list[str]:

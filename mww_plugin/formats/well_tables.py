@@ -12,8 +12,11 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.tops import LEVELS, Top
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import parse_crs, transform
-from mww_plugin.formats.table import Row, Table
+from mww_plugin.formats.coordinates import parse_crs, parse_degrees, require_unit_of, transform
+from mww_plugin.formats.table import Quantity, Row, Table
+from mww_plugin.physics.arrays import Array
+
+_SEABED = re.compile(r"sea.?(bed|floor)|mud.?line|water.?bottom", re.IGNORECASE)
 
 
 @contextmanager
@@ -47,24 +50,58 @@ class Heads:
     def read(self, row: Row) -> Head:
         with blaming(row):
             water_depth, ground = row.optional(self.water_depth), row.optional(self.ground)
+            if water_depth == 0 and not ground:
+                raise InputError(
+                    "water_depth_m is 0, as exports write one that was lost. Give it, or onshore give only ground_m."
+                )
             # People fill the column that does not apply with a zero.
             if water_depth is not None and ground is not None and 0 in (water_depth, ground):
                 water_depth, ground = (water_depth, None) if water_depth else (None, ground)
             datum = Datum(kb=row.required(self.kb), water_depth=water_depth, ground=ground)
-            x, y = row.required(self.x), row.required(self.y)
+            x, y = (_coordinate(row, each) for each in (self.x, self.y))
+            require_unit_of(row.text("crs"), row.table.unit_of("x"))
             if parse_crs(row.text("crs")).is_projected and abs(x) <= 180 and abs(y) <= 90 and (x % 1 or y % 1):
                 raise InputError("x and y look like degrees, but the crs is projected. Give a crs such as EPSG:4326.")
             transform(np.array([x]), np.array([y]), row.text("crs"), row.text("crs"))
             return Head(x, y, row.text("crs"), datum, row.required(self.td))
 
 
+def _coordinate(row: Row, quantity: Quantity) -> float:
+    text = row.text(quantity.name)
+    if parse_crs(row.text("crs")).is_geographic:
+        degrees = parse_degrees(text)
+        if degrees is not None:
+            return degrees
+    return row.required(quantity)
+
+
+def _angle_columns(table: Table) -> tuple[Quantity, Quantity]:
+    """Angles with no unit are in degrees only if some are too large to be radians."""
+    bare = table.plain("inclination"), table.plain("azimuth")
+    wholes = (re.match(r"\d{1,3}\b", row.text(each.name)) for each in bare if each for row in table)
+    if all(bare) and any(whole and int(whole[0]) > 6 for whole in wholes):
+        return bare
+    return table.quantity("inclination", "angle"), table.quantity("azimuth", "angle")
+
+
+def _spare(table: Table, stem: str) -> Quantity:
+    """A length that can stand in for another. Without a unit it is just a column of the user's own."""
+    return Quantity(stem, ()) if stem in table.headings else table.quantity(stem, "length")
+
+
 class Surveys:
     def __init__(self, table: Table) -> None:
         self.md = table.quantity("md", "length", required=True)
-        self.angles = (table.quantity("inclination", "angle"), table.quantity("azimuth", "angle"))
-        self.position = (table.quantity("tvd", "length"), table.plain("x"), table.plain("y"))
+        self.angles = _angle_columns(table)
+        tvd, tvdss = table.quantity("tvd", "length"), _spare(table, "tvdss")
+        place, offsets = (table.plain("x"), table.plain("y")), (_spare(table, "east"), _spare(table, "north"))
+        self._subsea, self._from_head = not tvd, not all(place)
+        self.position = (tvd or tvdss, *(offsets if self._from_head else place))
         if len(table) and not (all(self.angles) or all(self.position)):
-            raise InputError(f"{table.name} needs either inclination_deg and azimuth_deg, or tvd_m, x and y. Add them.")
+            raise InputError(
+                f"{table.name} needs inclination_deg and azimuth_deg, or tvd_m with x and y or with east_m and north_m."
+                " Add them."
+            )
 
     def read(self, rows: Sequence[Row], head: Head, crs: str, shared: Sequence[Sequence[Row]] = ()) -> WellPath:
         """`shared` are the surveys of its parent, that one's parent and so on. Each holds above the one before."""
@@ -100,23 +137,44 @@ class Surveys:
                 )
             if by_angles:
                 return WellPath.from_angles(x, y, head.td, md, *columns)
-            positions = np.column_stack([columns[0], *transform(columns[1], columns[2], head.crs, crs)])
-            return WellPath.from_positions(x, y, head.td, md, positions)
+            tvd, east, north = columns
+            if self._from_head:
+                east, north = x + east, y + north
+            else:
+                require_unit_of(head.crs, rows[0].table.unit_of("x"))
+                east, north = transform(east, north, head.crs, crs)
+            if self._subsea:
+                tvd = head.datum.kb + tvd * (1 if tvd[-1] >= tvd[0] else -1)
+            _require_drill_floor(md, tvd, np.hypot(east - x, north - y), head.datum)
+            return WellPath.from_positions(x, y, head.td, md, np.column_stack([tvd, east, north]))
+
+
+def _require_drill_floor(md: Array, tvd: Array, reach: Array, datum: Datum) -> None:
+    """In near-vertical hole, only a subsea depth falls short of measured depth by the drill floor's height."""
+    first = min(int(md[0] == 0), len(md) - 1)
+    near_vertical = reach[first] ** 2 < md[first] * datum.kb / 4
+    if datum.kb > 5 and near_vertical and abs(md[first] - tvd[first] - datum.kb) < 1.5:
+        raise InputError("tvd_m seems to count from sea level. Call it tvdss_m, or give it from the drill floor.")
 
 
 class Tops:
     def __init__(self, table: Table) -> None:
         table.require("top")
-        self.tvdss = table.quantity("tvdss", "length")
-        self.md = table.quantity("md", "length", required=not self.tvdss)
+        self.name = table.name
+        tvdss, z, tvd = table.quantity("tvdss", "length"), _spare(table, "z"), _spare(table, "tvd")
+        self.md = table.quantity("md", "length", required=not (tvdss or z or tvd))
+        # Beside measured depths these two are only for the reader, and may be from an earlier survey.
+        heights = Quantity(z.name, tuple((heading, -factor) for heading, factor in z.columns))
+        self.vertical = tvdss if tvdss or self.md else heights or tvd
+        self._from_floor = self.vertical is tvd
         self.base, self.uncertainty = table.quantity("base_md", "length"), table.quantity("uncertainty", "length")
 
     def read(self, rows: Sequence[Row], path: WellPath, datum: Datum, *, planned: bool) -> tuple[Top, ...]:
         """Where a row has both depths, a planned well takes the subsea one, which survives a change of path."""
         tops = []
-        for row in rows:
+        for row, tvdss in zip(rows, self._subsea(rows, datum), strict=True):
             with blaming(row):
-                tops.append(self._top(row, path, datum, planned))
+                tops.append(self._top(row, tvdss, path, datum, planned))
         mudline = path.md_at(datum.mudline)
         airborne = [(row, top) for row, top in zip(rows, tops, strict=True) if top.md < mudline - 10]
         if len({(top.level, top.name) for _, top in airborne}) > len({top.level for _, top in airborne}):
@@ -126,14 +184,32 @@ class Tops:
         return tuple({(top.name, top.md, top.level): top for top in tops}.values())
 
     def contradictions(self, rows: Sequence[Row], path: WellPath, datum: Datum) -> Iterator[Finding]:
-        for row in rows:
-            md, tvdss = row.optional(self.md), row.optional(self.tvdss)
+        for row, tvdss in zip(rows, self._subsea(rows, datum), strict=True):
+            md = row.optional(self.md)
             if md is not None and tvdss is not None and _disagree(md, tvdss, path, datum, 10.0):
                 message = f"{row.text('top')}: md_m and tvdss_m disagree on this path. Correct or remove one."
                 yield Finding("suspect", row.table.name, row.number, row.text("well"), message)
+            if md is not None and _SEABED.fullmatch(row.text("top")) and abs(path.tvd_at(md) - datum.mudline) > 10:
+                message = (
+                    f"the seabed is picked at {md:,.0f} m, but kb_m and water_depth_m put it at {datum.mudline:,.0f} m."
+                    " Check them, and that the tops count from the drill floor."
+                )
+                yield Finding("suspect", row.table.name, row.number, row.text("well"), message)
 
-    def _top(self, row: Row, path: WellPath, datum: Datum, planned: bool) -> Top:
-        name, md, tvdss = row.text("top"), row.optional(self.md), row.optional(self.tvdss)
+    def _subsea(self, rows: Sequence[Row], datum: Datum) -> list[float | None]:
+        """The sign is turned where that alone brings all of a well's tops from the air into the ground."""
+        depths = []
+        for row in rows:
+            with blaming(row):
+                depths.append(row.optional(self.vertical))
+        if self._from_floor:
+            return [None if each is None else each - datum.kb for each in depths]
+        known = [each for each in depths if each is not None]
+        turned = known and min(known) < -datum.kb - 1 and datum.kb - max(known) > datum.mudline - 10
+        return [-each if turned and each is not None else each for each in depths]
+
+    def _top(self, row: Row, tvdss: float | None, path: WellPath, datum: Datum, planned: bool) -> Top:
+        name, md = row.text("top"), row.optional(self.md)
         if not name:
             raise InputError("the top has no name. Fill it in.")
         if md is None or (planned and tvdss is not None and _disagree(md, tvdss, path, datum, 1.0)):

@@ -1,7 +1,9 @@
 """Keeping a block open, with its logs and calibration, for as long as its files do not change."""
 
 import hashlib
+import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,27 +13,45 @@ if TYPE_CHECKING:
     from mww_plugin.block.block import Block
 
 _LARGEST_HASHED = 4_000_000
+_COARSEST_CLOCK = 3.0  # seconds
+
+
+@dataclass(frozen=True)
+class _State:
+    status: tuple[int | None, ...]
+    digest: bytes | None = None
 
 
 class BlockCache:
+    """After a change the block is read again, and takes over all the work that the change leaves true."""
+
     def __init__(self) -> None:
-        self._kept: tuple[object, Block] | None = None
+        self._block: Block | None = None
+        self._folder = ""
+        self._states: dict[Path, _State] = {}
 
     def open(self, folder: str) -> "Block":
-        # Taken before reading, so that a file which changes meanwhile is read again next time.
-        state = (folder, [_state(path) for path in _files(Path(folder))])
-        if self._kept is None or self._kept[0] != state:
+        if folder != self._folder:
             self.forget()
-            self._kept = (state, mww_plugin.open_block(folder))
-        return self._kept[1]
+        # Taken before reading, so that a file which changes meanwhile is read again next time.
+        looks = {path: _look(path, self._states.get(path)) for path in _files(Path(folder))}
+        changed = {path for path, (_, same) in looks.items() if not same} | (self._states.keys() - looks.keys())
+        if self._block is None:
+            self._block = mww_plugin.open_block(folder)
+        elif changed:
+            from mww_plugin.formats.reopening import reopen_block
+
+            self._block = reopen_block(self._block, Path(folder), changed)
+        self._folder, self._states = folder, {path: state for path, (state, _) in looks.items()}
+        return self._block
 
     def forget(self) -> None:
-        self._kept = None
+        self._block, self._states = None, {}
 
 
 def _files(folder: Path) -> Iterator[Path]:
     entries = sorted(folder.glob("*"))
-    if not any(entry.name.lower() == "wells.csv" for entry in entries):
+    if not any(entry.name.lower().startswith("wells.") for entry in entries):
         return  # not a block, and perhaps a whole disk
     for entry in entries:
         if not entry.is_dir():
@@ -42,12 +62,23 @@ def _files(folder: Path) -> Iterator[Path]:
             yield from (path for path in inside if path.parent not in results and not path.is_dir())
 
 
-def _state(path: Path) -> tuple[object, ...]:
-    """Some file systems keep time to two seconds, so the tables, which people edit, are compared by content too."""
+def _look(path: Path, earlier: _State | None) -> tuple[_State, bool]:
+    """The file's state, and whether it is as it was.
+
+    Some file systems keep time to two seconds. So the tables, which people edit, are compared by content too, and so is
+    any file that was written so lately that another write could leave its time the same.
+    """
     try:
-        status = path.stat()
-        hashed = path.is_file() and path.suffix.lower() != ".las" and status.st_size <= _LARGEST_HASHED
-        digest = hashlib.sha256(path.read_bytes()).digest() if hashed else None
+        found = path.stat()
+        status = (found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino)
+        recent = abs(time.time() - found.st_mtime) < _COARSEST_CLOCK
+        watched = recent or (path.suffix.lower() != ".las" and found.st_size <= _LARGEST_HASHED)
+        digest = None
+        if path.is_file() and (watched or (earlier and earlier.digest)):
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").digest()
     except OSError as error:
-        return path, error.errno
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, digest
+        state = _State((error.errno,))
+        return state, state == earlier
+    same = earlier is not None and earlier.status == status and earlier.digest in (None, digest)
+    return _State(status, digest if watched else None), same

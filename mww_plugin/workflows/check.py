@@ -62,7 +62,7 @@ def check(block: Block, *, progress: Progress = quiet) -> Check:
             findings.append(error.finding)
             record["status"] = "broken"
         records.append(record | {name: len(getattr(well, name)) for name in ("tests", "mud", "casing", "cores")})
-        findings += _doubtful_tops(well, wells_with, len(block.wells))
+        findings += _doubtful_tops(well, wells_with, block)
     read = {record["well"] for record in records}
     unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in read)
     records += [{"well": name, "status": "broken"} for name in unread]
@@ -73,13 +73,15 @@ def check(block: Block, *, progress: Progress = quiet) -> Check:
     return Check(pd.DataFrame(records, columns=columns), table)
 
 
-def _doubtful_tops(well: Well, wells_with: pd.Series, well_count: int) -> list[Finding]:
+def _doubtful_tops(well: Well, wells_with: pd.Series, block: Block) -> list[Finding]:
+    file = next((name for name in block.hashes if name.lower().startswith("tops.")), "tops.csv")
+
     def suspect(row: int | None, message: str) -> Finding:
-        return Finding("suspect", "tops.csv", row, well.name, message)
+        return Finding("suspect", file, row, well.name, message)
 
     found = [] if well.picks else [suspect(None, "it has no tops, so it cannot be matched.")]
     for top in well.picks:
-        if top.key and well_count > 2 and wells_with[top.key] == 1:
+        if top.key and len(block.wells) > 2 and wells_with[top.key] == 1:
             found.append(suspect(top.row, f"no other well has a top called {top.name}, so it ties nothing."))
         if well.drilled and top.md > well.path.td + 1:
             found.append(suspect(top.row, f"{top.name} at {top.md:,.0f} m lies below TD."))
