@@ -51,9 +51,8 @@ def save_well(block_folder: str | Path, well: Well, *, replace: bool = False) ->
     check_well_name(well.name)
     limit = deepest_top(well.path.td)
     well = with_fields(well, picks=tuple(top for top in well.picks if top.md <= limit))
-    files = {each.name.lower(): each for each in sorted(folder.iterdir())}
-    heads = TableEdit(files["wells.csv"])
-    tops, surveys = (TableEdit(files.get(name, folder / name), like=heads) for name in ("tops.csv", "surveys.csv"))
+    heads = TableEdit.of(folder, "wells")
+    tops, surveys = (TableEdit.of(folder, name, like=heads) for name in ("tops", "surveys"))
     listed = any(well_key(row.text("well")) == well_key(well.name) for row in heads.table)
     saved = block[well.name] if listed else None
     name = next((row.text("well") for row in heads.rows_of(well.name)), as_text(well.name))

@@ -3,16 +3,20 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.table import LARGEST_TABLE, Quantity, Row, Table, decode, read_bytes
+from mww_plugin.formats.block_tables import block_table, table_file
+from mww_plugin.formats.table import LARGEST_TABLE, Quantity, Row, decode, read_bytes
+from mww_plugin.formats.table_text import SPACES
 
 Cells = Mapping[str, str]
+_NEW_UNITS = {"angle": "deg", "density": "sg", "pressure": "mpa", "diameter": "in", "velocity": "m_s"}
 
 
 class TableEdit:
@@ -21,7 +25,7 @@ class TableEdit:
     def __init__(self, path: Path, like: "TableEdit | None" = None) -> None:
         self.path = path
         self.original = read_bytes(path, LARGEST_TABLE) if path.exists() else b""
-        self.table = Table(path.name, self.original)
+        self.table = block_table(path, self.original)
         self._headings = list(self.table.headings)
         self._changed: dict[int, str] = {}
         self._inserted: dict[int, list[Cells]] = defaultdict(list)
@@ -32,12 +36,44 @@ class TableEdit:
         self._unit: str = like._unit if like else "m"
         self._lines: list[str] = ["\ufeff" * bool(like and like._lines[0].startswith("\ufeff")) + self._ending]
         self._header = 0
-        if self._headings:
+        self._is_fixed = bool(self.table.sheet) or self.table.delimiter == SPACES
+        if self._headings and not self._is_fixed:
             self._adopt_manner()
 
-    def rows_of(self, well: str) -> list[Row]:
-        """Those in use. The others are the user's notes."""
-        return [row for row in self.table if well_key(row.text("well")) == well_key(well) and row.used]
+    @classmethod
+    def of(cls, folder: Path, name: str, like: "TableEdit | None" = None) -> "TableEdit":
+        """A block's table, such as "tops"."""
+        return cls(table_file(folder, name) or folder / f"{name}.csv", like)
+
+    def rows_of(self, well: str, *, unused: bool = False) -> list[Row]:
+        """Those in use, or else the others, which are the user's notes."""
+        return [row for row in self._by_well.get(well_key(well), ()) if row.used != unused]
+
+    @cached_property
+    def _by_well(self) -> dict[str, list[Row]]:
+        rows = defaultdict(list)
+        for row in self.table:
+            rows[well_key(row.text("well"))].append(row)
+        return rows
+
+    def has(self, stem: str, kind: str) -> bool:
+        """A column with no `kind` has no unit."""
+        return bool(self._columns(stem, kind)) if kind else stem in self._headings
+
+    def value(self, row: Row, stem: str, kind: str) -> float | None:
+        """In metric units, if it is there and can be read."""
+        columns = (
+            [(each, to_metric(kind, each[len(stem) :]) or 1.0) for each in self._columns(stem, kind)] if kind else []
+        )
+        with suppress(InputError):
+            return row.optional(Quantity(stem, tuple(columns)) if kind else self.table.plain(stem))
+        return None
+
+    def start_with(self, headings: Sequence[str]) -> None:
+        """Gives a table that is new these columns, first and even if they stay empty."""
+        if not self.table.headings:
+            own = [each.removesuffix("_m") + f"_{self._unit}" if each.endswith("_m") else each for each in headings]
+            self._headings = list(dict.fromkeys([*own, *self._headings]))
 
     def number(self, value: float, decimals: int = 7) -> str:
         whole, _, fraction = f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").partition(".")
@@ -49,7 +85,7 @@ class TableEdit:
         columns = self._columns(stem, kind)
         cells = dict.fromkeys(columns, "")
         if metric is not None:
-            heading = columns[0] if columns else f"{stem}_{self._unit if kind == 'length' else 'deg'}"
+            heading = columns[0] if columns else f"{stem}_{_NEW_UNITS.get(kind, self._unit)}"
             cells[heading] = self.number(metric / (to_metric(kind, heading[len(stem) :]) or 1.0))
         return cells
 
@@ -71,10 +107,11 @@ class TableEdit:
         self._changed[row.number - 1] = self._delimiter.join(raw) + text[len(body) :]
 
     def remove(self, row: Row) -> None:
+        self._require_editable()
         self._changed.update(dict.fromkeys(self._span(row), ""))
 
     def content(self) -> bytes:
-        if not self._changed and not self._inserted:
+        if not self._changed and not self._inserted and self._headings == self.table.headings:
             return self.original
         lines = [self._changed.get(index, line) for index, line in enumerate(self._lines)]
         if added := self._headings[len(self.table.headings) :]:
@@ -97,7 +134,7 @@ class TableEdit:
     def _adopt_manner(self) -> None:
         self._codec = _codec(self.path.name, self.original)
         self._lines = io.StringIO(self.original.decode(self._codec), newline="").readlines()
-        self._header = next(index for index, line in enumerate(self._lines) if _is_header(line))
+        self._header = self.table.header_row - 1
         header = self._lines[self._header]
         self._ending = header[len(header.rstrip("\r\n")) :] or self._ending
         self._delimiter = self.table.delimiter
@@ -116,6 +153,7 @@ class TableEdit:
 
     def _add_columns(self, cells: Cells) -> None:
         """Other rows stay as they are: a row may be shorter than the header."""
+        self._require_editable()
         new = [heading for heading, value in cells.items() if value and heading not in self._headings]
         if new and len(self._headings) == len(self.table.headings):
             for row in self.table:
@@ -125,6 +163,10 @@ class TableEdit:
                 except InputError as error:
                     raise InputError(f"{self.path.name}, row {row.number}: {error}") from None
         self._headings += new
+
+    def _require_editable(self) -> None:
+        if self._is_fixed:
+            raise InputError(f"{self.path.name} cannot be changed without harm to its layout. Save it as CSV first.")
 
     def _span(self, row: Row) -> range:
         """A quoted remark may run over several lines."""
@@ -146,10 +188,3 @@ def _codec(name: str, content: bytes) -> str:
             if content.decode(codec).removeprefix("\ufeff") == text:
                 return codec
     raise InputError(f"{name} has an encoding that cannot be kept. Save it as CSV in UTF-8.")
-
-
-def _is_header(line: str) -> bool:
-    try:
-        return bool(Table("", line.removeprefix("\ufeff").encode("utf-8-sig")).headings)
-    except InputError:
-        return False

@@ -13,7 +13,7 @@ from mww_plugin.formats.whole_files import write_together
 
 COLUMNS = ["well", "top", "md_m", "tvdss_m", "level", "parent", "uncertainty_m"]
 _LEVEL_NAMES = {level: name for name, level in reversed(LEVELS.items())}
-_BLOCK_FILES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities")
+BLOCK_TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities")
 _BLOCK_FOLDERS = ("logs", "surfaces", "truth")
 
 
@@ -53,7 +53,7 @@ def _is_input(path: Path, block_folder: Path | None) -> bool:
     if block_folder and any(path.is_relative_to(block_folder.resolve() / each) for each in _BLOCK_FOLDERS):
         return True
     in_block = path.parent.is_dir() and any(each.name.lower() == "wells.csv" for each in path.parent.iterdir())
-    known = name in ("settings.toml", *(f"{each}.csv" for each in _BLOCK_FILES)) or path.stem.lower() == "faults"
+    known = name in ("settings.toml", *(f"{each}.csv" for each in BLOCK_TABLES)) or path.stem.lower() == "faults"
     return in_block and known
 
 

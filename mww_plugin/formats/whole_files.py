@@ -8,18 +8,22 @@ from pathlib import Path
 from mww_plugin.common.errors import InputError
 
 
-def write_together(contents: Mapping[Path, bytes]) -> None:
-    """A link keeps pointing at its file, and a file keeps its permissions."""
+def write_together(contents: Mapping[Path, bytes | Path]) -> None:
+    """Each content is bytes, or a file to copy. A link keeps pointing at its file, and a file keeps its permissions."""
     mark = f".mww-{secrets.token_hex(6)}"
     targets = {path.resolve(): content for path, content in contents.items()}
     staged = {path: path.with_name(f"{mark}-{number}.new") for number, path in enumerate(targets)}
     earlier = {path: each.with_suffix(".old") for path, each in staged.items() if path.is_file()}
     replaced: list[Path] = []
+    new_folders = {folder for path in targets for folder in path.parents if not folder.exists()}
     leftovers = [*staged.values(), *earlier.values()]
     try:
         for path, content in targets.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path].write_bytes(content)
+            if isinstance(content, Path):
+                shutil.copyfile(content, staged[path])
+            else:
+                staged[path].write_bytes(content)
             if path in earlier:
                 path.open("ab").close()  # a rename would go past a file that is read-only, or locked by a spreadsheet
                 shutil.copy2(path, earlier[path])
@@ -44,3 +48,6 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
         for each in leftovers:
             if each.is_file():
                 each.unlink()
+        for folder in sorted(new_folders, reverse=True):
+            if folder.is_dir() and not any(folder.iterdir()):
+                folder.rmdir()

@@ -29,6 +29,7 @@ class Menu:
         self.workbench: Workbench | None = None
         self.actions = [
             self._add("Open the workbench", self.show_workbench),
+            self._add("Import your own files…", self._import),
             self._add("Predict a window…", self._predict),
             self._add("Set up the engine…", self.show_setup),
         ]
@@ -110,6 +111,12 @@ class Menu:
             self.show_setup()
             return False
         return True
+
+    def _import(self) -> None:
+        if self._engine_is_ready():
+            self.show_workbench()
+            if self.workbench:
+                self.workbench.import_dialog.start()
 
     def _predict(self) -> None:
         if self._engine_is_ready():

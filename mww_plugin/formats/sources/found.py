@@ -23,6 +23,9 @@ from mww_plugin.block.logs import LogRun
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array
 
+RecordTable = Literal["tests", "mud", "casing", "cores", "velocities"]
+Record = Mapping[str, float | str | None]
+
 
 @dataclass(frozen=True)
 class Head:
@@ -70,6 +73,7 @@ class Alias:
 class Survey:
     """Stations at `md`, with angles in degrees, or with `tvd` below the drill floor and a place, or with both.
 
+    `tvdss`, positive down, may stand in for `tvd`.
     The place is `x` and `y` in `crs` (if that is empty, the head's), or `east` and `north` in metres from the wellhead.
     `azimuth_from` is empty where the file does not say. The last station stands in for a TD that nothing states.
     """
@@ -85,11 +89,15 @@ class Survey:
     crs: str = ""
     east: Array | None = None
     north: Array | None = None
+    tvdss: Array | None = None
 
 
 @dataclass(frozen=True)
 class Pick:
-    """A top, at `md` or `tvdss` (positive down) or both. One called Seabed or TD is taken as a fact of the head."""
+    """A top, at `md` or `tvdss` (positive down) or both.
+
+    Unless it is `literal`, one called Seabed or TD is a fact of the head, and "Base X" is the base of the unit X.
+    """
 
     well: str
     top: str
@@ -100,15 +108,16 @@ class Pick:
     parent: str = ""
     uncertainty: float | None = None
     others: Mapping[str, str] = field(default_factory=dict)
+    literal: bool = False
 
 
 @dataclass(frozen=True)
 class Rows:
     """One well's rows of a table, by the block's metric column names: {"md_m": 1200.0, "velocity_m_s": 2150.0}."""
 
-    table: Literal["tests", "mud", "casing", "cores", "velocities"]
+    table: RecordTable
     well: str
-    rows: Sequence[Mapping[str, float | str | None]]
+    rows: Sequence[Record]
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +148,13 @@ class FoundSurface:
 
     top: str
     surface: Any
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    """A block's settings.toml, which is copied."""
+
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -213,6 +229,7 @@ Item = (
     | Log
     | FoundFault
     | FoundSurface
+    | SettingsFile
     | Column
     | Note
     | Skipped

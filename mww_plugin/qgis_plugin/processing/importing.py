@@ -1,3 +1,96 @@
 """The algorithms for imports."""
 
-ALGORITHMS = ()
+from __future__ import annotations
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsProcessing,
+    QgsProcessingOutputString,
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterCrs,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFolderDestination,
+    QgsProcessingParameterMultipleLayers,
+    QgsProcessingParameterString,
+    QgsProcessingUtils,
+)
+
+from mww_plugin.qgis_plugin.layer_tables import crs_text, write_layer
+from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, ProcessingError, Values
+
+
+class Import(Algorithm):
+    REQUEST, TITLE = "import_files", "Import your own files"
+    HELP = (
+        "Builds or extends a block from LAS, DLIS, Petrel, OpenWorks, RESQML, OSDU, seismic, GIS, CSV and xlsx files, "
+        "and from layers. The log says what was taken, how wells were joined, and what is skipped or still missing. "
+        "Either all of it is written or nothing is."
+    )
+
+    def name(self) -> str:
+        return "import"
+
+    def define(self) -> None:
+        source = QgsProcessing.SourceType
+        self.add(
+            QgsProcessingParameterMultipleLayers("FILES", "Files", source.TypeFile, optional=True),
+            "As they were exported.",
+        )
+        self.add(
+            QgsProcessingParameterFile("FOLDER", "Folder", QgsProcessingParameterFile.Behavior.Folder, optional=True),
+            "Every file in it and below it.",
+        )
+        for name, title, text in (
+            ("WELLS", "Layer of wells", "Points at the wellheads, with fields such as well and kb_m."),
+            ("TOPS", "Layer of tops", "With fields such as well, top and md_m."),
+        ):
+            self.add(QgsProcessingParameterFeatureSource(name, title, [source.TypeVector], optional=True), text)
+        self.add(QgsProcessingParameterCrs("CRS", "CRS", optional=True), "For files that state none.")
+        self.add_choice("DEPTH_UNIT", "Depth unit", ["as stated", "m", "ft"], "For files that state none.")
+        self.add_choice(
+            "CONFLICTS",
+            "Conflicts",
+            ["stop", "keep", "replace"],
+            "Where a file differs from the block or another file.",
+        )
+        self.add(
+            QgsProcessingParameterString("CORRECTIONS", "Corrections", multiLine=True, optional=True),
+            "The options of mww import, one on each line, such as --kb F-12=54.9m or --column Tiefe=md.",
+        )
+        self.add(QgsProcessingParameterBoolean("DRY_RUN", "Only report", defaultValue=False), "Nothing is written.")
+        self.add(QgsProcessingParameterFolderDestination("BLOCK", "Block folder"), "New or existing.")
+        self.addOutput(QgsProcessingOutputString("REPORT", "Report"))
+
+    def arguments(self, parameters: Values, context: Any) -> Values:
+        files = self.parameterAsFileList(parameters, "FILES", context) if parameters.get("FILES") else []
+        sources = [os.path.abspath(each) for each in (*files, self.file(parameters, "FOLDER", context)) if each]
+        for name in ("WELLS", "TOPS"):
+            if (layer := self.parameterAsSource(parameters, name, context)) is not None:
+                folder = Path(tempfile.mkdtemp(dir=QgsProcessingUtils.tempFolder()))
+                sources.append(str(write_layer(layer, folder, name.lower())))
+        crs, unit = self.parameterAsCrs(parameters, "CRS", context), self.text(parameters, "DEPTH_UNIT", context)
+        facts = {"crs": [crs_text(crs)] * crs.isValid(), "depth_unit": [unit] * (unit in ("m", "ft"))}
+        for line in filter(str.strip, self.text(parameters, "CORRECTIONS", context).splitlines()):
+            option, _, value = line.strip().lstrip("-").partition(" ")
+            facts.setdefault(option.replace("-", "_"), []).append(value.strip().strip('"'))
+        return {
+            "sources": sources,
+            "into": self.destination(parameters, "BLOCK", context),
+            "dry_run": self.parameterAsBoolean(parameters, "DRY_RUN", context),
+            "conflicts": self.text(parameters, "CONFLICTS", context) or "stop",
+            "facts": facts,
+        }
+
+    def outputs(self, arguments: Values, answer: Values, feedback: Any) -> Values:
+        feedback.pushConsoleInfo(answer["summary"])
+        if answer["stops"]:
+            raise ProcessingError("\n".join(answer["stops"]))
+        return {"BLOCK": arguments["into"], "REPORT": answer["summary"]}
+
+
+ALGORITHMS = (Import,)

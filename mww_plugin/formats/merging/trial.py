@@ -1,0 +1,39 @@
+"""Opening a block's tables as an import would leave them, before any is written."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.findings import Finding
+from mww_plugin.block.path import WellPath
+from mww_plugin.block.well import Well
+from mww_plugin.formats.block_folder import _Reader, open_block
+
+
+class _Checker(_Reader):
+    """Keeps of each well only what the checks across wells need, since a path takes far more memory than its rows."""
+
+    def _well(self, *arguments: Any) -> Well:
+        well = super()._well(*arguments)
+        deepest = [0, int(well.path.tvd.argmax())]
+        return replace(well, path=WellPath(*(values[deepest] for values in vars(well.path).values())))
+
+
+def trial_block(tables: Mapping[Path, bytes], scratch: Path) -> Block:
+    return open_block(_written(tables, scratch))
+
+
+def trial_findings(tables: Mapping[Path, bytes], scratch: Path) -> tuple[Finding, ...]:
+    """What `mww check` would say of them."""
+    folder = _written(tables, scratch)
+    return _Checker(folder, {path.name.lower(): folder / path.name for path in tables}, {}).block().findings
+
+
+def _written(tables: Mapping[Path, bytes], scratch: Path) -> Path:
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    for path, content in tables.items():
+        (folder / path.name).write_bytes(content)
+    return folder

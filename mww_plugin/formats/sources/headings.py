@@ -1,0 +1,129 @@
+"""What a column holds, from the heading that people give it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mww_plugin.common.units import to_metric
+
+_FLOOR = "(b|below|from)?(r?kb|rt|df|rkbrt)?"
+_SEA = "(ss|msl|subsea|b(elow)?msl|b(elow)?s(ea)?l(evel)?)"
+_HEIGHT = "(elev|elevation|height|level)?(a?msl|asl|abovemsl|abovesealevel)?"
+_PLACE = "(surface|surf|wellhead|head|tophole|map|grid|utm|shl)?"
+_OF = "(top|pick|marker|test|sample|plug|survey|hole|bit|formation)?"
+
+# For each meaning: the kind of its unit (none for text, "plain" for a bare number), then its spellings, best first.
+# They are matched without spaces, punctuation and the unit. Those that start with wlb or lsu are Norway's FactPages'.
+MEANINGS: dict[str, tuple[str, ...]] = {
+    "well": ("", "(wlb)?(wellbore|borehole|bore)(name)?", "(common)?well(name|label)?|wlbname", "(well|hole)(id|no)"),
+    "uwi": ("", "uwi(api|num|number)?|uniquewell(id|identifier)", "api(uwi|no|num|number|1[024])?"),
+    "name": ("", "name"),
+    "x": ("plain", f"{_PLACE}(x|easting)(coord|coordinate|utm|absolute|loc)?|utm(e|ew|east)|surfaceew|wlbewutm"),
+    "y": ("plain", f"{_PLACE}(y|northing)(coord|coordinate|utm|absolute|loc)?|utm(n|ns|north)|surfacens|wlbnsutm"),
+    "longitude": ("angle", f"{_PLACE}(longitude|long?)(dd|decimal)|wlbewde[cs]deg", f"{_PLACE}(longitude|long?)"),
+    "latitude": ("angle", f"{_PLACE}(latitude|lat)(dd|decimal)|wlbnsdecdeg", f"{_PLACE}(latitude|lat)"),
+    "crs": ("", "crs|epsg(code)?|srid|srs|coordinate(reference)?system|projection"),
+    "geodetic_datum": ("", "(wlb)?geo(detic)?datum"),
+    "utm_zone": ("", "(wlb)?utmzone"),
+    "kb": (
+        "length",
+        f"(elev|elevation)?(e?r?kbe?|rte?|e?dfe?|(wlb)?kelly(bush(ing)?)?|rotarytable|(drill|rig|derrick)floor){_HEIGHT}",
+        "welldatum(value|elevation)|(datum|reference|ref)(elev|elevation)",
+    ),
+    "datum_name": ("", "welldatumname|(datum|elevation)(name|type)"),
+    "water_depth": ("length", f"(wlb)?(waterdepth|wd|wdepth){_SEA}?"),
+    "ground": ("length", f"(elev|elevation)?(e?gle?|ground(level)?){_HEIGHT}"),
+    "td": (
+        "length",
+        f"(wlb|drillers?)?(td|totaldepth|finaldepth)md{_FLOOR}",
+        f"(wlb|drillers?)?(td|totaldepth){_FLOOR}",
+    ),
+    "parent_well": ("", "parent(well|wellbore|bore)(name)?"),
+    "status": ("", "status"),
+    "top": (
+        "",
+        "(formation|surface|marker|horizon|pick|top|lsu|fm|zone|unit)name|formationtops?|welltops?",
+        "formation|form|fm|surface|marker|horizon|pick|(litho)?strat(igraphic)?unit|lithostratigraphy",
+        "tops?",
+        "zone",
+    ),
+    "level": ("", "(lsu|strat)?(level|rank)"),
+    "parent": ("", "parent(unit)?|lsunameparent"),
+    "qualifier": ("", "qlf|qualifier"),
+    "md": (
+        "length",
+        f"{_OF}(depth)?(md|measureddepth|measdepth|mdepth|ahd)(depth|top)?{_FLOOR}",
+        f"(lsu)?{_OF}(depth|dept)(top)?{_FLOOR}|wlbmd",
+    ),
+    "base_md": ("length", f"(lsu)?(base|bottom|bot)(depth)?(md)?{_FLOOR}|(md|depth)(base|bottom)"),
+    "tvd": ("length", f"{_OF}(depth)?(tvd|(true)?vert(ical)?depth)(top)?{_FLOOR}"),
+    "tvdss": ("length", f"{_OF}(depth)?((tvd|(true)?verticaldepth){_SEA}|sstvd|subsea(depth|tvd)?)|depth{_SEA}"),
+    "z": ("length", "z|elevation"),
+    "uncertainty": ("length", "(depth)?uncertainty|sigma"),
+    "twt": ("plain", "twtt?(picked)?(ms)?|twowaytime(ms)?", "twtauto"),
+    "inclination": ("angle", "inc|incl|inclination|(hole)?(deviation|angle)|devi?|drift(angle)?"),
+    "azimuth": ("angle", "(azimuth|azim|azi|azm|az)(gn|grid)|grid(azimuth|azim|azi)", "azimuth|azim|h?azi|azm|az"),
+    "true_azimuth": ("angle", "(azimuth|azim|azi|azm|az)(tn|true)|true(azimuth|azim|azi)"),
+    "east": ("length", "dx|(x|e|ew|east|easting)offset(ew)?|(local|offset)(ew|east)|ew|east|eastwest"),
+    "north": ("length", "dy|(y|n|ns|north|northing)offset(ns)?|(local|offset)(ns|north)|ns|north|northsouth"),
+    "kind": ("", "kind|test(type|kind)?|typeoftest|tool", "type"),
+    "emw": ("density", "emw|eqmw|equiv(alent)?mud(weight|density)|(pressure)?gradient"),
+    "lot": ("density", "(lot|leakoff(test)?)(emw|value|muddensity|mudweight|mudeqv|eqv|density)?|wlblotmuddencity"),
+    "fit": ("density", "(fit|formationintegrity(test)?)(emw|value)?"),
+    "pressure": ("pressure", "(formation|pore|reservoir|fm|measured)?(pressure|press|pres)"),
+    "mud_weight": ("density", "(wlb)?mud(weight|wt|density|dens)(in|atmd)?|mw(in)?|fluiddensity"),
+    "shoe_md": ("length", f"(wlb)?((casing|csg)?shoe|casing|csg|setting|set)(depth)?(md)?{_FLOOR}"),
+    "string": ("", "(casing)?string|(wlb)?casing(type|name)"),
+    "casing_size": ("diameter", "(wlb)?(casing|csg)(size|od|diam|diameter)?|od"),
+    "hole_size": ("diameter", "(wlb)?(hole|bit)(size|diam|diameter)?"),
+    "hole_md": ("length", "sectiontd|wlbholedepth"),
+    "ucs": ("pressure", "ucs|(unconfined|uniaxial)(compressive)?strength"),
+    "friction": ("angle", "(internal)?friction(angle)?|angleof(internal)?friction|fang"),
+    "youngs": ("pressure", "(static)?young(s)?(modulus)?|ym|estatic"),
+    "poisson": ("plain", "(static)?poisson(s)?(ratio)?"),
+    "velocity": ("velocity", "(interval|int)?(velocity|vel)|vint"),
+    "unit": ("", "(depth)?(units?|uom)"),
+    "use": ("", "use"),
+}
+_PATTERNS = [(meaning, re.compile(each)) for meaning, (_, *spellings) in MEANINGS.items() for each in spellings]
+_GLUED = re.compile(r"^(m|ft)(?=md|tvd|ss$|b?r?kb$|b?rt$|msl$)")
+_LONGEST_HEADING = 60
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Of two columns with one meaning, that of the lower `rank` is read."""
+
+    meaning: str
+    unit: str
+    rank: int
+
+
+def unit_kind(meaning: str) -> str:
+    return MEANINGS[meaning][0]
+
+
+@lru_cache(maxsize=4096)
+def understand(heading: str) -> Heading | None:
+    """`heading` is as `as_heading` gives it. Its unit may stand anywhere in it, as in depth_m_tvdss."""
+    if len(heading) > _LONGEST_HEADING or not heading[:1].isalpha():
+        return None
+    words = [part for word in heading.split("_") for part in _GLUED.sub(r"\1 ", word).split()]
+    spans = [(start, start + size) for size in (0, 3, 2, 1) for start in range(len(words) - size + 1 if size else 1)]
+    for start, end in spans:
+        unit, stem = "/".join(words[start:end]), "".join(words[:start] + words[end:])
+        for rank, meaning in _meanings_of(stem):
+            kind = "length" if meaning in ("x", "y") else unit_kind(meaning)
+            if not unit or (kind not in ("", "plain") and to_metric(kind, unit) and not _is_datum(words[start:end])):
+                return Heading(meaning, unit, rank)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _meanings_of(stem: str) -> list[tuple[int, str]]:
+    return [(rank, meaning) for rank, (meaning, pattern) in enumerate(_PATTERNS) if pattern.fullmatch(stem)]
+
+
+def _is_datum(words: list[str]) -> bool:
+    """The "md" and "rkb" of "m MD RKB" belong to the heading, not to the unit."""
+    return len(words) > 1 and words[0] in ("m", "ft") and words[1] not in ("s", "sec", "us")

@@ -1,0 +1,56 @@
+"""Petrel's well heads and well tops: a list of columns between BEGIN HEADER and END HEADER, then the rows."""
+
+import re
+from collections.abc import Iterator
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.sources.found import Item, Skipped
+from mww_plugin.formats.sources.sheet import Sheet
+from mww_plugin.formats.sources.sheet_kinds import read_sheet
+from mww_plugin.formats.sources.source import Match, Source
+from mww_plugin.formats.sources.well_header import read_header
+from mww_plugin.formats.table import Table, as_heading
+from mww_plugin.formats.table_text import split_words
+
+FORMAT = "Petrel well heads or tops"
+_TYPE = re.compile(r"(?i)^(float|double|int|string|bool|date|discrete|continuous), *")
+# An angle such as 58 26'29.8"N would be split at its space, or open a quotation.
+_ANGLE = re.compile(r"""(?<!\S)"?(\d{1,3})[^\w\s'".] ?(\d\d?)' ?([\d.]{1,12})"{0,2} ?([NSEW])"?(?!\S)""")
+_SPACED_ANGLE = re.compile(r"""(?<!\S)"?(\d{1,3}) (\d\d?)' ?([\d.]{1,12})"{0,2} ?([NSEW])"?(?!\S)""")
+
+
+def recognise(source: Source) -> Match:
+    text = source.start_text.lower()
+    if "begin header" not in text:
+        return Match.NO
+    names = {_TYPE.sub("", line.strip()) for line in text.partition("end header")[0].splitlines()}
+    is_ours = re.search(r"petrel well (head|top)", text) or {"well", "surface"} <= names or "surface x" in names
+    return Match.SURE if is_ours else Match.NO
+
+
+def read(source: Source) -> Iterator[Item]:
+    lines = [line.strip() for line in source.text().splitlines()]
+    marks = [line.upper() for line in lines[:2000]]
+    if "BEGIN HEADER" not in marks or "END HEADER" not in marks[marks.index("BEGIN HEADER") :]:
+        raise InputError("it lacks the lines BEGIN HEADER and END HEADER. Export it again from Petrel.")
+    begin = marks.index("BEGIN HEADER")
+    end = marks.index("END HEADER", begin)
+    headings: list[str] = []
+    for line in filter(None, lines[begin + 1 : end]):
+        heading = _TYPE.sub("", line)
+        headings.append("" if as_heading(heading) in map(as_heading, headings) else heading)
+    rows, numbers = [headings], [begin + 1]
+    for number, line in enumerate(lines[end + 1 :], end + 2):
+        if not line or line.startswith("#"):
+            continue
+        cells = split_words(_SPACED_ANGLE.sub(r"\1:\2:\3\4", _ANGLE.sub(r"\1:\2:\3\4", line)))
+        if len(cells) == len(headings):
+            rows.append(cells)
+            numbers.append(number)
+        else:
+            yield Skipped(f"line {number}", f"it has {len(cells)} values for {len(headings)} columns. Mend it.")
+    table = Table.from_cells(source.path.name, rows, anchor=lambda _: True, numbers=numbers)
+    sheet = Sheet(source, table, read_header(lines[:begin]))
+    if sheet.has("top") and not (sheet.has("well") or sheet.has("uwi") or source.fact("well")):
+        raise InputError(f"it has no column Well. Export it with one, or give {source.option('well', 'NAME')}.")
+    yield from read_sheet(sheet, ["tops" if sheet.has("top") else "wells"])

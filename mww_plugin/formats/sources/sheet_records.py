@@ -1,0 +1,153 @@
+"""Tests, mud, casing, cores, velocities and log curves from the rows of a sheet."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from mww_plugin.block.curves import CURVES
+from mww_plugin.block.logs import LogRun
+from mww_plugin.block.well import TEST_KINDS
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.sources.found import Column, Finished, Item, Later, Log, Record, RecordTable, Rows, Skipped
+from mww_plugin.formats.sources.sheet import Place, Sheet
+from mww_plugin.formats.table import Quantity, Row
+
+# For each table, the block's column of each meaning.
+VALUES: dict[RecordTable, dict[str, str]] = {
+    "tests": {"emw": "emw_sg", "pressure": "pressure_mpa", "lot": "emw_sg", "fit": "emw_sg"},
+    "mud": {"mud_weight": "mud_weight_sg"},
+    "casing": {"casing_size": "casing_in", "hole_size": "hole_in", "hole_md": "hole_md_m"},
+    "cores": {"ucs": "ucs_mpa", "friction": "friction_deg", "youngs": "youngs_mpa", "poisson": "poisson"},
+    "velocities": {"velocity": "velocity_m_s"},
+}
+DEPTHS = ("shoe_md", "md", "tvd", "tvdss")
+_KINDS = {
+    "XLOT": "xlot|elot|extended leak ?off",
+    "LOT": "lot|leak ?off",
+    "FIT": "fit|formation integrity",
+    "RFT": "rft|fmt",
+    "MDT": "mdt|rci|xpt|rdt",
+    "DST": "dst|drill ?stem",
+    "kick": "kicks?|influx",
+    "loss": "loss|losses|lost circulation",
+}
+
+
+def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
+    if table == "casing" and sheet.has("shoe_md", "md"):
+        sheet.places["hole_md"] = sheet.places.get("hole_md") or [
+            place for place in sheet.places["md"] if place.heading.startswith("hole")
+        ]
+        sheet.places = {meaning: places for meaning, places in sheet.places.items() if places}
+    depth_meanings = [meaning for meaning in DEPTHS if sheet.has(meaning)]
+    numbers = sheet.numbers(*depth_meanings[: 1 if sheet.has("shoe_md") else None], *VALUES[table])
+    needs_kind = table == "tests" and not sheet.has("kind") and (sheet.has("emw") or sheet.has("pressure"))
+    kind = _sheet_kind(sheet) if needs_kind else ""
+    ready: dict[str, list[Record]] = defaultdict(list)
+    vertical: list[tuple[str, str, float, Record]] = []
+    md_column = "shoe_md_m" if table == "casing" else "md_m"
+
+    def read(well: str, row: Row) -> None:
+        values = numbers(row)
+        depths = [(meaning, depth) for meaning in depth_meanings if (depth := values.get(meaning)) is not None]
+        given = {meaning: values[meaning] for meaning in VALUES[table] if values[meaning] is not None}
+        records: list[Record] = []
+        if table == "tests":
+            stated = _kind(sheet.text(row, "kind"))
+            # Tables of casing put 0 where no test was made.
+            records = [
+                {"kind": stated if stated in ("LOT", "XLOT", "FIT") else name.upper(), "emw_sg": value}
+                for name in ("lot", "fit")
+                if (value := given.pop(name, None))
+            ]
+            if given and not (stated or kind):
+                raise InputError(f"kind {sheet.text(row, 'kind')[:20]!r} is not one of {', '.join(TEST_KINDS)}.")
+            records += [{"kind": stated or kind, **_named(table, given)}] if given else []
+        elif given or table == "casing":
+            string = {"string": sheet.text(row, "string") or sheet.text(row, "kind")} if table == "casing" else {}
+            records = [{**string, **_named(table, given)}]
+        elif len(sheet.places) < 4:
+            raise InputError("it has no value.")
+        if records and not depths:
+            raise InputError("it has no depth.")
+        for record in records:
+            (meaning, depth), record = depths[0], {**record, **sheet.others(row)}
+            if meaning in ("shoe_md", "md"):
+                ready[well].append({md_column: depth, **record})
+            elif table == "velocities" and meaning == "tvdss":
+                ready[well].append({"tvdss_m": depth, **record})
+            else:
+                vertical.append((well, meaning, depth, record))
+
+    yield from sheet.each(read)
+    yield from (Rows(table, well, records) for well, records in ready.items())
+    if vertical:
+        yield Later(partial(_on_paths, table, md_column, vertical))
+
+
+def _named(table: RecordTable, given: dict[str, float | None]) -> Record:
+    return {VALUES[table][meaning]: value for meaning, value in given.items()}
+
+
+def _kind(text: str) -> str:
+    words = re.sub(r"[\W_]+", " ", text.lower())
+    kinds = [kind for kind, pattern in _KINDS.items() if re.search(rf"\b({pattern})\b", words)]
+    return kinds[0] if len(kinds) == 1 or kinds == ["XLOT", "LOT"] else ""
+
+
+def _sheet_kind(sheet: Sheet) -> str:
+    stated = _kind(sheet.title) or _kind(sheet.source.path.stem)
+    kind = sheet.source.need("kind", stated, problem="it does not say what kind of tests these are", example="MDT")
+    if not _kind(kind):
+        raise InputError(f"kind {kind[:20]!r} is not one of {', '.join(TEST_KINDS)}.")
+    return _kind(kind)
+
+
+def _on_paths(
+    table: RecordTable, md_column: str, rows: list[tuple[str, str, float, Record]], finished: Finished
+) -> Iterator[Item]:
+    placed, lost = defaultdict(list), set()
+    for name, meaning, depth, record in rows:
+        if well := finished.find(name):
+            tvd = depth if meaning == "tvd" else abs(depth) + well.datum.kb
+            placed[name].append({md_column: round(well.path.md_at(tvd), 2), **record})
+        else:
+            lost.add(name)
+    yield from (Rows(table, name, records) for name, records in placed.items())
+    cause = "vertical depths need the well's head and path. Import them again with those."
+    yield from (Skipped(f"the {table} of {name}", cause) for name in sorted(lost))
+
+
+def curve_columns(sheet: Sheet) -> dict[str, Place]:
+    """By mnemonic, those that a block uses."""
+    mnemonics = {alias for kind in CURVES.values() for alias in kind.aliases.split()}
+    named = {
+        (sheet.source.column(place.typed) or re.split(r"[\s(\[]", place.typed)[0]).upper(): place
+        for place in sheet.unknown
+    }
+    return {mnemonic: place for mnemonic, place in named.items() if mnemonic in mnemonics}
+
+
+def read_curves(sheet: Sheet) -> Iterator[Item]:
+    places, depth = curve_columns(sheet), sheet.numbers("md")
+    yield from (Column(place.typed, mnemonic, place.unit) for mnemonic, place in places.items())
+    for kind in CURVES.values():
+        for mnemonic in places.keys() & kind.aliases.split():
+            if kind.quantity in ("slowness", "density"):
+                sheet.factor(places[mnemonic], kind.quantity)
+    quantities = [Quantity(mnemonic, ((place.heading, 1.0),)) for mnemonic, place in places.items()]
+    samples = defaultdict(list)
+
+    def read(well: str, row: Row) -> None:
+        if (md := depth(row)["md"]) is None:
+            raise InputError("it has no depth.")
+        samples[well].append([md, *map(row.optional, quantities)])
+
+    yield from sheet.each(read)
+    for well, rows in samples.items():
+        md, *columns = np.array(rows, float).T
+        curves = {name: (place.unit, each) for (name, place), each in zip(places.items(), columns, strict=True)}
+        yield Log(well, LogRun(sheet.source.path.name, md, curves))
