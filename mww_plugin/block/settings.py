@@ -9,12 +9,24 @@ from mww_plugin.physics.strength import UCS_CORRELATIONS
 FORMAT_VERSION = 1
 UCS_METHODS = ("auto", *UCS_CORRELATIONS, "paper_modulus", "paper_cohesion")
 
+PLANNING = (
+    "conductor_m",
+    "top_hole_m",
+    "longest_open_hole_m",
+    "most_sections",
+    "kick_small_hole_m3",
+    "kick_large_hole_m3",
+    "kick_intensity_sg",
+    "gas_density_sg",
+    "collars_m",
+)
+
 
 def _number(default: float | None, lowest: float, highest: float, description: str) -> Any:
     return Field(default, ge=lowest, le=highest, strict=True, description=description)
 
 
-def _choice(default: str | bool | None, description: str) -> Any:
+def _choice(default: str | int | None, description: str) -> Any:
     return Field(default, description=description)
 
 
@@ -117,6 +129,16 @@ class Parameters(_Strict):
     upper_limit: Literal["shmin", "leak_off"] = _choice("shmin", "With leak_off, that replaces Sh in shale")
     waive_breakdown: bool = _choice(False, "Accept short cracks where the wall breaks down below Sh")
 
+    conductor_m: float = _number(70, 10, 300, "The conductor's shoe, below the seabed or ground")
+    top_hole_m: float = _number(400, 50, 2000, "How far below them the hole may go with no riser or preventer")
+    longest_open_hole_m: float = _number(1500, 100, 10000, "The longest section, along the hole")
+    most_sections: Literal[1, 2, 3, 4, 5, 6, 7] = _choice(6, "Below the conductor")
+    kick_small_hole_m3: float = _number(4, 0, 50, "The design kick in 8.5-inch hole and smaller")
+    kick_large_hole_m3: float = _number(8, 0, 50, "The design kick in larger hole")
+    kick_intensity_sg: float = _number(0.06, 0, 0.5, "The design kick's pressure over the pore pressure")
+    gas_density_sg: float = _number(0.25, 0, 0.6, "Density of the design kick")
+    collars_m: float = _number(150, 0, 500, "Length of the drill collars, where the annulus is narrower")
+
     @field_validator("ucs_method")
     @classmethod
     def _known_correlation(cls, name: str) -> str:
@@ -139,6 +161,17 @@ class Exclusion(_Strict):
         return (((records.md_m - self.md_m).abs() <= 0.5) & same_kind).to_numpy()
 
 
+class HoleRules(_Strict):
+    """What differs in one size of hole."""
+
+    hole_in: float = Field(ge=2, le=50, strict=True)
+    lower_margin_sg: float | None = _number(None, 0, 0.3, "For swab")
+    upper_margin_sg: float | None = _number(None, 0, 0.3, "For surge and circulation")
+    kick_m3: float | None = _number(None, 0, 50, "The design kick")
+    pipe_in: float | None = _number(None, 1, 12, "Outer diameter of the drill pipe")
+    collar_in: float | None = _number(None, 1, 14, "Outer diameter of the drill collars")
+
+
 class Settings(_Strict):
     """A formation's table holds only what differs from the block's. A finer unit overrides a coarser one."""
 
@@ -146,6 +179,7 @@ class Settings(_Strict):
     block: Parameters = Parameters()
     formations: dict[str, Parameters] = {}
     exclude: tuple[Exclusion, ...] = ()
+    holes: tuple[HoleRules, ...] = ()
 
     def as_set(self) -> dict[str, Any]:
         """Only what the user set, laid out as in settings.toml."""

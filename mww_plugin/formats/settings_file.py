@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from mww_plugin.block.settings import FORMAT_VERSION, Parameters, Settings
+from mww_plugin.block.settings import FORMAT_VERSION, PLANNING, HoleRules, Parameters, Settings
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.table import LARGEST_TABLE, decode, read_bytes
 
@@ -39,10 +39,12 @@ def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, 
             hint = (
                 "Put it under [block]" if key in Parameters.model_fields else f"Did you mean {near[0]}" if near else ""
             )
+            if problem["loc"][0] == "holes":
+                hint = f"A hole takes {', '.join(HoleRules.model_fields)}"
             message = f"there is no such setting here. {hint or 'Remove it'}"
         raise InputError(f"{source}: {place}: {message}.") from None
     for name, parameters in settings.formations.items():
-        if misplaced := parameters.model_fields_set & _BLOCK_ONLY:
+        if misplaced := parameters.model_fields_set & {*_BLOCK_ONLY, *PLANNING}:
             raise InputError(f"{source}: {min(misplaced)} holds for the whole block. Move it from {name} to [block].")
     return settings
 

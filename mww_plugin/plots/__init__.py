@@ -11,14 +11,19 @@ from mww_plugin.common.units import METRIC, UnitSystem
 from mww_plugin.plots import (
     calibration,
     cnn_training,
+    direction,
     lstm,
     network,
     pressure_depth,
+    programme,
+    risk,
     rock_properties,
     stability,
+    tornado,
     validation,
     window,
 )
+from mww_plugin.plots.fonts import set_fonts
 from mww_plugin.plots.style import View, styled
 
 # Each picture's drawing function, and its size in inches.
@@ -39,6 +44,10 @@ _PICTURES = {
     "stability": (stability.draw_stability, (13.0, 9.0)),
     "cnn_comparison": (cnn_training.draw_comparison, (12.0, 9.0)),
     "cnn_curves": (cnn_training.draw_curves, (12.0, 7.5)),
+    "plan": (programme.draw_plan, (8.5, 10.0)),
+    "risk": (risk.draw_risk, (13.0, 10.0)),
+    "direction": (direction.draw_direction, (12.0, 9.0)),
+    "tornado": (tornado.draw_tornado, (10.0, 6.0)),
 }
 
 
@@ -49,9 +58,11 @@ def draw(picture: str, view: View, units: UnitSystem = METRIC) -> Figure:
     with styled():
         figure = Figure(figsize=size, dpi=110, facecolor="white")
         drawing(figure, view, units)
+        set_fonts(figure)
     return figure
 
 
 def save_png(figure: Figure, path: Path) -> None:
     with styled():
+        set_fonts(figure)
         figure.savefig(path, pil_kwargs={"compress_level": 2})

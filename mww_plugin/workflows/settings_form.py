@@ -14,6 +14,7 @@ _HEADINGS = {
     "ucs_method": "Strength",
     "stress_method": "Stress",
     "collapse_method": "Wall and window",
+    "conductor_m": "Well plan",
 }
 _UNITS = {
     "_ohm_m": "ohm·m",
@@ -25,6 +26,7 @@ _UNITS = {
     "_api": "API",
     "_deg": "°",
     "_sg": "sg",
+    "_m3": "m³",
     "_m": "m",
 }
 

@@ -1,0 +1,93 @@
+"""What a plan is judged against: the window along the well, and the rules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mww_plugin.block.path import Datum
+from mww_plugin.block.settings import Parameters, Settings
+from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.overburden import SEA_WATER
+from mww_plugin.planning.holes import Hole
+
+_IN_THE_HOLE = 0.01  # metres of burial; at the mudline itself no fluid's density matters
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Conditions:
+    """One value for each metre from the seabed or ground. Weights are in sg from the drill floor.
+
+    `lower` and `upper` are NaN where the window is unknown. `strength` is what an untested shoe is trusted with,
+    `practice` the weight that the offsets suggest, and `seat_quality` how good a place each row is for a shoe.
+    """
+
+    datum: Datum
+    settings: Settings
+    td: float
+    md: Array
+    tvd: Array
+    pore: Array
+    lower: Array
+    upper: Array
+    lower_limit: Array
+    upper_limit: Array
+    lower_margin: Array
+    upper_margin: Array
+    strength: Array
+    practice: Array
+    seat_quality: Array
+
+    @property
+    def rules(self) -> Parameters:
+        return self.settings.block
+
+    @property
+    def last(self) -> int:
+        return len(self.md) - 1
+
+    @cached_property
+    def burial(self) -> Array:
+        return np.maximum(self.tvd - self.datum.mudline, 0.0)
+
+    def row_at(self, md: float) -> int:
+        return int(np.clip(np.rint(md - self.md[0]), 0, self.last))
+
+    def row_at_burial(self, burial: float) -> int:
+        """The last row before the well goes deeper than this below the seabed or ground."""
+        return max(int(np.searchsorted(np.maximum.accumulate(self.burial), burial + 1e-6)) - 1, 0)
+
+    def margins(self, hole: Hole) -> tuple[Array, Array]:
+        """A hole's own margin replaces the block's, but never a formation's larger one."""
+        lower, upper = (
+            by_row if own is None else np.where(by_row == usual, own, np.maximum(by_row, own))
+            for own, by_row, usual in (
+                (hole.lower_margin, self.lower_margin, self.rules.lower_margin_sg),
+                (hole.upper_margin, self.upper_margin, self.rules.upper_margin_sg),
+            )
+        )
+        return lower, upper
+
+    def window(self, *, open_top: bool) -> tuple[Array, Array]:
+        """As densities of the fluid in the hole. With an open top, its column starts at the seabed or ground."""
+        return self._open_window if open_top else (self.lower, self.upper)
+
+    def as_open_fluid(self, weight: Array) -> Array:
+        """The density that exerts this weight's pressure when its column starts at the mudline, under the sea."""
+        return (weight * self.tvd - self._sea) / np.maximum(self.burial, _IN_THE_HOLE)
+
+    def from_open_fluid(self, density: Array, rows: slice) -> Array:
+        """The inverse of `as_open_fluid`, in some rows."""
+        return (self._sea + density * self.burial[rows]) / self.tvd[rows]
+
+    @property
+    def _sea(self) -> float:
+        return SEA_WATER * (self.datum.water_depth or 0.0)
+
+    @cached_property
+    def _open_window(self) -> tuple[Array, Array]:
+        at_mudline = (self.burial < _IN_THE_HOLE) & np.isfinite(self.lower + self.upper)
+        return (
+            np.where(at_mudline, -np.inf, self.as_open_fluid(self.lower)),
+            np.where(at_mudline, np.inf, self.as_open_fluid(self.upper)),
+        )

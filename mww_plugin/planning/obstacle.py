@@ -1,0 +1,170 @@
+"""When no programme fits: the nearest miss, and what would let one fit.
+
+Conditions are eased here only to place the nearest miss's shoes and to try remedies. No verdict is given on them.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from mww_plugin.block.shoe import Shoe
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.physics.arrays import hold_ends
+from mww_plugin.planning.conditions import Conditions
+from mww_plugin.planning.failures import interval_text, shortfall_text
+from mww_plugin.planning.seats import SHORTEST, Search, Start
+
+_WEIGHTS = [step / 100 for step in (*range(1, 20), *range(20, 151, 2))]
+_SHARES = [step / 10 for step in range(9, 0, -1)]
+_NAMED_INTERVALS, _SAME_INTERVAL = 3, 100
+_REMEDIES = {
+    "stronger": "tests that prove the shoes and the upper bound {weight} stronger",
+    "collapse": "collapse {weight} lower, by a better direction, core tests or a tolerated breakout",
+    "kick": "a design kick of {value:.0%} of the present one, with closer kick detection",
+    "margins": "margins of {value:.0%} of the present ones, as with managed-pressure drilling",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle:
+    """Each remedy was tried by planning again with that one change."""
+
+    well: Conditions
+    start: Start
+
+    def nearest_miss(self) -> list[Shoe]:
+        """The shoes with the least shortfall, in the fewest sections."""
+        strict = Search(self.well, self.start)
+        if self._lift is None:
+            ladder, first = strict.widest(), max(self.start.row, self.start.bit - 1)
+            ladder = ladder[: max((self.well.last - first) // SHORTEST, 1)]
+            depths = np.linspace(self.well.md[first], self.well.td, len(ladder) + 1)[1:]
+            return [Shoe(min(float(np.ceil(md)), self.well.td), size) for md, size in zip(depths, ladder, strict=True)]
+        eased = Search(self._stronger(self._lift), self.start)
+        by_length = {len(each): each for each in reversed(list(eased.ladders())) if eased.gets_to_td(each)}
+        return min(
+            (eased.seats(ladder, strict) for ladder in by_length.values()),
+            key=lambda shoes: (self._failing(strict, shoes), len(shoes)),
+        )
+
+    @cached_property
+    def deepest_md(self) -> float:
+        """How deep the rules let the well go."""
+        search = Search(self.well, self.start)
+        return float(self.well.md[search.deepest(self.start.row, search.widest())[-1]])
+
+    @property
+    def goes_some_way(self) -> bool:
+        return bool(self.deepest_md > self.well.md[max(self.start.row, self.start.bit)] + SHORTEST)
+
+    def closed_intervals(self, units: UnitSystem) -> Iterator[str]:
+        """Where no mud would do even in a metre of open hole, the worst first."""
+        well, weight = self.well, units.weight.text
+        lack = np.nan_to_num(well.lower + well.lower_margin + well.upper_margin - well.upper)
+        lack[: max(self.start.row, well.row_at_burial(well.rules.top_hole_m) * self.start.top_hole_next) + 1] = 0.0
+        closed = np.flatnonzero(lack > 1e-6)
+        groups = np.split(closed, np.flatnonzero(np.diff(closed) > _SAME_INTERVAL) + 1) if len(closed) else []
+        for rows in sorted(groups, key=lambda rows: -lack[rows].max())[:_NAMED_INTERVALS]:
+            worst = rows[lack[rows].argmax()]
+            exists = well.upper[worst] >= well.lower[worst]
+            yield (
+                f"{'The window is narrower than its margins' if exists else 'There is no window'}"
+                f" {interval_text(well.md[rows[0]], well.md[rows[-1]], units)}: at {units.depth.text(well.md[worst])},"
+                f" {well.lower_limit[worst]} is {weight(well.lower[worst])} and {well.upper_limit[worst]}"
+                f" {weight(well.upper[worst])}, which is {shortfall_text(lack[worst], units)} too little room."
+            )
+
+    def remedies(self, units: UnitSystem) -> list[str]:
+        """Any one of them will do, once every row is known."""
+        return [
+            _REMEDIES.get(name, "the setting {name} = {value:.0f}").format(
+                name=name, value=value, weight=shortfall_text(value, units)
+            )
+            for name, value in self._easings.items()
+            if value
+        ]
+
+    @cached_property
+    def _easings(self) -> dict[str, float | None]:
+        well, rules = self._known, self.well.rules
+        if self._opens(well):
+            return {}
+        limits: dict[str, Sequence[float]] = {
+            "top_hole_m": range(int(rules.top_hole_m) + 50, 1501, 50),
+            "longest_open_hole_m": range(int(rules.longest_open_hole_m) + 100, 10001, 100),
+            "most_sections": range(rules.most_sections + 1, 8),
+        }
+        return {
+            "stronger": self._lift,
+            "collapse": self._least(_WEIGHTS, lambda by: replace(well, lower=np.maximum(well.lower - by, well.pore))),
+            "kick": self._least(_SHARES, self._smaller_kick),
+            "margins": self._least(_SHARES, self._smaller_margins),
+            **{name: self._least(steps, partial(self._with_rule, name)) for name, steps in limits.items()},
+        }
+
+    @cached_property
+    def _lift(self) -> float | None:
+        return self._least([0.0, *_WEIGHTS], self._stronger)
+
+    @cached_property
+    def _known(self) -> Conditions:
+        """With the unknown rows left open, so that the other obstacles can be seen past them."""
+        well, unknown = self.well, np.isnan(self.well.lower + self.well.upper)
+        return replace(
+            well,
+            pore=np.where(unknown, 0.0, well.pore),
+            lower=np.where(unknown, 0.0, well.lower),
+            upper=np.where(unknown, 9.0, well.upper),
+            strength=np.nan_to_num(hold_ends(well.md, np.where(unknown, np.nan, well.strength)), nan=9.0),
+        )
+
+    def _stronger(self, lift: float) -> Conditions:
+        well = self._known
+        return replace(well, upper=well.upper + lift, strength=well.strength + lift)
+
+    def _smaller_kick(self, share: float) -> Conditions:
+        rules = self.well.rules
+        well = self._with_rules(
+            kick_small_hole_m3=rules.kick_small_hole_m3 * share, kick_large_hole_m3=rules.kick_large_hole_m3 * share
+        )
+        return _scaled_holes(well, share, "kick_m3")
+
+    def _smaller_margins(self, share: float) -> Conditions:
+        rules = self.well.rules
+        well = self._with_rules(
+            lower_margin_sg=rules.lower_margin_sg * share, upper_margin_sg=rules.upper_margin_sg * share
+        )
+        well = replace(well, lower_margin=well.lower_margin * share, upper_margin=well.upper_margin * share)
+        return _scaled_holes(well, share, "lower_margin_sg", "upper_margin_sg")
+
+    def _with_rule(self, name: str, value: float) -> Conditions:
+        return self._with_rules(**{name: value})
+
+    def _with_rules(self, **rules: float) -> Conditions:
+        block = self.well.rules.model_copy(update=rules)
+        return replace(self._known, settings=self.well.settings.model_copy(update={"block": block}))
+
+    def _opens(self, well: Conditions) -> bool:
+        search = Search(well, self.start)
+        return search.gets_to_td(search.widest())
+
+    def _least(self, steps: Sequence[float], eased: Callable[[float], Conditions]) -> float | None:
+        """The first of these ever easier steps that opens the well."""
+        if not len(steps) or not self._opens(eased(steps[-1])):
+            return None
+        return steps[bisect_left(steps, True, hi=len(steps) - 1, key=lambda step: self._opens(eased(step)))]
+
+    def _failing(self, strict: Search, shoes: list[Shoe]) -> int:
+        rows = [self.start.row, *(self.well.row_at(shoe.md) for shoe in shoes)]
+        return sum(not strict.section(rows[n], rows[n + 1], shoe.hole).fits() for n, shoe in enumerate(shoes))
+
+
+def _scaled_holes(well: Conditions, share: float, *names: str) -> Conditions:
+    holes = tuple(
+        hole.model_copy(update={name: getattr(hole, name) * share for name in names if getattr(hole, name)})
+        for hole in well.settings.holes
+    )
+    return replace(well, settings=well.settings.model_copy(update={"holes": holes}))

@@ -1,0 +1,39 @@
+"""The chance that a mud weight lets the well kick, collapse or lose mud, from the profile's ranges."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from mww_plugin.physics.arrays import Array
+
+_P90 = float(ndtri(0.9))
+
+BASIS = (
+    "Each chance is that of the pressure at one depth lying beyond the mud, on a two-sided normal curve through its"
+    " P10, P50 and P90.",
+    "A kick is pore pressure above the static mud; it flows only from permeable rock. Collapse is the start of a"
+    " breakout, not the loss of the hole.",
+    "Losses are mud above the minimum stress or the breakdown pressure, whichever is likelier, and are certain above"
+    " the overburden or where an offset lost mud. Swab, surge and circulation are left out.",
+    "These are no observed rates of trouble. Below 10% they extrapolate the ranges, and overpressure that no offset"
+    " met is not in them. A section's chance is that of its worst depth, so it is a lower limit.",
+)
+
+
+def chances(profile: pd.DataFrame, weight: Array, *, by_leak_off: Array, waived: Array) -> dict[str, Array]:
+    """`weight` has one value for each row, or rows of them. NaN where the window is unknown."""
+
+    def below(name: str) -> Array:
+        """The chance that this pressure is below the weight."""
+        low, middle, high = (profile[f"{name}{case}_sg"].to_numpy() for case in ("_low", "", "_high"))
+        spread = np.where(weight > middle, high - middle, middle - low) / _P90
+        return ndtr((weight - middle) / np.maximum(spread, 1e-9))
+
+    ceiling = np.minimum(profile.overburden_sg, np.where(profile.upper_limit == "recorded losses", profile.upper_sg, 9))
+    opened = np.maximum(np.where(by_leak_off, below("fracture"), below("shmin")), below("breakdown") * ~waived)
+    found = {
+        "kick": 1 - below("pore"),
+        "collapse": 1 - below("collapse"),
+        "losses": np.maximum(opened, weight > ceiling.to_numpy() + 1e-6),
+    }
+    return {name: np.where(profile.stability == "unknown", np.nan, chance) for name, chance in found.items()}

@@ -1,0 +1,144 @@
+"""One open-hole section: the mud that it can take, and the verdict on a mud."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.overburden import SEA_WATER
+from mww_plugin.physics.window import WATER, exceeds
+from mww_plugin.planning.conditions import Conditions
+from mww_plugin.planning.failures import Failure, Kind
+from mww_plugin.planning.holes import Hole
+from mww_plugin.planning.kick import Tolerance, kick_tolerance
+
+_PRACTICE_QUANTILE = 0.9  # a section is finished on nearly the heaviest mud that was used in it
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """The hole from row `top` to row `base`, both included.
+
+    `top_hole` has no preventer, so it cannot be shut in. With an `open_top` the returns leave at the seabed or the
+    ground, and the weights here are densities of the fluid on that datum. `tested` is the leak-off at its top.
+    """
+
+    well: Conditions
+    top: int
+    base: int
+    hole: Hole
+    top_hole: bool = False
+    open_top: bool = False
+    tested: float = math.nan
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.top, self.base + 1)
+
+    @property
+    def shoe_strength(self) -> float:
+        if self.top_hole:
+            return math.nan
+        return float(self.well.strength[self.top]) if math.isnan(self.tested) else self.tested
+
+    @cached_property
+    def bounds(self) -> tuple[Array, Array]:
+        """The window inside its margins, at each row."""
+        (lower, upper), (swab, surge) = self.well.window(open_top=self.open_top), self.well.margins(self.hole)
+        return lower[self.rows] + swab[self.rows], upper[self.rows] - surge[self.rows]
+
+    @cached_property
+    def mud_range(self) -> tuple[float, float]:
+        """The lightest and heaviest mud that the known rows and the shoe allow. They cross if there is none."""
+        water = SEA_WATER if self.open_top and self.well.datum.offshore else WATER
+        return (
+            float(np.fmax.reduce(self.bounds[0], initial=water)),
+            float(np.fmin(np.fmin.reduce(self.bounds[1], initial=np.inf), self._shoe_cap)),
+        )
+
+    @cached_property
+    def unknown(self) -> Array:
+        return np.isnan(self.bounds[0]) | np.isnan(self.bounds[1])
+
+    def throughout(self, weight: float) -> Array:
+        return np.full(self.base - self.top + 1, weight)
+
+    def tolerance(self, mud: Array) -> Tolerance | None:
+        if self.top_hole or self.unknown.any():
+            return None
+        return kick_tolerance(self.well, self.top, self.base, self.hole, mud, self.shoe_strength)
+
+    def failures(self, mud: Array) -> tuple[Failure, ...]:
+        """`mud` is the weight with the bit at each row, and it acts on all the open hole above that row."""
+        well, md = self.well, self.well.md[self.rows]
+        lightest, heaviest = (each.accumulate(mud[::-1])[::-1] for each in (np.minimum, np.maximum))
+        top, base = float(md[0]), float(md[-1])
+        found = [
+            self._along("unknown", self.unknown * 1.0, None),
+            self._along("light", self.bounds[0] - lightest, well.lower_limit),
+            self._along("heavy", heaviest - self.bounds[1], well.upper_limit),
+            Failure("shoe", heaviest[0] - self._shoe_cap, top, top, top),
+            Failure("length", base - top - well.rules.longest_open_hole_m, top, base, base),
+        ]
+        if self.top_hole:
+            allowed = max(well.rules.top_hole_m, well.rules.conductor_m)
+            found.append(Failure("top hole", well.burial[self.rows].max() - allowed, top, base, base))
+        elif tolerance := self.tolerance(mud):
+            place = "shoe" if tolerance.weak_point == self.top else "weak rock below the shoe"
+            bit, weak = well.md[[tolerance.bit, tolerance.weak_point]]
+            found.append(Failure("kick", self.hole.design_kick - tolerance.volume, weak, bit, bit, place))
+        return tuple(failure for failure in found if exceeds(np.asarray(failure.amount), np.asarray(0.0)))
+
+    def fits(self, given: Array | None = None) -> bool:
+        """Whether any mud will do; or the given one, which is NaN where it is left open."""
+        if given is None and self.mud_range[0] > self.mud_range[1] + 1e-6:
+            return False
+        return not self.failures(self._filled(given, self._most_tolerant))
+
+    def chosen_mud(self, given: Array | None = None) -> Array:
+        """What is given, and elsewhere the offsets' practice as far as the rules allow."""
+        practice = self.well.practice[self.rows]
+        wanted = np.nanquantile(practice, _PRACTICE_QUANTILE) if np.isfinite(practice).any() else self.mud_range[0]
+        mud = self._filled(given, math.nan)
+        return self._filled(given, self.weight_near(wanted, given)) if np.isnan(mud).any() else mud
+
+    def weight_near(self, wanted: float, given: Array | None = None) -> float:
+        """The nearest round weight that the rules allow.
+
+        If they allow none, it is the least bad. Where the bounds cross that is the lower, since a kick is the worse fate.
+        """
+        lightest, heaviest = self.mud_range
+        weights = np.arange(math.ceil(lightest * 100 - 1e-5), math.floor(min(heaviest, 3.0) * 100 + 1e-5) + 1) / 100
+        in_turn = weights[np.argsort(np.abs(weights - wanted), kind="stable")].tolist()
+        return next((each for each in in_turn if self._holds_a_kick(self._filled(given, each))), self._most_tolerant)
+
+    @cached_property
+    def _most_tolerant(self) -> float:
+        """Kick tolerance peaks where the mud just balances the design kick."""
+        lightest, heaviest = self.mud_range
+        kick = np.fmax.reduce(self.well.pore[self.rows], initial=0.0) + self.well.rules.kick_intensity_sg
+        capped = math.floor(min(kick, heaviest) * 1000 + 1e-4)
+        return max(capped, math.ceil(lightest * 1000 - 1e-4)) / 1000
+
+    @cached_property
+    def _shoe_cap(self) -> float:
+        return self.shoe_strength - float(self.well.margins(self.hole)[1][self.top])
+
+    def _holds_a_kick(self, mud: Array) -> bool:
+        tolerance = self.tolerance(mud)
+        return tolerance is None or tolerance.volume >= self.hole.design_kick
+
+    def _filled(self, given: Array | None, weight: float) -> Array:
+        if given is None:
+            return self.throughout(weight)
+        # A weight that starts at a shoe belongs to the section below it.
+        mud = given[np.arange(self.top, self.base + 1).clip(self.top + 1, max(self.base - 1, self.top))]
+        return np.where(np.isnan(mud), weight, mud)
+
+    def _along(self, kind: Kind, shortfall: Array, limits: Array | None) -> Failure:
+        shortfall, md = np.nan_to_num(shortfall, nan=0.0, neginf=0.0), self.well.md[self.rows]
+        worst, failing = int(shortfall.argmax()), md[shortfall >= min(shortfall.max(), 1e-6)]
+        limit = "" if limits is None else limits[self.top + worst]
+        return Failure(kind, float(shortfall[worst]), float(failing[0]), float(failing[-1]), float(md[worst]), limit)

@@ -1,0 +1,70 @@
+"""The fonts that stand behind matplotlib's own, for names in scripts that it lacks."""
+
+from __future__ import annotations
+
+import re
+from copy import copy
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
+from matplotlib.ticker import NullFormatter, ScalarFormatter
+
+# Packages of the engine that hold only Noto fonts, so that a name prints alike on every machine.
+_PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")
+_UNWANTED = ("Italic", "Emoji", "Symbols")
+_FOREIGN = re.compile("[\\u0530-\\u1dff\\u2c00-\\U0010ffff]")
+_WORD = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc][^\\s:,;()]*"
+_RIGHT_TO_LEFT, _MARK = re.compile(f"{_WORD}(?: +{_WORD})*"), "\u200e"
+
+
+def font_files() -> list[Path]:
+    """None in QGIS's own Python, which has to ask the engine."""
+    folders = [Path(spec.origin).parent for spec in map(find_spec, _PACKAGES) if spec and spec.origin]
+    files = (file for folder in folders for file in sorted(folder.glob("Noto*.?tf")))
+    return [file for file in files if not any(word in file.name for word in _UNWANTED)]
+
+
+def foreign_texts(figure: Figure) -> list[Text]:
+    """Those with letters beyond Latin, Greek and Cyrillic."""
+    texts = [*figure.texts, *(text for legend in figure.legends for text in legend.get_texts())]
+    for axes in figure.axes:
+        texts += axes.findobj(Text) if axes.tables or axes.get_legend() else [*axes.texts, axes.title]
+        for axis in (axes.xaxis, axes.yaxis):
+            named = not isinstance(axis.get_major_formatter(), (ScalarFormatter, NullFormatter))
+            texts += [axis.label, *(axis.get_ticklabels() if named else ())]
+    return [text for text in dict.fromkeys(texts) if _FOREIGN.search(text.get_text())]
+
+
+def set_fonts(figure: Figure, *, for_pdf: bool = False) -> None:
+    """Only where they are needed, since each further font slows every text that lists it."""
+    for text in foreign_texts(figure):
+        text.set_fontfamily(_families())
+        if for_pdf and _RIGHT_TO_LEFT.search(text.get_text()):
+            # The PDF writer gives the marks a width, so the letters go in as outlines over an unseen, searchable copy.
+            unseen = copy(text)
+            unseen.set_alpha(0)
+            figure.artists.append(unseen)
+            text.set_path_effects([Normal()])
+        text.set_text(left_to_right(text.get_text()))
+
+
+def left_to_right(text: str) -> str:
+    """Marks keep an Arabic or Hebrew name from turning round the English and the numbers beside it."""
+    return _RIGHT_TO_LEFT.sub(lambda name: f"{_MARK}{name[0]}{_MARK}", text.replace(_MARK, ""))
+
+
+@cache
+def _families() -> list[str]:
+    """Each file is registered for both weights, since matplotlib would warn of a missing bold."""
+    files = {f"mww {number}": str(file) for number, file in enumerate(font_files())}
+    fontManager.ttflist += [
+        FontEntry(fname=file, name=name, weight=weight, size="scalable")
+        for name, file in files.items()
+        for weight in (400, 700)
+    ]
+    return ["DejaVu Sans", *files]

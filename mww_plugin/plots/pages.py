@@ -1,0 +1,154 @@
+"""Text and tables on A4 pages. Places are in inches from the top left corner."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.ft2font import FT2Font
+
+from mww_plugin.plots import style
+
+WIDTH, HEIGHT, MARGIN = 11.69, 8.27, 0.45
+FOOT = HEIGHT - 0.5
+SMALL = 7.5
+_LEADING, _CELL_GAP = 1.32, 0.09
+_BOLD_WIDTH = 1.13
+_MARKED = {"FAILS": style.FRACTURE, "ok": style.GAMMA, "kick": style.FRACTURE, "losses": style.FRACTURE}
+
+
+class Area(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def margins(self, figure: Figure) -> dict[str, float]:
+        """As matplotlib's grids take them."""
+        width, height = figure.get_size_inches()
+        return {
+            "left": self.left / width,
+            "right": self.right / width,
+            "top": 1 - self.top / height,
+            "bottom": 1 - self.bottom / height,
+        }
+
+    def rectangle(self, figure: Figure) -> tuple[float, float, float, float]:
+        """As `add_axes` takes it."""
+        edges = self.margins(figure)
+        return edges["left"], edges["bottom"], edges["right"] - edges["left"], edges["top"] - edges["bottom"]
+
+    def inset(self, left: float, top: float, right: float, bottom: float) -> Area:
+        return Area(self.left + left, self.top + top, self.right - right, self.bottom - bottom)
+
+
+def whole(figure: Figure, top: float = 0.0) -> Area:
+    return Area(0.0, top, *figure.get_size_inches())
+
+
+class Pages:
+    """Writes down a column, and on to a new page when that is full."""
+
+    def __init__(self) -> None:
+        self.figures: list[Figure] = []
+        self.left, self.right, self.level, self._title = MARGIN, WIDTH - MARGIN, 0.0, ""
+
+    @property
+    def figure(self) -> Figure:
+        return self.figures[-1]
+
+    def start(self, title: str = "") -> None:
+        self.figures.append(Figure(figsize=(WIDTH, HEIGHT), facecolor="white"))
+        self.left, self.right, self.level, self._title = MARGIN, WIDTH - MARGIN, 0.35, title
+        if title:
+            self.paragraph(title, size=14, weight="bold", most=1)
+
+    def put(self, left: float, level: float, text: str, size: float, **look: Any) -> None:
+        """One line, whose top is at `level`."""
+        if text:
+            self.figure.text(left / WIDTH, 1 - (level + size / 72) / HEIGHT, text, size=size, **look)
+
+    def paragraph(self, text: str, *, size: float = 8.5, bullet: bool = False, most: int = 200, **look: Any) -> None:
+        indent = 0.13 * bullet
+        lines = wrapped(text, self.right - self.left - indent, size * (_BOLD_WIDTH if "weight" in look else 1), most)
+        for number, line in enumerate(lines):
+            self._make_room(line_height(size))
+            self.put(self.left, self.level, "•" * (bullet and not number), size)
+            self.put(self.left + indent, self.level, line, size, **look)
+            self.level += line_height(size)
+        self.level += 0.035
+
+    def heading(self, text: str) -> None:
+        self._make_room(0.8)
+        self.level += 0.08
+        self.paragraph(text, size=10, weight="bold")
+
+    def table(
+        self, rows: Sequence[Sequence[str]], shares: Sequence[float], *, most: int = 12, header: bool = True
+    ) -> None:
+        """The first row is the header, which is repeated on each page. A cell has at `most` so many lines."""
+        widths = [share / sum(shares) * (self.right - self.left) for share in shares]
+        lefts = [self.left + sum(widths[:number]) for number in range(len(widths))]
+        rules = []
+        for number, row in enumerate(rows):
+            titles = header and not number
+            cells = [wrapped(text, width - _CELL_GAP, SMALL, 4 if titles else most) for text, width in zip(row, widths)]
+            height = max(map(len, cells)) * line_height(SMALL) + 0.05
+            if self.level + height > FOOT:
+                self.rule(*rules)
+                self._make_room(HEIGHT)
+                self.table([*rows[: min(header, number)], *rows[number:]], shares, most=most, header=header)
+                return
+            for left, lines, text in zip(lefts, cells, row):
+                look = {"color": _MARKED[text], "weight": "bold"} if text in _MARKED else {}
+                for place, line in enumerate(lines):
+                    level = self.level + 0.015 + place * line_height(SMALL)
+                    self.put(left, level, line, SMALL, **({"color": style.MUTED} if titles else look))
+            self.level += height
+            rules.append((self.left, self.right, self.level))
+        self.rule(*rules)
+        self.level += 0.06
+
+    def rule(self, *lines: tuple[float, float, float], colour: str = style.GRID) -> None:
+        """Each from a left to a right end, at a level."""
+        ends = [[(each / WIDTH, 1 - level / HEIGHT) for each in (left, right)] for left, right, level in lines]
+        self.figure.add_artist(LineCollection(ends, colors=colour, linewidths=0.6, transform=self.figure.transFigure))
+
+    def _make_room(self, height: float) -> None:
+        if self.level + height > FOOT:
+            self.start(self._title.removesuffix(", continued") + ", continued")
+
+
+def line_height(size: float) -> float:
+    return size * _LEADING / 72
+
+
+def wrapped(text: str, inches: float, size: float, most: int = 200) -> list[str]:
+    """Lines that fit the width. A longer word is cut, and text past `most` lines ends in an ellipsis."""
+    room, lines, used = inches * 72 / size, [""], 0.0
+    for word in re.findall(r"\S+", text):
+        width = sum(map(_advance, word))
+        for number, piece in enumerate([word] if width <= room else word):
+            gap, length = " " * (bool(lines[-1]) and not number), width if width <= room else _advance(piece)
+            if lines[-1] and used + len(gap) * _advance(" ") + length > room:
+                lines.append("")
+                gap, used = "", 0.0
+            lines[-1] += gap + piece
+            used += len(gap) * _advance(" ") + length
+    return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1] + "…"]
+
+
+@cache
+def _advance(letter: str) -> float:
+    """In ems."""
+    font: FT2Font = get_font(findfont(FontProperties(family="DejaVu Sans")))
+    if not font.get_char_index(ord(letter)):
+        return 1.0 if unicodedata.east_asian_width(letter) in "WF" else 0.65
+    font.set_size(100, 72)
+    return float(font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100)

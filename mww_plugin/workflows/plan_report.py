@@ -1,0 +1,226 @@
+"""All that report.pdf shows, as plain data: the pictures' views, and the tables as text."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from mww_plugin import __version__
+from mww_plugin.common.plan_units import mud_number, volume_unit
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.formats.geopackage import fault_lines
+from mww_plugin.planning.failures import interval_text
+from mww_plugin.workflows import notes, plan_notes, plan_scores, plan_views, views
+from mww_plugin.workflows.correlation import correlation_view
+from mww_plugin.workflows.plan_hazards import HEAVIER_THAN_USUAL, HEAVY, hazard_cells, main_hazards
+from mww_plugin.workflows.plan_tables import scores_in
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.plan_result import Plan
+
+Cells = list[list[str]]
+
+_MAIN_HAZARDS, _LISTED_HAZARDS, _LISTED_OFFSETS, _PATH_STEP = 6, 60, 24, 25
+_NONE = "\N{EN DASH}"
+
+
+def report_view(plan: "Plan", units: UnitSystem) -> dict[str, Any]:
+    programme = plan_views.programme_view(plan, units)
+    listed = main_hazards(plan.hazards, _LISTED_HAZARDS, each_unit_once=False).sort_index()
+    return {
+        **{name: view(plan, units) for name, view in plan_views.VIEWS.items() if name != "plan"},
+        "plan": programme,
+        "footer": f"{plan.well.name}  |  Mud Weight Window {__version__}  |  {units.name} units; depths are measured from the drill floor",
+        "basis": [
+            _datum(plan, units),
+            f"{plan.basis_text[:1].upper()}{plan.basis_text[1:]}; {notes.calibration_label(plan)}.",
+        ],
+        "decision": _decision(plan, programme["sections"], units),
+        "watch": _watch(plan, units),
+        "details": _details(plan, programme["sections"], units),
+        "high_case_plan": plan_notes.high_case_plan_line(plan.programme),
+        "main_hazards": [hazard_cells(each, units) for each in main_hazards(plan.hazards, _MAIN_HAZARDS).itertuples()],
+        "hazards": [hazard_cells(each, units) for each in listed.itertuples()],
+        "hazards_note": (
+            f"Heavy mud is {units.weight.text(HEAVY)} or more, or {units.weight.text(HEAVIER_THAN_USUAL)} over the"
+            " offsets' blend. Only what the block's tables and calipers record can be listed, so an empty list is no proof."
+            + f" These are the gravest of {len(plan.hazards)}; plan.xlsx has all."
+            * (len(listed) < len(plan.hazards))
+        ),
+        "map": _map(plan),
+        "offsets": _offsets(plan, units),
+        "correlation": correlation_view(plan),
+        "calibration": views.calibration_view(plan.fitted),
+        "fitted": _fitted(plan.calibration),
+        "scores": _scores(scores_in(plan.blind_scores, units)),
+        "scores_basis": plan_scores.BASIS,
+        "assumptions": {
+            "Rules of the plan": plan_notes.assumptions(plan, units),
+            "The prediction": [*notes.summary_lines(plan, units)[1:], *notes.warnings_for(plan, units), _LEFT_OUT],
+            "Settings and edits": _settings(plan),
+        },
+    }
+
+
+_LEFT_OUT = "The wall model leaves out slip on bedding, temperature, shale chemistry, natural fractures and salt creep."
+
+
+def _datum(plan: "Plan", units: UnitSystem) -> str:
+    datum, depth, profile = plan.well.datum, units.depth.text, plan.profile
+    site = f"water depth {depth(datum.water_depth or 0)}" if datum.offshore else f"ground {depth(datum.ground or 0)}"
+    return (
+        f"Drill floor {depth(datum.kb)} above sea level, {site}. TD {depth(plan.well.path.td)} MD,"
+        f" {depth(profile.tvd_m.iloc[-1])} TVD; inclination up to {profile.inclination_deg.max():.0f}°."
+    )
+
+
+def _weight(value: float, units: UnitSystem) -> str:
+    return f"{units.weight.convert(value):.2f}" if np.isfinite(value) else _NONE
+
+
+def _decision(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> Cells:
+    depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units).label
+    table = [
+        ["Hole (in)", "Casing (in)", f"Shoe MD ({depth})", "Shoe in", f"Mud ({weight})", f"Leak-off ({weight})"]
+        + [f"Kick tol. ({volume})", "Status", "High case"]
+    ]
+    for row, section in zip(plan.sections.itertuples(), shown, strict=True):
+        high = "ok" if row.high_case_status == "ok" else "fails"
+        if high != "ok" and np.isfinite(row.high_case_mud_sg):
+            high = f"mud {mud_number(row.high_case_mud_sg, units)}"
+        high = "extra string" if "string is needed" in row.high_case_status else high
+        table.append(
+            [
+                section["hole"],
+                section["casing"] or _NONE,
+                f"{units.depth.convert(row.shoe_md_m):,.0f}",
+                row.shoe_formation or row.shoe_lithology,
+                section["mud"] + "*" * row.riserless,
+                _weight(row.expected_leak_off_sg, units),
+                section["kick"] or _NONE,
+                "set" if row.cased else "ok" if row.status == "ok" else "FAILS",
+                _NONE if row.cased else high,
+            ]
+        )
+    return table
+
+
+def _watch(plan: "Plan", units: UnitSystem) -> list[str]:
+    """What a signer must know beyond the table."""
+    profile, mud = plan.profile, plan.programme.equivalent_mud
+    ahead = profile.md_m >= max(plan.top_hole_md, plan.programme.bit)
+    lines, over = [notes.headline(plan, units)], (profile.pore_worst_sg - mud)[ahead]
+    if over.max() > 0:
+        row = profile.loc[over.idxmax()]
+        source = f" (from {row.pore_worst_well})" if row.pore_worst_well else ""
+        lines.append(
+            f"The worst case of pore pressure{source} is {units.weight.text(row.pore_worst_sg)} at"
+            f" {units.depth.text(row.md_m)}, where the mud is {units.weight.text(mud[row.name])}."
+        )
+    return lines
+
+
+def _details(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> dict[str, Cells]:
+    depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units)
+    numbers = [
+        ["Hole (in)", f"Interval MD ({depth})", f"Shoe TVD ({depth})", "Rock at the shoe", f"Mud ({weight})"]
+        + [f"Room inside the margins ({weight})", f"Strength of the shoe above ({weight})"]
+        + [f"Kick tolerance / design ({volume.label})", f"Riser margin ({weight})"]
+        + ["Chance of a kick", "Chance of collapse", "Chance of losses"]
+    ]
+    words = [["Hole (in)", "Status", "In the high case"]]
+    for row, section in zip(plan.sections.itertuples(), shown, strict=True):
+        room = f"{_weight(row.lightest_mud_sg, units)} to {_weight(row.heaviest_mud_sg, units)}"
+        riser = "" if row.has_riser_margin is None else ", held" if row.has_riser_margin else ", not held"
+        numbers.append(
+            [
+                section["hole"],
+                interval_text(row.top_md_m, row.shoe_md_m, units).split(" ", 1)[1].removesuffix(f" {depth}"),
+                f"{units.depth.convert(row.shoe_tvd_m):,.0f}",
+                (row.shoe_lithology or "not known") + ", near a top" * row.shoe_near_a_top,
+                section["mud"] + "*" * row.riserless,
+                room if row.lightest_mud_sg <= row.heaviest_mud_sg + 1e-6 else "none",
+                _weight(row.top_shoe_strength_sg, units),
+                f"{section['kick']} / {volume.convert(row.design_kick_m3):.1f}" if section["kick"] else _NONE,
+                _weight(row.riser_margin_sg, units) + riser,
+                *map(_percent, (row.kick_chance, row.collapse_chance, row.losses_chance)),
+            ]
+        )
+        words.append([section["hole"], section["status"], section["high_case_status"]])
+    return {"numbers": numbers, "words": words}
+
+
+def _percent(chance: float) -> str:
+    if np.isnan(chance):
+        return "unknown"
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def _map(plan: "Plan") -> dict[str, Any]:
+    block, used = plan.study.block, plan.offsets[plan.offsets.used]
+    weights = dict(zip(used.well, used.weight, strict=True))
+    wells = [plan.well, *(well for well in block.wells if well.name != plan.well.name)]
+    return {
+        "crs": block.crs,
+        "wells": [
+            {
+                "well": well.name,
+                "weight": weights.get(well.name),
+                "path": np.column_stack([well.path.x, well.path.y])[::_PATH_STEP],
+            }
+            for well in wells
+        ],
+        "faults": [
+            shapely.get_coordinates(line)
+            for fault in block.faults
+            for line in shapely.get_parts(fault_lines(fault.geometry))
+        ],
+    }
+
+
+def _offsets(plan: "Plan", units: UnitSystem) -> Cells:
+    table = plan.chosen.table(units).head(_LISTED_OFFSETS) if plan.chosen else pd.DataFrame()
+    rows = [[row.well, f"{row.weight:.0%}" if row.used else "not used", row.reason] for row in table.itertuples()]
+    return [["Well", "Weight", "Why"], *rows]
+
+
+def _fitted(calibration: pd.DataFrame) -> Cells:
+    rows = [
+        [
+            row.name + f" ({row.formation})" * bool(row.formation),
+            row.value if isinstance(row.value, str) else f"{row.value:.4g}",
+            row.source,
+            f"{row.misfit:.2g} {row.misfit_unit}" if pd.notna(row.misfit) else "",
+            row.evidence + f"; {len(row.left_out)} left out" * bool(row.left_out),
+        ]
+        for row in calibration.itertuples()
+    ]
+    return [["Value (metric)", "Is", "Source", "Misfit", "Evidence"], *rows]
+
+
+def _scores(scores: pd.DataFrame) -> Cells:
+    rows = []
+    for row in scores.itertuples():
+        decimals = 3 if row.unit == "sg" else 2 if row.unit == "ppg" else 1
+        errors = (row.mean_error, row.bias, row.p90_error, row.depth_copy_error)
+        sizes = [f"{each:.{decimals}f}" if np.isfinite(each) else _NONE for each in errors]
+        rows.append([f"{row.quantity} ({row.unit})", str(row.wells), f"{row.samples:,}", *sizes])
+    return [["Against", "Wells", "Samples", "Mean error", "Bias", "9 in 10 within", "Depth copy's mean error"], *rows]
+
+
+def _settings(plan: "Plan") -> list[str]:
+    chosen = plan.study.settings.as_set()
+    tables = {
+        "The block": chosen.get("block", {}),
+        **chosen.get("formations", {}),
+        **{f"Hole {number}": each for number, each in enumerate(chosen.get("holes", ()), 1)},
+        **{f"Exclusion {number}": each for number, each in enumerate(chosen.get("exclude", ()), 1)},
+    }
+    lines = [
+        f"{name}: {', '.join(f'{key} = {value}' for key, value in values.items())}."
+        for name, values in tables.items()
+        if values
+    ]
+    lines.append(f"{'Every other' if lines else 'Every'} setting has its default, or was fitted.")
+    return lines + ["Edits that are not saved in the block were used; run.json has them."] * any(plan.edits.values())
