@@ -106,6 +106,13 @@ def test_what_is_not_faults_is_refused(tmp_path):
         faults_in(path, crs=CRS)
 
 
+@pytest.mark.parametrize(("row", "message"), [(",3,A,", "line 3 lacks a coordinate"), ("2,3,A,EPSG:4230", "one CRS")])
+def test_one_odd_row_does_not_silently_change_a_fault(tmp_path, row, message):
+    (path := tmp_path / "a.csv").write_text(f"x,y,fault,crs\n1,1,A,EPSG:4326\n{row}\n4,4,A,\n")
+    with pytest.raises(InputError, match=message):
+        faults_in(path)
+
+
 def test_merging_keeps_what_the_block_has_and_adds_nothing_twice(folder, tmp_path):
     line = shapely.geometry.mapping(shapely.LineString(move(LINE, CRS, "EPSG:4326")))
     own = {"type": "Feature", "properties": {"Name": "Main", "throw": 40, "sealing": 0.2}, "geometry": line}

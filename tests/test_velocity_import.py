@@ -42,6 +42,7 @@ def assert_layers(rows, source, first, last):
         ("well,tvdss_m,twt_ms", LEVELS, 1000, "W0,{},{}", {}),
         ("Well: W0\nOWT (s);TVDSS (ft)", -LEVELS / 0.3048, 0.5, "{1};{0}", {}),
         ("Well MD TWT\n- m ms", LEVELS + 25, 1000, "W0 {} {}", {}),
+        ("well,md_m,twt_ms,vrms_m_s", LEVELS + 25, 1000, "W0,{},{},2000", {}),
         ("well,tvd_m,owt", LEVELS + 25, 500, "W0,{},{}", {}),
         ("well,tvdsrd_m,twt_s", LEVELS + 40, 1, "W0,{},{}", {"datum": "40m"}),
         ("Depth,Time", LEVELS, 500, "{},{}", {"depth": "tvdss", "time": "one-way", "depth_unit": "m", "well": "W0"}),
@@ -87,11 +88,26 @@ def test_noisy_close_levels_and_a_mispick_give_no_wild_velocity(tmp_path, block)
         ("tvdss,twt_ms", 1000, "no unit.*--depth-unit"),
         ("tvdss_m,owt_ms", 1000, "mean velocity of 1,2.*time=two-way"),
         ("tvdss_m,twt_s", 1000, "said to be in s"),
+        ("tvdss_m,twt_ms", 1e11, "longer than any record"),
     ],
 )
 def test_doubtful_checkshots_are_refused(tmp_path, block, header, factor, message):
     with pytest.raises(InputError, match=message):
         found_in(table(tmp_path / "W0.csv", header, LEVELS, two_way(LEVELS) * factor), block)
+
+
+def test_md_places_checkshots_whose_tvdss_counts_from_the_drill_floor(tmp_path, block):
+    path = table(tmp_path / "W0.csv", "md_m,tvdss_m,twt_s", LEVELS + 25, LEVELS + 25, two_way(LEVELS))
+    assert_layers(velocities(items := found_in(path, block), "W0"), "checkshot", 200, 2900)
+    assert "TVDSS is 25 m off its path" in remarks(items)
+
+
+def test_an_absurd_velocity_or_a_lost_column_does_not_crash(tmp_path, block):
+    path = table(tmp_path / "W0.csv", "twt_s,vint_m_s", [1, 2, 3], [2000, 2500, 1e15])
+    assert velocities(found_in(path, block), "W0").velocity_m_s.max() == 2500
+    path.write_text("BEGIN HEADER\nA\nB\nEND HEADER\n1 2\n")
+    with pytest.raises(InputError, match="both a depth and a time"):
+        found_in(path, block, format="checkshots")
 
 
 def test_dix_recovers_the_layers_and_their_depths(tmp_path, block):
@@ -191,6 +207,7 @@ def test_a_cube_of_scattered_traces_in_another_crs_and_datum(tmp_path, block):
         (partial(cube, text="RMS VELOCITY M/S, DEPTH IN M, EPSG:32631"), "RMS or average.*velocity=interval"),
         (partial(cube, text="INTERVAL VELOCITY M/S, TWT IN MS, EPSG:32631"), "in time, not depth.*domain=depth"),
         (partial(cube, text="INTERVAL VELOCITY M/S, EPSG:32631", step=4), "step of 4 suggests that it is in time"),
+        (partial(cube, text="PSDM VELOCITY M/S, DEPTH MIGRATION, Time min: -3000"), "in time, not depth"),
         (partial(cube, text="VELOCITY"), "--crs.*--depth-unit.*velocity-unit=m/s"),
         (partial(cube, velocity=lambda x, y, z: graded(x, y, z) / 0.3048), "no basin has.*velocity-unit"),
         (partial(cube, text=HEADER.replace("32631", "32632")), "no well a velocity.*km outside the cube.*--crs"),
@@ -216,10 +233,12 @@ def test_dead_traces_and_depths_below_the_cube_give_no_rows(tmp_path, block):
 def test_volves_checkshots_keep_their_travel_time(real_data):
     block = open_block(real_data / "data" / "blocks" / "volve")
     items = found_in(path := real_data / "data" / "formats" / "checkshots" / "volve.csv", block)
-    for well, levels in pd.read_csv(path).groupby("well"):
-        rows = velocities(items, well)
-        time = 2000 * np.trapezoid(1 / rows.velocity_m_s, rows.tvdss_m)
-        assert time == pytest.approx(np.ptp(levels.twt_ms), abs=3)
-        assert rows.velocity_m_s.between(1700, 5800).all()
+    rows, levels = velocities(items, "15/9-F-11 T2"), pd.read_csv(path).query("well == '15/9-F-11 T2'")
+    assert 2000 * np.trapezoid(1 / rows.velocity_m_s, rows.tvdss_m) == pytest.approx(np.ptp(levels.twt_ms), abs=3)
+    # From one of its levels to the next, F-15 A has -17,000 to 30,000 m/s.
+    assert velocities(items, "15/9-F-15 A").velocity_m_s.between(1700, 5800).all()
+    # F-15 A's column of TVDSS is within 15 m of its MD, under a drill floor 55 m high.
+    assert "15/9-F-15 A's TVDSS is 4" in remarks(items)
+    assert velocities(items, "15/9-F-15 A").md_m.iloc[[0, -1]].tolist() == pytest.approx([1067.3, 3940.1], abs=1)
     # The file's first three levels: 30.3 m in 31.87 ms.
     assert velocities(items, "15/9-F-11 T2").velocity_m_s[0] == pytest.approx(1901, abs=5)

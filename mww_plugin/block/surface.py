@@ -34,8 +34,9 @@ class Grid:
     def __post_init__(self) -> None:
         if self.values.ndim != 2 or min(self.values.shape) < 2:
             raise InputError("the grid needs at least two rows and two columns. Export the whole surface.")
-        if not np.isfinite([*self.origin, *self._steps.ravel()]).all() or not abs(np.linalg.det(self._steps)) > 0:
-            raise InputError("the grid's origin or spacing is missing or zero. Export it again.")
+        on_map = (np.abs([*self.origin, *self._steps.ravel()]) < 1e9).all()
+        if not on_map or abs(np.linalg.det(self._steps)) < 1e-14:
+            raise InputError("the grid's origin or spacing is zero or off any map. Export it again.")
         if not np.isfinite(self.values).any():
             raise InputError("every node of the grid is undefined. Export a surface that has values.")
 

@@ -133,7 +133,10 @@ def _from_table(path: Path, table: Table) -> Traces:
     name, stick, z = (heading_like(headings, each) for each in (f"{FAULT_NAME}|name", STICK, Z))
     part = heading_like(headings, PART) or heading_like(headings, "id")
     points = numbers_of(table, heading_like(headings, X), heading_like(headings, Y), *[z] * bool(stick and z))
-    ends = ~(np.abs(points) < 1e9).all(axis=1) | (points[:, :2] == _END_OF_LINE).all(axis=1)
+    lacking = ~(np.abs(points) < 1e9)
+    ends = (lacking | (points == _END_OF_LINE))[:, :2].all(axis=1)
+    if broken := [rows[at].number for at in np.flatnonzero(lacking.any(axis=1) & ~ends) if rows[at].used]:
+        raise InputError(f"line {broken[0]} lacks a coordinate. Fill it in, or remove the line.")
     if not (name or part or stick or ends.any()) and z and _wanders(points):
         raise InputError("nothing parts its points into lines. Add a column poly_id, or end each with 999 999 999.")
     traces = Traces(facts_of(path, table).crs, from_sticks=bool(stick and z))

@@ -30,20 +30,22 @@ _SAME_PLACE = 2.0  # metres, which covers coordinates that were rounded to singl
 
 def read_faults(path: Path, crs: str) -> tuple[Fault, ...]:
     """Those of a block's faults file, and those that were imported beside it."""
-    faults: list[Fault] = []
-    for each in [path, *path.parent.glob(IMPORTED)]:
-        try:
-            traces = read_traces(each, as_text=each.is_file() and each.suffix.lower() in _TEXT_SUFFIXES)
-            if not traces.crs:
-                raise InputError("it has no CRS. Save it from a GIS with its CRS, or bring it in with `mww import`.")
-            if traces.left_out:
-                raise InputError(f"{traces.left_out[0]} is not a line or a polygon. Redraw it or remove it.")
-            for name, geometry, sealing in traces.found:
-                moved = shapely.make_valid(_moved(geometry, traces.crs, crs))
-                faults.append(Fault(name or f"Fault {len(faults) + 1}", moved, parse_sealing(sealing)))
-        except InputError as error:
-            raise InputError(f"{each.name}: {error}") from None
-    return tuple(faults)
+    return tuple(fault for each in [path, *path.parent.glob(IMPORTED)] for fault in _read_file(each, crs))
+
+
+def _read_file(path: Path, crs: str) -> list[Fault]:
+    try:
+        traces = read_traces(path, as_text=path.is_file() and path.suffix.lower() in _TEXT_SUFFIXES)
+        if not traces.crs:
+            raise InputError("it has no CRS. Save it from a GIS with its CRS, or bring it in with `mww import`.")
+        if traces.left_out:
+            raise InputError(f"{traces.left_out[0]} is not a line or a polygon. Redraw it or remove it.")
+        return [
+            Fault(name or f"Fault {number}", shapely.make_valid(_moved(shape, traces.crs, crs)), parse_sealing(sealing))
+            for number, (name, shape, sealing) in enumerate(traces.found, 1)
+        ]
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
 
 
 def read_traces(path: Path, layer: str | None = None, *, as_text: bool) -> Traces:
@@ -98,7 +100,7 @@ def merge_faults(folder: Path, faults: Sequence[FoundFault], *, replace: bool) -
     metric = working_crs(faults[0].crs, *shapely.get_coordinates(faults[0].geometry)[0])
     collection, crs = _collection(path, faults[0].crs)
     features: list[dict[str, Any]] = collection["features"]
-    fixed = read_faults(own, metric) if own != path else ()
+    fixed = [fault for each in {own, folder / IMPORTED} - {path} if each.exists() for fault in _read_file(each, metric)]
     # Each fault so far, with the feature that holds it if that can be changed.
     known: list[tuple[Fault, dict[str, Any] | None]] = [(_as_fault(each, crs, metric), each) for each in features]
     known += [(each, None) for each in fixed]

@@ -44,10 +44,11 @@ def read_irap(text: str) -> Grid:
     try:
         _, rows, x_step, y_step, west, _, south, _, columns, angle, *pivot = map(float, header[:12])
         x_pivot, y_pivot = pivot
+        np.asarray_chkfinite(header[:12], float)
     except ValueError:
         raise InputError("its IRAP header is broken. Export it again as IRAP classic text.") from None
     values = _nodes(body, rows, columns).reshape(int(rows), int(columns))
-    turn, centre = np.exp(1j * np.radians(angle if np.isfinite(angle) else 0.0)), complex(x_pivot, y_pivot)
+    turn, centre = np.exp(1j * np.radians(angle)), complex(x_pivot, y_pivot)
     # Some programs leave the point at zero, and mean the origin.
     origin = centre + (complex(west, south) - centre) * turn if centre else complex(west, south)
     vectors = (origin, x_step * turn, y_step * 1j * turn)

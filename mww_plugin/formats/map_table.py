@@ -20,7 +20,7 @@ X = r"(cdp_|utm_?)?(x|east(ing)?|lon(g|gitude)?)(_(utme?|easting|coord(inate)?))
 Y = r"(cdp_|utm_?)?(y|north(ing)?|lat(itude)?)(_(utmn?|northing|coord(inate)?))?(_(m|ft|deg))?"
 Z = r"(z|depth|tvdss|sstvd|elev(ation)?|twt|time)(_\w+)?"
 _COMMENT = ("#", "!", "--", "*")
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?")
 _LONGEST_HEADER = 500
 _MAP_SIZED = 20_000  # no line number or depth is this large
 _UNDEFINED = 99_998
@@ -42,7 +42,7 @@ def numbers_of(table: Table, *headings: str) -> Array:
             rows.append([row.optional(each) for each in quantities])
         except InputError as error:
             raise InputError(f"line {row.number}: {error}") from None
-    return np.array(rows, float).reshape(-1, len(headings))
+    return np.array(rows, float).reshape(len(rows), len(headings))
 
 
 def without_nulls(values: Array) -> Array:
@@ -51,8 +51,11 @@ def without_nulls(values: Array) -> Array:
 
 
 def facts_of(path: Path, table: Table, heading: str = "") -> Facts:
-    facts, first = stated_facts(path, "\n".join(table.preamble), heading), next(iter(table), None)
-    return replace(facts, crs=facts.crs or (first.text("crs") if first else ""))
+    facts = stated_facts(path, "\n".join(table.preamble), heading)
+    in_rows = sorted({row.text("crs") for row in table} - {""}) if "crs" in table.headings else []
+    if len(in_rows) > 1:
+        raise InputError(f"its rows are in {in_rows[0][:30]!r} and in {in_rows[1][:30]!r}. Give them all in one CRS.")
+    return replace(facts, crs=facts.crs or "".join(in_rows))
 
 
 def read_map_table(name: str, content: bytes, *, most: int | None = None) -> Table:
@@ -95,7 +98,7 @@ def declared_headings(lines: Sequence[str]) -> tuple[int, list[str]]:
         names = (re.sub(r"(?i)^(float|double|int|string|bool|date)\s*,", "", line) for line in lines[start + 1 : end])
         return end + 1, [each.strip(' \t,;"') for each in names if each.strip() and not each.startswith("#")]
     marks = [at for at, line in enumerate(plain) if line.startswith("@")]
-    if len(marks) > 1:
+    if len(marks) > 1 and re.search(r",\s*[A-Z]+\s*,\s*\d+\s*,\s*\d+$", plain[marks[0]]):
         fields = [line.split(",") for line in lines[marks[0] + 1 : marks[1]] if not line.startswith("!")]
         # The third entry is the field's type, whatever it is called.
         types = {"1": "x", "2": "y", "3": "z", "35": "seg id"}
@@ -151,7 +154,7 @@ def _position_column(rows: list[list[str]]) -> int | None:
 def _bare_headings(rows: list[list[str]]) -> list[str]:
     """Line and trace numbers may come before x and y, or between them and z."""
     count, first = len(rows[0]), _position_column(rows) or 0
-    whole = [bool(np.all(_column(rows, place) % 1 == 0)) for place in range(min(count, 5))]
+    whole = [bool(np.all(np.modf(_column(rows, place))[0] == 0)) for place in range(min(count, 5))]
     if count == 5 and first == 0 and whole[2:] == [True, True, False]:
         return ["x", "y", "inline", "crossline", "z"]
     names = [f"column {place + 1}" for place in range(count)]

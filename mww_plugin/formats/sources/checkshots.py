@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from mww_plugin.block.path import LONGEST_WELL
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.map_facts import stated_facts
 from mww_plugin.formats.map_table import has_position, heading_like, numbers_of
 from mww_plugin.formats.sources import travel_times as times
 from mww_plugin.formats.sources.found import Column, Finished, Item, Later, Note, Skipped
-from mww_plugin.formats.sources.map_headings import headings_of
+from mww_plugin.formats.sources.map_headings import headings_of, plain_text
 from mww_plugin.formats.sources.source import Match, Source
 from mww_plugin.formats.table import Table
 from mww_plugin.physics.arrays import Array
@@ -29,8 +30,8 @@ _REFERENCES = {
     "md": r"(md|measured_depth|depth_md)(_\w+)?",
     "tvd": r"tvd_?(r?kb|rt|df)?(_(m|ft))?(_(r?kb|rt|df))?",
 }
-_OF_TOPS = r"top|surface|horizon|formation|pick|marker|(top|pick|surface)_name"
-_SAME_DEPTH = 30.0
+_OF_OTHER_TABLES = r"top|surface|horizon|formation|pick|marker|(top|pick|surface)_name|(inc|azi)\w*"
+_SAME_DEPTH = 15.0
 _SLOWEST_MEAN, _FASTEST_MEAN, _FASTEST_SHALLOW = 1400.0, 6500.0, 3200.0
 
 
@@ -49,11 +50,14 @@ def _fits(headings: list[str]) -> bool:
 
 def recognise(source: Source) -> Match:
     headings = headings_of(source, _fits)
-    if not headings or heading_like(headings, f"{_OF_TOPS}|{times.RMS}"):
+    if not headings or heading_like(headings, _OF_OTHER_TABLES):
         return Match.NO
     if has_position(headings) and not heading_like(headings, f"{times.WELL}|{_REFERENCES['md']}"):
         return Match.NO  # a horizon, in depth and in time
-    named = re.search(r"(?i)check.?shot|time.?depth", source.path.name + source.start_text)
+    named = re.search(r"(?i)check.?shot|time.?depth|vsp", source.path.name + plain_text(source))
+    # A checkshot report often lists an RMS velocity too.
+    if heading_like(headings, times.RMS) and not (named or heading_like(headings, _REFERENCES["md"])):
+        return Match.NO
     return Match.SURE if named or heading_like(headings, f"{times.TWO_WAY}|{times.ONE_WAY}") else Match.POSSIBLE
 
 
@@ -114,7 +118,7 @@ def _well_rows(source: Source, levels: _Levels, well: Well | None) -> Iterator[I
     subsea = _below_sea_level(source, levels, well)
     # Where a hole runs level, its times tell of the way from the source and not of the rock between the levels.
     times_at = pd.Series(levels.time, subsea.round(1)).dropna().groupby(level=0).median()
-    times_at = times_at[np.abs(times_at.index) < 20_000]
+    times_at = times_at[np.abs(times_at.index) < LONGEST_WELL]
     if len(times_at) < 2:
         raise InputError("it needs at least two levels at different depths. Add them.")
     layers, mispicked = checkshot_layers(times_at.index.to_numpy(), times_at.to_numpy())
@@ -129,12 +133,21 @@ def _well_rows(source: Source, levels: _Levels, well: Well | None) -> Iterator[I
     for place in np.flatnonzero((layers.velocity < SLOWEST) | (layers.velocity > FASTEST))[:10]:
         what = f"well {levels.well}, {layers.depth[place]:,.0f} to {layers.depth[place + 1]:,.0f} m TVDSS"
         yield Skipped(what, "the times there give a velocity that no rock has. Check them.")
-    if well and levels.md is not None and (both := np.isfinite(levels.md + subsea)).any():
-        apart = np.median(np.abs(well.path.tvd_at(levels.md[both]) - well.datum.kb - subsea[both]))
-        if apart > _SAME_DEPTH:
-            yield Note(f"{levels.well}'s levels are {apart:,.0f} m off its path. Check its survey and their datum.")
     rows = times.blocky(layers)
-    yield from times.velocity_rows(levels.well, "checkshot", layers.at(rows), tvdss_m=rows)
+    velocity = layers.at(rows)
+    if well and levels.md is not None and (both := np.isfinite(levels.md + subsea)).any():
+        along = pd.Series(levels.md[both], subsea[both]).groupby(level=0).min()
+        apart = np.median(np.abs(well.path.tvd_at(along.to_numpy()) - well.datum.kb - along.index))
+        if apart > _SAME_DEPTH:
+            # As in tops.csv, measured depth wins, for exports often name the wrong vertical datum.
+            yield Note(
+                f"{levels.well}'s TVDSS is {apart:,.0f} m off its path, so MD places its levels. Check the datum."
+            )
+            md = np.interp(rows, along.index, along)
+            subsea = well.path.tvd_at(md) - well.datum.kb
+            yield from times.velocity_rows(levels.well, "checkshot", velocity, md_m=md, tvdss_m=subsea)
+            return
+    yield from times.velocity_rows(levels.well, "checkshot", velocity, tvdss_m=rows)
 
 
 def _below_sea_level(source: Source, levels: _Levels, well: Well | None) -> Array:

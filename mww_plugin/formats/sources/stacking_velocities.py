@@ -12,6 +12,7 @@ from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.map_facts import move
 from mww_plugin.formats.map_table import X, Y, facts_of, has_position, heading_like, numbers_of
+from mww_plugin.formats.sources import checkshots
 from mww_plugin.formats.sources import travel_times as times
 from mww_plugin.formats.sources.found import Column, Finished, Item, Later, Note, Skipped
 from mww_plugin.formats.sources.map_headings import headings_of
@@ -67,16 +68,14 @@ class _Function:
 
 
 def _fits(headings: list[str]) -> bool:
-    timed = heading_like(headings, times.TIME) and not heading_like(headings, times.DEPTH)
-    return bool(heading_like(headings, times.VELOCITY if timed else times.RMS) and (timed or _has_axis(headings)))
-
-
-def _has_axis(headings: list[str]) -> bool:
-    return bool(heading_like(headings, f"{times.TIME}|{times.DEPTH}"))
+    """RMS velocities against depth fit too, so that they are refused with their cause."""
+    time, depth, rms = (heading_like(headings, each) for each in (times.TIME, times.DEPTH, times.RMS))
+    kinds = [each for each in headings if re.fullmatch(times.VELOCITY, each)]
+    return bool((time and (rms or (kinds and not depth))) or (depth and rms and kinds == [rms]))
 
 
 def recognise(source: Source) -> Match:
-    return Match.SURE if headings_of(source, _fits) else Match.NO
+    return Match.SURE if headings_of(source, _fits) and checkshots.recognise(source) < Match.SURE else Match.NO
 
 
 def read(source: Source) -> Iterator[Item]:

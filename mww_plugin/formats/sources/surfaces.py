@@ -19,7 +19,9 @@ from mww_plugin.formats.table import read_bytes
 
 FORMAT = "depth surface"
 
-_OF_WELLS = r"well\w*|uwi|api|name|md(_\w+)?|measured\w*|kb\w*|inc\w*|az\w*|top|surface|v(el|rms|nmo|int)\w*|\w*rms\w*"
+# Headings of the tables of heads, paths, tops and velocities, which have positions and depths too.
+_OF_WELLS = r"(well|bore|hole|measured|total|water|ground|r?kb|inc|az|v(el|nmo|int)|\w*rms|\w*stack)\w*"
+_OF_WELLS += r"|(md|td)(_\w+)?|uwi|api|top|surface"
 _EXAMPLES = {"crs": ("crs", "EPSG:23031"), "unit": ("depth-unit", "m"), "sign": ("z", "depth")}
 
 
@@ -30,7 +32,8 @@ def recognise(source: Source) -> Match:
         return Match.NO
     if headings := headings_of(source, has_position):
         fits = heading_like(headings, Z) and not heading_like(headings, _OF_WELLS)
-        return Match.SURE if fits else Match.NO
+        named = "name" in headings and "petrel points" not in source.start_text.lower()
+        return Match.SURE if fits and not named else Match.NO
     return Match.POSSIBLE if 3 <= bare_columns(plain_text(source)) <= 5 else Match.NO
 
 

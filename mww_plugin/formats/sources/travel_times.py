@@ -7,12 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from mww_plugin.block.path import LONGEST_WELL
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import parse_quantity, to_metric
 from mww_plugin.formats.map_table import declared_headings, heading_like, read_map_table
 from mww_plugin.formats.sources.found import Rows, Skipped
-from mww_plugin.formats.sources.map_headings import as_meant
+from mww_plugin.formats.sources.map_headings import as_meant, plain_text
 from mww_plugin.formats.sources.source import Source
 from mww_plugin.formats.table import LARGEST_TABLE, Table, as_heading, read_bytes
 from mww_plugin.physics.arrays import Array
@@ -34,7 +35,7 @@ _SECONDS = 20.0  # no record is as long
 def open_table(source: Source, fits: Callable[[list[str]], bool]) -> Table:
     """Its headings are as the user's --column and --unit would have them."""
     content = read_bytes(source.path, LARGEST_TABLE)
-    if declared_headings(source.start_text.splitlines())[1]:
+    if declared_headings(plain_text(source).splitlines())[1]:
         table = read_map_table(source.path.name, content)
     else:
         table = Table(source.path.name, content, anchor=lambda cells: fits(as_meant(source, cells)), spaces=True)
@@ -63,6 +64,8 @@ def two_way_seconds(source: Source, table: Table, heading: str, times: Array, *,
     unit = as_heading(unit_of(table, heading, "ms|msec|s|sec"))
     largest = np.abs(times[np.isfinite(times)]).max(initial=0.0)
     in_seconds = unit in ("s", "sec", "secs", "seconds")
+    if largest > 1000 * _SECONDS:
+        raise InputError(f"{heading} reaches {largest:,.6g}, which is longer than any record. Correct it.")
     if unit and in_seconds != (largest < _SECONDS):
         raise InputError(f"{heading} is said to be in {unit}, but reaches {largest:,.6g}. Correct its unit.")
     return downwards(times) * (1.0 if largest < _SECONDS else 0.001) * (2 if way == "one-way" else 1)
@@ -107,7 +110,8 @@ def rows_by_well(source: Source, table: Table) -> dict[str, list[int]]:
 
 def blocky(layers: Layers) -> Array:
     """Depths that draw the layers as blocks when joined by straight lines."""
-    insides = [(top + _INSIDE, base - _INSIDE) for top, base in pairwise(layers.depth) if base - top > 4 * _INSIDE]
+    depth = np.clip(layers.depth, -LONGEST_WELL, LONGEST_WELL)
+    insides = [(top + _INSIDE, base - _INSIDE) for top, base in pairwise(depth) if base - top > 4 * _INSIDE]
     rows = [np.linspace(top, base, int(np.ceil((base - top) / (WIDEST_ROWS - 0.1))) + 1) for top, base in insides]
     return np.concatenate([np.zeros(0), *rows])
 

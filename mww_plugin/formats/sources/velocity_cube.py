@@ -28,8 +28,11 @@ _DELAY, _TRACE_INTERVAL, _VALUE_UNIT, _DELAY_SCALAR = 109, 117, 203, 215
 _METRES_PER_SECOND = 6
 _USUAL_TIME_STEPS = (1000, 2000, 4000, 8000)
 _WHOLE_UNITS = 250  # a step is in thousandths, but some programs write a smaller number of whole metres or feet
-_IN_DEPTH = r"\b(DEPTH|PSDM|TVDSS)\b"
-_IN_TIME = r"\b(TWT|TWO.WAY|TIME|PSTM)\b|\d ?(MS|MSEC)\b|\((MS|MSEC)\)"
+# Petrel writes "Time min". A depth migration may well be delivered in time, and any header may give the time of day.
+_DOMAIN = r"\b(TIME|DEPTH|TWT)( MIN:|\W{1,3}DOMAIN\b)|\bDOMAIN\W+(IS )?(TIME|DEPTH|TWT)\b"
+_ASIDES = r"\b(TIME|DEPTH) MIGRAT|\b(DATE|RECORDING|DELAY|EXPORT)\W+(AND )?TIME\b|\bTIME\W+\d+:\d\d|\bWATER DEPTH"
+_IN_DEPTH = r"\b(DEPTH|TVDSS)\b"
+_IN_TIME = r"\b(TWT|TWO.WAY|TIME)\b|\d ?(MS|MSEC)\b|\((MS|MSEC)\)"
 _NOT_INTERVAL = r"\b(V?RMS|V?NMO|STACKING VEL\w*|AVERAGE VEL\w*|VAVG)\b"
 _IS_INTERVAL = r"\b(INT(ERVAL)?\.? VEL\w*|VINT|INSTANTANEOUS|(TYPE|KIND)\W+INTERVAL)\b"
 _LENGTH = r"(M|FT|FEET|MET(?:ER|RE)S?)\b(?!\s*(?:/|PER\b))"
@@ -54,7 +57,7 @@ def recognise(source: Source) -> Match:
 
 
 def read(source: Source) -> Iterator[Item]:
-    text = segy.text_header(source.start)
+    text = re.sub(_ASIDES, "", segy.text_header(source.start))
     words = text + "\n" + re.sub(r"[\W_]+", " ", source.path.stem.upper())
     with segy.open_cube(source.path, source.start) as cube:
         values = np.concatenate([cube.trace[each].astype(float) for each in segy.spread_traces(cube, 200)])
@@ -89,20 +92,22 @@ def _require_interval_in_depth(source: Source, words: str, step: int) -> None:
             f" RMS ones as a table of x, y, twt_ms and vrms_m_s. If that is wrong, give"
             f" {source.option('velocity', 'interval')}."
         )
-    stated = re.search(r"\b(TIME|DEPTH|TWT)\W{1,3}DOMAIN\b|\bDOMAIN\W+(?:IS )?(TIME|DEPTH|TWT)\b", words)
-    # The cards' standard labels speak of time in a cube of any kind.
-    plain = re.sub(
-        r"\b(DATE|RECORDING|DELAY|CREATION|EXPORT)\W+(AND |OF )?TIME\b|\bTIME\W+\d+:\d\d|WATER DEPTH", "", words
-    )
-    in_depth = "DEPTH" in stated[0] if stated else re.search(_IN_DEPTH, plain) and not re.search(r"\bTWT\b", plain)
-    in_time = not in_depth and (stated or re.search(_IN_TIME, plain))
-    domain = source.fact("domain", "depth" if in_depth else "time" if in_time else "").lower()
+    domain = source.fact("domain", _domain(words)).lower()
     if domain not in ("", "depth") or (not domain and step in _USUAL_TIME_STEPS):
-        cause = "its header or name says" if domain else f"it names no domain, and its step of {step // 1000} suggests"
+        cause = (
+            "its header or name suggests" if domain else f"it names no domain, and its step of {step // 1000} suggests"
+        )
         raise InputError(
             f"{cause} that it is in time, not depth. Convert it to depth. If it is in depth already, give"
             f" {source.option('domain', 'depth')}."
         )
+
+
+def _domain(words: str) -> str:
+    """A header that speaks of both is taken as time, which asks the user, unless one of them is its domain."""
+    if stated := re.search(_DOMAIN, words):
+        return "depth" if "DEPTH" in stated[0] else "time"
+    return "time" if re.search(_IN_TIME, words) else "depth" if re.search(_IN_DEPTH, words) else ""
 
 
 def _raw_step(cube: Any) -> int:
