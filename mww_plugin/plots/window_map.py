@@ -9,15 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from mww_plugin.common.map_quantities import QUANTITIES, colour_stops
 from mww_plugin.common.units import UnitSystem
-from mww_plugin.plots.style import BANDS, INK, MUTED, View, heading, shortened, styled
+from mww_plugin.plots.style import INK, MUTED, View, heading, shortened, styled
 
 _MOST_NAMED_WELLS = 40
+_MASK: Any = {"facecolor": "white", "edgecolor": "#d5dae0", "hatch": "////", "linewidth": 0}
 _FAULT_STYLES = {"sealing fault": "-", "open fault": ":", "fault, sealing unknown": "--"}
 
 
@@ -42,7 +43,8 @@ def _raster(axes: Axes, name: str, view: View, units: UnitSystem) -> None:
     scale = Normalize(levels[0], levels[-1])
     colours = LinearSegmentedColormap.from_list(name, [(float(scale(level)), colour) for level, colour in stops])
     image = axes.imshow(units.weight.convert(values), colours, scale, extent=view["extent"], interpolation="nearest")
-    axes.set(facecolor=BANDS[1], xticks=[], yticks=[], autoscale_on=False)
+    axes.add_patch(Rectangle((0, 0), 1, 1, transform=axes.transAxes, zorder=-1, **_MASK))
+    axes.set(xticks=[], yticks=[], autoscale_on=False)
     axes.set_title(f"{QUANTITIES[name].title} ({units.weight.label})", size=9.5, loc="left")
     axes.figure.colorbar(
         image,
@@ -55,6 +57,7 @@ def _raster(axes: Axes, name: str, view: View, units: UnitSystem) -> None:
 
 def _overlay(axes: Axes, view: View, *, main: bool) -> None:
     halo: Any = [withStroke(linewidth=2.2, foreground="white")]
+    taken: list[Any] = []
     for sealing, line in view["faults"]:
         axes.plot(*np.asarray(line).T, _FAULT_STYLES[_fault_kind(sealing)], color=INK, lw=1.4 if main else 0.8)
     for name, drilled, x, y in view["wells"]:
@@ -62,9 +65,21 @@ def _overlay(axes: Axes, view: View, *, main: bool) -> None:
         axes.plot(x[0], y[0], "o", mfc=INK if drilled else "white", mec="white" if drilled else INK, ms=4 + 2 * main)
         if main and len(view["wells"]) <= _MOST_NAMED_WELLS:
             # At TD, since the wells of one platform share their head.
-            axes.annotate(
-                shortened(name, 16), (x[-1], y[-1]), (4, 4), textcoords="offset points", size=7.5, path_effects=halo
-            )
+            label = axes.annotate(shortened(name, 16), (x[-1], y[-1]), (0, 0), textcoords="offset points", size=7.5)
+            label.set(path_effects=halo, zorder=5)
+            _place(label, taken)
+
+
+def _place(label: Any, taken: list[Any]) -> None:
+    """At the first corner of its well at which it covers no earlier label."""
+    for east, north in ((1, 1), (-1, 1), (1, -1), (-1, -1)):
+        label.set(
+            position=(3 * east, 3 * north), ha="left" if east > 0 else "right", va="bottom" if north > 0 else "top"
+        )
+        box = label.get_window_extent()
+        if not box.count_overlaps(taken):
+            break
+    taken.append(box)
 
 
 def _fault_kind(sealing: float | None) -> str:
@@ -88,5 +103,5 @@ def _frame(axes: Axes, view: View, units: UnitSystem) -> None:
         )
         axes.clabel(contours, fmt="%.0f", fontsize=7)
         keys.append(Line2D([], [], color=MUTED, lw=0.6, label=f"depth of the top ({units.depth.label} TVDSS)"))
-    keys.append(Patch(color=BANDS[1], label="masked"))
+    keys.append(Patch(label="masked", **_MASK))
     axes.figure.legend(handles=keys, loc="lower left", bbox_to_anchor=(0.045, 0.0), ncol=len(keys))

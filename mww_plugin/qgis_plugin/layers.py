@@ -5,15 +5,36 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsFeatureRequest, QgsLayerTreeGroup, QgsMapLayer, QgsProject
+from qgis.core import (
+    QgsDataProvider,
+    QgsFeatureRequest,
+    QgsLayerTreeGroup,
+    QgsMapLayer,
+    QgsProject,
+    QgsRasterLayer,
+    QgsVectorLayer,
+    QgsWkbTypes,
+)
+
+from mww_plugin.common.map_quantities import QUANTITIES
 
 LAYERS = ("wells", "intervals", "profile", "faults")  # from the top of the legend down
 CNN_STYLE = "CNN's class (the shipped CNN learned from physics, not from wells)"
 FOLDER_PROPERTY = "mww/result"
+_OVER_A_MAP = {"map_wells": "Wells", "map_faults": "Faults"}
+_RASTERS = tuple(name.removesuffix("_sg") for name in QUANTITIES)
+_POINTS_AND_LINES = [QgsWkbTypes.geometryType(QgsWkbTypes.parseType(name)) for name in ("Point", "LineString")]
+_ORDER = (*LAYERS, *_OVER_A_MAP, *_RASTERS)
 
 
 def layer_source(folder: Path, name: str) -> str:
     return f"{folder / 'layers.gpkg'}|layername={name}"
+
+
+def map_layers(folder: Path, manifest: dict[str, Any]) -> list[tuple[Path, str]]:
+    """The file and the title of each of a map's layers."""
+    titles = {**{f"{name}.geojson": title for name, title in _OVER_A_MAP.items()}, **manifest["rasters"]}
+    return [(folder / file, title) for file, title in titles.items() if file in manifest["files"]]
 
 
 def reload_layers(project: QgsProject, folder: Path) -> None:
@@ -21,6 +42,8 @@ def reload_layers(project: QgsProject, folder: Path) -> None:
     for layer in project.mapLayers().values():
         if _is_from(layer, folder):
             layer.reload()
+            if isinstance(layer, QgsRasterLayer):  # its grid and its range of colours may both be new
+                layer.setDataSource(layer.source(), layer.name(), "gdal", QgsDataProvider.ProviderOptions(), True)
             layer.triggerRepaint()
 
 
@@ -49,25 +72,55 @@ def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title:
     if group is None:
         group = QgsLayerTreeGroup()
         group.setCustomProperty(FOLDER_PROPERTY, "group")
-        root.insertChildNode(0, group)
+        root.insertChildNode(0 if _kind(layer) in LAYERS else _under_the_wells(root, layer), group)
     group.setName(title)
     if layer.customProperty(FOLDER_PROPERTY) and group.findLayer(layer.id()) is not None:
         return  # from an earlier run, and perhaps restyled by the user since
     layer.loadDefaultStyle()
-    _add_cnn_style(layer)
+    if isinstance(layer, QgsVectorLayer):
+        _add_cnn_style(layer)
     layer.setCustomProperty(FOLDER_PROPERTY, "layer")
     earlier = root.findLayer(layer.id())
-    above = LAYERS[: LAYERS.index(layer.source().rpartition("=")[2])]
-    position = max((number for number, child in enumerate(group.children(), 1) if child.name() in above), default=0)
+    above = _ORDER[: _ORDER.index(_kind(layer))]
+    children = enumerate(group.children(), 1)
+    position = max((number for number, child in children if {*map(_kind, _layers(child))} & {*above}), default=0)
     # In this order, because a layer leaves the project with its last node.
-    group.insertLayer(position, layer)
+    node = group.insertLayer(position, layer)
+    if node is not None and _kind(layer) in _RASTERS[1:]:  # hidden under the first anyway
+        node.setItemVisibilityChecked(False)
+        node.setExpanded(False)
     if earlier is not None and isinstance(parent := earlier.parent(), QgsLayerTreeGroup):
         parent.removeChildNode(earlier)
 
 
+def _under_the_wells(root: QgsLayerTreeGroup, new: QgsMapLayer) -> int:
+    """Below the project's points and lines, and above its base maps and the earlier maps."""
+    position = 0
+    for number, child in enumerate(root.children(), 1):
+        layers = [layer for layer in _layers(child) if layer is not new]
+        if any(_kind(layer) in _RASTERS for layer in layers):
+            break
+        if any(isinstance(layer, QgsVectorLayer) and layer.geometryType() in _POINTS_AND_LINES for layer in layers):
+            position = number
+    return position
+
+
+def _layers(node: Any) -> list[QgsMapLayer]:
+    nodes = node.findLayers() if isinstance(node, QgsLayerTreeGroup) else [node]
+    return [each.layer() for each in nodes if each.layer() is not None]
+
+
+def _kind(layer: QgsMapLayer) -> str:
+    """Its entry in `_ORDER`, if it is ours."""
+    file, _, table = layer.source().partition("|layername=")
+    stem = Path(file).stem
+    return stem.rpartition("_")[0] if isinstance(layer, QgsRasterLayer) else table or stem
+
+
 def _is_from(layer: QgsMapLayer, folder: Path) -> bool:
     """As paths, since a reopened project writes them with forward slashes on Windows too."""
-    return Path(layer.source().rpartition("|layername=")[0]) == folder / "layers.gpkg"
+    file = Path(layer.source().partition("|layername=")[0])
+    return file.parent == folder and (file.name == "layers.gpkg" or _kind(layer) in (*_OVER_A_MAP, *_RASTERS))
 
 
 def _is_placed(layer: QgsMapLayer | None, folder: Path) -> bool:

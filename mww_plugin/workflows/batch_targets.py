@@ -41,9 +41,10 @@ class Spot:
     crs: str | None = None
 
     def planned_in(self, block: Block) -> Well:
-        if not np.isfinite(self.x + self.y):
+        x, y = np.array([[self.x], [self.y]], float)
+        if not np.isfinite(x + y).all():
             raise InputError(f"Well {self.name} has no position. Give it one point.")
-        x, y = transform(np.array([self.x]), np.array([self.y]), self.crs or block.crs, block.crs)
+        x, y = transform(x, y, self.crs or block.crs, block.crs)
         return plan_well(block, self.name, float(x[0]), float(y[0]), td=self.td)
 
 

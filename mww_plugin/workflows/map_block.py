@@ -34,7 +34,7 @@ def map_block(
     scheduler: str | None = None,
     progress: Progress = quiet,
 ) -> WindowMap:
-    """Predict a vertical well at each of `cells` by `cells` places, and read it at `top`, or at `depth` below sea level.
+    """Predict a vertical well at `cells` by `cells` places, and read each at `top`, or at `depth` below sea level.
 
     Cells over `reach` metres from any drilled well are masked. That defaults to 1.5 well spacings, from 2 to 10 km.
     `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.

@@ -10,7 +10,6 @@ import shapely
 from mww_plugin.block.block import Block
 from mww_plugin.block.rows import Rows
 from mww_plugin.block.well import Well
-from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.map_rasters import MapGrid
 from mww_plugin.physics.arrays import Array

@@ -1,6 +1,6 @@
 """What a map of the block returns: its cells, its rasters and its picture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -85,12 +85,16 @@ class WindowMap:
         }
         return draw_map(view, system)
 
-    def save(self, folder: str | Path, *, units: str = "metric") -> Path:
-        """A GeoTIFF with its QGIS style for each quantity, cells.csv, the wells and faults, and map.png."""
+    def save(self, folder: str | Path, *, units: str = "metric", edits: Mapping[str, Any] | None = None) -> Path:
+        """A GeoTIFF with its QGIS style for each quantity, cells.csv, the wells and faults, and map.png.
+
+        `edits` are the workbench's unsaved ones, for run.json: the hashes of the block's files say nothing of them.
+        """
         from mww_plugin.plots import save_png
 
         system, rasters = unit_system(units), self.rasters
-        with result_folder(Path(folder), self._manifest(system)) as staging:
+        unsaved = {"unsaved_edits": edits} if edits and any(edits.values()) else {}
+        with result_folder(Path(folder), self._manifest(system) | unsaved) as staging:
             for name, quantity in QUANTITIES.items():
                 path = staging / f"{system.column(name)[0]}.tif"
                 about = f"{quantity.title} {self._level(system)}, in {system.weight.label}. {self._datum(system)}"

@@ -16,6 +16,7 @@ from qgis.core import (
 )
 
 from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, Values, report_run
+from mww_plugin.qgis_plugin.processing.many_wells import ManyWells
 
 
 class Example(Algorithm):
@@ -65,7 +66,7 @@ class Check(Algorithm):
         return {"OK": answer["ok"], "REPORT": answer["report"]}
 
 
-class Validate(Algorithm):
+class Validate(ManyWells):
     REQUEST, TITLE = "validate", "Validate on the drilled wells"
     HELP = (
         "Hides each drilled well in turn, predicts it from the others, and scores that blind prediction against "
@@ -79,12 +80,13 @@ class Validate(Algorithm):
             "Any of depth, gsm_paper, gsm, lstm_paper and lstm, with commas between them. By default the first three; "
             "the last two train a network for each hidden well.",
         )
+        self.add_runner_options()
         self.add_result_options()
         self.addOutput(QgsProcessingOutputVectorLayer("SCORES", "Scores"))
 
     def arguments(self, parameters: Values, context: Any) -> Values:
         methods = [name.lower() for name in self.names(parameters, "METHODS", context)]
-        return {**self.result_arguments(parameters, context), "methods": methods or None}
+        return {**self.shared_arguments(parameters, context), "methods": methods or None}
 
     def outputs(self, arguments: Values, answer: Values, feedback: Any) -> Values:
         folder = Path(arguments["out"])

@@ -31,7 +31,7 @@ class Runner(Protocol):
 
 @contextmanager
 def open_runner(jobs: int | None, scheduler: str | None, *, most_tasks: int, module: str) -> Iterator[Runner]:
-    """Open it before preparing the work: other processes then load `module` meanwhile, and a bad address fails early."""
+    """Open it before preparing the work: other processes load `module` meanwhile, and a bad address fails early."""
     if jobs is not None and jobs < 1:
         raise InputError(f"{jobs} jobs can do no work. Give 1 or more, or leave it out to use every core.")
     runner: Runner
