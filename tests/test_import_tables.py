@@ -10,6 +10,7 @@ from mww_plugin.formats.sources.headings import understand
 from mww_plugin.formats.table import as_heading
 
 FOOT = 0.3048
+GERMAN = ["Bohrung=well", "Schicht=top", "Teufe=md_m"]
 
 
 @pytest.fixture
@@ -112,7 +113,7 @@ def test_the_seabed_td_bases_and_contacts_are_not_tops(case):
         ("Well,Top,MD (m MSL)\nA-1,Tor,900\n", "--unit", {"column": "MD (m MSL)=tvdss_m"}, "tops", "tvdss_m", 900),
         ("Well,Top,Z (m)\nA-1,Tor,900\n", "--column", {"column": {"Z (m)": "tvdss"}}, "tops", "tvdss_m", 900),
         ("Well,MD (m),Pressure (bar)\nA-1,900,95\n", "kind=", {"fact": "kind=MDT"}, "tests", "pressure_mpa", 9.5),
-        ("Bohrung,Schicht,Teufe\nA-1,Tor,900\n", "--column", {"column": ["Bohrung=well", "Schicht=top", "Teufe=md_m"]}, "tops", "md_m", 900),
+        ("Bohrung,Schicht,Teufe\nA-1,Tor,900\n", "--column", {"column": GERMAN}, "tops", "md_m", 900),
         ("A-1,Tor,900\nA-1,Hod,950\n", "header=", {"fact": "header=well,top,md_m"}, "tops", "md_m", 900),
     ],
 )  # fmt: skip
@@ -133,7 +134,8 @@ def test_a_unit_for_all_files_fills_gaps_and_one_for_a_file_overrules_it(case):
 def test_each_sheet_of_a_workbook_goes_to_its_table(case):
     sheets = {
         "Read me": [["Compiled for the well plan"]],
-        "Casing": [["Well", "Casing size (in)", "Shoe depth (m)", "Hole size (in)", "LOT (ppg)"], ["A-1", "13 3/8", 1200, 17.5, 14], ["A-1", 20, 400, 26, 0]],
+        "Casing": [["Well", "Casing size (in)", "Shoe depth (m)", "Hole size (in)", "LOT (ppg)"],
+                   ["A-1", "13 3/8", 1200, 17.5, 14], ["A-1", 20, 400, 26, 0]],
         "Mud": [["Mud weights"], [], ["Well", "Depth", "Mud weight"], [None, "ft", "ppg"], ["A-1", 5000, 10]],
         "MDT": [["Well", "TVDSS (m)", "Formation", "Formation pressure (psi)"], ["A-1", 1975, "Hod", 3000]],
         "Cores": [["Well", "Depth (m)", "UCS (psi)", "Friction angle"], ["A-1", 2000, 5000, 30]],

@@ -176,7 +176,8 @@ def test_real_petrel_tops(case, real_data):
         ("petrel/well_f12_deviation.asc", "F-12", {}, (3520, 3108.360, 435335.421, 6478201.699)),
         ("surveys/F-12_ACTUAL", "F-12", {"kb": 54.9}, (3520, 3108.36, 435335.429, 6478201.682)),
         ("surveys/F-14_ACTUAL", "F-14", {"kb": 54.9}, (3750, 3158.65, 436028.636, 6478876.441)),
-        ("petrel/test_well.dev", "TEST", {"kb": 167.9, "position": "TEST=1056340.46,6881075.23"}, (4995.056, 4720.04, 1056533.166, 6879963.098)),
+        ("petrel/test_well.dev", "TEST", {"kb": 167.9, "position": "TEST=1056340.46,6881075.23"},
+         (4995.056, 4720.04, 1056533.166, 6879963.098)),
     ],
 )  # fmt: skip
 def test_real_surveys_end_where_their_files_say(case, real_data, name, well, facts, bottom):

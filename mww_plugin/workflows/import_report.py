@@ -17,7 +17,8 @@ from mww_plugin.formats.sources.found import Column, FoundFault, FoundSurface, H
 
 _SHOWN = 12
 _COUNTED = {Survey: "survey", Pick: "pick", StagedLog: "log run", FoundFault: "fault", FoundSurface: "surface"}
-_ADDED = {"head": "well", "logs": "log run", "surveys": "survey station", "tops": "top", "tests": "test"}
+_NOUNS = {"head": "well", "logs": "log run", "surveys": "survey station", "tops": "top", "tests": "test"}
+_NOUNS |= {"velocities": "velocity row", "cores": "core row"}
 _REMEDIES = {
     "head": "in no list of wells, so their rows are kept but not used. Import their heads, or give --rename OLD=NEW",
     "position": "no position. Import a table of well heads, or give --position WELL=X,Y",
@@ -100,7 +101,7 @@ class ImportReport:
         if not self.changed:
             return f"Nothing changes: {self.folder} has all of this already."
         totals: Counter[str] = sum((Counter(well.added) for well in self.wells), Counter())
-        added = [_count(count, _ADDED.get(name, f"{name} row")) for name, count in totals.items()]
+        added = [_count(count, _noun(name)) for name, count in totals.items()]
         files = dict.fromkeys(name.partition("/")[0] + "/" * ("/" in name) for name in self.changed)
         verbs = ("Wrote", "Added") if self.written else ("Dry run. It would write", "It would add")
         return f"{verbs[0]} {', '.join(files)} in {self.folder}." + f" {verbs[1]} {', '.join(added)}." * bool(added)
@@ -133,7 +134,7 @@ def make_report(
             by_well[finding.well].append(f"{finding.severity.capitalize()} in the block: {finding}")
     known = [name for name in merger.names.wells() if name in merger.heads or changes.tables["wells"].rows_of(name)]
     strays = [well.name for well in wells if "head" in well.missing][:_SHOWN]
-    hints = [f"{name} matches no well.{hint}" for name in strays if (hint := merger.names.hint(name, known))]
+    hints = [f"{name} matches no well.{hint}" for name in strays if (hint := merger.names.hint(name, known, 0.9))]
     return ImportReport(
         folder=changes.folder,
         files=tuple(map(_file_report, readings)),
@@ -165,7 +166,7 @@ def _file_report(reading: Reading) -> FileReport:
     counts: Counter[str] = Counter()
     for item in reading.items:
         if isinstance(item, Rows):
-            counts[f"{item.table} row"] += len(item.rows)
+            counts[_noun(item.table)] += len(item.rows)
         elif type(item) in _COUNTED:
             counts[_COUNTED[type(item)]] += 1
     wells = tuple(
@@ -204,6 +205,10 @@ def _read_lines(file: FileReport) -> Iterator[str]:
 def _few(lines: Iterable[str], most: int = _SHOWN) -> list[str]:
     listed = list(lines)
     return listed if len(listed) <= most + 1 else [*listed[:most], f"and {len(listed) - most:,} more"]
+
+
+def _noun(table: str) -> str:
+    return _NOUNS.get(table, f"{table} row")
 
 
 def _count(count: int, noun: str) -> str:

@@ -41,7 +41,9 @@ class Merger:
                 if isinstance(item, OfWell):
                     self._items[self.names[item.well]][reading].append(item)
         self._given = [replace(head, well=self.names.find(head.well)) for head in corrections.heads]
-        wells = [*self._items, *(head.well for head in self._given)]
+        # In the order of their list, whose first well gives a block its CRS.
+        stated = [self.names[head.well] for reading in readings for head in reading.of(Head) if not head.incidental]
+        wells = [*stated, *self._items, *(head.well for head in self._given)]
         self.wells = list(dict.fromkeys(wells if readings else [*wells, *self._listed]))
         if len({*self.wells, *self._listed}) > MOST_WELLS:
             raise InputError(f"That is over the limit of {MOST_WELLS:,} wells in a block. Import a part of them.")
@@ -137,7 +139,8 @@ class Merger:
     def _is_certain(self, well: str, claims: Sequence[Claim]) -> bool:
         items = (item for found in self._items[well].values() for item in found)
         is_stated = any(claim.weight < Weight.GENERAL for claim in claims)
-        return is_stated or any(isinstance(item, Survey | StagedLog) for item in items)
+        is_placed = not self._listed and any(claim.head.x is not None for claim in claims)
+        return is_stated or is_placed or any(isinstance(item, Survey | StagedLog) for item in items)
 
     def _claims(self, well: str, bores: Counter[str]) -> list[Claim]:
         claims = [Claim(head, _OPTION, Weight.GIVEN) for head in self._given if head.well == well]

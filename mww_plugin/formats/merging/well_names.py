@@ -112,8 +112,8 @@ class WellNames:
         return "" if name == self[name] else self._reasons.get(key, "by spelling")
 
     @staticmethod
-    def hint(name: str, others: list[str]) -> str:
-        near = get_close_matches(name, [other for other in others if other != name], n=1, cutoff=0.6)
+    def hint(name: str, others: list[str], likeness: float = 0.6) -> str:
+        near = get_close_matches(name, [other for other in others if other != name], n=1, cutoff=likeness)
         return f" The nearest is {near[0]}." if near else ""
 
     def _may_share(self, other: str, keys: list[str]) -> bool:

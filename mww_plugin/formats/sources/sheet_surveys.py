@@ -110,6 +110,5 @@ def _heads(sheet: Sheet, survey: Survey) -> Iterator[Item]:
         )
         stated, implied = replace(stated, x=None, y=None), replace(implied, x=None, y=None)
     # The stations count from the header's datum. Its other facts are only mentioned.
-    yield Head(survey.well, kb=stated.kb)
-    yield replace(stated, incidental=True)
-    yield implied
+    heads = (Head(survey.well, kb=stated.kb), replace(stated, incidental=True), implied)
+    yield from (head for head in heads if replace(head, incidental=False) != Head(survey.well))

@@ -90,7 +90,8 @@ class Source:
         """What brings the file's depths to metres."""
         known = stated if to_metric("length", stated) else ""
         problem = f"its depths are in {stated[:20]!r}, which is not known" if stated else "its depths have no unit"
-        unit = self.need("depth-unit", known, problem=problem, example="m")
+        if not (unit := self.fact("depth-unit", known)):
+            raise InputError(f"{problem}. Give it with {self.option('depth-unit', 'm')}, or the same with ft.")
         if factor := to_metric("length", unit):
             return factor
         raise InputError(f"{unit[:20]!r} is not a unit of depth. Give --depth-unit m or ft.")
