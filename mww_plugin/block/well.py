@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,11 +54,11 @@ class Well:
     picks: tuple[Top, ...] = ()
     parent: str = ""
     log_sources: tuple[Callable[[], LogRun], ...] = ()
-    tests: pd.DataFrame = field(default_factory=partial(record_table, "tests"))
-    mud: pd.DataFrame = field(default_factory=partial(record_table, "mud"))
-    casing: pd.DataFrame = field(default_factory=partial(record_table, "casing"))
-    cores: pd.DataFrame = field(default_factory=partial(record_table, "cores"))
-    velocities: pd.DataFrame = field(default_factory=partial(record_table, "velocities"))
+    tests: pd.DataFrame = field(default_factory=record_table("tests").copy)
+    mud: pd.DataFrame = field(default_factory=record_table("mud").copy)
+    casing: pd.DataFrame = field(default_factory=record_table("casing").copy)
+    cores: pd.DataFrame = field(default_factory=record_table("cores").copy)
+    velocities: pd.DataFrame = field(default_factory=record_table("velocities").copy)
     set_aside: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

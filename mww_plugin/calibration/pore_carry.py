@@ -154,11 +154,10 @@ class Carry:
         """Each offset's greatest value in the unit of each row's name, or at the matching place."""
         target, found = self.blend.target, []
         for well, curve in zip(self.wells, curves, strict=True):
-            greatest = np.full(len(well.rows.well.column.units) + 1, np.nan)
-            np.fmax.at(greatest, well.rows.unit, curve)
-            by_key: dict[str, float] = {}
-            for unit, value in zip(well.rows.well.column.units, greatest, strict=False):
-                by_key[unit.key] = np.fmax(by_key.get(unit.key, np.nan), value)
+            starts, by_key = well.rows.unit_runs[0], dict[str, float]()
+            for key, value in zip(well.rows.unit_key[starts], np.fmax.reduceat(curve, starts).tolist(), strict=True):
+                if value >= by_key.get(key, -np.inf):
+                    by_key[key] = value
             found.append(target.by_unit(by_key, np.nan))
         return np.fmax(found, self.matched(curves))
 

@@ -1,6 +1,7 @@
 """What single tests say outright of the stress at their own depth, whatever the block's trend."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,6 +24,16 @@ class ShoeLimits:
     leaked: Array
     closed: Array
     lost: Array
+
+
+_of_offsets: WeakKeyDictionary[PostDrill, ShoeLimits] = WeakKeyDictionary()
+
+
+def offset_limits(well: PostDrill) -> ShoeLimits:
+    """Kept for as long as the well is, since every target asks for the same ones."""
+    if well not in _of_offsets:
+        _of_offsets[well] = shoe_limits(well)
+    return _of_offsets[well]
 
 
 def shoe_limits(well: PostDrill, *, held_by: tuple[str, ...] = ("FIT",)) -> ShoeLimits:

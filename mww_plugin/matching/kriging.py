@@ -69,6 +69,7 @@ class Field:
 
     def __init__(self, places: Places, values: Array, families: Array, *, local_features: bool = True) -> None:
         self._places, self._families, self._centre = places, families, places.xy.mean(axis=0)
+        self._own_trends = self._trends(places)
         self._odd, self._oddness, self._reach = np.zeros(0, int), np.zeros(0), np.zeros(0)
         self._solve(values)
         self._plain_inverse = self._inverse
@@ -135,7 +136,7 @@ class Field:
         """With each value, and then the 1 that makes the weights add up."""
         distance = cdist(places.xy / _KILOMETRE, self._places.xy / _KILOMETRE)
         covariance = np.ones((len(distance), distance.shape[1] + 1))
-        covariance[:, :-1] = self._trends(places) @ self._trends(self._places).T - distance
+        covariance[:, :-1] = self._trends(places) @ self._own_trends.T - distance
         if local and len(self._odd):
             covariance[:, :-1] += self._bumps(distance) @ self._weighted_bumps.T
         return covariance

@@ -14,7 +14,9 @@ from mww_plugin.workflows.profile import build_profile
 from mww_plugin.workflows.study import Study
 
 
-def blind_outlook(study: Study, rows: Rows, others: Sequence[Evidence], method: str) -> tuple[Outlook, Calibration]:
+def blind_outlook(
+    study: Study, rows: Rows, others: Sequence[Evidence], method: str, *, shale_logs: bool = True
+) -> tuple[Outlook, Calibration]:
     """From `others` alone, on which the calibration is redone."""
     chosen = choose_offsets(study, rows, others, (), method, ())
     fitted, blend = study.calibration(others), chosen.blend
@@ -23,7 +25,7 @@ def blind_outlook(study: Study, rows: Rows, others: Sequence[Evidence], method: 
         further = sorted(chosen.others, key=lambda each: each.distance)[: MOST_AUTOMATIC_OFFSETS - 1]
         blend = Blend([*blend.matches, *(study.match(rows, fitted[each.name].rows) for each in further)], in_turn=True)
     offsets = [fitted[match.offset.well.name] for match in blend.matches]
-    return outlook_from_offsets(blend, offsets, fitted, study.match, method), fitted
+    return outlook_from_offsets(blend, offsets, fitted, study.match, method, shale_logs=shale_logs), fitted
 
 
 def logged_analysis(well: Evidence, whole: Calibration) -> pd.DataFrame:

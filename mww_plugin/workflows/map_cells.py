@@ -10,18 +10,21 @@ import shapely
 from mww_plugin.block.block import Block
 from mww_plugin.block.rows import Rows
 from mww_plugin.block.well import Well
+from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.map_rasters import MapGrid
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.blind import blind_outlook
+from mww_plugin.workflows.outlook import Outlook
 from mww_plugin.workflows.planned_well import estimate_site, plan_well
-from mww_plugin.workflows.profile import build_profile
+from mww_plugin.workflows.profile import vertical_window_at
 from mww_plugin.workflows.study import Study
 
 FAR, ABSENT, ABOVE, UNKNOWN = "far from any well", "top not expected", "above the seabed or ground", "no record so deep"
 _BELOW_LEVEL = 100.0  # metres that a cell's well goes on for, where the near wells' TD would not reach the level
 _CELL_WELL = "Map cell 7f3a9c"
 _PATH_STEP = 50
+_MAPPED = ("pore_sg", "pore_low_sg", "pore_high_sg", "lower_sg", "lower_limit", "upper_sg", "upper_limit")
 
 
 def grid_around(wells: Sequence[Well], cells: int, reach: float, crs: str) -> tuple[MapGrid, Array]:
@@ -63,13 +66,13 @@ class CellWork:
                 continue
             rows = Rows(well, study.settings)
             row = int(np.searchsorted(rows.md, picks[0] - 1e-6) if picks else rows.index(depth + well.datum.kb))
-            answers.append(_values(rows, row, *blind_outlook(study, rows, usable, "gsm")))
+            answers.append(_values(row, *blind_outlook(study, rows, usable, "gsm", shale_logs=False)))
         return answers
 
 
-def _values(rows, row, outlook, fitted):
-    values = build_profile(outlook, fitted).iloc[row]
-    if np.isnan(values.lower_sg + values.upper_sg):
+def _values(row: int, outlook: Outlook, fitted: Calibration) -> dict[str, Any]:
+    rows, window = outlook.rock.rows, vertical_window_at(outlook, fitted, row)
+    if np.isnan(window["lower_sg"] + window["upper_sg"]):
         return {"masked": UNKNOWN}
     return {
         "kb_m": rows.well.datum.kb,
@@ -78,5 +81,5 @@ def _values(rows, row, outlook, fitted):
         "tvdss_m": rows.tvdss[row],
         "formation": rows.formation[row],
         "offset_count": outlook.offset_count[row],
-        **values[["pore_sg", "pore_low_sg", "pore_high_sg", "lower_sg", "lower_limit", "upper_sg", "upper_limit"]],
+        **{name: window[name] for name in _MAPPED},
     }

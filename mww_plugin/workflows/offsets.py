@@ -89,7 +89,7 @@ def choose_offsets(
     elif not requested:
         pool = pool[:MOST_AUTOMATIC_OFFSETS]
         pool += [] if logged[0] in pool else logged[:1]
-    used = _ranked(study, target, pool)
+    used = ranked if pool == list(ranked) else _ranked(study, target, pool)
     blend = Blend([study.match(target, each.rows) for each in used])
     return Offsets(blend, list(used.values()), [rank for each, rank in ranked.items() if each not in used])
 

@@ -12,7 +12,7 @@ from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.pore_carry import Carry, up_through_seals
 from mww_plugin.calibration.post_drill import HIGHEST_RATIO, UNINFORMED, Basis, PostDrill, log_ratio
 from mww_plugin.calibration.ranges import FEW_OFFSETS, Doubt, Range, burial_surprise, pore_range, top_uncertainty
-from mww_plugin.calibration.shoe_limits import shoe_limits
+from mww_plugin.calibration.shoe_limits import offset_limits, shoe_limits
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
@@ -65,16 +65,25 @@ class Outlook:
 
 
 def outlook_from_offsets(
-    blend: Blend, offsets: Sequence[PostDrill], fitted: Calibration, match: Matcher, method: str
+    blend: Blend,
+    offsets: Sequence[PostDrill],
+    fitted: Calibration,
+    match: Matcher,
+    method: str,
+    *,
+    shale_logs: bool = True,
 ) -> Outlook:
+    """Without `shale_logs`, `from_logs` is left empty. Under the method gsm nothing else rests on it."""
     rows, errors, ours = blend.target, fitted.errors, method == "gsm"
     carry = Carry(blend, offsets, by_tops=method != "depth")
     log_share, mud_share = (
         rows.pinned_or(name, getattr(errors, name)) if ours else np.full(len(rows), float(method == "depth"))
         for name in ("log_depth_share", "mud_depth_share")
     )
-    rock = match_rock(blend, [offset.rock for offset in offsets], depth_share=log_share, refine=ours)
-    from_logs = fitted.logs.pressure(rock)
+    rock = match_rock(
+        blend, [offset.rock for offset in offsets], depth_share=log_share, refine=ours, shale_logs=shale_logs
+    )
+    from_logs = fitted.logs.pressure(rock) if shale_logs else np.full(len(rows), np.nan)
     pore, basis = carry.pressure(rock), carry.basis
     if method == "gsm_paper":
         ratio, basis = log_ratio(rock, from_logs)
@@ -100,7 +109,7 @@ def outlook_from_offsets(
             )
             for ratio in (fitted.stress.leak_off_ratio, fitted.stress.shmin_ratio)
         )
-    limits = [shoe_limits(offset) for offset in offsets]
+    limits = [offset_limits(offset) for offset in offsets]
     # Each offset's own test counts by that offset's weight, so a weak shoe next door is never averaged away.
     lift, drop, closure_drop = (
         np.nan_to_num(weighted_mean(np.fmax(gap, 0.0), carry.weights))
@@ -116,7 +125,7 @@ def outlook_from_offsets(
     flags = {
         "": ~carry.reached,
         "depth": quality == 0,
-        "unseen unit": ~np.isin(rows.unit_key, [*drilled, ""]),
+        "unseen unit": (rows.unit >= 0) & ~rows.by_unit(dict.fromkeys(drilled, True), False),
         "other unit": quality < 1,
         "re-entered": np.interp(rows.md, rows.well.column.md, rows.well.column.re_entered) > 0.5,
         "below last tie": beyond,

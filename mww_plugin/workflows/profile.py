@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from mww_plugin.calibration.ranges import shmin_range, stress_half_width, wall_r
 from mww_plugin.physics import stress
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
-from mww_plugin.physics.window import bound, classify, exceeds, plan_mud_weight
+from mww_plugin.physics.window import Bound, bound, classify, exceeds, plan_mud_weight
 from mww_plugin.workflows.outlook import Outlook
 
 _PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
@@ -40,12 +41,32 @@ def build_profile(
     return pd.DataFrame(columns)
 
 
-def geomodel_of(outlook: Outlook, fitted: Calibration) -> tuple[Geomodel, Array]:
+def vertical_window_at(outlook: Outlook, fitted: Calibration, row: int) -> dict[str, Any]:
+    """The profile's pore pressure and bounds at one row of a vertical well, whose wall is solved only there."""
+    model, undepleted_shmin = geomodel_of(outlook, fitted, unknown_azimuth=0.0)
+    wall = replace(model, chosen=np.array([row]))
+    pressures = {
+        "pore_sg": outlook.pore,
+        "pore_low_sg": np.maximum(outlook.pore_range.low, 0.0),
+        "pore_high_sg": outlook.pore_range.high,
+        "overburden_sg": outlook.rock.overburden,
+        "shmin_sg": model.shmin,
+        "fracture_sg": _fracture(outlook, model, undepleted_shmin),
+        "collapse_sg": wall.collapse(),
+        "breakdown_sg": wall.breakdown(),
+    }
+    known = {name: outlook.rock.rows.sg(pressure) for name, pressure in pressures.items()}
+    lower, upper = _lower_bound(known), bound(_upper_limits(outlook, known), upper=True)
+    return {name: values[row] for name, values in (known | _bound_columns(lower, upper)).items()}
+
+
+def geomodel_of(outlook: Outlook, fitted: Calibration, unknown_azimuth: float | None = None) -> tuple[Geomodel, Array]:
     model = fitted.geomodel(outlook.rock, outlook.original_pore, outlook.shmin_ratio)
     depletion = np.nan_to_num(np.maximum(outlook.original_pore - outlook.depleted, 0.0))
     drop = stress.depletion_stress_drop(depletion, model.properties.poisson, biot=model.properties.biot)
     drop = np.minimum(drop, np.maximum(model.shmin - outlook.pore, 0.0))
-    return replace(model, pore=outlook.pore, shmin=model.shmin - drop, shmax=model.shmax - drop).oriented(), model.shmin
+    depleted = replace(model, pore=outlook.pore, shmin=model.shmin - drop, shmax=model.shmax - drop)
+    return depleted.oriented(unknown_azimuth), model.shmin
 
 
 def _labels(kind: type[Lithology] | type[Basis], codes: Array) -> Array:
@@ -85,12 +106,16 @@ def _rock_columns(outlook: Outlook, model: Geomodel) -> dict[str, Array]:
     }
 
 
+def _fracture(outlook: Outlook, model: Geomodel, undepleted_shmin: Array) -> Array:
+    leak_off = stress.matthews_kelly_stress(outlook.rock.overburden, outlook.original_pore, outlook.leak_off_ratio)
+    return np.maximum(leak_off - (undepleted_shmin - model.shmin), model.shmin)
+
+
 def _pressure_columns(
     outlook: Outlook, fitted: Calibration, model: Geomodel, undepleted_shmin: Array
 ) -> dict[str, Array]:
     rock, rows, pore = outlook.rock, outlook.rock.rows, outlook.pore
-    leak_off = stress.matthews_kelly_stress(rock.overburden, outlook.original_pore, outlook.leak_off_ratio)
-    fracture = np.maximum(leak_off - (undepleted_shmin - model.shmin), model.shmin)
+    fracture = _fracture(outlook, model, undepleted_shmin)
     half = stress_half_width(rock, fitted.stress, outlook.doubt)
     shmin = shmin_range(model, half, outlook.doubt)
     fracture_range = (np.minimum(np.maximum(fracture - half, outlook.pore_range.low), fracture), fracture + half)
@@ -124,21 +149,38 @@ def _pressure_columns(
     }
 
 
-def _window_columns(
-    outlook: Outlook, model: Geomodel, known: dict[str, Array], mud: Array | None, collapse_shift: Array
-) -> dict[str, Array]:
+def _lower_bound(known: dict[str, Array]) -> Bound:
+    return bound({"pore pressure": known["pore_sg"], "collapse": known["collapse_sg"]}, upper=False)
+
+
+def _upper_limits(outlook: Outlook, known: dict[str, Array]) -> dict[str, Array]:
     rock, rows = outlook.rock, outlook.rock.rows
     pore, waived = known["pore_sg"], rows.setting("waive_breakdown")
     by_leak_off = (rows.setting("upper_limit") == "leak_off") & rock.is_any(Lithology.SHALE)
     losses = pore + outlook.loss_ratio * np.maximum(known["overburden_sg"] - pore, 1e-9)
-    lower = bound({"pore pressure": pore, "collapse": known["collapse_sg"]}, upper=False)
-    upper_limits = {
+    return {
         "minimum stress": np.where(by_leak_off, np.inf, known["shmin_sg"]),
         "leak-off": np.where(by_leak_off, known["fracture_sg"], np.inf),
         "overburden": known["overburden_sg"],
         "breakdown": np.where(waived, np.inf, known["breakdown_sg"]),
         "recorded losses": losses,
     }
+
+
+def _bound_columns(lower: Bound, upper: Bound) -> dict[str, Array]:
+    return {
+        "lower_sg": lower.value,
+        "lower_limit": lower.governed_by,
+        "upper_sg": upper.value,
+        "upper_limit": upper.governed_by,
+    }
+
+
+def _window_columns(
+    outlook: Outlook, model: Geomodel, known: dict[str, Array], mud: Array | None, collapse_shift: Array
+) -> dict[str, Array]:
+    rows, pore = outlook.rock.rows, known["pore_sg"]
+    lower, upper_limits = _lower_bound(known), _upper_limits(outlook, known)
     cased = bound(upper_limits, upper=True).value
     upper_limits["the last shoe's leak-off"] = np.broadcast_to(outlook.shoe_cap, pore.shape)
     upper, margin = bound(upper_limits, upper=True), rows.setting("upper_margin_sg")
@@ -178,10 +220,7 @@ def _window_columns(
         },
     )
     return {
-        "lower_sg": lower.value,
-        "lower_limit": lower.governed_by,
-        "upper_sg": upper.value,
-        "upper_limit": upper.governed_by,
+        **_bound_columns(lower, upper),
         **({"upper_cased_sg": cased} if np.ndim(outlook.shoe_cap) else {}),
         "mud_weight_sg": planned,
         "mud_weight_reason": reason,
