@@ -323,14 +323,14 @@ def test_the_offsets_model_is_cached_on_their_content(block, trained, opened, mo
     toy = five_wells_and_a_sidetrack()
     toy.tables["tops"].loc[2, "md_m"] += 20
     assert trains(block) and not trains(opened(toy)) and not trains(block, offsets=["W3", "W4"])
-    (entry,) = cache.cache_folder().iterdir()
+    (entry,) = cache.model_folder().iterdir()
     (entry / "pore_1.onnx").write_bytes(b"")
     assert trains(block) and not trains(block)
     toy.logs["W4"]["DT"] += 0.01
     assert trains(opened(toy)) and trains(block, settings={"block": {"shmax_ratio": 1.1}})
     assert trains(block, "W1") and [each.name for each in trainings[0]] == ["W0", "W3", "W4", "W5"]
     monkeypatch.setattr(lstm_choice, "__version__", "99")
-    assert trains(block, "W1") and len(list(cache.cache_folder().iterdir())) == 2
+    assert trains(block, "W1") and len(list(cache.model_folder().iterdir())) == 2
     monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
     assert trains(block)
 

@@ -1,6 +1,6 @@
 """One bore, drilled or planned."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.curves import CURVES
-from mww_plugin.block.logs import LogRun, Logs, condition_logs
+from mww_plugin.block.kept_logs import LogSource, conditioned_logs
+from mww_plugin.block.logs import Logs
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.tops import LEVELS, Column, Top, build_column
@@ -53,7 +54,7 @@ class Well:
     path: WellPath
     picks: tuple[Top, ...] = ()
     parent: str = ""
-    log_sources: tuple[Callable[[], LogRun], ...] = ()
+    log_sources: tuple[LogSource, ...] = ()
     tests: pd.DataFrame = field(default_factory=record_table("tests").copy)
     mud: pd.DataFrame = field(default_factory=record_table("mud").copy)
     casing: pd.DataFrame = field(default_factory=record_table("casing").copy)
@@ -82,8 +83,8 @@ class Well:
 
     @cached_property
     def conditioned(self) -> Logs:
-        runs = [read() for read in self.log_sources]
-        return condition_logs(runs, well=self.name, mudline=self.path.md_at(self.datum.mudline), td=self.path.td)
+        mudline = self.path.md_at(self.datum.mudline)
+        return conditioned_logs(self.log_sources, well=self.name, mudline=mudline, td=self.path.td)
 
     @cached_property
     def logs(self) -> "welly.Well":

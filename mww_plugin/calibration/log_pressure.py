@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import least_squares
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import Rows
@@ -15,6 +14,7 @@ from mww_plugin.calibration.evidence import Evidence, Test
 from mww_plugin.calibration.log_methods import LOG_METHODS, SONIC_TREND, LogMethod, Values, shale_state, sonic_trend
 from mww_plugin.calibration.mechanism import Mechanism, read_crossplot
 from mww_plugin.calibration.shale_samples import shale_samples
+from mww_plugin.common.cache import remembered
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known
 
@@ -122,9 +122,8 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
         return values
 
     def fit(name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:
-        method = LOG_METHODS[name]
-        pins = {key: at_samples(key) for key in (*method.coefficients, "clay_effect", "shale_shift")}
-        return _fit(method, samples, pins, at_samples("mechanism", mechanism) > 0, settings, unit_doubt)
+        pins = {key: at_samples(key) for key in (*LOG_METHODS[name].coefficients, "clay_effect", "shale_shift")}
+        return _fit(name, samples, pins, at_samples("mechanism", mechanism) > 0, settings, unit_doubt)
 
     first = fit("eaton_sonic", Mechanism(), _UNIT_DOUBT)
     mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples.burial.to_numpy()}))
@@ -192,7 +191,7 @@ def _has_overpressure(samples: pd.DataFrame) -> bool:
 
 
 def _fit(
-    method: LogMethod,
+    name_of_method: str,
     samples: pd.DataFrame,
     pins: Mapping[str, Array],
     unloaded: Array,
@@ -200,6 +199,7 @@ def _fit(
     unit_doubt: float,
 ) -> MethodFit:
     """Bring each sample's log as near as can be to the range of readings that its known pressures allow."""
+    method = LOG_METHODS[name_of_method]
     state = {name: samples[name].to_numpy(float) for name in samples.select_dtypes("number")} | {"unloaded": unloaded}
     logged, measured, scatter = np.isfinite(state[method.log]), samples.measured.to_numpy(bool), _SCATTER[method.log]
     units, unit = np.unique(samples.unit.to_numpy(str), return_inverse=True)
@@ -247,8 +247,16 @@ def _fit(
     for index, name in enumerate(free):
         each = method.coefficients[name]
         limits[:, index] = np.log(np.array([each.lowest, each.highest]) / usual[name]) / each.doubt
-    solution = least_squares(residuals, np.zeros(len(doubts)), bounds=limits, ftol=1e-5, max_nfev=60)
-    values, shifts, fitted = unpack(solution.x)
+
+    def solve() -> bytes:
+        from scipy.optimize import least_squares  # slower to load than to run
+
+        solution = least_squares(residuals, np.zeros(len(doubts)), bounds=limits, ftol=1e-5, max_nfev=60)
+        return np.append(solution.x, solution.cost).tobytes()
+
+    inputs = (name_of_method, state, measured, unit, pins, free, usual, doubts, limits)
+    solved = np.frombuffer(remembered("fit", inputs, solve))
+    values, shifts, fitted = unpack(solved[:-1])
     pressure = method.pressure(fitted, method.reading(fitted))
     errors = np.abs(pressure - np.clip(pressure, state["low"], state["high"])) / state["per_sg"]
     misfit, range_misfit = (
@@ -265,7 +273,7 @@ def _fit(
         pressure,
         misfit,
         range_misfit,
-        float(solution.cost),
+        float(solved[-1]),
         response,
     )
 

@@ -7,7 +7,6 @@ weighed by how well they account for the misfit, so a small misfit moves nothing
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
 
 from mww_plugin.calibration.local_evidence import Knots, condition
 from mww_plugin.physics.arrays import Array
@@ -34,6 +33,8 @@ def weigh_surprise(knots: Knots, misfit: Array, *, rock: Array, noise: Array, bl
 
     `soft` is how far each knot's rock slows with pressure, as a share of what shale does.
     """
+    from scipy.special import ndtr  # slow to load, and most blocks have no seismic
+
     response, others = blur * soft, noise + blur @ rock @ blur.T
     fading = _LAG_DOUBT**2 * knots.fading(_LAG_LENGTH)
     onsets = np.arange(_SHALLOWEST, max(knots.burial.max() - _RAMP / 4, _SHALLOWEST + 1), _ONSET_STEP)

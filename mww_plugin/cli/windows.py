@@ -1,7 +1,8 @@
 """The commands that give one well's window."""
 
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -29,9 +30,6 @@ from mww_plugin.cli.options import (
 )
 from mww_plugin.common.progress import part_of
 from mww_plugin.common.units import unit_system
-
-if TYPE_CHECKING:
-    from mww_plugin.workflows.result import Result
 
 
 def predict(
@@ -68,7 +66,7 @@ def predict(
             progress=part_of(progress, 0, 0.6),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
-    report(result, out, units)
+    report(out)
 
 
 def analyse(
@@ -94,11 +92,11 @@ def analyse(
             progress=part_of(progress, 0, 0.6),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
-    report(result, out, units)
+    report(out)
 
 
-def report(result: "Result", out: Path, units: str) -> None:
-    manifest = result.manifest(units)
+def report(out: Path) -> None:
+    manifest = json.loads((out / "run.json").read_text("utf-8"))
     lines = list(manifest["summary"])
     lines += [f"  {each['weight']:4.0%}  {each['well']}: {each['reason']}" for each in manifest["offsets"][:3]]
     lines += [warning for warning in manifest["warnings"] if warning.startswith("Left out")]

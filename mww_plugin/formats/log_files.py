@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -32,17 +33,31 @@ class LogFile:
         return self.path.relative_to(self.folder).as_posix()
 
     def __call__(self) -> LogRun:
-        try:
-            run = las.read_las(read_hashed(self.path, self.folder, las.LARGEST_LAS, self.hashes), self.source)
-            return replace(run, remarks=(*run.remarks, *self._doubts_on_datum(run)))
-        except InputError as error:
-            raise FindingError(Finding("error", self.source, None, self.well, str(error))) from None
+        return self.snapshot()()
+
+    def snapshot(self) -> "LogText":
+        with _placed(self.source, self.well):
+            content = read_hashed(self.path, self.folder, las.LARGEST_LAS, self.hashes)
+        return LogText(content, self.source, self.well, self.datum)
 
     def take_over(self, old: "LogFile") -> None:
         """Have the same file's entry in an earlier block report to this block, with the hash that it may have noted."""
         if self.source in old.hashes:
             self.hashes[self.source] = old.hashes[self.source]
         old.hashes = self.hashes
+
+
+@dataclass(frozen=True)
+class LogText:
+    content: bytes = field(repr=False)
+    source: str
+    well: str
+    datum: Datum
+
+    def __call__(self) -> LogRun:
+        with _placed(self.source, self.well):
+            run = las.read_las(self.content, self.source)
+            return replace(run, remarks=(*run.remarks, *self._doubts_on_datum(run)))
 
     def _doubts_on_datum(self, run: LogRun) -> list[str]:
         """Exports name the wrong datum too often for the depths to be moved on a header's word."""
@@ -59,6 +74,14 @@ class LogFile:
             f"its header puts depth zero {height:,.1f} m above the sea, but kb_m is {kb:,.1f} m."
             " Its depths are taken as from the drill floor. Check which is right."
         ]
+
+
+@contextmanager
+def _placed(source: str, well: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise FindingError(Finding("error", source, None, well, str(error))) from None
 
 
 def logs_by_well(logs: Path | None, wells: Mapping[str, str]) -> tuple[dict[str, list[Path]], list[Finding]]:

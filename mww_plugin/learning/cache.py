@@ -2,19 +2,16 @@
 
 import os
 import shutil
-import sys
 from contextlib import suppress
 from pathlib import Path
+
+from mww_plugin.common.cache import cache_folder
 
 KEPT_MODELS = 20
 
 
-def cache_folder() -> Path:
-    if named := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
-        base = Path(named)
-    else:
-        base = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    return base / "mww" / "models"
+def model_folder() -> Path:
+    return cache_folder() / "models"
 
 
 def mark_used(entry: Path) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import BinaryIO
 
 from matplotlib.figure import Figure
 
@@ -12,6 +13,7 @@ from mww_plugin.plots import (
     calibration,
     cnn_training,
     direction,
+    local_evidence,
     lstm,
     network,
     pressure_depth,
@@ -33,6 +35,8 @@ _PICTURES = {
     "pressure_depth": (pressure_depth.draw_pressure_depth, (8.0, 8.0)),
     "crossplot": (calibration.draw_crossplot, (8.0, 6.5)),
     "calibration": (calibration.draw_fits, (11.0, 8.5)),
+    "look_ahead": (local_evidence.draw_look_ahead, (12.0, 10.0)),
+    "seismic": (local_evidence.draw_seismic, (11.0, 9.0)),
     "comparison": (validation.draw_comparison, (12.0, 9.0)),
     "errors": (validation.draw_errors, (12.0, 7.5)),
     "network": (network.draw_network, (12.0, 9.0)),
@@ -62,7 +66,7 @@ def draw(picture: str, view: View, units: UnitSystem = METRIC) -> Figure:
     return figure
 
 
-def save_png(figure: Figure, path: Path) -> None:
+def save_png(figure: Figure, path: Path | BinaryIO) -> None:
     with styled():
         set_fonts(figure)
-        figure.savefig(path, pil_kwargs={"compress_level": 2})
+        figure.savefig(path, format="png", pil_kwargs={"compress_level": 2})

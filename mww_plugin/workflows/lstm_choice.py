@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from mww_plugin import __version__
 from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
+from mww_plugin.common.cache import product_digest
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.result_folder import result_folder
-from mww_plugin.learning.cache import cache_folder, mark_used
+from mww_plugin.learning.cache import mark_used, model_folder
 from mww_plugin.learning.lstm.design import DESIGNS, METHOD_PRESETS, Preset
 from mww_plugin.learning.lstm.model import Model
 from mww_plugin.learning.lstm.model_files import read_model, write_model
@@ -45,7 +45,7 @@ def model_from_offsets(
     study: Study, target: Well, usable: Sequence[Evidence], preset: Preset, progress: Progress
 ) -> Model:
     wells = [each for each in usable if each.rows.well.family != target.family]
-    entry = cache_folder() / _fingerprint(study, wells, preset)
+    entry = model_folder() / _fingerprint(study, wells, preset)
     try:
         model = read_model(entry)
     except (InputError, OSError):
@@ -60,7 +60,7 @@ def model_from_offsets(
 def _fingerprint(study: Study, wells: Sequence[Evidence], preset: Preset) -> str:
     """Of what was read and not of the files, so that it holds for a block made in Python, and for a moved target."""
     faults = [(fault.geometry.wkb_hex, fault.sealing) for fault in study.block.faults]
-    digest = hashlib.sha256(repr((__version__, preset, DESIGNS[preset], study.settings.as_set(), faults)).encode())
+    digest = hashlib.sha256(repr((product_digest(), preset, DESIGNS[preset], study.settings.as_set(), faults)).encode())
     for well in sorted(wells, key=lambda each: each.name):
         for part in _content(well):
             digest.update(part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode())

@@ -26,6 +26,7 @@ from mww_plugin.workflows.local_notes import seismic_record
 from mww_plugin.workflows.look_ahead import LookAhead, look_ahead
 from mww_plugin.workflows.offsets import Offsets
 from mww_plugin.workflows.outlook import Outlook
+from mww_plugin.workflows.pictures import save_picture
 from mww_plugin.workflows.seismic import Seismic
 from mww_plugin.workflows.study import Study
 
@@ -37,7 +38,8 @@ if TYPE_CHECKING:
     from mww_plugin.learning.cnn.model import Model
     from mww_plugin.learning.lstm.model import Card
 
-PICTURES = ("window", "rock_properties", "pressure_depth", "crossplot", "calibration")
+_ABOUT_BLOCK = ("crossplot", "calibration")
+PICTURES = ("window", "rock_properties", "pressure_depth", *_ABOUT_BLOCK)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,11 +136,7 @@ class Result:
         if picture not in self.pictures:
             raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
         system = unit_system(units)
-        if picture in ("look_ahead", "seismic"):
-            from mww_plugin.plots import local_evidence
-
-            return local_evidence.draw(picture, views.window_view(self, system), system)
-        about_block = picture in ("crossplot", "calibration")
+        about_block = picture in _ABOUT_BLOCK
         return draw(
             picture, views.calibration_view(self.fitted) if about_block else views.window_view(self, system), system
         )
@@ -163,13 +161,11 @@ class Result:
 
     def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
         """Its files, into a result folder that is being made."""
-        from mww_plugin.plots import save_png
-
         system, block = unit_system(units), self.study.block
         profile = in_units(self.profile, system)
         progress(0.0, "Writing the tables and layers")
         if cnn_at is not None:
-            save_png(self.plot_stability(cnn_at, units=units), staging / "stability.png")
+            save_picture("stability", cnn_profile.stability_view(self, cnn_at), system, staging / "stability.png")
         write_csv(profile, staging / "profile.csv")
         write_csv(in_units(self.records, system), staging / "records.csv")
         calibration = self.calibration.assign(left_out=self.calibration.left_out.str.join(" | "))
@@ -178,9 +174,10 @@ class Result:
         write_well(self.well, staging)
         write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
         pictures = [each for each in self.pictures if each != "network"]
+        of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, system)
         for number, picture in enumerate(pictures, 1):
             progress(number / (len(pictures) + 1), f"Drawing {picture}.png")
-            save_png(self.plot(picture, units=units), staging / f"{picture}.png")
+            save_picture(picture, of_block if picture in _ABOUT_BLOCK else of_well, system, staging / f"{picture}.png")
         progress(1.0, "Saving")
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:

@@ -35,7 +35,7 @@ def pytest_configure(config):
     (PROFILE / "QGIS").mkdir()
     shutil.copy(ROOT / "scripts/qgis_profile.ini", PROFILE / "QGIS/QGIS3.ini")
     os.environ.update(QT_QPA_PLATFORM="offscreen", QGIS_CUSTOM_CONFIG_PATH=str(HOME), XDG_RUNTIME_DIR=str(HOME))
-    os.environ["XDG_CONFIG_HOME"] = str(HOME / "config")
+    os.environ.update(XDG_CONFIG_HOME=str(HOME / "config"), XDG_CACHE_HOME=str(HOME / "cache"))
     config.qgis = QgsApplication([], True)
     config.qgis.initQgis()
     sys.path[:0] = [str(PLUGINS), str(Path(QgsApplication.pkgDataPath()) / "python" / "plugins")]
