@@ -18,11 +18,11 @@ _CARRIED = {
     "resistivity": (True, 1.0),
     "shallow_resistivity": (True, 1.0),
 }
-_LOG_NOISE = 0.1
+_LOG_NOISE = 0.15
 # Metres over which a misfit in pressure fades. Overpressure seldom ends, but a ramp that is late is still to come.
 _FALL, _RISE, _HIGH_CASE = 250.0, 1200.0, 4000.0
-_RANGE_LENGTH = 400.0
-_LOG_PRESSURE_NOISE, _TEST_NOISE = 0.06, 1e-4
+_RANGE_LENGTH = 600.0
+_LOG_PRESSURE_NOISE = 0.06
 
 
 class PressureUpdate(NamedTuple):
@@ -33,13 +33,14 @@ class PressureUpdate(NamedTuple):
     left: Array
 
 
-def corrected_logs(predicted: Rock, own: Rock, drilled: Array) -> tuple[Rock, Array]:
+def corrected_logs(predicted: Rock, own: Rock, drilled: Array, lasting: float) -> tuple[Rock, Array]:
     """The hole's logs, then the predicted ones less their error. Also the share of the sonic's doubt that is left.
 
-    Down to its last sonic reading the hole stands alone, gaps and all, as in an analysis.
+    Down to its last sonic reading the hole stands alone, gaps and all, as in an analysis. The less of the
+    offsets' blind error was `lasting`, the less is carried ahead.
     """
     knots = _knots(predicted.rows, drilled)
-    correlation, noise = knots.log_correlation(), _LOG_NOISE * np.eye(len(knots))
+    correlation, noise = knots.log_correlation(), _LOG_NOISE * (1 - lasting) / lasting * np.eye(len(knots))
     logs, left = dict(predicted.logs), np.ones(len(drilled))
     for name, (relative, odd) in _CARRIED.items():
         misfit = knots.mean(np.log(own[name] / predicted[name]) if relative else own[name] - predicted[name])
@@ -56,11 +57,12 @@ def corrected_logs(predicted: Rock, own: Rock, drilled: Array) -> tuple[Rock, Ar
     return Rock(predicted.rows, logs, lithology), left
 
 
-def pressure_ahead(rows: Rows, misfit: Array, *, measured: Array, unproven: Array) -> PressureUpdate:
-    """In overpressure ratios. `unproven` adds to the misfit in the high case alone."""
+def pressure_ahead(rows: Rows, misfit: Array, *, trust: Array, unproven: Array) -> PressureUpdate:
+    """In overpressure ratios. `trust` is 1 for logs and 3 for a test. `unproven` counts in the high case alone."""
     seen = np.isfinite(misfit)
     knots = _knots(rows, np.flip(np.flip(seen).cumsum() > 0))
-    noise = np.diag(np.where(knots.mean(measured & seen) > 0.25, _TEST_NOISE, _LOG_PRESSURE_NOISE))
+    trusted = np.nan_to_num(knots.mean(np.where(seen, trust, np.nan)), nan=1.0).clip(0.05)
+    noise = np.diag(_LOG_PRESSURE_NOISE / trusted**3)
 
     def carried(values: Array, length: float) -> Array:
         return knots.on_rows(condition(knots.fading(length), knots.mean(values), noise).shift)

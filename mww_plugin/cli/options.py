@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from mww_plugin.common.progress import Progress, quiet
-from mww_plugin.common.units import UnitSystem, unit_system
+from mww_plugin.common.units import UnitSystem, parse_depth, unit_system
 
 
 class Units(StrEnum):
@@ -61,8 +61,6 @@ TopsFile = Annotated[
 
 
 def depth_in(text: str | None, units: str) -> float | None:
-    from mww_plugin.workflows.cnn_profile import parse_depth
-
     return parse_depth(text, unit_system(units))
 
 

@@ -31,7 +31,13 @@ _FACTORS: dict[str, dict[str, float]] = {
         "kpam": 1 / 9.80665,
         "psift": PSI / FOOT / 0.00980665,
     },
-    "pressure": {"mpa": 1.0, "gpa": 1000.0, "kpa": 0.001, "bar": 0.1, "psi": PSI, "psia": PSI, "bara": 0.1},
+    "pressure": {
+        "mpa": 1.0,
+        "gpa": 1000.0,
+        "kpa": 0.001,
+        **dict.fromkeys(("bar", "bara", "barg"), 0.1),
+        **dict.fromkeys(("psi", "psia", "psig"), PSI),
+    },
     "slowness": {
         **dict.fromkeys(("usft", "usf", "usecft", "usecf", "uspf", "usfeet", "microsecft"), 1.0),
         **dict.fromkeys(("usm", "usecm", "uspm", "microsecm"), FOOT),
@@ -112,6 +118,8 @@ def unit_system(name: str) -> UnitSystem:
 
 def parse_quantity(text: str, kind: str, system: UnitSystem = METRIC) -> float | None:
     """The metric value of text such as "10.5ppg", or None if it does not start with a number."""
+    if kind == "length":  # as depths are shown: 9,500 ft
+        text = re.sub(r"^(\s*[1-9]\d?),(\d{3})(?!\d)", r"\1\2", text)
     match = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?|\.\d+)\s*([a-zA-Z][\w/ ]*)?", text)
     if match is None:
         return None
@@ -125,3 +133,10 @@ def parse_quantity(text: str, kind: str, system: UnitSystem = METRIC) -> float |
     if factor is None:
         raise InputError(f"{unit!r} in {text!r} is not a unit of {kind}. Write it as in {example}.")
     return number * factor
+
+
+def parse_depth(text: str | None, units: UnitSystem = METRIC) -> float | None:
+    depth = None if text is None else parse_quantity(text, "length", units)
+    if text is not None and depth is None:
+        raise InputError(f"{text[:40]!r} is not a depth. Write it as in 2900m or 9500ft.")
+    return depth

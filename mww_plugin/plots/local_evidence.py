@@ -69,14 +69,3 @@ def draw_seismic(figure: Figure, view: View, units: UnitSystem) -> None:
     pressure.set_xlim(left=units.weight.convert(0.8))
     for track in (sonic, pressure):
         track.legend(loc="upper center", bbox_to_anchor=(0.5, -0.01), ncol=2)
-
-
-_PICTURES = {"look_ahead": (draw_look_ahead, (12.0, 10.0)), "seismic": (draw_seismic, (11.0, 9.0))}
-
-
-def draw(picture: str, view: View, units: UnitSystem) -> Figure:
-    drawing, size = _PICTURES[picture]
-    with style.styled():
-        figure = Figure(figsize=size, dpi=110, facecolor="white")
-        drawing(figure, view, units)
-    return figure

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import mww_plugin
 from mww_plugin.common.progress import Progress, part_of
-from mww_plugin.common.units import unit_system
+from mww_plugin.common.units import parse_depth, unit_system
 from mww_plugin.worker import exporting, importing, many_wells, planning, workbench
 
 if TYPE_CHECKING:
@@ -167,8 +167,6 @@ def _mud(text: str | None, units: str) -> float | Path | None:
 
 
 def _depth(text: str | None, units: str) -> float | None:
-    from mww_plugin.workflows.cnn_profile import parse_depth
-
     return parse_depth(text, unit_system(units))
 
 

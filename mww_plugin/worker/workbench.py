@@ -81,6 +81,13 @@ def save_run(context: "Context", *, out: str, units: str, **picks: Any) -> "Answ
     return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
 
 
+def hole_depth(context: "Context", *, block: str, well: str) -> "Answer":
+    from mww_plugin.workflows.hole_so_far import measured_to
+
+    opened = context.open_block(block)
+    return {"md_m": measured_to(opened, well), "td_m": opened[well].path.td}
+
+
 def train_model(context: "Context", *, block: str, edits: Edits, out: str, units: str, **options: Any) -> "Answer":
     opened = _edited(context, block, edits)
     trained = mww_plugin.train_lstm(opened, progress=part_of(context.progress, 0, 0.9), **options)
@@ -99,4 +106,16 @@ def _predict(context: "Context", progress: Progress, *, block: str, edits: Edits
     return result
 
 
-JOBS = (block_map, contours, site, try_draft, save_draft, preview, correlation, stability_map, train_model, save_run)
+JOBS = (
+    block_map,
+    contours,
+    site,
+    try_draft,
+    save_draft,
+    preview,
+    correlation,
+    stability_map,
+    train_model,
+    save_run,
+    hole_depth,
+)

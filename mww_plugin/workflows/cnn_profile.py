@@ -11,7 +11,6 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import UnitSystem, parse_quantity
 from mww_plugin.learning.cnn.inputs import CLASSES, OPERATIONAL, PARAMETERS, subset
 from mww_plugin.learning.cnn.judging import judge
 from mww_plugin.learning.cnn.model import Model
@@ -66,13 +65,6 @@ def well_cases(profile: pd.DataFrame, strength_factor: Array | float, mud: Array
 def with_cnn(result: "Result", model: Model) -> "Result":
     """Adds the CNN's columns, and changes none of the physics'."""
     return replace(result, profile=result.profile.assign(**judge(model.network, _cases(result)).columns), cnn=model)
-
-
-def parse_depth(text: str | None, units: UnitSystem) -> float | None:
-    depth = None if text is None else parse_quantity(text, "length", units)
-    if text is not None and depth is None:
-        raise InputError(f"{text[:40]!r} is not a depth. Write it as in 2900m or 9500ft.")
-    return depth
 
 
 def attention_at(result: "Result", md: float) -> pd.Series:

@@ -32,6 +32,7 @@ from mww_plugin.workflows.outlook import Outlook, outlook_after_drilling
 _ABOVE_SHOE, _BELOW_SHOE = 15.0, 100.0
 _TEST_REACH = 50.0
 _NOTICEABLE = 0.02  # sg
+_SURPRISE = 0.1  # the misfit, as an overpressure ratio, from which the whole range stands on top of its lasting
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ def with_hole(
         blind = {name: well.pore for name, well in fitted.errors.wells.items()}
         refitted = replace(fitted, stress=fit_stress([*fitted.wells, own], blind))
     drilled = hole.md <= bit
-    rock, sonic_left = corrected_logs(outlook.rock, own.rock, drilled)
+    rock, sonic_left = corrected_logs(outlook.rock, own.rock, drilled, fitted.errors.lasting_share)
     before = outlook.on_rock(rock)
     after = outlook_after_drilling(own, refitted).on_rock(rock)
     known = _known_rows(own, before, after, drilled)
@@ -82,8 +83,10 @@ def _analysed(own: Evidence, fitted: Calibration, bit: float) -> PostDrill:
     """With the offsets' calibration of the logs, so that the curve does not shift with each new row."""
     wells = [*(well.evidence for well in fitted.wells), own]
     depleted = find_depleted(wells, fitted.logs) if own.tests_of(*MEASURED) else fitted.depleted
-    if fitted.logs.checked_up_to:
-        own = replace(own, mud_limit=np.where(_untried(own, own.rows.md <= bit), np.nan, own.mud_limit))
+    # The last mud on record is the present one. Logs that tests have checked outrank it where it proves nothing.
+    limit = first_known(own.mud_limit, own.mud)
+    untried = _untried(own, own.rows.md <= bit) & bool(fitted.logs.checked_up_to)
+    own = replace(own, mud_limit=np.where(untried, np.nan, limit))
     return post_drill(own, fitted.logs, mud_support(wells, depleted), depleted)
 
 
@@ -129,19 +132,21 @@ def _corrected(before: Outlook, after: Outlook, own: PostDrill, known: Array, un
 
     informed = known & (own.basis >= Basis.MUD)
     misfit = np.where(informed, ratio(after.original_pore) - ratio(before.pore), np.nan)
-    update = pressure_ahead(rows, misfit, measured=own.basis == Basis.MEASURED, unproven=unproven)
+    # A misfit within the analysis' own error is mostly that error.
+    misfit *= 1 - np.exp(-((misfit * rows.sg(room) / np.maximum(after.doubt.pore, 1e-3)) ** 2))
+    update = pressure_ahead(rows, misfit, trust=own.trust, unproven=unproven)
     pore = pressure(ratio(before.pore) + update.shift)
 
     def narrowed(predicted: Array, analysed: Array) -> Array:
-        at_bit = np.fmin(
-            hold_ends(rows.md, np.where(informed, analysed / np.maximum(room, 1e-6), np.nan)) * room, predicted
-        )
+        held = hold_ends(rows.md, np.where(informed, analysed / np.maximum(room, 1e-6), np.nan)) * room
+        # At the bit the offsets and the hole are two witnesses, and know more together than either.
+        at_bit = first_known(held * predicted / np.maximum(np.hypot(held, predicted), 1e-9), predicted)
         return np.asarray(np.sqrt(update.left**2 * predicted**2 + (1 - update.left**2) * at_bit**2))
 
     down = narrowed(before.pore - before.pore_range.low, np.maximum(after.original_pore - after.pore_range.low, 0.0))
     up = narrowed(before.pore_range.high - before.pore, after.pore_range.high - after.original_pore)
-    lasting = pressure(ratio(before.pore) + update.high_shift) - pore
-    high = np.fmax(pore + np.hypot(up, lasting), up_through_seals(rock, pore))
+    lasting = pressure(ratio(before.pore) + update.high_shift) + up * np.clip(update.high_shift / _SURPRISE, 0, 1)
+    high = np.fmax(np.maximum(pore + up, lasting), up_through_seals(rock, pore))
     depleted = np.fmin(before.depleted, np.where(rock.is_any(Lithology.SHALE, Lithology.SALT), np.nan, after.depleted))
     low = np.fmin(np.maximum(pore - down, np.minimum(before.pore_range.low, rows.hydrostatic)), depleted)
     widening = 1 + (before.doubt.widening - 1) * np.where(before.doubt.widening > 1, update.left, 1.0)

@@ -16,7 +16,7 @@ from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.seismic_trace import CHECKSHOT
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import parse_quantity
+from mww_plugin.common.units import parse_depth
 from mww_plugin.formats.actual_tops import read_actual_tops
 
 TopsSource: TypeAlias = str | Path | pd.DataFrame | None
@@ -34,7 +34,7 @@ class Amended:
 
 
 def bit_depth(drilled_to: float | str, well: Well) -> float:
-    bit = parse_quantity(drilled_to, "length") if isinstance(drilled_to, str) else float(drilled_to)
+    bit = parse_depth(drilled_to) if isinstance(drilled_to, str) else float(drilled_to)
     if bit is None or not np.isfinite(bit):
         raise InputError(f"{str(drilled_to)[:40]!r} is not a depth for the bit. Write it as in 2900m or 9500ft.")
     mudline, td = well.path.md_at(well.datum.mudline), well.path.td
@@ -66,6 +66,22 @@ def measured_above(block: Block, well: Well, bit: float) -> Amended:
     fields["casing"] = casing.assign(hole_md_m=casing.hole_md_m.clip(upper=bit))
     sources = tuple(partial(_read_above, read, bit) for read in whole.log_sources)
     return Amended(replace(well, log_sources=sources, **fields), tuple(notes))
+
+
+def measured_to(block: Block, name: str) -> float | None:
+    """How deep a well's logs, tests and mud reach, at most to TD. None if it has none."""
+    well = replace(block[name], **block[name].set_aside)
+    runs = [read() for read in well.log_sources]
+    depths = [depth for run in runs for each in (run, *run.further) for depth in _logged(each)]
+    for table in ("tests", "mud"):
+        records = getattr(well, table)
+        depths += records.md_m[records.use & (records.row != block.unfinished.get(table))].tolist()
+    return min(max(depths), well.path.td) if depths else None
+
+
+def _logged(run: LogRun) -> list[float]:
+    known = run.md[np.isfinite(run.md)]
+    return [float(known.max())] if len(known) else []
 
 
 def without_deeper_checkshots(well: Well, bit: float) -> Well:

@@ -111,7 +111,7 @@ class Predict(_Window):
     REQUEST, TITLE = "predict", "Predict a mud weight window"
     HELP = (
         "Predicts pore, collapse and fracture pressure along a well from its offsets, matched by formation and "
-        "calibrated on their tests. The target's own logs and records are never read.\n"
+        "calibrated on their tests. The target's own logs and records are read only above a given bit depth.\n"
         "With no offsets given, every drilled well is ranked and the best are blended. To pick them on the map, "
         "select wells in a layer, choose that layer and tick Selected features only.\n" + _RESULTS
     )
@@ -146,6 +146,18 @@ class Predict(_Window):
             ),
             "For lstm: the folder that Train the LSTM wrote. By default a model is trained on the offsets and cached.",
         )
+        self.add(
+            QgsProcessingParameterBoolean("SEISMIC", "Use seismic velocities", defaultValue=True),
+            "Those of the block's velocities.csv, which can show overpressure that no offset met.",
+        )
+        self.add(
+            QgsProcessingParameterString("DRILLED_TO", "Depth of the bit", optional=True),
+            "Such as 2900m or 9500ft. The target's own logs and records above it update the window ahead.",
+        )
+        self.add(
+            QgsProcessingParameterFile("TOPS", "Tops as they came in", optional=True),
+            "A file like tops.csv. The deeper tops of the prognosis move with them.",
+        )
         self.add_window_options()
 
     def arguments(self, parameters: Values, context: Any) -> Values:
@@ -157,6 +169,9 @@ class Predict(_Window):
             "offsets": list(dict.fromkeys(offsets)) or None,
             "method": self.text(parameters, "METHOD", context).lower() or "gsm",
             "model": self.file(parameters, "MODEL", context),
+            "seismic": self.parameterAsBoolean(parameters, "SEISMIC", context),
+            "drilled_to": self.text(parameters, "DRILLED_TO", context) or None,
+            "tops": self.file(parameters, "TOPS", context),
         }
 
     def _wells_in_layer(self, parameters: Values, context: Any, target: str) -> list[str]:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from qgis.PyQt.QtCore import QObject, QTimer
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
 from mww_plugin.qgis_plugin.workbench.session import Session
 
-_LOOK_MILLISECONDS = 1000
+_LOOK_MILLISECONDS = 250
 _TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities")
-_FILES, _FOLDERS = {"settings.toml", *(f"{name}.csv" for name in _TABLES)}, ("logs", "surfaces")
+_FILES = {"settings.toml", *(f"{name}.{suffix}" for name in _TABLES for suffix in ("csv", "xlsx"))}
+_FOLDERS = ("logs", "surfaces")
 
 Stamp = set[tuple[Path, int, int]]
 
@@ -21,12 +22,14 @@ Stamp = set[tuple[Path, int, int]]
 class FileWatch(QObject):
     """Polls, because Qt's watcher misses network drives and locks folders on Windows. A thread does the looking."""
 
+    _looked = pyqtSignal(object)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._known: dict[str, Stamp] = {}
-        self._found: dict[str, Stamp] = {}
-        self._thread: threading.Thread | None = None
+        self._looking = False
+        self._looked.connect(self._compare)
         timer = QTimer(self)
         timer.timeout.connect(self._look)
         timer.start(_LOOK_MILLISECONDS)
@@ -34,32 +37,38 @@ class FileWatch(QObject):
 
     def _sources(self) -> set[str]:
         picks = self._session.picks
-        return {picks.block, *((picks.plan_of(well) or {}).get("survey", "") for well in picks.wells)} - {""}
+        surveys = ((picks.plan_of(well) or {}).get("survey", "") for well in picks.wells)
+        return {picks.block, picks.tops_file, *surveys} - {""}
 
     def _follow(self) -> None:
-        if self._sources() != self._found.keys():
+        if self._sources() != self._known.keys():
             self._look()
 
     def _look(self) -> None:
-        if self._thread is not None and self._thread.is_alive():
-            return
-        found, sources = self._found, self._sources()
-        changed = any(self._known.get(source, stamp) != stamp for source, stamp in found.items() if source in sources)
-        self._known, self._found = found, {source: set() for source in sources}
-        if sources:
-            self._thread = threading.Thread(target=_fill, args=[self._found], daemon=True)
-            self._thread.start()
+        if not self._looking and (sources := self._sources()):
+            self._looking = True
+            threading.Thread(target=self._stamp, args=[sources], daemon=True).start()
+
+    def _stamp(self, sources: set[str]) -> None:
+        found = {source: _stamp_of(Path(source)) for source in sources}
+        with suppress(RuntimeError):  # the workbench was closed meanwhile
+            self._looked.emit(found)
+
+    def _compare(self, found: dict[str, Stamp]) -> None:
+        changed = any(self._known.get(source, found[source]) != found[source] for source in self._sources() & {*found})
+        self._known, self._looking = found, False
         if changed:
-            self._session.refresh()
+            self._session.follow_files()
 
 
-def _fill(stamps: dict[str, Stamp]) -> None:
-    for source, stamp in stamps.items():
-        with suppress(OSError):  # the engine says what cannot be read
-            for path in _files(Path(source)):
-                with suppress(OSError):
-                    if (status := path.stat()).st_size:  # a GeoPackage has an empty log while it is merely read
-                        stamp.add((path, status.st_size, status.st_mtime_ns))
+def _stamp_of(source: Path) -> Stamp:
+    stamp: Stamp = set()
+    with suppress(OSError):  # the engine says what cannot be read
+        for path in _files(source):
+            with suppress(OSError):
+                if (status := path.stat()).st_size:  # a GeoPackage has an empty log while it is merely read
+                    stamp.add((path, status.st_size, status.st_mtime_ns))
+    return stamp
 
 
 def _files(source: Path) -> Iterator[Path]:

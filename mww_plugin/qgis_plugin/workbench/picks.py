@@ -28,6 +28,16 @@ class Picks:
     faults: list[Data] = field(default_factory=list)
     fault_layer: str = ""
     contour_top: str = ""
+    seismic: bool = True
+    holes: dict[str, Data] = field(default_factory=dict)  # by well: its `bit`, and a file of its `tops`
+
+    @property
+    def bit(self) -> float | None:
+        return self.holes.get(self.target, {}).get("bit")
+
+    @property
+    def tops_file(self) -> str:
+        return self.holes.get(self.target, {}).get("tops", "")
 
     @property
     def uses_lstm(self) -> bool:
@@ -35,6 +45,9 @@ class Picks:
 
     def with_draft(self, well: str, **parts: Any) -> Picks:
         return replace(self, wells={**self.wells, well: {**self.wells.get(well, {}), **parts}})
+
+    def with_hole(self, well: str, **parts: Any) -> Picks:
+        return replace(self, holes={**self.holes, well: {**self.holes.get(well, {}), **parts}})
 
     def with_step(self, step: Data) -> Picks:
         """One more change to the target's tops."""
@@ -60,7 +73,9 @@ class Picks:
         settings = {"block": self.settings.get("", {}), "formations": formations, "exclude": self.excluded}
         return {
             **self.block_arguments(),
-            **{name: getattr(self, name) for name in ("target", "offsets", "method", "mud", "units")},
+            **{name: getattr(self, name) for name in ("target", "offsets", "method", "mud", "units", "seismic")},
+            "drilled_to": self.bit,
+            "tops": self.tops_file or None,
             "settings": {name: part for name, part in settings.items() if part},
             "model": self.model if self.model and self.uses_lstm else None,
         }
@@ -93,4 +108,7 @@ class Picks:
             plan: Mapping[str, Any] = self.plan_of(well) or {}
             if plan.get("survey"):
                 picks = picks.with_draft(well, plan={**plan, "survey": convert(plan["survey"])})
+        for well, hole in self.holes.items():
+            if hole.get("tops"):
+                picks = picks.with_hole(well, tops=convert(hole["tops"]))
         return picks

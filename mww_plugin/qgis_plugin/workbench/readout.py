@@ -11,6 +11,19 @@ from mww_plugin.plots import style
 from mww_plugin.plots.style import numbers
 from mww_plugin.qgis_plugin.workbench.picks import Data
 
+_HINT = "Point at a depth to read it. Scroll to zoom, drag to pan, and double-click to see all."
+
+
+def overview(preview: Data) -> str:
+    """While the cursor is elsewhere. What is most urgent comes first."""
+    window, verdict = preview["window"], preview["mud_verdict"]
+    if window["drilling"]:
+        bit, *warning = window["drilling"]["lines"]
+        return " ".join([*warning, bit, window["seismic"]]).strip()
+    surprise = window["seismic"] if "seismic" in window["profile"]["pore_basis"] else ""
+    lines = (verdict, window["headline"], surprise or ("" if verdict else _HINT), f"The CNN {window['cnn']}.")
+    return "\n".join(filter(None, lines))
+
 
 def row_at(preview: Data, md: float) -> int:
     return int(np.abs(numbers(preview["window"]["profile"], "md_m") - md).argmin())

@@ -117,6 +117,11 @@ class Question(QObject):
             self.answered.emit()
         self._send()
 
+    def outdate(self) -> None:
+        """Its answer no longer holds. The next `ask` is sent, whatever its arguments."""
+        self._wanted, self._answered, self._given_up = {}, None, True
+        self._round += 1
+
     def give_up(self) -> None:
         """Ask nothing more, not even what is waiting its turn, until the next `ask`."""
         self._given_up = True

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
@@ -23,6 +24,7 @@ class Session(QObject):
     pin_changed = pyqtSignal()
     failed = pyqtSignal(str)
     told = pyqtSignal(str)
+    hole_read = pyqtSignal(str, object)  # a well, and how deep its files reach
 
     def __init__(self, client: WorkerClient) -> None:
         super().__init__()
@@ -85,9 +87,36 @@ class Session(QObject):
             self.adopt(self.history.pop(), undoable=False)
 
     def refresh(self) -> None:
-        """Ask again, after a failure, a cancel or a change to the block's files."""
+        """Ask again, after a failure or a cancel."""
         self._ask(again=True)
         self.changed.emit()
+
+    def follow_files(self) -> None:
+        """After a change on disk. The hole is read first, so that a bit which follows it costs one prediction."""
+        for question in self._questions:
+            question.outdate()
+        self.changed.emit()
+
+        def ask(*_: Any) -> None:
+            self._ask()
+            self.changed.emit()
+
+        def read(well: str, hole: Data) -> None:
+            self.hole_read.emit(well, hole)
+            ask()
+
+        self.read_hole(read, ask)
+
+    def read_hole(self, read: Callable[[str, Data], None], failed: Callable[[str], None]) -> None:
+        well = self.picks.target
+        if not well or self.picks.plan_of(well):
+            failed("Save the well to the block first.")
+        else:
+            arguments = {"block": self.picks.block, "well": well}
+            self.requests.start("Reading the hole", "hole_depth", arguments, partial(read, well), failed)
+
+    def set_hole(self, **parts: Any) -> None:
+        self.adopt(self.picks.with_hole(self.picks.target, **parts))
 
     def cancel(self) -> None:
         for question in self._questions:

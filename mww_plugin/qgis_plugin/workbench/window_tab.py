@@ -12,12 +12,12 @@ from mww_plugin.plots.style import numbers
 from mww_plugin.plots.window import draw_window_panel
 from mww_plugin.qgis_plugin.workbench import readout, widgets
 from mww_plugin.qgis_plugin.workbench.canvas import DepthCanvas, Span
+from mww_plugin.qgis_plugin.workbench.drilling_bar import DrillingBar
 from mww_plugin.qgis_plugin.workbench.legend import Legend
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _REACH_PIXELS = 5
 _MUD_RANGE, _FIRST_MUD = (0.8, 2.8), 1.3
-_HINT = "Point at a depth to read it. Scroll to zoom, drag to pan, and double-click to see all."
 
 
 class WindowCanvas(DepthCanvas):
@@ -96,7 +96,8 @@ class WindowTab(QWidget):
         self.physics.setChecked(True)
         self.physics.toggled.connect(self._toggle_physics)
         controls = widgets.row(self.try_mud, self.mud, None, self.physics, self.key, self.pin)
-        widgets.column(self, controls, self.canvas, self.legend, self.reading, grow=self.canvas)
+        self.hole = DrillingBar(session)
+        widgets.column(self, controls, self.hole, self.canvas, self.legend, self.reading, grow=self.canvas)
         # The legend follows after the paint, since it may need to change its height.
         self._legend_timer = QTimer(self)
         self._legend_timer.setSingleShot(True)
@@ -152,9 +153,8 @@ class WindowTab(QWidget):
     def _show_reading(self, text: str) -> None:
         preview = self._session.preview.answer
         if preview and not text:
-            headline, verdict = preview["window"]["headline"], preview["mud_verdict"]
-            text = f"{verdict}\n{headline}" if verdict else f"{headline}\n{_HINT}"
-            text += f"\nThe CNN {preview['window']['cnn']}."
+            text = readout.overview(preview)
+            self.reading.setToolTip(widgets.as_text(text))
         self.reading.setText(text)
 
     def _toggle_physics(self, shown: bool) -> None:
