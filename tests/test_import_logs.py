@@ -62,6 +62,8 @@ def test_depths_from_sea_level_need_the_drill_floors_height(found):
         ("EKB.m 0.0 :\nEGL.m -999.25 :\nTDD. 3000 :\nLATI. 58.5 :\nLONG. 2.5 :", {}),
         ("EKB.m 25 :\nEREF.m 82 :", {}),
         ("LATI. 58° 30' 0\" N :\nLONG. 2 15 00 W :\nGDAT. ED 1950 :", {"x": -2.25, "y": 58.5, "crs": "EPSG:4230"}),
+        ("LATI. 37.3 :\nLONG. 97.4 :\nGDAT. NAD27 :", {}),
+        ("X.ft 450000 :\nY.ft 6500000 :\nHZCS. EPSG:23031 :", {}),
         ("X. 450000 :\nY. 6500000 :\nHZCS. EPSG:23031 : CRS", {"x": 450000, "y": 6500000, "crs": "EPSG:23031"}),
     ],
 )

@@ -54,6 +54,16 @@ FORMS = {
     "TVD first and MD later": las(
         [f"{float(line[:9]) - 30} {line}" for line in lines()], ("TVD.m", "MD.m", *CURVES[1:])
     ),
+    "a row number first": las(
+        [f"{number} {line}" for number, line in enumerate(lines())], ("FRAMENO.", "TDEP.m", *CURVES[1:])
+    ),
+    "feet to two decimals": las(
+        [f"{depth / 0.3048:.2f} {line[10:]}" for depth, line in zip(DEPTHS, lines(), strict=True)],
+        ("DEPT.ft", *CURVES[1:]),
+    ),
+    "a velocity": las(
+        lines(np.column_stack([DEPTHS, 304800 / VALUES[:, 1], VALUES[:, 2:]])), ("DEPT.m", "Vp.m/s", *CURVES[2:])
+    ),
     "wrong STRT, STOP and STEP": las(more="STRT.m 5 :\nSTOP.m 900 :\nSTEP.m -2 :\n"),
     "wrapped": las(wrapped(), wrap="YES"),
     "said to be wrapped": las(wrap="YES"),
@@ -71,7 +81,9 @@ FORMS = {
     "an empty duplicate first": las(
         [line.replace(" ", " -999.25 ", 1) for line in lines()], ("DEPT.m", "DT.us/ft", *CURVES[1:])
     ),
-    **{f"called {each}": las(curves=("DEPT.m", f"{each}.US/F", *CURVES[2:])) for each in ("DTC", "dtco", "AC")},
+    **{
+        f"called {each}": las(curves=("DEPT.m", f"{each}.US/F", *CURVES[2:])) for each in ("DTC", "dtco", "AC", "DT_ED")
+    },
     "other names and units": las(lines(VALUES * [1, 1 / 0.3048, 1000, 1]), ("DEPT.m", "DT.µs/m", "ZDEN.K/M3", "GR.")),
 }
 
@@ -132,6 +144,11 @@ def test_several_data_sections_are_several_runs(text):
     assert conditioned(text).curves.sonic.to_numpy() == pytest.approx(VALUES[:, 1])
 
 
+def test_a_sonic_under_an_unknown_name_is_pointed_out():
+    (finding,) = conditioned(las(curves=("DEPT.m", "SLOW.us/ft", *CURVES[2:]))).findings
+    assert "SLOW is no name that is known" in finding.message
+
+
 def test_a_short_row_is_left_out_and_named():
     logs = conditioned(changed(20, lambda line: line.replace(line.split()[1], "")))
     assert logs.curves.sonic.to_numpy() == pytest.approx(VALUES[:, 1], abs=0.3)
@@ -158,6 +175,7 @@ def test_a_finding_has_its_true_line_below_comments():
         (indexed("TIME.s"), "by time"),
         (las(curves=("DEPT.m", "DT.", *CURVES[2:])), "DT has no unit"),
         (las(lines(np.add(VALUES, [0, 12, 0, 0])), ("DEPT.m", "DT.us/m", *CURVES[2:])), "cannot be us/m"),
+        (las(curves=("DEPT.m", "VP.m/s", *CURVES[2:])), "cannot be m/s"),
         (las(lines(VALUES * [1, 1, 1000, 1])), "cannot be g/cm3"),
         (las() + las(well="WELL. B-2 :"), "both A-1 and B-2"),
         ("~\n" * 3000, "limit of 2,000 sections"),
@@ -177,6 +195,7 @@ def test_a_damaged_file_is_refused_with_its_cause(text, cause):
         ("2.0", "WELL. 15/9-19 :\nWBN. 15/9-19 SR :\nUWI. -999.25 :", ["15/9-19 SR", "15/9-19"]),
         ("1.2", "WELL. Well Name: OAK #2\nAPI. API NUMBER: 0512345678", ["OAK #2", "0512345678"]),
         ("1.2", "WELL. OAK #2 : WELL", ["OAK #2"]),
+        ("2.0", "WELL. 1 :\nLEAS. OAK :", ["OAK 1", "1"]),
         ("1.2", "WELL. WELL:", []),
     ],
 )

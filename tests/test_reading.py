@@ -1,14 +1,21 @@
 """A block as people save it gives the clean block's values, and bad input names its file, well and cure."""
 
+import io
 import json
+import re
+import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from block_forms import write_workbook
 from pyproj import Transformer
 from toy_block import Toy, las_text
 
 import mww_plugin as mww
+from mww_plugin.block.names import well_key
+from mww_plugin.formats.block_edits import save_well
 from mww_plugin.formats.table import Table
 
 
@@ -36,6 +43,15 @@ def value(text, other="1"):
 )
 def test_numbers_as_people_type_them(text, other, expected):
     assert value(text, other) == expected
+
+
+def test_feet_that_were_whole_metres_are_so_again_though_a_last_zero_is_dropped():
+    metres = np.arange(1, 200)
+    text = pd.DataFrame({"well": "A", "md_ft": (metres / 0.3048).round(2), "kb_ft": 1002}).to_csv(index=False)
+    table = Table("t.csv", text.encode())
+    assert re.search(r"\.\d,", text)
+    assert [row.required(table.quantity("md", "length")) for row in table] == metres.tolist()
+    assert next(iter(table)).required(table.quantity("kb", "length")) == 305.4096
 
 
 def test_an_ambiguous_number_is_refused():
@@ -197,3 +213,180 @@ def test_bad_settings(toy, tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(mww.InputError, match=f"mine.toml.*{message}"):
         mww.predict(toy, "W0", settings=tmp_path / "mine.toml")
+
+
+def rewritten(block, name, text):
+    (block.folder / name).write_text(text)
+    return mww.open_block(block.folder)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Well name:,A-1\n\nWellbore,Measured Depth [ft],Formation\nA 1,1000,Sand\n",
+        "WELL;MD;TOP\n;(ft RKB);\n---;---;---\nA 1;1000,0;Sand\n",
+        '# Tops\nWell   MD (ft)  Surface\n"A 1"  1000     Sand\n',
+        "well,depth_m,md_ft,top,formation\nA 1,5,1000,Sand,Shale\n",
+    ],
+)
+def test_headings_and_units_as_people_write_them(text):
+    table = Table("tops.txt", text.encode(), spaces=True)
+    rows = [(row.text("well"), row.text("top"), row.required(table.quantity("md", "length"))) for row in table]
+    assert rows == [("A 1", "Sand", 304.8)]
+
+
+@pytest.mark.parametrize(("heading", "stem"), [("MD (m MSL)", "md"), ("Water depth (m RKB)", "water_depth")])
+def test_a_column_from_another_datum_is_not_taken(heading, stem):
+    assert not Table("wells.csv", f"well,x,{heading}\nA,1,2\n".encode()).quantity(stem, "length")
+
+
+def test_a_spaced_row_that_is_short_has_no_numbers():
+    table = Table("t.txt", b"well md_m tvd_m\nA 5\n", spaces=True)
+    with pytest.raises(mww.InputError, match="fewer cells"):
+        next(iter(table)).optional(table.quantity("md", "length"))
+
+
+def test_a_workbooks_numbers_are_never_in_doubt_and_its_formulas_need_results(tmp_path):
+    rows = [["Tops"], [], ["Well", "MD"], [None, "m"], [101, 1.234], ["B", "0,5"], ["C", "=1+1"]]
+    path = write_workbook(tmp_path / "tops.xlsx", Notes=[["Read me"]], Picks=rows)
+    table = Table(path.name, path.read_bytes())
+    md, (typed, text, formula) = table.quantity("md", "length"), table
+    assert (typed.number, typed.text("well"), typed.required(md), text.required(md)) == (5, "101", 1.234, 0.5)
+    with pytest.raises(mww.InputError, match=r"cell B7 of tops\.xlsx is a formula with no saved result"):
+        formula.required(md)
+    *_, calculated = Table(path.name, repacked(path, lambda part: re.sub(rb"<v ?/>|<v></v>", b"<v>2</v>", part)))
+    assert calculated.required(md) == 2
+
+
+def repacked(path, change):
+    content = io.BytesIO()
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if "worksheets/" in name else old.read(name))
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda part: part + b" " * 101_000_000, "unpacks to over the limit"),
+        (lambda part: part.replace(b'<row r="2"', b'<row r="600000"'), "limit of 500,000 rows"),
+        (lambda part: part[:-40], "cannot be read as a workbook"),
+    ],
+)
+def test_a_workbook_past_a_limit_or_damaged_is_refused(tmp_path, change, cause):
+    path = write_workbook(tmp_path / "t.xlsx", Sheet=[["well", "md_m"], ["A", 1]])
+    with pytest.raises(mww.InputError, match=cause):
+        Table(path.name, repacked(path, change))
+
+
+def test_which_file_and_sheet_hold_a_table(small, opened):
+    folder = opened(small).folder
+    rows = [["well", "md_m", "mud_weight_sg"], ["W0", 900, 1.23]]
+    write_workbook(folder / "Mud.XLSX", Old=rows, New=rows)
+    assert "Mud.XLSX: it is not read, because mud.csv is" in str(mww.open_block(folder).findings[0])
+    (folder / "mud.csv").unlink()
+    with pytest.raises(mww.InputError, match="sheets Old and New"):
+        mww.open_block(folder)
+    write_workbook(folder / "Mud.XLSX", Old=rows[:1], Mud=rows)
+    assert mww.open_block(folder)["W0"].mud.mud_weight_sg.tolist() == [1.23]
+    with pytest.raises(mww.InputError, match=r"surveys\.ods is in a format that is not read"):
+        rewritten(mww.open_block(folder), "surveys.ods", "")
+
+
+def test_saving_a_well_never_hides_a_workbook(small, opened):
+    block, tops = opened(small), small.tables["tops"]
+    (block.folder / "tops.csv").unlink()
+    write_workbook(block.folder / "tops.xlsx", Sheet=[list(tops), *tops.to_numpy().tolist()])
+    before = {path: path.read_bytes() for path in block.folder.glob("*.*")}
+    with pytest.raises(mww.InputError, match=r"tops\.xlsx"):
+        save_well(block.folder, replace(block["W0"], name="P", log_sources=()))
+    assert {path: path.read_bytes() for path in block.folder.glob("*.*")} == before
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("15/9-13", "15_9-13", "NO 15/9-13"),
+        ("05-123-45678", "0512345678", "512345678", "05123456780000"),
+        ("101", "101.0", "0101"),
+    ],
+)
+def test_one_well_under_several_spellings(names):
+    assert len({*map(well_key, names)}) == 1 and well_key(names[0]) != well_key("05123456780100")
+
+
+def test_rows_and_logs_may_name_a_well_by_its_uwi(small, opened):
+    small.tables["wells"]["uwi"] = [f"42-303-0000{number}" for number in range(4)]
+    small.tables["tops"] = small.tables["tops"].replace({"well": {"W1": "42303000010000"}})
+    small.logs["4230300001"] = small.logs.pop("W1")
+    block = opened(small)
+    assert block["W1"].picks and block["W1"].log_sources and not block.findings
+
+
+@pytest.mark.parametrize(
+    ("heading", "depths"),
+    [("TVDSS (m)", (975, 1475)), ("TVDSS (m)", (-975, -1475)), ("Z (m)", (-975, -1475)), ("TVD (m)", (1000, 1500))],
+)
+def test_tops_in_vertical_depth_of_either_sign(small, opened, heading, depths):
+    block = rewritten(opened(small), "tops.csv", f"Well,Top,{heading}\nW0,A,{depths[0]}\nW0,B,{depths[1]}\n")
+    assert [top.md for top in block["W0"].picks] == pytest.approx([1000, 1500])
+
+
+def test_tops_repeated_missing_or_at_one_depth_are_kept_and_a_stray_one_is_reported(small, opened):
+    rows = "W0,A,500\nW0,B,900\nW0,A,1200\nW0,C,1500\nW0,D,1500\nW1,A,500\nW1,D,1400\nW7,A,500\n"
+    block = rewritten(opened(small), "tops.csv", "well,top,md_m\n" + rows)
+    assert [len(block[name].picks) for name in ("W0", "W1")] == [5, 2]
+    assert [(each.well, each.row) for each in block.findings] == [("W7", 9)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "well,MD (m),Inc,Azi\nW0,0,30,359.99\nW0,1000,30,0.01\n",
+        "well,md_m,tvd_m,DX (m),DY (ft)\nW0,0,0,0,0\nW0,1000,866.03,0,1640.42\n",
+        "well,md_m,tvdss_m,east_m,north_m\nW0,0,25,0,0\nW0,1000,-841.03,0,500\n",
+    ],
+)
+def test_a_path_due_north_in_several_forms(small, opened, text):
+    path = rewritten(opened(small), "surveys.csv", text)["W0"].path
+    assert (path.tvd[1000], path.x[1000] - path.x[0], path.y[1000] - path.y[0]) == pytest.approx((866, 0, 500), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("well,md_m,tvd_m,east_m,north_m\nW0,500,475,1,1\nW0,900,875,2,2\n", "count from sea level"),
+        ("well,md_m,tvd_m,x,y\nW0,500,500,1,1\n", "far from the wellhead"),
+        ("well,md_m,inclination_deg,azimuth_deg\nW0,1500,40,10\n", "starts at 1,500 m, already inclined"),
+        ("well,md_m,inclination,azimuth\nW0,0,0,0\nW0,900,0.5,3.1\n", "inclination has no unit"),
+    ],
+)
+def test_a_path_that_is_in_doubt_is_refused(small, opened, text, cause):
+    with pytest.raises(mww.InputError, match=cause):
+        rewritten(opened(small), "surveys.csv", text)["W0"]
+
+
+def test_a_lost_water_depth_and_datums_that_disagree(small, opened):
+    small.tables["wells"].loc[1, "water_depth_m"] = 0
+    block = opened(small.add("tops", well="W0", top="Seabed", md_m=small.tables["wells"].water_depth_m[0]))
+    assert "the seabed is picked at" in str(block.findings[0]) and "water_depth_m is 0" in str(block.findings[1])
+    for name, line in (("W2", "EKB.m 40 :"), ("W3", "LMF. MSL :")):
+        path = block.folder / "logs" / f"{name}.las"
+        path.write_text(path.read_text().replace("~Curve", f"{line}\n~Curve"))
+    assert "depth zero 40.0 m above the sea, but kb_m is 25.0" in block["W2"].conditioned.findings[0].message
+    with pytest.raises(mww.InputError, match=r"W3\.las.*count from sea level"):
+        _ = block["W3"].conditioned
+
+
+def test_heads_in_minutes_and_seconds_or_in_us_feet(small, opened):
+    block, rest = opened(small), "KB (m MSL),Water depth (m),TD (m)\nW0,{},25,100,3000\n"
+    degrees = rewritten(block, "wells.csv", "Well,Latitude,Longitude,EPSG," + rest.format("28°30'N,91°15'00\"W,4269"))
+    x, y = Transformer.from_crs(4269, 3452, always_xy=True).transform(-91.25, 28.5)
+    feet = rewritten(block, "wells.csv", "Well,X (ft),Y (ft),CRS," + rest.format(f"{x},{y},EPSG 3452"))
+    assert degrees.crs == feet.crs == "EPSG:32615"
+    assert (feet["W0"].path.x[0], feet["W0"].path.y[0]) == pytest.approx(
+        (degrees["W0"].path.x[0], degrees["W0"].path.y[0]), abs=0.1
+    )
+    with pytest.raises(mww.InputError, match="headed m, but the unit of 3452 is US survey foot"):
+        rewritten(block, "wells.csv", "Well,X (m),Y (m),CRS," + rest.format(f"{x},{y},3452"))["W0"]

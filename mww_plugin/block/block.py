@@ -33,7 +33,7 @@ class Block:
     """`wells` holds those that could be read. Each of the others has a finding of severity `error`.
 
     `crs` is the metric CRS in which all positions are held. `hashes` has the SHA-256 of each file read so far.
-    `unfinished` has the number of each table's last row, if no line end follows it.
+    `unfinished` has the number of each table's last row, if that looks half written.
     """
 
     wells: tuple[Well, ...]

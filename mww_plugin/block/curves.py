@@ -1,12 +1,13 @@
 """The log curves that are used, under the names and units in which they arrive."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import to_metric
+from mww_plugin.common.units import FOOT, to_metric
 from mww_plugin.physics.arrays import Array
 
 
@@ -27,15 +28,15 @@ class CurveKind:
 
 CURVES = {
     "sonic": CurveKind(
-        "DTC DT DTCO AC DTP DT4P DT24 DTLN DTLF DTL SONIC DTCOMP DTC1 DTMN ACTC",
+        "DTC DT DTCO AC DTP DT4P DT24 DTLN DTLF DTL SONIC DTCOMP DTC1 DTMN ACTC DTBC DTCM DT35 VP VELP",
         "slowness",
         "us/ft",
         40,
         240,
     ),
-    "shear": CurveKind("DTS DTSM ACS DT4S DTSH DTSHEAR", "slowness", "us/ft", 60, 1000),
+    "shear": CurveKind("DTS DTSM ACS DT4S DTSH DTSHEAR VELS VS", "slowness", "us/ft", 60, 1000),
     "density": CurveKind(
-        "RHOB ZDEN DEN RHOZ DENS RHO ZDNC DENB RHO8 RHOM ROBB SBD2 BDCM HDEN DLDN",
+        "RHOB ZDEN DEN RHOZ DENS RHO ZDNC DENB RHO8 RHOM ROBB SBD2 BDCM HDEN DLDN IDRO ALCDLC BDCFM BULK_DENSITY",
         "density",
         "g/cm3",
         1.1,
@@ -44,7 +45,7 @@ CURVES = {
     "density_correction": CurveKind("DRHO ZCOR DENC HDRA DCOR DLDC", "density", "g/cm3", -2, 2),
     "neutron": CurveKind("NPHI NEU TNPH NPOR CNL CNC NPHI_LIM NPHL NCNPL", "fraction", "v/v", -0.1, 1),
     "gamma": CurveKind(
-        "GR GRC SGR HSGR ECGR GRGC GAM GAMMA GAMN CGR GR_EDTC GR_ARC GRAM SGRC HGR GRD GSGR IDGR",
+        "GR GRC SGR HSGR ECGR GRGC GAM GAMMA GAMN CGR GR_EDTC GR_ARC GRAM SGRC HGR GRD GSGR IDGR GRCFM GAMMA_RAY",
         "gamma",
         "gAPI",
         0,
@@ -71,13 +72,14 @@ CURVES = {
 
 ESSENTIAL = ("sonic", "density")
 _KINDS = {alias: name for name, kind in CURVES.items() for alias in kind.aliases.split()}
+_WORKED_ON = "ED|EDIT|EDITED|FINAL|MERGED?|SPLICED?|RAW"  # not COR, which may be the correction alone
 _POSITIVE_NULLS = (999.25, 999.99, 9999.0, 9999.25, 9999.99)
 _OTHER_UNITS = {"slowness": ("us/ft", "us/m"), "density": ("g/cm3", "kg/m3")}
 
 
 def plain_mnemonic(mnemonic: str) -> str:
-    """Duplicates arrive as DT:1 and DT:2, or as DT_1 or DT[1]."""
-    return re.sub(r"([:_]\d{1,2}|\[\d\])$", "", mnemonic).upper()
+    """Duplicates arrive as DT:1 and DT:2, or as DT_1 or DT[1], and a curve that was worked on as DT_EDIT."""
+    return re.sub(rf"(_({_WORKED_ON}))?([:_]\d{{1,2}}|\[\d\])?$", "", mnemonic.upper().replace(" ", "_"))
 
 
 def kind_of(mnemonic: str) -> str:
@@ -95,6 +97,11 @@ def in_metric(mnemonic: str, kind: CurveKind, unit: str, recorded: Array) -> Arr
     """Without its nulls, declared or not. The unit must be stated, and must fit the values."""
     null = (recorded <= -999) | (recorded > 1e9) | np.isin(recorded, _POSITIVE_NULLS)
     values = np.where(null, np.nan, recorded)
+    if kind.quantity == "slowness" and (speed := to_metric("velocity", unit)):
+        slowness = 1e6 * FOOT / np.where(values > 0, values * speed, np.nan)
+        if np.isfinite(slowness).any() and not kind.lowest <= np.nanmedian(slowness) <= kind.highest:
+            raise InputError(_contradiction(mnemonic, float(np.nanmedian(values)), unit))
+        return np.asarray(slowness)
     # Zeros fill the gaps in some files, and say nothing of the unit.
     readings = values[np.isfinite(values) & ((values != 0) | (kind.lowest <= 0))]
     if not len(readings):
@@ -117,5 +124,16 @@ def in_metric(mnemonic: str, kind: CurveKind, unit: str, recorded: Array) -> Arr
     )
     typical = float(np.median(readings))
     if contradicted or not kind.lowest <= typical * factor <= kind.highest:
-        raise InputError(f"curve {mnemonic} reads about {typical:.4g}, which cannot be {unit}. Correct its unit.")
+        raise InputError(_contradiction(mnemonic, typical, unit))
     return values * factor
+
+
+def _contradiction(mnemonic: str, typical: float, unit: str) -> str:
+    return f"curve {mnemonic} reads about {typical:.4g}, which cannot be {unit} in rock. Correct its unit."
+
+
+def unknown_sonics(units: Mapping[str, str]) -> list[str]:
+    """Where no curve is known as the sonic, those whose unit says that they may be."""
+    if "sonic" in map(kind_of, units):
+        return []
+    return [name for name, unit in units.items() if not kind_of(name) and to_metric("slowness", unit)]

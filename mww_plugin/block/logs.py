@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.curves import CURVES, ESSENTIAL, candidates, in_metric, plain_mnemonic
+from mww_plugin.block.curves import CURVES, ESSENTIAL, candidates, in_metric, plain_mnemonic, unknown_sonics
 from mww_plugin.block.findings import Finding, FindingError, Severity
 from mww_plugin.block.log_run import LogRun
 from mww_plugin.common.errors import InputError
@@ -19,6 +19,7 @@ _SPIKE_WINDOW = 10.0  # metres; over a whole well, the 3-sigma rule would remove
 _LONGEST_BRIDGE = 5.0
 _STUCK_LENGTH = 20.0
 _MOST_BAD_ROWS = 0.02
+_ROUNDING = 0.004  # metres: more than lies between two depths that were rounded to 0.01 ft
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +39,15 @@ def condition_logs(runs: Sequence[LogRun], *, well: str, mudline: float, td: flo
     if not cleaners:
         return Logs(findings=tuple(finding for cleaner in checked for finding in cleaner.findings))
     step = float(np.clip(round(min(cleaner.step for cleaner in cleaners), 4), 0.1, 1.0))
-    start, end = cleaners[0].md[0], max(cleaner.md[-1] for cleaner in cleaners)
-    md = start + step * np.arange(int((end - start) / step + 1e-6) + 1)
+    start, end = round(cleaners[0].md[0], 3), max(cleaner.md[-1] for cleaner in cleaners)
+    md = start + step * np.arange(int((end - start + _ROUNDING) / step) + 1)
     spliced: dict[str, Array] = {}
     for cleaner in cleaners:
+        # A sample that misses its place by a rounding would be mixed with its neighbour, and be lost beside a gap.
+        places = start + step * np.rint((cleaner.md - start) / step)
+        depths = np.where(np.abs(places - cleaner.md) < _ROUNDING, places, cleaner.md)
         for name, values in cleaner.curves():
-            resampled = np.interp(md, cleaner.md, values, left=np.nan, right=np.nan)
+            resampled = np.interp(md, depths, values, left=np.nan, right=np.nan)
             spliced[name] = (
                 np.where(np.isfinite(spliced[name]), spliced[name], resampled) if name in spliced else resampled
             )
@@ -66,6 +70,13 @@ def require_sound_rows(run: LogRun) -> None:
 def is_long_enough(md: Array) -> bool:
     known = md[np.isfinite(md) & (md >= 0)].round(4)
     return bool(len(known) and np.ptp(known) >= 1)
+
+
+def _usual_step(md: Array) -> float:
+    """A mean, without the gaps: where depths were rounded, no single step is the true one."""
+    steps = np.diff(md)
+    middle = np.quantile(steps, 0.5, method="lower")
+    return float(steps[np.abs(steps - middle) <= 0.25 * middle].mean())
 
 
 class _Cleaner:
@@ -97,7 +108,9 @@ class _Cleaner:
             )
         if len(self.md) < len(run.md):
             self._note("dropped", None, f"{len(run.md) - len(self.md)} rows repeat a depth or have none.")
-        self.step = float(np.median(np.diff(self.md)))
+        for name in unknown_sonics({name: unit for name, (unit, _) in run.curves.items()})[:1]:
+            self._note("suspect", None, f"{name} is no name that is known. If it is the sonic, call it DTC.")
+        self.step = _usual_step(self.md)
 
     def curves(self) -> Iterator[tuple[str, Array]]:
         """Of each kind the best that has values, and after it any others of the same mnemonic, to fill its gaps."""

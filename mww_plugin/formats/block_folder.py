@@ -18,6 +18,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.block_tables import block_table, read_hashed, table_file, table_files
 from mww_plugin.formats.coordinates import working_crs
 from mww_plugin.formats.faults import SIDECARS, read_faults
+from mww_plugin.formats.growing_table import unfinished_row
 from mww_plugin.formats.log_files import LogFile, logs_by_well
 from mww_plugin.formats.record_tables import RECORD_READERS, Records
 from mww_plugin.formats.settings_file import read_settings
@@ -167,8 +168,8 @@ class _Reader:
             self.findings.append(Finding("dropped", other.name, None, "", message))
         content = read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
         table = block_table(path, content)
-        if not table.sheet and not content.rstrip(b"\0").endswith((b"\n", b"\r")):
-            self.unfinished[name] = len(content.splitlines())
+        if row := unfinished_row(table, content):
+            self.unfinished[name] = row
         return table
 
     def _by_well(self, table: Table) -> dict[str, list[Row]]:

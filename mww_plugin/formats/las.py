@@ -22,7 +22,7 @@ NO_LOGS = "it is not a whole LAS file: there is no ~A section. Export it again, 
 _HEADER_BYTES = 65_536
 _VERTICAL = re.compile(r"(SS)?TVD|Z$|ELEV")
 _TIME = re.compile(r"E?TIM|TWT|OWT|DATE")
-_MEASURED = re.compile(r"MD|DEPTH?|DEPTH?_MD|MDEPTH")
+_MEASURED = re.compile(r"MD|DEPTH?|DEPTH?_MD|MDEPTH|TDEP")
 
 
 def well_names(path: Path) -> list[str]:
@@ -85,16 +85,17 @@ def numbered(names: list[str]) -> list[str]:
 
 
 def _index(data: DataSection) -> int:
-    """The first curve, or the measured depth that a file sampled in vertical depth also has."""
+    """The first curve, or the measured depth that a file sampled in vertical depth or by row number also has."""
     first = data.columns[0]
+    measured = [at for at, each in enumerate(data.columns) if at and _MEASURED.fullmatch(each.name)]
     if _VERTICAL.match(first.name) or re.search(r"(?i)^\W*\d*\s*(true vertical|tvd)", first.description):
-        measured = [at for at, each in enumerate(data.columns) if at and _MEASURED.fullmatch(each.name)]
         if measured:
             return measured[0]
         raise InputError(f"it is indexed by vertical depth ({first.name}). Export it against measured depth.")
     if _TIME.match(first.name) or first.unit.lower() in ("s", "ms", "sec"):
         raise InputError(f"it is indexed by time ({first.name}). Export it against measured depth.")
-    return 0
+    counts_rows = not _MEASURED.fullmatch(first.name) and not to_metric("length", first.unit)
+    return measured[0] if measured and counts_rows else 0
 
 
 def _depth_unit(data: DataSection, index: int) -> str:

@@ -100,7 +100,7 @@ def _cells(line: str, delimiter: str, count: int) -> list[str]:
 
 
 def _unwrapped(rows: list[int], lines: list[str], delimiter: str, count: int) -> tuple[list[int], list[str]]:
-    """A value too few or too many would shift all that follow, so each depth must start and end as the first one does."""
+    """A value too few or too many would shift all that follow, so each depth must start and end as the first does."""
     starts: list[int] = []
     parts: list[str] = []
     records: list[str] = []

@@ -41,9 +41,12 @@ class LogHeader:
 
     @property
     def names(self) -> list[str]:
-        """The bore's name, if it extends the well's, then the well's, and then its identifier."""
+        """The bore's or the lease's name, if it extends the well's, then the well's, and then its identifier."""
         well, bore = self.text("WELL", "WN"), self.text("WBN", "WB", "WELLBORE")
         bore = bore if well_key(bore).startswith(well_key(well) + " ") else ""
+        # Every lease in Kansas has a well called 1.
+        lease = self.text("LEAS", "LEASE") if re.fullmatch(r"#? ?\d{1,2}[ -]?[A-Za-z]?", well) else ""
+        bore = bore or (lease and f"{lease} {well}")
         return list(dict.fromkeys(filter(None, (bore, well, self.text("UWI", "UWID"), self.text("API", "APIN")))))
 
     @property

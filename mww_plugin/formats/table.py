@@ -1,6 +1,7 @@
 """Tables as people save them: text or xlsx, any separator, letter case or column order, a title or empty rows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import to_metric
+from mww_plugin.common.units import FOOT, to_metric
 from mww_plugin.formats.split_table import BLANKS, Anchor, NoHeaderError, SplitTable, as_heading
 from mww_plugin.formats.table_text import SPACES, decode
 from mww_plugin.formats.workbook import Number, Uncalculated
@@ -28,8 +29,9 @@ __all__ = [
 ]
 
 LARGEST_TABLE = 100_000_000
-NULLS = (-999.25, -999.0, -9999.0)
+NULLS = (-999.25, -999.0, -999.9, -999.99, -9999.0, -9999.25, -9999.99, -99999.0)
 _EXAMPLE_UNITS = {"length": "m ft", "density": "sg ppg", "pressure": "mpa psi", "diameter": "in mm", "angle": "deg"}
+_DECIMALS = re.compile(r"[.,](\d+)$")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 
 
@@ -96,9 +98,21 @@ class Table(SplitTable):
         numbers = (re.fullmatch(r"[-+]?[\d., ]*\d([.,])\d+", cell) for cell in texts)
         return {number[1] for number in numbers if number and not _GROUPED.fullmatch(number[0])}
 
+    @cached_property
+    def decimals(self) -> Counter[str]:
+        """The most in each column. One cell does not show its rounding, since spreadsheets drop its last zeros."""
+        most = Counter[str]()
+        for _, cells in self._lines:
+            for heading, cell in zip(self.headings, cells, strict=False):
+                if found := _DECIMALS.search(cell):
+                    most[heading] = max(most[heading], len(found[1]))
+        return most
+
     def parse(self, text: str) -> float:
-        if isinstance(text, Number) and "inf" not in text:
+        if isinstance(text, Number) and abs(float(text)) < 1e100:
             return float(text)
+        if len(text) > 60:
+            raise InputError(f"{text[:20]!r}... is too long for a number. Correct it.")
         if fraction := re.fullmatch(r'(\d+)[ -](\d+/[1-9]\d*)"?', text):
             return float(int(fraction[1]) + Fraction(fraction[2]))
         text = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text).replace("−", "-").removesuffix('"')  # noqa: RUF001
@@ -143,7 +157,7 @@ class Row:
                 except InputError as error:
                     raise InputError(f"{heading}: {error}") from None
                 if value not in NULLS:
-                    return value * factor
+                    return _from_feet(value, self.table.decimals[heading]) if factor == FOOT else _scaled(value, factor)
         return None
 
     def required(self, quantity: Quantity) -> float:
@@ -156,6 +170,19 @@ class Row:
     @property
     def used(self) -> bool:
         return is_used(self.text("use"))
+
+
+def _scaled(value: float, factor: float) -> float:
+    return value if factor == 1 else float(f"{value * factor:.12g}")
+
+
+def _from_feet(value: float, decimals: int) -> float:
+    """Feet that are the rounded form of whole centimetres give those again, by a move of at most 1.5 mm.
+
+    Otherwise a top at a whole metre could fall on the other side of that row of the profile.
+    """
+    metric, rounding = _scaled(value, FOOT), 0.501 * FOOT / 10 ** min(decimals, 9)
+    return round(metric, 2) if abs(round(metric, 2) - metric) <= rounding < 0.002 else metric
 
 
 def is_used(cell: str) -> bool:

@@ -79,9 +79,12 @@ def _angle_columns(table: Table) -> tuple[Quantity, Quantity]:
     """Angles with no unit are in degrees only if some are too large to be radians."""
     bare = table.plain("inclination"), table.plain("azimuth")
     wholes = (re.match(r"\d{1,3}\b", row.text(each.name)) for each in bare if each for row in table)
-    if all(bare) and any(whole and int(whole[0]) > 6 for whole in wholes):
-        return bare
-    return table.quantity("inclination", "angle"), table.quantity("azimuth", "angle")
+    if not (all(bare) and any(whole and int(whole[0]) > 6 for whole in wholes)):
+        return table.quantity("inclination", "angle"), table.quantity("azimuth", "angle")
+    inclination, azimuth = (
+        Quantity(each.name, (*each.columns, *table.plain(f"{each.name}_deg").columns)) for each in bare
+    )
+    return inclination, azimuth
 
 
 def _spare(table: Table, stem: str) -> Quantity:
@@ -93,11 +96,12 @@ class Surveys:
     def __init__(self, table: Table) -> None:
         self.md = table.quantity("md", "length", required=True)
         self.angles = _angle_columns(table)
-        tvd, tvdss = table.quantity("tvd", "length"), _spare(table, "tvdss")
-        place, offsets = (table.plain("x"), table.plain("y")), (_spare(table, "east"), _spare(table, "north"))
-        self._subsea, self._from_head = not tvd, not all(place)
-        self.position = (tvd or tvdss, *(offsets if self._from_head else place))
-        if len(table) and not (all(self.angles) or all(self.position)):
+        self._depths = table.quantity("tvd", "length"), _spare(table, "tvdss")
+        self._place, self._offsets = (
+            (table.plain("x"), table.plain("y")),
+            (_spare(table, "east"), _spare(table, "north")),
+        )
+        if len(table) and not (all(self.angles) or (any(self._depths) and (all(self._place) or all(self._offsets)))):
             raise InputError(
                 f"{table.name} needs inclination_deg and azimuth_deg, or tvd_m with x and y or with east_m and north_m."
                 " Add them."
@@ -111,6 +115,9 @@ class Surveys:
             return path
         with blaming(rows[-1]):
             by_angles = all(self.angles) and rows[-1].optional(self.angles[0]) is not None
+            subsea = not by_angles and bool(self._depths[1]) and rows[-1].optional(self._depths[0]) is None
+            from_head = not by_angles and all(self._offsets) and rows[-1].optional(self._place[0]) is None
+        wanted = self.angles if by_angles else (self._depths[subsea], *(self._offsets if from_head else self._place))
         chosen: dict[Row, float] = {}
         for survey in (rows, *shared):
             first = min(chosen.values(), default=np.inf)
@@ -124,9 +131,7 @@ class Surveys:
                 if by_angles and row.optional(self.angles[0]) == 0:  # a vertical station often has no azimuth
                     stations.append([row.required(self.md), 0.0, 0.0])
                 else:
-                    stations.append(
-                        [row.required(each) for each in (self.md, *(self.angles if by_angles else self.position))]
-                    )
+                    stations.append([row.required(each) for each in (self.md, *wanted)])
         md, *columns = np.unique(stations, axis=0).T
         with blaming(rows[0], whole_well=True):
             # How far the true vertical depth would hang on where the well was kicked off.
@@ -138,12 +143,12 @@ class Surveys:
             if by_angles:
                 return WellPath.from_angles(x, y, head.td, md, *columns)
             tvd, east, north = columns
-            if self._from_head:
+            if from_head:
                 east, north = x + east, y + north
             else:
                 require_unit_of(head.crs, rows[0].table.unit_of("x"))
                 east, north = transform(east, north, head.crs, crs)
-            if self._subsea:
+            if subsea:
                 tvd = head.datum.kb + tvd * (1 if tvd[-1] >= tvd[0] else -1)
             _require_drill_floor(md, tvd, np.hypot(east - x, north - y), head.datum)
             return WellPath.from_positions(x, y, head.td, md, np.column_stack([tvd, east, north]))
@@ -161,12 +166,8 @@ class Tops:
     def __init__(self, table: Table) -> None:
         table.require("top")
         self.name = table.name
-        tvdss, z, tvd = table.quantity("tvdss", "length"), _spare(table, "z"), _spare(table, "tvd")
-        self.md = table.quantity("md", "length", required=not (tvdss or z or tvd))
-        # Beside measured depths these two are only for the reader, and may be from an earlier survey.
-        heights = Quantity(z.name, tuple((heading, -factor) for heading, factor in z.columns))
-        self.vertical = tvdss if tvdss or self.md else heights or tvd
-        self._from_floor = self.vertical is tvd
+        self.tvdss, self._z, self._tvd = table.quantity("tvdss", "length"), _spare(table, "z"), _spare(table, "tvd")
+        self.md = table.quantity("md", "length", required=not (self.tvdss or self._z or self._tvd))
         self.base, self.uncertainty = table.quantity("base_md", "length"), table.quantity("uncertainty", "length")
 
     def read(self, rows: Sequence[Row], path: WellPath, datum: Datum, *, planned: bool) -> tuple[Top, ...]:
@@ -198,14 +199,18 @@ class Tops:
 
     def _subsea(self, rows: Sequence[Row], datum: Datum) -> list[float | None]:
         """The sign is turned where that alone brings all of a well's tops from the air into the ground."""
-        depths = []
+        depths, from_floor = [], False
         for row in rows:
             with blaming(row):
-                depths.append(row.optional(self.vertical))
-        if self._from_floor:
-            return [None if each is None else each - datum.kb for each in depths]
+                depth = row.optional(self.tvdss)
+                # Beside a measured depth the other two are only for the reader, and may be from an earlier survey.
+                if depth is None and row.optional(self.md) is None:
+                    z, tvd = row.optional(self._z), row.optional(self._tvd)
+                    from_floor |= z is None
+                    depth = -z if z is not None else None if tvd is None else tvd - datum.kb
+            depths.append(depth)
         known = [each for each in depths if each is not None]
-        turned = known and min(known) < -datum.kb - 1 and datum.kb - max(known) > datum.mudline - 10
+        turned = known and not from_floor and min(known) < -datum.kb - 1 and datum.kb - max(known) > datum.mudline - 10
         return [-each if turned and each is not None else each for each in depths]
 
     def _top(self, row: Row, tvdss: float | None, path: WellPath, datum: Datum, planned: bool) -> Top:
@@ -213,7 +218,7 @@ class Tops:
         if not name:
             raise InputError("the top has no name. Fill it in.")
         if md is None or (planned and tvdss is not None and _disagree(md, tvdss, path, datum, 1.0)):
-            md = row.required(self.md) if tvdss is None else path.md_at(tvdss + datum.kb)
+            md = row.required(self.md) if tvdss is None else _md_of(tvdss, path, datum)
         if not 0 <= md <= max(2 * path.td, path.td + 3000):
             raise InputError(f"{name} at {md:,.0f} m is far outside the well. Check its sign and its unit.")
         base, uncertainty = row.optional(self.base), row.optional(self.uncertainty)
@@ -224,6 +229,12 @@ class Tops:
         if uncertainty is not None and not 0 <= uncertainty <= 1000:
             raise InputError("uncertainty_m must be from 0 to 1,000 m. Correct it.")
         return Top(name, md, base, level_of(row.text("level"), name), uncertainty, row.number)
+
+
+def _md_of(tvdss: float, path: WellPath, datum: Datum) -> float:
+    """A top that was picked at a round depth returns to it, and so stays on its side of that row of the profile."""
+    md = path.md_at(tvdss + datum.kb)
+    return round(md, 1) if abs(round(md, 1) - md) < 0.002 else md
 
 
 def _disagree(md: float, tvdss: float, path: WellPath, datum: Datum, tolerance: float) -> bool:

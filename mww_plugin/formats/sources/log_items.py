@@ -7,18 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from mww_plugin.block.curves import CURVES, ESSENTIAL, in_metric, kind_of
+from mww_plugin.block.curves import CURVES, ESSENTIAL, in_metric, kind_of, unknown_sonics
 from mww_plugin.block.log_run import DepthZero, LogRun
 from mww_plugin.block.logs import is_long_enough, require_sound_rows
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FIELD, parse_quantity
-from mww_plugin.formats.coordinates import parse_crs, parse_degrees
+from mww_plugin.formats.coordinates import parse_crs, parse_degrees, require_unit_of
 from mww_plugin.formats.las import numbered
 from mww_plugin.formats.las_data import parse_number
 from mww_plugin.formats.log_header import LogHeader, disagree
 from mww_plugin.formats.sources.found import Alias, Column, Head, Item, Log, Note
 from mww_plugin.formats.sources.source import Source
 
+_EASTINGS = ("X", "XCOORD", "XWELL")
+_AREA_MARGIN = 3.0  # degrees
 _GEODETIC_DATUMS = {"nad27": 4267, "nad83": 4269, "wgs84": 4326, "ed50": 4230, "etrs89": 4258, "gda94": 4283}
 
 
@@ -36,9 +38,11 @@ def header_items(source: Source, header: LogHeader) -> Iterator[Item]:
         if disagree(heights):
             stated = ", ".join(f"{height:,.1f} m by {name}" for name, height in heights.items())
             yield Note(f"The header gives {what} several heights ({stated}), so none is taken.")
-    x, y, crs = _position(source, header)
-    if x is None and header.text("LATI", "LAT", "X", "XCOORD", "XWELL"):
-        yield Note(f"The header's position is not taken, as its CRS is not known: {source.option('crs', 'EPSG:4326')}.")
+    try:
+        x, y, crs = _position(source, header)
+    except InputError as error:
+        x, y, crs = None, None, ""
+        yield Note(f"The header's position is not taken: {error}")
     head = Head(
         well,
         x=x,
@@ -99,7 +103,9 @@ def run_items(source: Source, well: str, run: LogRun, verbatim: Path | None = No
     else:
         yield Note("It holds under a metre of log, which is too little to be used.")
     yield from (Column(name) for name in run.curves if not meanings[name])
-    if not any(map(kind_of, curves)):
+    if unknown := unknown_sonics({name: unit for name, (unit, _) in curves.items()}):
+        yield Note(f"{unknown[0]} is no name that is known. If it is the sonic, give --column {unknown[0]}=DTC.")
+    elif not any(map(kind_of, curves)):
         yield Note(f"None of its curves is known. Name one with --column, as in {next(iter(curves), 'DTX')}=DTC.")
     yield from (Note(remark[0].upper() + remark[1:]) for remark in run.ending)
     yield from (Note(f"Line {bad.row} {bad.fault}, so is not read.") for bad in run.bad_rows[:5])
@@ -143,8 +149,24 @@ def _position(source: Source, header: LogHeader) -> tuple[float | None, float | 
         else:
             x, y = (parse_number(_value(header, each, f"{each}COORD", f"{each}WELL")) for each in "XY")
         if x and y and x != y and (abs(y) <= 90 or not geographic):
+            if geographic:
+                _require_within(crs, x, y)
+            else:
+                require_unit_of(crs, next(header.items[each].unit for each in _EASTINGS if each in header.items))
             return x, y, crs
+    if header.text("LATI", "LAT", *_EASTINGS):
+        example = "EPSG:4326" if header.text("LATI", "LAT") else "EPSG:23031"
+        raise InputError(f"its CRS is not known. Give it with {source.option('crs', example)}.")
     return None, None, ""
+
+
+def _require_within(crs: str, longitude: float, latitude: float) -> None:
+    """American headers often leave out the sign of a western longitude."""
+    if area := parse_crs(crs).area_of_use:
+        beyond_west = (longitude - area.west + _AREA_MARGIN) % 360
+        inside = beyond_west <= ((area.east - area.west) % 360 or 360) + 2 * _AREA_MARGIN
+        if not inside or not area.south - _AREA_MARGIN <= latitude <= area.north + _AREA_MARGIN:
+            raise InputError(f"longitude {longitude:g} and latitude {latitude:g} lie outside {crs}. Check their signs.")
 
 
 def _value(header: LogHeader, *names: str) -> str:
