@@ -1,6 +1,7 @@
 """A result folder's well.json: the datum, whole path and tops, with which it can be exported without the block."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,11 @@ from mww_plugin.block.well import Well
 WELL_FILE = "well.json"
 
 
+def as_saved(well: Well) -> Well:
+    """With its path to the micrometre, so that a result and its folder give the same export."""
+    return replace(well, path=WellPath(**{name: np.round(values, 6) for name, values in vars(well.path).items()}))
+
+
 def write_well(well: Well, folder: Path) -> None:
     """Always in metres, and in the run's CRS."""
     content = {
@@ -19,7 +25,7 @@ def write_well(well: Well, folder: Path) -> None:
         "unit": "m",
         "datum": vars(well.datum),
         "tops": [{key: value for key, value in vars(top).items() if key != "row"} for top in well.picks],
-        "path": {name: np.round(values, 6).tolist() for name, values in vars(well.path).items()},
+        "path": {name: values.tolist() for name, values in vars(as_saved(well).path).items()},
     }
     (folder / WELL_FILE).write_text(json.dumps(content, ensure_ascii=False, allow_nan=False), "utf-8")
 

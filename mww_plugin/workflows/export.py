@@ -1,6 +1,5 @@
 """Sending a window to another platform."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +14,7 @@ from mww_plugin.formats.exports.osdu_platform import Platform, Texts
 from mww_plugin.formats.exports.petrel import write_petrel
 from mww_plugin.formats.exports.resqml import write_resqml
 from mww_plugin.formats.exports.run import Run, read_run
-from mww_plugin.formats.result_folder import MANIFEST, result_folder
+from mww_plugin.formats.result_folder import MANIFEST, earlier_manifest, result_folder
 from mww_plugin.formats.result_tables import in_units
 
 if TYPE_CHECKING:
@@ -91,16 +90,9 @@ def _as_run(result: "Result | str | Path", units: str | None) -> Run:
 
 def _write_folder(run: Run, folder: Path, format: str, write: Callable[[Run, Path], None]) -> list[Path]:
     record = {"command": "export", "format": format, "target": run.well.name}
-    if (folder / MANIFEST).exists() and not record.items() <= _earlier_record(folder).items():
+    if (folder / MANIFEST).exists() and not record.items() <= earlier_manifest(folder).items():
         raise InputError(f"{folder} holds another run or export, which this one would replace. Choose a new folder.")
     about = {"units": run.units.name, "crs": run.crs, "summary": run.summary, "warnings": run.warnings}
     with result_folder(folder, record | about) as staging:
         write(run, staging)
         return sorted(folder / path.name for path in staging.iterdir())
-
-
-def _earlier_record(folder: Path) -> dict[str, object]:
-    try:
-        return dict(json.loads((folder / MANIFEST).read_text("utf-8")))
-    except (OSError, ValueError, TypeError):
-        return {}

@@ -63,7 +63,7 @@ def _build(run: Run, epc: Path) -> None:
         if run.tops:
             _add_markers(model, run, trajectory)
         _add_curves(model, run, trajectory)
-        for root in model.roots():
+        for root in (*model.roots(), model.root_for_uuid(model.h5_uuid())):
             for node in root.iter("{*}Originator"):  # resqpy would put the user's login here
                 node.text = PRODUCT
         model.store_epc(quiet=True)

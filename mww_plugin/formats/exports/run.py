@@ -17,7 +17,7 @@ from mww_plugin.common.units import UnitSystem, unit_system
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.result_folder import FORMAT_VERSION, MANIFEST
 from mww_plugin.formats.result_tables import one_line, split_unit
-from mww_plugin.formats.result_well import WELL_FILE, read_well
+from mww_plugin.formats.result_well import WELL_FILE, as_saved, read_well
 
 _PROFILE = "profile.csv"
 # A column of names could be empty or hold only digits, and so pass for a curve.
@@ -42,7 +42,7 @@ class Run:
     def of(cls, well: Well, profile: pd.DataFrame, manifest: Mapping[str, Any]) -> "Run":
         parse_crs(manifest["crs"])
         return cls(
-            well,
+            as_saved(well),
             profile.round(4),
             manifest["crs"],
             unit_system(manifest["units"]),

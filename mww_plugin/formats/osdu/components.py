@@ -13,14 +13,13 @@ from mww_plugin.formats.osdu import vertical
 from mww_plugin.formats.osdu.catalog import Catalog
 from mww_plugin.formats.osdu.records import EXTENSION, Json, Record, as_number, at, code, objects, text, word
 from mww_plugin.formats.osdu.samples import Samples, read_samples, sample_file
+from mww_plugin.formats.sources import log_items
 from mww_plugin.formats.sources.found import Column, Companion, Head, Item, Note, Pick, Skipped
 from mww_plugin.formats.sources.headings import understand
-from mww_plugin.formats.sources.log_items import meaning_of, run_items
 from mww_plugin.formats.sources.source import Source
 from mww_plugin.formats.table import as_heading, read_bytes
 
 _NO_TOPS = ("fault", "fluidcontact", "contact", "casing")
-_NO_FLOORS = ("meansealevel", "msl", *vertical.GROUND, *vertical.SEABED)
 _MOST_SHIFT = 200.0  # metres between two rigs' floors, or a floor and the sea
 
 
@@ -33,6 +32,8 @@ def well_name(record: Record, catalog: Catalog, source: Source) -> str:
 
 def depth_shift(record: Record, well: str, catalog: Catalog, source: Source) -> Generator[Item, None, float | None]:
     """Returns what to add to its depths for them to count from the wellbore's drill floor, or None if unknown."""
+    if source.fact("depth-shift"):
+        return log_items.depth_shift(source, DepthZero())
     bore = catalog.find(record.link("WellboreID"), record)
     zero = vertical.depth_zero(record, catalog, source) or (bore and vertical.default_zero(bore, catalog, source))
     if not zero:
@@ -40,7 +41,7 @@ def depth_shift(record: Record, well: str, catalog: Catalog, source: Source) -> 
     try:
         height = zero.height()
     except InputError as error:
-        if zero.kind in _NO_FLOORS:
+        if zero.kind in vertical.NO_FLOORS:
             raise InputError(f"its depths do not count from the drill floor, and {error}") from None
         yield Note(f"The depths of {record.label} are taken from the drill floor. Its own datum is of no use: {error}")
         return None
@@ -48,13 +49,16 @@ def depth_shift(record: Record, well: str, catalog: Catalog, source: Source) -> 
     with suppress(InputError):  # reported with the wellbore
         floor = vertical.drill_floor(bore, catalog, source) if bore else None
     if floor is None:
-        if zero.kind in _NO_FLOORS and not bore:
-            raise InputError(f"its depths count from {zero.label}. Import it with its Wellbore record, to move them.")
+        if zero.kind in vertical.NO_FLOORS:
+            raise InputError(
+                f"its depths count from {zero.label}. Import it with a Wellbore record that has the drill floor,"
+                f" or give the floor's height above that level with {source.option('depth-shift', '25m')}."
+            )
         yield Head(well, kb=height)
         return 0.0
     if abs(floor - height) < vertical.SAME_HEIGHT:
         return 0.0
-    if abs(floor - height) > _MOST_SHIFT and zero.kind not in _NO_FLOORS:
+    if abs(floor - height) > _MOST_SHIFT and zero.kind not in vertical.NO_FLOORS:
         raise InputError(
             f"its datum is {height:,.1f} m above sea level, and its wellbore's {floor:,.1f} m. Check them."
         )
@@ -104,7 +108,8 @@ def read_log(record: Record, catalog: Catalog, source: Source) -> Iterator[Item]
     yield Companion(path)
     if word(record.data, "SamplingDomainTypeID") not in ("", "depth", "measureddepth", "md"):
         raise InputError(f"it is sampled in {code(record.data, 'SamplingDomainTypeID')[:40]}, not in measured depth.")
-    shift = yield from depth_shift(record, well, catalog, source)
+    # The user's own shift is added with their other corrections.
+    shift = 0.0 if source.fact("depth-shift") else (yield from depth_shift(record, well, catalog, source))
     curves = objects(record.data, "Curves")
     declared = {text(curve, key).upper(): curve for key in ("Mnemonic", "CurveID") for curve in curves}
     if path.suffix.lower() == ".las":
@@ -120,7 +125,9 @@ def read_log(record: Record, catalog: Catalog, source: Source) -> Iterator[Item]
             for name, (unit, values) in run.curves.items()
         }
         zero = run.zero if shift is None else DepthZero()
-        items += run_items(source, well, replace(run, md=run.md + (shift or 0.0), curves=described, zero=zero))
+        items += log_items.run_items(
+            source, well, replace(run, md=run.md + (shift or 0.0), curves=described, zero=zero)
+        )
     yield from items
 
 
@@ -138,7 +145,7 @@ def _from_table(
     index = next((each for each in depths if each == text(record.data, "ReferenceCurveID")), depths[0])
     unit = units[index] or next(filter(None, (code(curve, "DepthUnit") for curve in declared.values())), "")
     md = samples.read(index) * source.depth_factor(source.unit(index, unit))
-    used = [each for each in mnemonics if each != index and kind_of(meaning_of(source, mnemonics[each]))]
+    used = [each for each in mnemonics if each != index and kind_of(log_items.meaning_of(source, mnemonics[each]))]
     yield from (Column(each) for each in mnemonics if each not in (index, *used))
     null, curves = as_number(record.data.get("NullValue")), {}
     for column, mnemonic in zip(used, numbered([mnemonics[each] for each in used]), strict=True):

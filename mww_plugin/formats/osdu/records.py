@@ -18,7 +18,9 @@ from mww_plugin.formats.table import LARGEST_TABLE, decode, read_bytes
 
 EXTENSION = "MudWeightWindow"  # our key in ExtensionProperties
 _KIND = re.compile(r"[^:]*:[^:]*:([\w-]+--[\w.]+):\d+\.\d+\.\d+")
-_HOLDERS = re.compile("(?i)results|records|executionContext|manifest|MasterData|Data|WorkProductComponents|Datasets")
+_HOLDERS = re.compile(
+    "(?i)results|records|executionContext|manifest|(Master|Reference)?Data|WorkProductComponents|Datasets"
+)
 _DEEPEST = 8
 
 Json = dict[str, Any]

@@ -35,9 +35,9 @@ def read_trajectory(record: Record, catalog: Catalog, source: Source) -> Iterato
     samples = read_samples(path)
     columns = _columns(record, samples, source)
     yield from (Column(name, meaning, unit) for meaning, (name, unit, _) in columns.items())
-    values = _stations(record, samples, columns, source)
+    values = _moved(_stations(record, samples, columns, source), shift)
     crs = source.own.facts.get("crs") or epsg_in(text(record.data, "ProjectedCRSID"))
-    survey = Survey(well, values["md"] + shift, tvd=values["tvd"] + shift if "tvd" in values else None, crs=crs)
+    survey = Survey(well, values["md"], tvd=values.get("tvd"), crs=crs)
     if {"x", "y"} <= values.keys():
         survey = replace(survey, x=values["x"], y=values["y"])
     elif {"east", "north"} <= values.keys():
@@ -94,6 +94,15 @@ def _stations(
     if "md" not in whole:
         raise InputError("it has no stations, or some have no measured depth. Fill them in.")
     return whole
+
+
+def _moved(values: dict[str, Array], shift: float) -> dict[str, Array]:
+    """A higher rig's first station lies above this drill floor, and is slid down the vertical to it."""
+    if not shift:
+        return values
+    md = values["md"]
+    kept, slid = md >= md[md <= -shift].max(initial=-np.inf), np.maximum(shift, -md)
+    return {name: (column + slid if name in ("md", "tvd") else column)[kept] for name, column in values.items()}
 
 
 def _north(record: Record, samples: Samples, kind: str, source: Source) -> str:

@@ -12,6 +12,7 @@ from mww_plugin.formats.sources.source import Source
 DRILL_FLOORS = ("kellybushing", "kb", "rkb", "rotarytable", "rt", "drillfloor", "derrickfloor", "df", "rotarybushing")
 GROUND = ("groundlevel", "gl", "ground")
 SEABED = ("seafloor", "sf", "seabed", "mudline", "ml", "waterdepth", "wd")
+NO_FLOORS = ("meansealevel", "msl", *GROUND, *SEABED)
 TOTAL_DEPTH = ("totaldepth", "td")
 _UP, _DOWN, ALONG_HOLE = (
     ("trueverticalheight", "elevation", "elev"),
@@ -114,7 +115,10 @@ def agreed_height(found: Iterable[Measurement]) -> float | None:
 
 
 def drill_floor(bore: Record, catalog: Catalog, source: Source) -> float | None:
-    """The default measurement if it is a drill floor, or else any that is. A wellbore's own come before its well's."""
+    """The default measurement if it is a drill floor, or else any that is. A wellbore's own come before its well's.
+
+    Failing those, a default of no telling type stands in.
+    """
     fallback = None
     for record in filter(None, (bore, catalog.well_of(bore))):
         found, default = measurements(record, catalog, source), text(record.data, "DefaultVerticalMeasurementID")
@@ -122,7 +126,7 @@ def drill_floor(bore: Record, catalog: Catalog, source: Source) -> float | None:
         if floors:
             return agreed_height([each for each in floors if each.id == default] or floors)
         fallback = fallback or default_zero(record, catalog, source)
-    return fallback.height() if fallback else None
+    return fallback.height() if fallback and fallback.kind not in NO_FLOORS else None
 
 
 def default_zero(record: Record, catalog: Catalog, source: Source) -> Measurement | None:

@@ -40,6 +40,7 @@ def read_horizons(package: Package, source: Source) -> Iterator[Item]:
         node
         for node in package.of_kind(_GRID, _TRIANGLES, _POINTS)
         if _interprets(node) == "HorizonInterpretation" or (node.kind == _GRID and not _interprets(node))
+        if "dataframe" not in node.extras  # resqpy keeps tables as grids
     ]
     yield from _best_of_each("surface", shown, _surface, source)
 
@@ -72,10 +73,10 @@ def _patches(node: Node, source: Source) -> tuple[LocalCrs, list[tuple[Node, Arr
     patches = [each for name in ("LinePatch", "NodePatch", "TrianglePatch") for each in node.all(name)]
     if len({each.text("Geometry/LocalCrs/UUID") for each in patches}) != 1:
         raise InputError("it has no points, or has them in several CRSs. Export it in one.")
-    crs, placed = LocalCrs(patches[0].one("Geometry"), source), []
+    crs, placed, count = LocalCrs(patches[0].one("Geometry"), source), [], 0
     for patch in patches:
         placed.append((patch, crs.place(points(patch.one("Geometry/Points")))))
-        if sum(len(xyz) for _, xyz in placed) > MOST_NODES // 3:
+        if (count := count + len(placed[-1][1])) > MOST_NODES // 3:
             raise InputError(f"it is over the limit of {MOST_NODES // 3:,} points. Clip it or thin it.")
     return crs, placed
 
@@ -165,6 +166,7 @@ def _grid(node: Node, crs: LocalCrs) -> Grid | Points:
         if len(xyz) != shape[0] * shape[1]:
             raise InputError("its points are not as many as it states. Export it again.")
         return _scattered(xyz if z is None else np.column_stack([xyz[:, :2], z]))
+    node.package.allow(shape[0] * shape[1])
     origin, rows, columns = _lattice(support, crs, shape)
     depth = (origin[2] + rows[:, 2:] + columns[:, 2] if z is None else z).reshape(shape)
     if all(len(each) > 1 and np.allclose(np.diff(each[:, :2], axis=0), each[1, :2]) for each in (rows, columns)):

@@ -24,8 +24,9 @@ from mww_plugin.block.surface import MOST_NODES
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array
 
-LARGEST_UNPACKED = 500_000_000
+LARGEST_UNPACKED = 200_000_000
 MOST_PARTS = 200_000
+MOST_VALUES = 500_000_000  # in all the arrays that are read
 WKT_KEY = "Energistics:RESQML2.0.1:projectedCrsWkt"  # where a CRS with no EPSG code is kept
 _TYPE = "{http://www.w3.org/2001/XMLSchema-instance}type"
 _DAMAGED = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, etree.XMLSyntaxError)
@@ -100,6 +101,7 @@ class Node:
         """Of an array element, flat. An integer array's null becomes NaN."""
         if self.kind.endswith("ConstantArray"):
             value = self.text("Value") in ("true", "1") if self.kind.startswith("Boolean") else self.number("Value")
+            self.package.allow(self.count("Count"))
             return np.full(self.count("Count"), float(value))
         if self.kind == "DoubleLatticeArray":
             return self.number("StartValue") + np.append(0.0, np.cumsum(self.one("Offset").values()))
@@ -120,6 +122,7 @@ class Package:
         self.objects: dict[str, Node] = {}
         self.newer: list[str] = []
         self.array_files: dict[Path, Any] = {}
+        self._values_read = 0
         self._targets: dict[str, str] = {}
         self._kinds: dict[str, list[Node]] = defaultdict(list)
         parts = archive.infolist()
@@ -154,6 +157,12 @@ class Package:
     def originators(self) -> set[str]:
         return {node.text("Citation/Originator") for node in self.objects.values()}
 
+    def allow(self, values: int) -> None:
+        """Arrays may be compressed, so the file's size says nothing of theirs."""
+        self._values_read += values
+        if self._values_read > MOST_VALUES:
+            raise PackageError(f"its arrays are over the limit of {MOST_VALUES:,} values. Export fewer at a time.")
+
     def dataset(self, proxy: str, name: str) -> Array:
         path = self.array_file(proxy)
         try:
@@ -170,6 +179,7 @@ class Package:
                 raise InputError(f"an array is over the limit of {MOST_NODES:,} values. Clip it or thin it.")
             if found.dtype.kind not in "biuf":
                 raise TypeError(found.dtype)
+            self.allow(found.size)
             return np.array(found[()], float).ravel()
         except InputError:
             raise
@@ -185,11 +195,11 @@ class Package:
             if path.is_file() and path.resolve().is_relative_to(self.path.resolve().parent):
                 return path
         name = target.rpartition("/")[2][:100] or self.path.with_suffix(".h5").name
-        raise MissingArraysError(f"its arrays are in {name}, which is not in its folder. Put that file beside it.")
+        raise PackageError(f"its arrays are in {name}, which is not in its folder. Put that file beside it.")
 
 
-class MissingArraysError(InputError):
-    """Nothing of the package can be read."""
+class PackageError(InputError):
+    """The fault is the whole package's, and not one object's."""
 
 
 @contextmanager

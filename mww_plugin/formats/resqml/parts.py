@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.resqml.package import MissingArraysError, Node
+from mww_plugin.formats.resqml.package import Node, PackageError
 from mww_plugin.formats.sources.found import Item, Skipped
 
 
@@ -11,7 +11,7 @@ def whole(what: str, items: Iterable[Item]) -> Iterator[Item]:
     """All of one object's items, or else the reason for none, so that the other objects are still read."""
     try:
         yield from list(items)
-    except MissingArraysError:
+    except PackageError:
         raise
     except InputError as error:
         yield Skipped(what, str(error))

@@ -57,10 +57,11 @@ def read_path(node: Node, well: str, parent: str, mudlines: list[MdDatum], sourc
             yield _from_angles(survey, well)
         else:
             raise InputError("it has no geometry and no deviation survey. Export it with its path.")
-    if head.kb is not None and datum.reference not in _DRILL_FLOORS:
+    if head.kb is not None and datum.reference not in _DRILL_FLOORS and not source.fact("depth-shift"):
         yield Note(
             f"Depths in {well} count from {datum.reference[:40] or 'an unnamed datum'}, {head.kb:,.1f} m above sea"
-            " level, which is taken as its drill floor. Make sure that its tests and mud count from there too."
+            " level, which is taken as its drill floor. Make sure that its tests and mud count from there too,"
+            f" or raise it with {source.option('depth-shift', '25m')}."
         )
     yield head
 

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from mww_plugin.block.log_run import LogRun
+from mww_plugin.block.log_run import DepthZero, LogRun
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.las import numbered
@@ -15,13 +17,25 @@ from mww_plugin.formats.resqml.package import Node, Package
 from mww_plugin.formats.resqml.parts import feature_name, whole
 from mww_plugin.formats.resqml.paths import MdDatum, read_path
 from mww_plugin.formats.result_tables import PRODUCT
-from mww_plugin.formats.sources.found import Item, Note, Pick, Skipped
-from mww_plugin.formats.sources.log_items import run_items
+from mww_plugin.formats.sources.found import Head, Item, Note, Pick, Skipped, Survey
+from mww_plugin.formats.sources.log_items import depth_shift, run_items
 from mww_plugin.formats.sources.source import Source
 from mww_plugin.physics.arrays import Array
 
 
 def read_wells(package: Package, source: Source) -> Iterator[Item]:
+    shift = depth_shift(source, DepthZero())
+    return (_from_higher(item, shift) for item in _read_wells(package, source))
+
+
+def _from_higher(item: Item, shift: float) -> Item:
+    """With depths from a drill floor this far above the package's datum. Logs are moved as they are read."""
+    names = {Head: ("kb", "td"), Survey: ("md", "tvd"), Pick: ("md", "base_md")}.get(type(item), ())
+    moved: dict[str, Any] = {name: value + shift for name in names if (value := getattr(item, name)) is not None}
+    return replace(item, **moved) if shift else item
+
+
+def _read_wells(package: Package, source: Source) -> Iterator[Item]:
     trajectories = package.of_kind("WellboreTrajectoryRepresentation")
     used = {each.text("DeviationSurvey/UUID").lower() for each in trajectories}
     drawn = {well_key(feature_name(each)) for each in trajectories}
