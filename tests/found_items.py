@@ -1,7 +1,9 @@
 """What one of the import's readers finds in a file."""
 
+import pandas as pd
+
 from mww_plugin.formats.sources import choose_reader
-from mww_plugin.formats.sources.found import Note, Skipped
+from mww_plugin.formats.sources.found import Finished, Later, Note, Rows, Skipped
 from mww_plugin.formats.sources.source import Source, Supplied
 
 
@@ -20,6 +22,20 @@ class Found:
 
     @property
     def remarks(self):
-        return "\n".join(
-            [*(f"{each.what}: {each.cause}" for each in self.all(Skipped)), *(each.message for each in self.all(Note))]
-        )
+        return remarks(self.items)
+
+
+def found_in(path, block=None, **facts):
+    """With what the reader finds later, on the wells of this block."""
+    items = Found(path, **facts).items
+    finished = Finished(block, lambda name: block[name] if name in block.names else None)
+    return items + [each for item in items if isinstance(item, Later) for each in item.work(finished)]
+
+
+def velocities(items, well):
+    return pd.DataFrame([row for each in items if isinstance(each, Rows) and each.well == well for row in each.rows])
+
+
+def remarks(items):
+    skipped = [f"{each.what}: {each.cause}" for each in items if isinstance(each, Skipped)]
+    return "\n".join(skipped + [each.message for each in items if isinstance(each, Note)])

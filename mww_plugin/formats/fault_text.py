@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.bare_faults import bare_table
 from mww_plugin.formats.map_facts import crs_beside, crs_in
 from mww_plugin.formats.map_table import (
     X,
@@ -29,7 +30,7 @@ from mww_plugin.formats.table_text import SPACES, split_words
 from mww_plugin.formats.workbook import is_workbook
 from mww_plugin.physics.arrays import Array
 
-STICKS = re.compile(r"(?m)^\s*(?:INLINE|XLINE|CROSSLINE)-\s*\d")
+STICKS = re.compile(r"(?m)^[ \t]*(?:INLINE|XLINE|CROSSLINE)(?:-\s*\d| *: *\d+ +XLINE *: *\d+(?: +\S+){5})")
 OPENWORKS = re.compile(r"(?m)^(?:New )?Mapping Polygon\b")
 STICK = r"(fault_)?stick(_(id|no|number|index))?"
 PART = r"(poly(gon|line)?|seg(ment)?|fault|part)_?(id|i_d|no|number|index)|poly(gon)?|segment"
@@ -58,7 +59,8 @@ def read_fault_text(path: Path, content: bytes) -> Traces:
     text = "" if is_workbook(content) else re.sub(r"\r\n?", "\n", decode(content))
     if OPENWORKS.search(text):
         return _openworks(path, text)
-    table = _charisma(path, text) if STICKS.search(text) else read_map_table(path.name, content)
+    table = _charisma(path, text) if STICKS.search(text) else bare_table(path, text)
+    table = read_map_table(path.name, content) if table is None else table
     if not has_position(table.headings):
         raise InputError("it has no columns x and y. Name them so.")
     return _from_table(path, table)
@@ -99,7 +101,7 @@ def _charisma(path: Path, text: str) -> Table:
     numbers = [at for at, line in enumerate(lines, 1) if line.strip() and not line.lstrip().startswith(("#", "!"))]
     rows = []
     for number in numbers:
-        words = split_words(re.sub(r"^\s*[A-Z]+-", "", lines[number - 1]))
+        words = split_words(re.sub(r"^\s*[A-Z]+-|(?:IN|X)LINE *:", "", lines[number - 1]))
         if len(words) < 7:
             raise InputError(f"line {number} lacks x, y, z, the fault's name or the stick's number. Export it again.")
         rows.append([*words[2:5], " ".join(words[5:-1]), words[-1]])

@@ -40,8 +40,8 @@ def read_zmap(text: str) -> tuple[Grid, str]:
 
 def read_irap(text: str) -> Grid:
     """Rows run from the origin, with x fastest, and the grid is turned anticlockwise about the stated point."""
-    *header, body = text.split(maxsplit=_IRAP_HEADER)
     try:
+        *header, body = text.split(maxsplit=_IRAP_HEADER)
         _, rows, x_step, y_step, west, _, south, _, columns, angle, *pivot = map(float, header[:12])
         x_pivot, y_pivot = pivot
         np.asarray_chkfinite(header[:12], float)

@@ -49,10 +49,10 @@ def crs_beside(path: Path) -> str:
 
 def crs_in(comments: str) -> str:
     """The first projected CRS. Headers also give the codes of its datum, its ellipsoid and its transformation."""
-    whole = re.findall(r"(?im)^\W*crs\s*[:=]\s*(\S.*?)[\s,;]*$", comments)
+    whole = re.findall(r"(?im)^[^\w\n]{0,40}crs *[:=] *(\S.*)", comments)
     codes = re.findall(r"(?i)epsg(?: code)?[\s:,=_-]{0,20}(\d{4,5})\b", comments)
     found = []
-    for text in [*whole[:3], *(f"EPSG:{code}" for code in codes[:20])]:
+    for text in [*(each.rstrip(" \t\r,;") for each in whole[:3]), *(f"EPSG:{code}" for code in codes[:20])]:
         with suppress(InputError):
             found.append(parse_crs(text))
     return next((each.to_string() for each in sorted(found, key=lambda each: not each.is_projected)), "")

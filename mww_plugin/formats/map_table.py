@@ -19,8 +19,8 @@ from mww_plugin.physics.arrays import Array
 X = r"(cdp_|utm_?)?(x|east(ing)?|lon(g|gitude)?)(_(utme?|easting|coord(inate)?))?(_(m|ft|deg))?"
 Y = r"(cdp_|utm_?)?(y|north(ing)?|lat(itude)?)(_(utmn?|northing|coord(inate)?))?(_(m|ft|deg))?"
 Z = r"(z|depth|tvdss|sstvd|elev(ation)?|twt|time)(_\w+)?"
-_COMMENT = ("#", "!", "--", "*")
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?")
+COMMENT = ("#", "!", "--", "*")
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?")
 _LONGEST_HEADER = 500
 _MAP_SIZED = 20_000  # no line number or depth is this large
 _UNDEFINED = 99_998
@@ -75,12 +75,12 @@ def read_map_table(name: str, content: bytes, *, most: int | None = None) -> Tab
             text = "\n".join(line if at in kept else "" for at, line in enumerate(lines))
             return Table(name, text.encode(), anchor=has_position, spaces=True)
         start = body[first or 0]
-    body = [at for at in body if at >= start and not lines[at].lstrip().startswith(_COMMENT)]
+    body = [at for at in body if at >= start and not lines[at].lstrip().startswith(COMMENT)]
     body = [body[each] for each in thinned(len(body), most)]
     delimiter = delimiter_of(lines[body[0]]) if body else SPACES
     rows = [split_line(_unlabelled(lines[at]), delimiter) for at in body]
     table = table_of(name, headings or _bare_headings(rows), rows, [at + 1 for at in body], delimiter)
-    table.preamble = [line for line in lines[:start] if not headings or line.lstrip().startswith(_COMMENT)]
+    table.preamble = [line for line in lines[:start] if not headings or line.lstrip().startswith(COMMENT)]
     return table
 
 
@@ -119,10 +119,10 @@ def bare_columns(text: str) -> int:
     """How many numbers the first rows have, if they all have as many and the first is not under a table's header."""
     lines = [line for line in text.splitlines()[:-1] or [text] if line.strip(" \t,;")]
     first = next((at for at, line in enumerate(lines) if _is_data(line)), len(lines))
-    if any(not line.lstrip().startswith(_COMMENT) for line in lines[3:first]):
+    if any(not line.lstrip().startswith(COMMENT) for line in lines[3:first]):
         return 0
     rows = [split_line(_unlabelled(line), delimiter_of(line)) for line in lines[first : first + 20]]
-    on_map = len(rows) > 1 and _position_column(rows) is not None and len({len(row) for row in rows}) == 1
+    on_map = len(rows) > 1 and position_column(rows) is not None and len({len(row) for row in rows}) == 1
     return len(rows[0]) if on_map and all(map(_is_data, lines[first : first + 20])) else 0
 
 
@@ -138,22 +138,22 @@ def _unlabelled(line: str) -> str:
 
 def _is_data(line: str) -> bool:
     cells = split_line(_unlabelled(line), delimiter_of(line))
-    return len(cells) > 1 and all(_NUMBER.fullmatch(cell) for cell in cells[:2])
+    return len(cells) > 1 and all(NUMBER.fullmatch(cell) for cell in cells[:2])
 
 
 def _column(rows: list[list[str]], place: int) -> Array:
     cells = (row[place] for row in islice(rows, 200) if place < len(row))
-    return np.array([float(cell.replace(",", ".")) for cell in cells if _NUMBER.fullmatch(cell)] or [0.0])
+    return np.array([float(cell.replace(",", ".")) for cell in cells if NUMBER.fullmatch(cell)] or [0.0])
 
 
-def _position_column(rows: list[list[str]]) -> int | None:
+def position_column(rows: list[list[str]]) -> int | None:
     large = [np.median(np.abs(_column(rows, place))) > _MAP_SIZED for place in range(min(len(rows[0]), 6))]
     return next((at for at in range(len(large) - 1) if large[at] and large[at + 1]), None)
 
 
 def _bare_headings(rows: list[list[str]]) -> list[str]:
     """Line and trace numbers may come before x and y, or between them and z."""
-    count, first = len(rows[0]), _position_column(rows) or 0
+    count, first = len(rows[0]), position_column(rows) or 0
     whole = [bool(np.all(np.modf(_column(rows, place))[0] == 0)) for place in range(min(count, 5))]
     if count == 5 and first == 0 and whole[2:] == [True, True, False]:
         return ["x", "y", "inline", "crossline", "z"]

@@ -56,7 +56,7 @@ def import_files(
         merger.merge_wells(part_of(progress, 0.7, 0.85))
         merger.merge_tables()
         _finish_later_work(changes, readings, merger, part_of(progress, 0.85, 0.9))
-        merge_maps(changes, readings)
+        merge_maps(changes, readings, merger.heads.values())
         progress(0.9, "Checking the block")
         findings = trial_findings(changes.contents(), changes.scratch) if merger.has_wells else ()
         stops = _stops(changes, readings, findings, may_conflict=conflicts != "stop")

@@ -9,9 +9,10 @@ import numpy as np
 
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import transform, working_crs
+from mww_plugin.formats.coordinates import parse_crs, transform, working_crs
 from mww_plugin.formats.merging.changes import Changes
 from mww_plugin.formats.sources.found import Head
+from mww_plugin.formats.sources.sheet_heads import geographic_crs
 from mww_plugin.formats.table import Row
 from mww_plugin.formats.table_edits import TableEdit
 from mww_plugin.formats.tops_file import as_text
@@ -74,6 +75,8 @@ def merge_head(changes: Changes, well: str, claims: Sequence[Claim], ids: Sequen
         value = chosen.head
         if fact == "position":
             value = _placed(value, old, claims, (row.text("crs") if row else "") or crs)
+            if _is_off_its_map(value):
+                changes.notes.append(f"{well}: {describe(value, fact)} is far outside that CRS. Are x and y swapped?")
         head = replace(head, **{name: getattr(value, name) for name in fields})
         if old is None or any(getattr(value, name) != getattr(old.head, name) for name in fields):
             cells.update(_cells(table, value, fact))
@@ -136,6 +139,15 @@ def _placed(value: Head, old: Claim | None, claims: Sequence[Claim], fallback: s
         x, y = transform(np.array([value.x]), np.array([value.y]), crs, old.head.crs)
         return replace(value, x=float(x[0]), y=float(y[0]), crs=old.head.crs)
     return replace(value, crs=crs)
+
+
+def _is_off_its_map(head: Head) -> bool:
+    """People use a zone well beyond its edges, but not by 15 degrees."""
+    with suppress(InputError):
+        if (area := parse_crs(head.crs).area_of_use) and area.west < area.east:
+            (east,), (north,) = transform(np.array([head.x]), np.array([head.y]), head.crs, geographic_crs(head.crs))
+            return bool(max(area.west - east, east - area.east, area.south - north, north - area.north) > 15)
+    return False
 
 
 def _tidy(head: Head) -> Head:

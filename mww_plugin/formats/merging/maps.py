@@ -1,20 +1,34 @@
 """The files of a block that belong to no well: faults, surfaces and settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+import shapely
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.coordinates import working_crs
+from mww_plugin.formats.map_facts import move
 from mww_plugin.formats.merging.changes import Changes
 from mww_plugin.formats.merging.gathering import Reading
-from mww_plugin.formats.sources.found import FoundFault, FoundSurface, Merged, SettingsFile, Skipped
+from mww_plugin.formats.merging.heads import block_claims
+from mww_plugin.formats.sources.found import FoundFault, FoundSurface, Head, Merged, SettingsFile, Skipped
+
+_FARTHEST = 100_000  # metres from a file's faults to the nearest well
 
 
-def merge_maps(changes: Changes, readings: Sequence[Reading]) -> None:
+def merge_maps(changes: Changes, readings: Sequence[Reading], imported: Iterable[Head]) -> None:
     from mww_plugin.formats.faults import merge_faults
     from mww_plugin.formats.surface_folder import merge_surface
 
     faults = [fault for reading in readings for fault in reading.of(FoundFault)]
     _take(changes, merge_faults(changes.folder, faults, replace=changes.replace), "the faults")
+    wells = changes.tables["wells"]
+    held = (claim.head for row in wells.table for claim in block_claims(wells, row)) if faults else ()
+    heads = [head for head in (*imported, *held) if head.x is not None and head.crs]
     for reading in readings:
+        if (away := _distance_to_wells(heads, reading.of(FoundFault))) > _FARTHEST:
+            changes.notes.append(f"{reading.name}: its faults are {away / 1000:,.0f} km from any well. Check its CRS.")
         for surface in reading.of(FoundSurface):
             try:
                 _take(changes, merge_surface(changes.folder, surface, replace=changes.replace), reading.name)
@@ -27,6 +41,19 @@ def merge_maps(changes: Changes, readings: Sequence[Reading]) -> None:
                 own.read_bytes() != content and changes.conflict(f"The block has other settings than {reading.name}.")
             ):
                 _take(changes, Merged({own or changes.folder / "settings.toml": content}), reading.name)
+
+
+def _distance_to_wells(heads: Sequence[Head], faults: Sequence[FoundFault]) -> float:
+    distances = []
+    for head in heads if faults else ():
+        with suppress(InputError):
+            points = shapely.get_coordinates([each.geometry for each in faults if each.crs == faults[0].crs])
+            metric = working_crs(faults[0].crs, *points[0])
+            well = move(np.array([[head.x, head.y]]), head.crs, metric)
+            distances.append(np.hypot(*(move(points, faults[0].crs, metric) - well).T).min())
+            if distances[-1] < _FARTHEST:
+                break
+    return min(distances, default=0.0)
 
 
 def _take(changes: Changes, merged: Merged, origin: str) -> None:

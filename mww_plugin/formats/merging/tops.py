@@ -10,6 +10,7 @@ from mww_plugin.formats.sources.sheet_tops import SEABED
 
 _TD = re.compile(r"(?i)t\.?d\.?|total depth")
 _CONTACT = re.compile(r"(?i)\b(owc|goc|gwc|woc|fwl|odt|wut|gdt|(oil|gas).(water|oil) contact)\b")
+_HARDWARE = re.compile(r"(?i)\b(casing|csg|(liner|\d\W{0,2}) shoe|perf|perforations?|kop|kick.?off point|packer)\b")
 _BASE = re.compile(r"(?i)^base[\s_]+(?:of )?|[\s_]+base$")
 
 
@@ -31,6 +32,8 @@ def top_records(picks: Sequence[Pick], new_names: Mapping[str, str]) -> tuple[li
     for pick in picks:
         if not pick.literal and _CONTACT.search(pick.top.replace("_", " ")):
             skipped.append(Skipped(f"{pick.top} in {pick.well}", "it is a fluid contact, not a top."))
+        elif not pick.literal and _HARDWARE.search(pick.top.replace("_", " ")):
+            skipped.append(Skipped(f"{pick.top} in {pick.well}", "it is a part of the well, not a top."))
         elif pick.literal or not (_TD.fullmatch(pick.top) or SEABED.fullmatch(pick.top)):
             tops.append(pick)
     units: dict[str, list[int]] = {}

@@ -80,4 +80,4 @@ def _headings(lines: list[str], spans: list[tuple[int, int]]) -> tuple[int, list
 
 
 def _is_named(columns: list[list[str]]) -> bool:
-    return any(re.match("(?i)inc|azi", word) for words in columns for word in words)
+    return any(re.match("(?i)inc|azi|md$", word) for words in columns for word in words)

@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.bare_faults import CPS_LINES, END_OF_LINE, is_point
 from mww_plugin.formats.fault_text import FAULT_NAME, OPENWORKS, PART, STICK, STICKS, Traces
 from mww_plugin.formats.faults import MOST_FAULTS, SIDECARS, parse_sealing, read_traces
 from mww_plugin.formats.map_facts import move
-from mww_plugin.formats.map_table import bare_columns, has_position, heading_like
+from mww_plugin.formats.map_table import COMMENT, bare_columns, has_position, heading_like
 from mww_plugin.formats.sources.found import Companion, FoundFault, Item, Note, Skipped
 from mww_plugin.formats.sources.map_headings import headings_of, plain_text
 from mww_plugin.formats.sources.source import Match, Source
@@ -27,7 +28,7 @@ _PLUMP = 0.025  # area over perimeter squared, which is that of a rectangle eigh
 
 def recognise(source: Source) -> Match:
     text = plain_text(source)
-    if _is_layer(source) or STICKS.search(text) or OPENWORKS.search(text):
+    if _is_layer(source) or STICKS.search(text) or OPENWORKS.search(text) or CPS_LINES.search(text):
         return Match.SURE
     if grid_format(source.start) or source.suffix in SIDECARS - {".dat"}:
         return Match.NO
@@ -36,8 +37,10 @@ def recognise(source: Source) -> Match:
         fits = named or heading_like(headings, f"{STICK}|{PART}|{FAULT_NAME}")
         of_wells = heading_like(headings, r"well\w*|uwi|md(_\w+)?")
         return Match.SURE if fits and not of_wells else Match.NO
-    parted = len(re.findall(r"(?m)^\s*999(\.0*)?\s+999\b", text)) > 1
-    return Match.SURE if parted or (named and bare_columns(text)) else Match.NO
+    parted = len(END_OF_LINE.findall(text)) > 1
+    lines = [line for line in text.splitlines()[:100] if line.strip() and not line.startswith((*COMMENT, ">"))]
+    is_bare = named and (bare_columns(text) or (len(lines) > 1 and all(map(is_point, lines[:2]))))
+    return Match.SURE if parted or is_bare else Match.NO
 
 
 def _is_layer(source: Source) -> bool:

@@ -10,12 +10,18 @@ _FLOOR = "(b|below|from)?(r?kb|rt|df|rkbrt)?"
 _SEA = "(ss|msl|subsea|b(elow)?msl|b(elow)?s(ea)?l(evel)?)"
 _HEIGHT = "(elev|elevation|height|level)?(a?msl|asl|abovemsl|abovesealevel)?"
 _PLACE = "(surface|surf|wellhead|head|tophole|map|grid|utm|shl)?"
+_AZIMUTH = "(azimuth|azim|azi|azm|az)"
 _OF = "(top|pick|marker|test|sample|plug|survey|hole|bit|formation)?"
 
 # For each meaning: the kind of its unit (none for text, "plain" for a bare number), then its spellings, best first.
 # They are matched without spaces, punctuation and the unit. Those that start with wlb or lsu are Norway's FactPages'.
 MEANINGS: dict[str, tuple[str, ...]] = {
-    "well": ("", "(wlb)?(wellbore|borehole|bore)(name)?", "(common)?well(name|label)?|wlbname", "(well|hole)(id|no)"),
+    "well": (
+        "",
+        "(wlb)?(wellbore|borehole|bore)(name)?",
+        "(common)?well(name|label)?|wlbname",
+        "(well|hole)(id|identifier|no)",
+    ),
     "uwi": ("", "uwi(api|num|number)?|uniquewell(id|identifier)", "api(uwi|no|num|number|1[024])?"),
     "name": ("", "name"),
     "x": ("plain", f"{_PLACE}(x|easting)(coord|coordinate|utm|absolute|loc)?|utm(e|ew|east)|surfaceew|wlbewutm"),
@@ -30,7 +36,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"(elev|elevation)?(e?r?kbe?|rte?|e?dfe?|(wlb)?kelly(bush(ing)?)?|rotarytable|(drill|rig|derrick)floor){_HEIGHT}",
         "welldatum(value|elevation)|(datum|reference|ref)(elev|elevation)",
     ),
-    "datum_name": ("", "welldatumname|(datum|elevation)(name|type)"),
+    "datum_name": ("", "welldatumname|(datum|elevation)(name|type)|elev(ation)?ref(erence)?"),
     "water_depth": ("length", f"(wlb)?(waterdepth|wd|wdepth){_SEA}?"),
     "ground": ("length", f"(elev|elevation)?(e?gle?|ground(level)?){_HEIGHT}"),
     "td": (
@@ -52,7 +58,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "qualifier": ("", "qlf|qualifier"),
     "md": (
         "length",
-        f"{_OF}(depth)?(md|measureddepth|measdepth|mdepth|ahd)(depth|top)?{_FLOOR}",
+        f"{_OF}(depth)?(md|measureddepth|measdepth|mdepth|ahd|ahdepth)(depth|top)?{_FLOOR}",
         f"(lsu)?{_OF}(depth|dept)(top)?{_FLOOR}|wlbmd",
     ),
     "base_md": ("length", f"(lsu)?(base|bottom|bot)(depth)?(md)?{_FLOOR}|(md|depth)(base|bottom)"),
@@ -61,15 +67,17 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "z": ("length", "z|elevation"),
     "uncertainty": ("length", "(depth)?uncertainty|sigma"),
     "twt": ("plain", "twtt?(picked)?(ms)?|twowaytime(ms)?", "twtauto"),
-    "inclination": ("angle", "inc|incl|inclination|(hole)?(deviation|angle)|devi?|drift(angle)?"),
-    "azimuth": ("angle", "(azimuth|azim|azi|azm|az)(gn|grid)|grid(azimuth|azim|azi)", "azimuth|azim|h?azi|azm|az"),
-    "true_azimuth": ("angle", "(azimuth|azim|azi|azm|az)(tn|true)|true(azimuth|azim|azi)"),
+    "inclination": ("angle", "inc|incl|inclination|(hole)?(deviation|angle)|devi?(angle)?|drift(angle)?"),
+    "azimuth": ("angle", f"{_AZIMUTH}(gn|grid)|grid{_AZIMUTH}", f"{_AZIMUTH}|hazi"),
+    "true_azimuth": ("angle", f"{_AZIMUTH}(tn|true)|true{_AZIMUTH}"),
+    "magnetic_azimuth": ("angle", f"{_AZIMUTH}(mn|mag|magnetic)|mag(netic)?{_AZIMUTH}"),
     "east": ("length", "dx|(x|e|ew|east|easting)offset(ew)?|(local|offset)(ew|east)|ew|east|eastwest"),
     "north": ("length", "dy|(y|n|ns|north|northing)offset(ns)?|(local|offset)(ns|north)|ns|north|northsouth"),
-    "kind": ("", "kind|test(type|kind)?|typeoftest|tool", "type"),
+    "kind": ("", "kind|test(type|kind)?|(wlb)?formationtesttype|typeoftest|tool", "type"),
+    "quality": ("", "(test|data|pressure)?(quality|result|validity)", "remarks?|comments?"),
     "emw": ("density", "emw|eqmw|equiv(alent)?mud(weight|density)|(pressure)?gradient"),
     "lot": ("density", "(lot|leakoff(test)?)(emw|value|muddensity|mudweight|mudeqv|eqv|density)?|wlblotmuddencity"),
-    "fit": ("density", "(fit|formationintegrity(test)?)(emw|value)?"),
+    "fit": ("density", "((lot)?fit|fitlot|formationintegrity(test)?)(emw|value|mudeqv)?"),
     "pressure": ("pressure", "(formation|pore|reservoir|fm|measured)?(pressure|press|pres)"),
     "mud_weight": ("density", "(wlb)?mud(weight|wt|density|dens)(in|atmd)?|mw(in)?|fluiddensity"),
     "shoe_md": ("length", f"(wlb)?((casing|csg)?shoe|casing|csg|setting|set)(depth)?(md)?{_FLOOR}"),
@@ -109,7 +117,7 @@ def understand(heading: str) -> Heading | None:
     if len(heading) > _LONGEST_HEADING or not heading[:1].isalpha():
         return None
     words = [part for word in heading.split("_") for part in _GLUED.sub(r"\1 ", word).split()]
-    spans = [(start, start + size) for size in (0, 3, 2, 1) for start in range(len(words) - size + 1 if size else 1)]
+    spans = [(start, start + size) for size in (3, 2, 1, 0) for start in range(len(words) - size + 1 if size else 1)]
     for start, end in spans:
         unit, stem = "/".join(words[start:end]), "".join(words[:start] + words[end:])
         for rank, meaning in _meanings_of(stem):

@@ -18,7 +18,7 @@ _DEEPEST_HEADER, _LONGEST_HEADER = 200, 1000
 
 def plain_text(source: Source) -> str:
     """The file's start, unless it is binary, or LAS, JSON or XML."""
-    other = re.search(r"[\x01-\x08\x0e-\x19]|\A\s*[{<]|(?m:^\s*~[VvWw])", source.start_text)
+    other = re.search(r"[\x01-\x08\x0e-\x19]|\A\s*[{<]|(?m:^[ \t]*~[VvWw])", source.start_text)
     return "" if other else source.start_text
 
 

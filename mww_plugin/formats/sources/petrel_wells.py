@@ -13,7 +13,7 @@ from mww_plugin.formats.table import Table, as_heading
 from mww_plugin.formats.table_text import split_words
 
 FORMAT = "Petrel well heads or tops"
-_TYPE = re.compile(r"(?i)^(float|double|int|string|bool|date|discrete|continuous), *")
+_TYPE = re.compile(r"(?i)^(float|double|int|string|bool|date|discrete|continuous|real)(, *| +(?=\S))")
 # An angle such as 58 26'29.8"N would be split at its space, or open a quotation.
 _ANGLE = re.compile(r"""(?<!\S)"?(\d{1,3})[^\w\s'".] ?(\d\d?)' ?([\d.]{1,12})"{0,2} ?([NSEW])"?(?!\S)""")
 _SPACED_ANGLE = re.compile(r"""(?<!\S)"?(\d{1,3}) (\d\d?)' ?([\d.]{1,12})"{0,2} ?([NSEW])"?(?!\S)""")
@@ -36,8 +36,9 @@ def read(source: Source) -> Iterator[Item]:
     begin = marks.index("BEGIN HEADER")
     end = marks.index("END HEADER", begin)
     headings: list[str] = []
-    for line in filter(None, lines[begin + 1 : end]):
+    for line in (each for each in lines[begin + 1 : end] if each and not each.startswith("#")):
         heading = _TYPE.sub("", line)
+        heading = "Z" if [*headings, heading] == ["X", "Y", "Depth"] else heading  # as early versions call it
         headings.append("" if as_heading(heading) in map(as_heading, headings) else heading)
     rows, numbers = [headings], [begin + 1]
     for number, line in enumerate(lines[end + 1 :], end + 2):

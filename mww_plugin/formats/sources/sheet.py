@@ -4,25 +4,23 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.sources.found import Alias, Column, Item, Note, Skipped
 from mww_plugin.formats.sources.headings import MEANINGS, Heading, understand, unit_kind
-from mww_plugin.formats.sources.source import Source
+from mww_plugin.formats.sources.source import Source, well_in
 from mww_plugin.formats.sources.well_header import Header, read_header
 from mww_plugin.formats.table import Quantity, Row, Table, as_heading
 from mww_plugin.formats.tops_file import BLOCK_TABLES
 
 MOST_ROWS, MOST_COLUMNS = 500_000, 1000
-_EXAMPLES = {"density": "sg", "pressure": "bar", "diameter": "in", "velocity": "m/s"}
+_EXAMPLES = {"density": "sg", "pressure": "bar", "diameter": "in", "velocity": "m/s", "angle": "deg"}
 _LIKE_MD = ("base_md", "tvd", "tvdss", "z", "east", "north")
 _PASSED_ON = re.compile("year|mud_type|yield_point_.*|salinity_.*")
-_FILE_WORDS = (
-    r"(?i)(^|[\W_])(actual|definitive|surveys?|deviation|dev|trajectory|tops|picks|markers|mud|casing)(?![a-z])"
-)
+# Norway's FactPages state their units apart from their files, whose headings start with wlb or lsu.
+_FACT_PAGES = {"length": "m", "density": "sg", "diameter": "in"}
 Values = dict[str, float | None]
 
 
@@ -69,7 +67,8 @@ class Sheet:
             )
             meant = meaning_of(source, heading, typed) if source.column(typed) else meant
             if meant:
-                found.append((meant, Place(heading, typed, source.unit(typed, meant.unit))))
+                usual = _FACT_PAGES.get(unit_kind(meant.meaning), "") * bool(re.match("(wlb|lsu)[A-Z]", typed))
+                found.append((meant, Place(heading, typed, source.unit(typed, meant.unit or usual))))
             elif heading and source.column(typed).lower() != "ignore":
                 self.unknown.append(Place(heading, typed, source.unit(typed, unit)))
         for meant, place in found:
@@ -116,7 +115,7 @@ class Sheet:
             return self.source.depth_factor(md_unit or self.depth_unit)
         if factor := to_metric(kind, unit):
             return factor
-        problem = f"is in {unit[:20]!r}, which is not known" if unit else "has no unit"
+        problem = f"is in {unit[:20]!r}, which is no known unit of {kind}" if unit else "has no unit"
         scope = f"{self.source.path.name}:{place.typed}"
         raise InputError(
             f'its column {place.typed!r} {problem}. Give it with --unit "{scope}={_EXAMPLES.get(kind, "m")}",'
@@ -184,9 +183,17 @@ class Sheet:
 
     def only_well(self) -> str:
         """Of a table with no column of wells: from its header, or else the name of its sheet or file."""
-        names = ("" if re.fullmatch(r"(?i)(sheet|ark|feuil)\d*", self.title) else self.title, self.source.path.stem)
-        plain = (re.sub(_FILE_WORDS, "", name).strip(" _-.") for name in names)
-        return self.source.fact("well", self.header.well) or next(filter(None, plain), Path(names[1]).name)
+        if stated := self.source.fact("well", self.header.well):
+            return stated
+        for place in self.unknown:
+            cells = {row.text(place.heading) for row in self.rows}
+            if re.search("well|bore", place.heading) and len(cells) > 1 and not self.holds_numbers(place):
+                raise InputError(
+                    f'its column {place.typed!r} may name wells. If so, give --column "{self.source.path.name}:'
+                    f'{place.typed}=well", and otherwise {self.source.option("well", "NAME")}.'
+                )
+        title = "" if re.fullmatch(r"(?i)(sheet|ark|feuil)\d*", self.title) else self.title
+        return well_in(title) or well_in(self.source.path.stem) or self.source.path.stem
 
     def line(self, row: Row) -> str:
         return f"sheet {self.title}, row {row.number}" if self.title else f"line {row.number}"

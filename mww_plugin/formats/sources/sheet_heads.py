@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, parse_degrees
-from mww_plugin.formats.sources.found import Head, Item
+from mww_plugin.formats.sources.found import Head, Item, Note
 from mww_plugin.formats.sources.sheet import Sheet
 from mww_plugin.formats.sources.well_header import crs_named
 from mww_plugin.formats.table import Row
@@ -47,7 +47,15 @@ def read_heads(sheet: Sheet) -> Iterator[Item]:
         )
 
     yield from sheet.each(read)
-    yield from heads
+    for head in heads:
+        yield from [head] if sheet.in_block_form else without_unset_datum(head)
+
+
+def without_unset_datum(head: Head) -> Iterator[Item]:
+    """Programs write 0 where no height was entered, and no drill floor is at sea level."""
+    if head.kb == 0:
+        yield Note('A drill floor at 0 m is taken as not stated. If depths count from sea level, give --kb "WELL=0m".')
+    yield replace(head, kb=head.kb or None)
 
 
 def header_head(sheet: Sheet, well: str) -> Head:

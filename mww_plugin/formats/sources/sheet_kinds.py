@@ -7,6 +7,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.sources import sheet_heads, sheet_records, sheet_surveys, sheet_tops
 from mww_plugin.formats.sources.found import Column, Item, RecordTable
 from mww_plugin.formats.sources.sheet import Sheet
+from mww_plugin.formats.sources.sheet_depths import settle_depths
 
 _USED: dict[str, tuple[str, ...]] = {
     "wells": (*sheet_heads.USED, "status"),
@@ -15,7 +16,8 @@ _USED: dict[str, tuple[str, ...]] = {
     "grid": ("top",),
     "logs": ("md",),
     **{
-        str(table): (*sheet_records.DEPTHS, *values, "kind", "string") for table, values in sheet_records.VALUES.items()
+        str(table): (*sheet_records.DEPTHS, *values, "kind", "string", "quality")
+        for table, values in sheet_records.VALUES.items()
     },
 }
 
@@ -42,7 +44,7 @@ def kinds_of(meanings: Collection[str]) -> list[str]:
             return list(tables)
     placed = (has("x") and has("y")) or (has("east") and has("north"))
     if has("md") and not has("top"):
-        by_angles = has("inclination") and has("azimuth", "true_azimuth")
+        by_angles = has("inclination") and has("azimuth", "true_azimuth", "magnetic_azimuth")
         if by_angles or (placed and has("tvd", "tvdss", "z") and not has("twt")):
             return ["surveys"]
     if has("top") and (has("md", "tvd", "tvdss") or (has("z") and has("well", "uwi"))):
@@ -61,6 +63,9 @@ def sheet_kinds(sheet: Sheet) -> list[str]:
             )
         return ["grid" if asked == "tops" and sheet_tops.grid_columns(sheet) else asked]
     kinds = kinds_of(sheet.places)
+    if kinds == ["surveys"] and sheet.has("well") and not sheet.has("inclination") and len(sheet.rows) > 1:
+        # With a row for each well, MD and TVD are those of the well's bottom.
+        kinds = ["wells"] if len({sheet.text(row, "well") for row in sheet.rows}) == len(sheet.rows) else kinds
     named_only = sheet.has("name") and sheet.places["name"] in (sheet.places.get("well"), sheet.places.get("top"))
     if kinds == ["wells"] and named_only and not any(map(sheet.has, (*sheet_heads.SIZES, "uwi"))):
         title = (sheet.title or sheet.source.path.stem).lower()
@@ -74,9 +79,15 @@ def sheet_kinds(sheet: Sheet) -> list[str]:
 
 def read_sheet(sheet: Sheet, kinds: list[str] | None = None) -> Iterator[Item]:
     kinds = kinds or sheet_kinds(sheet)
+    if kinds and kinds[0] not in ("wells", "surveys", "grid"):
+        yield from settle_depths(sheet)
+    if "casing" in kinds and sheet.has("base_md") and not sheet.has("shoe_md"):
+        sheet.places["shoe_md"] = sheet.places.pop("base_md")  # a string runs from its top down to its shoe
     used = {"well", "uwi", "use", "unit", *(meaning for kind in kinds for meaning in _USED[kind])}
     columns: Iterator[Column] = sheet.columns(used if kinds else sheet.places)
     yield from columns
+    if not kinds and (other := sheet_records.other_velocity(sheet)):
+        raise InputError(other)
     if not kinds:
         raise UnknownTableError(
             "its headings are not those of wells, tops, surveys, tests, mud, casing, cores, velocities or logs."

@@ -11,8 +11,19 @@ from mww_plugin.block.curves import CURVES
 from mww_plugin.block.logs import LogRun
 from mww_plugin.block.well import TEST_KINDS
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.sources.found import Column, Finished, Item, Later, Log, Record, RecordTable, Rows, Skipped
-from mww_plugin.formats.sources.sheet import Place, Sheet
+from mww_plugin.formats.sources.found import (
+    Column,
+    Finished,
+    Item,
+    Later,
+    Log,
+    Note,
+    Record,
+    RecordTable,
+    Rows,
+    Skipped,
+)
+from mww_plugin.formats.sources.sheet import Place, Sheet, Values
 from mww_plugin.formats.table import Quantity, Row
 
 # For each table, the block's column of each meaning.
@@ -34,9 +45,28 @@ _KINDS = {
     "kick": "kicks?|influx",
     "loss": "loss|losses|lost circulation",
 }
+_LEAK_OFFS = ("LOT", "XLOT", "FIT")
+_FAILED = re.compile(r"(?i)\b(tight|dry|seal fail\w*|(no|lost) seal|super.?charg\w*|invalid|abort\w*|plugged|bad)\b")
+_NOT_INTERVAL = re.compile(r"(?i)(?<![a-z])v?(rms|nmo|stack(ing)?|avg|average)(?![a-z])")
+_WATER_GRADIENT = 0.00981  # MPa in each metre
+
+
+def other_velocity(sheet: Sheet) -> str:
+    """The refusal of velocities that are not interval ones, by their heading, or else by the title or the name."""
+    if sheet.has("velocity"):
+        place = sheet.places["velocity"][0]
+        is_plain = "int" not in place.heading and sheet.source.fact("velocity") != "interval"
+        texts = [*sheet.table.preamble, sheet.title, sheet.source.path.stem] * is_plain
+    else:
+        texts = [place.typed for place in sheet.unknown if re.search("vel|^v", place.heading)]
+    found = _NOT_INTERVAL.search(" ".join(texts))
+    advice = f"Give them against time, as twt_ms and vrms_m_s, or else {sheet.source.option('velocity', 'interval')}."
+    return f"it calls its velocities {found[0]}, and a block needs interval ones. {advice}" if found else ""
 
 
 def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
+    if table == "velocities" and (refusal := other_velocity(sheet)):
+        raise InputError(refusal)
     if table == "casing" and sheet.has("shoe_md", "md"):
         sheet.places["hole_md"] = sheet.places.get("hole_md") or [
             place for place in sheet.places["md"] if place.heading.startswith("hole")
@@ -48,6 +78,7 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
     kind = _sheet_kind(sheet) if needs_kind else ""
     ready: dict[str, list[Record]] = defaultdict(list)
     vertical: list[tuple[str, str, float, Record]] = []
+    failed: list[str] = []
     md_column = "shoe_md_m" if table == "casing" else "md_m"
 
     def read(well: str, row: Row) -> None:
@@ -59,13 +90,24 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
             stated = _kind(sheet.text(row, "kind"))
             # Tables of casing put 0 where no test was made.
             records = [
-                {"kind": stated if stated in ("LOT", "XLOT", "FIT") else name.upper(), "emw_sg": value}
+                {"kind": stated if stated in _LEAK_OFFS else name.upper(), "emw_sg": value}
                 for name in ("lot", "fit")
                 if (value := given.pop(name, None))
             ]
+            if "pressure" in given and depths and (records or (stated or kind) in _LEAK_OFFS):
+                _drop_surface_pressure(sheet, row, given, depths[0][1], has_weight=bool(records))
             if given and not (stated or kind):
                 raise InputError(f"kind {sheet.text(row, 'kind')[:20]!r} is not one of {', '.join(TEST_KINDS)}.")
             records += [{"kind": stated or kind, **_named(table, given)}] if given else []
+            remarks = " ".join(sheet.text(row, each) for each in ("quality", "status"))
+            if (
+                records
+                and records[-1]["kind"] in ("RFT", "MDT")
+                and not sheet.in_block_form
+                and _FAILED.search(remarks)
+            ):
+                records[-1] = {**records[-1], "use": "false"}
+                failed.append(sheet.line(row))
         elif given or table == "casing":
             string = {"string": sheet.text(row, "string") or sheet.text(row, "kind")} if table == "casing" else {}
             records = [{**string, **_named(table, given)}]
@@ -83,9 +125,22 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
                 vertical.append((well, meaning, depth, record))
 
     yield from sheet.each(read)
+    if failed:
+        lines = ", ".join(failed[:10]) + ", and more" * (len(failed) > 10)
+        yield Note(f"Tests that it marks as failed, such as tight or supercharged, have use set to false: {lines}.")
     yield from (Rows(table, well, records) for well, records in ready.items())
     if vertical:
         yield Later(partial(_on_paths, table, md_column, vertical))
+
+
+def _drop_surface_pressure(sheet: Sheet, row: Row, given: Values, depth: float, *, has_weight: bool) -> None:
+    """Reports of leak-offs give the pump's pressure, which lacks the weight of the mud."""
+    if sheet.in_block_form:
+        return
+    if has_weight or "emw" in given:
+        del given["pressure"]
+    elif (given["pressure"] or 0) < _WATER_GRADIENT * depth * (sheet.numbers("mud_weight")(row)["mud_weight"] or 0.5):
+        raise InputError("its pressure is less than the mud's own, so it was read at the surface. Give the EMW.")
 
 
 def _named(table: RecordTable, given: dict[str, float | None]) -> Record:
@@ -144,7 +199,8 @@ def read_curves(sheet: Sheet) -> Iterator[Item]:
     def read(well: str, row: Row) -> None:
         if (md := depth(row)["md"]) is None:
             raise InputError("it has no depth.")
-        samples[well].append([md, *map(row.optional, quantities)])
+        values = [md, *map(row.optional, quantities)]
+        samples[well].append(values)
 
     yield from sheet.each(read)
     for well, rows in samples.items():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +10,13 @@ import numpy as np
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.sources.found import Head, Item, Note, Skipped, Survey
 from mww_plugin.formats.sources.sheet import Sheet
-from mww_plugin.formats.sources.sheet_heads import header_head
+from mww_plugin.formats.sources.sheet_heads import header_head, without_unset_datum
 from mww_plugin.formats.table import Row
 from mww_plugin.physics.arrays import Array
 
 USED = ("md", "inclination", "azimuth", "true_azimuth", "tvd", "tvdss", "z", "x", "y", "east", "north")
 _SAME_HEIGHT, _SAME_PLACE = 0.5, 5.0
+_MAP_SIZED = 50_000  # no well reaches this far, even in feet
 
 
 def read_surveys(sheet: Sheet) -> Iterator[Item]:
@@ -22,6 +24,7 @@ def read_surveys(sheet: Sheet) -> Iterator[Item]:
     if sheet.header.offset_unit:
         for meaning in filter(sheet.has, ("east", "north")):
             sheet.places[meaning] = [replace(sheet.places[meaning][0], unit=sheet.header.offset_unit)]
+    _settle_places(sheet)
     numbers = sheet.numbers(*USED)
     stations: dict[str, list[tuple[int, list[float | None]]]] = defaultdict(list)
 
@@ -36,10 +39,30 @@ def read_surveys(sheet: Sheet) -> Iterator[Item]:
         if isinstance(item, Skipped):
             raise InputError(f"{item.what}: {item.cause}")
         yield item
+    if not stations:
+        raise InputError("it has no stations below a heading such as MD. Export it again with its headings.")
     for well, rows in stations.items():
         table = np.array([values for _, values in rows], float)
         order = np.argsort(table[:, 0], kind="stable")
         yield from _survey(sheet, well, dict(zip(USED, table[order].T, strict=True)), [rows[at][0] for at in order])
+
+
+def _settle_places(sheet: Sheet) -> None:
+    """Easting may head offsets, and East map positions. Beside angles, offsets such as "S 12.5" are not needed."""
+    if sheet.has("magnetic_azimuth") and not (sheet.has("azimuth") or sheet.has("true_azimuth")):
+        raise InputError("its azimuths are from magnetic north. Correct them to grid north, and head them so.")
+    on_map, offsets = ("x", "y"), ("east", "north")
+    if sheet.has("inclination", *offsets) and not all(sheet.holds_numbers(sheet.places[each][0]) for each in offsets):
+        del sheet.places["east"], sheet.places["north"]
+    if sheet.has(*on_map) == sheet.has(*offsets) or not sheet.rows or sheet.in_block_form:
+        return
+    own, other = (on_map, offsets) if sheet.has(*on_map) else (offsets, on_map)
+    columns = [sheet.table.plain(sheet.places[each][0].heading) for each in own]
+    with suppress(InputError):  # which is raised again with its line
+        first, last = (np.array([row.required(each) for each in columns]) for row in (sheet.rows[0], sheet.rows[-1]))
+        in_degrees = first.all() and np.abs(last - first).max() < 0.2 and not sheet.places[own[0]][0].unit
+        if np.abs(first).max() > _MAP_SIZED if own == offsets else np.abs(first).max() < 100 and not in_degrees:
+            sheet.places.update({new: sheet.places.pop(old) for old, new in zip(own, other, strict=True)})
 
 
 def _survey(sheet: Sheet, well: str, columns: dict[str, Array], lines: list[int]) -> Iterator[Item]:
@@ -111,4 +134,6 @@ def _heads(sheet: Sheet, survey: Survey) -> Iterator[Item]:
         stated, implied = replace(stated, x=None, y=None), replace(implied, x=None, y=None)
     # The stations count from the header's datum. Its other facts are only mentioned.
     heads = (Head(survey.well, kb=stated.kb), replace(stated, incidental=True), implied)
-    yield from (head for head in heads if replace(head, incidental=False) != Head(survey.well))
+    for head in heads:
+        if replace(head, incidental=False) != Head(survey.well):
+            yield from without_unset_datum(head)

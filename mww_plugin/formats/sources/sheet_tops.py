@@ -25,6 +25,8 @@ _MEASURE = re.compile(r"(?i)([\s_(\[]+(m|ft|md|tvdss|tvd|depth|rkb)[)\]]?)+$")
 
 def read_tops(sheet: Sheet) -> Iterator[Item]:
     yield from _unit_from_times(sheet)
+    if _is_wells_height(sheet):
+        yield Note(f"Its column {sheet.places.pop('z')[0].typed} is the wells' height and not the tops', so is unused.")
     numbers = sheet.numbers(*_NUMBERS)
     rows: list[tuple[str, Row, Values]] = []
 
@@ -34,6 +36,8 @@ def read_tops(sheet: Sheet) -> Iterator[Item]:
             raise InputError("it names no top. Fill that in.")
         if all(values[meaning] is None for meaning in ("md", "tvd", "tvdss", "z")):
             raise InputError(f"{name} in {well} has no depth.")
+        if values["md"] is None and (values["tvd"] or 0) < 0:
+            raise InputError(f"{name} in {well} has a negative TVD. If it is subsea, head the column TVDSS.")
         if (qualifier := sheet.text(row, "qualifier").upper()) in _ABSENT:
             raise InputError(f"{name} in {well} is marked as {_ABSENT[qualifier]}, so it is no top.")
         if sheet.text(row, "kind").lower().startswith("fault"):
@@ -78,6 +82,15 @@ def read_tops(sheet: Sheet) -> Iterator[Item]:
     yield from (Head(well, kb=round(median(each), 2), incidental=True) for well, each in heights.items())
     if vertical:
         yield Later(partial(_on_paths, vertical))
+
+
+def _is_wells_height(sheet: Sheet) -> bool:
+    """State surveys list the elevation of the well beside each of its tops."""
+    if not sheet.has("z", "md") or not sheet.places["z"][0].heading.startswith("elev"):
+        return False
+    wells = [sheet.text(row, "well") or sheet.text(row, "uwi") for row in sheet.rows]
+    pairs = {(well, sheet.text(row, "z")) for well, row in zip(wells, sheet.rows, strict=True)}
+    return sheet.has("datum_name") or len(pairs) == len(set(wells)) < len(wells)
 
 
 def grid_columns(sheet: Sheet) -> list[Place]:

@@ -1,5 +1,6 @@
 """One file to import, with the facts that the user supplied for it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -13,6 +14,15 @@ from mww_plugin.formats.table import LARGEST_TABLE, decode, read_bytes
 
 _START_BYTES = 16_384
 _OWN_OPTIONS = ("crs", "depth-unit", "well", "top")
+_CONTENT_WORDS = re.compile(
+    r"(?i)(^|[\W_])(actual|definitive|surveys?|deviation|dev|trajectory|tops|picks|markers|mud|casing|check.?shots?|vsp"
+    r"|time.?depth|velocities|tvdss)(?![a-z])"
+)
+
+
+def well_in(title: str) -> str:
+    """The name of a file or a sheet, without the words that say what it holds."""
+    return _CONTENT_WORDS.sub("", title).strip(" _-.")
 
 
 class Match(IntEnum):

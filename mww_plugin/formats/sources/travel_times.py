@@ -14,7 +14,8 @@ from mww_plugin.common.units import parse_quantity, to_metric
 from mww_plugin.formats.map_table import declared_headings, heading_like, read_map_table
 from mww_plugin.formats.sources.found import Rows, Skipped
 from mww_plugin.formats.sources.map_headings import as_meant, plain_text
-from mww_plugin.formats.sources.source import Source
+from mww_plugin.formats.sources.source import Source, well_in
+from mww_plugin.formats.sources.well_header import read_header
 from mww_plugin.formats.table import LARGEST_TABLE, Table, as_heading, read_bytes
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, Layers
@@ -97,8 +98,8 @@ def seismic_datum(source: Source, well: Well | None) -> float:
 def rows_by_well(source: Source, table: Table) -> dict[str, list[int]]:
     """The places of each well's rows. A table without such a column is one well's."""
     heading, places = heading_like(table.headings, WELL), defaultdict(list)
-    title = re.search(r"(?im)^\W*well(?:bore)?(?: ?name)?\s*[:=]\s*([^,;\t\n]+)", "\n".join(table.preamble))
-    name = "" if heading else source.well(title[1] if title else "")
+    stated = source.fact("well", read_header(table.preamble).well)
+    name = "" if heading else stated or well_in(source.path.stem) or source.path.stem
     for place, row in enumerate(table):
         name = row.text(heading) or name if heading else name
         if row.used:

@@ -16,7 +16,7 @@ _FLOOR = r"(?:r?kb|rt|df|kelly bushing|rotary table|drill floor)"
 _SIZES = {
     "x": rf"(?:surface (?:ew|x|easting)|well ?head x(?:-coordinate)?){_IS}",
     "y": rf"(?:surface (?:ns|y|northing)|well ?head y(?:-coordinate)?){_IS}",
-    "kb": rf"(?:(?:kb-msl|well kb|{_FLOOR}(?: elev(?:ation|\.)?)?|well datum \([^)]*\)){_IS}"
+    "kb": rf"(?:(?:kb-msl|well kb|{_FLOOR}(?: elev(?:ation|\.)?)?|well datum \([^)]*\)|tvd reference elevation){_IS}"
     rf"|datum name{_IS}{_FLOOR} *\(|md reference{_IS}[^@:]*@ *)",
     "water_depth": rf"water depth{_IS}",
     "ground": rf"(?:(?:ground (?:level|elevation)|gl)(?: elev(?:ation|\.)?)?|well datum \(gl\b[^)]*\)){_IS}",
@@ -66,7 +66,9 @@ def read_header(lines: Iterable[str]) -> Header:
     units = [unit for unit in _DEPTH_UNIT.findall(text) if to_metric("length", unit)]
     map_unit = re.search(r"(?i)unit in x and y direction: *(\w+)", text)
     offset_unit = re.search(r"(?i)dx dy are given in \w+ north in (\w+)", text)
-    crs_lines = re.findall(r"(?im)^.*(?:coordinate (?:reference )?system|\bcrs\b|epsg|map.zone|geo datum).*", text)
+    crs_lines = re.findall(
+        r"(?im)^.*(?:coordinate (?:reference )?system|\bcrs\b|epsg|map.zone|geo(?:detic)? datum).*", text
+    )
     return Header(
         well=bore or well,
         parent=well if bore and well_key(bore) != well_key(well) else "",

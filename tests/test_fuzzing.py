@@ -1,0 +1,57 @@
+"""The fuzzer, and each crash and hang that it has found, cut down to a small file."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import pytest
+from fuzz_seeds import TARGETS
+
+from mww_plugin.formats.sources import openworks_picks
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
+import fuzz_import
+
+HUGE = "9" * 400
+FOUND = [
+    ("t.csv", f"well,top,md_m\nA-1,Tor,{HUGE}\n", "too long for a number"),
+    ("c.csv", f"well,tvdss_m,twt_ms\nA-1,500,500\nA-1,900,{HUGE}\nA-1,1000,900\n", "too long for a number"),
+    ("l.csv", "Well,Depth (m),DT (us/ft),GR\nA-1,1000,x,60\n", "not a number"),
+    ("gaps", "Well A-1\n" + "\n" * 20_000 + "1 2 3\n", "no format that is known"),
+    (
+        "Utsira",
+        b"-996 4 1000 1000\xff\xff34000 437\0\0\0\0\0\0\0\0000\n4 5 \0\x00400\0\0\x81\x8d\n",
+        "header is broken",
+    ),
+]
+
+
+@pytest.mark.parametrize(("name", "content", "cause"), FOUND, ids=range(len(FOUND)))
+def test_what_it_found_is_answered_with_a_cause(tmp_path, name, content, cause):
+    report = fuzz_import.dry_run({name: content if isinstance(content, bytes) else content.encode()}, tmp_path)
+    assert cause in report.summary()
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_every_seed_is_read_and_so_reaches_its_parser(tmp_path, target):
+    for seed in fuzz_import.seeds_of(target):
+        report = fuzz_import.dry_run(seed, tmp_path)
+        assert report.changed and not any(file.refusal for file in report.files), list(seed)
+
+
+def slip():
+    return [][0]
+
+
+def hang():
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(("fault", "saved"), [(slip, "IndexError"), (hang, "hang")])
+def test_it_notices_a_fault_in_a_reader(tmp_path, monkeypatch, fault, saved):
+    seeds = [seed["picks.dat"] for seed in fuzz_import.seeds_of("openworks")]
+    monkeypatch.setattr(openworks_picks, "recognise", lambda source: 3 if source.start in seeds else fault())
+    options = argparse.Namespace(real=None, seconds=0.2, limit=0.5, seed=0, out=tmp_path / "out")
+    fuzz_import.fuzz("openworks", options, tmp_path)
+    assert [path for path in options.out.iterdir() if saved in path.name]
