@@ -57,6 +57,13 @@ def test_the_safety_factor_is_one_at_the_collapse_pressure(wall, mogi):
     assert wall.breakout_width(collapse + 0.01) == 0 < wall.breakout_width(collapse - 0.1)
 
 
+@given(walls(vertical=True), st.floats(20, 110))
+def test_a_vertical_wall_is_the_limit_of_an_inclined_one(wall, mud):
+    tilted = replace(wall, inclination=1e-7)
+    assert wall.safety_factor(mud) == pytest.approx(tilted.safety_factor(mud), rel=1e-4)
+    assert wall.fails_in_shear(mud) == tilted.fails_in_shear(mud)
+
+
 @given(walls())
 def test_mogi_and_a_tolerated_breakout_never_need_heavier_mud(wall):
     assert replace(wall, mogi=True).collapse_pressure() <= wall.collapse_pressure() + 1e-3

@@ -90,8 +90,8 @@ def _clean_mud(records: pd.DataFrame, rock: Rock, left_out: list[Finding]) -> pd
     """One weight for each depth, without pills and typing errors. Mud that was held over some hole always stays."""
     md, weight = records.md_m.to_numpy(), records.mud_weight_sg.to_numpy()
     stop = np.cumsum(np.diff(md, prepend=-np.inf) > 0.5) - 1
-    stops = records.groupby(stop).agg({"md_m": "median", "mud_weight_sg": "median", "row": "first"})
-    depth, held = stops.md_m.to_numpy(), stops.mud_weight_sg.to_numpy()
+    depth, held = pd.DataFrame(np.column_stack([md, weight])).groupby(stop).median().to_numpy().T
+    first = np.flatnonzero(np.diff(stop, prepend=-1))
     overburden = rock.rows.sg(rock.overburden)[rock.rows.index(depth)]
     keep = np.array([not _is_lone(depth, held, each, overburden[each]) for each in range(len(depth))], bool)
     for each in np.flatnonzero(~keep[stop] | (np.abs(weight - held[stop]) > _PILL)):
@@ -99,7 +99,7 @@ def _clean_mud(records: pd.DataFrame, rock: Rock, left_out: list[Finding]) -> pd
             f"{weight[each]:.2f} sg at {md[each]:,.0f} m was not held, so it is taken as a pill or a typing error."
         )
         left_out.append(Finding("dropped", "mud.csv", int(records.row.iloc[each]), rock.rows.well.name, message))
-    return stops[keep]
+    return pd.DataFrame({"md_m": depth[keep], "mud_weight_sg": held[keep], "row": records.row.to_numpy()[first[keep]]})
 
 
 def _is_lone(depth: Array, weight: Array, index: int, overburden: float) -> bool:

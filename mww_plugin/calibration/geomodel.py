@@ -105,9 +105,10 @@ class Geomodel:
             angles=self.angles,
         )
 
-    def collapse(self, *, strength: Array | float = 1.0, tolerate_breakout: bool = True) -> Array:
+    def collapse(self, *, strength: Array | None = None, tolerate_breakout: bool = True) -> Array:
         """`strength` scales the wall's own."""
-        wall, setting = replace(self.wall, ucs=self.wall.ucs * strength), self.rock.rows.setting
+        wall = self.wall if strength is None else replace(self.wall, ucs=self.wall.ucs * strength)
+        setting = self.rock.rows.setting
         terms = (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.ucs, wall.friction))
         by_paper = np.maximum(hoop_collapse_pressure(*terms, eta=self._take(setting("hoop_factor"))), 0.0)
         at_wall = wall.collapse_pressure(self._take(setting("breakout_width_deg")) * tolerate_breakout)

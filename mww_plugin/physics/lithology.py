@@ -31,7 +31,11 @@ def gamma_lines(gamma: Array) -> tuple[float, Array]:
     low, high = np.nanpercentile(gamma, (5, 95))
     centres = np.arange(0, len(gamma) + 100, 100)
     windows = (gamma[max(centre - 300, 0) : centre + 300] for centre in centres)
-    local = [np.nanpercentile(window, 90) if np.isfinite(window).sum() >= 30 else high for window in windows]
+    ranked = (np.sort(window[np.isfinite(window)]) for window in windows)
+    # The 90th percentile, without the overhead that is most of np.percentile's time on so few values.
+    local = [
+        np.interp(0.9 * (len(each) - 1), np.arange(len(each)), each) if len(each) >= 30 else high for each in ranked
+    ]
     return min(low, 0.3 * high), np.clip(np.interp(np.arange(len(gamma)), centres, local), 0.65 * high, high)
 
 

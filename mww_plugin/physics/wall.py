@@ -19,7 +19,7 @@ _TRIAL_AZIMUTHS = np.arange(0.0, 91.0, 15.0)  # the stress field is symmetric, s
 
 
 class _Ring(NamedTuple):
-    """Some rows of a wall, with one column for each wall angle. Stresses are effective."""
+    """Some rows of a wall, as angles by rows, which keeps NumPy's inner loops long. Stresses are effective."""
 
     hoop: Array  # when the mud just balances the pore pressure
     axial: Array
@@ -44,10 +44,10 @@ class _Ring(NamedTuple):
 
     def mohr_coulomb_support(self) -> Array:
         """The radial stress at which each angle just holds: the larger root of a quadratic."""
-        by_hoop = (self.hoop - self.ucs) / (1 + self.slope)
-        by_axial = (self.axial - self.ucs) / self.slope
-        spread = np.sqrt((by_hoop - by_axial) ** 2 + 4 * self.shear_squared / (self.slope * (1 + self.slope)))
-        return np.maximum((by_hoop + by_axial + spread) / 2, -self.ucs / (self.slope - 1))
+        by_hoop = (self.hoop - self.ucs) * (0.5 / (1 + self.slope))
+        by_axial = (self.axial - self.ucs) * (0.5 / self.slope)
+        spread = np.sqrt((by_hoop - by_axial) ** 2 + self.shear_squared * (1 / (self.slope * (1 + self.slope))))
+        return np.maximum(by_hoop + by_axial + spread, -self.ucs / (self.slope - 1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,19 +104,21 @@ class Wall:
         """The mud pressure at which the wall cracks in tension; 0 if it does so at any mud weight."""
 
         def solve(ring: _Ring, rows: slice | Array) -> Array:
-            axial_reserve = np.maximum(ring.axial + ring.tensile, 1e-12)
-            radial = (ring.hoop + ring.tensile - ring.shear_squared / axial_reserve).min(axis=1)
-            return np.where((ring.axial + ring.tensile < -1e-9).any(axis=1), -np.inf, radial)
+            axial_reserve = ring.axial + ring.tensile
+            radial = (ring.hoop - ring.shear_squared / np.maximum(axial_reserve, 1e-12)).min(axis=0) + ring.tensile
+            return np.where(axial_reserve.min(axis=0) < -1e-9, -np.inf, radial)
 
         return np.maximum(self._each_chunk(solve, linear=True) + self._rows(self.pore), 0.0)
 
     def safety_factor(self, mud: Array | float) -> Array:
         """The least shear strength over shear load around the wall, in breakout mode."""
-        return self._in_breakout(mud, lambda strength, load: (strength / np.maximum(load, 1e-9)).min(axis=1))
+        return self._in_breakout(
+            mud, lambda strength, load: (strength / np.maximum(load, 1e-9)).min(axis=0), linear=not np.any(self.mogi)
+        )
 
     def breakout_width(self, mud: Array | float) -> Array:
         """The failed arc on one side of the hole; 180 means all round."""
-        return self._in_breakout(mud, lambda strength, load: 180 * np.heaviside(load - strength, 0).mean(axis=1))
+        return self._in_breakout(mud, lambda strength, load: 180 * np.heaviside(load - strength, 0).mean(axis=0))
 
     def fails_in_shear(self, mud: Array | float) -> Array:
         """Whether any mode of shear fails, those brought on by heavy mud too."""
@@ -148,9 +150,9 @@ class Wall:
         sxx, syy, szz, sxy, sxz, syz = self.hole_stresses()
         # Counting angles from the largest hoop stress puts both of its extremes exactly on the grid.
         start = np.arctan2(-2 * sxy, syy - sxx) / 2
-        return np.column_stack(
+        return np.array(
             np.broadcast_arrays(
-                sxx + syy - 2 * self.pore,
+                np.atleast_1d(sxx + syy - 2 * self.pore),
                 2 * np.hypot(sxx - syy, 2 * sxy),
                 szz - self.pore,
                 self.poisson,
@@ -163,55 +165,62 @@ class Wall:
         )
 
     @property
+    def _count(self) -> int:
+        return int(self._terms.shape[1])
+
+    @property
     def _mogi(self) -> Array:
         return self._rows(self.mogi)
 
     def _rows(self, values: Array | float) -> Array:
-        return np.broadcast_to(values, len(self._terms))
+        return np.broadcast_to(values, self._count)
 
     def _each_chunk(
         self, solve: Callable[[_Ring, slice | Array], Array], rows: Array | None = None, *, linear: bool = False
     ) -> Array:
-        """`linear` says that, without shear, `solve` takes the worst of terms that are linear in the hoop stress.
+        """`linear` says that, without shear, `solve` takes the worst of terms that are monotonic in hoop stress.
 
         A vertical wall has no shear, so then only the two angles of the extreme hoop stresses can matter.
         """
         angles = 2 if linear and not np.any(self.inclination) else self.angles
-        angle = np.arange(angles) * np.pi / angles
+        angle = np.arange(angles)[:, None] * np.pi / angles
         double_cosine, cosine, sine = np.cos(2 * angle), np.cos(angle), np.sin(angle)
-        result = np.empty(len(self._terms if rows is None else rows))
+        result = np.empty(self._count if rows is None else len(rows))
         step = max(_CELLS_PER_CHUNK // angles, 1)
         for start in range(0, len(result), step):
             part = slice(start, start + step)
             chunk = part if rows is None else rows[part]
-            hoop, swing, axial, poisson, shear_cosine, shear_sine, *rock = self._terms[chunk].T[:, :, None]
+            hoop, swing, axial, poisson, shear_cosine, shear_sine, *rock = self._terms[:, chunk]
             wave = swing * double_cosine
             shear = shear_cosine * cosine + shear_sine * sine
             result[part] = solve(_Ring(hoop + wave, axial + poisson * wave, shear * shear, *rock), chunk)
         return result
 
-    def _in_breakout(self, mud: Array | float, reduce: Callable[[Array, Array], Array]) -> Array:
+    def _in_breakout(
+        self, mud: Array | float, reduce: Callable[[Array, Array], Array], *, linear: bool = False
+    ) -> Array:
         radial, mogi = self._rows(mud) - self._rows(self.pore), self._mogi
         return self._each_chunk(
-            lambda ring, rows: reduce(*ring.strength_and_load(radial[rows, None], mogi=mogi[rows, None], breakout=True))
+            lambda ring, rows: reduce(*ring.strength_and_load(radial[rows], mogi=mogi[rows], breakout=True)),
+            linear=linear,
         )
 
     def _overload(self, radial: Array, rows: Array, *, breakout: bool, tolerated: Array | int = 0) -> Array:
         """Load less strength in these rows, at the worst angle that is not tolerated."""
-        by_row, mogi, skipped = np.zeros(len(self._terms)), self._mogi, self._rows(tolerated)
+        by_row, mogi, skipped = np.zeros(self._count), self._mogi, self._rows(tolerated)
         by_row[rows] = radial
 
         def solve(ring: _Ring, chunk: slice | Array) -> Array:
-            strength, load = ring.strength_and_load(by_row[chunk, None], mogi=mogi[chunk, None], breakout=breakout)
+            strength, load = ring.strength_and_load(by_row[chunk], mogi=mogi[chunk], breakout=breakout)
             return _nth_largest(load - strength, skipped[chunk])
 
-        return self._each_chunk(solve, rows)
+        return self._each_chunk(solve, rows, linear=not (np.any(self.mogi) or np.any(tolerated)))
 
 
 def _nth_largest(values: Array, skipped: Array) -> Array:
     if not skipped.any():
-        return values.max(axis=1)
-    return np.sort(values, axis=1)[np.arange(len(values)), -1 - skipped]
+        return values.max(axis=0)
+    return np.sort(values, axis=0)[-1 - skipped, np.arange(len(skipped))]
 
 
 def _boundary(overload: Callable[[Array, Array], Array], *, safe: Array, unsafe: Array, chosen: Array) -> Array:

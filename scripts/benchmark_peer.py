@@ -1,0 +1,95 @@
+"""Time the post-drill analysis of one well beside Stresslog, on the same log at the same sampling.
+
+    python -m venv peer && peer/bin/pip install stresslog==1.7.8 "pandas<3" "numpy<2.4" "setuptools<81"
+    python scripts/benchmark_peer.py peer/bin/python BLOCK WELL [--step METRES]
+
+Stresslog is under the AGPL, so it runs only here, in an environment of its own. Both sides start from logs in memory,
+and write nothing. Stresslog is given its coefficients, so ours is timed both with the block's calibration given, and
+with one fitted to the well's own records. Our rows are a metre apart, so only the default step is like for like.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+import timeit
+from dataclasses import replace
+from pathlib import Path
+
+import lasio
+import numpy as np
+
+import mww_plugin
+from mww_plugin.block.curves import CURVES
+from mww_plugin.block.rows import Rows
+from mww_plugin.block.well import Well
+from mww_plugin.calibration.evidence import gather_evidence
+from mww_plugin.calibration.post_drill import post_drill
+from mww_plugin.formats.las import read_las
+from mww_plugin.workflows.outlook import outlook_after_drilling
+from mww_plugin.workflows.profile import build_profile
+
+PEER = """
+import sys, time, stresslog, welly
+path, kb, water = sys.argv[1], *map(float, sys.argv[2:])
+well = stresslog.getwelldev(wella=welly.Well.from_las(path, index="m"))
+start = time.process_time()
+table = stresslog.compute_geomech(well, attrib=[kb, -water, 0, 0, 0, 0, 0, 0], writeFile=False, writeConfig=False)[0]
+print("\\n", time.process_time() - start, len(table))
+"""
+
+
+def write_log(well: Well, step: float, path: Path) -> int:
+    curves = well.conditioned.curves
+    las, md = lasio.LASFile(), np.arange(np.ceil(curves.index[0]), curves.index[-1], step)
+    las.append_curve("DEPT", md, unit="m")
+    for name in curves:
+        las.append_curve(CURVES[name].mnemonic, np.interp(md, curves.index, curves[name]), unit=CURVES[name].unit)
+    las.write(str(path), version=2.0)
+    return len(md)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("peer", help="a Python that has Stresslog")
+    parser.add_argument("block", type=Path)
+    parser.add_argument("well")
+    parser.add_argument("--step", type=float, default=1.0)
+    options = parser.parse_args()
+    os.environ["MWW_CACHE_MB"] = "0"
+    block = mww_plugin.open_block(options.block)
+    well = block[options.well]
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "well.las")
+        samples = write_log(well, options.step, path)
+        run = read_las(path.read_bytes(), path.name)
+        command = [options.peer, "-c", PEER, str(path), str(well.datum.kb), str(well.datum.water_depth or 0)]
+        environment = os.environ | {"HOME": scratch, "MPLBACKEND": "agg"}
+        said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+    theirs, their_rows = map(float, said.split()[-2:])
+    fitted = mww_plugin.analyse(block, well.name).fitted
+
+    def unread() -> Well:
+        return replace(well, log_sources=(lambda: run,))
+
+    def given() -> int:
+        own = post_drill(gather_evidence(Rows(unread(), block.settings)), fitted.logs, fitted.support, fitted.depleted)
+        return len(build_profile(outlook_after_drilling(own, fitted), fitted))
+
+    def whole() -> int:
+        return len(mww_plugin.analyse(replace(block, wells=(unread(),), memo={}), well.name).profile)
+
+    print(f"{well.name}: {samples:,} samples, {options.step:g} m apart. Seconds of CPU.")
+    print(f"{'Stresslog':<52}{theirs:7.3f} s, {their_rows:,.0f} rows")
+    for name, job in (
+        ("From raw logs to the window and its ranges", given),
+        ("analyse(), which also calibrates and runs the CNN", whole),
+    ):
+        ours = statistics.median(timeit.repeat(job, timer=time.process_time, number=1, repeat=9))
+        print(f"{name:<52}{ours:7.3f} s, {job():,} rows: {theirs / ours:.0f} times faster")
+
+
+if __name__ == "__main__":
+    main()
