@@ -21,6 +21,7 @@ from toy_block import FOOT, Toy
 
 import mww_plugin as mww
 from mww_plugin.formats.grid_north import convergence
+from mww_plugin.formats.las import read_las
 
 PLATFORM = {
     "partition": "opendes",
@@ -223,7 +224,12 @@ def test_an_export_imports_back_as_the_same_well(saved, exported, format, tmp_pa
     assert {(top.name, top.level): top.md for top in back.picks} == pytest.approx(
         {(top.name, top.level): top.md for top in well.picks}, abs=0.002
     )
-    assert not {"sonic", "gamma", "density"} & set(back.conditioned.curves)
+    assert not back.log_sources
+
+
+def test_a_window_among_a_blocks_logs_is_no_evidence(saved):
+    with pytest.raises(mww.InputError, match="no evidence"):
+        read_las((saved[1] / "profile.las").read_bytes(), "profile.las")
 
 
 def test_a_result_exports_as_its_folder_does(saved, exported, tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from log_files import CURVES, DEPTHS, VALUES, dlis, las, logical_file
 
-from mww_plugin import InputError
+from mww_plugin import InputError, import_files
 from mww_plugin.block.logs import condition_logs
 from mww_plugin.formats.las import read_las
 from mww_plugin.formats.sources import choose_reader
@@ -75,7 +75,8 @@ def test_tops_and_a_survey_with_no_logs(found):
     items = found(
         "~Version\nVERS. 3.0 :\nDLM. COMMA :\n~Well\nWELL. A-1 :\nUWI. 0042 :\n"
         '~Tops_Definition\nTOPN. :\nTOPT.ft :\nTOPB.ft :\n~Tops_Data | Tops_Definition\n"Sand, upper",1000,0\nSalt,,\n'
-        "~Inclinometry_Definition\nMD.m :\nAZIM.deg :\nDEVI.deg :\n~Inclinometry_Data\n0,,0\n500,350,12\n"
+        "~Inclinometry_Definition\nMD.m :\nAZIM.deg :\nDEVI.deg :\n"
+        "~Inclinometry | Inclinometry_Definition\n0,,0\n500,350,12\n"
     )
     assert only(Alias, items) == [Alias("A-1", "0042")] and only(Pick, items) == [Pick("A-1", "Sand, upper", 304.8)]
     assert [each.what for each in only(Skipped, items)] == ["top Salt"]
@@ -136,6 +137,17 @@ def test_every_number_of_the_public_las_files(real_data):
         assert np.array_equal(ours, np.where(np.isin(theirs, (-999.25, -99999)), np.nan, theirs)[:, 1:], equal_nan=True)
         in_feet = path.name.startswith(("Wellington", "38334774", "1001178549", "autodepth"))
         assert run.md == pytest.approx(theirs[:, 0] * (FOOT if in_feet else 1)), path.name
+
+
+def test_the_import_puts_each_public_las_file_into_a_block_unchanged(real_data, tmp_path):
+    for number, path in enumerate((real_data / "data/formats/las").rglob("*.[lL][aA][sS]")):
+        block = tmp_path / str(number)
+        if path.name == "sample_rev.las":  # its sonic of 128 us/m is faster than any rock
+            with pytest.raises(InputError, match=r"DT reads about 128\.4, which cannot be US/M"):
+                import_files(path, block)
+        else:
+            import_files(path, block)
+            assert [each.read_bytes() for each in block.glob("logs/*")] == [path.read_bytes()], path.name
 
 
 def test_the_public_files_headers_tops_and_surveys(real_data):

@@ -240,6 +240,21 @@ def test_a_column_from_another_datum_is_not_taken(heading, stem):
     assert not Table("wells.csv", f"well,x,{heading}\nA,1,2\n".encode()).quantity(stem, "length")
 
 
+def test_names_in_utf_8_are_never_taken_for_another_encoding():
+    text = (
+        "well,md_m,mud_weight_sg\n15/9-13,615,1.08\n15/9-13,1215,1.125\n供澈碘逞供澈碘逞,1810,1.14\n15/9-15,2810,1.4\n"
+    )
+    assert [row.text("well") for row in Table("mud.csv", text.encode())][2] == "供澈碘逞供澈碘逞"
+
+
+def test_a_well_named_only_on_its_first_row_is_not_taken_as_vertical(small, opened):
+    text = "well,md_m,inclination_deg,azimuth_deg\nW0,0,0,0\n,1000,30,0\nW1,0,0,0\n,,,From the final report\n"
+    block = rewritten(opened(small), "surveys.csv", text)
+    with pytest.raises(mww.InputError, match=r"surveys\.csv, row 3, well W0: the row names no well"):
+        block["W0"]
+    assert block["W1"] and "it is empty" in str(rewritten(block, "surveys.csv", "").findings[0])
+
+
 def test_a_spaced_row_that_is_short_has_no_numbers():
     table = Table("t.txt", b"well md_m tvd_m\nA 5\n", spaces=True)
     with pytest.raises(mww.InputError, match="fewer cells"):
@@ -278,6 +293,11 @@ def test_a_workbook_past_a_limit_or_damaged_is_refused(tmp_path, change, cause):
     path = write_workbook(tmp_path / "t.xlsx", Sheet=[["well", "md_m"], ["A", 1]])
     with pytest.raises(mww.InputError, match=cause):
         Table(path.name, repacked(path, change))
+
+
+def test_a_table_past_the_limit_is_refused(small, opened):
+    with pytest.raises(mww.InputError, match=r"mud\.csv is over the limit of 2,000,000 lines"):
+        rewritten(opened(small), "mud.csv", "well,md_m,mud_weight_sg\n" + "W0,900,1.2\n" * 2_000_000)
 
 
 def test_which_file_and_sheet_hold_a_table(small, opened):

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from mww_plugin.block.block import Block, Fault
-from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.findings import Finding, FindingError, Severity
 from mww_plugin.block.names import well_key
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.top_order import tops_out_of_order
@@ -67,7 +67,7 @@ class _Reader:
                 self.findings.append(Finding("dropped", wells.name, row.number, "", "the row names no well."))
         self.names = _known_names(self.well_rows)
         tables = {name: self._table(name) for name in ("surveys", "tops", "velocities", *RECORD_READERS)}
-        self.rows = {name: self._by_well(table) for name, table in tables.items()}
+        self.rows = {name: self._by_well(name, table) for name, table in tables.items()}
         self.surveys, self.tops = Surveys(tables["surveys"]), Tops(tables["tops"])
         self.records = [Records(name, tables[name]) for name in RECORD_READERS]
         self.logs, findings = logs_by_well(files.get("logs"), self.names)
@@ -85,7 +85,7 @@ class _Reader:
                 # The fault may lie in a parent's survey.
                 self.findings.append(replace(error.finding, well=rows[0].text("well")))
         disorder = list(tops_out_of_order({well.name: well.picks for well in wells}, self.tops.name))
-        broken = {finding.well for finding in disorder if finding.severity == "error"}
+        broken = {finding.well for finding in (*self.findings, *disorder) if finding.severity == "error"}
         return Block(
             wells=tuple(well for well in wells if well.name not in broken),
             crs=crs,
@@ -168,15 +168,26 @@ class _Reader:
             self.findings.append(Finding("dropped", other.name, None, "", message))
         content = read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
         table = block_table(path, content)
+        if not table.headings and name != "wells":
+            self.findings.append(
+                Finding("suspect", path.name, None, "", "it is empty, as after an export that failed.")
+            )
         if row := unfinished_row(table, content):
             self.unfinished[name] = row
         return table
 
-    def _by_well(self, table: Table) -> dict[str, list[Row]]:
-        rows = defaultdict(list)
+    def _by_well(self, name: str, table: Table) -> dict[str, list[Row]]:
+        rows, above = defaultdict(list), ""
         for row in table:
             key = well_key(row.text("well"))
-            rows[well_key(self.names[key]) if key in self.names else key].append(row)
+            if key or not above or sum(map(bool, row.cells)) < 2:
+                above = self.names.get(key, "") if key else above
+                rows[well_key(self.names[key]) if key in self.names else key].append(row)
+            else:
+                # As under a merged cell. With its first station or top alone, the well would be quite another.
+                message = "the row names no well. If it is this well's, like the row above, name it on every row."
+                severity: Severity = "error" if name in ("surveys", "tops") else "dropped"
+                self.findings.append(Finding(severity, table.name, row.number, above, message))
         for key in sorted(rows.keys() - self.well_rows.keys()):
             first, count = rows[key][0], len(rows[key])
             message = f"no such well is in wells.csv, so {count} row{'s are' if count > 1 else ' is'} not used."

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.table import Table, read_bytes
+from mww_plugin.formats.workbook import is_workbook
 
 READ_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt", ".csv.xlsx", ".csv.txt")
+_MOST_LINES = 2_000_000
 _UNREAD_SUFFIXES = (".xls", ".ods", ".csv.xls", ".csv.ods")
 
 
@@ -32,4 +34,6 @@ def read_hashed(path: Path, folder: Path, limit: int, hashes: dict[str, str]) ->
 
 def block_table(path: Path, content: bytes) -> Table:
     """The table in a file that `table_file` found."""
+    if content.count(b"\n") > _MOST_LINES and not is_workbook(content):
+        raise InputError(f"{path.name} is over the limit of {_MOST_LINES:,} lines. Thin it, or split the block.")
     return Table(path.name, content, spaces=path.suffix.lower() == ".txt")

@@ -19,6 +19,7 @@ from mww_plugin.physics.arrays import Array
 
 LARGEST_LAS = 500_000_000
 NO_LOGS = "it is not a whole LAS file: there is no ~A section. Export it again, or remove it."
+NO_EVIDENCE = "it is a window that we exported. Its curves are results, and no evidence."
 _HEADER_BYTES = 65_536
 _VERTICAL = re.compile(r"(SS)?TVD|Z$|ELEV")
 _TIME = re.compile(r"E?TIM|TWT|OWT|DATE")
@@ -58,6 +59,8 @@ def stated_depth_factor(unit: str) -> float:
 
 def read_run(data: DataSection, source: str, depth_factor: Callable[[str], float] = stated_depth_factor) -> LogRun:
     """`depth_factor` is given the unit that the file states, or the two if they disagree."""
+    if LogHeader(data.header).is_our_result:
+        raise InputError(f"{NO_EVIDENCE} Remove it.")
     if not data.columns:
         raise InputError("it lists no curves. Export it again, or remove it.")
     names = numbered([each.name or "UNNAMED" for each in data.columns])

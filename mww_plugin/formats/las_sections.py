@@ -121,6 +121,8 @@ def _has_data(sections: list[Section]) -> bool:
 
 
 def _meaning(title: str) -> tuple[str, str, str, str]:
+    # The standard's first edition has "~Tops | Tops_Definition".
+    title = re.sub(r"^([a-z]+)(?=(\[\d+\])?\s*\|\s*\1_definition)", r"\1_data", title)
     if found := _LAS3_TITLE.match(title):
         subject, role, number, link = found.groups("")
         if subject not in ("well", "version"):

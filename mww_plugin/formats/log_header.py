@@ -9,6 +9,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.las_data import parse_number
 from mww_plugin.formats.las_sections import Item
+from mww_plugin.formats.result_tables import PRODUCT
 
 _NO_NAME = re.compile(r"|-9{3,}(\.\d*)?|unknown|none|null|n/?a|well|-+", re.IGNORECASE)
 _LEVELS: dict[Level, str] = {
@@ -48,6 +49,10 @@ class LogHeader:
         lease = self.text("LEAS", "LEASE") if re.fullmatch(r"#? ?\d{1,2}[ -]?[A-Za-z]?", well) else ""
         bore = bore or (lease and f"{lease} {well}")
         return list(dict.fromkeys(filter(None, (bore, well, self.text("UWI", "UWID"), self.text("API", "APIN")))))
+
+    @property
+    def is_our_result(self) -> bool:
+        return self.text("SRVC").startswith(PRODUCT)
 
     @property
     def zero(self) -> DepthZero:

@@ -114,7 +114,7 @@ def write_las(profile: pd.DataFrame, well: Well, crs: str, units: UnitSystem, pa
     )
     with path.open("w", encoding="utf-8") as file:
         # lasio formats one value at a time, which takes longer than the whole prediction.
-        file.write(header.getvalue().rpartition("~A")[0] + "~ASCII\n")
+        file.write(header.getvalue().rpartition("~A")[0].replace("\n~Params ---", "\n~Parameter ") + "~ASCII\n")
         np.savetxt(file, curves.fillna(_NULL).to_numpy(), fmt="%.4f")
 
 

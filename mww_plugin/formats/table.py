@@ -59,7 +59,8 @@ class Table(SplitTable):
     """Its rows, whose numbers are read in the unit that their column states. `SplitTable` says how to open one."""
 
     def __iter__(self) -> Iterator["Row"]:
-        return (Row(self, number, cells) for number, cells in self._lines)
+        places = {heading: place for place, heading in enumerate(self.headings)}
+        return (Row(self, number, cells, places) for number, cells in self._lines)
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -130,14 +131,16 @@ class Table(SplitTable):
 
 
 class Row:
-    def __init__(self, table: Table, number: int, cells: list[str]) -> None:
-        self.table, self.number, self.cells = table, number, cells
-        self._cells = dict(zip(table.headings, cells, strict=False))
+    __slots__ = ("_overflows", "_places", "cells", "number", "table")
+
+    def __init__(self, table: Table, number: int, cells: list[str], places: dict[str, int]) -> None:
+        self.table, self.number, self.cells, self._places = table, number, cells, places
         self._overflows = not table.sheet and any(cells[len(table.headings) :])
 
     def text(self, heading: str) -> str:
         """Without the apostrophe that keeps a name such as =1+1 text in a spreadsheet."""
-        cell = self._cells.get(heading, "")
+        place = self._places.get(heading, len(self.cells))
+        cell = self.cells[place] if place < len(self.cells) else ""
         if isinstance(cell, Uncalculated):
             raise InputError(
                 f"cell {cell} of {self.table.name} is a formula with no saved result."

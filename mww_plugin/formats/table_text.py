@@ -11,8 +11,9 @@ _LONGEST_LINE = 100_000
 
 
 def decode(content: bytes, *also: str) -> str:
-    encodings = ["utf_8", "utf_16", "cp1252", *also]
-    return str(charset_normalizer.from_bytes(content, threshold=1, cp_isolation=encodings).best() or "")
+    found = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252", *also])
+    # Valid UTF-8 is no accident, though a few names may look more like language in another encoding.
+    return str(min(found, key=lambda each: "utf_8" not in each.could_be_from_charset, default=""))
 
 
 def split_words(line: str) -> list[str]:
@@ -44,7 +45,7 @@ def records(lines: list[str]) -> Iterator[tuple[int, str]]:
     index = 0
     while index < len(lines):
         end = index + 1
-        if lines[index].count('"') % 2 and re.search(r'[,;\t|]"[^"]*$', lines[index]):
+        if lines[index].count('"') % 2 and re.search(r'(^|[,;\t|])"[^"]*$', lines[index]):
             ahead = range(end, min(end + 10, len(lines)))
             closing = next((each for each in ahead if '"' in lines[each]), None)
             if closing is not None and re.match(r'[^"]*[^",;\t|]"([,;\t|]|$)', lines[closing]):

@@ -11,7 +11,7 @@ import numpy as np
 from mww_plugin.block.log_run import DepthZero, LogRun
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.las import numbered
+from mww_plugin.formats.las import NO_EVIDENCE, numbered
 from mww_plugin.formats.resqml.local_crs import length
 from mww_plugin.formats.resqml.package import Node, Package
 from mww_plugin.formats.resqml.parts import feature_name, whole
@@ -116,7 +116,7 @@ def _picks(frame: Node, names: dict[str, str]) -> Iterator[Item]:
 
 def _log(frame: Node, properties: list[Node], names: dict[str, str], source: Source) -> Iterator[Item]:
     if _is_ours(frame):
-        raise InputError("it is a window that we exported. Its curves are results, and no evidence.")
+        raise InputError(NO_EVIDENCE)
     if not properties:
         raise InputError("it has no continuous curves.")
     well, md = _depths(frame, names)

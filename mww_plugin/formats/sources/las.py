@@ -8,7 +8,7 @@ import numpy as np
 from mww_plugin.block.tops import LEVELS
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.las import LARGEST_LAS, NO_LOGS, read_run
+from mww_plugin.formats.las import LARGEST_LAS, NO_EVIDENCE, NO_LOGS, read_run
 from mww_plugin.formats.las_data import parse_number, read_cells
 from mww_plugin.formats.las_sections import DataSection, data_sections, split_sections
 from mww_plugin.formats.log_header import LogHeader
@@ -39,6 +39,9 @@ def read(source: Source) -> Iterator[Item]:
         yield from header_items(source, header)
     for data in logs:
         header, well = LogHeader(data.header), well_of(source, LogHeader(data.header))
+        if header.is_our_result:
+            yield Skipped("its log", NO_EVIDENCE)
+            continue
         run = read_run(data, source.path.name, source.depth_factor)
         as_it_is = len(logs) == 1 and [well] == header.names[:1] and not source.fact("depth-unit")
         yield from run_items(source, well, run, source.path if as_it_is else None)

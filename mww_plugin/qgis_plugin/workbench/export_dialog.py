@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from qgis.core import QgsProject, QgsSettings
@@ -38,15 +39,17 @@ class ExportDialog(QDialog):
         self.run, self.out, self.problem = QLineEdit(), QLineEdit(), widgets.label()
         self.run.setPlaceholderText("A folder with profile.csv")
         self.run.textChanged.connect(lambda _: self._update())
-        self.out.setMinimumWidth(380)
+        self.out.setMinimumWidth(460)
         self._browse_run = widgets.button("Browse…", "Choose a saved run", self._choose_run)
         self.platform, self.options = QGroupBox("Your OSDU platform"), {name: QLineEdit() for name in OSDU_OPTIONS}
         fields = QFormLayout(self.platform)
         for name, (title, example, meaning) in OSDU_OPTIONS.items():
-            self.options[name].setPlaceholderText(example)
+            self.options[name].setPlaceholderText(f"such as {example}")
             self.options[name].setToolTip(meaning)
             fields.addRow(title, self.options[name])
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        if ok := self.buttons.button(QDialogButtonBox.StandardButton.Ok):
+            ok.setText("Export")
         self.buttons.accepted.connect(self._export)
         self.buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
@@ -126,6 +129,10 @@ class ExportDialog(QDialog):
         self.accept()
 
     def _refused(self, message: str) -> None:
+        if self.format.currentData() == "osdu":
+            message = re.sub(r" \(such as [^)]*\)", "", message)  # the fields show the examples
+            for name, (title, _, _) in OSDU_OPTIONS.items():
+                message = message.replace("--" + name.replace("_", "-"), title)
         self._tell(message)
         if not self.isVisible():
             self._session.failed.emit(message)
@@ -135,3 +142,5 @@ class ExportDialog(QDialog):
         self.problem.setVisible(bool(text))
         if ok := self.buttons.button(QDialogButtonBox.StandardButton.Ok):
             ok.setEnabled(not busy)
+            if text and not busy:
+                ok.setFocus()  # it went to Cancel, which Enter would then press
