@@ -1,6 +1,7 @@
 """Batches: their outcomes, their folders, and what survives a kill."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -43,12 +44,18 @@ def has_ended(process):
 def test_a_killed_batch_resumes_with_predicts_numbers_and_leaves_nothing_behind(toy_folder, toy, tmp_path):
     out = tmp_path / "out"
     command = [MWW, "batch", toy_folder, "--out", out, "--targets", "W0,nope,w1,W2", "--jobs", "2", "--units", "field"]
-    with subprocess.Popen(command) as first:
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(temporary)}) as first:
         wait_until((out / "W0/run.json").exists)
-        children = psutil.Process(first.pid).children()
+        children, shared = psutil.Process(first.pid).children(), list(temporary.glob("mww-*/*"))
         first.kill()
-    assert children and list(out.glob(".mww-*"))
+    assert children and shared and list(out.glob(".mww-*"))
     wait_until(lambda: all(map(has_ended, children)))
+    assert not list(temporary.glob("mww-*"))
+    for hidden in out.glob(".mww-*"):
+        if not (hidden / "was locked").exists():  # killed as it made or removed the folder, which then waits a minute
+            os.utime(hidden, (0, 0))
     finished = (out / "W0/profile.csv").stat().st_mtime_ns
 
     second = subprocess.run(command, capture_output=True, text=True)
@@ -123,6 +130,21 @@ def test_spots_become_planned_wells_in_safe_folders_and_fail_alone(toy, tmp_path
     assert (tmp_path / "taken/profile.csv").read_text() == "mine"
     alone = mww.predict(toy.with_well(mww.plan_well(toy, "New", 453000, 6500500, td=2600)), "New").profile
     assert pd.read_csv(tmp_path / "x_y/profile.csv").upper_sg.tolist() == alone.upper_sg.round(4).tolist()
+
+
+def test_names_stay_text_and_seismic_reaches_each_target_unless_left_out(opened, tmp_path):
+    toy, names = Toy(peaks=(1.4, 1.5, 1.3)), {"W0": "../x", "W1": "=1+1"}
+    for md, sonic in toy.logs["W0"].groupby(toy.logs["W0"].DEPT // 50 * 50 + 25).DT.mean().iloc[:-1].items():
+        toy.add("velocities", well="W0", md_m=md, velocity_m_s=304800 / sonic * (0.8 if md > 2000 else 1))
+    toy.tables = {name: table.replace({"well": names}) for name, table in toy.tables.items()}
+    toy.logs = {"W2": toy.logs["W2"]}
+    block, out, pore = opened(toy), tmp_path / "out", {}
+    for seismic in (True, False):
+        assert mww.batch(block, out, targets=list(names.values()), seismic=seismic, jobs=1).ok
+        pore[seismic] = pd.read_csv(out / "x/profile.csv").pore_sg
+        assert pore[seismic].equals(mww.predict(block, "../x", seismic=seismic).profile.pore_sg.round(4))
+    assert (pore[True] - pore[False]).max() > 0.05 and list(tmp_path.iterdir()) == [out]
+    assert pd.read_csv(out / "summary.csv")[["well", "folder"]].values.tolist() == [["../x", "x"], ["'=1+1", "1_1"]]
 
 
 def test_plans_are_those_of_plan_alone(toy, tmp_path):

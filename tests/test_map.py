@@ -8,11 +8,13 @@ import pandas as pd
 import pytest
 import shapely
 import tifffile
+from pyproj import Transformer
 from test_results import run
 from toy_block import Toy
 
 import mww_plugin as mww
 from mww_plugin.block.block import Fault
+from mww_plugin.block.surface import Grid, Surface
 from mww_plugin.common.progress import quiet
 from mww_plugin.workflows.map_cells import CellWork
 
@@ -50,6 +52,33 @@ def test_a_cell_is_the_prediction_of_a_well_planned_there(toy, level, settings):
             assert abs(row.tvdss_m - 1000) <= 0.5 and cell.lower_limit == "collapse"
 
 
+def test_a_cell_follows_a_seismic_surface_as_a_prognosed_well_does(toy):
+    east, north = np.meshgrid(np.arange(-5000, 14001, 250.0), np.arange(-6000, 8001, 250.0))
+    dome = 2400 - 200 * np.exp(-((east - 4500) ** 2 + (north - 2800) ** 2) / 1200**2)
+    surface = Surface.of("Reservoir", Grid(dome, (445000, 6494000), (250, 0), (0, 250)), toy.crs)
+    block = replace(toy, surfaces=(surface,))
+    plain, domed = (known(mww.map_block(each, "Reservoir", cells=5, jobs=1)) for each in (toy, block))
+    lift = plain.tvdss_m - domed.tvdss_m
+    cell = domed.loc[lift.idxmax()]
+    bare = replace(mww.plan_well(toy, "New", cell.x, cell.y, td=cell.td_md_m), picks=())
+    profile = mww.predict(block.with_well(mww.prognose(block, bare).well), "New").profile
+    row = profile[profile.formation == "Reservoir"].iloc[0]
+    assert lift.max() > 80 and row.md_m == cell.md_m
+    assert row[COLUMNS].tolist() == pytest.approx(cell[COLUMNS].tolist(), abs=1e-9)
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "+proj=utm +zone=31 +datum=WGS84 +units=us-ft"])
+def test_wells_in_degrees_or_feet_give_the_map_of_the_same_wells_in_metres(opened, crs):
+    toy = Toy(peaks=(1.4, 1.5, 1.3))
+    wells = toy.tables["wells"] = toy.tables["wells"].assign(crs="EPSG:32631")
+    metric = mww.map_block(opened(toy), "Seal", cells=3, jobs=1)
+    x, y = Transformer.from_crs("EPSG:32631", crs, always_xy=True).transform(wells.x, wells.y)
+    toy.tables["wells"] = wells.assign(x=x, y=y, crs=crs)
+    other = mww.map_block(opened(toy, feet=True), "Seal", cells=3, jobs=1)
+    assert other.grid == metric.grid
+    np.testing.assert_allclose(other.rasters["upper_sg"], metric.rasters["upper_sg"], atol=0.005)
+
+
 def test_real_cells_agree_with_planned_wells_also_of_another_td(real_data):
     block = mww.open_block(real_data / "data/blocks/tampen")
     for cell in known(mww.map_block(block, "Brent", cells=4, jobs=1)).iloc[::2].itertuples():
@@ -61,6 +90,8 @@ def test_real_cells_agree_with_planned_wells_also_of_another_td(real_data):
 
 def test_a_sealing_fault_is_a_break_and_an_open_one_is_not(opened):
     block = opened(Toy(peaks=(1.7, 1.7, 1.2, 1.2)))
+    # With the same tops in every well the fault has no throw, which would make a step of its own.
+    block = replace(block, wells=tuple(replace(well, picks=block["W0"].picks) for well in block.wells))
     trace = shapely.LineString([(452250, 6480000), (452250, 6520000)])
 
     def step(sealing):
@@ -74,7 +105,7 @@ def test_a_sealing_fault_is_a_break_and_an_open_one_is_not(opened):
 
 def test_the_files_are_georeferenced_masked_and_in_the_units_asked_for(toy_folder, toy, tmp_path):
     done = run("map", toy_folder, "--top", "Seal", "--cells", 6, "--units", "field", "--out", tmp_path, "--jobs", 2)
-    assert done.returncode == 0 and "drill floor" in done.stdout, done.stderr
+    assert done.returncode == 0 and "drill floor" in done.stdout and "before margins" in done.stdout, done.stderr
     manifest, cells = json.loads((tmp_path / "run.json").read_text()), pd.read_csv(tmp_path / "cells.csv")
     assert {path.name for path in tmp_path.iterdir()} == set(manifest["files"]) > {"map.png", *manifest["rasters"]}
     heads = shapely.multipoints([(well.path.x[0], well.path.y[0]) for well in toy.wells])

@@ -3,11 +3,13 @@
 import os
 import shutil
 import socket
+import sys
 import time
 from functools import partial
 from importlib import import_module
 
 import distributed
+import numpy as np
 import pandas as pd
 import psutil
 import pytest
@@ -15,6 +17,7 @@ from toy_block import Toy
 
 import mww_plugin as mww
 from mww_plugin.common.progress import quiet
+from mww_plugin.workflows.tasks.parcel import Parcel
 from mww_plugin.workflows.tasks.runner import LostError, all_answers, open_runner
 
 
@@ -34,6 +37,23 @@ def test_a_crashed_childs_task_is_tried_again_and_one_that_always_crashes_fails_
     always, once, *_ = sorted(int(each.name) for each in tmp_path.iterdir())
     assert [index for index, answer in answers if isinstance(answer, LostError)] == [always]
     assert dict(answers)[once] == "child"
+
+
+def test_a_parcels_arrays_stay_in_its_file_and_a_change_to_them_stays_private(tmp_path):
+    arrays = [np.arange(3, dtype=np.int8), np.arange(1e5).reshape(100, -1).T, np.zeros(0), np.array(["a"], object)]
+    parcel = Parcel.of(arrays, tmp_path)
+    parcel.open()[1][:] = 0
+    for opened, packed in zip(parcel.open(), arrays, strict=True):
+        np.testing.assert_array_equal(opened, packed, strict=True)
+        assert opened.flags.aligned
+    assert len(parcel.objects) < 2000
+
+
+def test_a_scheduler_without_dask_says_what_to_install(toy, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.delitem(sys.modules, "mww_plugin.workflows.tasks.cluster", raising=False)
+    with pytest.raises(mww.InputError, match=r"needs Dask.*\[cluster\]"):
+        mww.validate(toy, scheduler=" ")
 
 
 @pytest.fixture(scope="module")

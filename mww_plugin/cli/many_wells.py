@@ -90,6 +90,7 @@ def map_(
     scheduler: Scheduler = None,
 ) -> None:
     """Map the window at a top or a depth, as GeoTIFFs."""
+    from mww_plugin.formats.result_folder import earlier_manifest
     from mww_plugin.workflows.map_block import subsea_depth
 
     with progress_bar() as progress:
@@ -105,7 +106,8 @@ def map_(
             progress=part_of(progress, 0, 0.95),
         )
         result.save(out, units=units)
-    typer.echo(f"{result.summary(units)}\nThe maps are in {out}. Start with map.png.")
+    warnings = earlier_manifest(out)["warnings"]
+    typer.echo("\n".join([result.summary(units), *warnings, f"The maps are in {out}. Start with map.png."]))
 
 
 def validate(

@@ -20,7 +20,7 @@ from mww_plugin.formats.geopackage import fault_lines
 from mww_plugin.physics.arrays import Array
 
 # TIFF tags, and the GeoTIFF keys and values within the directory.
-_PIXEL_SCALE, _TIE_POINT, _KEY_DIRECTORY, _KEY_TEXT, _NO_DATA = 33550, 33922, 34735, 34737, 42113
+_PIXEL_SCALE, _TIE_POINT, _KEY_DIRECTORY, _KEY_TEXT, _BAND_FACTS, _NO_DATA = 33550, 33922, 34735, 34737, 42112, 42113
 _MODEL, _RASTER, _PROJECTED_CRS, _CRS_CITATION = 1024, 1025, 3072, 3073
 _PROJECTED, _PIXEL_IS_AREA, _USER_DEFINED = 1, 1, 32767
 
@@ -48,17 +48,21 @@ class MapGrid:
         return self.west, self.west + side, self.north - side, self.north
 
 
-def write_geotiff(path: Path, values: Array, grid: MapGrid, description: str) -> None:
+def write_geotiff(path: Path, values: Array, grid: MapGrid, unit: Unit, description: str) -> None:
+    """`values` are metric, and are written in `unit`."""
     import tifffile
 
+    band = f'<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">{unit.label}</Item></GDALMetadata>'
     tags = [
         (_PIXEL_SCALE, "d", 3, (grid.size, grid.size, 0.0), True),
         (_TIE_POINT, "d", 6, (0.0, 0.0, 0.0, grid.west, grid.north, 0.0), True),
+        (_BAND_FACTS, "s", 0, band, True),
         (_NO_DATA, "s", 0, "nan", True),
         *_crs_tags(grid.crs),
     ]
+    raster = unit.convert(values).astype(np.float32)
     # As bytes, since tifffile refuses text that is not ASCII.
-    tifffile.imwrite(path, values.astype(np.float32), description=description.encode(), metadata=None, extratags=tags)
+    tifffile.imwrite(path, raster, description=description.encode(), metadata=None, extratags=tags)
 
 
 def _crs_tags(name: str) -> list[Any]:

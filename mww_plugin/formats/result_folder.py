@@ -56,6 +56,7 @@ def staging_for(folder: Path) -> Iterator[Path]:
         with ExitStack() as held:
             with suppress(OSError):  # a file system with no locks, where nothing is ever taken for abandoned
                 held.enter_context(locket.lock_file(hidden / "lock"))
+            (hidden / "was locked").touch()
             (hidden / name).mkdir()
             yield hidden / name
     except OSError as error:
@@ -89,8 +90,7 @@ def _clear_abandoned(home: Path) -> None:
         if not re.fullmatch(r"\.mww-[0-9a-f]{12}", hidden.name) or hidden.is_symlink():
             continue
         with suppress(OSError, locket.LockError, InputError):
-            was_locked = (hidden / "within").exists() or (hidden / "beside").exists()
-            if was_locked or time.time() - hidden.stat().st_mtime > _SECONDS_TO_LOCK:
+            if (hidden / "was locked").exists() or time.time() - hidden.stat().st_mtime > _SECONDS_TO_LOCK:
                 with locket.lock_file(hidden / "lock", timeout=0):
                     if (hidden / "earlier").exists() and (hidden / "within" / MANIFEST).exists():
                         # Killed while it swapped a whole result for the earlier one.

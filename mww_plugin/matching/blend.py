@@ -181,6 +181,6 @@ def _with_gaps(rows: Sequence[Array]) -> tuple[Array, Array]:
 def _take(curves: Sequence[Array], rows: Array, gaps: Array) -> Array:
     taken = np.empty(rows.shape)
     for curve, own, out in zip(curves, rows, taken, strict=True):
-        np.asarray(curve, float).take(own, out=out, mode="wrap")  # only the default mode copies twice
+        np.asarray(curve, float).take(own, out=out, mode="clip")  # the default mode would copy twice
     np.copyto(taken, np.nan, where=gaps)
     return taken

@@ -26,8 +26,8 @@ def draw_map(view: View, units: UnitSystem) -> Figure:
     with styled():
         figure = Figure(figsize=(15.0, 8.4), dpi=110, facecolor="white")
         heading(figure, view["title"], *view["lines"])
-        left = figure.add_gridspec(1, 1, left=0.05, right=0.485, bottom=0.1, top=0.83)
-        right = figure.add_gridspec(2, 2, left=0.53, right=0.965, bottom=0.1, top=0.83, wspace=0.25, hspace=0.16)
+        left = figure.add_gridspec(1, 1, left=0.05, right=0.485, bottom=0.1, top=0.81)
+        right = figure.add_gridspec(2, 2, left=0.53, right=0.965, bottom=0.1, top=0.81, wspace=0.25, hspace=0.16)
         panels = [figure.add_subplot(place) for place in (left[0], right[0], right[2], right[3], right[1])]
         for number, name in enumerate(QUANTITIES):
             _raster(panels[number], name, view, units)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import mww_plugin
 from mww_plugin.common.progress import part_of
-from mww_plugin.common.units import unit_system
+from mww_plugin.common.units import parse_depth, unit_system
 
 if TYPE_CHECKING:
     from mww_plugin.worker.jobs import Answer, Context
@@ -56,7 +56,6 @@ def map_window(
     **options: Any,
 ) -> "Answer":
     """`edits` are the workbench's unsaved ones, such as drawn faults."""
-    from mww_plugin.workflows.cnn_profile import parse_depth
     from mww_plugin.workflows.drafts import edited
     from mww_plugin.workflows.map_block import subsea_depth
 

@@ -55,6 +55,8 @@ def batch(
     options = _checked_options(block, offsets, method, mud, model, cnn) | {"seismic": seismic}
     if block.folder and out.resolve() == block.folder.resolve():
         raise InputError(f"{out} is the block itself. Choose another folder for the results.")
+    if jobs is None and scheduler is None and method in LSTM_METHODS and model is None:
+        jobs = 1  # each process would load a TensorFlow of its own
     with open_runner(jobs, scheduler, most_tasks=len(listed), module=__name__) as runner:
         usable, _ = study.usable(progress=part_of(progress, 0.0, 0.1))
         work = _Work(portable(study), options, plan, units)

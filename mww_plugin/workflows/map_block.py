@@ -8,8 +8,7 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import LONGEST_WELL
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
-from mww_plugin.common.units import UnitSystem
-from mww_plugin.workflows.cnn_profile import parse_depth
+from mww_plugin.common.units import UnitSystem, parse_depth
 from mww_plugin.workflows.map_cells import FAR, CellWork, grid_around
 from mww_plugin.workflows.prognose import structure_of, top_names
 from mww_plugin.workflows.study import SettingsSource, Study
@@ -48,7 +47,7 @@ def map_block(
     if reach is not None and not _REACH_LIMITS[0] <= reach <= _REACH_LIMITS[1]:
         raise InputError("The reach must be from 100 m to 100 km. Give it as in 5000m.")
     study, structure = Study(block, settings), structure_of(block)
-    index = None if top is None else _horizon_index(block, top)
+    index = None if top is None else horizon_index(block, top)
     with open_runner(jobs, scheduler, most_tasks=cells**2 // _CELLS_PER_TASK + 1, module=__name__) as runner:
         usable, problems = study.usable(progress=part_of(progress, 0.0, 0.08))
         if not any(each.rock.shows_compaction for each in usable):
@@ -80,7 +79,7 @@ def subsea_depth(text: str | None, units: UnitSystem) -> float | None:
     return parse_depth(text, units)
 
 
-def _horizon_index(block: Block, top: str) -> int:
+def horizon_index(block: Block, top: str) -> int:
     for index, horizon in enumerate(structure_of(block).succession.horizons):
         if horizon.key == unit_key(top) and not horizon.after:
             return index

@@ -60,7 +60,7 @@ class CellWork:
                 continue
             td = max(site.td_tvdss, round(depth + _BELOW_LEVEL))
             well = plan_well(self.block, _CELL_WELL, x, y, td_tvdss=td, datum=site.datum)
-            picks = [top.md for top in well.picks if top.key == self.top]
+            picks = [top.md for top in well.picks if top.key == self.top and top.md <= well.path.td - 1]
             if self.top and not picks:
                 answers.append({"masked": ABSENT})
                 continue

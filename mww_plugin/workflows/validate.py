@@ -49,7 +49,7 @@ def validate(
     methods = [method for method in known if method in asked]
     study = Study(block, settings)
     if jobs is None and scheduler is None and set(methods) & set(LSTM_METHODS):
-        jobs = 1  # TensorFlow takes every core itself
+        jobs = 1  # each process would load a TensorFlow of its own
     with open_runner(jobs, scheduler, most_tasks=len(block.wells), module=__name__) as runner:
         usable, problems = study.usable(progress=part_of(progress, 0.0, 0.1))
         if len({each.rows.well.family for each in usable}) < 2:

@@ -98,7 +98,7 @@ class WindowMap:
             for name, quantity in QUANTITIES.items():
                 path = staging / f"{system.column(name)[0]}.tif"
                 about = f"{quantity.title} {self._level(system)}, in {system.weight.label}. {self._datum(system)}"
-                write_geotiff(path, system.weight.convert(rasters[name]), self.grid, about)
+                write_geotiff(path, rasters[name], self.grid, system.weight, about)
                 stops = colour_stops(name, np.nanmin(rasters[name]), np.nanmax(rasters[name]), system)
                 write_raster_style(path.with_suffix(".qml"), stops, system.weight)
             write_csv(in_units(self.cells, system), staging / "cells.csv")
@@ -122,7 +122,7 @@ class WindowMap:
                 f"{units.column(name)[0]}.tif": f"{quantity.title} ({units.weight.label})"
                 for name, quantity in QUANTITIES.items()
             },
-            "masked": self.cells.masked[self.cells.masked != ""].value_counts().to_dict(),
+            "masked": self._masked,
             "inputs": self.study.input_hashes([each.rows.well for each in self.fitted.wells]),
             "settings": self.study.settings.as_set(),
             "summary": list(self._summary_lines(units)),
@@ -132,6 +132,10 @@ class WindowMap:
     @property
     def _known(self) -> pd.DataFrame:
         return self.cells[self.cells.masked == ""]
+
+    @property
+    def _masked(self) -> dict[str, int]:
+        return dict(self.cells.masked[self.cells.masked != ""].value_counts().to_dict())
 
     def _level(self, units: UnitSystem) -> str:
         return f"at the top of {self.top}" if self.top else f"at {units.depth.text(self.depth or 0.0)} TVDSS"
@@ -153,8 +157,9 @@ class WindowMap:
             yield f"No window in {counted(closed, 'cell')}. It is worst {place}, where {' exceeds '.join(limits)}."
         else:
             yield f"Narrowest: {units.weight.span(row.lower_sg, row.upper_sg)} {place}, between {' and '.join(limits)}."
-        masked = self.cells.masked[self.cells.masked != ""].value_counts()
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in masked.items())
+        if shut := int((known.pore_high_sg > known.upper_sg).sum()):
+            yield f"In {counted(shut, 'cell')} the high pore pressure case (P90) exceeds the upper bound."
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._masked.items())
         yield (
             f"{len(known):,} cells have values, all within {units.depth.text(self.reach)} of a well."
             + f" Masked: {reasons}." * bool(reasons)
@@ -173,6 +178,8 @@ class WindowMap:
             yield f"In {counted(few, 'cell')} fewer than {FEW_OFFSETS} wells speak for this level."
         if unknown := sum(fault.sealing is None for fault in self.study.block.faults):
             yield f"No sealing is given for {counted(unknown, 'fault')}, so pressure breaks only in part across them."
+        if any(len(well.velocities) for well in self.study.block.wells):
+            yield "Seismic velocities lie only along wells, so the map lacks any overpressure that they alone show."
         yield (
             f"Each cell is one metre of a vertical well, before margins, {self._level(units)}."
             " The window may be narrower above or below it, or in an inclined well: predict the well that you choose."

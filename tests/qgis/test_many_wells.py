@@ -1,11 +1,13 @@
 """Maps and batches, in Processing and in the workbench."""
 
 import csv
+import math
 import os
 from pathlib import Path
 
 import pytest
 from driver import choose, press_ok
+from osgeo import gdal
 from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
@@ -67,6 +69,8 @@ def test_a_crs_without_a_code_reaches_the_raster(plugin, processing, block, tmp_
     parameters = {"BLOCK": str(folder), "TOP": "S3", "CELLS": 3, "UNITS": "field", "OUTPUT_FOLDER": str(tmp_path / "o")}
     found = processing.run("mww:map", parameters)
     assert found["PORE"].endswith("pore_ppg.tif")
+    raster = gdal.Open(found["PORE"])
+    assert raster.GetRasterBand(1).GetUnitType() == "ppg" and math.isnan(raster.GetRasterBand(1).GetNoDataValue())
     for layer in (QgsRasterLayer(found["PORE"]), QgsVectorLayer(str(tmp_path / "o/map_wells.geojson"))):
         assert "+lon_0=86.5" in layer.crs().toProj()
 

@@ -16,6 +16,7 @@ from qgis.core import (
     QgsProcessingParameterBoolean,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
+    QgsProcessingParameterFile,
     QgsProcessingParameterNumber,
     QgsProcessingParameterString,
 )
@@ -24,6 +25,7 @@ from mww_plugin.common.map_quantities import QUANTITIES
 from mww_plugin.common.units import to_metric, unit_system
 from mww_plugin.qgis_plugin.layers import map_layers, reload_layers
 from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, ProcessingError, Values, report_run
+from mww_plugin.qgis_plugin.processing.stability import add_cnn
 from mww_plugin.qgis_plugin.processing.windows import _Grouper
 
 _SOURCES: Any = QgsProcessing.SourceType  # the stubs lack the names that QGIS 3.22 needs and later versions keep
@@ -39,7 +41,7 @@ class ManyWells(Algorithm):
         )
         self.add(
             QgsProcessingParameterString("SCHEDULER", "Or a Dask scheduler", optional=True),
-            "Its address, such as tcp://HOST:8786. The engine and the cluster need mww-plugin[cluster].",
+            "Its address, such as tcp://HOST:8786. The engine's Python needs the package distributed.",
         )
 
     def shared_arguments(self, parameters: Values, context: Any) -> Values:
@@ -78,8 +80,19 @@ class Batch(ManyWells):
             QgsProcessingParameterField("TD_FIELD", "Field of total depths", None, "WELLS", optional=True),
             "Its name must end in its unit, as in td_md_m or td_ft. By default the near wells' TD is taken.",
         )
+        self.add(
+            QgsProcessingParameterString("OFFSETS", "Offset wells", optional=True),
+            "For every target, with commas between them. By default each target's are ranked.",
+        )
         methods = ["gsm", "gsm_paper", "depth", "lstm", "lstm_paper"]
         self.add_choice("METHOD", "Method", methods, "As in Predict a mud weight window.")
+        self.add(
+            QgsProcessingParameterFile(
+                "MODEL", "LSTM model", QgsProcessingParameterFile.Behavior.Folder, optional=True
+            ),
+            "For lstm. By default a model is trained on each target's offsets.",
+        )
+        add_cnn(self, "CNN")
         self.add(
             QgsProcessingParameterString("MUD", "Mud weight to judge", optional=True),
             "Such as 1.25sg or 10.5ppg. By default the recommended weight is judged.",
@@ -103,6 +116,9 @@ class Batch(ManyWells):
             "targets": self.names(parameters, "TARGETS", context),
             "spots": self._spots(parameters, context) if parameters.get("WELLS") else [],
             "method": self.text(parameters, "METHOD", context).lower() or "gsm",
+            "offsets": self.names(parameters, "OFFSETS", context) or None,
+            "model": self.file(parameters, "MODEL", context),
+            "cnn": self.file(parameters, "CNN", context),
             "mud": self.text(parameters, "MUD", context) or None,
             "seismic": self.parameterAsBoolean(parameters, "SEISMIC", context),
             "plan": self.parameterAsBoolean(parameters, "PLAN", context),

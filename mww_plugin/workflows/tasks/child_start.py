@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import shutil
 import sys
 import threading
 from contextlib import suppress
@@ -9,14 +10,15 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 
-def _end_with_parent(lifeline: Connection) -> None:
+def _end_with_parent(lifeline: Connection, scratch: str) -> None:
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()  # nothing is ever sent: the pipe closes when the parent ends, however it does
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)
 
 
-def start(lifeline: Connection, module: str) -> None:
-    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+def start(lifeline: Connection, module: str, scratch: str) -> None:
+    threading.Thread(target=_end_with_parent, args=[lifeline, scratch], daemon=True).start()
     # The parent's own copy of the package, which in QGIS is on no path. Its neighbours must shadow no library.
     sys.path.insert(0, str(Path(__file__).parents[3]))
     importlib.import_module("mww_plugin")

@@ -17,7 +17,10 @@ try:
     import distributed
     from distributed.protocol import deserialize_bytes, serialize_bytes
 except ImportError:
-    raise InputError("A scheduler needs Dask. Install it with: pip install 'mww-plugin[cluster]'") from None
+    raise InputError(
+        "A scheduler needs Dask's package distributed, which is not installed. Run `make setup` or"
+        " `pip install '.[cluster]'` in the product's folder, or leave the scheduler out to use this machine's cores."
+    ) from None
 
 _SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER = 10, 300
 # On a worker. A block's caches and matplotlib serve one thread at a time.

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import runpy
+import tempfile
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -11,13 +12,13 @@ from typing import Any
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
-from joblib.externals.loky.backend import reduction
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.workflows.tasks.parcel import Parcel
 from mww_plugin.workflows.tasks.runner import POLL_SECONDS, LostError, Work
 
-_MOST_UNASKED_JOBS = 8  # each holds the whole block in memory
+_MOST_UNASKED_JOBS = 8  # each has its own libraries and caches in memory
 _TRIES = 2
 _CHILD_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 _held: list[Work] = []  # in a child
@@ -26,16 +27,16 @@ _held: list[Work] = []  # in a child
 class _Child:
     """A pool of one, so that a crash takes no other task with it. loky, unlike spawn, reruns no user's script."""
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, scratch: str) -> None:
         self._lifeline = multiprocessing.Pipe(duplex=False)
-        start = (str(Path(__file__).with_name("child_start.py")), {"arguments": (self._lifeline[0], module)})
+        start = (str(Path(__file__).with_name("child_start.py")), {"arguments": (self._lifeline[0], module, scratch)})
         self._pool = ProcessPoolExecutor(
             1, initializer=runpy.run_path, initargs=(*start, "__child__"), env=_CHILD_ENVIRONMENT
         )
         self._ready: Future[Any] = self._pool.submit(int)  # a pool starts its process for the first task
         self.tasks: dict[Future[Any], int] = {}
 
-    def hold(self, parcel: bytes) -> None:
+    def hold(self, parcel: Parcel | None) -> None:
         self._ready = self._submit(_hold, parcel)
 
     @property
@@ -76,13 +77,16 @@ class Cores:
 
     def __init__(self, jobs: int | None, most_tasks: int, module: str) -> None:
         count = min(jobs or min(cpu_count(), _MOST_UNASKED_JOBS), 2 * cpu_count(), most_tasks)
-        self._module, self._children = module, [_Child(module) for _ in range(count - 1)]
+        self._module, self._children = module, list[_Child]()
+        if count > 1:
+            self._scratch = tempfile.TemporaryDirectory(prefix="mww-", ignore_cleanup_errors=True)
+            self._children = [_Child(module, self._scratch.name) for _ in range(count - 1)]
 
     def run(self, work: Work, items: Sequence[Any], progress: Progress) -> Iterator[tuple[int, Any]]:
         waiting, crashes, done = deque(range(len(items))), Counter[int](), 0
         again: deque[int] = deque()  # what ended a child is not tried in this process
         # Packed now: a pool would do it on a thread of its own, while this process is filling the work's caches.
-        parcel = bytes(reduction.dumps(work)) if items and self._children else b""
+        parcel = Parcel.of(work, Path(self._scratch.name)) if items and self._children else None
         for child in self._children if items else ():
             child.hold(parcel)
         while done < len(items):
@@ -97,7 +101,7 @@ class Cores:
                     finished += [(culprit, LostError())] * (crashes[culprit] == _TRIES)
                     again += [culprit] * (crashes[culprit] < _TRIES) + queued
                     child.stop()
-                    self._children[number] = child = _Child(self._module)
+                    self._children[number] = child = _Child(self._module, self._scratch.name)
                     child.hold(parcel)
                 # One task in reserve keeps it busy while this process is, until too few are left for all.
                 while (again or waiting) and child.ready and len(child.tasks) < 1 + (len(waiting) > self._jobs):
@@ -113,16 +117,18 @@ class Cores:
             yield from finished
 
     def close(self) -> None:
-        while self._children:
-            self._children.pop().stop()
+        for child in self._children:
+            child.stop()
+        if self._children:
+            self._scratch.cleanup()
 
     @property
     def _jobs(self) -> int:
         return len(self._children) + 1
 
 
-def _hold(parcel: bytes) -> None:
-    _held[:] = [reduction.loads(parcel)]
+def _hold(parcel: Parcel) -> None:
+    _held[:] = [parcel.open()]
 
 
 def _work_on(item: Any) -> Any:
