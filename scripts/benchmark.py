@@ -7,6 +7,7 @@ BLOCK defaults to tampen under MWW_REAL_DATA, and else to a new example block.
 
 import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -50,48 +51,93 @@ def report(name: str, value: str, bar: str = "") -> None:
     print(f"{name:<58}{value:<30}{bar}")
 
 
-def commands(block: Path, target: str, scratch: Path, repeats: int) -> None:
+def prediction(block: Path, target: str, scratch: Path, repeats: int) -> None:
+    """Each round starts with none of our work cached. Bytecode and the font list stay, as they do for users."""
+    others = [well.name for well in mww_plugin.open_block(block).wells if well.log_sources and well.name != target]
+    predict = [MWW, "predict", block, "--out", scratch / "result", "--target"]
     jobs: dict[str, Sequence[object]] = {
-        "lasio": [sys.executable, "-c", READ_LOGS, *sorted((block / "logs").glob("*.las"))],
-        "predict": [MWW, "predict", block, "--target", target, "--out", scratch / "result"],
-        "help": [MWW, "--help"],
+        "lasio alone, starting and reading the logs": [sys.executable, "-c", READ_LOGS, *block.glob("logs/*.las")],
+        "mww predict, cold": [*predict, target],
+        "  cached: the same again": [*predict, target],
+        "  cached: other offsets": [*predict, target, "--offsets", ",".join(others[:4])],
+        "  cached: another target": [*predict, others[0]],
+        "mww --help": [MWW, "--help"],
     }
-    # The first round compiles the bytecode and builds matplotlib's font list. The jobs alternate, so load hits all.
-    rounds = [{name: run(job, scratch) for name, job in jobs.items()} for _ in range(repeats + 1)][1:]
-    seconds = {name: statistics.median(each[name][0] for each in rounds) for name in jobs}
-    report("lasio alone, starting and reading the logs", f"{seconds['lasio']:.2f} s")
-    ratio = seconds["predict"] / seconds["lasio"]
-    report("mww predict, first run", f"{seconds['predict']:.2f} s, {ratio:.2f} times lasio", "at most 4 times")
-    report("  peak memory", f"{max(each['predict'][1] for each in rounds):.0f} MB", "under 1,000 MB")
-    report("mww --help", f"{seconds['help']:.2f} s")
-    validation = run([MWW, "validate", block, "--out", scratch / "validation"], scratch)
-    report("mww validate", f"{validation[0]:.1f} s, {validation[1]:.0f} MB", "under 30 s")
+    rounds = []
+    for _ in range(repeats + 1):  # the jobs alternate, so that load hits them all
+        shutil.rmtree(scratch / "mww", ignore_errors=True)
+        rounds.append([run(job, scratch) for job in jobs.values()])
+    medians = np.median(rounds[1:], axis=0)
+    for name, (seconds, megabytes) in zip(jobs, medians, strict=True):
+        report(name, f"{seconds:.2f} s, {seconds / medians[0, 0]:.2f} times lasio, {megabytes:.0f} MB")
 
 
-def change_of_offsets(folder: Path, target: str, repeats: int) -> None:
+def other_commands(block: Path, target: str, drilled: str, scratch: Path, skipped: Sequence[str]) -> None:
+    """One run of each, with the logs cached."""
+    export = ["export", scratch / "result", "--format"]
+    osdu = ["--partition", "p", "--acl-owner", "data.o@p.example.com", "--acl-viewer", "data.v@p.example.com"]
+    bit = round(0.7 * mww_plugin.open_block(block)[drilled].path.td)
+    jobs: dict[str, Sequence[object]] = {
+        "check": ["check", block],
+        "prognose": ["prognose", block, "--well", target, "--out", scratch / "tops.csv"],
+        "analyse": ["analyse", block, "--well", drilled, "--out", scratch / "analysis"],
+        "predict --drilled-to": ["predict", block, "--target", drilled, "--drilled-to", bit, "--out", scratch / "bit"],
+        "plan": ["plan", block, "--target", target, "--out", scratch / "plan"],
+        "export resqml": [*export, "resqml", "--out", scratch / "window.epc"],
+        "export osdu": [*export, "osdu", *osdu, "--legal-tag", "p-tag", "--country", "NO", "--out", scratch / "osdu"],
+        "export petrel": [*export, "petrel", "--out", scratch / "petrel"],
+        "validate": ["validate", block, "--out", scratch / "validation"],
+    }
+    for name, arguments in jobs.items():
+        if name not in skipped:
+            report(f"mww {name}", "{:.1f} s, {:.0f} MB".format(*run([MWW, *arguments], scratch)))
+
+
+def in_python(folder: Path, target: str, drilled: str, scratch: Path, repeats: int) -> None:
+    """With the libraries loaded, and the disk cache off."""
+    os.environ["MWW_CACHE_MB"] = "0"
     block = mww_plugin.open_block(folder)
-    offsets = list(mww_plugin.predict(block, target).offsets.well)
-    seconds = timed(lambda: mww_plugin.predict(block, target, offsets=offsets[1:]), repeats)
-    report("predict() in Python after a change of offsets", f"{seconds:.2f} s")
+    result = mww_plugin.predict(block, target)
+    result.save(scratch / "python")
+    offsets, bit = list(result.offsets.well[result.offsets.used]), 0.7 * block[drilled].path.td
+    jobs: dict[str, Callable[[], object]] = {
+        "open_block() and predict()": lambda: mww_plugin.predict(mww_plugin.open_block(folder), target),
+        "predict() after a change of offsets": lambda: mww_plugin.predict(block, target, offsets=offsets[1:]),
+        "save()": lambda: result.save(scratch / "python"),
+        "analyse() on an open block": lambda: mww_plugin.analyse(block, drilled),
+        "predict(drilled_to=) on an open block": lambda: mww_plugin.predict(block, drilled, drilled_to=bit),
+        "plan() on an open block": lambda: mww_plugin.plan(block, target),
+    }
+    for name, job in jobs.items():
+        report(name, f"{timed(job, repeats):.2f} s")
 
 
-def wall_solver(repeats: int, rows: int = 40_000) -> None:
+def wall_solver(repeats: int, rows: int = 40_000, angles: int = 180) -> None:
     generator = np.random.default_rng(0)
     ranges = {"shmax": (55, 70), "ucs": (5, 60), "inclination": (5, 90), "azimuth": (0, 360)}
     varied = {name: generator.uniform(*limits, rows) for name, limits in ranges.items()}
 
-    def solve(mogi: bool) -> None:
-        wall = Wall(sv=69, shmin=52, pore=35, poisson=0.25, friction=30, mogi=mogi, angles=180, **varied)
+    def wall(*, mogi: bool = False) -> Wall:
+        return Wall(sv=69, shmin=52, pore=35, poisson=0.25, friction=30, mogi=mogi, angles=angles, **varied)
+
+    def whole(wall: Wall) -> None:
         wall.collapse_pressure()
         wall.breakdown_pressure()
         wall.safety_factor(45)
 
-    report(
-        f"Wall: {rows:,} inclined rows at 180 angles, Mohr-Coulomb",
-        f"{timed(lambda: solve(False), repeats):.2f} s",
-        "about 1 s",
-    )
-    report("  Mogi-Coulomb", f"{timed(lambda: solve(True), repeats):.2f} s")
+    def arithmetic() -> None:
+        """The larger root of one quadratic for each row and angle, in chunks that stay in the processor's cache."""
+        wave = np.cos(np.arange(angles) * 2 * np.pi / angles)
+        for start in range(0, rows, 128):
+            first, second = (varied[name][start : start + 128, None] for name in ("shmax", "ucs"))
+            linear, constant = first + second * wave, second - first * wave
+            ((linear + np.sqrt(linear * linear + 4 * constant * constant)) / 2).max(axis=1)
+
+    plain, collapse = timed(arithmetic, repeats), timed(lambda: wall().collapse_pressure(), repeats)
+    report(f"Plain NumPy: a quadratic at {rows:,} rows by {angles} angles", f"{plain:.3f} s")
+    report("Wall: collapse pressure of as many inclined rows", f"{collapse:.3f} s, {collapse / plain:.1f} times")
+    report("  with breakdown and the safety factor", f"{timed(lambda: whole(wall()), repeats):.2f} s")
+    report("  the same by Mogi-Coulomb", f"{timed(lambda: whole(wall(mogi=True)), repeats):.2f} s")
 
 
 def main() -> None:
@@ -99,16 +145,19 @@ def main() -> None:
     parser.add_argument("block", type=Path, nargs="?")
     parser.add_argument("--target", help="by default the block's first well")
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--skip", nargs="*", default=[], metavar="COMMAND", help="such as validate, on a large block")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch, real = Path(name), os.environ.get("MWW_REAL_DATA")
         block = options.block or (
             Path(real, "data/blocks/tampen") if real else mww_plugin.make_example(scratch / "example")
         )
-        target = options.target or mww_plugin.open_block(block).names[0]
+        wells = mww_plugin.open_block(block).wells
+        target, drilled = options.target or wells[0].name, next(well.name for well in wells if well.log_sources)
         print(f"{block.name}, target {target}, {os.cpu_count()} cores, medians of {options.repeats}")
-        commands(block, target, scratch, options.repeats)
-        change_of_offsets(block, target, options.repeats)
+        prediction(block, target, scratch, options.repeats)
+        other_commands(block, target, drilled, scratch, options.skip)
+        in_python(block, target, drilled, scratch, options.repeats)
         wall_solver(options.repeats)
 
 

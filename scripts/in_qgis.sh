@@ -15,5 +15,6 @@ printf '\n[UI]\nUITheme=%s\n' "${THEME:-default}" >>"$profile/QGIS/QGIS3.ini"
 qgis=$(command -v qgis)
 env -u VIRTUAL_ENV -u PYTHONDONTWRITEBYTECODE PATH="$(dirname "$qgis"):/usr/bin:/bin" QT_QPA_PLATFORM=xcb \
     MWW_PYTHON="$PWD/.venv/bin/python" MWW_SCRATCH="$home" XDG_RUNTIME_DIR="$home" PYTHONPATH="$PWD/tests/qgis" \
+    XDG_CACHE_HOME="$home/cache" \
     xvfb-run -a -s "-screen 0 1366x768x24 -dpi 96" \
     timeout 600 "$qgis" --profiles-path "$home" --nologo --noversioncheck --code "$1"

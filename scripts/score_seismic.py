@@ -3,8 +3,9 @@
     python scripts/score_seismic.py [--first N] [--seeds N]
 
 `recovered` is the share of P2's unforeseen pressure that is regained, over the rows where that exceeds 0.25 sg, and
-`covered` the share of those rows whose truth is under the high case. `harm` is the most that the mean error of any
-other well grows, in sg. The velocities are simulated from each well's true rock, so none of this is a blind score.
+`covered` the share of those rows whose truth is under the high case. `harm` is how much the mean error grows in
+P1 and three of the drilled wells, in sg. The velocities are simulated from each well's true rock, so
+none of this is a blind score.
 """
 
 import argparse
@@ -41,7 +42,9 @@ def scores(block: Block, others: list[str], *, calibrated: bool) -> dict[str, fl
     return {
         "recovered": 1 - surprise.used.mean() / surprise.without.mean(),
         "covered": (surprise.high >= 0).mean(),
-        "harm": max(each.used - each.without for each in harms),
+        "mean harm": np.mean([each.used - each.without for each in harms]),
+        "worst harm": max(each.used - each.without for each in harms),
+        "wells harmed by 0.01": sum(each.used - each.without > 0.01 for each in harms),
     }
 
 
@@ -58,7 +61,7 @@ def main() -> None:
             rows["uncalibrated", seed] = scores(block, others[:1], calibrated=False)
     table = pd.DataFrame(rows).T.sort_index()
     print(table.round(3).to_string())
-    print(table.groupby(level=0).agg(["min", "median", "max"]).round(3).to_string())
+    print(table.groupby(level=0).agg(["min", "median", "mean", "max"]).T.round(3).to_string())
 
 
 if __name__ == "__main__":

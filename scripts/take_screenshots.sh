@@ -8,6 +8,9 @@ scratch=$(mktemp -d)
 .venv/bin/mww example "$scratch/block"
 .venv/bin/mww predict "$scratch/block" --target P1 --out "$scratch/result"
 cp "$scratch/result/window.png" "${IMAGES:-docs/images}"
+.venv/bin/mww predict "$scratch/block" --target P2 --out "$scratch/surprise"
+.venv/bin/mww predict "$scratch/block" --target C2 --drilled-to 3300 --out "$scratch/update"
+cp "$scratch/surprise/seismic.png" "$scratch/update/look_ahead.png" "${IMAGES:-docs/images}"
 rm -r "$scratch"
 # A palette keeps them small.
 .venv/bin/python - "${IMAGES:-docs/images}"/*.png <<'PYTHON'

@@ -24,9 +24,10 @@ def test_the_settings_page_lists_every_setting_and_its_example_is_valid():
     assert mww.Settings(**tomllib.loads(examples("settings.md", "toml")[0])).block.eaton_exponent == 3.5
 
 
-def test_the_results_page_names_every_column(toy):
+def test_the_results_page_names_every_column(tmp_path):
+    example = mww.open_block(mww.make_example(tmp_path / "block"))
     page = (ROOT / "docs" / "results.md").read_text()
-    columns = mww.predict(toy, "W0", mud=1.5).profile
+    columns = mww.predict(example, "C2", mud=1.5, drilled_to=3000).profile
     assert [name for name in columns if re.sub("_(low|high)_", "_", name) not in page] == []
 
 

@@ -15,7 +15,10 @@ CHECKSHOT = "checkshot"
 LONGEST_GAP = 500.0
 _KNOT, _MOST_KNOTS = 50, 110
 _WATER = 1480.0
-_USUAL_BIAS, _MISMATCH, _HOPELESS = 0.06, 0.05, 0.3  # as ln
+_USUAL_BIAS, _HOPELESS = 0.06, 0.3  # as ln
+# The least mismatch that is suspect, and the share of it that another reading may leave. A matched sonic proves less.
+_BY_OWN_SONIC, _BY_MATCHED_SONIC, _IF_VOUCHED_FOR = (0.025, 0.6), (0.05, 0.4), (0.05, 0.25)
+_IN_TIME = "their depths look like two-way times in ms. Give them against depth"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,29 +45,34 @@ class Trace:
         blurred = blur @ (np.nan_to_num(self.knots.mean(sonic)) * logged) / np.where(cover > 0.8, cover, np.nan)
         return np.asarray(np.log(self.knots.mean(self.slowness) / blurred))
 
-    def mistake(self, sonic: Array) -> str:
-        """What these are if, beside a sonic that fills every row, they cannot be interval velocities in depth."""
-        rows, seen = self.rows, np.isfinite(self.slowness)
+    def mistake(self, sonic: Array, logged: Array | None = None, *, vouched: bool = False) -> str:
+        """What these are if, beside a sonic that fills every row, they cannot be interval velocities in depth.
+
+        `logged` marks the rows where that sonic is the well's own. `vouched` says that the offsets' velocities fit.
+        """
+        rows, seen = self.rows, np.isfinite(self.slowness) & (True if logged is None else logged)
         speed, water = velocity(hold_ends(rows.md, sonic)), rows.well.datum.water_depth or 0.0
         step = np.diff(np.maximum.accumulate(rows.burial), prepend=-1.0)
         time = water / _WATER + np.cumsum(step / speed)
         rms = np.sqrt((water * _WATER + np.cumsum(step * speed)) / time)
         interval = self.knots.on_rows(1 / (self.blur(75.0) @ self.knots.mean(1 / speed)))
-        in_time = np.interp(rows.tvdss, 2000 * time, interval, right=np.nan)
-        readings = {
-            "they look like RMS (stacking) velocities, not interval ones. Convert them with `mww import`": rms,
-            "they look like feet per second. Name their column velocity_ft_s": interval / FOOT,
-            "their depths look like two-way times in ms. Give them against depth": in_time,
-        }
+        readings = [
+            ("they look like RMS (stacking) velocities, not interval ones. Convert them with `mww import`", rms),
+            ("they look like feet per second. Name their column velocity_ft_s", interval / FOOT),
+            *((_IN_TIME, np.interp(depth, 2000 * time, interval, right=np.nan)) for depth in (rows.md, rows.tvdss)),
+        ]
 
         def mismatch(expected: Array) -> float:
             error = np.log(velocity(self.slowness) / expected)[seen & np.isfinite(expected)]
-            if len(error) < 0.5 * seen.sum():
+            if len(error) <= 0.5 * seen.sum():
                 return np.inf
             return float(np.abs(error - np.clip(np.median(error), -_USUAL_BIAS, _USUAL_BIAS)).mean())
 
-        as_given, best = mismatch(interval), min(readings, key=lambda name: mismatch(readings[name]))
-        if as_given > _MISMATCH and mismatch(readings[best]) < 0.55 * as_given:
+        if seen.sum() < _KNOT:
+            return ""
+        as_given, (least, best) = mismatch(interval), min((mismatch(each), name) for name, each in readings)
+        suspect, share = _BY_OWN_SONIC if logged is not None else _IF_VOUCHED_FOR if vouched else _BY_MATCHED_SONIC
+        if as_given > suspect and least < share * as_given:
             return best
         return f"they are {as_given:.0%} from the sonic on average. Check their unit" if as_given > _HOPELESS else ""
 

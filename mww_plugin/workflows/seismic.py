@@ -1,5 +1,6 @@
 """An outlook corrected by the seismic velocities along its well."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -55,9 +56,9 @@ def with_seismic(outlook: Outlook, fitted: Calibration, study: Study) -> tuple[O
         return outlook, None
     pore = first_known(outlook.pore, rows.hydrostatic)
     sonic = first_known(rock["sonic"], fitted.logs.shale_sonic(rock, pore))
-    if mistake := trace.mistake(sonic):
-        raise InputError(f"velocities.csv, well {rows.well.name}: {mistake}{_WAY_OUT}")
     fit, problems = _fit(trace, sonic, fitted)
+    if mistake := trace.mistake(sonic, vouched=bool(fit.wells)):
+        raise InputError(f"velocities.csv, well {rows.well.name}: {mistake}{_WAY_OUT}")
     knots, blur = trace.knots, trace.blur(fit.resolution)
     soft = np.select([rock.is_any(each) for each in _SOFTNESS], list(_SOFTNESS.values()), 1.0)
     # Rock that the user has declared hydrostatic stays so.
@@ -106,12 +107,17 @@ def with_seismic(outlook: Outlook, fitted: Calibration, study: Study) -> tuple[O
 
 def _fit(trace: Trace, sonic: Array, fitted: Calibration) -> tuple[SeismicFit, tuple[str, ...]]:
     """Checkshots are measured in the hole, so they and surface seismic say nothing of each other's bias."""
-    pairs, problems = [], []
+    pairs, mistakes = [], {}
     for well in fitted.wells:
         own = trace_of(well.rows, checkshot=trace.source == CHECKSHOT) if len(well.rows.well.velocities) else None
-        if own and np.isfinite(well.rock["sonic"]).any():
-            if mistake := own.mistake(first_known(well.rock["sonic"], fitted.logs.normal_sonic(well.rows))):
-                problems.append(f"velocities.csv, well {well.evidence.name}: {mistake}.")
+        if own and (logged := np.isfinite(well.rock["sonic"])).any():
+            if mistake := own.mistake(first_known(well.rock["sonic"], fitted.logs.normal_sonic(well.rows)), logged):
+                mistakes[well.evidence.name] = mistake
             else:
                 pairs.append((own, well.rock["sonic"]))
-    return fit_seismic(pairs, (trace, sonic)), tuple(problems)
+    # The target has no sonic of its own to show the mistake, but its velocities come from the same place.
+    if len(mistakes) > len(pairs):
+        usual = Counter(mistakes.values()).most_common(1)[0][0]
+        raise InputError(f"velocities.csv, beside the sonic of {', '.join(list(mistakes)[:5])}: {usual}{_WAY_OUT}")
+    problems = tuple(f"velocities.csv, well {name}: {mistake}." for name, mistake in mistakes.items())
+    return fit_seismic(pairs, (trace, sonic)), problems

@@ -18,8 +18,7 @@ def overview(preview: Data) -> str:
     """While the cursor is elsewhere. What is most urgent comes first."""
     window, verdict = preview["window"], preview["mud_verdict"]
     if window["drilling"]:
-        bit, *warning = window["drilling"]["lines"]
-        return " ".join([*warning, bit, window["seismic"]]).strip()
+        return " ".join(window["drilling"]["lines"][1:])  # the first is on the bit and the shoe, which are drawn
     surprise = window["seismic"] if "seismic" in window["profile"]["pore_basis"] else ""
     lines = (verdict, window["headline"], surprise or ("" if verdict else _HINT), f"The CNN {window['cnn']}.")
     return "\n".join(filter(None, lines))
