@@ -1,22 +1,42 @@
 """The fuzzer, and each crash and hang that it has found, cut down to a small file."""
 
 import argparse
+import struct
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from fuzz_seeds import TARGETS
 
+from mww_plugin.block.surface import Grid
 from mww_plugin.formats.sources import openworks_picks
+from mww_plugin.formats.surface_tiff import tiff_bytes
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 import fuzz_import
 
 HUGE = "9" * 400
+LAYER = b"""{"type": "FeatureCollection", "features": [{"type": "Feature", "properties": {"name": NAME},
+"geometry": {"type": "LineString", "coordinates": [[1.9, 58.4], [1.91, 58.45]]}}]}"""
+
+
+def tiff(*entry):
+    """With another type, count and value for one tag."""
+    content = tiff_bytes(Grid(np.full((4, 4), 800.0), (434000, 6477000), (1000, 0), (0, 1000)), "EPSG:23031", "")
+    at = next(at for at in range(10, 200, 12) if struct.unpack_from("<H", content, at) == entry[:1])
+    return content[:at] + struct.pack("<HHII", *entry) + content[at + 12 :]
+
+
 FOUND = [
     ("t.csv", f"well,top,md_m\nA-1,Tor,{HUGE}\n", "too long for a number"),
     ("c.csv", f"well,tvdss_m,twt_ms\nA-1,500,500\nA-1,900,{HUGE}\nA-1,1000,900\n", "too long for a number"),
     ("l.csv", "Well,Depth (m),DT (us/ft),GR\nA-1,1000,x,60\n", "not a number"),
+    ("faults.xy", "# EPSG:2303\n435000 6478900\n436000 6478950\n", "cannot be brought from EPSG:2303"),
+    ("faults.geojson", LAYER.replace(b"NAME", b'"F\xff"'), "cannot be read as a map layer"),
+    ("faults.geojson", LAYER.replace(b"NAME", b"[1, 2]"), "1 fault"),
+    ("Utsira.tif", tiff(258, 3, 1, 99), "damaged"),
+    ("Utsira.tif", tiff(256, 3, 2, 4), "damaged"),
     ("gaps", "Well A-1\n" + "\n" * 20_000 + "1 2 3\n", "no format that is known"),
     (
         "Utsira",

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from pyproj import CRS, Transformer
-from pyproj.exceptions import CRSError
+from pyproj.exceptions import CRSError, ProjError
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
@@ -70,4 +70,7 @@ def transform(x: Array, y: Array, source: str, target: str) -> tuple[Array, Arra
 
 @lru_cache(maxsize=64)
 def _transformer(source: str, target: str) -> Transformer:
-    return Transformer.from_crs(parse_crs(source), parse_crs(target), always_xy=True)
+    try:
+        return Transformer.from_crs(parse_crs(source), parse_crs(target), always_xy=True)
+    except ProjError:
+        raise InputError(f"positions cannot be brought from {source[:40]} to {target[:40]}. Check the crs.") from None

@@ -60,7 +60,13 @@ def _read_layer(path: Path, layer: str | None) -> Traces:
 
     try:
         meta, _, geometries, columns = raw.read(path, layer=layer, force_2d=True)
-    except (errors.DataSourceError, errors.DataLayerError, errors.FeatureError, errors.GeometryError) as error:
+    except (
+        errors.DataSourceError,
+        errors.DataLayerError,
+        errors.FeatureError,
+        errors.GeometryError,
+        ValueError,
+    ) as error:
         raise InputError("it cannot be read as a map layer. Save it as GeoJSON or GeoPackage.") from error
     if geometries is None:
         raise InputError("it has no geometry with a CRS. Save it from a GIS with its CRS.")
@@ -69,7 +75,8 @@ def _read_layer(path: Path, layer: str | None) -> Traces:
     for number, geometry in enumerate(shapely.from_wkb(geometries, on_invalid="ignore")):
         values = {name: column[number] for name, column in fields.items()}
         if str(values.get("use")).lower() not in ("false", "no", "0"):
-            name = str(next((values[each] for each in _NAME_FIELDS if values.get(each)), ""))
+            names = (str(values.get(each, "")) for each in _NAME_FIELDS)
+            name = next((each for each in names if each not in ("", "None", "nan")), "")
             drawn = geometry is not None and not geometry.is_empty and shapely.get_dimensions(geometry) > 0
             traces.add(name, geometry if drawn else None, f"feature {number + 1}", str(values.get("sealing")))
     return traces

@@ -1,6 +1,7 @@
 """A grid as a GeoTIFF, in and out."""
 
 import io
+import logging
 import re
 from typing import Any
 
@@ -22,6 +23,7 @@ def read_tiff(content: bytes) -> tuple[Grid, str]:
     """And what its tags state, as lines of comment."""
     import tifffile
 
+    logging.getLogger("tifffile").disabled = True  # it prints a line for each damaged tag
     try:
         with tifffile.TiffFile(io.BytesIO(content)) as file:
             return _read(file.pages.first)
@@ -32,6 +34,8 @@ def read_tiff(content: bytes) -> tuple[Grid, str]:
 
 
 def _read(page: Any) -> tuple[Grid, str]:
+    if page.dtype is None or not all(isinstance(size, int) for size in page.shape):
+        raise InputError("its size or its type of values is damaged. Save it again from a GIS.")
     if len(page.shape) != 2 or page.dtype.itemsize == 1:
         raise InputError("it is a picture or has several bands. Export the surface's values as one band.")
     require_size(*page.shape)

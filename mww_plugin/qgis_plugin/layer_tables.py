@@ -29,12 +29,14 @@ def write_layer(layer: Any, folder: Path, role: str) -> Path:
     path = folder / f"layer of {role}.csv"
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(headings + ["x", "y", "crs"] * placed)
+        # First, since of two columns with one meaning the first is read.
+        axes = ["longitude", "latitude"] if layer.sourceCrs().isGeographic() else ["x", "y"]
+        writer.writerow([*axes, "crs"] * placed + headings)
         for feature in layer.getFeatures():
-            cells = [feature[each] for each in headings]
+            cells = [None] * 3 * placed + [feature[each] for each in headings]
             if placed and feature.hasGeometry():
                 point = feature.geometry().vertexAt(0)
-                cells += [point.x(), point.y(), crs_text(layer.sourceCrs())]
+                cells[:3] = [point.x(), point.y(), crs_text(layer.sourceCrs())]
             writer.writerow(map(_cell, cells))
     return path
 

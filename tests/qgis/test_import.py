@@ -9,7 +9,7 @@ from driver import choose, click
 from qgis.core import QgsCoordinateReferenceSystem, QgsFeature, QgsGeometry, QgsProcessingException, QgsVectorLayer
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
-from test_workbench import desktop, user  # noqa: F401
+from test_workbench import desktop  # noqa: F401
 
 HEADS = "Well,Easting,Northing,RKB (m),Water depth (m),TD (m)\nA-1,435000,6478000,25,91,3000\n"
 
@@ -31,10 +31,16 @@ def layer_of(project, definition, features):
 
 @pytest.fixture
 def layers(project):
-    fields = "field=Name:string&field=Easting:double&field=kb_m:double&field=wd_m:double&field=td_m:double"
-    wells = layer_of(project, f"Point?crs=EPSG:4326&{fields}", [("POINT(1.875 58.4)", "A-1", 7, 25, 91.125, 3000)])
+    fields = "field=Name:string&field=X_UTM:double&field=Y_UTM:double&field=kb_m:double&field=wd_m:double"
+    well = ("POINT(1.875 58.4)", "A-1", 7, 8, 25, 91.125, 3000)
+    wells = layer_of(project, f"Point?crs=EPSG:4326&{fields}&field=td_m:double", [well])
     picks = [("", "A_1", "Tor", 1000), ("", "A_1", "Hod", None)]
     return wells, layer_of(project, "None?field=well:string&field=formation:string&field=md_m:double", picks)
+
+
+@pytest.fixture
+def user(desktop, block):
+    return desktop(block)
 
 
 @pytest.fixture
@@ -54,10 +60,10 @@ def test_a_column_a_unit_a_crs_and_a_name_are_corrected_in_the_preview(user, dia
     assert not dialog.import_button.isEnabled() and preview.files.currentItem().text(0) == "picks.csv"
     choose(preview.columns.cellWidget(2, 2), "md")
     user.settle()
-    assert "no unit" in dialog.status.text()
+    assert "no unit. Give it with m in “Depth unit”" in dialog.status.text()
     preview.columns.item(2, 3).setText("ft")
     user.settle()
-    assert [preview.wells.item(row, 8).text() for row in range(2)] == ["CRS, tops, survey", "matches no well"]
+    assert [preview.wells.item(row, 1).text() for row in range(2)] == ["CRS, tops, survey", "matches no well"]
     preview.wells.item(1, 0).setText("A-1")
     user.settle()
     preview.wells.item(0, 3).setText("100 ft")

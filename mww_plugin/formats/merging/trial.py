@@ -9,8 +9,10 @@ from typing import Any
 from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.path import WellPath
-from mww_plugin.block.well import Well
+from mww_plugin.block.well import Well, record_table
 from mww_plugin.formats.block_folder import _Reader, open_block
+
+_NO_RECORDS: dict[str, Any] = {name: record_table(name) for name in ("tests", "mud", "casing", "cores", "velocities")}
 
 
 class _Checker(_Reader):
@@ -19,7 +21,8 @@ class _Checker(_Reader):
     def _well(self, *arguments: Any) -> Well:
         well = super()._well(*arguments)
         deepest = [0, int(well.path.tvd.argmax())]
-        return replace(well, path=WellPath(*(values[deepest] for values in vars(well.path).values())))
+        path = WellPath(*(values[deepest] for values in vars(well.path).values()))
+        return replace(well, path=path, **_NO_RECORDS)
 
 
 def trial_block(tables: Mapping[Path, bytes], scratch: Path) -> Block:

@@ -85,7 +85,7 @@ def _layers(source: Source) -> list[str | None]:
 
     try:
         drawn = [str(name) for name, kind in list_layers(source.path) if kind and "Point" not in kind]
-    except errors.DataSourceError as error:
+    except (errors.DataSourceError, errors.DataLayerError, ValueError) as error:
         raise InputError("it cannot be read as a map layer. Save it as GeoJSON or GeoPackage.") from error
     wanted = source.fact("layer")
     chosen = [name for name in drawn if (name == wanted if wanted else _SAYS_FAULT.search(name))]

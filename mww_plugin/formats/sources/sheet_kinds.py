@@ -81,8 +81,8 @@ def read_sheet(sheet: Sheet, kinds: list[str] | None = None) -> Iterator[Item]:
     kinds = kinds or sheet_kinds(sheet)
     if kinds and kinds[0] not in ("wells", "surveys", "grid"):
         yield from settle_depths(sheet)
-    if "casing" in kinds and sheet.has("base_md") and not sheet.has("shoe_md"):
-        sheet.places["shoe_md"] = sheet.places.pop("base_md")  # a string runs from its top down to its shoe
+    if "casing" in kinds:
+        sheet_records.settle_casing(sheet)
     used = {"well", "uwi", "use", "unit", *(meaning for kind in kinds for meaning in _USED[kind])}
     columns: Iterator[Column] = sheet.columns(used if kinds else sheet.places)
     yield from columns

@@ -64,14 +64,18 @@ def other_velocity(sheet: Sheet) -> str:
     return f"it calls its velocities {found[0]}, and a block needs interval ones. {advice}" if found else ""
 
 
+def settle_casing(sheet: Sheet) -> None:
+    """A string runs from its top down to its shoe, and its hole goes a little deeper."""
+    if sheet.has("base_md") and not sheet.has("shoe_md"):
+        sheet.places["shoe_md"] = sheet.places.pop("base_md")
+    if sheet.has("shoe_md"):
+        holes = [place for place in sheet.places.pop("md", ()) if place.heading.startswith("hole")]
+        sheet.places.update({"hole_md": holes} if holes and not sheet.has("hole_md") else {})
+
+
 def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
     if table == "velocities" and (refusal := other_velocity(sheet)):
         raise InputError(refusal)
-    if table == "casing" and sheet.has("shoe_md", "md"):
-        sheet.places["hole_md"] = sheet.places.get("hole_md") or [
-            place for place in sheet.places["md"] if place.heading.startswith("hole")
-        ]
-        sheet.places = {meaning: places for meaning, places in sheet.places.items() if places}
     depth_meanings = [meaning for meaning in DEPTHS if sheet.has(meaning)]
     numbers = sheet.numbers(*depth_meanings[: 1 if sheet.has("shoe_md") else None], *VALUES[table])
     needs_kind = table == "tests" and not sheet.has("kind") and (sheet.has("emw") or sheet.has("pressure"))

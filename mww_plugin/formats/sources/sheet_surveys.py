@@ -69,7 +69,7 @@ def _survey(sheet: Sheet, well: str, columns: dict[str, Array], lines: list[int]
     by_true = not np.isfinite(columns["azimuth"]).any() and sheet.has("true_azimuth")
     azimuth = columns["true_azimuth" if by_true else "azimuth"]
     columns["azimuth"] = np.where((columns["inclination"] == 0) & np.isnan(azimuth), 0.0, azimuth)
-    whole = {name: values for name, values in columns.items() if np.isfinite(values).all()}
+    whole = {name: values.copy() for name, values in columns.items() if np.isfinite(values).all()}
     subsea = whole.get("tvdss", whole.get("z"))
     if subsea is not None and subsea[-1] < subsea[0]:
         subsea = -subsea

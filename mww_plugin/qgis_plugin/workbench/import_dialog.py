@@ -12,7 +12,7 @@ from qgis.PyQt.QtWidgets import QDialog, QFileDialog, QGridLayout, QLabel, QList
 
 from mww_plugin.qgis_plugin.layer_tables import crs_text, write_layer
 from mww_plugin.qgis_plugin.workbench import widgets
-from mww_plugin.qgis_plugin.workbench.import_preview import ImportPreview
+from mww_plugin.qgis_plugin.workbench.import_preview import ImportPreview, for_dialog
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
@@ -32,7 +32,7 @@ class ImportDialog(QDialog):
         self.question.answered.connect(self._show)
         self.question.failed.connect(self._show)
         self.sources = QListWidget()
-        self.sources.setFixedHeight(64)
+        self.sources.setFixedHeight(48)
         self.block = QgsFileWidget()
         self.block.setStorageMode(QgsFileWidget.StorageMode.GetDirectory)
         self.block.setToolTip("A block to extend, or a new or empty folder.")
@@ -71,11 +71,12 @@ class ImportDialog(QDialog):
             widgets.button("Read again", "After a change to the files or layers", self._read_again),
         )
         grid = QGridLayout()
+        grid.setHorizontalSpacing(10)
         fields = {
             "Wells from a layer": self.layers["wells"],
             "Tops from a layer": self.layers["tops"],
-            "CRS, where none is stated": self.crs,
-            "Depth unit, where none is stated": self.unit,
+            "CRS, if unstated": self.crs,
+            "Depth unit, if unstated": self.unit,
             "Into the block": self.block,
             "On a conflict": self.conflicts,
         }
@@ -83,10 +84,10 @@ class ImportDialog(QDialog):
             row, side = divmod(number, 2)
             grid.addWidget(QLabel(title), row, 2 * side)
             grid.addWidget(field, row, 2 * side + 1)
-            grid.setColumnStretch(2 * side + 1, 2 - side)
+            grid.setColumnStretch(2 * side + 1, 1)
         last = widgets.row(None, self.import_button, widgets.button("Close", "", self.reject))
         widgets.column(self, buttons, self.sources, grid, self.preview, self.status, last, grow=self.preview, margin=8)
-        self.resize(940, 720)
+        self.resize(1000, 780)
 
     def _layer_choice(self) -> QgsMapLayerComboBox:
         box = QgsMapLayerComboBox()
@@ -177,14 +178,14 @@ class ImportDialog(QDialog):
 
 def _verdict(answer: Data, has_folder: bool) -> str:
     if answer["stops"]:
-        return f"Nothing can be written yet. {answer['stops'][0]}"
+        return f"Nothing can be written yet. {for_dialog(answer['stops'][0])}"
     incomplete = sum(bool(set(well["missing"]) - {"tops", "survey"}) for well in answer["wells"])
     counts = {
-        "files not read": sum(bool(file["refusal"]) for file in answer["files"]),
-        "conflicts": len(answer["conflicts"]),
-        "things to check": len(answer["doubts"]),
-        "wells that still lack facts": incomplete,
+        "Files not read": sum(bool(file["refusal"]) for file in answer["files"]),
+        "Conflicts": len(answer["conflicts"]),
+        "Things to check": len(answer["doubts"]),
+        "Wells that lack facts": incomplete,
     }
-    remarks = "; ".join(f"{what}: {count}" for what, count in counts.items() if count)
+    remarks = "".join(f" {what}: {count}." for what, count in counts.items() if count)
     outcome = answer["outcome"].removeprefix("Dry run. ") if has_folder else "Choose the block's folder."
-    return outcome + f" See the report for {remarks}." * bool(remarks)
+    return outcome + remarks

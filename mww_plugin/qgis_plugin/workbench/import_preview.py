@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -31,6 +32,18 @@ _MISSING = {
     "head": "matches no well",
 }
 _MOST_ROWS = 300
+_PLACES = {**_OF_FILE, "column": "Taken as", "unit": "Unit"}
+_OPTION = re.compile(r'--(crs|depth-unit|well|top|column|unit) "[^"]*=([^"=]*)"|--(fact) "[^"]*:([^":]*)"')
+
+
+def for_dialog(message: str) -> str:
+    """With the place in the preview for each option of the command line that it asks for."""
+
+    def place(found: re.Match[str]) -> str:
+        option, value = found.group(1, 2) if found[1] else found.group(3, 4)
+        return f"{value} in “{_PLACES[option.replace('-', '_')]}”"
+
+    return _OPTION.sub(place, message)
 
 
 class ImportPreview(QTabWidget):
@@ -44,21 +57,21 @@ class ImportPreview(QTabWidget):
         self._answer: Data = {"files": [], "wells": []}
         self.files = widgets.table(["File", "Format", "Holds"])
         self.files.currentItemChanged.connect(lambda *_: self._show_file())
-        self.remarks = widgets.label(lines=3)
+        self.remarks = widgets.label(lines=2)
         self.fields = {option: QLineEdit() for option in _OF_FILE}
         for option, field in self.fields.items():
-            field.setPlaceholderText("name=value; …" if option == "fact" else "as stated")
+            field.setPlaceholderText("name=value" if option == "fact" else "as stated")
             field.editingFinished.connect(partial(self._file_edited, option))
         self.columns = _table(["Column or curve", "Example", "Taken as", "Unit"])
         self.columns.itemChanged.connect(self._unit_edited)
-        self.wells = _table(["Well", "In the files", *_OF_WELL.values(), "CRS", "Lacks"])
+        self.wells = _table(["Well", "Lacks", *_OF_WELL.values(), "CRS", "In the files"])
         self.wells.itemChanged.connect(self._well_edited)
         self.report = QPlainTextEdit()
         self.report.setReadOnly(True)
         page, wells = QWidget(), QWidget()
         fields = widgets.row(*(part for option, title in _OF_FILE.items() for part in (title, self.fields[option])))
         widgets.column(page, self.files, self.remarks, fields, self.columns, grow=self.columns)
-        self.files.setFixedHeight(150)
+        self.files.setFixedHeight(140)
         hint = "Type over a name to join it to another well, or over a fact to supply it, as 25 m or 82 ft."
         widgets.column(wells, widgets.label(hint), self.wells, grow=self.wells)
         for title, tab in (("Files", page), ("Wells", wells), ("Report", self.report)):
@@ -101,6 +114,7 @@ class ImportPreview(QTabWidget):
     def _show_file(self) -> None:
         file = self._file
         remarks = " ".join(filter(None, [file.get("refusal"), *file.get("notes", ()), *file.get("skipped", ())[:3]]))
+        remarks = for_dialog(remarks)
         self.remarks.setText(remarks[:1].upper() + remarks[1:])
         self.remarks.setToolTip(widgets.as_text(remarks))
         for option, field in self.fields.items():
@@ -132,11 +146,13 @@ class ImportPreview(QTabWidget):
             position = "" if head["x"] is None else f"{head['x']:.9g}, {head['y']:.9g}"
             sizes = ["" if head[name] is None else f"{round(head[name], 2):g} m" for name in list(_OF_WELL)[1:]]
             lacks = ", ".join(_MISSING.get(fact, fact) for fact in well["missing"])
-            cells = [_cell(well["name"], editable=True), _cell("; ".join(well["spellings"]))]
+            cells = [_cell(well["name"], editable=True), _cell(lacks)]
             cells += [_cell(text, editable=True) for text in (position, *sizes)]
-            for column, cell in enumerate([*cells, _cell(head["crs"][:20]), _cell(lacks)]):
+            for column, cell in enumerate([*cells, _cell(head["crs"][:20]), _cell("; ".join(well["spellings"]))]):
                 self.wells.setItem(row, column, cell)
         self.wells.resizeColumnsToContents()
+        self.wells.setWordWrap(False)
+        self.wells.setColumnWidth(1, min(self.wells.columnWidth(1), 220))
         self.wells.blockSignals(False)
 
     def _file_text(self, option: str) -> str:
@@ -196,6 +212,7 @@ def _table(headings: list[str]) -> QTableWidget:
 
 def _cell(text: str, *, editable: bool = False) -> QTableWidgetItem:
     item = QTableWidgetItem(text)
+    item.setToolTip(widgets.as_text(text))
     if not editable:
         item.setFlags(Qt.ItemFlag.ItemIsEnabled)
     return item
