@@ -15,9 +15,8 @@ import numpy as np
 import pandas as pd
 
 import mww_plugin as mww
-from mww_plugin.workflows.map_block import horizon_index
 from mww_plugin.workflows.planned_well import estimate_site
-from mww_plugin.workflows.prognose import structure_of
+from mww_plugin.workflows.prognose import horizon_index, structure_of
 
 QUANTITIES = ["pore_sg", "pore_low_sg", "pore_high_sg", "lower_sg", "upper_sg"]
 DEEPER = 300

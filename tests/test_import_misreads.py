@@ -138,3 +138,17 @@ def test_faults_without_headings_are_told_apart(case, text):
     faults = mww.open_block(case.block).faults
     assert [each.geometry.length for each in faults] == pytest.approx([2000, 2000], abs=1)
     assert [each.geometry.centroid.y for each in faults] == pytest.approx([6478500, 6479000], abs=2)
+
+
+@pytest.mark.parametrize(("mark", "kept"), [(0, 15), (9999, 15), (-32767, 15), (850, 16)])
+def test_a_mark_for_no_value_that_the_file_does_not_declare_is_no_depth(case, mark, kept):
+    case.take({"t.csv": "well,top,md_m\nA-1,Utsira,825\n"})
+    rows = [f"{434000 + 1000 * (at % 4)} {6477000 + 1000 * (at // 4)} {800 if at else mark}\n" for at in range(16)]
+    case.take({"Utsira.xyz": "".join(rows)})
+    assert len(mww.open_block(case.block).surfaces[0].sheet.nodes.values) == kept
+
+
+@pytest.mark.parametrize("start", [BARE_TRACE, "well,top,md_m\n", "FFASCI\n", "tvdss_m twt_ms\n"])
+def test_too_many_rows_are_refused(case, start):
+    with pytest.raises(mww.InputError, match="limit of 500,000 rows"):
+        case.take({"big.txt": start + "1 2 3\n" * 600_000})

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pandas as pd
@@ -46,6 +46,12 @@ def read_casing(source: Path | pd.DataFrame, well: Well) -> list[Shoe]:
     if last in open_holes:
         shoes.append(replace(last, md=max(last.md, well.path.td)))
     return list({repr(shoe): shoe for shoe in shoes}.values())  # a row that is merely repeated counts once
+
+
+def casing_row(shoe: Shoe) -> dict[str, float | bool | None]:
+    """As `read_casing` reads it."""
+    names = ("shoe_md_m", "hole_in", "casing_in", "mud_weight_sg", "leak_off_sg", "riserless")
+    return dict(zip(names, astuple(shoe), strict=True))
 
 
 def _within(row: Row, quantity: Quantity, lowest: float, highest: float) -> float:

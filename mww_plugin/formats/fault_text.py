@@ -27,7 +27,7 @@ from mww_plugin.formats.map_table import (
 )
 from mww_plugin.formats.table import Table, decode
 from mww_plugin.formats.table_text import SPACES, split_words
-from mww_plugin.formats.workbook import is_workbook
+from mww_plugin.formats.workbook import MOST_ROWS, is_workbook
 from mww_plugin.physics.arrays import Array
 
 STICKS = re.compile(r"(?m)^[ \t]*(?:INLINE|XLINE|CROSSLINE)(?:-\s*\d| *: *\d+ +XLINE *: *\d+(?: +\S+){5})")
@@ -57,6 +57,8 @@ class Traces:
 
 def read_fault_text(path: Path, content: bytes) -> Traces:
     text = "" if is_workbook(content) else re.sub(r"\r\n?", "\n", decode(content))
+    if text.count("\n") > MOST_ROWS:
+        raise InputError(f"it is over the limit of {MOST_ROWS:,} rows. Clip it to the block's area.")
     if OPENWORKS.search(text):
         return _openworks(path, text)
     table = _charisma(path, text) if STICKS.search(text) else bare_table(path, text)

@@ -11,7 +11,7 @@ import numpy as np
 from mww_plugin.block.surface import thinned
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.map_facts import Facts, stated_facts
-from mww_plugin.formats.table import NoHeaderError, Table, as_heading, decode
+from mww_plugin.formats.table import NULLS, NoHeaderError, Table, as_heading, decode
 from mww_plugin.formats.table_text import SPACES, split_header, split_line
 from mww_plugin.formats.workbook import is_workbook
 from mww_plugin.physics.arrays import Array
@@ -24,6 +24,7 @@ NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?")
 _LONGEST_HEADER = 500
 _MAP_SIZED = 20_000  # no line number or depth is this large
 _UNDEFINED = 99_998
+_MARKS, _LONE = (0, 999, 999.25, 9999, 9999.25, 9999.99, 32767, 32768), 100.0
 
 
 def heading_like(headings: Sequence[str], pattern: str) -> str:
@@ -46,8 +47,14 @@ def numbers_of(table: Table, *headings: str) -> Array:
 
 
 def without_nulls(values: Array) -> Array:
-    """No depth is as large as the numbers with which programs mark an undefined node."""
-    return np.where((np.abs(values) < _UNDEFINED) & ~np.isin(values, (-999.25, -9999.0, -999.0)), values, np.nan)
+    """No depth is as large as most marks for an undefined node. The others, such as 0, lie far from every depth."""
+    values = np.where((np.abs(values) < _UNDEFINED) & ~np.isin(values, NULLS), values, np.nan)
+    for mark in _MARKS:
+        marked = np.abs(values) == np.asarray(mark, values.dtype)
+        if marked.any():
+            others = np.abs(values[~marked & np.isfinite(values)])
+            values[marked & (len(others) > 0 and np.abs(others - mark).min() > _LONE)] = np.nan
+    return values
 
 
 def facts_of(path: Path, table: Table, heading: str = "") -> Facts:

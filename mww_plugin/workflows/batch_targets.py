@@ -17,6 +17,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.names import well_key
 from mww_plugin.block.surface import Surface
 from mww_plugin.block.well import Well
+from mww_plugin.common.cache import product_digest
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.block_folder import MOST_WELLS
 from mww_plugin.formats.coordinates import transform
@@ -95,6 +96,7 @@ def block_fingerprint(study: Study) -> str:
     """Of what is in memory as well as of the files, since a block may have been edited, or built from tables."""
     block = study.block
     return fingerprint(
+        product_digest(),
         sorted(block.hashes.items()),
         block.crs,
         repr(study.settings.as_set()),

@@ -10,7 +10,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import UnitSystem, parse_depth
 from mww_plugin.workflows.map_cells import FAR, CellWork, grid_around
-from mww_plugin.workflows.prognose import structure_of, top_names
+from mww_plugin.workflows.prognose import horizon_index, structure_of, top_names
 from mww_plugin.workflows.study import SettingsSource, Study
 from mww_plugin.workflows.tasks.luggage import portable
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
@@ -77,12 +77,3 @@ def subsea_depth(text: str | None, units: UnitSystem) -> float | None:
     if text and text.strip().startswith("-"):
         return -(parse_depth(text.strip()[1:], units) or 0.0)
     return parse_depth(text, units)
-
-
-def horizon_index(block: Block, top: str) -> int:
-    for index, horizon in enumerate(structure_of(block).succession.horizons):
-        if horizon.key == unit_key(top) and not horizon.after:
-            return index
-    raise InputError(
-        f"No drilled well in tops.csv has a top called {top!r}. Choose one of: {', '.join(top_names(block))}."
-    )

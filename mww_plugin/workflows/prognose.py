@@ -134,10 +134,13 @@ def top_contours(block: Block, top: str, interval: float | None = None) -> list[
     They cover the neighbourhood of the wells that met the top, and follow its seismic surface if it has one.
     The default `interval` is round, and gives about ten.
     """
-    structure = structure_of(block)
-    for index, horizon in enumerate(structure.succession.horizons):
+    return contour_lines(structure_of(block), horizon_index(block, top), interval)
+
+
+def horizon_index(block: Block, top: str) -> int:
+    for index, horizon in enumerate(structure_of(block).succession.horizons):
         if horizon.key == unit_key(top) and not horizon.after:
-            return contour_lines(structure, index, interval)
+            return index
     raise InputError(
         f"No drilled well in tops.csv has a top called {top!r}. Choose one of: {', '.join(top_names(block))}."
     )

@@ -1,6 +1,7 @@
 """Finding the files of an import, and reading each with the reader that fits it."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -133,4 +134,6 @@ def _choose(reading: Reading, corrections: Corrections) -> tuple[Reader | None, 
 def _cause(reading: Reading, error: InputError | OSError) -> str:
     if isinstance(error, OSError):
         return f"it cannot be read: {error.strerror or error}."
-    return str(error).removeprefix(f"{reading.path.name}: ")
+    return re.sub(
+        rf"^{re.escape(reading.path.name)} (?=is|has)", "it ", str(error).removeprefix(f"{reading.path.name}: ")
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
+from mww_plugin.formats.block_folder import MOST_WELLS
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.sources.found import Alias, Column, Item, Note, Skipped
 from mww_plugin.formats.sources.headings import MEANINGS, Heading, understand, unit_kind
@@ -14,8 +15,9 @@ from mww_plugin.formats.sources.source import Source, well_in
 from mww_plugin.formats.sources.well_header import Header, read_header
 from mww_plugin.formats.table import Quantity, Row, Table, as_heading
 from mww_plugin.formats.tops_file import BLOCK_TABLES
+from mww_plugin.formats.workbook import MOST_ROWS
 
-MOST_ROWS, MOST_COLUMNS = 500_000, 1000
+MOST_COLUMNS = 1000
 _EXAMPLES = {"density": "sg", "pressure": "bar", "diameter": "in", "velocity": "m/s", "angle": "deg"}
 _LIKE_MD = ("base_md", "tvd", "tvdss", "z", "east", "north")
 _PASSED_ON = re.compile("year|mud_type|yield_point_.*|salinity_.*")
@@ -162,6 +164,8 @@ class Sheet:
         """Calls `read` with each row and its well, and reports the rows that it refuses."""
         named = self.has("well") or self.has("uwi")
         names = [self.text(row, "well") or self.text(row, "uwi") for row in self.rows]
+        if len(set(names)) > MOST_WELLS:
+            raise InputError(f"it is over the limit of {MOST_WELLS:,} wells in a block. Keep those of your area.")
         # As in merged cells, each well is named on its first row alone.
         carried = not all(names) and len(set(filter(None, names))) == len(list(filter(None, names)))
         carried &= named and not self.in_block_form and not self.has("kb")

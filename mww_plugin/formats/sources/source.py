@@ -11,6 +11,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.table import LARGEST_TABLE, decode, read_bytes
+from mww_plugin.formats.workbook import MOST_ROWS, is_workbook
 
 _START_BYTES = 16_384
 _OWN_OPTIONS = ("crs", "depth-unit", "well", "top")
@@ -71,8 +72,15 @@ class Source:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    def text(self, limit: int = LARGEST_TABLE) -> str:
-        return decode(read_bytes(self.path, limit))
+    def table_bytes(self) -> bytes:
+        """Refused at once if it has too many lines."""
+        content = read_bytes(self.path, LARGEST_TABLE)
+        if content.count(b"\n") > MOST_ROWS + 1000 and not is_workbook(content):
+            raise InputError(f"it is over the limit of {MOST_ROWS:,} rows. Split it.")
+        return content
+
+    def text(self) -> str:
+        return decode(self.table_bytes())
 
     def fact(self, name: str, stated: str = "") -> str:
         """Any named fact, such as "velocity-unit", which the user gives as --fact velocity-unit=ft/s. May be empty."""

@@ -7,10 +7,10 @@ from functools import partial
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.sources.found import Item, Skipped
-from mww_plugin.formats.sources.sheet import MOST_ROWS, Sheet, meaning_of
+from mww_plugin.formats.sources.sheet import Sheet, meaning_of
 from mww_plugin.formats.sources.sheet_kinds import UnknownTableError, kinds_of, read_sheet, sheet_kinds
 from mww_plugin.formats.sources.source import Match, Source
-from mww_plugin.formats.table import LARGEST_TABLE, NoHeaderError, Table, decode, read_bytes
+from mww_plugin.formats.table import NoHeaderError, Table, decode
 from mww_plugin.formats.workbook import is_workbook, read_sheets
 
 FORMAT = "Table"
@@ -28,10 +28,8 @@ def recognise(source: Source) -> Match:
 
 
 def read(source: Source) -> Iterator[Item]:
-    name, content = source.path.name, read_bytes(source.path, LARGEST_TABLE)
+    name, content = source.path.name, source.table_bytes()
     if not is_workbook(content):
-        if content.count(b"\n") > MOST_ROWS + 1000:
-            raise InputError(f"it is over the limit of {MOST_ROWS:,} rows. Split it.")
         content = _with_header(source.fact("header"), content)
         yield from read_sheet(Sheet(source, _find(source, partial(Table, name, content, spaces=True))))
         return

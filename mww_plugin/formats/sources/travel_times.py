@@ -16,7 +16,7 @@ from mww_plugin.formats.sources.found import Rows, Skipped
 from mww_plugin.formats.sources.map_headings import as_meant, plain_text
 from mww_plugin.formats.sources.source import Source, well_in
 from mww_plugin.formats.sources.well_header import read_header
-from mww_plugin.formats.table import LARGEST_TABLE, Table, as_heading, read_bytes
+from mww_plugin.formats.table import Table, as_heading
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, Layers
 
@@ -35,7 +35,7 @@ _SECONDS = 20.0  # no record is as long
 
 def open_table(source: Source, fits: Callable[[list[str]], bool]) -> Table:
     """Its headings are as the user's --column and --unit would have them."""
-    content = read_bytes(source.path, LARGEST_TABLE)
+    content = source.table_bytes()
     if declared_headings(plain_text(source).splitlines())[1]:
         table = read_map_table(source.path.name, content)
     else:
