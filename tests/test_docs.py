@@ -1,37 +1,101 @@
+"""The manual's commands and examples run, on the synthetic block, and its lists are whole."""
+
 import re
+import shlex
+import shutil
 import tomllib
 from pathlib import Path
 
+import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
+
 import mww_plugin as mww
+from mww_plugin.cli import app
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Training takes minutes, so there only the options are checked. test_lstm and test_cnn_training run it on less.
+TRAINING = ("lstm.md", "cnn.md")
 
 
-def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+def page(name):
+    return (ROOT / "docs" / name).read_text()
 
 
-def test_the_python_examples_run(tmp_path, monkeypatch):
+def examples(text):
+    """In order, each Python block, and each `mww` command as its words."""
+    for language, code in re.findall(r"```(\w*)\n(.*?)```", text, re.DOTALL):
+        if language == "python" and "processing." not in code:
+            yield code
+        elif language == "sh":
+            lines = (shlex.split(line, comments=True) for line in code.replace("\\\n", " ").splitlines())
+            yield from (words[1:] for words in lines if words[:1] == ["mww"])
+
+
+def runnable(path):
+    """A command with BLOCK or SOURCE in it stands for the reader's own files."""
+    found = [] if path.name in TRAINING else examples(path.read_text())
+    return [each for each in found if isinstance(each, str) or not {"BLOCK", "SOURCE"} & set(each)]
+
+
+@pytest.fixture(scope="module")
+def start(tmp_path_factory):
+    """What a page may take as given: the example in `block`, and its window in `result`."""
+    folder = tmp_path_factory.mktemp("manual")
+    mww.predict(mww.open_block(mww.make_example(folder / "block")), "P1").save(folder / "result")
+    return folder
+
+
+@pytest.mark.parametrize("path", [each for each in PAGES if runnable(each)], ids=lambda path: path.name)
+def test_the_examples_run(path, start, tmp_path, monkeypatch):
+    if not re.search(r"mww example block|make_example", path.read_text()):
+        shutil.copytree(start, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     names = {}
-    exec("\n".join(examples("commands.md", "python")), names)
-    assert (tmp_path / "result" / "profile.csv").exists() and len(names["mine"].wells) == 13
+    for example in runnable(path):
+        if isinstance(example, str):
+            exec(example, names)
+        else:
+            outcome = CliRunner().invoke(app, example, catch_exceptions=False)
+            assert outcome.exit_code == 0, (example, outcome.output)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_command_and_option_that_is_named_exists(path):
+    text = path.read_text()
+    inline = [each.split()[1:] for each in re.findall(r"`(mww [a-z][^`]*)`", text)]
+    for words in (*inline, *(each for each in examples(text) if isinstance(each, list))):
+        command, rest = get_command(app), list(words)
+        while rest and hasattr(command, "commands"):
+            command = command.commands[rest.pop(0)]
+        options = {option for parameter in command.params for option in parameter.opts}
+        assert set(re.findall(r"--[a-z-]+", " ".join(rest))) <= options, words
+
+
+def test_every_command_and_function_is_listed():
+    assert [name for name in get_command(app).commands if f"`mww {name}" not in page("commands.md")] == []
+    assert [name for name in mww.__all__ if not re.search(rf"[`.]{name}[`(]", page("python.md"))] == []
 
 
 def test_the_settings_page_lists_every_setting_and_its_example_is_valid():
-    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs" / "settings.md").read_text(), re.MULTILINE)
-    assert listed == list(mww.Parameters.model_fields)
-    assert mww.Settings(**tomllib.loads(examples("settings.md", "toml")[0])).block.eaton_exponent == 3.5
+    text = page("settings.md")
+    assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == list(mww.Parameters.model_fields)
+    example = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)[0]
+    assert mww.Settings(**tomllib.loads(example)).block.eaton_exponent == 3.5
 
 
-def test_the_results_page_names_every_column(tmp_path):
-    example = mww.open_block(mww.make_example(tmp_path / "block"))
-    page = (ROOT / "docs" / "results.md").read_text()
-    columns = mww.predict(example, "C2", mud=1.5, drilled_to=3000).profile
-    assert [name for name in columns if re.sub("_(low|high)_", "_", name) not in page] == []
+def test_the_results_page_names_every_column(start):
+    columns = mww.predict(mww.open_block(start / "block"), "C2", mud=1.5, drilled_to=3000).profile
+    assert [name for name in columns if re.sub("_(low|high)_sg", "_sg", name) not in page("results.md")] == []
 
 
-def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
+def test_links_lead_somewhere_and_the_readme_reaches_every_page():
+    for path in PAGES:
+        for link, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", path.read_text()):
+            target = path.parent / link if link else path
+            assert target.exists(), f"{path.name}: {link}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], anchor
+    assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in PAGES[0].read_text()] == []
