@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from driver import User, choose, click, move, on_desktop, press_ok, scroll, tick
+from driver import User, choose, click, drag, move, on_desktop, press_ok, scroll, tick
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QPoint, Qt
 from qgis.PyQt.QtGui import QImage
@@ -46,6 +46,14 @@ def story(user: User, window: QWidget) -> None:
     take(user, views, "mud")
     click(views.window_tab.pin)
     tick(views.window_tab.try_mud)
+
+    plan = user.tab(views.plan).canvas
+    shoe = user.session.programme.answer["plan"]["sections"][-2]["shoe_md_m"]
+    drag(plan, [QPoint(round(plan.across(1.0)), round(plan.level_of(md))) for md in (shoe, shoe + 300)])
+    plan.hover(None)
+    take(user, views, "plan-tab")
+    click(views.plan.redesign)
+    user.tab(views.window_tab)
 
     user.plot.zoom_out()
     user.tool("plan")

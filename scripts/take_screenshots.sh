@@ -11,6 +11,9 @@ cp "$scratch/result/window.png" "${IMAGES:-docs/images}"
 .venv/bin/mww predict "$scratch/block" --target P2 --out "$scratch/surprise"
 .venv/bin/mww predict "$scratch/block" --target C2 --drilled-to 3300 --out "$scratch/update"
 cp "$scratch/surprise/seismic.png" "$scratch/update/look_ahead.png" "${IMAGES:-docs/images}"
+.venv/bin/mww plan "$scratch/block" --target P1 --out "$scratch/plan"
+.venv/bin/python -c 'import sys, pypdfium2; pypdfium2.PdfDocument(sys.argv[1])[0].render(1.4).to_pil().save(sys.argv[2])' \
+    "$scratch/plan/report.pdf" "${IMAGES:-docs/images}/report.png"
 rm -r "$scratch"
 # A palette keeps them small.
 .venv/bin/python - "${IMAGES:-docs/images}"/*.png <<'PYTHON'

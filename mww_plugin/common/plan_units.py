@@ -1,6 +1,8 @@
-"""How a plan's volumes and mud weights are shown."""
+"""How a plan's volumes, mud weights and chances are shown."""
 
 from __future__ import annotations
+
+import math
 
 from mww_plugin.common.units import FIELD, Unit, UnitSystem
 
@@ -20,3 +22,9 @@ def mud_number(weight: float, units: UnitSystem) -> str:
 
 def mud_text(weight: float, units: UnitSystem) -> str:
     return f"{mud_number(weight, units)} {units.weight.label}"
+
+
+def percent(chance: float) -> str:
+    if math.isnan(chance):
+        return "unknown"
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"

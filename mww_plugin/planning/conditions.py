@@ -19,7 +19,8 @@ class Conditions:
     """One value for each metre from the seabed or ground. Weights are in sg from the drill floor.
 
     `lower` and `upper` are NaN where the window is unknown. `strength` is what an untested shoe is trusted with,
-    `practice` the weight that the offsets suggest, and `seat_quality` how good a place each row is for a shoe.
+    `leak_off` what the rock below it is expected to take, `practice` the weight that the offsets suggest, and
+    `seat_quality` how good a place each row is for a shoe.
     """
 
     datum: Datum
@@ -35,6 +36,7 @@ class Conditions:
     lower_margin: Array
     upper_margin: Array
     strength: Array
+    leak_off: Array
     practice: Array
     seat_quality: Array
 

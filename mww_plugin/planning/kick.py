@@ -13,8 +13,6 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.holes import Hole
 
-_MOST_WEAK_POINTS = 6
-
 
 class Tolerance(NamedTuple):
     """In m3 at the bottom of the hole, with the rows of the bit and of the weak point that give the least."""
@@ -25,43 +23,35 @@ class Tolerance(NamedTuple):
 
 
 def kick_tolerance(well: Conditions, top: int, base: int, hole: Hole, mud: Array, shoe_strength: float) -> Tolerance:
-    """The least over every depth of the bit, from the shoe at row `top` to row `base`, with `mud` at each."""
+    """The least over every depth of the bit, from the shoe at row `top` to row `base`, with `mud` at each.
+
+    The weak point is the shoe, or else the rock above the bit that can take the least added pressure.
+    """
     rows, rules = slice(top, base + 1), well.rules
     md, tvd = well.md[rows], well.tvd[rows]
+    # Pressures are in metres of water, so that g cancels.
+    strength = np.append(shoe_strength, well.leak_off[top + 1 : base + 1]) * tvd
     # Mud that outweighs the kick still stands in the pipe, as it does after swabbing one in.
     bottom = np.maximum(well.pore[rows] + rules.kick_intensity_sg, mud) * tvd
     path = np.append(0.0, np.maximum.accumulate(well.tvd[: base + 1])), np.append(0.0, well.md[: base + 1])
     around_pipe, around_collars = hole.capacity(hole.pipe), hole.capacity(hole.collar)
 
-    def volume(start: Array | float, end: Array, bit: Array) -> Array:
-        beside_collars = np.maximum(end - np.maximum(start, bit - rules.collars_m), 0.0)
+    def volume(start: Array, end: Array) -> Array:
+        beside_collars = np.maximum(end - np.maximum(start, md - rules.collars_m), 0.0)
         return (end - start) * around_pipe - beside_collars * (around_pipe - around_collars)
 
-    least = Tolerance(np.inf, base, top)
-    for weak in _weak_points((well.strength[rows] - mud.max()) * tvd):
-        bit, depth, weight = md[weak:], tvd[weak:], mud[weak:]
-        # Pressures are in metres of water, so that g cancels.
-        allowed = (well.strength[top + weak] if weak else shoe_strength) * tvd[weak]
-        spare = allowed - bottom[weak:] + weight * (depth - tvd[weak])
-        height = np.maximum(spare, 0.0) / (weight - rules.gas_density_sg)
-        entering = volume(np.minimum(np.interp(depth - height, *path), bit), bit, bit)
-        tail = np.clip(np.interp(tvd[weak] + height, *path), md[weak], bit)
-        risen = volume(md[weak], tail, bit) * allowed / bottom[weak:]
-        # Only gas below a point loads it. The shoe is held to its height of gas even so, as is the custom.
-        fits_below = height <= np.maximum(depth - tvd[weak], 0.0)
-        tolerated = np.where(fits_below, np.minimum(entering, risen), np.inf if weak else entering)
-        worst = int(tolerated.argmin())
-        if tolerated[worst] < least.volume:
-            least = Tolerance(float(tolerated[worst]), top + weak + worst, top + weak)
-    return least
+    def least(weak: Array) -> Tolerance:
+        below = tvd - tvd[weak]
+        height = np.maximum(strength[weak] - bottom + mud * below, 0.0) / (mud - rules.gas_density_sg)
+        entering = volume(np.minimum(np.interp(tvd - height, *path), md), md)
+        tail = np.clip(np.interp(tvd[weak] + height, *path), md[weak], md)
+        risen = volume(md[weak], tail) * strength[weak] / bottom
+        # Gas that is taller than the hole below the weak point is held to that height even so, as is the custom.
+        tolerated = np.where(height <= np.maximum(below, 0.0), np.minimum(entering, risen), entering)
+        bit = int(tolerated.argmin())
+        return Tolerance(float(tolerated[bit]), top + bit, top + int(weak[bit]))
 
-
-def _weak_points(room: Array) -> list[int]:
-    """The shoe, and deeper rock that can take less added pressure than any above it: each step down, and the last."""
-    drop = -np.diff(np.minimum.accumulate(room))
-    weaker = np.flatnonzero(drop > 0)
-    if not len(weaker):
-        return [0]
-    steepest = weaker[np.argsort(-drop[weaker])[: _MOST_WEAK_POINTS // 2]]
-    spread = weaker[np.linspace(len(weaker) - 1, 0, _MOST_WEAK_POINTS // 2, endpoint=False).astype(int)]
-    return [0, *(np.union1d(steepest, spread) + 1).tolist()]
+    room = strength - mud.max() * tvd
+    weakest = np.maximum.accumulate(np.where(room <= np.minimum.accumulate(room), np.arange(len(md)), 0))
+    at_the_shoe = least(np.zeros_like(weakest))
+    return min(at_the_shoe, least(weakest), key=lambda each: each.volume) if weakest[-1] else at_the_shoe

@@ -39,10 +39,11 @@ class Obstacle:
         """The shoes with the least shortfall, in the fewest sections."""
         strict = Search(self.well, self.start)
         if self._lift is None:
-            ladder, first = strict.widest(), max(self.start.row, self.start.bit - 1)
-            ladder = ladder[: max((self.well.last - first) // SHORTEST, 1)]
-            depths = np.linspace(self.well.md[first], self.well.td, len(ladder) + 1)[1:]
-            return [Shoe(min(float(np.ceil(md)), self.well.td), size) for md, size in zip(depths, ladder, strict=True)]
+            # No strength would help, so the rules are kept as far as they go, and the last section takes the rest.
+            ladder, first = strict.widest(), max(self.start.row + 1, self.start.bit)
+            seats = [row for row in strict.deepest(self.start.row, ladder)[: len(ladder) - 1] if row >= first]
+            depths = [*(float(self.well.md[row]) for row in seats if row < self.well.last), self.well.td]
+            return [Shoe(md, size) for md, size in zip(depths, ladder, strict=False)]
         eased = Search(self._stronger(self._lift), self.start)
         by_length = {len(each): each for each in reversed(list(eased.ladders())) if eased.gets_to_td(each)}
         return min(
@@ -119,11 +120,12 @@ class Obstacle:
             lower=np.where(unknown, 0.0, well.lower),
             upper=np.where(unknown, 9.0, well.upper),
             strength=np.nan_to_num(hold_ends(well.md, np.where(unknown, np.nan, well.strength)), nan=9.0),
+            leak_off=np.where(unknown, 9.0, well.leak_off),
         )
 
     def _stronger(self, lift: float) -> Conditions:
         well = self._known
-        return replace(well, upper=well.upper + lift, strength=well.strength + lift)
+        return replace(well, upper=well.upper + lift, strength=well.strength + lift, leak_off=well.leak_off + lift)
 
     def _smaller_kick(self, share: float) -> Conditions:
         rules = self.well.rules

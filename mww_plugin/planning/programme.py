@@ -54,6 +54,10 @@ class Verdict:
         return float(self.high.well.md[deepest_fit(self.high)])
 
     @property
+    def contingency_helps(self) -> bool:
+        return bool(self.contingency_md >= self.section.well.md[self.section.top] + SHORTEST)
+
+    @property
     def equivalent_mud(self) -> Array:
         """At each row, as a weight from the drill floor."""
         section = self.section
@@ -82,7 +86,7 @@ class Verdict:
             return f"a mud of {mud_text(self.high_case_mud, units)} would hold"
         if math.isnan(self.contingency_md):
             return ""
-        if self.contingency_md < self.section.well.md[self.section.top] + SHORTEST:
+        if not self.contingency_helps:
             return "a contingency string would not help, since no mud holds just below the shoe above"
         return f"a contingency string is needed by {units.depth.text(self.contingency_md)}"
 

@@ -19,7 +19,7 @@ from mww_plugin.planning.holes import CONDUCTOR, Ladder, hole_of, ladders
 from mww_plugin.planning.section import Section
 
 SHORTEST = 30  # rows; nobody runs a string to gain less
-_OTHER_TOPS, _TRIED_SEATS = 3, 6
+_TRIED_SEATS = 6
 _USUAL_PLACE = 0.7  # of the way from the shallowest possible seat to the deepest, which leaves both sections a reserve
 
 
@@ -91,7 +91,7 @@ class Search:
             first, reach = self._first_seat(top), bases[-1]
             if reach < first or reach == self.well.last:
                 break
-            top = max(self._tops_to_try(first, reach), key=lambda each: self.reach(each, size))
+            top = self._best_top(first, reach, size)
             if self.reach(top, size) <= reach:
                 break
             bases[-1:] = top, self.reach(top, size)
@@ -121,13 +121,20 @@ class Search:
     def _first_seat(self, top: int) -> int:
         return max(top + SHORTEST, self.start.bit)
 
-    def _tops_to_try(self, first: int, last: int) -> list[int]:
-        """The deepest seat, and some that are stronger than every one below them."""
+    def _best_top(self, first: int, last: int, size: float) -> int:
+        """The seat from which the next section gets deepest. Only a stronger seat can beat a deeper one."""
         upwards = np.nan_to_num(self.well.strength[first : last + 1][::-1])
-        stronger = np.flatnonzero(np.diff(np.maximum.accumulate(upwards)) > 0) + 1
-        gains = np.linspace(upwards[0], upwards.max(), _OTHER_TOPS + 1)[1:]
-        chosen = np.unique(stronger[np.searchsorted(upwards[stronger], gains - 1e-9)]) if len(stronger) else ()
-        return [last, *(last - int(each) for each in chosen)]
+        best = last
+        for top in (last - 1 - np.flatnonzero(np.diff(np.maximum.accumulate(upwards)) > 0)).tolist():
+            further = max(self.reach(best, size), last) + 1
+            if further > self.well.last:
+                break
+            section = self.section(top, further, size)
+            if section.fits(self.mud):
+                best = top
+            elif not section.has_room:
+                break  # a shallower seat would only add to the open hole
+        return best
 
     def _shallowest(self, ladder: Ladder) -> list[tuple[float, Ladder, int]]:
         """For each section but the last: its size, the rest of the ladder, and the first row from which that will do."""

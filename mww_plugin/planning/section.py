@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -62,6 +63,12 @@ class Section:
     def unknown(self) -> Array:
         return np.isnan(self.bounds[0]) | np.isnan(self.bounds[1])
 
+    @property
+    def has_room(self) -> bool:
+        """Whether the open hole itself would take some mud, whatever the shoe above it."""
+        short = self.base - self.top <= self.well.rules.longest_open_hole_m
+        return bool(short and self.bounds[0].max() <= self.bounds[1].min() + 1e-6)
+
     def throughout(self, weight: float) -> Array:
         return np.full(self.base - self.top + 1, weight)
 
@@ -89,7 +96,8 @@ class Section:
             place = "shoe" if tolerance.weak_point == self.top else "weak rock below the shoe"
             bit, weak = well.md[[tolerance.bit, tolerance.weak_point]]
             found.append(Failure("kick", self.hole.design_kick - tolerance.volume, weak, bit, bit, place))
-        return tuple(failure for failure in found if exceeds(np.asarray(failure.amount), np.asarray(0.0)))
+        broken = exceeds(np.array([failure.amount for failure in found]), np.asarray(0.0))
+        return tuple(compress(found, broken))
 
     def fits(self, given: Array | None = None) -> bool:
         """Whether any mud will do; or the given one, which is NaN where it is left open."""
@@ -138,7 +146,8 @@ class Section:
         return np.where(np.isnan(mud), weight, mud)
 
     def _along(self, kind: Kind, shortfall: Array, limits: Array | None) -> Failure:
-        shortfall, md = np.nan_to_num(shortfall, nan=0.0, neginf=0.0), self.well.md[self.rows]
-        worst, failing = int(shortfall.argmax()), md[shortfall >= min(shortfall.max(), 1e-6)]
+        shortfall, md = np.fmax(shortfall, 0.0), self.well.md[self.rows]
+        worst = int(shortfall.argmax())
+        failing = md[shortfall >= min(shortfall[worst], 1e-6)]
         limit = "" if limits is None else limits[self.top + worst]
         return Failure(kind, float(shortfall[worst]), float(failing[0]), float(failing[-1]), float(md[worst]), limit)

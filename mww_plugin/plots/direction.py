@@ -63,7 +63,7 @@ def _polar(figure: Figure, area: Area, view: View, units: UnitSystem, name: str,
     axes.plot(np.radians(from_shmax + turn + 180 * upwards), 90 - abs(90 - view["inclination_deg"]), **star)
     axes.set(theta_zero_location="N", theta_direction=-1, rlim=(0, 90), axisbelow=False)
     axes.set_thetagrids((0, 90, 180, 270), ("N", "E", "S", "W") if known else ("SH", "Sh", "SH", "Sh"))
-    axes.set_rgrids((30, 60), ("30°", "60°"), angle=225, color=style.INK, size=7)
+    axes.set_rgrids((30, 60), ("30°", "60°"), angle=225, size=7, bbox=style.label_box())
     axes.tick_params(pad=-1)
     axes.grid(color=style.INK, alpha=0.25)
     axes.set_title(f"{name.capitalize()} ({units.weight.label})", size=9.5, pad=4)
@@ -121,8 +121,11 @@ def _polygon(axes: Axes, stresses: View, units: UnitSystem) -> None:
         ("reverse", [(sv, sv), (sv, most), (most, most)]),
     ):
         axes.fill(*zip(*corners), fc=tone(style.BANDS[0]), ec=tone(style.MUTED), lw=0.8)
-        if label != "normal" or axes.bbox.width / axes.figure.dpi > 2:
-            axes.text(*np.mean(corners, axis=0), label, ha="center", va="center", size=6.5, color=tone(style.MUTED))
+        # The normal regime's corner is small, and its name would hide the star.
+        place, side = ([(least + sv) / 2] * 2, "left") if label == "normal" else (np.mean(corners, axis=0), "center")
+        axes.text(
+            *place, f"  {label}" if side == "left" else label, ha=side, va="top", size=6.5, color=tone(style.MUTED)
+        )
     axes.plot(shmin, shmax, "*", ms=11, mfc=tone(style.SHMIN), mec="none")
     axes.set(xlabel=f"Sh ({units.pressure.label})", ylabel=f"SH ({units.pressure.label})")
     axes.set_title(

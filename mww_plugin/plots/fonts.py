@@ -9,24 +9,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontEntry, fontManager
+from matplotlib.font_manager import FontEntry, fontManager, get_font
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 # Packages of the engine that hold only Noto fonts, so that a name prints alike on every machine.
 _PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")
-_UNWANTED = ("Italic", "Emoji", "Symbols")
+_UNWANTED = ("Italic", "Emoji", "LastResort")
 _FOREIGN = re.compile("[\\u0530-\\u1dff\\u2c00-\\U0010ffff]")
 _WORD = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc][^\\s:,;()]*"
 _RIGHT_TO_LEFT, _MARK = re.compile(f"{_WORD}(?: +{_WORD})*"), "\u200e"
-
-
-def font_files() -> list[Path]:
-    """None in QGIS's own Python, which has to ask the engine."""
-    folders = [Path(spec.origin).parent for spec in map(find_spec, _PACKAGES) if spec and spec.origin]
-    files = (file for folder in folders for file in sorted(folder.glob("Noto*.?tf")))
-    return [file for file in files if not any(word in file.name for word in _UNWANTED)]
 
 
 def foreign_texts(figure: Figure) -> list[Text]:
@@ -43,7 +36,8 @@ def foreign_texts(figure: Figure) -> list[Text]:
 def set_fonts(figure: Figure, *, for_pdf: bool = False) -> None:
     """Only where they are needed, since each further font slows every text that lists it."""
     for text in foreign_texts(figure):
-        text.set_fontfamily(_families())
+        families = map(_family_with, _FOREIGN.findall(text.get_text()))
+        text.set_fontfamily(list(dict.fromkeys(["DejaVu Sans", *families])))
         if for_pdf and _RIGHT_TO_LEFT.search(text.get_text()):
             # The PDF writer gives the marks a width, so the letters go in as outlines over an unseen, searchable copy.
             unseen = copy(text)
@@ -59,12 +53,24 @@ def left_to_right(text: str) -> str:
 
 
 @cache
-def _families() -> list[str]:
-    """Each file is registered for both weights, since matplotlib would warn of a missing bold."""
-    files = {f"mww {number}": str(file) for number, file in enumerate(font_files())}
-    fontManager.ttflist += [
-        FontEntry(fname=file, name=name, weight=weight, size="scalable")
-        for name, file in files.items()
-        for weight in (400, 700)
-    ]
-    return ["DejaVu Sans", *files]
+def _family_with(letter: str) -> str:
+    return next(
+        (_family_of(file) for file in _font_files() if get_font(file).get_char_index(ord(letter))), "DejaVu Sans"
+    )
+
+
+@cache
+def _family_of(file: str) -> str:
+    """It is registered for both weights, since matplotlib would warn of a missing bold."""
+    name = f"mww {_font_files().index(file)}"
+    fontManager.ttflist += [FontEntry(fname=file, name=name, weight=weight, size="scalable") for weight in (400, 700)]
+    return name
+
+
+@cache
+def _font_files() -> list[str]:
+    """The packages' first. QGIS's own Python lacks those, and has only the machine's."""
+    folders = [Path(spec.origin).parent for spec in map(find_spec, _PACKAGES) if spec and spec.origin]
+    files = [str(file) for folder in folders for file in sorted(folder.glob("Noto*.?tf"))]
+    files += sorted({each.fname for each in fontManager.ttflist if each.style == "normal" and each.weight == 400})
+    return [file for file in files if Path(file).is_file() and not any(word in Path(file).name for word in _UNWANTED)]

@@ -89,21 +89,19 @@ class Pages:
         self.level += 0.08
         self.paragraph(text, size=10, weight="bold")
 
-    def table(
-        self, rows: Sequence[Sequence[str]], shares: Sequence[float], *, most: int = 12, header: bool = True
-    ) -> None:
+    def table(self, rows: Sequence[Sequence[str]], shares: Sequence[float], *, most: int = 12) -> None:
         """The first row is the header, which is repeated on each page. A cell has at `most` so many lines."""
         widths = [share / sum(shares) * (self.right - self.left) for share in shares]
         lefts = [self.left + sum(widths[:number]) for number in range(len(widths))]
         rules = []
         for number, row in enumerate(rows):
-            titles = header and not number
+            titles = not number
             cells = [wrapped(text, width - _CELL_GAP, SMALL, 4 if titles else most) for text, width in zip(row, widths)]
             height = max(map(len, cells)) * line_height(SMALL) + 0.05
             if self.level + height > FOOT:
                 self.rule(*rules)
                 self._make_room(HEIGHT)
-                self.table([*rows[: min(header, number)], *rows[number:]], shares, most=most, header=header)
+                self.table([*rows[: min(1, number)], *rows[number:]], shares, most=most)
                 return
             for left, lines, text in zip(lefts, cells, row):
                 look = {"color": _MARKED[text], "weight": "bold"} if text in _MARKED else {}
@@ -132,7 +130,7 @@ def line_height(size: float) -> float:
 def wrapped(text: str, inches: float, size: float, most: int = 200) -> list[str]:
     """Lines that fit the width. A longer word is cut, and text past `most` lines ends in an ellipsis."""
     room, lines, used = inches * 72 / size, [""], 0.0
-    for word in re.findall(r"\S+", text):
+    for word in re.findall(r"(?:\d+ (?=\d/\d))?\S+", text):  # 13 3/8 stays together
         width = sum(map(_advance, word))
         for number, piece in enumerate([word] if width <= room else word):
             gap, length = " " * (bool(lines[-1]) and not number), width if width <= room else _advance(piece)

@@ -14,6 +14,7 @@ from mww_plugin.plots import style
 from mww_plugin.plots.pages import Area, whole
 from mww_plugin.plots.style import View, numbers, tone
 
+HAZARD_TITLES = ["Hazard", "Offset", "Depth in the target", "Formation", "How much"]
 _FAILS = style.CLASSES["unstable"]
 _KEY = {
     "fontsize": 7,
@@ -41,7 +42,7 @@ def draw_programme(
     depth, columns = units.depth.convert(md[rows]), int(np.clip(width / 1.55, 2, 6))
     inner = area.inset(0.62, 0.42, 0.08, 0.1 + 0.135 * np.ceil(12 / columns))
     formation, lithology, casing, window = style.depth_tracks(
-        figure, depth, (0.85, 0.1, 0.8, max(width - 2.5, 1.0)), units, **inner.margins(figure)
+        figure, depth, (0.95, 0.1, 0.75, max(width - 2.5, 1.0)), units, **inner.margins(figure)
     )
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"][rows])
@@ -110,7 +111,6 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
     md, convert = numbers(view["profile"], "md_m"), units.depth.convert
     depth, mud, across = convert(md), units.weight.convert(numbers(view, "mud_sg")), track.get_yaxis_transform()
     (base, top), failing = track.get_ylim(), np.zeros(len(md), bool)
-    box = {"facecolor": tone("white"), "edgecolor": "none", "alpha": 0.8, "pad": 0.8}
     track.plot(mud, depth, color=tone(style.INK), lw=1.9, label="planned mud", zorder=5, solid_joinstyle="miter")
     for section in view["sections"]:
         for start, end in section["failing"]:
@@ -119,7 +119,7 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
         if (lower - upper) / (base - top) * track.bbox.height / track.figure.dpi > 0.11:
             level, label = (upper + lower) / 2, section["mud"] + "*" * section["riserless"]
             place: Any = {"textcoords": "offset points", "va": "center", "size": 7.5, "weight": "bold", "zorder": 7}
-            track.annotate(label, (np.interp(level, depth, mud), level), (4, 0), bbox=box, **place)
+            track.annotate(label, (np.interp(level, depth, mud), level), (4, 0), bbox=style.label_box(), **place)
     if failing.any():
         track.plot(
             np.where(failing, mud, np.nan),
@@ -132,7 +132,7 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
         )
     shoes = [[(0, convert(each["shoe_md_m"])), (1, convert(each["shoe_md_m"]))] for each in view["sections"][:-1]]
     track.add_collection(LineCollection(shoes, colors=tone(style.INK), linewidths=0.5, transform=across), autolim=False)
-    marks = [(each["contingency_md_m"], style.PINNED, "contingency shoe") for each in view["sections"]]
+    marks = [(each["contingency_md_m"], style.INK, "contingency shoe") for each in view["sections"]]
     named = set()
     for level, colour, label in (*marks, (view["bit_md_m"], style.GIVEN_MUD, "bit")):
         if level is not None and top <= convert(level) <= base:

@@ -14,13 +14,12 @@ from mww_plugin.plots.calibration import draw_fits
 from mww_plugin.plots.direction import direction_note, draw_direction_panels
 from mww_plugin.plots.offset_map import draw_offset_map
 from mww_plugin.plots.pages import FOOT, HEIGHT, MARGIN, SMALL, WIDTH, Area, Pages, line_height, wrapped
-from mww_plugin.plots.programme import draw_programme
+from mww_plugin.plots.programme import HAZARD_TITLES, draw_programme
 from mww_plugin.plots.risk import draw_risk_maps
 from mww_plugin.plots.style import View
 from mww_plugin.plots.tornado import draw_tornado_bars, tornado_note
 
 _SPLIT, _SIGNATURES = 5.3, FOOT - 0.45
-_HAZARD_TITLES = ["Hazard", "Offset", "Depth in the target", "Formation", "How much"]
 _RISERLESS = "* Riserless: the fluid's own density. The plot shows its pressure as a weight from the drill floor."
 _CORRELATED_WELLS = 8
 
@@ -62,14 +61,15 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> None:
         pages.paragraph(_RISERLESS, size=6.5, color=style.MUTED)
     # The hazards keep their room, however much there is to say above them.
     hazards = view["main_hazards"][: 3 if plan["failures"] else None]
-    floor = _SIGNATURES - 0.38 - 0.19 * max(len(hazards), 1)
-    parts = {"What fails": plan["failures"], "High case (P90 pore pressure)": plan["high_case"], "Watch": view["watch"]}
+    floor = _SIGNATURES - 0.38 - 0.19 * (len(hazards) + 1)
+    high_case = [*plan["high_case"], *view["high_case_plan"]]
+    parts = {"What fails": plan["failures"], "Watch": view["watch"], "High case (P90 pore pressure)": high_case}
     for title, lines in parts.items():
         _as_far_as_fits(pages, title, lines, floor)
     if pages.level < floor + 0.1:
         pages.heading("Main hazards in the offsets")
         if hazards:
-            pages.table([[*row[:3], row[4]] for row in hazards], (0.9, 1.0, 1.3, 2.8), most=1, header=False)
+            pages.table([[*row[:3], row[4]] for row in (HAZARD_TITLES, *hazards)], (0.9, 1.0, 1.3, 2.8), most=1)
         else:
             pages.paragraph("None is on record in the chosen offsets.", size=SMALL)
     width = (pages.right - pages.left) / 3
@@ -104,7 +104,8 @@ def _as_far_as_fits(pages: Pages, title: str, lines: list[str], floor: float) ->
 def _sections(pages: Pages, view: View, units: UnitSystem) -> None:
     plan = view["plan"]
     pages.start("The sections")
-    pages.table(view["details"]["numbers"], (0.6, 1.25, 0.7, 1.25, 0.6, 1.1, 0.95, 1.05, 1.0, 0.75, 0.75, 0.75))
+    numbers = view["details"]["numbers"]
+    pages.table(numbers, [max(6, *(len(row[column]) for row in numbers[1:])) + 4 for column in range(len(numbers[0]))])
     riserless = any(section["riserless"] for section in plan["sections"])
     note = "Chances are those of the section's worst depth in its static mud; the next page says what they rest on."
     pages.paragraph("* Riserless: weights are the fluid's own density. " * riserless + note, size=7, color=style.MUTED)
@@ -112,7 +113,7 @@ def _sections(pages: Pages, view: View, units: UnitSystem) -> None:
     pages.table(view["details"]["words"], (0.6, 3.6 if plan["failures"] else 1.0, 6.5))
     for line in (
         *(line for line in plan["failures"] if "-inch hole to" not in line),
-        view["high_case_plan"],
+        *(f"High case. {line}" for line in view["high_case_plan"]),
         *view["watch"],
     ):
         pages.paragraph(line, size=8, bullet=True)
@@ -143,7 +144,7 @@ def _hazards(pages: Pages, view: View, units: UnitSystem) -> None:
     pages.start("Hazards in the offsets")
     pages.paragraph(view["hazards_note"], size=8)
     if view["hazards"]:
-        pages.table([_HAZARD_TITLES, *view["hazards"]], (1, 1.4, 1.5, 2, 3.2), most=2)
+        pages.table([HAZARD_TITLES, *view["hazards"]], (1, 1.4, 1.5, 2, 3.2), most=2)
     else:
         pages.paragraph("None is on record in the chosen offsets.")
 

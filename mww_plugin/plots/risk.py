@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import BoundaryNorm
+from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 
 from mww_plugin.common.units import UnitSystem
@@ -16,6 +15,7 @@ from mww_plugin.plots.pages import Area, whole
 from mww_plugin.plots.style import View, numbers, tone
 
 _LEVELS = (0, 0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 1)
+_COLOURS = ("#dff2e0", "#fdf3b4", "#fed976", "#fdae4f", "#f67b3a", "#df4228", "#ab1526")  # ever darker, so they print
 _TITLES = {"kick": "Kick", "collapse": "Collapse", "losses": "Losses", "worst": "The likeliest of them"}
 
 
@@ -41,7 +41,7 @@ def draw_risk_maps(
     formation, *tracks = style.depth_tracks(figure, depth[rows], widths, units, **inner.margins(figure))
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth[rows], np.asarray(view["formation"], object)[rows])
-    colours = colormaps["RdYlGn_r"].with_extremes(bad=style.CLASSES["unknown"])
+    colours = ListedColormap(_COLOURS).with_extremes(bad=style.CLASSES["unknown"])
     base = units.depth.convert(md[0] + view["band_m"] * len(maps["worst"]))
     look: Any = {
         "aspect": "auto",
@@ -50,7 +50,7 @@ def draw_risk_maps(
     }
     for track, name in zip(tracks, names):
         limits = track.get_ylim()
-        image = track.imshow(maps[name], cmap=colours, norm=BoundaryNorm(_LEVELS, 256, clip=True), **look)
+        image = track.imshow(maps[name], cmap=colours, norm=BoundaryNorm(_LEVELS, len(_COLOURS), clip=True), **look)
         track.plot(units.weight.convert(numbers(view, "mud_sg")), depth, color=style.INK, lw=1.5)
         track.set(ylim=limits, xlim=look["extent"][:2])
         title = _TITLES[name] if len(names) > 1 else "Kick, collapse or losses, whichever is likeliest"

@@ -101,6 +101,11 @@ def tone(colour: str) -> str:
     return _DARK.get(colour, colour) if matplotlib.rcParams["axes.facecolor"] == _DARK["white"] else colour
 
 
+def label_box() -> dict[str, Any]:
+    """Behind text that lies over curves or colours."""
+    return {"facecolor": tone("white"), "edgecolor": "none", "alpha": 0.8, "pad": 0.8}
+
+
 def shortened(name: str, length: int) -> str:
     return name if len(name) <= length else name[: length - 1] + "…"
 
@@ -186,7 +191,7 @@ def formation_track(track: Axes, depth: Any, formations: Any) -> None:
             track.text(
                 0.5,
                 middle,
-                shortened(name, letters),
+                shortened(name, int(letters * (0.88 if name.isupper() else 1))),
                 size=7,
                 ha="center",
                 va="center",

@@ -1,3 +1,81 @@
-"""The requests for well plans."""
+"""The requests for well plans. In the workbench's, `casing` is the rows of a table like casing.csv."""
 
-JOBS = ()
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import mww_plugin
+from mww_plugin.common.packing import pack
+from mww_plugin.common.progress import part_of
+from mww_plugin.common.units import parse_depth, unit_system
+from mww_plugin.worker.workbench import _edited, _predict
+
+if TYPE_CHECKING:
+    from mww_plugin.worker.jobs import Answer, Context
+    from mww_plugin.workflows.plan_conditions import Ground
+    from mww_plugin.workflows.plan_result import Plan
+
+Casing = list[dict[str, Any]] | None
+
+
+def plan(context: "Context", *, block: str, out: str, units: str = "metric", **options: Any) -> "Answer":
+    from mww_plugin.formats.result_folder import earlier_manifest
+    from mww_plugin.workflows.predict import parse_mud
+
+    system = unit_system(units)
+    options |= {name: parse_depth(options.get(name), system) for name in ("at", "drilled_to", "cnn_at")}
+    cnn_at, mud = options.pop("cnn_at"), options.pop("mud", None)
+    result = mww_plugin.plan(
+        context.open_block(block),
+        mud=None if mud is None else parse_mud(mud, system),
+        progress=part_of(context.progress, 0, 0.4),
+        **options,
+    )
+    return earlier_manifest(result.save(out, units=units, cnn_at=cnn_at, progress=part_of(context.progress, 0.4, 1)))
+
+
+def programme(
+    context: "Context", *, units: str, picture: str, reading: int, casing: Casing, at: float | None, **picks: Any
+) -> "Answer":
+    """The prediction is kept until the picks or `reading` change, so that a moved shoe costs only its verdict."""
+    from mww_plugin.workflows.plan_views import VIEWS, hazards_view
+
+    memo, system = context.open_block(picks["block"]).memo, unit_system(units)
+    asked, given, result = memo.get("plan", (None, None, None))
+    if asked != (reading, picks):
+        result = _planned(_ground(context, picks), casing)
+    elif given != casing:
+        result = _planned(result.ground, casing)
+    memo["plan"], views = ((reading, picks), casing, result), {**VIEWS, "hazards": hazards_view}
+    answer: Answer = pack({name: views[name](result, system, at) for name in {"plan", picture}})
+    return answer | {"units": units}
+
+
+def save_plan(context: "Context", *, out: str, units: str, casing: Casing, at: float | None, **picks: Any) -> "Answer":
+    from dataclasses import replace
+
+    result = replace(_planned(_ground(context, picks), casing, at), edits=picks["edits"])
+    return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
+
+
+def casing_file(context: "Context", *, block: str, edits: dict[str, Any], well: str, file: str) -> "Answer":
+    from mww_plugin.formats.casing_file import casing_row, read_casing
+
+    return {"casing": list(map(casing_row, read_casing(Path(file), _edited(context, block, edits)[well])))}
+
+
+def _ground(context: "Context", picks: dict[str, Any]) -> "Ground":
+    from mww_plugin.workflows.plan_conditions import ground_of
+
+    return ground_of(_predict(context, part_of(context.progress, 0, 0.3), **picks))
+
+
+def _planned(ground: "Ground", casing: Casing, at: float | None = None) -> "Plan":
+    import pandas as pd
+
+    from mww_plugin.formats.casing_file import read_casing
+    from mww_plugin.workflows.plan import plan_on
+
+    return plan_on(ground, read_casing(pd.DataFrame(casing), ground.result.well) if casing else None, at=at)
+
+
+JOBS = (plan, programme, save_plan, casing_file)

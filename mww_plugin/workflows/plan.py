@@ -11,11 +11,10 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
-from mww_plugin.common.units import METRIC
+from mww_plugin.common.units import METRIC, parse_depth
 from mww_plugin.formats.casing_file import read_casing
 from mww_plugin.physics.arrays import first_known
 from mww_plugin.planning.programme import make_programme
-from mww_plugin.workflows.cnn_profile import parse_depth
 from mww_plugin.workflows.plan_conditions import Ground, ground_of
 from mww_plugin.workflows.plan_result import Plan
 from mww_plugin.workflows.predict import predict

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from mww_plugin.block.rows import Rows
 from mww_plugin.calibration.geomodel import Geomodel
@@ -17,23 +18,42 @@ from mww_plugin.workflows.result import Result
 
 _SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "salt": 0.4, "carbonate": 0.3, "sand": 0.0, "coal": 0.0}
 _SEAT_BED, _CLEAR_OF_TOPS = 31, 15.0  # metres
+_UPPER_LIMITS = {
+    "shmin_sg": "minimum stress",
+    "fracture_sg": "leak-off",
+    "overburden_sg": "overburden",
+    "breakdown_sg": "breakdown",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
+    """`profile` is the result's, but with the upper bound that holds once a new shoe is set."""
+
     result: Result
+    profile: pd.DataFrame
     model: Geomodel
     middle: Conditions
     high: Conditions
 
 
 def ground_of(result: Result) -> Ground:
-    model, middle = geomodel_of(result.outlook, result.fitted)[0], _middle_case(result)
-    return Ground(result, model, middle, _high_case(middle, result, model))
+    model, profile = geomodel_of(result.outlook, result.fitted)[0], _below_new_shoes(result.profile)
+    middle = _middle_case(result.outlook.rock.rows, profile)
+    return Ground(result, profile, model, middle, _high_case(middle, result, model))
 
 
-def _middle_case(result: Result) -> Conditions:
-    rows, profile = result.outlook.rock.rows, result.profile
+def _below_new_shoes(profile: pd.DataFrame) -> pd.DataFrame:
+    """While drilling, the last shoe's test caps the profile down to TD. In a plan it caps only its own section."""
+    if "upper_cased_sg" not in profile:
+        return profile
+    upper = profile.upper_cased_sg
+    governs = [upper == profile.upper_sg, *(upper == profile[column] for column in _UPPER_LIMITS)]
+    names = np.select(governs, [profile.upper_limit, *_UPPER_LIMITS.values()], "recorded losses")
+    return profile.assign(upper_sg=upper, upper_limit=np.where(upper.isna(), "", names))
+
+
+def _middle_case(rows: Rows, profile: pd.DataFrame) -> Conditions:
     column = {name: profile[name].to_numpy() for name in profile}
     known = np.where(column["stability"] == "unknown", np.nan, 1.0)
     lost = np.where(column["upper_limit"] == "recorded losses", column["upper_sg"], np.inf)
@@ -51,6 +71,7 @@ def _middle_case(result: Result) -> Conditions:
         lower_margin=rows.setting("lower_margin_sg"),
         upper_margin=rows.setting("upper_margin_sg"),
         strength=np.minimum(column["fracture_low_sg"], lost),
+        leak_off=np.minimum(column["fracture_sg"], lost),
         practice=first_known(column["offset_mud_sg"], column["mud_weight_sg"]),
         seat_quality=_seat_quality(rows, column),
     )

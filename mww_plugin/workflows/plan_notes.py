@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mww_plugin.calibration.fitted import counted
-from mww_plugin.common.plan_units import mud_text, volume_unit
+from mww_plugin.common.plan_units import mud_text, percent, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.planning.failures import interval_text, shortfall_text
 from mww_plugin.planning.holes import inches
@@ -47,7 +47,7 @@ def failure_lines(programme: Programme, units: UnitSystem) -> list[str]:
             f"It would open with {', and '.join(needed)}." if needed else "No single change that was tried opens it."
         )
         lines.append(
-            f"{opened} A TD of {units.depth.text(obstacle.deepest_md)} needs none."
+            f"{opened} As it is, TD could be {units.depth.text(obstacle.deepest_md)}."
             if obstacle.goes_some_way
             else opened
         )
@@ -73,11 +73,36 @@ def high_case_lines(programme: Programme, units: UnitSystem) -> list[str]:
     return lines
 
 
-def high_case_plan_line(programme: Programme) -> str:
-    count = programme.high_case_sections
-    if count is None:
-        return "No programme fits the high case at every depth at once."
-    return f"A plan for the high case at every depth at once has {counted(count, 'section')}."
+def high_case_plan_lines(programme: Programme) -> Iterator[str]:
+    """Contingency strings are placed section by section, so they need not add up to a plan."""
+    if any(each.high_failures for each in programme.verdicts if not each.cased) and not programme.obstacle:
+        count = programme.high_case_sections
+        outcome = "no programme would reach TD" if count is None else f"a plan would have {counted(count, 'section')}"
+        yield f"If it held at every depth, {outcome}."
+
+
+def watch_lines(plan: "Plan", units: UnitSystem) -> Iterator[str]:
+    """A plan can be ok on the middle case, and still be near to even odds, or under what one offset met."""
+    profile, mud = plan.profile, plan.programme.equivalent_mud
+    over = (profile.pore_worst_sg - mud)[profile.md_m >= max(plan.top_hole_md, plan.programme.bit)]
+    if over.max() > 0:
+        row = profile.loc[over.idxmax()]
+        source = f" (from {row.pore_worst_well})" if row.pore_worst_well else ""
+        yield (
+            f"The worst case of pore pressure{source} is {units.weight.text(row.pore_worst_sg)} at"
+            f" {units.depth.text(row.md_m)}, where the mud is {units.weight.text(mud[row.name])}."
+        )
+    risk = plan.risk().iloc[1:].set_index("md_m").loc[plan.programme.bit :].dropna()
+    if len(risk):
+        chances = (
+            f"{words} {percent(risk[column].max())} at {units.depth.text(risk[column].idxmax())}"
+            for words, column in (
+                ("a kick", "kick_chance"),
+                ("collapse", "collapse_chance"),
+                ("losses", "losses_chance"),
+            )
+        )
+        yield f"The highest chances in this mud: {', '.join(chances)}."
 
 
 def summary_lines(plan: "Plan", units: UnitSystem) -> list[str]:
@@ -95,7 +120,8 @@ def summary_lines(plan: "Plan", units: UnitSystem) -> list[str]:
         *lines,
         *failure_lines(programme, units),
         *_unrecorded_casing(plan),
-        *(f"High case. {line}" for line in high_case_lines(programme, units)),
+        *(f"High case. {line}" for line in (*high_case_lines(programme, units), *high_case_plan_lines(programme))),
+        *watch_lines(plan, units),
     ]
 
 
@@ -125,7 +151,8 @@ def assumptions(plan: "Plan", units: UnitSystem) -> list[str]:
         f" {volume(rules.kick_large_hole_m3)} in larger, of gas of {units.weight.text(rules.gas_density_sg)}, at"
         f" {shortfall_text(rules.kick_intensity_sg, units)} over pore pressure or at the mud's own pressure if that is"
         " higher. It is one bubble that grows by Boyle's law, tried at every depth of the bit, with no choke-line friction.",
-        "An untested shoe is trusted with the low case (P10) of its leak-off, and so is weaker rock below it.",
+        "An untested shoe is trusted with the low case (P10) of its leak-off. A kick must also spare the rock below"
+        " it, which is taken at its expected leak-off, or at any losses on record.",
         f"The annulus is in gauge, with {depth(rules.collars_m)} of collars. Hole, pipe and collars in inches: "
         + "; ".join(
             ", ".join(map(inches, (each.section.hole.size, each.section.hole.pipe, each.section.hole.collar)))

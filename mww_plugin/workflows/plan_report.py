@@ -7,7 +7,7 @@ import pandas as pd
 import shapely
 
 from mww_plugin import __version__
-from mww_plugin.common.plan_units import mud_number, volume_unit
+from mww_plugin.common.plan_units import percent, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.geopackage import fault_lines
 from mww_plugin.planning.failures import interval_text
@@ -37,9 +37,9 @@ def report_view(plan: "Plan", units: UnitSystem) -> dict[str, Any]:
             f"{plan.basis_text[:1].upper()}{plan.basis_text[1:]}; {notes.calibration_label(plan)}.",
         ],
         "decision": _decision(plan, programme["sections"], units),
-        "watch": _watch(plan, units),
+        "watch": [*programme["watch"], notes.headline(plan, units)],
         "details": _details(plan, programme["sections"], units),
-        "high_case_plan": plan_notes.high_case_plan_line(plan.programme),
+        "high_case_plan": list(plan_notes.high_case_plan_lines(plan.programme)),
         "main_hazards": [hazard_cells(each, units) for each in main_hazards(plan.hazards, _MAIN_HAZARDS).itertuples()],
         "hazards": [hazard_cells(each, units) for each in listed.itertuples()],
         "hazards_note": (
@@ -86,10 +86,6 @@ def _decision(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> C
         + [f"Kick tol. ({volume})", "Status", "High case"]
     ]
     for row, section in zip(plan.sections.itertuples(), shown, strict=True):
-        high = "ok" if row.high_case_status == "ok" else "fails"
-        if high != "ok" and np.isfinite(row.high_case_mud_sg):
-            high = f"mud {mud_number(row.high_case_mud_sg, units)}"
-        high = "extra string" if "string is needed" in row.high_case_status else high
         table.append(
             [
                 section["hole"],
@@ -100,25 +96,10 @@ def _decision(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> C
                 _weight(row.expected_leak_off_sg, units),
                 section["kick"] or _NONE,
                 "set" if row.cased else "ok" if row.status == "ok" else "FAILS",
-                _NONE if row.cased else high,
+                section["high_case"] or _NONE,
             ]
         )
     return table
-
-
-def _watch(plan: "Plan", units: UnitSystem) -> list[str]:
-    """What a signer must know beyond the table."""
-    profile, mud = plan.profile, plan.programme.equivalent_mud
-    ahead = profile.md_m >= max(plan.top_hole_md, plan.programme.bit)
-    lines, over = [notes.headline(plan, units)], (profile.pore_worst_sg - mud)[ahead]
-    if over.max() > 0:
-        row = profile.loc[over.idxmax()]
-        source = f" (from {row.pore_worst_well})" if row.pore_worst_well else ""
-        lines.append(
-            f"The worst case of pore pressure{source} is {units.weight.text(row.pore_worst_sg)} at"
-            f" {units.depth.text(row.md_m)}, where the mud is {units.weight.text(mud[row.name])}."
-        )
-    return lines
 
 
 def _details(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> dict[str, Cells]:
@@ -144,17 +125,15 @@ def _details(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> di
                 _weight(row.top_shoe_strength_sg, units),
                 f"{section['kick']} / {volume.convert(row.design_kick_m3):.1f}" if section["kick"] else _NONE,
                 _weight(row.riser_margin_sg, units) + riser,
-                *map(_percent, (row.kick_chance, row.collapse_chance, row.losses_chance)),
+                *map(percent, (row.kick_chance, row.collapse_chance, row.losses_chance)),
             ]
         )
         words.append([section["hole"], section["status"], section["high_case_status"]])
+    if not plan.well.datum.offshore:
+        numbers = [
+            [cell for title, cell in zip(numbers[0], row, strict=True) if "Riser" not in title] for row in numbers
+        ]
     return {"numbers": numbers, "words": words}
-
-
-def _percent(chance: float) -> str:
-    if np.isnan(chance):
-        return "unknown"
-    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _map(plan: "Plan") -> dict[str, Any]:
@@ -186,16 +165,21 @@ def _offsets(plan: "Plan", units: UnitSystem) -> Cells:
 
 
 def _fitted(calibration: pd.DataFrame) -> Cells:
+    """A value that was fitted unit by unit takes one row."""
+    by_unit = (calibration.name == "shale_shift") & (calibration.source == "fitted")
     rows = [
         [
             row.name + f" ({row.formation})" * bool(row.formation),
             row.value if isinstance(row.value, str) else f"{row.value:.4g}",
             row.source,
-            f"{row.misfit:.2g} {row.misfit_unit}" if pd.notna(row.misfit) else "",
+            f"{float(f'{row.misfit:.2g}'):g} {row.misfit_unit}" if pd.notna(row.misfit) else "",
             row.evidence + f"; {len(row.left_out)} left out" * bool(row.left_out),
         ]
-        for row in calibration.itertuples()
+        for row in calibration[~by_unit].itertuples()
     ]
+    if len(shifts := calibration.value[by_unit]):
+        each = f"one value for each of {len(shifts)} units, which calibration.csv lists"
+        rows.append(["shale_shift", f"{shifts.min():.2f} to {shifts.max():.2f}", "fitted", "", each])
     return [["Value (metric)", "Is", "Source", "Misfit", "Evidence"], *rows]
 
 

@@ -64,11 +64,11 @@ class Plan(EditedResult):
         """Of a kick, collapse and losses. The last axis of `weight` runs along the profile."""
         setting = self.outlook.rock.rows.setting
         by_leak_off = (setting("upper_limit") == "leak_off") & (self.profile.lithology == "shale").to_numpy()
-        return chances(self.profile, weight, by_leak_off=by_leak_off, waived=setting("waive_breakdown"))
+        return chances(self.ground.profile, weight, by_leak_off=by_leak_off, waived=setting("waive_breakdown"))
 
     def tornado(self, md: float | None = None) -> pd.DataFrame:
         """How far each input moves the window at one depth, the largest swing first."""
-        return tornado(self.ground.model, self.profile, self.row_at(md))
+        return tornado(self.ground.model, self.ground.profile, self.row_at(md))
 
     def row_at(self, md: float | None = None) -> int:
         """The profile's row at this depth, else at the plan's own, else at the narrowest window."""
@@ -113,6 +113,7 @@ class Plan(EditedResult):
             "command": "plan",
             "plan": {
                 "ok": self.ok,
+                "verdict": plan_notes.verdict_line(self.programme, system),
                 "shoes": "chosen" if self.programme.designed else "given",
                 "given": plan_tables.given_records(self, system),
                 "assumptions": plan_notes.assumptions(self, system),

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mww_plugin.common.plan_units import volume_unit
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.formats.casing_file import casing_row
 from mww_plugin.formats.result_tables import in_units
 from mww_plugin.planning.programme import Verdict
 from mww_plugin.planning.risk import BASIS
@@ -74,18 +75,14 @@ def _judged(verdict: Verdict, units: UnitSystem) -> dict[str, Any]:
 def given_records(plan: "Plan", units: UnitSystem) -> list[dict[str, Any]]:
     """The user's casing, as it was understood."""
     shoes = [] if plan.programme.designed else [each.shoe for each in plan.programme.verdicts]
-    table = pd.DataFrame(
-        [(each.md, each.hole, each.mud, each.leak_off) for each in shoes],
-        columns=["shoe_md_m", "hole_in", "mud_weight_sg", "leak_off_sg"],
-    )
-    return in_units(table, units).round(4).replace({np.nan: None}).to_dict("records")
+    return in_units(pd.DataFrame(map(casing_row, shoes)), units).round(4).replace({np.nan: None}).to_dict("records")
 
 
 def sheets(plan: "Plan", units: UnitSystem) -> dict[str, pd.DataFrame]:
     volume, sections = volume_unit(units), in_units(sections_table(plan, units), units)
     volumes = [name for name in sections if name.endswith("_m3")]
     sections[volumes] = volume.convert(sections[volumes])
-    window = plan.profile[_WINDOW_COLUMNS].join(plan.risk().drop(columns="md_m"))
+    window = plan.ground.profile[_WINDOW_COLUMNS].join(plan.risk().drop(columns="md_m"))
     worded = {
         "summary": plan.summary(units.name).splitlines(),
         "rule": plan_notes.assumptions(plan, units),

@@ -1,11 +1,13 @@
 """A plan as the plain data that `plots` draws. It is metric, and can travel to QGIS as JSON."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mww_plugin.common.plan_units import mud_number, volume_unit
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.formats.casing_file import casing_row
 from mww_plugin.planning import direction
 from mww_plugin.planning.holes import inches
 from mww_plugin.planning.programme import Verdict
@@ -25,13 +27,15 @@ _RISK_DEPTHS, _RISK_STEP = 400, 0.01
 
 def programme_view(plan: "Plan", units: UnitSystem, md: float | None = None) -> View:
     programme, well = plan.programme, plan.programme.well
-    events = plan.records[plan.records.kind.isin(("kick", "loss"))]
+    records = plan.ground.result.records  # kept with the prediction, however often the shoes move
+    events = records[records.kind.isin(("kick", "loss"))]
     return {
         "well": plan.well.name,
         "ok": plan.ok,
         "verdict": plan_notes.verdict_line(programme, units),
         "failures": plan_notes.failure_lines(programme, units),
         "high_case": plan_notes.high_case_lines(programme, units),
+        "watch": list(plan_notes.watch_lines(plan, units)),
         "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
         "profile": columns(plan.profile[_DRAWN]) | {"lower_sg": well.lower, "upper_sg": well.upper},
         "strength_sg": well.strength,
@@ -49,7 +53,7 @@ def _section(verdict: Verdict, units: UnitSystem) -> View:
     return {
         "top_md_m": float(well.md[section.top]),
         "shoe_md_m": shoe.md,
-        "hole_in": shoe.hole,
+        "given": casing_row(replace(shoe, mud=float(verdict.mud.max()))),
         "hole": inches(shoe.hole),
         "casing": inches(casing),
         "mud_sg": float(verdict.mud.max()),
@@ -60,14 +64,24 @@ def _section(verdict: Verdict, units: UnitSystem) -> View:
         "cased": verdict.cased,
         "status": verdict.status(units),
         "high_case_status": verdict.high_case_status(units),
+        "high_case": "" if verdict.cased else _high_case(verdict, units),
         "failing": [[each.top, each.base] for each in verdict.failures if not verdict.cased],
-        "contingency_md_m": verdict.contingency_md if np.isfinite(verdict.contingency_md) else None,
+        "contingency_md_m": verdict.contingency_md if verdict.contingency_helps else None,
     }
+
+
+def _high_case(verdict: Verdict, units: UnitSystem) -> str:
+    """In a word or two."""
+    if not verdict.high_failures:
+        return "ok"
+    if np.isfinite(verdict.high_case_mud):
+        return f"mud {mud_number(verdict.high_case_mud, units)}"
+    return "extra string" if verdict.contingency_helps else "fails"
 
 
 def risk_view(plan: "Plan", units: UnitSystem, md: float | None = None) -> View:
     """Each map has a row for each band of depth, with its worst metre, and a column for each weight."""
-    profile, mud = plan.profile, plan.programme.equivalent_mud
+    profile, mud = plan.ground.profile, plan.programme.equivalent_mud
     heaviest = min(np.nanmax([*profile.upper_sg, *profile.lower_sg, *mud, 1.5]) + 0.2, 3.0)
     weights = np.arange(0.8, heaviest, _RISK_STEP)
     starts = np.arange(0, len(profile), -(-len(profile) // _RISK_DEPTHS))
@@ -107,11 +121,11 @@ def direction_view(plan: "Plan", units: UnitSystem, md: float | None = None) -> 
 
 def tornado_view(plan: "Plan", units: UnitSystem, md: float | None = None) -> View:
     row = plan.row_at(md)
-    at, inputs = plan.profile.iloc[row], plan.tornado(md).to_dict("records")
+    at, inputs = plan.ground.profile.iloc[row], plan.tornado(md).to_dict("records")
     return {**_place(plan, row, units), "lower_sg": at.lower_sg, "upper_sg": at.upper_sg, "inputs": inputs}
 
 
-def hazards_view(plan: "Plan", units: UnitSystem) -> View:
+def hazards_view(plan: "Plan", units: UnitSystem, md: float | None = None) -> View:
     return {"rows": [hazard_cells(each, units) for each in plan.hazards.itertuples()]}
 
 

@@ -15,6 +15,7 @@ from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPen
 from qgis.PyQt.QtWidgets import QWidget
 
 from mww_plugin.plots import style
+from mww_plugin.plots.fonts import set_fonts
 from mww_plugin.qgis_plugin import NAME
 
 Span = tuple[float, float]
@@ -32,6 +33,7 @@ class DepthCanvas(QWidget):
         self.axes: Axes | None = None
         self.placeholder = self.veil = ""
         self.cursor_level: int | None = None
+        self.cursor_column: int | None = None
         self._image: QImage | None = None
         self._drawn: Span = (0.0, 1.0)
         self._outdated = True
@@ -59,6 +61,10 @@ class DepthCanvas(QWidget):
         """A press and release with no drag between."""
 
     @property
+    def zooms(self) -> bool:
+        return True
+
+    @property
     def dark(self) -> bool:
         return QgsApplication.themeName() == "Night Mapping" or self.palette().window().color().lightness() < 110
 
@@ -66,6 +72,10 @@ class DepthCanvas(QWidget):
         """At the next paint, so that a hidden plot costs nothing."""
         self._outdated = True
         self.update()
+
+    def redraw_soon(self) -> None:
+        """Once the changes pause."""
+        self._settle.start()
 
     def zoom_out(self) -> None:
         self.span = None
@@ -84,6 +94,10 @@ class DepthCanvas(QWidget):
         area, (left, right) = self._area(), self.axes.get_xlim() if self.axes else (0.0, 1.0)
         return area.left() + (value - left) / (right - left) * area.width()
 
+    def value_at(self, column: float) -> float:
+        """The inverse of `across`."""
+        return float((column - self.across(0.0)) / (self.across(1.0) - self.across(0.0)))
+
     def paintEvent(self, event: Any) -> None:
         if self._outdated:
             try:
@@ -100,9 +114,11 @@ class DepthCanvas(QWidget):
             painter.drawText(self.rect().adjusted(30, 0, -30, 0), int(flags), self.placeholder)
         else:
             self._paint_picture(painter, self._image, ground)
+            painter.setPen(QPen(mark, 1, Qt.PenStyle.DashLine))
             if self.cursor_level is not None:
-                painter.setPen(QPen(mark, 1, Qt.PenStyle.DashLine))
                 painter.drawLine(0, self.cursor_level, self.width(), self.cursor_level)
+            if self.cursor_column is not None:
+                painter.drawLine(self.cursor_column, 0, self.cursor_column, self.height())
             if self.veil:
                 self._paint_veil(painter, ground)
         painter.end()
@@ -115,14 +131,14 @@ class DepthCanvas(QWidget):
             self.redraw()
 
     def wheelEvent(self, event: Any) -> None:
-        if self._image is not None:
+        if self._image is not None and self.zooms:
             pivot, factor = self.depth_at(event.position().y()), _ZOOM_STEP ** (event.angleDelta().y() / 120)
             top, base = self._in_view()
             factor = max(factor, _SHORTEST_SPAN / (base - top))
             self._look_at(pivot - (pivot - top) * factor, pivot + (base - pivot) * factor)
 
     def mousePressEvent(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self._image is not None:
+        if event.button() == Qt.MouseButton.LeftButton and self._image is not None and self.zooms:
             self._press, self._dragged = (event.pos(), self._in_view()), False
 
     def mouseMoveEvent(self, event: Any) -> None:
@@ -174,6 +190,7 @@ class DepthCanvas(QWidget):
             size = (self.width() / DOTS_PER_INCH, self.height() / DOTS_PER_INCH)
             picture = FigureCanvasAgg(Figure(figsize=size, dpi=DOTS_PER_INCH * ratio))
             self.axes = self.draw(picture.figure, self._drawn)
+            set_fonts(picture.figure)
             picture.draw()
         self._image = to_image(picture, ratio)
 

@@ -30,6 +30,11 @@ class Picks:
     contour_top: str = ""
     seismic: bool = True
     holes: dict[str, Data] = field(default_factory=dict)  # by well: its `bit`, and a file of its `tops`
+    casings: dict[str, list[Data]] = field(default_factory=dict)  # by well: the user's own programme
+
+    @property
+    def casing(self) -> list[Data] | None:
+        return self.casings.get(self.target)
 
     @property
     def bit(self) -> float | None:
@@ -48,6 +53,11 @@ class Picks:
 
     def with_hole(self, well: str, **parts: Any) -> Picks:
         return replace(self, holes={**self.holes, well: {**self.holes.get(well, {}), **parts}})
+
+    def with_casing(self, casing: list[Data] | None) -> Picks:
+        """None leaves the target's programme to the engine."""
+        casings = {**self.casings, self.target: casing}
+        return replace(self, casings={well: rows for well, rows in casings.items() if rows})
 
     def with_step(self, step: Data) -> Picks:
         """One more change to the target's tops."""

@@ -15,17 +15,17 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 _ALREADY_ON_THE_MAP = ("wells", "faults")
 
 
-def save_run(session: Session, project: QgsProject) -> None:
+def save_run(session: Session, project: QgsProject, *, with_plan: bool = False) -> None:
     picks = session.picks
     folder = new_folder(picks, project, "runs", picks.target)
 
     def saved(_: object) -> None:
-        session.told.emit(f"Saved the run in {folder}.")
+        session.told.emit(f"Saved the run in {folder}." + " Start with report.pdf." * with_plan)
         if session.picks.block == picks.block:
             _add_layers(project, folder, f"{picks.target}, run {folder.name.rpartition('-')[2]} ({picks.method})")
 
-    arguments = {**picks.run_arguments(), "out": str(folder)}
-    session.requests.start("Saving the run", "save_run", arguments, saved, session.failed.emit)
+    job, arguments = ("save_plan", session.plan_arguments()) if with_plan else ("save_run", picks.run_arguments())
+    session.requests.start("Saving the run", job, {**arguments, "out": str(folder)}, saved, session.failed.emit)
 
 
 def new_folder(picks: Picks, project: QgsProject, kind: str, name: str) -> Path:

@@ -37,8 +37,12 @@ class Session(QObject):
         self.contours = Question(self.requests, "contours", "Contouring")
         self.correlation = Question(self.requests, "correlation", "Correlating the wells")
         self.stability = Question(self.requests, "stability_map", "Running the CNN at every mud weight")
+        self.programme = Question(self.requests, "programme", "Planning the well")
+        self.plan_picture = "plan"
+        self.plan_depth: float | None = None
+        self._reading = 0  # counts up whenever the files may have changed
         self._looked_at: Question | None = None
-        self._questions = (self.preview, self.block, self.contours, self.correlation, self.stability)
+        self._questions = (self.preview, self.block, self.contours, self.correlation, self.stability, self.programme)
         for question in self._questions:
             question.failed.connect(self.failed)
 
@@ -68,6 +72,8 @@ class Session(QObject):
         if undoable and self.picks.block:
             self.history.append(self.picks)
         earlier, self.picks = self.picks, picks
+        if (picks.block, picks.target) != (earlier.block, earlier.target):
+            self.plan_depth = None
         if picks.block != earlier.block:
             for question in self._questions:
                 question.ask(None)
@@ -88,11 +94,13 @@ class Session(QObject):
 
     def refresh(self) -> None:
         """Ask again, after a failure or a cancel."""
+        self._reading += 1
         self._ask(again=True)
         self.changed.emit()
 
     def follow_files(self) -> None:
         """After a change on disk. The hole is read first, so that a bit which follows it costs one prediction."""
+        self._reading += 1
         for question in self._questions:
             question.outdate()
         self.changed.emit()
@@ -118,13 +126,24 @@ class Session(QObject):
     def set_hole(self, **parts: Any) -> None:
         self.adopt(self.picks.with_hole(self.picks.target, **parts))
 
+    def set_casing(self, casing: list[Data] | None) -> None:
+        self.adopt(self.picks.with_casing(casing))
+
+    def look_at_plan(self, picture: str, depth: float | None) -> None:
+        self.plan_picture, self.plan_depth = picture, depth
+        self._ask()
+
+    def plan_arguments(self) -> Data:
+        """The mud on trial in the window is no part of the plan."""
+        return {**self.picks.run_arguments(), "mud": None, "casing": self.picks.casing, "at": self.plan_depth}
+
     def cancel(self) -> None:
         for question in self._questions:
             question.give_up()
         self.requests.cancel()
 
     def look_at(self, question: Question | None) -> None:
-        """The correlation and the CNN's map are asked for only while shown, since they would slow every pick."""
+        """The correlation, the CNN's map and the plan are asked for only while shown, since they would slow every pick."""
         self._looked_at = question
         self._ask()
 
@@ -211,9 +230,11 @@ class Session(QObject):
         contours = {**picks.block_arguments(), "top": picks.contour_top, "units": picks.units}
         self.block.ask(picks.block_arguments() if picks.block else None, again=again)
         self.preview.ask(picks.run_arguments() if picks.target else None, again=again)
-        for question in (self.correlation, self.stability):
+        plan = {**self.plan_arguments(), "picture": self.plan_picture, "reading": self._reading}
+        for question in (self.correlation, self.stability, self.programme):
             if question is self._looked_at or not picks.target:
-                question.ask(picks.run_arguments() if picks.target else None, again=again)
+                arguments = plan if question is self.programme else picks.run_arguments()
+                question.ask(arguments if picks.target else None, again=again)
             elif again:
                 question.ask(None)
         self.contours.ask(contours if picks.contour_top else None, again=again)

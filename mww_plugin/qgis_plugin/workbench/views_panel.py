@@ -9,6 +9,7 @@ from qgis.PyQt.QtWidgets import QPlainTextEdit, QProgressBar, QTabWidget, QWidge
 
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.correlation_tab import CorrelationTab
+from mww_plugin.qgis_plugin.workbench.plan_tab import PlanTab
 from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.settings_tab import SettingsTab
@@ -21,20 +22,22 @@ _PICK = "Click the target well on the map, or an empty spot to plan a new one."
 
 
 class ViewsPanel(QWidget):
-    def __init__(self, session: Session, save_run: Callable[[], None]) -> None:
+    def __init__(self, session: Session, save_run: Callable[..., None]) -> None:
         super().__init__()
         self._session, self._step = session, ""
         self.window_tab, self.correlation = WindowTab(session), CorrelationTab(session)
         self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), QPlainTextEdit()
-        self.stability = StabilityTab(session)
+        self.stability, self.plan = StabilityTab(session), PlanTab(session, lambda: save_run(with_plan=True))
         self._on_demand: dict[QWidget | None, Question] = {
             self.correlation: session.correlation,
             self.stability: session.stability,
+            self.plan: session.programme,
         }
         self.notes.setReadOnly(True)
         self.tabs = QTabWidget()
         for title, tab in (
             ("Window", self.window_tab),
+            ("Plan", self.plan),
             ("Correlation", self.correlation),
             ("CNN", self.stability),
             ("Tops", self.tops),
@@ -104,6 +107,8 @@ class ViewsPanel(QWidget):
             (self.window_tab.canvas, session.preview),
             (self.correlation.canvas, session.correlation),
             (self.stability.canvas, session.stability),
+            # A dragged shoe is judged in a moment, and the veil would only flicker.
+            (self.plan.canvas, session.preview if busy else session.programme),
         ):
             veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if question.stale else ""
             placeholder = status if busy or waiting else _PICK if picks.block else _WELCOME
