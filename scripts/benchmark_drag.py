@@ -1,4 +1,4 @@
-"""Times a dragged shoe in the real desktop, from the mouse's move to the paint of its verdict. benchmark_plan.py runs it."""
+"""For benchmark_plan.py: times a dragged shoe in the real desktop, from the mouse's move to its painted verdict."""
 
 import os
 import statistics

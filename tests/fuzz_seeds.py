@@ -15,7 +15,7 @@ from velocity_files import HEADER, cube
 from well_files import PETREL_HEADS, PICKS, REPORT, TRACE
 
 from mww_plugin.block.surface import Grid
-from mww_plugin.formats.surface_tiff import tiff_bytes
+from mww_plugin.formats.geotiff import tiff_bytes
 
 BLOCK = {"wells.csv": HEADS, "tops.csv": "well,top,md_m\nA-1,Utsira,825\nB-2,Utsira,830\n"}
 _LAS_3 = """~Version

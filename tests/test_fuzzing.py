@@ -10,8 +10,8 @@ import pytest
 from fuzz_seeds import TARGETS
 
 from mww_plugin.block.surface import Grid
+from mww_plugin.formats.geotiff import tiff_bytes
 from mww_plugin.formats.sources import openworks_picks
-from mww_plugin.formats.surface_tiff import tiff_bytes
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 import fuzz_import

@@ -329,7 +329,7 @@ def test_the_offsets_model_is_cached_on_their_content(block, trained, opened, mo
     toy.logs["W4"]["DT"] += 0.01
     assert trains(opened(toy)) and trains(block, settings={"block": {"shmax_ratio": 1.1}})
     assert trains(block, "W1") and [each.name for each in trainings[0]] == ["W0", "W3", "W4", "W5"]
-    monkeypatch.setattr(lstm_choice, "__version__", "99")
+    monkeypatch.setattr(lstm_choice, "product_digest", lambda: "another release")
     assert trains(block, "W1") and len(list(cache.model_folder().iterdir())) == 2
     monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
     assert trains(block)

@@ -132,7 +132,7 @@ def test_example_check_and_analyse(tmp_path):
     assert run("example", block, "--seed", 4).returncode == 0
     assert "not empty" in run("example", block).stderr
     checked = run("check", block)
-    assert checked.returncode == 0 and "13 wells: 0 errors" in checked.stdout
+    assert checked.returncode == 0 and "14 wells: 0 errors" in checked.stdout
     assert "analysed from its own logs" in run("analyse", block, "--well", "C3", "--out", tmp_path / "out").stdout
 
 

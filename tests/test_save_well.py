@@ -27,11 +27,11 @@ def test_the_reopened_block_predicts_the_same(tmp_path):
     make_example(tmp_path)
     block = open_block(tmp_path)
     x, y = block["C9"].path.x[0], block["C9"].path.y[0]
-    well = plan_well(block, "P2", x + 700, y, target_xy=(x + 1500, y - 600))
+    well = plan_well(block, "P3", x + 700, y, target_xy=(x + 1500, y - 600))
     well = move_top(well, "S2", next(top.md for top in well.picks if top.name == "S2") + 12.345)
-    before = predict(block.with_well(well), "P2").profile
+    before = predict(block.with_well(well), "P3").profile
     save_well(tmp_path, well)
-    pd.testing.assert_frame_equal(predict(open_block(tmp_path), "P2").profile, before, atol=1e-5)
+    pd.testing.assert_frame_equal(predict(open_block(tmp_path), "P3").profile, before, atol=1e-5)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

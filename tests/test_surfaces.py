@@ -12,6 +12,7 @@ from surface_files import DOME, domed, geotiff, irap, points, zmap
 
 from mww_plugin import InputError, open_block, plan_well, prognose, top_contours, top_names
 from mww_plugin.block.surface import Grid, Points, Sheet, mapped_top
+from mww_plugin.common.units import METRIC
 from mww_plugin.formats.map_rasters import MapGrid, write_geotiff
 from mww_plugin.formats.map_table import facts_of, numbers_of, read_map_table
 from mww_plugin.formats.surface_file import read_surface, surface_bytes
@@ -190,7 +191,7 @@ def test_what_we_write_is_read_back(tmp_path, crs):
         sheet = read_surface(Path("A" + suffix), content)[0]
         assert (sheet.unit, sheet.down, "2.5" in sheet.crs or sheet.crs == crs) == (1.0, False, True)
         assert sheet.nodes.at(np.array([[EAST + 25, NORTH + 50]])) == pytest.approx(1150 * 0.3048, abs=0.01)
-    write_geotiff(tmp_path / "map.tif", values[:, :2], MapGrid(EAST, NORTH, 100.0, 2, crs), "Å")
+    write_geotiff(tmp_path / "map.tif", values[:, :2], MapGrid(EAST, NORTH, 100.0, 2, crs), METRIC.depth, "Å")
     sheet = read(tmp_path / "map.tif")
     assert sheet.nodes.at(np.array([[EAST + 50, NORTH - 150]])) == pytest.approx(1200)
     assert sheet.crs

@@ -135,10 +135,12 @@ def test_a_planned_wells_programme_is_no_evidence(opened):
 
 def test_inputs_that_would_be_ignored_are_reported(opened):
     folder = opened(Toy((1.4,) * 3).add("tests", well="W1", kind="RFT", md_m=900, emw_sg=1.03, pressure_mpa=7)).folder
-    (folder / "cores.xlsx").write_bytes(b"")
     block = mww.open_block(folder)
-    assert all(words in mww.check(block).summary() for words in ("Save it as cores.csv", "not its emw_sg"))
+    assert "not its emw_sg" in mww.check(block).summary()
     excluded = mww.predict(block, "W0", settings={"exclude": [{"table": "mud", "well": "W1", "md_m": 1234}]})
     assert any("matches nothing" in each for each in excluded.warnings)
     with pytest.raises(mww.InputError, match="different methods"):
         mww.predict(block, "W0", settings={"block": {"bowers_a": 12, "eaton_exponent": 3}})
+    (folder / "cores.ods").write_bytes(b"")
+    with pytest.raises(mww.InputError, match=r"Save it as cores\.xlsx"):
+        mww.open_block(folder)

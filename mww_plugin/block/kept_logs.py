@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import Protocol, TypeAlias, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ class Stored(Protocol):
 
 
 def conditioned_logs(sources: Sequence[LogSource], *, well: str, mudline: float, td: float) -> Logs:
-    snapshots = [each.snapshot() for each in sources if isinstance(each, Stored)]
+    snapshots = [each.snapshot() for each in cast(Sequence[object], sources) if isinstance(each, Stored)]
 
     def condition(readers: Sequence[LogSource]) -> Logs:
         return condition_logs([read() for read in readers], well=well, mudline=mudline, td=td)

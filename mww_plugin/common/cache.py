@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import io
 import os
-import pickle  # nosec B403: only to hash values. Nothing is ever unpickled.
+import pickle  # nosec B403
 import sys
 import uuid
 from contextlib import suppress
@@ -70,6 +70,7 @@ def _limit() -> int:
 
 
 def _name(inputs: object) -> str:
+    """Pickled only to be hashed. Nothing is ever unpickled."""
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream, protocol=4)
     pickler.fast = True  # else equal values would differ by which of their parts are one object

@@ -19,7 +19,7 @@ _NO_CASING = re.compile(r"open|pilot", re.IGNORECASE)
 
 
 def read_casing(source: Path | pd.DataFrame, well: Well) -> list[Shoe]:
-    """A bad row is an error. Of the rows whose `string` is open or pilot hole, only the one that ends the well counts."""
+    """A bad row is an error. A row whose `string` is open or pilot hole counts only if it ends the well."""
     if isinstance(source, Path):
         table = Table(source.name, read_bytes(source, LARGEST_TABLE), anchor="shoe_md")
     else:
@@ -31,7 +31,8 @@ def read_casing(source: Path | pd.DataFrame, well: Well) -> list[Shoe]:
         (table.quantity("mud_weight", "density"), *MUD_RANGE),
         (table.quantity("leak_off", "density"), 0.8, 3.5),
     )
-    shoes, open_holes = [], []
+    shoes: list[Shoe] = []
+    open_holes: list[Shoe] = []
     for row in table:
         try:
             if well_key(row.text("well") or well.name) == well_key(well.name) and row.used:

@@ -6,23 +6,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import numpy as np
 import shapely
 
 from mww_plugin.block.block import Block
+from mww_plugin.block.surface import Grid
 from mww_plugin.block.well import Well
 from mww_plugin.common.resources import resource
 from mww_plugin.common.units import Unit
-from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.geopackage import fault_lines
+from mww_plugin.formats.geotiff import tiff_bytes
 from mww_plugin.physics.arrays import Array
-
-# TIFF tags, and the GeoTIFF keys and values within the directory.
-_PIXEL_SCALE, _TIE_POINT, _KEY_DIRECTORY, _KEY_TEXT, _BAND_FACTS, _NO_DATA = 33550, 33922, 34735, 34737, 42112, 42113
-_MODEL, _RASTER, _PROJECTED_CRS, _CRS_CITATION = 1024, 1025, 3072, 3073
-_PROJECTED, _PIXEL_IS_AREA, _USER_DEFINED = 1, 1, 32767
 
 
 @dataclass(frozen=True)
@@ -50,34 +45,8 @@ class MapGrid:
 
 def write_geotiff(path: Path, values: Array, grid: MapGrid, unit: Unit, description: str) -> None:
     """`values` are metric, and are written in `unit`."""
-    import tifffile
-
-    band = f'<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">{unit.label}</Item></GDALMetadata>'
-    tags = [
-        (_PIXEL_SCALE, "d", 3, (grid.size, grid.size, 0.0), True),
-        (_TIE_POINT, "d", 6, (0.0, 0.0, 0.0, grid.west, grid.north, 0.0), True),
-        (_BAND_FACTS, "s", 0, band, True),
-        (_NO_DATA, "s", 0, "nan", True),
-        *_crs_tags(grid.crs),
-    ]
-    raster = unit.convert(values).astype(np.float32)
-    # As bytes, since tifffile refuses text that is not ASCII.
-    tifffile.imwrite(path, raster, description=description.encode(), metadata=None, extratags=tags)
-
-
-def _crs_tags(name: str) -> list[Any]:
-    crs = parse_crs(name).to_2d()
-    code, text = crs.to_epsg(min_confidence=100), []
-    if code and code < _USER_DEFINED:
-        keys = [(_MODEL, 0, 1, _PROJECTED), (_RASTER, 0, 1, _PIXEL_IS_AREA), (_PROJECTED_CRS, 0, 1, code)]
-    else:
-        # GeoTIFF has no place for well-known text, but GDAL and ArcGIS read it from this citation.
-        citation = f"ESRI PE String = {crs.to_wkt('WKT1_ESRI')}|".encode()
-        keys = [(_MODEL, 0, 1, _USER_DEFINED), (_RASTER, 0, 1, _PIXEL_IS_AREA)]
-        keys.append((_CRS_CITATION, _KEY_TEXT, len(citation), 0))
-        text = [(_KEY_TEXT, "s", 0, citation, True)]
-    directory = [1, 1, 0, len(keys), *(number for key in keys for number in key)]
-    return [(_KEY_DIRECTORY, "H", len(directory), directory, True), *text]
+    raster = Grid(unit.convert(values), tuple(grid.centres[0]), (grid.size, 0.0), (0.0, -grid.size))
+    path.write_bytes(tiff_bytes(raster, grid.crs, description, unit.label))
 
 
 def write_raster_style(path: Path, stops: Sequence[tuple[float, str]], unit: Unit) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 from mww_plugin.block.surface import MOST_POINTS, Grid, Points, Sheet
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs
+from mww_plugin.formats.geotiff import SIGNATURES, read_tiff, tiff_bytes
 from mww_plugin.formats.grid_text import IRAP, ZMAP, read_irap, read_zmap
 from mww_plugin.formats.map_facts import Facts, stated_facts
 from mww_plugin.formats.map_table import X, Y, Z, facts_of, heading_like, numbers_of, read_map_table, without_nulls
-from mww_plugin.formats.surface_tiff import SIGNATURES, read_tiff, tiff_bytes
 from mww_plugin.formats.table import decode
 
 LARGEST_SURFACE = 400_000_000

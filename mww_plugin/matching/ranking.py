@@ -26,7 +26,7 @@ class Ranked:
 
     def reason(self, units: UnitSystem) -> str:
         count = len(self.faults)
-        faults = "no fault between"
+        faults = "no mapped fault between"
         if count:
             names = ", ".join(self.faults) if count <= 2 else f"{count} faults"
             faults = f"across {names} ({'may seal' if self.barrier >= 0.5 else 'open'})"

@@ -51,7 +51,8 @@ def status_text(failures: tuple[Failure, ...], units: UnitSystem) -> str:
 def shortfall_text(weight: float, units: UnitSystem) -> str:
     """Rounded up, so that it never reads as nothing."""
     decimals = units.weight.decimals + 1
-    return f"{math.ceil(units.weight.convert(weight) * 10**decimals - 1e-6) / 10**decimals:.{decimals}f} {units.weight.label}"
+    rounded = math.ceil(units.weight.convert(weight) * 10**decimals - 1e-6) / 10**decimals
+    return f"{rounded:.{decimals}f} {units.weight.label}"
 
 
 def interval_text(top: float, base: float, units: UnitSystem) -> str:

@@ -25,7 +25,7 @@ _USUAL = {
     8.5: (7.0, 5.0, 6.5),
     6.0: (4.5, 3.5, 4.75),
 }
-_STANDARD, _UNDER_REAMED = (26.0, 17.5, 12.25, 8.5, 6.0), (20.0, 14.75)
+_STANDARD, UNDER_REAMED = (26.0, 17.5, 12.25, 8.5, 6.0), (20.0, 14.75)
 _LAST_SIZES = (8.5, 12.25, 6.0)  # best first
 
 Ladder = tuple[float, ...]
@@ -85,7 +85,7 @@ def ladders(count: int, under: float = CONDUCTOR, over: float = 0.0) -> list[Lad
         # Below a conductor any size may start; further down, the next standard size is the usual one.
         first, last = ladder[0] if under >= CONDUCTOR else under, over or ladder[-1]
         skipped = sum(last < size < first and size not in ladder for size in _STANDARD)
-        unusual = sum(size in _UNDER_REAMED for size in ladder)
+        unusual = sum(size in UNDER_REAMED for size in ladder)
         return skipped, unusual, 0 if over else _LAST_SIZES.index(ladder[-1]), -sum(ladder)
 
     ranked = sorted(whole, key=oddness)

@@ -106,6 +106,11 @@ class Programme:
     def ok(self) -> bool:
         return not any(each.failures for each in self.verdicts if not each.cased)
 
+    @property
+    def needs_contingency(self) -> bool:
+        """Whether in the high case some section has no mud that holds."""
+        return any(math.isnan(each.high_case_mud) for each in self.verdicts if not each.cased)
+
     @cached_property
     def equivalent_mud(self) -> Array:
         weights = np.empty(len(self.well.md))

@@ -137,7 +137,7 @@ class Search:
         return best
 
     def _shallowest(self, ladder: Ladder) -> list[tuple[float, Ladder, int]]:
-        """For each section but the last: its size, the rest of the ladder, and the first row from which that will do."""
+        """For each section but the last: its size, the rest of the ladder, and the first row from which it will do."""
         found, base = [], self.well.last
         for number in range(len(ladder) - 1, 0, -1):
             tops = range(max(base - int(self.well.rules.longest_open_hole_m), self.start.row + 1), base)

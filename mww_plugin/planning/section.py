@@ -115,7 +115,7 @@ class Section:
     def weight_near(self, wanted: float, given: Array | None = None) -> float:
         """The nearest round weight that the rules allow.
 
-        If they allow none, it is the least bad. Where the bounds cross that is the lower, since a kick is the worse fate.
+        If they allow none, it is the least bad. Where the bounds cross that is the lower, since a kick is worse.
         """
         lightest, heaviest = self.mud_range
         weights = np.arange(math.ceil(lightest * 100 - 1e-5), math.floor(min(heaviest, 3.0) * 100 + 1e-5) + 1) / 100

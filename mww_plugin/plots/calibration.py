@@ -166,7 +166,7 @@ def _strength(axes: Axes, strength: View) -> None:
     axes.set(xlabel="Strength factor", ylabel="Sound hole that is called collapsed (%)", ylim=(0, None))
     axes.locator_params(nbins=5)
     axes.grid()
-    axes.legend(loc="upper center")
+    axes.legend(loc="best")
 
 
 def _say(axes: Axes, text: str) -> None:

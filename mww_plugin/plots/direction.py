@@ -122,10 +122,8 @@ def _polygon(axes: Axes, stresses: View, units: UnitSystem) -> None:
     ):
         axes.fill(*zip(*corners), fc=tone(style.BANDS[0]), ec=tone(style.MUTED), lw=0.8)
         # The normal regime's corner is small, and its name would hide the star.
-        place, side = ([(least + sv) / 2] * 2, "left") if label == "normal" else (np.mean(corners, axis=0), "center")
-        axes.text(
-            *place, f"  {label}" if side == "left" else label, ha=side, va="top", size=6.5, color=tone(style.MUTED)
-        )
+        (x, y), side = ([(least + sv) / 2] * 2, "left") if label == "normal" else (np.mean(corners, axis=0), "center")
+        axes.text(x, y, f"  {label}" if side == "left" else label, ha=side, va="top", size=6.5, color=tone(style.MUTED))
     axes.plot(shmin, shmax, "*", ms=11, mfc=tone(style.SHMIN), mec="none")
     axes.set(xlabel=f"Sh ({units.pressure.label})", ylabel=f"SH ({units.pressure.label})")
     axes.set_title(

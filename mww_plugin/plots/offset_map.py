@@ -32,9 +32,11 @@ def draw_offset_map(axes: Axes, view: View, units: UnitSystem) -> None:
     if others := sorted(set(range(len(wells))) - set(used)):
         axes.plot(*ends[others].T, "o", ms=3.5, mfc="white", mec=style.MUTED, label="other well")
     areas = [14 + 420 * wells[number]["weight"] for number in used[1:]]
-    axes.scatter(*ends[used[1:]].T, s=areas, color=style.PORE, alpha=0.75, lw=0, zorder=3, label="offset, by weight")
+    east, north = ends[used[1:]].T
+    axes.scatter(east, north, s=areas, color=style.PORE, alpha=0.75, lw=0, zorder=3, label="offset, by weight")
     axes.plot(*ends[0], "*", ms=14, mfc=style.FRACTURE, mec="white", zorder=4, label="target")
-    room, placed = np.array(_LABEL_INCHES) * 2 * half * axes.figure.dpi / axes.bbox.width, []
+    room = np.array(_LABEL_INCHES) * 2 * half * axes.figure.dpi / axes.bbox.width
+    placed: list[np.ndarray] = []
     for number in sorted(used, key=lambda each: -(wells[each]["weight"] or 0) if each else -np.inf):
         if not any((np.abs(ends[number] - other) < room).all() for other in placed):
             placed.append(ends[number])

@@ -93,7 +93,7 @@ class Pages:
         """The first row is the header, which is repeated on each page. A cell has at `most` so many lines."""
         widths = [share / sum(shares) * (self.right - self.left) for share in shares]
         lefts = [self.left + sum(widths[:number]) for number in range(len(widths))]
-        rules = []
+        rules: list[tuple[float, float, float]] = []
         for number, row in enumerate(rows):
             titles = not number
             cells = [wrapped(text, width - _CELL_GAP, SMALL, 4 if titles else most) for text, width in zip(row, widths)]

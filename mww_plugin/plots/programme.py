@@ -16,7 +16,8 @@ from mww_plugin.plots.style import View, numbers, tone
 
 HAZARD_TITLES = ["Hazard", "Offset", "Depth in the target", "Formation", "How much"]
 _FAILS = style.CLASSES["unstable"]
-_KEY = {
+_AMBER = "#b26a00"  # dark enough for white letters
+_KEY: dict[str, Any] = {
     "fontsize": 7,
     "labelspacing": 0.25,
     "columnspacing": 1.0,
@@ -51,8 +52,14 @@ def draw_programme(
     _window(window, view, rows, depth, units)
     _mud(window, view, units)
     anchor = Area(area.left + 0.1, inner.bottom + 0.07, area.right, area.bottom).rectangle(figure)
-    figure.legend(*window.get_legend_handles_labels(), loc="upper center", bbox_to_anchor=anchor, ncol=columns, **_KEY)
+    handles, labels = window.get_legend_handles_labels()
+    figure.legend(handles, labels, loc="upper center", bbox_to_anchor=anchor, ncol=columns, **_KEY)
     return window
+
+
+def verdict_colour(view: View) -> str:
+    """Green only if some mud holds in the high case too."""
+    return style.FRACTURE if not view["ok"] else _AMBER if view["needs_contingency"] else style.GAMMA
 
 
 def _casing(track: Axes, sections: list[View], units: UnitSystem) -> None:

@@ -14,7 +14,7 @@ from mww_plugin.plots.calibration import draw_fits
 from mww_plugin.plots.direction import direction_note, draw_direction_panels
 from mww_plugin.plots.offset_map import draw_offset_map
 from mww_plugin.plots.pages import FOOT, HEIGHT, MARGIN, SMALL, WIDTH, Area, Pages, line_height, wrapped
-from mww_plugin.plots.programme import HAZARD_TITLES, draw_programme
+from mww_plugin.plots.programme import HAZARD_TITLES, draw_programme, verdict_colour
 from mww_plugin.plots.risk import draw_risk_maps
 from mww_plugin.plots.style import View
 from mww_plugin.plots.tornado import draw_tornado_bars, tornado_note
@@ -42,7 +42,7 @@ def write_report(view: View, units: UnitSystem, path: Path, progress: Progress =
             part(pages, view, units)
         for number, figure in enumerate(pages.figures, 1):
             progress(number / (len(pages.figures) + 1), f"Writing page {number} of the report")
-            look = {"y": 0.22 / HEIGHT, "size": 7, "color": style.MUTED}
+            look: View = {"y": 0.22 / HEIGHT, "size": 7, "color": style.MUTED}
             figure.text(MARGIN / WIDTH, s=wrapped(view["footer"], WIDTH - 2, 7, 1)[0], **look)
             figure.text(1 - MARGIN / WIDTH, s=f"{number} of {len(pages.figures)}", ha="right", **look)
             fonts.set_fonts(figure, for_pdf=True)
@@ -55,7 +55,7 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> None:
     pages.paragraph(" ".join(view["basis"]), size=8, color=style.MUTED, most=2)
     draw_programme(pages.figure, plan, units, Area(MARGIN - 0.15, pages.level, _SPLIT - 0.15, FOOT + 0.1))
     pages.left, pages.level = _SPLIT, pages.level + 0.1
-    _banner(pages, plan["verdict"], style.GAMMA if plan["ok"] else style.FRACTURE)
+    _banner(pages, plan["verdict"], verdict_colour(plan))
     pages.table(view["decision"], (0.52, 0.56, 0.62, 1.25, 0.55, 0.66, 0.64, 0.52, 0.78), most=1)
     if any(section["riserless"] for section in plan["sections"]):
         pages.paragraph(_RISERLESS, size=6.5, color=style.MUTED)
@@ -155,7 +155,7 @@ def _offsets(pages: Pages, view: View, units: UnitSystem) -> None:
     draw_offset_map(axes, view["map"], units)
     pages.left, pages.level = 5.7, 0.9
     pages.paragraph(
-        "A well counts for more the nearer it is, the more alike its tops' depths, and with no fault between.",
+        "A well counts for more the nearer it is, the more alike its tops' depths, and with no mapped fault between.",
         size=SMALL,
     )
     pages.table(view["offsets"], (1.1, 0.6, 3.9), most=3)
@@ -164,7 +164,8 @@ def _offsets(pages: Pages, view: View, units: UnitSystem) -> None:
 def _correlation(pages: Pages, view: View, units: UnitSystem) -> None:
     pages.start("Correlation with the leading offsets")
     pages.paragraph(
-        "Each well shows its lithology, gamma ray (green, 0 to 150 API) and sonic (blue, 210 to 40 µs/ft), under its weight.",
+        "Under its weight, each well shows its lithology, gamma ray (green, 0 to 150 API) and sonic (blue, 210 to 40"
+        " µs/ft).",
         size=8,
     )
     wells = correlation.place_wells(view["correlation"][:_CORRELATED_WELLS], matched=False, flatten="")
@@ -186,7 +187,8 @@ def _calibration(pages: Pages, view: View, units: UnitSystem) -> None:
         pages.paragraph(view["scores_basis"], size=SMALL, color=style.MUTED)
     else:
         pages.paragraph(
-            "There are no blind scores: they need two drilled wells that share no hole. Nothing here checks the prediction."
+            "There are no blind scores: they need two drilled wells that share no hole. Nothing here checks the"
+            " prediction."
         )
     pages.heading("Calibration")
     pages.table(view["fitted"], (2.2, 1.1, 0.7, 0.9, 5.5))

@@ -17,8 +17,8 @@ def draw_tornado(figure: Figure, view: View, units: UnitSystem) -> None:
 
 
 def tornado_note(view: View) -> str:
-    first = view["inputs"][0]
-    return f"Each input is moved alone. {first['input']} matters most here, and is best learned from {first['measure_with']}."
+    name, source = (view["inputs"][0][key] for key in ("input", "measure_with"))
+    return f"Each input is moved alone. {name} matters most here, and is best learned from {source}."
 
 
 def draw_tornado_bars(figure: Figure, view: View, units: UnitSystem, area: Area) -> None:

@@ -107,7 +107,7 @@ def _under_the_wells(root: QgsLayerTreeGroup, new: QgsMapLayer) -> int:
 
 def _layers(node: Any) -> list[QgsMapLayer]:
     nodes = node.findLayers() if isinstance(node, QgsLayerTreeGroup) else [node]
-    return [each.layer() for each in nodes if each.layer() is not None]
+    return [layer for each in nodes if (layer := each.layer()) is not None]
 
 
 def _kind(layer: QgsMapLayer) -> str:

@@ -145,7 +145,7 @@ class _Work:
     def _save(self, target: Target, place: Path, progress: Progress) -> _Saved:
         block = self.block.with_well(target.planned_in(self.block)) if isinstance(target, Spot) else self.block
         name = block[name_of(target)].name
-        options = {
+        options: dict[str, Any] = {
             key: each.unpack(place / key) if isinstance(each, Packed) else each for key, each in self.options.items()
         }
         if options["offsets"] and options["offsets"] != [name]:

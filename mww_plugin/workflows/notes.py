@@ -217,4 +217,5 @@ def _spans(md: Array, where: Array, units: UnitSystem) -> str:
             f"{units.depth.text(where.sum())} in all,"
             f" between {convert(spans[0][0]):,.0f} and {units.depth.text(spans[-1][1])} MD"
         )
-    return ", ".join(f"{convert(top):,.0f} to {units.depth.text(base)}" for top, base in spans) + " MD"
+    texts = (f"{convert(top):,.0f} to " * int(base > top) + units.depth.text(base) for top, base in spans)
+    return f"{', '.join(texts)} MD"

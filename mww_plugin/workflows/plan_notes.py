@@ -1,6 +1,7 @@
 """A plan in words: its verdict, its high case, and the rules that it was held to."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.plan_units import mud_text, percent, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.planning.failures import interval_text, shortfall_text
-from mww_plugin.planning.holes import inches
+from mww_plugin.planning.holes import UNDER_REAMED, inches
 from mww_plugin.planning.programme import Programme, Verdict
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ def verdict_line(programme: Programme, units: UnitSystem) -> str:
     failing, td = sum(bool(each.failures) for each in ahead), units.depth.text(programme.well.td)
     count = counted(len(ahead), "more section" if len(ahead) < len(programme.verdicts) else "section")
     if not failing:
-        return f"{'The plan' if programme.designed else 'The given programme'} is ok: {count} to TD at {td}."
+        caution = " The high case needs more casing." * programme.needs_contingency
+        return f"{'The plan' if programme.designed else 'The given programme'} is ok: {count} to TD at {td}.{caution}"
     if programme.obstacle:
         deepest = units.depth.text(programme.obstacle.deepest_md)
         return f"No programme fits: the rules allow {deepest} of {td}. The nearest miss is shown."
@@ -69,7 +71,7 @@ def high_case_lines(programme: Programme, units: UnitSystem) -> list[str]:
         )
         lines.append(f"A change of mud would hold: {', '.join(changes)}.")
     if stuck := [each for each in ahead if each.high_failures and not each.high_case_remedy(units)]:
-        lines.append(f"It fails too in the {' and '.join(inches(each.shoe.hole) for each in stuck)}-inch hole.")
+        lines.append(f"It fails too in the {_sizes(stuck)}.")
     return lines
 
 
@@ -77,8 +79,8 @@ def high_case_plan_lines(programme: Programme) -> Iterator[str]:
     """Contingency strings are placed section by section, so they need not add up to a plan."""
     if any(each.high_failures for each in programme.verdicts if not each.cased) and not programme.obstacle:
         count = programme.high_case_sections
-        outcome = "no programme would reach TD" if count is None else f"a plan would have {counted(count, 'section')}"
-        yield f"If it held at every depth, {outcome}."
+        outcome = "would not reach TD" if count is None else f"would take {counted(count, 'section')}"
+        yield f"Planned afresh for the high case at every depth, the well {outcome}."
 
 
 def watch_lines(plan: "Plan", units: UnitSystem) -> Iterator[str]:
@@ -137,32 +139,39 @@ def assumptions(plan: "Plan", units: UnitSystem) -> list[str]:
         top_hole = (
             "has a diverter and no preventer. The conductor's hole returns at the ground, and is judged on that datum"
         )
+    strings = defaultdict(list)
+    for each in plan.programme.verdicts:
+        if not each.section.top_hole:
+            strings[each.section.hole.pipe, each.section.hole.collar].append(each)
+    slim = any(each.shoe.hole in UNDER_REAMED for each in plan.programme.verdicts)
     return [
         *_unrecorded_casing(plan),
         f"Static mud stays {shortfall_text(rules.lower_margin_sg, units)} above the lower bound for swab, and"
         f" {shortfall_text(rules.upper_margin_sg, units)} below the upper bound and the shoe's strength for surge and"
         " circulation, unless a formation or a hole size has its own margin. No hydraulics are calculated.",
         f"The conductor is set {depth(rules.conductor_m)} below the {surface}. Hole down to {depth(rules.top_hole_m)}"
-        f" below it {top_hole}. Top hole cannot be shut in, so it has no kick tolerance; shallow gas needs its own study.",
+        f" below the {surface} {top_hole}. Top hole cannot be shut in, so it has no kick tolerance; shallow gas needs"
+        " its own study.",
         f"No open hole is longer than {depth(rules.longest_open_hole_m)}, and at most"
-        f" {counted(rules.most_sections, 'section')} follow the conductor. Casing is taken to seal; its burst, collapse,"
-        " wear and cement are not designed here.",
+        f" {counted(rules.most_sections, 'section')} follow the conductor. Casing is taken to seal; its burst,"
+        " collapse, wear and cement are not designed here.",
         f"The design kick is {volume(rules.kick_small_hole_m3)} in 8 1/2-inch hole and smaller, and"
         f" {volume(rules.kick_large_hole_m3)} in larger, of gas of {units.weight.text(rules.gas_density_sg)}, at"
         f" {shortfall_text(rules.kick_intensity_sg, units)} over pore pressure or at the mud's own pressure if that is"
-        " higher. It is one bubble that grows by Boyle's law, tried at every depth of the bit, with no choke-line friction.",
+        " higher. It is one bubble that grows by Boyle's law, tried at every depth of the bit, with no choke-line"
+        " friction.",
         "An untested shoe is trusted with the low case (P10) of its leak-off. A kick must also spare the rock below"
         " it, which is taken at its expected leak-off, or at any losses on record.",
-        f"The annulus is in gauge, with {depth(rules.collars_m)} of collars. Hole, pipe and collars in inches: "
-        + "; ".join(
-            ", ".join(map(inches, (each.section.hole.size, each.section.hole.pipe, each.section.hole.collar)))
-            for each in plan.programme.verdicts
-            if not each.section.top_hole
+        f"The annulus is in gauge, with {depth(rules.collars_m)} of collars"
+        + "".join(
+            f"; {inches(pipe)}-inch pipe and {inches(collar)}-inch collars in the {_sizes(sections)}"
+            for (pipe, collar), sections in strings.items()
         )
-        + ". Holes of 20 and 14 3/4 inches, and the next one down, usually need under-reaming.",
+        + "."
+        + " Holes of 20 and 14 3/4 inches, and the next one down, usually need under-reaming." * slim,
         "Each section's mud is the given one, or else the offsets' practice kept inside these rules.",
-        "The high case has pore pressure at its P90, and the collapse that follows. The upper bound and the shoes get no"
-        " credit for that pressure.",
+        "The high case has pore pressure at its P90, and the collapse that follows. The upper bound and the shoes get"
+        " no credit for that pressure.",
         *(["The riser margin is reported, and not required."] if well.datum.offshore else []),
     ]
 
@@ -170,6 +179,11 @@ def assumptions(plan: "Plan", units: UnitSystem) -> list[str]:
 def _unrecorded_casing(plan: "Plan") -> Iterator[str]:
     if plan.drilling and not any(each.cased for each in plan.programme.verdicts):
         yield "casing.csv has no shoe above the bit, so the whole well is planned. Add the casing that is set."
+
+
+def _sizes(verdicts: list[Verdict]) -> str:
+    *others, last = (inches(each.shoe.hole) for each in verdicts)
+    return f"{', '.join(others)} and {last}-inch holes" if others else f"{last}-inch hole"
 
 
 def _named(verdict: Verdict, units: UnitSystem) -> str:

@@ -28,10 +28,14 @@ _NONE = "\N{EN DASH}"
 def report_view(plan: "Plan", units: UnitSystem) -> dict[str, Any]:
     programme = plan_views.programme_view(plan, units)
     listed = main_hazards(plan.hazards, _LISTED_HAZARDS, each_unit_once=False).sort_index()
+    rest = f" These are the gravest of {len(plan.hazards)}; plan.xlsx has all."
     return {
         **{name: view(plan, units) for name, view in plan_views.VIEWS.items() if name != "plan"},
         "plan": programme,
-        "footer": f"{plan.well.name}  |  Mud Weight Window {__version__}  |  {units.name} units; depths are measured from the drill floor",
+        "footer": (
+            f"{plan.well.name}  |  Mud Weight Window {__version__}  |  {units.name} units; depths are measured from the"
+            " drill floor"
+        ),
         "basis": [
             _datum(plan, units),
             f"{plan.basis_text[:1].upper()}{plan.basis_text[1:]}; {notes.calibration_label(plan)}.",
@@ -44,9 +48,8 @@ def report_view(plan: "Plan", units: UnitSystem) -> dict[str, Any]:
         "hazards": [hazard_cells(each, units) for each in listed.itertuples()],
         "hazards_note": (
             f"Heavy mud is {units.weight.text(HEAVY)} or more, or {units.weight.text(HEAVIER_THAN_USUAL)} over the"
-            " offsets' blend. Only what the block's tables and calipers record can be listed, so an empty list is no proof."
-            + f" These are the gravest of {len(plan.hazards)}; plan.xlsx has all."
-            * (len(listed) < len(plan.hazards))
+            " offsets' blend. Only what the block's tables and calipers record can be listed, so an empty list is no"
+            f" proof.{rest if len(listed) < len(plan.hazards) else ''}"
         ),
         "map": _map(plan),
         "offsets": _offsets(plan, units),
@@ -81,10 +84,8 @@ def _weight(value: float, units: UnitSystem) -> str:
 
 def _decision(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> Cells:
     depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units).label
-    table = [
-        ["Hole (in)", "Casing (in)", f"Shoe MD ({depth})", "Shoe in", f"Mud ({weight})", f"Leak-off ({weight})"]
-        + [f"Kick tol. ({volume})", "Status", "High case"]
-    ]
+    titles = ["Hole (in)", "Casing (in)", f"Shoe MD ({depth})", "Shoe in", f"Mud ({weight})", f"Leak-off ({weight})"]
+    table = [[*titles, f"Kick tol. ({volume})", "Status", "High case"]]
     for row, section in zip(plan.sections.itertuples(), shown, strict=True):
         table.append(
             [
@@ -104,12 +105,10 @@ def _decision(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> C
 
 def _details(plan: "Plan", shown: list[dict[str, Any]], units: UnitSystem) -> dict[str, Cells]:
     depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units)
-    numbers = [
-        ["Hole (in)", f"Interval MD ({depth})", f"Shoe TVD ({depth})", "Rock at the shoe", f"Mud ({weight})"]
-        + [f"Room inside the margins ({weight})", f"Strength of the shoe above ({weight})"]
-        + [f"Kick tolerance / design ({volume.label})", f"Riser margin ({weight})"]
-        + ["Chance of a kick", "Chance of collapse", "Chance of losses"]
-    ]
+    titles = ["Hole (in)", f"Interval MD ({depth})", f"Shoe TVD ({depth})", "Rock at the shoe", f"Mud ({weight})"]
+    titles += [f"Room inside the margins ({weight})", f"Strength of the shoe above ({weight})"]
+    titles += [f"Kick tolerance / design ({volume.label})", f"Riser margin ({weight})"]
+    numbers = [[*titles, "Chance of a kick", "Chance of collapse", "Chance of losses"]]
     words = [["Hole (in)", "Status", "In the high case"]]
     for row, section in zip(plan.sections.itertuples(), shown, strict=True):
         room = f"{_weight(row.lightest_mud_sg, units)} to {_weight(row.heaviest_mud_sg, units)}"
@@ -177,6 +176,9 @@ def _fitted(calibration: pd.DataFrame) -> Cells:
         ]
         for row in calibration[~by_unit].itertuples()
     ]
+    for row, above in reversed(list(zip(rows[1:], rows, strict=False))):
+        if row[-1] == above[-1]:
+            row[-1] = "the same"
     if len(shifts := calibration.value[by_unit]):
         each = f"one value for each of {len(shifts)} units, which calibration.csv lists"
         rows.append(["shale_shift", f"{shifts.min():.2f} to {shifts.max():.2f}", "fitted", "", each])

@@ -19,8 +19,8 @@ from mww_plugin.physics.arrays import Array, first_known
 BASIS = (
     "Each of the drilled wells nearest to the target was hidden in turn, with its sidetracks, and predicted from the"
     " others by the physics alone. The depth copy takes the nearest well that has a value, at the same depth. A"
-    " positive bias is a prediction that was too high. To keep the report quick, the block's coefficients and the hidden"
-    " well's overburden were not made again without it, which can flatter the scores; `mww validate` does that too."
+    " positive bias is a prediction that was too high. To keep the report quick, the block's coefficients and the"
+    " hidden well's overburden were not made again without it, which can flatter the scores. Validation remakes both."
 )
 _COLUMNS = ["quantity", "unit", "wells", "samples", "mean_error", "bias", "p90_error", "depth_copy_error"]
 _MUD_STEP = 100  # metres; one value for each, so that densely reported sections do not lead

@@ -24,7 +24,8 @@ _WINDOW_COLUMNS = ["md_m", "tvd_m", "formation", "pore_sg", "pore_high_sg", "col
 
 def sections_table(plan: "Plan", units: UnitSystem) -> pd.DataFrame:
     """Metric, but for the wording of the statuses."""
-    near, records = near_a_top(plan.outlook.rock.rows), []
+    near = near_a_top(plan.outlook.rock.rows)
+    records: list[dict[str, Any]] = []
     chances = plan.chances(plan.programme.equivalent_mud)
     for verdict in plan.programme.verdicts:
         section, well = verdict.section, verdict.section.well

@@ -32,6 +32,7 @@ def programme_view(plan: "Plan", units: UnitSystem, md: float | None = None) -> 
     return {
         "well": plan.well.name,
         "ok": plan.ok,
+        "needs_contingency": programme.needs_contingency,
         "verdict": plan_notes.verdict_line(programme, units),
         "failures": plan_notes.failure_lines(programme, units),
         "high_case": plan_notes.high_case_lines(programme, units),

@@ -122,7 +122,7 @@ def test_a_well_planned_in_feet_is_kept_in_metres(user):
         box.setValue(feet)
     press_ok(dialog)
     user.settle()
-    assert user.session.picks.plan_of("P2")["datum"] == pytest.approx({"kb": 1005.84, "ground": 996.7})
+    assert user.session.picks.plan_of("P3")["datum"] == pytest.approx({"kb": 1005.84, "ground": 996.7})
     assert user.profile["tvdss_m"][-1] == pytest.approx(3048, abs=1)
 
 

@@ -145,9 +145,12 @@ def test_the_other_pictures_follow_the_chosen_depth(user, tab):  # noqa: F811
     click(tab.canvas, pixel(tab, 0.95, 3100))
     choose(tab.picture, "direction")
     user.settle()
-    assert tab.depth.value() == pytest.approx(3100, abs=20) and f"At {tab.depth.value():,} m" in tab.note.toPlainText()
+    assert (
+        tab.depth_box.value() == pytest.approx(3100, abs=20)
+        and f"At {tab.depth_box.value():,} m" in tab.note.toPlainText()
+    )
     assert tab.canvas.axes.name == "polar"
-    tab.depth.setValue(4000)
+    tab.depth_box.setValue(4000)
     choose(tab.picture, "tornado")
     user.settle()
     assert "At 4,000 m" in tab.note.toPlainText() and "Lower bound" in tab.canvas.axes.get_title()

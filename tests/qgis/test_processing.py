@@ -20,7 +20,8 @@ from qgis.core import (
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
 
-ALGORITHMS = ["analyse", "check", "example", "predict", "prognose", "stability", "train_cnn", "train_lstm", "validate"]
+ALGORITHMS = ["analyse", "batch", "check", "example", "export", "import", "map", "plan", "predict", "prognose"]
+ALGORITHMS += ["stability", "train_cnn", "train_lstm", "validate"]
 
 
 class OnProgress(QgsProcessingFeedback):

@@ -90,7 +90,7 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
     home = tmp_path / "study"
     shutil.copytree(block, home / "block")
     user = desktop(home / "block", QgsCoordinateReferenceSystem("EPSG:4326"))
-    assert len(features(user, "wells")) == 13
+    assert len(features(user, "wells")) == 14
     user.click_map("P1")
     assert len(offsets_everywhere(user)) == 12
 
@@ -99,7 +99,7 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
     user.click_map("C9", 1700, 1100)
     press_ok(user.bench.plan_dialog)
     user.settle()
-    assert user.session.preview.answer["window"]["well"] == "P2"
+    assert user.session.preview.answer["window"]["well"] == "P3"
     assert np.hypot(np.ptp(user.profile["x"]), np.ptp(user.profile["y"])) == pytest.approx(640, abs=90)
     user.click_map("C1")
     assert "C1" not in offsets_everywhere(user)
@@ -118,8 +118,8 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
     for _ in range(2):
         click(user.views.save)
         user.settle()
-    assert sorted(path.name for path in (home / "runs").iterdir()) == ["P2-1", "P2-2"]
-    assert "P2" in json.loads((home / "runs/P2-1/run.json").read_text())["unsaved_edits"]["wells"]
+    assert sorted(path.name for path in (home / "runs").iterdir()) == ["P3-1", "P3-2"]
+    assert "P3" in json.loads((home / "runs/P3-1/run.json").read_text())["unsaved_edits"]["wells"]
     assert contents(home / "block") == contents(block)
     pore, offsets = numbers(user.profile, "pore_sg"), offsets_everywhere(user)
     assert project.write()
@@ -139,7 +139,7 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
     click(user.tab(user.views.tops).save)
     user.settle()
     assert not user.session.picks.wells
-    assert "P2" in (moved / "block/wells.csv").read_text()
+    assert "P3" in (moved / "block/wells.csv").read_text()
     assert top_of(user, "Lower Red Beds")["md_m"] == pytest.approx(after["md_m"], abs=0.1)
 
 

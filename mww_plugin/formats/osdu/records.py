@@ -109,7 +109,7 @@ class Record:
 
     @cached_property
     def _units(self) -> dict[str, str]:
-        units = {}
+        units: dict[str, str] = {}
         for item in self.meta:
             if text(item, "kind").lower() == "unit" and isinstance(names := item.get("propertyNames"), list):
                 symbol = code(item, "unitOfMeasureID") or text(embedded(item, "persistableReference"), "symbol")

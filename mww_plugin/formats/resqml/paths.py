@@ -109,7 +109,7 @@ def _along_curve(md: Array, knots: Array, tangents: Array) -> tuple[Array, Array
     if len(md) < 2 or tangents.shape != knots.shape or not np.all(np.isfinite(sizes) & (sizes > 0)):
         return md, knots
     pieces = np.ceil(np.diff(md) / _LONGEST_CHORD).astype(int)
-    between = (np.linspace(*ends, count + 1) for *ends, count in zip(md[:-1], md[1:], pieces, strict=True) if count > 1)
+    between = (np.linspace(md[knot], md[knot + 1], pieces[knot] + 1) for knot in np.flatnonzero(pieces > 1))
     dense = np.unique(np.concatenate([md, *between]))
     return dense, CubicHermiteSpline(md, knots, tangents / sizes)(dense)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import qgis.core
 from qgis.core import (
+    QgsProcessing,
     QgsProcessingAlgorithm,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
@@ -22,6 +23,7 @@ from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.errors import EngineError
 
 Values = dict[Any, Any]
+SOURCES: Any = QgsProcessing.SourceType  # the stubs lack the names that QGIS 3.22 needs and later versions keep
 ProcessingError: type[Exception] = qgis.core.QgsProcessingException  # type: ignore[attr-defined]  # not in the stubs
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    QgsProcessing,
     QgsProcessingOutputString,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterCrs,
@@ -21,7 +20,7 @@ from qgis.core import (
 )
 
 from mww_plugin.qgis_plugin.layer_tables import crs_text, write_layer
-from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, ProcessingError, Values
+from mww_plugin.qgis_plugin.processing.algorithm import SOURCES, Algorithm, ProcessingError, Values
 
 
 class Import(Algorithm):
@@ -36,9 +35,8 @@ class Import(Algorithm):
         return "import"
 
     def define(self) -> None:
-        source = QgsProcessing.SourceType
         self.add(
-            QgsProcessingParameterMultipleLayers("FILES", "Files", source.TypeFile, optional=True),
+            QgsProcessingParameterMultipleLayers("FILES", "Files", SOURCES.TypeFile, optional=True),
             "As they were exported.",
         )
         self.add(
@@ -49,7 +47,7 @@ class Import(Algorithm):
             ("WELLS", "Layer of wells", "Points at the wellheads, with fields such as well and kb_m."),
             ("TOPS", "Layer of tops", "With fields such as well, top and md_m."),
         ):
-            self.add(QgsProcessingParameterFeatureSource(name, title, [source.TypeVector], optional=True), text)
+            self.add(QgsProcessingParameterFeatureSource(name, title, [SOURCES.TypeVector], optional=True), text)
         self.add(QgsProcessingParameterCrs("CRS", "CRS", optional=True), "For files that state none.")
         self.add_choice("DEPTH_UNIT", "Depth unit", ["as stated", "m", "ft"], "For files that state none.")
         self.add_choice(

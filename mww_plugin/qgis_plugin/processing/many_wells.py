@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    QgsProcessing,
     QgsProcessingContext,
     QgsProcessingOutputFile,
     QgsProcessingOutputNumber,
@@ -24,11 +23,9 @@ from qgis.core import (
 from mww_plugin.common.map_quantities import QUANTITIES
 from mww_plugin.common.units import to_metric, unit_system
 from mww_plugin.qgis_plugin.layers import map_layers, reload_layers
-from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, ProcessingError, Values, report_run
+from mww_plugin.qgis_plugin.processing.algorithm import SOURCES, Algorithm, ProcessingError, Values, report_run
 from mww_plugin.qgis_plugin.processing.stability import add_cnn
 from mww_plugin.qgis_plugin.processing.windows import _Grouper
-
-_SOURCES: Any = QgsProcessing.SourceType  # the stubs lack the names that QGIS 3.22 needs and later versions keep
 
 
 class ManyWells(Algorithm):
@@ -69,7 +66,7 @@ class Batch(ManyWells):
             "Names in wells.csv, with commas between them.",
         )
         self.add(
-            QgsProcessingParameterFeatureSource("WELLS", "Planned wells", [_SOURCES.TypeVectorPoint], optional=True),
+            QgsProcessingParameterFeatureSource("WELLS", "Planned wells", [SOURCES.TypeVectorPoint], optional=True),
             "A layer of points, in any CRS.",
         )
         self.add(

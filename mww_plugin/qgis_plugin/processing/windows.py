@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from qgis.core import (
-    QgsProcessing,
     QgsProcessingContext,
     QgsProcessingLayerPostProcessorInterface,
     QgsProcessingOutputFile,
@@ -19,10 +18,9 @@ from qgis.core import (
 )
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source, place_in_group, reload_layers
-from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, ProcessingError, Values, report_run
+from mww_plugin.qgis_plugin.processing.algorithm import SOURCES, Algorithm, ProcessingError, Values, report_run
 from mww_plugin.qgis_plugin.processing.stability import add_cnn
 
-_SOURCES: Any = QgsProcessing.SourceType  # the stubs lack the names that QGIS 3.22 needs and later versions keep
 _RESULTS = (
     "The result folder holds window.png, profile.csv, profile.las, layers.gpkg and run.json. The layers wells, "
     "intervals, profile and faults are loaded as a group, and are outputs that a model can pass on."
@@ -67,7 +65,7 @@ class _Window(Algorithm):
             "Adds the four styled layers to the project, as a group.",
         )
         for name in LAYERS:
-            kind = _SOURCES.TypeVectorPoint if name in ("wells", "profile") else _SOURCES.TypeVectorLine
+            kind = SOURCES.TypeVectorPoint if name in ("wells", "profile") else SOURCES.TypeVectorLine
             self.addOutput(QgsProcessingOutputVectorLayer(name.upper(), name.capitalize(), kind))
         self.addOutput(QgsProcessingOutputFile("PICTURE", "Picture of the window"))
 
@@ -125,7 +123,7 @@ class Predict(_Window):
         )
         self.add(
             QgsProcessingParameterFeatureSource(
-                "OFFSET_LAYER", "Offsets from a layer", [_SOURCES.TypeVector], optional=True
+                "OFFSET_LAYER", "Offsets from a layer", [SOURCES.TypeVector], optional=True
             ),
             "Its features, or the selected ones, are added to the offsets. The target itself is passed over.",
         )

@@ -17,8 +17,7 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from mww_plugin.plots.direction import direction_note
-from mww_plugin.plots.programme import HAZARD_TITLES
-from mww_plugin.plots.style import CLASSES
+from mww_plugin.plots.programme import HAZARD_TITLES, verdict_colour
 from mww_plugin.plots.tornado import tornado_note
 from mww_plugin.qgis_plugin.workbench import casing_edits, widgets
 from mww_plugin.qgis_plugin.workbench.picks import Data
@@ -39,10 +38,10 @@ class PlanTab(QWidget):
         self._session, self._well, self._drawn = session, "", ""
         self.canvas, self.table, self.hazards = PlanCanvas(session), SectionTable(session), widgets.table(HAZARD_TITLES)
         self.picture = widgets.choice(self._turn_to, [(title, name) for name, title in _PICTURES.items()])
-        self.depth = QSpinBox()
-        self.depth.setToolTip("The measured depth of the direction plots and the tornado, here and in the report")
-        self.depth.setSpecialValueText("Narrowest")
-        self.depth.setKeyboardTracking(False)
+        self.depth_box = QSpinBox()
+        self.depth_box.setToolTip("The measured depth of the direction plots and the tornado, here and in the report")
+        self.depth_box.setSpecialValueText("Narrowest")
+        self.depth_box.setKeyboardTracking(False)
         self.add = widgets.button("Add shoe", "Split the selected section with a new shoe", self._split)
         self.remove = widgets.button("Remove", "Drill on past the selected section's shoe", self._remove)
         self.load = widgets.button("Load…", "Judge a file like casing.csv or sections.csv", self._ask_for_file)
@@ -61,9 +60,9 @@ class PlanTab(QWidget):
         edits = (self.add, self.remove, self.load, self.redesign)
         for button in (*edits, self.save):
             button.setMinimumWidth(30)  # so that this tab does not keep the whole dock wide
-        controls = widgets.row(self.picture, self.depth, None, *edits, self.save)
+        controls = widgets.row(self.picture, self.depth_box, None, *edits, self.save)
         widgets.column(self, controls, self.verdict, self._split_view, self.note, grow=self._split_view)
-        self.depth.valueChanged.connect(lambda value: self._look_at(value * session.units.depth.in_metric))
+        self.depth_box.valueChanged.connect(lambda value: self._look_at(value * session.units.depth.in_metric))
         self.canvas.depth_chosen.connect(self._look_at)
         self.canvas.read.connect(self._show_note)
         self.table.itemSelectionChanged.connect(self._show_controls)
@@ -144,17 +143,17 @@ class PlanTab(QWidget):
         self.save.setEnabled(current and not busy)
         # An answer that the picks have left behind never shows as ok, unless the next is on its way.
         shown = plan.get("well") == session.picks.target and (current or (busy and not session.preview.stale))
-        colour = CLASSES["stable" if plan["ok"] else "unstable"] if shown else "transparent"
+        colour = verdict_colour(plan) if shown else "transparent"
         self.verdict.setText(f" {plan['verdict']}" if shown else "")
         self.verdict.setToolTip(widgets.as_text(self.verdict.text()))
         self.verdict.setStyleSheet(f"QLabel {{ background: {colour}; color: white; font-weight: bold; }}")
         self.table.setEnabled(shown)
-        if not self.depth.hasFocus() or current:
-            self.depth.blockSignals(True)
-            self.depth.setRange(0, int(unit.convert(plan["profile"]["md_m"][-1])) if plan else 0)
-            self.depth.setSuffix(f" {unit.label}")
-            self.depth.setValue(round(unit.convert(session.plan_depth or 0.0)))
-            self.depth.blockSignals(False)
+        if not self.depth_box.hasFocus() or current:
+            self.depth_box.blockSignals(True)
+            self.depth_box.setRange(0, int(unit.convert(plan["profile"]["md_m"][-1])) if plan else 0)
+            self.depth_box.setSuffix(f" {unit.label}")
+            self.depth_box.setValue(round(unit.convert(session.plan_depth or 0.0)))
+            self.depth_box.blockSignals(False)
 
     def _show_note(self, reading: str) -> None:
         view, picture, lines = self.canvas.view, self._session.plan_picture, []

@@ -143,7 +143,7 @@ class Session(QObject):
         self.requests.cancel()
 
     def look_at(self, question: Question | None) -> None:
-        """The correlation, the CNN's map and the plan are asked for only while shown, since they would slow every pick."""
+        """The correlation, the CNN's map and the plan are asked for only while shown, to keep each pick quick."""
         self._looked_at = question
         self._ask()
 
