@@ -1,6 +1,7 @@
 """Takes docs/images from the real QGIS desktop, on the example block: sh scripts/take_screenshots.sh"""
 
 import os
+import shutil
 from pathlib import Path
 
 from driver import User, choose, click, drag, move, on_desktop, press_ok, scroll, tick
@@ -11,6 +12,10 @@ from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QWidget
 
 IMAGES = Path(os.environ.get("IMAGES", "docs/images"))
+FILES = {
+    "heads.csv": "Well;Easting;Northing;RKB (m);Ground level (m);TD (m)\nC1;407400;4569700;985,5;975;4500\n",
+    "mud report.csv": "Well,Depth (m),MW\nC1,1000,10.1\nC1,2000,11.2\n",
+}
 
 
 def take(user: User, widget: QWidget, name: str) -> None:
@@ -78,6 +83,23 @@ def story(user: User, window: QWidget) -> None:
     click(tree.viewport(), tree.visualItemRect(views.settings.items["eaton_exponent"]).center())
     QTest.keyClick(tree.viewport().focusWidget(), Qt.Key.Key_Escape)
     take(user, views, "settings")
+    import_preview(user, Path(os.environ["MWW_SCRATCH"]))
+
+
+def import_preview(user: User, scratch: Path) -> None:
+    files = scratch / "From the data manager"
+    files.mkdir()
+    for name in ("C1", "C2"):
+        shutil.copy(scratch / f"Example block/logs/{name}.las", files)
+    for name, content in FILES.items():
+        (files / name).write_text(content)
+    dialog = user.bench.import_dialog
+    dialog.resize(1000, 700)
+    dialog.start()
+    dialog.move(0, 0)
+    dialog.block.setFilePath(str(scratch / "My block"))
+    dialog.add_sources([str(files)])
+    take(user, dialog.preview, "import")
 
 
 on_desktop(story)

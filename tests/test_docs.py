@@ -1,5 +1,6 @@
 """The manual's commands and examples run, on the synthetic block, and its lists are whole."""
 
+import pkgutil
 import re
 import shlex
 import shutil
@@ -88,6 +89,19 @@ def test_the_settings_page_lists_every_setting_and_its_example_is_valid():
 def test_the_results_page_names_every_column(start):
     columns = mww.predict(mww.open_block(start / "block"), "C2", mud=1.5, drilled_to=3000).profile
     assert [name for name in columns if re.sub("_(low|high)_sg", "_sg", name) not in page("results.md")] == []
+
+
+def test_the_papers_page_maps_every_item_to_something_that_exists():
+    text = page("papers.md")
+    counts = {("GSM", "Equation"): 26, ("GSM", "Table"): 2, ("GSM", "Figure"): 11, ("CNN", "Table"): 2}
+    for (paper, kind), count in (counts | {("CNN", "Figure"): 6}).items():
+        numbers = ", ".join(re.findall(rf"^\| {paper} \| {kind}s? ([\d, ]+) \|", text, re.MULTILINE))
+        assert numbers == ", ".join(map(str, range(1, count + 1)))
+    for name in re.findall(r"`(\w+(?:\.\w+)+)`", text):
+        if not name.endswith((".png", ".csv", ".pdf")):
+            assert pkgutil.resolve_name(f"mww_plugin.{name}")
+    for setting in re.findall(r'`(\w+ = "\w+")`', text):
+        assert mww.Parameters(**tomllib.loads(setting))
 
 
 def test_links_lead_somewhere_and_the_readme_reaches_every_page():

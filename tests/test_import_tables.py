@@ -6,7 +6,7 @@ from import_cases import HEADS, Case
 from openpyxl import Workbook
 
 import mww_plugin as mww
-from mww_plugin.formats.sources.headings import understand
+from mww_plugin.formats.headings import understand
 from mww_plugin.formats.table import as_heading
 
 FOOT = 0.3048

@@ -326,7 +326,7 @@ def test_the_high_case_asks_for_heavier_mud_or_else_for_a_string():
     assert with_high_case(1.3).verdicts[-1].high_case_status(METRIC).endswith("a mud of 1.33 sg would hold")
     assert "high case" not in verdict_line(with_high_case(1.3), METRIC)
     programme = with_high_case(1.905)  # 0.001 sg a metre from 1,125 m
-    assert verdict_line(programme, METRIC).endswith("The high case needs more casing.")
+    assert verdict_line(programme, METRIC).endswith("The high case needs a contingency.")
     shoe = programme.verdicts[-1].section.shoe_strength
     assert programme.ok and "a contingency string is needed by" in high_case_lines(programme, METRIC)[0]
     assert programme.verdicts[-1].contingency_md == pytest.approx(1125 + (shoe - SURGE - SWAB - 1.03) * 1000, abs=1.5)

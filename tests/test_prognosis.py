@@ -52,6 +52,21 @@ def test_td_moves_no_top_even_where_the_survey_turns_below_it(tmp_path):
         pd.testing.assert_frame_equal(found[0], found[-1])
 
 
+def test_a_block_of_workbooks_is_prognosed_alike_and_its_tops_are_never_hidden(tmp_path):
+    tables = layered_tables()
+    tables["surveys"] = pd.DataFrame({"well": "P", "md_m": [600, 1400], "inclination_deg": [0, 50], "azimuth_deg": 90})
+    tables["wells"].loc[tables["wells"].well == "P", "td_md_m"] = 400
+    expected = prognose(open_block(write_tables(tmp_path, tables)), "P").tops
+    tables["surveys"].columns = ["Wellbore", "Measured depth (m)", "Incl", "Azim"]
+    for name in ("wells", "tops", "surveys"):
+        tables[name].to_excel(tmp_path / f"{name}.xlsx", index=False)
+        (tmp_path / f"{name}.csv").unlink()
+    prognosis = prognose(open_block(tmp_path), "P")
+    pd.testing.assert_frame_equal(prognosis.tops, expected)
+    with pytest.raises(InputError, match="part of a block"):
+        prognosis.save(tmp_path / "tops.csv")
+
+
 def test_a_unit_is_listed_only_near_the_wells_that_have_it():
     extra = [("W0", "Cedar Fm", 1500, "formation"), ("W0", "Ash Fm", 1700, "formation"), ("W0", "Unknown", 400, "")]
     block = block_from_tables(with_rows(layered_tables(), "tops", extra))

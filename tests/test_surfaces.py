@@ -10,13 +10,12 @@ from layered_blocks import EAST, NORTH, layered_tables, subsea, write_tables
 from pyproj import Transformer
 from surface_files import DOME, domed, geotiff, irap, points, zmap
 
-from mww_plugin import InputError, open_block, plan_well, prognose, top_contours, top_names
+from mww_plugin import InputError, check, open_block, plan_well, prognose, top_contours, top_names
 from mww_plugin.block.surface import Grid, Points, Sheet, mapped_top
 from mww_plugin.common.units import METRIC
 from mww_plugin.formats.map_rasters import MapGrid, write_geotiff
 from mww_plugin.formats.map_table import facts_of, numbers_of, read_map_table
 from mww_plugin.formats.surface_file import read_surface, surface_bytes
-from mww_plugin.workflows.prognose import surface_findings
 
 CREST = 1900.0
 PETREL = (
@@ -153,7 +152,8 @@ def test_a_wrong_surface_stops_the_prognosis_and_nothing_else(folder, name, writ
     write(folder / "surfaces" / name)
     block = open_block(folder)
     assert top_names(block)
-    assert [each.severity for each in surface_findings(block)][-1] == "error"
+    assert not check(block).ok and f"surfaces/{name}" in check(block).summary()
+    assert list(check(block).coverage.well) == list(block.names)
     with pytest.raises(InputError, match=f"surfaces/{name}: .*{message}"):
         prognose(block, "P")
 

@@ -1,128 +1,142 @@
-"""The headings that people give to the columns of a block's tables."""
+"""What a column holds, from the heading that people give it."""
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from mww_plugin.common.units import to_metric
 
-_FROM_FLOOR = "md|b?r?kb|b?rt|b?df"
-_FROM_SEA = "a?msl|asl|ss"
+_FLOOR = "(md)?(b|below|from)?(r?kb|rt|df|rkbrt)?"
+_SEA = "(ss|msl|subsea|b(elow)?msl|b(elow)?s(ea)?l(evel)?)"
+_HEIGHT = "(elev|elevation|height|level)?(a?msl|asl|ss|abovemsl|abovesealevel)?"
+_PLACE = "(surface|surf|wellhead|head|tophole|map|grid|utm|shl)?"
+_AZIMUTH = "(azimuth|azim|azi|azm|az)"
+_OF = "(top|pick|marker|test|sample|plug|survey|hole|bit|formation)?"
+
+# For each meaning: the kind of its unit (none for text, "plain" for a bare number), then its spellings, best first.
+# They are matched without spaces, punctuation and the unit. Those that start with wlb or lsu are Norway's FactPages'.
+MEANINGS: dict[str, tuple[str, ...]] = {
+    "well": (
+        "",
+        "(wlb)?(wellbore|borehole|bore)(name)?",
+        "(common)?well(name|label)?|wlbname",
+        "(well|hole)(id|identifier|no)",
+    ),
+    "uwi": ("", "uwi(api|num|number)?|uniquewell(id|identifier)", "api(uwi|no|num|number|1[024])?"),
+    "name": ("", "name"),
+    "x": ("plain", f"{_PLACE}(x|easting)(coord|coordinate|utm|absolute|loc)?|utm(e|ew|east)|surfaceew|wlbewutm"),
+    "y": ("plain", f"{_PLACE}(y|northing)(coord|coordinate|utm|absolute|loc)?|utm(n|ns|north)|surfacens|wlbnsutm"),
+    "longitude": ("angle", f"{_PLACE}(longitude|long?)(dd|decimal)|wlbewde[cs]deg", f"{_PLACE}(longitude|long?)"),
+    "latitude": ("angle", f"{_PLACE}(latitude|lat)(dd|decimal)|wlbnsdecdeg", f"{_PLACE}(latitude|lat)"),
+    "crs": ("", "crs|epsg(code)?|srid|srs|coordinate(reference)?system|projection"),
+    "geodetic_datum": ("", "(wlb)?geo(detic)?datum"),
+    "utm_zone": ("", "(wlb)?utmzone"),
+    "kb": (
+        "length",
+        f"(elev|elevation)?(e?r?kbe?|rte?|e?dfe?|(wlb)?kelly(bush(ing)?)?|rotarytable|(drill|rig|derrick)floor){_HEIGHT}",
+        "welldatum(value|elevation)|(datum|reference|ref)(elev|elevation)",
+    ),
+    "datum_name": ("", "welldatumname|(datum|elevation)(name|type)|elev(ation)?ref(erence)?"),
+    "water_depth": ("length", f"(wlb)?(waterdepth|wd|wdepth){_SEA}?"),
+    "ground": ("length", f"(elev|elevation)?(e?gle?|ground(level)?){_HEIGHT}"),
+    "td": (
+        "length",
+        f"(wlb|drillers?)?(td|totaldepth|finaldepth)md{_FLOOR}",
+        f"(wlb|drillers?)?(td|totaldepth){_FLOOR}",
+    ),
+    "parent_well": ("", "parent(well|wellbore|bore)(name)?"),
+    "status": ("", "status"),
+    "top": (
+        "",
+        "(formation|surface|marker|horizon|pick|top|lsu|fm|zone|unit)name|formationtops?|welltops?",
+        "formation|form|fm|surface|marker|horizon|pick|(litho)?strat(igraphic)?unit|lithostratigraphy",
+        "tops?",
+        "zone",
+    ),
+    "level": ("", "(lsu|strat)?(level|rank)"),
+    "parent": ("", "parent(unit)?|lsunameparent"),
+    "qualifier": ("", "qlf|qualifier"),
+    "md": (
+        "length",
+        f"{_OF}(depth)?(md|measureddepth|measdepth|mdepth|ahd|ahdepth)(depth|top)?{_FLOOR}",
+        f"(lsu)?{_OF}(depth|dept)(top)?{_FLOOR}|wlbmd",
+    ),
+    "base_md": ("length", f"(lsu)?(base|bottom|bot)(depth)?(md)?{_FLOOR}|(md|depth)(base|bottom)"),
+    "tvd": ("length", f"{_OF}(depth)?(tvd|(true)?vert(ical)?depth)(top)?{_FLOOR}"),
+    "tvdss": (
+        "length",
+        f"({_OF}(depth)?((tvd|(true)?verticaldepth){_SEA}|sstvd|subsea(depth|tvd)?)|depth{_SEA}){_SEA}?",
+    ),
+    "z": ("length", "(z|elevation)(a?msl|asl)?"),
+    "uncertainty": ("length", "(depth)?uncertainty|sigma"),
+    "twt": ("plain", "twtt?(picked)?(ms)?|twowaytime(ms)?", "twtauto"),
+    "inclination": ("angle", "inc|incl|inclination|(hole)?(deviation|angle)|devi?(angle)?|drift(angle)?"),
+    "azimuth": ("angle", f"{_AZIMUTH}(gn|grid)|grid{_AZIMUTH}", f"{_AZIMUTH}|hazi"),
+    "true_azimuth": ("angle", f"{_AZIMUTH}(tn|true)|true{_AZIMUTH}"),
+    "magnetic_azimuth": ("angle", f"{_AZIMUTH}(mn|mag|magnetic)|mag(netic)?{_AZIMUTH}"),
+    "east": ("length", "dx|(x|e|ew|east|easting)offset(ew)?|(local|offset)(ew|east)|ew|east|eastwest"),
+    "north": ("length", "dy|(y|n|ns|north|northing)offset(ns)?|(local|offset)(ns|north)|ns|north|northsouth"),
+    "kind": ("", "kind|test(type|kind)?|(wlb)?formationtesttype|typeoftest|tool", "type"),
+    "quality": ("", "(test|data|pressure)?(quality|result|validity)", "remarks?|comments?"),
+    "emw": ("density", "(emw|eqmw|equiv(alent)?mud(weight|density))(emw)?|(pressure)?gradient"),
+    "lot": ("density", "(lot|leakoff(test)?)(emw|value|muddensity|mudweight|mudeqv|eqv|density)?|wlblotmuddencity"),
+    "fit": ("density", "((lot)?fit|fitlot|formationintegrity(test)?)(emw|value|mudeqv)?"),
+    "pressure": ("pressure", "(formation|pore|reservoir|fm|measured)?(pressure|press|pres)"),
+    "mud_weight": ("density", "(wlb)?mud(weight|wt|density|dens)(in|atmd)?|mw(in)?|fluiddensity"),
+    "shoe_md": ("length", f"(wlb)?((casing|csg)?shoe|casing|csg|setting|set)(depth)?(md)?{_FLOOR}"),
+    "string": ("", "(casing)?string|(wlb)?casing(type|name)"),
+    "casing_size": ("diameter", "(wlb)?(casing|csg)(size|od|diam|diameter)?|od"),
+    "hole_size": ("diameter", "(wlb)?(hole|bit)(size|diam|diameter)?"),
+    "hole_md": ("length", f"sectiontd{_FLOOR}|wlbholedepth"),
+    "ucs": ("pressure", "ucs|(unconfined|uniaxial)(compressive)?strength"),
+    "friction": ("angle", "(internal)?friction(angle)?|angleof(internal)?friction|fang"),
+    "youngs": ("pressure", "(static)?young(s)?(modulus)?|ym|estatic"),
+    "poisson": ("plain", "(static)?poisson(s)?(ratio)?"),
+    "velocity": ("velocity", "(interval|int)?(velocity|vel)|vint"),
+    "unit": ("", "(depth)?(units?|uom)"),
+    "use": ("", "use"),
+}
+_PATTERNS = [(meaning, re.compile(each)) for meaning, (_, *spellings) in MEANINGS.items() for each in spellings]
+_GLUED = re.compile(r"^(m|ft)(?=md|tvd|ss$|b?r?kb$|b?rt$|msl$)")
+_LONGEST_HEADING = 60
 
 
 @dataclass(frozen=True)
-class _Column:
-    """`spellings` are best first. `datum` has the words beside the unit that only repeat what the column means."""
+class Heading:
+    """Of two columns with one meaning, that of the lower `rank` is read."""
 
-    name: str
-    spellings: str = ""
-    kind: str = ""
-    datum: str = ""
-
-    def unit_in(self, heading: str, spelling: str) -> str | None:
-        """None if the heading is not this spelling, and empty if it is but states no unit."""
-        if not (heading + "_").startswith(spelling + "_"):
-            return None
-        unit = "_".join(word for word in heading[len(spelling) :].split("_") if not re.fullmatch(self.datum, word))
-        unit = re.sub(rf"^(m|ft)(?:{self.datum})$", r"\1", unit.strip("_"))
-        kinds = ("length", "angle") if self.kind == "position" else self.kind.split()
-        return unit if not unit or any(to_metric(kind, unit) for kind in kinds) else None
+    meaning: str
+    unit: str
+    rank: int
 
 
-def _depth(name: str, spellings: str) -> _Column:
-    return _Column(name, spellings, "length", _FROM_FLOOR)
+def unit_kind(meaning: str) -> str:
+    return MEANINGS[meaning][0]
 
 
-_WELLS = "wellbore wellbore_name well_name wellname borehole well_id well_identifier uwi api"
-_WELL = _Column("well", _WELLS)
-_MD = _depth("md", "measured_depth depth")
-_TVD = _depth("tvd", "true_vertical_depth tvdkb tvdrkb")
-_TVDSS = _Column(
-    "tvdss", "tvd_ss tvdmsl tvd_msl tvd_subsea sstvd subsea_depth depth_ss depth_tvdss", "length", _FROM_SEA
-)
-_X = _Column("x", "easting surface_x utm_x x_utm utm_e utm_easting x_coordinate longitude long lon", "position")
-_Y = _Column("y", "northing surface_y utm_y y_utm utm_n utm_northing y_coordinate latitude lat", "position")
-_FLOORS = "rkb kb_elevation kb_elev kelly_bushing kelly_bushing_elevation rt rte rt_elevation df drill_floor"
-
-LAYOUTS = {
-    "wells": (
-        _Column("well", _WELLS.replace(" uwi", " name uwi")),
-        _X,
-        _Y,
-        _Column("crs", "epsg epsg_code coordinate_system coordinate_reference_system"),
-        _Column("kb", _FLOORS, "length", _FROM_SEA),
-        _Column("water_depth", "waterdepth wd", "length", _FROM_SEA),
-        _Column("ground", "ground_level ground_elevation gl gl_elevation", "length", _FROM_SEA),
-        _depth("td_md", "td total_depth"),
-        _Column("parent_well", "parent parent_wellbore"),
-    ),
-    "tops": (
-        _WELL,
-        _Column("top", "top_name surface horizon marker marker_name pick pick_name formation formation_name form name"),
-        _depth("md", "measured_depth top_md md_top top_depth depth top"),
-        _TVD,
-        _TVDSS,
-        _Column("z", "elevation", "length", _FROM_SEA),
-        _depth("base_md", "md_base base_depth bottom_depth bottom_md base bottom"),
-        _Column("level", "rank"),
-    ),
-    "surveys": (
-        _WELL,
-        _MD,
-        _Column("inclination", "incl inc deviation devi", "angle"),
-        _Column("azimuth", "azim azi azm az grid_azimuth azimuth_grid azim_gn", "angle"),
-        _TVD,
-        _TVDSS,
-        _X,
-        _Y,
-        _Column("east", "dx ew e_w x_offset east_offset", "length"),
-        _Column("north", "dy ns n_s y_offset north_offset", "length"),
-    ),
-    "tests": (
-        _WELL,
-        _Column("kind", "test_type type test"),
-        _depth("md", "measured_depth test_depth depth"),
-        _Column("emw", "equivalent_mud_weight", "density", "emw"),
-        _Column("pressure", "formation_pressure", "pressure"),
-    ),
-    "mud": (_WELL, _MD, _Column("mud_weight", "mudweight mw mud_wt mud_density density weight", "density")),
-    "casing": (
-        _WELL,
-        _depth("shoe_md", "shoe_depth shoe casing_depth setting_depth md depth"),
-        _Column("hole", "hole_size hole_diameter bit_size", "diameter"),
-        _depth("hole_md", "hole_depth"),
-    ),
-    "cores": (
-        _WELL,
-        _MD,
-        _Column("ucs", "unconfined_compressive_strength", "pressure"),
-        _Column("friction", "friction_angle", "angle"),
-        _Column("youngs", "youngs_modulus young_s_modulus", "pressure"),
-        _Column("poisson", "poissons_ratio poisson_s_ratio poisson_ratio"),
-    ),
-    "velocities": (_WELL,),
-}
+@lru_cache(maxsize=4096)
+def understand(heading: str) -> Heading | None:
+    """`heading` is as `as_heading` gives it. Its unit may stand anywhere in it, as in depth_m_tvdss."""
+    if len(heading) > _LONGEST_HEADING or not heading[:1].isalpha():
+        return None
+    words = [part for word in heading.split("_") for part in _GLUED.sub(r"\1 ", word).split()]
+    spans = [(start, start + size) for size in (3, 2, 1, 0) for start in range(len(words) - size + 1 if size else 1)]
+    for start, end in spans:
+        unit, stem = "/".join(words[start:end]), "".join(words[:start] + words[end:])
+        for rank, meaning in _meanings_of(stem):
+            kind = unit_kind(meaning)
+            if meaning in ("x", "y"):
+                kind = "angle" if to_metric("angle", unit) else "length"
+            if not unit or (kind not in ("", "plain") and to_metric(kind, unit) and not _is_datum(words[start:end])):
+                return Heading(meaning, unit, rank)
+    return None
 
 
-def usual_headings(layout: str, headings: list[str]) -> dict[int, tuple[str, str]]:
-    """For each place that holds a column of this table, our heading for it and the unit that it states.
-
-    Our own spelling always wins, so that other columns beside it stay the user's own.
-    """
-    found: dict[int, tuple[str, str]] = {}
-    for column in LAYOUTS[layout]:
-        for spelling in (column.name, *column.spellings.split()):
-            units = {place: column.unit_in(each, spelling) for place, each in enumerate(headings) if place not in found}
-            bare = column.kind in ("", "position", "angle") or spelling == column.name
-            units = {place: unit for place, unit in units.items() if unit or (bare and unit is not None)}
-            for place, unit in units.items():
-                suffixed = unit and (column.kind != "position" or len(units) > 1)
-                found[place] = (f"{column.name}_{unit}" if suffixed else column.name, unit or "")
-            if units:
-                break
-    return found
+@lru_cache(maxsize=4096)
+def _meanings_of(stem: str) -> list[tuple[int, str]]:
+    return [(rank, meaning) for rank, (meaning, pattern) in enumerate(_PATTERNS) if pattern.fullmatch(stem)]
 
 
-def is_header_of(layout: str, headings: list[str]) -> bool:
-    """Whether a second column is known too, as it is not in a title such as "Well:, 15/9-13"."""
-    spellings = tuple(f"{each}_" for column in LAYOUTS[layout] for each in (column.name, *column.spellings.split()))
-    return sum(f"{heading}_".startswith(spellings) for heading in headings) >= min(2, len(LAYOUTS[layout]))
+def _is_datum(words: list[str]) -> bool:
+    """The "md" and "rkb" of "m MD RKB" belong to the heading, not to the unit."""
+    return len(words) > 1 and words[0] in ("m", "ft") and words[1] not in ("s", "sec", "us")

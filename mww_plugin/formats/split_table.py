@@ -10,7 +10,7 @@ from typing import Self
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import is_unit
-from mww_plugin.formats.headings import LAYOUTS, is_header_of, usual_headings
+from mww_plugin.formats.block_columns import LAYOUTS, is_header_of, usual_headings
 from mww_plugin.formats.table_text import SPACES, decode, records, split_header, split_line
 from mww_plugin.formats.workbook import as_cell, is_workbook, read_sheets
 

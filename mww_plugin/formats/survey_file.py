@@ -17,7 +17,7 @@ class SurveyFile:
     """The column `well` may be left out of a file that holds one well."""
 
     def __init__(self, path: Path) -> None:
-        self._table = Table(path.name, read_bytes(path, LARGEST_TABLE), anchor="md")
+        self._table = Table(path.name, read_bytes(path, LARGEST_TABLE), anchor="md", layout="surveys", spaces=True)
         self._surveys = Surveys(self._table)
         self._rows: dict[str, list[Row]] = defaultdict(list)
         for row in self._table:

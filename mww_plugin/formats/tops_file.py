@@ -8,6 +8,7 @@ from mww_plugin.block.top_edits import in_order
 from mww_plugin.block.tops import LEVELS
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.block_tables import table_files
 from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.formats.whole_files import write_together
 
@@ -52,9 +53,8 @@ def _is_input(path: Path, block_folder: Path | None) -> bool:
     name = path.name.lower()
     if block_folder and any(path.is_relative_to(block_folder.resolve() / each) for each in _BLOCK_FOLDERS):
         return True
-    in_block = path.parent.is_dir() and any(each.name.lower() == "wells.csv" for each in path.parent.iterdir())
-    known = name in ("settings.toml", *(f"{each}.csv" for each in BLOCK_TABLES)) or path.stem.lower() == "faults"
-    return in_block and known
+    known = name == "settings.toml" or name.partition(".")[0] in (*BLOCK_TABLES, "faults")
+    return known and bool(table_files(path.parent, "wells"))
 
 
 def _is_replaceable(path: Path) -> bool:

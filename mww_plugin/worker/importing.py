@@ -14,7 +14,7 @@ def import_files(
 ) -> "Answer":
     """The report, also of an import that stops, with the meanings that a column can be given."""
     from mww_plugin.block.curves import CURVES
-    from mww_plugin.formats.sources.headings import MEANINGS
+    from mww_plugin.formats.headings import MEANINGS
     from mww_plugin.workflows.import_report import ImportStoppedError
 
     try:

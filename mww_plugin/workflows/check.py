@@ -9,6 +9,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.well import Well
 from mww_plugin.common.progress import Progress, quiet
+from mww_plugin.workflows.prognose import surface_findings
 from mww_plugin.workflows.study import Study
 
 COVERED_LOGS = ("sonic", "density", "gamma", "resistivity", "shear", "caliper")
@@ -42,7 +43,7 @@ class Check:
 
 
 def check(block: Block, *, progress: Progress = quiet) -> Check:
-    study, findings, records = Study(block), list(block.findings), []
+    study, findings, records = Study(block), [*block.findings, *surface_findings(block)], []
     wells_with = pd.Series([key for well in block.wells for key in {top.key for top in well.picks}]).value_counts()
     for number, well in enumerate(block.wells):
         progress(number / len(block.wells), f"Reading {well.name}")
@@ -64,7 +65,7 @@ def check(block: Block, *, progress: Progress = quiet) -> Check:
         records.append(record | {name: len(getattr(well, name)) for name in ("tests", "mud", "casing", "cores")})
         findings += _doubtful_tops(well, wells_with, block)
     read = {record["well"] for record in records}
-    unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in read)
+    unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in {*read, ""})
     records += [{"well": name, "status": "broken"} for name in unread]
     columns = ["well", "status", "td_md_m", "inclination_deg", "tops", *COVERED_LOGS, "tests", "mud", "casing", "cores"]
     order = ("error", "suspect", "dropped")

@@ -92,7 +92,7 @@ def warnings_for(result: "Result", units: UnitSystem) -> list[str]:
         *(
             str(each)
             for each in result.study.findings_on([result.well])
-            if each.file == "tops.csv" and each.severity == "suspect"
+            if each.file.lower().startswith("tops.") and each.severity == "suspect"
         ),
         *local_warnings(result),
         *_evidence(result),

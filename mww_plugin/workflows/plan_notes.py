@@ -23,7 +23,7 @@ def verdict_line(programme: Programme, units: UnitSystem) -> str:
     failing, td = sum(bool(each.failures) for each in ahead), units.depth.text(programme.well.td)
     count = counted(len(ahead), "more section" if len(ahead) < len(programme.verdicts) else "section")
     if not failing:
-        caution = " The high case needs more casing." * programme.needs_contingency
+        caution = " The high case needs a contingency." * programme.needs_contingency
         return f"{'The plan' if programme.designed else 'The given programme'} is ok: {count} to TD at {td}.{caution}"
     if programme.obstacle:
         deepest = units.depth.text(programme.obstacle.deepest_md)

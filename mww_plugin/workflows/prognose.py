@@ -18,8 +18,9 @@ from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import unit_system
+from mww_plugin.formats.block_tables import block_table, table_file
 from mww_plugin.formats.survey_file import SurveyFile
-from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
+from mww_plugin.formats.table import LARGEST_TABLE, read_bytes
 from mww_plugin.formats.tops_file import tops_table, write_tops
 from mww_plugin.formats.well_tables import Head, Heads
 from mww_plugin.matching.contours import contour_lines
@@ -207,13 +208,13 @@ def _surveyed_path(block: Block, well: Well) -> WellPath:
 
 
 def _read_surveys(folder: Path | None) -> tuple[SurveyFile | None, dict[str, Head]]:
-    files = {each.name.lower(): each for each in sorted(folder.iterdir())} if folder and folder.is_dir() else {}
-    if not {"surveys.csv", "wells.csv"} <= files.keys():
+    wells, stations = (table_file(folder, name) if folder else None for name in ("wells", "surveys"))
+    if not wells or not stations:
         return None, {}
     heads = {}
     try:
-        table = Table("wells.csv", read_bytes(files["wells.csv"], LARGEST_TABLE))
-        reader, surveys = Heads(table), SurveyFile(files["surveys.csv"])
+        table = block_table(wells, read_bytes(wells, LARGEST_TABLE))
+        reader, surveys = Heads(table), SurveyFile(stations)
     except InputError:
         return None, {}
     for row in table:

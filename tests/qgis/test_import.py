@@ -60,7 +60,7 @@ def test_a_column_a_unit_a_crs_and_a_name_are_corrected_in_the_preview(user, dia
     assert not dialog.import_button.isEnabled() and preview.files.currentItem().text(0) == "picks.csv"
     choose(preview.columns.cellWidget(2, 2), "md")
     user.settle()
-    assert "no unit. Give it with m in “Depth unit”" in dialog.status.text()
+    assert "no unit. Give it with “Depth unit” (such as m)" in dialog.status.text()
     preview.columns.item(2, 3).setText("ft")
     user.settle()
     assert [preview.wells.item(row, 1).text() for row in range(2)] == ["CRS, tops, survey", "matches no well"]

@@ -46,6 +46,15 @@ def manifest(folder):
     return json.loads((Path(folder) / "run.json").read_text("utf-8"))
 
 
+def test_the_manual_lists_every_algorithm_and_parameter(plugin):
+    text = (Path(__file__).parents[2] / "docs/commands.md").read_text()
+    rows = {row.split("`")[1]: row for row in text.splitlines() if row.startswith("| `mww:")}
+    rows["mww:plan"] += rows["mww:predict"]
+    for algorithm in QgsApplication.processingRegistry().providerById("mww").algorithms():
+        names = [parameter.name() for parameter in algorithm.parameterDefinitions()]
+        assert [name for name in names if f"`{name}`" not in rows[algorithm.id()]] == []
+
+
 def test_every_algorithm_and_parameter_has_help(plugin):
     algorithms = QgsApplication.processingRegistry().providerById("mww").algorithms()
     assert sorted(algorithm.name() for algorithm in algorithms) == ALGORITHMS

@@ -7,6 +7,7 @@ from dataclasses import replace
 from mww_plugin.block.curves import kind_of
 from mww_plugin.block.log_run import DepthZero, LogRun
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.headings import understand
 from mww_plugin.formats.las import LARGEST_LAS, log_sections, numbered, read_run
 from mww_plugin.formats.las_sections import data_sections, split_sections
 from mww_plugin.formats.osdu import vertical
@@ -15,7 +16,6 @@ from mww_plugin.formats.osdu.records import EXTENSION, Json, Record, as_number, 
 from mww_plugin.formats.osdu.samples import Samples, read_samples, sample_file
 from mww_plugin.formats.sources import log_items
 from mww_plugin.formats.sources.found import Column, Companion, Head, Item, Note, Pick, Skipped
-from mww_plugin.formats.sources.headings import understand
 from mww_plugin.formats.sources.source import Source
 from mww_plugin.formats.table import as_heading, read_bytes
 

@@ -9,13 +9,13 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.coordinates import parse_crs, transform
 from mww_plugin.formats.grid_north import convergence
+from mww_plugin.formats.headings import understand
 from mww_plugin.formats.osdu.catalog import Catalog
 from mww_plugin.formats.osdu.components import depth_shift, well_name
 from mww_plugin.formats.osdu.heads import epsg_in, place_of
 from mww_plugin.formats.osdu.records import Record, code, objects, text, word
 from mww_plugin.formats.osdu.samples import Samples, read_samples, sample_file
 from mww_plugin.formats.sources.found import Column, Companion, Item, Survey
-from mww_plugin.formats.sources.headings import understand
 from mww_plugin.formats.sources.source import Source
 from mww_plugin.formats.table import as_heading
 from mww_plugin.physics.arrays import Array

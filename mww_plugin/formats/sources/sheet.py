@@ -9,8 +9,8 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.block_folder import MOST_WELLS
 from mww_plugin.formats.coordinates import parse_crs
+from mww_plugin.formats.headings import MEANINGS, Heading, understand, unit_kind
 from mww_plugin.formats.sources.found import Alias, Column, Item, Note, Skipped
-from mww_plugin.formats.sources.headings import MEANINGS, Heading, understand, unit_kind
 from mww_plugin.formats.sources.source import Source, well_in
 from mww_plugin.formats.sources.well_header import Header, read_header
 from mww_plugin.formats.table import Quantity, Row, Table, as_heading
