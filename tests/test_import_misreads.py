@@ -152,3 +152,11 @@ def test_a_mark_for_no_value_that_the_file_does_not_declare_is_no_depth(case, ma
 def test_too_many_rows_are_refused(case, start):
     with pytest.raises(mww.InputError, match="limit of 500,000 rows"):
         case.take({"big.txt": start + "1 2 3\n" * 600_000})
+
+
+def test_what_spreadsheets_add_makes_no_well_and_loses_no_row(case):
+    depth = "".join(chr(ord(each) + 0xFEE0) for each in "1200.5")
+    rows = f'A-1,600,1.1,"water\nbased"\nA-1,{depth},1.2,=1+1\nTotal,1800.5,2.3,\n'
+    case.take({"m.csv": f"well,md_m,mud_weight_sg,mud_type\n{rows}"})
+    expected = [["A-1", 600, 1.1, "water based"], ["A-1", 1200.5, 1.2, "'=1+1"]]
+    assert case.table("mud")[["well", "md_m", "mud_weight_sg", "mud_type"]].to_numpy().tolist() == expected

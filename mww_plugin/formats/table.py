@@ -31,6 +31,7 @@ __all__ = [
 LARGEST_TABLE = 100_000_000
 NULLS = (-999.25, -999.0, -999.9, -999.99, -9999.0, -9999.25, -9999.99, -99999.0)
 _EXAMPLE_UNITS = {"length": "m ft", "density": "sg ppg", "pressure": "mpa psi", "diameter": "in mm", "angle": "deg"}
+_FULL_WIDTH = {code + 0xFEE0: code for code in b"+,-.0123456789"}  # as East Asian keyboards type them
 _DECIMALS = re.compile(r"[.,](\d+)$")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 
@@ -114,6 +115,7 @@ class Table(SplitTable):
             return float(text)
         if len(text) > 60:
             raise InputError(f"{text[:20]!r}... is too long for a number. Correct it.")
+        text = text if text.isascii() else text.translate(_FULL_WIDTH)
         if fraction := re.fullmatch(r'(\d+)[ -](\d+/[1-9]\d*)"?', text):
             return float(int(fraction[1]) + Fraction(fraction[2]))
         text = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text).replace("−", "-").removesuffix('"')  # noqa: RUF001

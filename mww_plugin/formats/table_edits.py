@@ -178,6 +178,7 @@ class TableEdit:
         return range(start, end + 1)
 
     def _quoted(self, value: str) -> str:
+        value = " ".join(value.splitlines())
         return '"' + value.replace('"', '""') + '"' if self._delimiter in value or '"' in value else value
 
 

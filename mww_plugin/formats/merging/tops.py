@@ -30,7 +30,7 @@ def top_records(picks: Sequence[Pick], new_names: Mapping[str, str]) -> tuple[li
     tops: list[Pick] = []
     skipped = []
     for pick in picks:
-        if not pick.literal and _CONTACT.search(pick.top.replace("_", " ")):
+        if not pick.literal and _CONTACT.search(unit_key(pick.top)):
             skipped.append(Skipped(f"{pick.top} in {pick.well}", "it is a fluid contact, not a top."))
         elif not pick.literal and _HARDWARE.search(pick.top.replace("_", " ")):
             skipped.append(Skipped(f"{pick.top} in {pick.well}", "it is a part of the well, not a top."))

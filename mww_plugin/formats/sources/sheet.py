@@ -20,6 +20,7 @@ from mww_plugin.formats.workbook import MOST_ROWS
 MOST_COLUMNS = 1000
 _EXAMPLES = {"density": "sg", "pressure": "bar", "diameter": "in", "velocity": "m/s", "angle": "deg"}
 _LIKE_MD = ("base_md", "tvd", "tvdss", "z", "east", "north")
+_SUMS = ("total", "totals", "grand total", "sum", "average", "mean")
 _PASSED_ON = re.compile("year|mud_type|yield_point_.*|salinity_.*")
 # Norway's FactPages state their units apart from their files, whose headings start with wlb or lsu.
 _FACT_PAGES = {"length": "m", "density": "sg", "diameter": "in"}
@@ -175,6 +176,8 @@ class Sheet:
             try:
                 if not well:
                     raise InputError("it names no well. Fill that in.")
+                if well.lower().rstrip(":") in _SUMS:
+                    raise InputError(f"it is a row of {well!r}, and no well.")
                 read(self.source.own.facts.get("well") or well, row)
             except InputError as error:
                 yield Skipped(self.line(row), str(error))
