@@ -154,6 +154,13 @@ def test_plans_are_those_of_plan_alone(toy, tmp_path):
     assert (tmp_path / "out/W1/report.pdf").exists()
 
 
+def test_a_well_that_no_programme_fits_does_not_pass_for_ok(toy, tmp_path):
+    report = mww.batch(toy, tmp_path, targets=["W1"], plan=True, jobs=1, settings={"block": {"most_sections": 1}})
+    row = pd.read_csv(tmp_path / "summary.csv").iloc[0]
+    assert not row.plan_ok and row.plan_verdict.startswith("No programme fits")
+    assert "No programme fits 1." in report.summary()
+
+
 def test_folder_names_are_distinct_and_safe_everywhere(toy):
     names = ["15/9-13", "15_9-13", "../x", "..", "CON", "b", "B", "w0", "run.json", "é" * 300, "é" * 301, "-rf", "7/8"]
     folders = folder_names(toy, names)

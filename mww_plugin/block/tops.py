@@ -29,6 +29,10 @@ class Top:
     def key(self) -> str:
         return unit_key(self.name)
 
+    @property
+    def level_name(self) -> str:
+        return next((name for name, level in LEVELS.items() if level == self.level), str(self.level))
+
 
 @dataclass(frozen=True)
 class Unit:

@@ -13,7 +13,7 @@ from mww_plugin.block.kept_logs import LogSource, conditioned_logs
 from mww_plugin.block.logs import Logs
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.tops import LEVELS, Column, Top, build_column
+from mww_plugin.block.tops import Column, Top, build_column
 from mww_plugin.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -100,12 +100,11 @@ class Well:
 
         if not self.picks:
             raise InputError(f"Well {self.name} has no tops. Add them to tops.csv.")
-        level_names = {level: name for name, level in reversed(LEVELS.items())}
         intervals = []
         for top in sorted(self.picks, key=lambda top: (top.md, top.level)):
             below = [other.md for other in self.picks if other.md > top.md and other.level <= top.level]
             base = top.base_md or min(below, default=max(self.path.td, top.md))
-            component = Component({"formation": top.name, "level": level_names.get(top.level, str(top.level))})
+            component = Component({"formation": top.name, "level": top.level_name})
             intervals.append(Interval(top.md, base, components=[component], description=top.name))
         return Striplog(intervals, order="depth")
 

@@ -1,7 +1,7 @@
 """The arguments that several commands take, and the progress bar."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -11,6 +11,8 @@ import typer
 
 from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.common.units import UnitSystem, parse_depth, unit_system
+
+_LISTED = 5
 
 
 class Units(StrEnum):
@@ -72,6 +74,12 @@ def mud_in(text: str | None, units: UnitSystem) -> float | Path | None:
     from mww_plugin.workflows.predict import parse_mud
 
     return None if text is None else parse_mud(text, units)
+
+
+def left_out(problems: Sequence[str]) -> list[str]:
+    """The first few, so that they do not push the result off the screen."""
+    more = [f"Left out: {len(problems) - _LISTED} more, which mww check lists."] * (len(problems) > _LISTED)
+    return [*(f"Left out: {problem}" for problem in problems[:_LISTED]), *more]
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def plan(
             progress=part_of(progress, 0, 0.4),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.4, 1))
-    left_out = (f"Left out: {problem}" for problem in result.problems)
+    left_out = shared.left_out(result.problems)
     typer.echo("\n".join([result.summary(units), *left_out, f"Results are in {out}. Start with report.pdf."]))
 
 

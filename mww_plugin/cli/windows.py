@@ -24,6 +24,7 @@ from mww_plugin.cli.options import (
     Units,
     UnitsOption,
     depth_in,
+    left_out,
     mud_in,
     names_in,
     progress_bar,
@@ -66,7 +67,7 @@ def predict(
             progress=part_of(progress, 0, 0.6),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
-    report(out)
+    report(out, result.problems)
 
 
 def analyse(
@@ -92,14 +93,14 @@ def analyse(
             progress=part_of(progress, 0, 0.6),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
-    report(out)
+    report(out, result.problems)
 
 
-def report(out: Path) -> None:
+def report(out: Path, problems: tuple[str, ...]) -> None:
     manifest = json.loads((out / "run.json").read_text("utf-8"))
     lines = list(manifest["summary"])
     lines += [f"  {each['weight']:4.0%}  {each['well']}: {each['reason']}" for each in manifest["offsets"][:3]]
-    lines += [warning for warning in manifest["warnings"] if warning.startswith("Left out")]
+    lines += left_out(problems)
     lines.append(
         f"Results are in {out}. Start with window.png;"
         f" run.json has {len(manifest['warnings'])} warnings and assumptions."

@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from mww_plugin.block.top_edits import in_order
-from mww_plugin.block.tops import LEVELS
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.block_tables import table_files
@@ -13,7 +12,6 @@ from mww_plugin.formats.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.formats.whole_files import write_together
 
 COLUMNS = ["well", "top", "md_m", "tvdss_m", "level", "parent", "uncertainty_m"]
-_LEVEL_NAMES = {level: name for name, level in reversed(LEVELS.items())}
 BLOCK_TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities")
 _BLOCK_FOLDERS = ("logs", "surfaces", "truth")
 
@@ -28,8 +26,8 @@ def tops_table(well: Well) -> pd.DataFrame:
         plain = coarser is not None and len({each.level for each in tops if each.key == coarser.key}) == 1
         parent = coarser.name if coarser and coarser.key and plain and not ended else ""
         tvdss = float(well.path.tvd_at(top.md)) - well.datum.kb
-        level = _LEVEL_NAMES.get(top.level, str(top.level))
-        rows.append((well.name, top.name, round(top.md, 2), round(tvdss, 2) + 0.0, level, parent, top.uncertainty))
+        depths = round(top.md, 2), round(tvdss, 2) + 0.0
+        rows.append((well.name, top.name, *depths, top.level_name, parent, top.uncertainty))
     return pd.DataFrame(rows, columns=COLUMNS).astype({"uncertainty_m": float})
 
 

@@ -154,7 +154,9 @@ class _Work:
         result = workflow(block, name, progress=part_of(progress, 0.0, 0.4), **options)
         folder = result.save(place / "result", units=self.units, progress=part_of(progress, 0.4, 1.0))
         files = {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if path.name != MANIFEST}
-        return _Saved(earlier_manifest(folder), files, figures_of(result))
+        manifest = earlier_manifest(folder)
+        verdict = {f"plan_{key}": manifest["plan"][key] for key in ("ok", "verdict") if self.plan}
+        return _Saved(manifest, files, figures_of(result) | verdict)
 
 
 class _StoppedError(Exception):

@@ -57,9 +57,10 @@ class Batch:
     @property
     def table(self) -> pd.DataFrame:
         """A row for each target, in metric units."""
+        planned = ("plan_ok", "plan_verdict") if self.about["plan"] else ()
         return pd.DataFrame(
             [{**vars(outcome), **outcome.figures} for outcome in self.outcomes],
-            columns=["well", "status", "kept", "folder", *_FIGURES, "message"],
+            columns=["well", "status", "kept", "folder", *_FIGURES, *planned, "message"],
         ).astype({"warnings": "Int64"})
 
     def summary(self) -> str:
@@ -84,7 +85,9 @@ class Batch:
     def _headline(self) -> str:
         statuses, kept = [each.status for each in self.outcomes], sum(each.kept for each in self.outcomes)
         counts = [f"{statuses.count(each)} {each}" for each in ("ok", "failed", "not run") if each in statuses]
-        return f"{counted(len(statuses), 'target')}: {', '.join(counts)}." + f" {kept} kept from before." * bool(kept)
+        unplanned = sum(each.figures.get("plan_ok") is False for each in self.outcomes)
+        remarks = f" {kept} kept from before." * bool(kept) + f" No programme fits {unplanned}." * bool(unplanned)
+        return f"{counted(len(statuses), 'target')}: {', '.join(counts)}.{remarks}"
 
     def _remark(self, outcome: Outcome) -> str:
         if outcome.status != "ok":
@@ -93,4 +96,5 @@ class Batch:
             return "nothing is known at any depth"
         units, (width, md, formation, *_) = unit_system(self.units), (outcome.figures[name] for name in _FIGURES)
         window = "no window" if width < 0 else f"narrowest {units.weight.text(width)}"
-        return f"{window} at {units.depth.text(md)} MD" + f" in {formation}" * bool(formation)
+        place = f"{window} at {units.depth.text(md)} MD" + f" in {formation}" * bool(formation)
+        return ". ".join(filter(None, (place, outcome.figures.get("plan_verdict"))))

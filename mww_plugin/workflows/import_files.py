@@ -107,9 +107,10 @@ def _stops(
         first = next((f"{each.name}: {cause}" for each, cause in zip(readings, causes, strict=True) if cause), "")
         stops.append(f"There is nothing to take. {first}".strip())
     if changes.conflicts and not may_conflict:
-        count = f"{len(changes.conflicts)} conflicts, the first" if len(changes.conflicts) > 1 else "a conflict"
+        count = len(set(changes.conflicts))
+        there = f"There are {count} conflicts, the first" if count > 1 else "There is a conflict"
         stops.append(
-            f"There {'are' if len(changes.conflicts) > 1 else 'is'} {count}: {changes.conflicts[0]} Correct the files,"
+            f"{there}: {changes.conflicts[0]} Correct the files,"
             " or give --conflicts keep (the earlier value stands) or --conflicts replace."
         )
     errors = [finding for finding in findings if finding.severity == "error"]

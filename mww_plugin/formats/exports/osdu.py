@@ -13,7 +13,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, transform
 from mww_plugin.formats.exports.osdu_curves import ppfg_curves, unit_id
 from mww_plugin.formats.exports.osdu_platform import Json, Platform
-from mww_plugin.formats.exports.run import Run, level_name
+from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.osdu.records import EXTENSION
 from mww_plugin.formats.result_tables import PRODUCT, one_line
 
@@ -159,7 +159,7 @@ class _Manifest:
                     "MarkerSubSeaVerticalDepth": self._length(float(run.well.path.tvd_at(top.md)) - run.well.datum.kb),
                 }
             )
-            extras[str(number)] = {"level": level_name(top), "base_md_m": top.base_md, "uncertainty_m": top.uncertainty}
+            extras[str(number)] = {"level": top.level_name, "base_md_m": top.base_md, "uncertainty_m": top.uncertainty}
         return {"Markers": markers, "ExtensionProperties": {EXTENSION: extras}}
 
     def _marker_set(self) -> Json:

@@ -7,7 +7,7 @@ import numpy as np
 from mww_plugin.block.curves import kind_of
 from mww_plugin.common.units import FIELD
 from mww_plugin.formats.coordinates import parse_crs
-from mww_plugin.formats.exports.run import Run, level_name
+from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.grid_north import convergence
 from mww_plugin.formats.result_tables import one_line, split_unit, write_las
 
@@ -51,7 +51,7 @@ def _tops(run: Run) -> list[str]:
             "Z": depth.convert(run.well.datum.kb - path.tvd_at(top.md)),
             "MD": depth.convert(top.md),
         }
-        texts = {"Surface": top.name, "Well": run.name, "STRING,Level": level_name(top)}
+        texts = {"Surface": top.name, "Well": run.name, "STRING,Level": top.level_name}
         cells = {name: f"{value:.3f}" for name, value in numbers.items()}
         cells |= {name: '"' + one_line(text).replace('"', "'") + '"' for name, text in texts.items()}
         lines.append(" ".join((_TOP_COLUMNS | cells).values()))

@@ -10,7 +10,7 @@ import pandas as pd
 from mww_plugin import __version__
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs
-from mww_plugin.formats.exports.run import Run, level_name
+from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.resqml.package import WKT_KEY, open_package
 from mww_plugin.formats.result_tables import CODED, PRODUCT, mnemonics, numeric_columns, one_line, split_unit
 from mww_plugin.formats.whole_files import write_together
@@ -134,7 +134,7 @@ def _add_markers(model: Any, run: Run, trajectory: Any) -> None:
     }
     frame = WellboreMarkerFrame.from_dataframe(model, trajectory.uuid, pd.DataFrame(markers), title=f"{run.name} tops")
     for marker, top in zip(frame.marker_list, run.tops, strict=True):
-        facts = {"level": level_name(top), "base_md_m": top.base_md, "uncertainty_m": top.uncertainty}
+        facts = {"level": top.level_name, "base_md_m": top.base_md, "uncertainty_m": top.uncertainty}
         marker.extra_metadata = {name: str(value) for name, value in facts.items() if value is not None}
     frame.write_hdf5()
     frame.create_xml()

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.tops import LEVELS, Top
+from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import UnitSystem, unit_system
@@ -22,7 +22,6 @@ from mww_plugin.formats.result_well import WELL_FILE, as_saved, read_well
 _PROFILE = "profile.csv"
 # A column of names could be empty or hold only digits, and so pass for a curve.
 _TEXT = re.compile(r"formation|lithology|match|(cnn_)?stability|.*_(well|basis|reason|limit)")
-_LEVEL_NAMES = {level: name for name, level in reversed(LEVELS.items())}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +72,6 @@ class Run:
     @property
     def epsg(self) -> int | None:
         return parse_crs(self.crs).to_epsg(100)
-
-
-def level_name(top: Top) -> str:
-    return _LEVEL_NAMES.get(top.level, str(top.level))
 
 
 def read_run(folder: Path) -> Run:
