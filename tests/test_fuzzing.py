@@ -1,17 +1,22 @@
 """The fuzzer, and each crash and hang that it has found, cut down to a small file."""
 
 import argparse
+import io
+import re
 import struct
 import sys
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from fuzz_seeds import TARGETS
 
 from mww_plugin.block.surface import Grid
+from mww_plugin.formats import split_table
 from mww_plugin.formats.geotiff import tiff_bytes
 from mww_plugin.formats.sources import openworks_picks
+from mww_plugin.formats.table import Table
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
 import fuzz_import
@@ -75,3 +80,39 @@ def test_it_notices_a_fault_in_a_reader(tmp_path, monkeypatch, fault, saved):
     options = argparse.Namespace(real=None, seconds=0.2, limit=0.5, seed=0, out=tmp_path / "out")
     fuzz_import.fuzz("openworks", options, tmp_path)
     assert [path for path in options.out.iterdir() if saved in path.name]
+
+
+def seed_with(target, name):
+    return next(seed for seed in fuzz_import.seeds_of(target) if name in seed)
+
+
+def test_an_hdf5_heap_that_loops_is_refused_and_the_next_file_is_read(tmp_path):
+    sound = seed_with("resqml", "arrays.h5")
+    content = bytearray(sound["arrays.h5"])
+    free, start = struct.unpack_from("<QQ", content, content.index(b"HEAP") + 16)
+    struct.pack_into("<Q", content, start + free, free)  # the first free block is its own next
+    assert "arrays.h5 is damaged" in fuzz_import.dry_run(sound | {"arrays.h5": bytes(content)}, tmp_path).summary()
+    assert fuzz_import.dry_run(sound, tmp_path).changed
+
+
+def test_an_hdf5_path_that_leads_to_no_array(tmp_path):
+    files = seed_with("resqml", "arrays.h5")
+    with h5py.File(stream := io.BytesIO(files["arrays.h5"]), "r+") as file:
+        names = []
+        file.visititems(lambda name, found: names.append(name) if isinstance(found, h5py.Dataset) else None)
+        del file[names[0]]
+        file[names[0]] = np.dtype(float)
+    assert "lacks its array" in fuzz_import.dry_run(files | {"arrays.h5": stream.getvalue()}, tmp_path).summary()
+
+
+def test_a_marker_deeper_than_any_number(tmp_path):
+    files = seed_with("osdu", "path.json")
+    records, count = re.subn(rb'(?<="MarkerMeasuredDepth": )[\d.]+', b"1e308", files["path.json"], count=1)
+    assert count and "too long for a number" in fuzz_import.dry_run(files | {"path.json": records}, tmp_path).summary()
+
+
+def test_lines_of_empty_cells_cost_no_headings(monkeypatch):
+    seen = []
+    monkeypatch.setattr(split_table, "as_heading", lambda cell: seen.append(cell) or cell)
+    table = Table("t.csv", b"1" + b"\t" * 20_000 + b"2\nwell,md_m\nA,1\n")
+    assert len(table) == 1 and len(seen) < 100

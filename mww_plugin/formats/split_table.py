@@ -121,7 +121,7 @@ class SplitTable:
         )
 
     def _is_header(self, cells: list[str]) -> bool:
-        headings = [as_heading(cell) for cell in cells]
+        headings = [as_heading(cell) for cell in cells if cell]
         if sum(map(bool, headings)) < 2:  # a title, unless it heads a bare list of depths
             return any(each in (f"{self._anchor}_m", f"{self._anchor}_ft") for each in headings)
         if callable(self._anchor):

@@ -156,7 +156,7 @@ def _reconcile(
 
 def _places(entry: Entry, shifts: Sequence[int]) -> list[Hashable]:
     depths = [(column, depth) for column in _DEPTHS if (depth := entry.number(column)) is not None]
-    return [(column, round(abs(depth) * 10) + shift) for column, depth in depths for shift in shifts]
+    return [(column, round(min(abs(depth), 1e9) * 10) + shift) for column, depth in depths for shift in shifts]
 
 
 def _subject(name: str, entry: Entry) -> Hashable:

@@ -22,6 +22,7 @@ from lxml import etree
 
 from mww_plugin.block.surface import MOST_NODES
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.resqml.hdf5_probe import can_be_walked
 from mww_plugin.physics.arrays import Array
 
 LARGEST_UNPACKED = 200_000_000
@@ -167,12 +168,18 @@ class Package:
         path = self.array_file(proxy)
         try:
             if path not in self.array_files:
+                if not can_be_walked(path):
+                    raise PackageError(f"{path.name} is damaged. Export both files again.")
                 self.array_files[path] = self._closing.enter_context(h5py.File(path, "r", locking=False))
             found = self.array_files[path]
             for step in filter(None, name.split("/")):
+                if not isinstance(found, h5py.Group):
+                    raise KeyError(step)
                 if isinstance(found.get(step, getlink=True), (h5py.ExternalLink, h5py.SoftLink)):
                     raise InputError(f"{path.name} links to its arrays, and links are not followed. Export it again.")
                 found = found[step]
+            if not isinstance(found, h5py.Dataset):
+                raise KeyError(name)
             if found.is_virtual or found.external:
                 raise InputError(f"{path.name} keeps its arrays in other files, which are not read. Export it again.")
             if max(found.size, math.prod(found.chunks or ())) > MOST_NODES:
@@ -183,7 +190,7 @@ class Package:
             return np.array(found[()], float).ravel()
         except InputError:
             raise
-        except (OSError, KeyError, AttributeError, TypeError, ValueError, RuntimeError) as error:
+        except (OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"{path.name} lacks its array, or is damaged. Export both files again.") from error
 
     def array_file(self, proxy: str) -> Path:
