@@ -15,6 +15,7 @@ import subprocess
 import tempfile
 import time
 import timeit
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ from mww_plugin.formats.las import read_las
 from mww_plugin.workflows.outlook import outlook_after_drilling
 from mww_plugin.workflows.profile import build_profile
 
+ROUNDS = 3
 PEER = """
 import sys, time, stresslog, welly
 path, kb, water = sys.argv[1], *map(float, sys.argv[2:])
@@ -61,14 +63,10 @@ def main() -> None:
     os.environ["MWW_CACHE_MB"] = "0"
     block = mww_plugin.open_block(options.block)
     well = block[options.well]
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "well.las")
-        samples = write_log(well, options.step, path)
-        run = read_las(path.read_bytes(), path.name)
-        command = [options.peer, "-c", PEER, str(path), str(well.datum.kb), str(well.datum.water_depth or 0)]
-        environment = os.environ | {"HOME": scratch, "MPLBACKEND": "agg"}
-        said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
-    theirs, their_rows = map(float, said.split()[-2:])
+    scratch = tempfile.TemporaryDirectory()
+    path = Path(scratch.name, "well.las")
+    samples = write_log(well, options.step, path)
+    run = read_las(path.read_bytes(), path.name)
     fitted = mww_plugin.analyse(block, well.name).fitted
 
     def unread() -> Well:
@@ -81,14 +79,25 @@ def main() -> None:
     def whole() -> int:
         return len(mww_plugin.analyse(replace(block, wells=(unread(),), memo={}), well.name).profile)
 
-    print(f"{well.name}: {samples:,} samples, {options.step:g} m apart. Seconds of CPU.")
-    print(f"{'Stresslog':<52}{theirs:7.3f} s, {their_rows:,.0f} rows")
-    for name, job in (
-        ("From raw logs to the window and its ranges", given),
-        ("analyse(), which also calibrates and runs the CNN", whole),
-    ):
-        ours = statistics.median(timeit.repeat(job, timer=time.process_time, number=1, repeat=9))
-        print(f"{name:<52}{ours:7.3f} s, {job():,} rows: {theirs / ours:.0f} times faster")
+    def peer() -> list[float]:
+        command = [options.peer, "-c", PEER, str(path), str(well.datum.kb), str(well.datum.water_depth or 0)]
+        environment = os.environ | {"HOME": scratch.name, "MPLBACKEND": "agg"}
+        said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+        return list(map(float, said.split()[-2:]))
+
+    def ours(job: Callable[[], int]) -> list[float]:
+        return [statistics.median(timeit.repeat(job, timer=time.process_time, number=1, repeat=9)), job()]
+
+    with scratch:  # the two take turns, so that load hits both
+        figures = np.median([[peer(), ours(given), ours(whole)] for _ in range(ROUNDS)], axis=0)
+    print(f"{well.name}: {samples:,} samples, {options.step:g} m apart. Seconds of CPU, medians of {ROUNDS} rounds.")
+    names = (
+        "Stresslog",
+        "From raw logs to the window and its ranges",
+        "analyse(), which also calibrates and runs the CNN",
+    )
+    for name, (seconds, rows) in zip(names, figures, strict=True):
+        print(f"{name:<52}{seconds:7.3f} s, {rows:,.0f} rows, speed {figures[0, 0] / seconds:.0f}")
 
 
 if __name__ == "__main__":

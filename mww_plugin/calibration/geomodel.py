@@ -87,6 +87,14 @@ class Geomodel:
             self, azimuths=(np.where(np.isnan(known), collapse, known), np.where(np.isnan(known), breakdown, known))
         )
 
+    def with_shmin(self, shmin: Array) -> "Geomodel":
+        return replace(self, shmin=shmin, shmax=shmin + self.shmax - self.shmin)
+
+    def with_pore(self, pore: Array) -> "Geomodel":
+        """The horizontal stresses follow, at the same ratio of effective stress."""
+        coupling = 1 - np.clip(stress.stress_ratio(self.shmin, self.rock.overburden, self.pore), 0, 1)
+        return replace(self.with_shmin(self.shmin + coupling * (pore - self.pore)), pore=pore)
+
     @cached_property
     def wall(self) -> Wall:
         rows, properties, take = self.rock.rows, self.properties, self._take

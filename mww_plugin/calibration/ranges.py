@@ -117,13 +117,7 @@ def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cor
     rock, rows = model.rock, model.rock.rows
     model = replace(model, angles=24)
     salt, by_rock = rock.is_any(Lithology.SALT), np.maximum(model.shmin - unscaled_stress(rows), 0.0)
-    coupling = 1 - np.clip(stress_ratio(model.shmin, rock.overburden, model.pore), 0, 1)
-
-    def with_shmin(stress: Array) -> Geomodel:
-        return replace(model, shmin=stress, shmax=stress + model.shmax - model.shmin)
-
-    cases = [replace(with_shmin(model.shmin + coupling * (each - model.pore)), pore=each) for each in pore]
-    cases += [with_shmin(each) for each in shmin]
+    cases = [*map(model.with_pore, pore), *map(model.with_shmin, shmin)]
     stated = np.isfinite(rows.setting("shmax_ratio"))
     for sign, assumed in zip((-1, 1), SHMAX_RATIO_RANGE, strict=True):
         # Even a stated ratio varies from bed to bed.

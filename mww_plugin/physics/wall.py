@@ -15,12 +15,18 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.strength import friction_slope
 
 _CELLS_PER_CHUNK = 24_000  # rows times angles; the working arrays then stay in the processor's cache
+_CONSTANT = np.array([[1.0], [0.0], [0.0]])
 _TRIAL_AZIMUTHS = np.arange(0.0, 91.0, 15.0)  # the stress field is symmetric, so one quadrant covers all
 
 
 class _Ring(NamedTuple):
-    """Some rows of a wall, as angles by rows, which keeps NumPy's inner loops long. Stresses are effective."""
+    """Some rows of a wall. Stresses are effective.
 
+    Each is a constant plus a cosine and a sine of twice the angle, and is held as those three terms for each row. So
+    sums are taken on the terms, and one product with `waves` then gives the values, as angles by rows.
+    """
+
+    waves: Array
     hoop: Array  # when the mud just balances the pore pressure
     axial: Array
     shear_squared: Array
@@ -29,12 +35,12 @@ class _Ring(NamedTuple):
     tensile: Array
 
     def strength_and_load(self, radial: Array, *, mogi: Array, breakout: bool) -> tuple[Array, Array]:
-        centre = (self.hoop - radial + self.axial) / 2
-        radius = np.sqrt((centre - self.axial) ** 2 + self.shear_squared)
+        hoop = self.hoop - _CONSTANT * radial
+        centre, radius = self._circle(hoop / 2, self.axial / 2, self.shear_squared)
         largest = np.maximum(centre + radius, radial)
         # Breakout is the mode that heavier mud cures, so the radial stress is held as the least.
         least = radial if breakout else np.minimum(centre - radius, radial)
-        strength = (self.ucs + (self.slope - 1) * (largest + least) / 2) / (self.slope + 1)
+        strength = self.ucs / (self.slope + 1) + (self.slope - 1) / (2 * self.slope + 2) * (largest + least)
         load = (largest - least) / 2
         if mogi.any():
             middle = np.clip(radial, centre - radius, largest if breakout else centre + radius)
@@ -42,12 +48,22 @@ class _Ring(NamedTuple):
             load = np.where(mogi, np.sqrt(squares / 8), load)
         return strength, load
 
-    def mohr_coulomb_support(self) -> Array:
-        """The radial stress at which each angle just holds: the larger root of a quadratic."""
-        by_hoop = (self.hoop - self.ucs) * (0.5 / (1 + self.slope))
-        by_axial = (self.axial - self.ucs) * (0.5 / self.slope)
-        spread = np.sqrt((by_hoop - by_axial) ** 2 + self.shear_squared * (1 / (self.slope * (1 + self.slope))))
-        return np.maximum(by_hoop + by_axial + spread, -self.ucs / (self.slope - 1))
+    def mohr_coulomb_support(self, tolerated: Array) -> Array:
+        """The radial stress at which all but the `tolerated` worst angles hold: the larger root of a quadratic."""
+        by_hoop = (self.hoop - _CONSTANT * self.ucs) * (0.5 / (1 + self.slope))
+        by_axial = (self.axial - _CONSTANT * self.ucs) * (0.5 / self.slope)
+        middle, spread = self._circle(by_hoop, by_axial, self.shear_squared / (self.slope * (1 + self.slope)))
+        return np.maximum(_nth_largest(middle + spread, tolerated), -self.ucs / (self.slope - 1))
+
+    def cracking_stress(self) -> Array:
+        """The radial stress at which the first angle cracks."""
+        reserve, shear_squared = self.waves @ (self.axial + _CONSTANT * self.tensile), self.waves @ self.shear_squared
+        radial = (self.waves @ self.hoop - shear_squared / np.maximum(reserve, 1e-12)).min(axis=0) + self.tensile
+        return np.where(reserve.min(axis=0) < -1e-9, -np.inf, radial)
+
+    def _circle(self, first: Array, second: Array, shear_squared: Array) -> tuple[Array, Array]:
+        """The centre and radius of Mohr's circle, from half of each normal stress."""
+        return self.waves @ (first + second), np.sqrt((self.waves @ (first - second)) ** 2 + self.waves @ shear_squared)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,9 +89,9 @@ class Wall:
 
     def hole_stresses(self) -> tuple[Array, ...]:
         """Far-field sxx, syy, szz, sxy, sxz and syz, with x to the high side and z along the hole."""
-        tilt, turn = np.radians(self.inclination), np.radians(self.azimuth)
-        along = self.shmax * np.cos(turn) ** 2 + self.shmin * np.sin(turn) ** 2
-        twist = (self.shmin - self.shmax) * np.sin(turn) * np.cos(turn)
+        tilt, twice_turn = np.radians(self.inclination), 2 * np.radians(self.azimuth)
+        half_gap = (self.shmax - self.shmin) / 2
+        along, twist = self.shmin + half_gap * (1 + np.cos(twice_turn)), -half_gap * np.sin(twice_turn)
         sine, cosine = np.sin(tilt), np.cos(tilt)
         return (
             along * cosine**2 + self.sv * sine**2,
@@ -90,7 +106,7 @@ class Wall:
         """The lowest mud pressure that keeps a breakout within the allowed width, in degrees on one side."""
         tolerated = np.minimum(self._rows(allowed_width) * self.angles // 180, self.angles - 1).astype(int)
         support = self._each_chunk(
-            lambda ring, rows: _nth_largest(ring.mohr_coulomb_support(), tolerated[rows]), linear=not tolerated.any()
+            lambda ring, rows: ring.mohr_coulomb_support(tolerated[rows]), linear=not tolerated.any()
         )
         if np.any(self.mogi):
             # Mogi-Coulomb has no closed form, but never needs more support than Mohr-Coulomb.
@@ -102,13 +118,8 @@ class Wall:
 
     def breakdown_pressure(self) -> Array:
         """The mud pressure at which the wall cracks in tension; 0 if it does so at any mud weight."""
-
-        def solve(ring: _Ring, rows: slice | Array) -> Array:
-            axial_reserve = ring.axial + ring.tensile
-            radial = (ring.hoop - ring.shear_squared / np.maximum(axial_reserve, 1e-12)).min(axis=0) + ring.tensile
-            return np.where(axial_reserve.min(axis=0) < -1e-9, -np.inf, radial)
-
-        return np.maximum(self._each_chunk(solve, linear=True) + self._rows(self.pore), 0.0)
+        radial = self._each_chunk(lambda ring, _: ring.cracking_stress(), linear=True)
+        return np.maximum(radial + self._rows(self.pore), 0.0)
 
     def safety_factor(self, mud: Array | float) -> Array:
         """The least shear strength over shear load around the wall, in breakout mode."""
@@ -146,23 +157,19 @@ class Wall:
 
     @cached_property
     def _terms(self) -> Array:
-        """For each row, what the wall stresses are made of."""
+        """For each row, the three terms of each stress of a `_Ring`, and then its rock."""
         sxx, syy, szz, sxy, sxz, syz = self.hole_stresses()
         # Counting angles from the largest hoop stress puts both of its extremes exactly on the grid.
-        start = np.arctan2(-2 * sxy, syy - sxx) / 2
-        return np.array(
-            np.broadcast_arrays(
-                np.atleast_1d(sxx + syy - 2 * self.pore),
-                2 * np.hypot(sxx - syy, 2 * sxy),
-                szz - self.pore,
-                self.poisson,
-                2 * (syz * np.cos(start) - sxz * np.sin(start)),
-                -2 * (syz * np.sin(start) + sxz * np.cos(start)),
-                self.ucs,
-                friction_slope(np.asarray(self.friction)),
-                self.tensile,
-            )
-        )
+        # As complex numbers, the terms in twice the angle turn to that start by one product.
+        swing = np.atleast_1d(2 * (syy - sxx) - 4j * sxy)
+        size = np.abs(swing)
+        shear_wave = 2 * (syz + 1j * sxz) ** 2 * np.where(size > 0, swing, 1) * (1 / np.where(size > 0, size, 1))
+        hoop = sxx + syy - 2 * self.pore, size, 0.0
+        axial = szz - self.pore, self.poisson * size, 0.0
+        # The constant is a hair large, so that rounding cannot make a square negative.
+        shear_squared = (2 + 1e-14) * (syz**2 + sxz**2), shear_wave.real, -shear_wave.imag
+        rock = self.ucs, friction_slope(np.asarray(self.friction)), self.tensile
+        return np.array(np.broadcast_arrays(*hoop, *axial, *shear_squared, *rock))
 
     @property
     def _count(self) -> int:
@@ -183,17 +190,15 @@ class Wall:
         A vertical wall has no shear, so then only the two angles of the extreme hoop stresses can matter.
         """
         angles = 2 if linear and not np.any(self.inclination) else self.angles
-        angle = np.arange(angles)[:, None] * np.pi / angles
-        double_cosine, cosine, sine = np.cos(2 * angle), np.cos(angle), np.sin(angle)
+        twice = np.arange(angles) * 2 * np.pi / angles
+        waves = np.column_stack([np.ones(angles), np.cos(twice), np.sin(twice)])
         result = np.empty(self._count if rows is None else len(rows))
         step = max(_CELLS_PER_CHUNK // angles, 1)
         for start in range(0, len(result), step):
             part = slice(start, start + step)
             chunk = part if rows is None else rows[part]
-            hoop, swing, axial, poisson, shear_cosine, shear_sine, *rock = self._terms[:, chunk]
-            wave = swing * double_cosine
-            shear = shear_cosine * cosine + shear_sine * sine
-            result[part] = solve(_Ring(hoop + wave, axial + poisson * wave, shear * shear, *rock), chunk)
+            hoop, axial, shear_squared, rock = self._terms[:, chunk].reshape(4, 3, -1)
+            result[part] = solve(_Ring(waves, hoop, axial, shear_squared, *rock), chunk)
         return result
 
     def _in_breakout(

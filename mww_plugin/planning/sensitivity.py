@@ -7,20 +7,8 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, Geomodel, unscaled_stress
-from mww_plugin.physics.arrays import Array
-from mww_plugin.physics.stress import stress_ratio
 
 _STRENGTH, _FRICTION, _STATED_SHMAX = 0.3, 5.0, 0.04  # assumed: a share, degrees, and a ratio to Sh
-
-
-def with_shmin(model: Geomodel, shmin: Array) -> Geomodel:
-    return replace(model, shmin=shmin, shmax=model.shmax + shmin - model.shmin)
-
-
-def with_pore(model: Geomodel, pore: Array) -> Geomodel:
-    """The horizontal stresses follow, at the same ratio of effective stress."""
-    coupling = 1 - np.clip(stress_ratio(model.shmin, model.rock.overburden, model.pore), 0, 1)
-    return replace(with_shmin(model, model.shmin + coupling * (pore - model.pore)), pore=pore)
 
 
 def tornado(model: Geomodel, profile: pd.DataFrame, row: int) -> pd.DataFrame:
@@ -62,8 +50,8 @@ def _cases(model: Geomodel, profile: pd.DataFrame, row: int) -> Iterator[tuple[s
     pore, shmin = (
         [rows.mpa(profile[f"{name}_{case}_sg"].to_numpy()) for case in ("low", "high")] for name in ("pore", "shmin")
     )
-    yield "Pore pressure", "P10 to P90", "a pressure test", [with_pore(model, each) for each in pore]
-    yield "Minimum stress", "P10 to P90", "an extended leak-off test", [with_shmin(model, each) for each in shmin]
+    yield "Pore pressure", "P10 to P90", "a pressure test", [model.with_pore(each) for each in pore]
+    yield "Minimum stress", "P10 to P90", "an extended leak-off test", [model.with_shmin(each) for each in shmin]
     sea = unscaled_stress(rows)
     ratio = (model.shmax - sea)[row] / max((model.shmin - sea)[row], 1e-9)
     stated = np.isfinite(rows.setting("shmax_ratio")[row])

@@ -12,7 +12,6 @@ from mww_plugin.calibration.stress_fit import P90
 from mww_plugin.physics.arrays import Array, distance_to, first_known, running_mean
 from mww_plugin.physics.window import bound
 from mww_plugin.planning.conditions import Conditions
-from mww_plugin.planning.sensitivity import with_pore
 from mww_plugin.workflows.profile import geomodel_of
 from mww_plugin.workflows.result import Result
 
@@ -81,7 +80,7 @@ def _high_case(well: Conditions, result: Result, model: Geomodel) -> Conditions:
     """Pore pressure at its 90th percentile, with the collapse that follows. The upper bound gets no credit for it."""
     rows, coarse = result.outlook.rock.rows, replace(model, angles=24)
     pore = result.profile.pore_high_sg.to_numpy()
-    rise = rows.sg(with_pore(coarse, rows.mpa(pore)).collapse() - coarse.collapse())
+    rise = rows.sg(coarse.with_pore(rows.mpa(pore)).collapse() - coarse.collapse())
     collapse = result.profile.collapse_sg.to_numpy() + np.maximum(rise, 0.0)
     lower = bound({"pore pressure": pore, "collapse": collapse}, upper=False)
     return replace(well, pore=pore, lower=lower.value + 0 * well.lower, lower_limit=lower.governed_by)
