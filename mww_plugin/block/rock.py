@@ -1,7 +1,7 @@
 """Logs on a well's rows, its own or matched from offsets, and what follows from them alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,7 @@ class Rock:
     rows: Rows
     logs: Mapping[str, Array]
     logged_lithology: Array
+    _in_shale: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
 
     def __getitem__(self, name: str) -> Array:
         return self.logs[name]
@@ -79,8 +80,11 @@ class Rock:
 
     def in_shale(self, name: str) -> Array:
         """A log in the shale picks only, median-filtered."""
-        picks = pd.Series(np.where(self.shale, self[name], np.nan))
-        return np.where(picks.notna(), picks.rolling(_SHALE_WINDOW, center=True, min_periods=3).median(), np.nan)
+        if name not in self._in_shale:
+            picks = np.where(self.shale, self[name], np.nan)
+            median = pd.Series(picks).rolling(_SHALE_WINDOW, center=True, min_periods=3).median().to_numpy()
+            self._in_shale[name] = np.where(np.isnan(picks), np.nan, median)
+        return self._in_shale[name].copy()
 
     @cached_property
     def density(self) -> Array:

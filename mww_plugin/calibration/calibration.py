@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Calibration:
     cores: CoreFit
     strains: tuple[float, float] | None = None
     strength: StrengthFit = field(default_factory=StrengthFit)
+    memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False)  # for what rests on it alone
 
     def __getitem__(self, name: str) -> PostDrill:
         return next(well for well in self.wells if well.evidence.name == name)

@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import count, islice, zip_longest
 from pathlib import Path
 from typing import Self
@@ -27,6 +28,7 @@ class NoHeaderError(InputError):
     """No line of the table is the header that was looked for."""
 
 
+@lru_cache(maxsize=4096)  # each row's first cell is tried as a heading, and is mostly its well
 def as_heading(text: str) -> str:
     """Lower case with underscores, so that "MD (m)" is md_m."""
     return re.sub(r"[\W_]+", "_", re.sub("[°º]", " deg ", text.lower())).strip("_")

@@ -33,6 +33,7 @@ NULLS = (-999.25, -999.0, -999.9, -999.99, -9999.0, -9999.25, -9999.99, -99999.0
 _EXAMPLE_UNITS = {"length": "m ft", "density": "sg ppg", "pressure": "mpa psi", "diameter": "in mm", "angle": "deg"}
 _FULL_WIDTH = {code + 0xFEE0: code for code in b"+,-.0123456789"}  # as East Asian keyboards type them
 _DECIMALS = re.compile(r"[.,](\d+)$")
+_UNAMBIGUOUS = re.compile(r"-?[0-9]{1,20}(\.([0-9]{1,2}|[0-9]{4,20}))?")  # three decimals might be thousands
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 
 
@@ -111,7 +112,7 @@ class Table(SplitTable):
         return most
 
     def parse(self, text: str) -> float:
-        if isinstance(text, Number) and abs(float(text)) < 1e100:
+        if _UNAMBIGUOUS.fullmatch(text) or (isinstance(text, Number) and abs(float(text)) < 1e100):
             return float(text)
         if len(text) > 60:
             raise InputError(f"{text[:20]!r}... is too long for a number. Correct it.")
@@ -156,9 +157,9 @@ class Row:
         if self.table.delimiter == SPACES and len(self.cells) < len(self.table.headings):
             raise InputError("the row has fewer cells than the header, so their columns are unknown. Fill it in.")
         for heading, factor in quantity.columns:
-            if self.text(heading).lower() not in BLANKS:
+            if (text := self.text(heading)).lower() not in BLANKS:
                 try:
-                    value = self.table.parse(self.text(heading))
+                    value = self.table.parse(text)
                 except InputError as error:
                     raise InputError(f"{heading}: {error}") from None
                 if value not in NULLS:

@@ -26,7 +26,9 @@ def foreign_texts(figure: Figure) -> list[Text]:
     """Those with letters beyond Latin, Greek and Cyrillic."""
     texts = [*figure.texts, *(text for legend in figure.legends for text in legend.get_texts())]
     for axes in figure.axes:
-        texts += axes.findobj(Text) if axes.tables or axes.get_legend() else [*axes.texts, axes.title]
+        # Not findobj on the axes, which would build all their ticks.
+        boxes = filter(None, (axes.get_legend(), *axes.tables))
+        texts += [*axes.texts, axes.title, *(text for box in boxes for text in box.findobj(Text))]
         for axis in (axes.xaxis, axes.yaxis):
             named = not isinstance(axis.get_major_formatter(), (ScalarFormatter, NullFormatter))
             texts += [axis.label, *(axis.get_ticklabels() if named else ())]

@@ -35,7 +35,7 @@ def record_warnings(fitted: Calibration, units: UnitSystem) -> Iterator[str]:
 
 
 def _high_pressures(fitted: Calibration) -> Iterator[str]:
-    for well in fitted.wells:
+    for well in (each for each in fitted.wells if any(found.file == "tests.csv" for found in each.evidence.left_out)):
         rows, tests = well.rows, well.rows.well.tests
         index = rows.index(tests.md_m)
         high = tests[tests.use & ~tests.kind.isin(STRESS_TESTS) & (tests.pressure_mpa > well.original_pressure[index])]

@@ -107,6 +107,10 @@ def with_seismic(outlook: Outlook, fitted: Calibration, study: Study) -> tuple[O
 
 def _fit(trace: Trace, sonic: Array, fitted: Calibration) -> tuple[SeismicFit, tuple[str, ...]]:
     """Checkshots are measured in the hole, so they and surface seismic say nothing of each other's bias."""
+    key = ("seismic", trace.source == CHECKSHOT)
+    kept: tuple[SeismicFit, tuple[str, ...]] | None = fitted.memo.get(key)
+    if kept and kept[0].wells:  # a fit that no offset informed rests on its target
+        return kept
     pairs, mistakes = [], {}
     for well in fitted.wells:
         own = trace_of(well.rows, checkshot=trace.source == CHECKSHOT) if len(well.rows.well.velocities) else None
@@ -120,4 +124,5 @@ def _fit(trace: Trace, sonic: Array, fitted: Calibration) -> tuple[SeismicFit, t
         usual = Counter(mistakes.values()).most_common(1)[0][0]
         raise InputError(f"velocities.csv, beside the sonic of {', '.join(list(mistakes)[:5])}: {usual}{_WAY_OUT}")
     problems = tuple(f"velocities.csv, well {name}: {mistake}." for name, mistake in mistakes.items())
-    return fit_seismic(pairs, (trace, sonic)), problems
+    kept = fitted.memo[key] = fit_seismic(pairs, (trace, sonic)), problems
+    return kept

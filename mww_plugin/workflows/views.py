@@ -48,42 +48,37 @@ def records_table(result: "Result") -> pd.DataFrame:
     for match in matches:
         well = result.fitted[match.offset.well.name]
         table = _own_records(well)
-        theirs = well.rows.index(table.source_md_m)
-        ours = (
-            match.to_target(table.source_md_m.to_numpy(), by_tops=result.method != "depth") if result.chosen else theirs
-        )
-        excess = table.source_weight_sg - well.rows.sg(well.rows.hydrostatic)[theirs]
+        theirs = well.rows.index(table["source_md_m"])
+        ours = match.to_target(table["source_md_m"], by_tops=result.method != "depth") if result.chosen else theirs
+        excess = table["source_weight_sg"] - well.rows.sg(well.rows.hydrostatic)[theirs]
         rooms = [
             each.rows.sg(each.overburden - each.rows.hydrostatic)[index]
             for each, index in ((rock, ours), (well.rock, theirs))
         ]
         # Mud travels as its excess over hydrostatic, and a pressure as its share of the way to the overburden.
-        scale = np.where(table.kind == "mud", 1.0, rooms[0] / np.maximum(rooms[1], 1e-6))
+        scale = np.where(table["kind"] == "mud", 1.0, rooms[0] / np.maximum(rooms[1], 1e-6))
         weight = rows.sg(rows.hydrostatic)[ours] + excess * scale
-        tables.append(
-            table.assign(md_m=np.where(ours >= 0, rows.md[ours], np.nan), weight_sg=np.where(ours >= 0, weight, np.nan))
-        )
+        met = np.where(ours >= 0, 1.0, np.nan)
+        tables.append(table | {"md_m": rows.md[ours] * met, "weight_sg": weight * met})
     if result.drilling:
         own = _own_records(result.drilling.own)
-        tables.append(own.assign(md_m=own.source_md_m, weight_sg=own.source_weight_sg))
-    return pd.concat([each for each in tables if len(each)] or tables, ignore_index=True)[_RECORD_COLUMNS]
+        tables.append(own | {"md_m": own["source_md_m"], "weight_sg": own["source_weight_sg"]})
+    return pd.DataFrame({name: np.concatenate([each[name] for each in tables]) for name in _RECORD_COLUMNS})
 
 
-def _own_records(well: PostDrill) -> pd.DataFrame:
+def _own_records(well: PostDrill) -> dict[str, Array]:
     tests, mud = well.evidence.tests, well.evidence.mud_records
     md = np.array([*(test.md for test in tests), *mud.md_m])
     weight, index = np.array([*(test.sg for test in tests), *mud.mud_weight_sg]), well.rows.index(md)
-    return pd.DataFrame(
-        {
-            "well": np.full(len(md), well.evidence.name, object),
-            "kind": np.array([*(test.kind for test in tests), *["mud"] * len(mud)], object),
-            "source_md_m": md,
-            "source_tvdss_m": well.rows.tvdss[index],
-            "source_weight_sg": weight,
-            "pressure_mpa": weight * well.rows.mpa(1.0)[index],
-            "row": np.array([*(test.line for test in tests), *mud.row], int),
-        }
-    )
+    return {
+        "well": np.full(len(md), well.evidence.name, object),
+        "kind": np.array([*(test.kind for test in tests), *["mud"] * len(mud)], object),
+        "source_md_m": md,
+        "source_tvdss_m": well.rows.tvdss[index],
+        "source_weight_sg": weight,
+        "pressure_mpa": weight * well.rows.mpa(1.0)[index],
+        "row": np.array([*(test.line for test in tests), *mud.row], int),
+    }
 
 
 def window_view(result: "Result", units: UnitSystem) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import multiprocessing
 import runpy
 import tempfile
+import warnings
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -22,6 +23,8 @@ _MOST_UNASKED_JOBS = 8  # each has its own libraries and caches in memory
 _TRIES = 2
 _CHILD_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 _held: list[Work] = []  # in a child
+# loky says so when it replaces a child that has grown large. Its tasks are then simply given out again.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
 
 
 class _Child:
