@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import io
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.patches import Rectangle
 
-from mww_plugin.common.progress import Progress, quiet
-from mww_plugin.common.units import UnitSystem
+from mww_plugin.common.progress import Progress
+from mww_plugin.common.units import UnitSystem, unit_system
 from mww_plugin.plots import correlation, fonts, style
 from mww_plugin.plots.calibration import draw_fits
 from mww_plugin.plots.direction import direction_note, draw_direction_panels
@@ -24,9 +24,10 @@ _RISERLESS = "* Riserless: the fluid's own density. The plot shows its pressure 
 _CORRELATED_WELLS = 8
 
 
-def write_report(view: View, units: UnitSystem, path: Path, progress: Progress = quiet) -> None:
+def report_pdf(view: View, progress: Progress) -> bytes:
+    units, stream = unit_system(view["units"]), io.BytesIO()
     about = {"Title": f"Well plan: {view['plan']['well']}", "Creator": "Mud Weight Window", "CreationDate": None}
-    with style.styled(), PdfPages(path, metadata=about) as file:
+    with style.styled(), PdfPages(stream, metadata=about) as file:
         pages = Pages()
         for part in (
             _decision,
@@ -47,6 +48,7 @@ def write_report(view: View, units: UnitSystem, path: Path, progress: Progress =
             figure.text(1 - MARGIN / WIDTH, s=f"{number} of {len(pages.figures)}", ha="right", **look)
             fonts.set_fonts(figure, for_pdf=True)
             file.savefig(figure)
+    return stream.getvalue()
 
 
 def _decision(pages: Pages, view: View, units: UnitSystem) -> None:

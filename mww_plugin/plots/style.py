@@ -134,16 +134,22 @@ def depth_tracks(
     figure: Figure, depth: Any, widths: Sequence[float], units: UnitSystem, **margins: float
 ) -> list[Axes]:
     """Tracks side by side that zoom together, with depth downwards and their scales on top."""
+    tracks = bare_tracks(figure, widths, **margins)
+    tracks[0].set_ylim(depth[-1], depth[0])
+    tracks[0].set_ylabel(f"Measured depth below the drill floor ({units.depth.label})")
+    return tracks
+
+
+def bare_tracks(figure: Figure, widths: Sequence[float], **margins: float) -> list[Axes]:
     tracks = list(
         figure.subplots(1, len(widths), sharey=True, gridspec_kw={"width_ratios": widths, "wspace": 0.06, **margins})
     )
-    tracks[0].set_ylim(depth[-1], depth[0])
-    tracks[0].set_ylabel(f"Measured depth below the drill floor ({units.depth.label})")
     tracks[0].yaxis.set_major_locator(MaxNLocator(10, steps=[1, 2, 2.5, 5, 10]))
     for track in tracks:
         track.xaxis.tick_top()
         track.xaxis.set_label_position("top")
         track.yaxis.set_visible(track is tracks[0])
+        track.set_title("", y=1.0)  # or else every draw would measure the scale, to place a title above it
     return tracks
 
 

@@ -54,17 +54,23 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
             )
 
 
+def panel_tracks(figure: Figure) -> list[Axes]:
+    """Nearly half of the panel's work, and it needs no data. So a screen can do it ahead."""
+    width, height = figure.get_size_inches()
+    logs = int(np.clip((width - 4.9) / 0.75, 0, 3))
+    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.6 - 0.62 * logs, 1.0), 0.16, 0.16)
+    margins = {"left": 0.62 / width, "right": 1 - 0.5 / width, "top": 1 - 0.52 / height, "bottom": 0.06 / height}
+    return style.bare_tracks(figure, widths, **margins)
+
+
 def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple[float, float] | None) -> Axes:
     """The same for a screen, with as many logs as fit, between two measured depths. Returns the window's track."""
     if span:
         view = between(view, *span)
-    profile, (width, height) = view["profile"], figure.get_size_inches()
+    profile = view["profile"]
     depth = units.depth.convert(numbers(profile, "md_m"))
-    logs = int(np.clip((width - 4.9) / 0.75, 0, 3))
-    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.6 - 0.62 * logs, 1.0), 0.16, 0.16)
-    margins = {"left": 0.62 / width, "right": 1 - 0.5 / width, "top": 1 - 0.52 / height, "bottom": 0.06 / height}
-    tracks = style.depth_tracks(figure, depth, widths, units, **margins)
-    formation, lithology, *log_tracks, window, verdict, network = tracks
+    formation, lithology, *log_tracks, window, verdict, network = figure.axes or panel_tracks(figure)
+    formation.set_ylim(depth[-1], depth[0])
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"])
     style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "")

@@ -152,6 +152,7 @@ class _Work:
             options["offsets"] = [each for each in options["offsets"] if each != name]
         workflow = mww_plugin.plan if self.plan else mww_plugin.predict
         result = workflow(block, name, progress=part_of(progress, 0.0, 0.4), **options)
+        result = replace(result, jobs=1) if self.plan else result  # the batch has the cores already
         folder = result.save(place / "result", units=self.units, progress=part_of(progress, 0.4, 1.0))
         files = {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if path.name != MANIFEST}
         manifest = earlier_manifest(folder)

@@ -31,6 +31,7 @@ def report_view(plan: "Plan", units: UnitSystem) -> dict[str, Any]:
     rest = f" These are the gravest of {len(plan.hazards)}; plan.xlsx has all."
     return {
         **{name: view(plan, units) for name, view in plan_views.VIEWS.items() if name != "plan"},
+        "units": units.name,
         "plan": programme,
         "footer": (
             f"{plan.well.name}  |  Mud Weight Window {__version__}  |  {units.name} units; depths are measured from the"

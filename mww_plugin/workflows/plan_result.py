@@ -1,5 +1,6 @@
 """What a plan returns: its prediction, with the programme, its risk, the hazards and the report."""
 
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,7 @@ class Plan(EditedResult):
     ground: Ground
     programme: Programme
     at: float | None = None
+    jobs: int | None = None  # 1 saves it without a second process
 
     @property
     def ok(self) -> bool:
@@ -95,17 +97,21 @@ class Plan(EditedResult):
         return draw(picture, plan_views.VIEWS[picture](self, unit_system(units), md), unit_system(units))
 
     def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
-        from mww_plugin.formats.plan_workbook import write_workbook
-        from mww_plugin.plots.report import write_report
-        from mww_plugin.workflows.plan_report import report_view
+        from mww_plugin.workflows.tasks.cores import Cores
 
-        system = unit_system(units)
-        sheets = plan_tables.sheets(self, system)
-        write_csv(sheets["Sections"], staging / "sections.csv", 6)
-        write_csv(in_units(self.hazards, system), staging / "hazards.csv")
-        write_workbook(sheets, staging / "plan.xlsx")
-        super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.5))
-        write_report(report_view(self, system), system, staging / "report.pdf", part_of(progress, 0.5, 1.0))
+        # The report takes as long as all the other files.
+        with closing(Cores(self.jobs, 2, "mww_plugin.plots.report")) as cores:
+            from mww_plugin.formats.plan_workbook import write_workbook
+            from mww_plugin.plots.report import report_pdf
+            from mww_plugin.workflows.plan_report import report_view
+
+            system = unit_system(units)
+            report, sheets = cores.beside(report_pdf, report_view(self, system)), plan_tables.sheets(self, system)
+            write_csv(sheets["Sections"], staging / "sections.csv", 6)
+            write_csv(in_units(self.hazards, system), staging / "hazards.csv")
+            write_workbook(sheets, staging / "plan.xlsx")
+            super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.7))
+            (staging / "report.pdf").write_bytes(report(part_of(progress, 0.7, 1.0)))
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:
         system, content = unit_system(units), super().manifest(units)

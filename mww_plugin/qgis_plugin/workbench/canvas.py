@@ -22,6 +22,7 @@ Span = tuple[float, float]
 
 DOTS_PER_INCH = 96
 _ZOOM_STEP, _SHORTEST_SPAN, _DRAG_PIXELS, _SETTLE_MILLISECONDS = 0.75, 20.0, 4, 120
+_REST_MILLISECONDS = 30
 
 
 class DepthCanvas(QWidget):
@@ -43,6 +44,10 @@ class DepthCanvas(QWidget):
         self._settle.setSingleShot(True)
         self._settle.setInterval(_SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self.redraw)
+        self._blanks: dict[tuple[int, int, float, bool], FigureCanvasAgg] = {}
+        self._rest = QTimer(self)
+        self._rest.setSingleShot(True)
+        self._rest.timeout.connect(self._blank)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(380, 200)
@@ -53,6 +58,9 @@ class DepthCanvas(QWidget):
 
     def draw(self, figure: Figure, span: Span) -> Axes:
         raise NotImplementedError
+
+    def prepare(self, figure: Figure) -> None:
+        """What `draw` needs that rests on no data. It is done between two pictures, while nobody waits."""
 
     def hover(self, pixel: QPoint | None) -> None:
         """None when the mouse leaves."""
@@ -186,13 +194,23 @@ class DepthCanvas(QWidget):
         if self.span and not whole[0] <= self.span[0] < self.span[1] <= whole[1] + 1e-6:
             self.span = None
         self._drawn = self.span or whole
+        picture = self._blank()
+        self._blanks.clear()
         with style.styled(dark=self.dark):
-            size = (self.width() / DOTS_PER_INCH, self.height() / DOTS_PER_INCH)
-            picture = FigureCanvasAgg(Figure(figsize=size, dpi=DOTS_PER_INCH * ratio))
             self.axes = self.draw(picture.figure, self._drawn)
             set_fonts(picture.figure)
             picture.draw()
         self._image = to_image(picture, ratio)
+        self._rest.start(_REST_MILLISECONDS)
+
+    def _blank(self) -> FigureCanvasAgg:
+        look = width, height, ratio, dark = self.width(), self.height(), self.devicePixelRatioF(), self.dark
+        if look not in self._blanks:
+            with style.styled(dark=dark):
+                figure = Figure(figsize=(width / DOTS_PER_INCH, height / DOTS_PER_INCH), dpi=DOTS_PER_INCH * ratio)
+                self._blanks = {look: FigureCanvasAgg(figure)}
+                self.prepare(figure)
+        return self._blanks[look]
 
     def _paint_picture(self, painter: QPainter, image: QImage, ground: QColor) -> None:
         painter.drawImage(QPointF(0, 0), image)

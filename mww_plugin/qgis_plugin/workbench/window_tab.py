@@ -9,7 +9,7 @@ from qgis.PyQt.QtCore import QPoint, Qt, QTimer, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
 from mww_plugin.plots.style import numbers
-from mww_plugin.plots.window import draw_window_panel
+from mww_plugin.plots.window import draw_window_panel, panel_tracks
 from mww_plugin.qgis_plugin.workbench import readout, widgets
 from mww_plugin.qgis_plugin.workbench.canvas import DepthCanvas, Span
 from mww_plugin.qgis_plugin.workbench.drilling_bar import DrillingBar
@@ -37,6 +37,9 @@ class WindowCanvas(DepthCanvas):
             if preview is None
             else (preview["window"]["profile"]["md_m"][0], preview["window"]["profile"]["md_m"][-1])
         )
+
+    def prepare(self, figure: Figure) -> None:
+        panel_tracks(figure)
 
     def draw(self, figure: Figure, span: Span) -> Axes:
         preview = self._session.preview.answer or {}

@@ -5,7 +5,7 @@ import runpy
 import tempfile
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from itertools import takewhile
 from pathlib import Path
@@ -40,7 +40,7 @@ class _Child:
         self.tasks: dict[Future[Any], int] = {}
 
     def hold(self, parcel: Parcel | None) -> None:
-        self._ready = self._submit(_hold, parcel)
+        self._ready = self.submit(_hold, parcel)
 
     @property
     def ready(self) -> bool:
@@ -50,7 +50,7 @@ class _Child:
             raise InputError("A second process could not start. Free some memory, or run with one job.") from error
 
     def give(self, index: int, item: Any) -> None:
-        self.tasks[self._submit(_work_on, item)] = index
+        self.tasks[self.submit(_work_on, item)] = index
 
     def collect(self) -> tuple[list[tuple[int, Any]], bool]:
         """The answers so far, and whether it has crashed. If so, the first of the tasks that are left was running."""
@@ -66,7 +66,7 @@ class _Child:
         for end in self._lifeline:
             end.close()
 
-    def _submit(self, *call: Any) -> Future[Any]:
+    def submit(self, *call: Any) -> Future[Any]:
         future: Future[Any] = Future()
         try:
             future = self._pool.submit(*call)
@@ -118,6 +118,18 @@ class Cores:
                 wait([Future(), *(each for one in self._children for each in one.tasks)], POLL_SECONDS, FIRST_COMPLETED)
             done += len(finished)
             yield from finished
+
+    def beside(self, work: Work, item: Any) -> Callable[[Progress], Any]:
+        """Starts one task on another core, and returns what waits for it. With no such core, that does the task."""
+        future = self._children[0].submit(work, item, quiet) if self._children else None
+
+        def answer(progress: Progress) -> Any:
+            while future and wait([future], POLL_SECONDS).not_done:
+                progress(0.5, "Finishing on another core")
+            lost = future is None or isinstance(future.exception(), BrokenExecutor)
+            return future.result() if future and not lost else work(item, progress)
+
+        return answer
 
     def close(self) -> None:
         for child in self._children:
