@@ -117,7 +117,7 @@ class _Reader:
         # A planned well's rows of mud and casing are a programme, not a record.
         planned = row.text("status").lower() == "planned"
         records: dict[str, Any] = {
-            "log_sources": tuple(LogFile(each, self.folder, name, head.datum, self.hashes) for each in self.logs[key])
+            "log_sources": tuple(LogFile(*each, self.folder, name, head.datum, self.hashes) for each in self.logs[key])
         }
         for table in self.records:
             records[table.name], findings = table.read(self.rows[table.name][key], name, path, head.datum)

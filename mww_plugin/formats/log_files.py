@@ -16,13 +16,15 @@ from mww_plugin.formats import las
 from mww_plugin.formats.block_tables import read_hashed
 
 _SAME_HEIGHT = 1.0
+Named = tuple[Path, tuple[str, ...]]  # a file, and the names in its header
 
 
 @dataclass(eq=False)
 class LogFile:
-    """Calling it reads the file, and notes its hash in `hashes`."""
+    """Calling it reads the file, and notes its hash in `hashes`. `names` are its header's when it joined its well."""
 
     path: Path
+    names: tuple[str, ...]
     folder: Path
     well: str
     datum: Datum
@@ -84,9 +86,9 @@ def _placed(source: str, well: str) -> Iterator[None]:
         raise FindingError(Finding("error", source, None, well, str(error))) from None
 
 
-def logs_by_well(logs: Path | None, wells: Mapping[str, str]) -> tuple[dict[str, list[Path]], list[Finding]]:
+def logs_by_well(logs: Path | None, wells: Mapping[str, str]) -> tuple[dict[str, list[Named]], list[Finding]]:
     """`wells` has a well's name for the key of each name that it goes by. The result is by the key of that name."""
-    files: dict[str, list[Path]] = defaultdict(list)
+    files: dict[str, list[Named]] = defaultdict(list)
     findings = []
     for path in sorted(logs.rglob("*")) if logs else ():
         source = path.relative_to(logs.parent).as_posix() if logs else ""
@@ -100,7 +102,7 @@ def logs_by_well(logs: Path | None, wells: Mapping[str, str]) -> tuple[dict[str,
             next((wells[key] for key in map(well_key, names) if key in wells), None) for names in (in_header, in_name)
         )
         if well := by_header or by_name:
-            files[well_key(well)].append(path)
+            files[well_key(well)].append((path, tuple(in_header)))
             if in_header and by_name and by_header != by_name:
                 message = f"its header names {in_header[0]} and its file name {path.stem}. Check which is right."
                 findings.append(Finding("suspect", source, None, well, message))

@@ -11,14 +11,22 @@ import pandas as pd
 from mww_plugin.block.block import Block
 from mww_plugin.block.well import Well
 from mww_plugin.formats.block_folder import open_block
+from mww_plugin.formats.las import well_names
 from mww_plugin.formats.log_files import LogFile
 
 
 def reopen_block(earlier: Block, folder: Path, changed: Collection[Path]) -> Block:
-    """Gives what `open_block` gives. `changed` must hold every log file that changed, and `earlier` is used no more."""
-    block = open_block(folder)
-    before = {well.name: well for well in earlier.wells}
-    wells = tuple(_kept(well, before.get(well.name), changed) for well in block.wells)
+    """Gives what `open_block` gives. `changed` must hold every file that changed, and `earlier` is used no more."""
+    logs = {each.path: each for well in earlier.wells for each in _log_files(well)}
+    if all(path in logs and path.is_file() and tuple(well_names(path)) == logs[path].names for path in changed):
+        # As while drilling: each file is still its well's, so the tables need no second reading.
+        for path in changed:
+            logs[path].hashes.pop(logs[path].source, None)
+        block = earlier
+        wells = tuple(replace(well) if _is_touched(well, changed) else well for well in block.wells)
+    else:
+        block, before = open_block(folder), {well.name: well for well in earlier.wells}
+        wells = tuple(_kept(well, before.get(well.name), changed) for well in block.wells)
     same_faults = block.faults == earlier.faults
     # Only work that is looked up by the identity of all its wells and faults can be handed on.
     lasting = ("study", "drawn faults") if same_faults else ()
@@ -27,11 +35,7 @@ def reopen_block(earlier: Block, folder: Path, changed: Collection[Path]) -> Blo
 
 
 def _kept(well: Well, old: Well | None, changed: Collection[Path]) -> Well:
-    if (
-        old is None
-        or any(each.path in changed for each in _log_files(well))
-        or not _same(_log_files(well), _log_files(old))
-    ):
+    if old is None or _is_touched(well, changed) or not _same(_log_files(well), _log_files(old)):
         return well
     for new_file, old_file in zip(_log_files(well), _log_files(old), strict=True):
         new_file.take_over(old_file)
@@ -41,6 +45,10 @@ def _kept(well: Well, old: Well | None, changed: Collection[Path]) -> Well:
     if "conditioned" in vars(old) and _same((well.path, well.log_sources), (old.path, old.log_sources)):
         vars(well)["conditioned"] = old.conditioned
     return well
+
+
+def _is_touched(well: Well, changed: Collection[Path]) -> bool:
+    return any(each.path in changed for each in _log_files(well))
 
 
 def _log_files(well: Well) -> tuple[LogFile, ...]:
