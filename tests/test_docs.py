@@ -35,9 +35,9 @@ def examples(text):
 
 
 def runnable(path):
-    """A command with BLOCK or SOURCE in it stands for the reader's own files."""
+    """A command with BLOCK, SOURCE or RESULT in it stands for the reader's own files."""
     found = [] if path.name in TRAINING else examples(path.read_text())
-    return [each for each in found if isinstance(each, str) or not {"BLOCK", "SOURCE"} & set(each)]
+    return [each for each in found if isinstance(each, str) or not {"BLOCK", "SOURCE", "RESULT"} & set(each)]
 
 
 @pytest.fixture(scope="module")
