@@ -20,9 +20,8 @@ def overview(preview: Data) -> str:
     if window["drilling"]:
         return " ".join(window["drilling"]["lines"][1:])  # the first is on the bit and the shoe, which are drawn
     surprise = window["seismic"] if "seismic" in window["profile"]["pore_basis"] else ""
-    if verdict:
-        return "\n".join(filter(None, (verdict, surprise)))  # it may fill all the room
-    return "\n".join((window["headline"], surprise or _HINT, f"The CNN {window['cnn']}."))
+    lines = (verdict, window["headline"], surprise or ("" if verdict else _HINT), f"The CNN {window['cnn']}.")
+    return "\n".join(filter(None, lines))
 
 
 def row_at(preview: Data, md: float) -> int:
