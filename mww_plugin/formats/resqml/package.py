@@ -166,6 +166,7 @@ class Package:
 
     def dataset(self, proxy: str, name: str) -> Array:
         path = self.array_file(proxy)
+        lacking = InputError(f"{path.name} lacks its array, or is damaged. Export both files again.")
         try:
             if path not in self.array_files:
                 if not can_be_walked(path):
@@ -174,24 +175,22 @@ class Package:
             found = self.array_files[path]
             for step in filter(None, name.split("/")):
                 if not isinstance(found, h5py.Group):
-                    raise KeyError(step)
+                    raise lacking
                 if isinstance(found.get(step, getlink=True), (h5py.ExternalLink, h5py.SoftLink)):
                     raise InputError(f"{path.name} links to its arrays, and links are not followed. Export it again.")
                 found = found[step]
-            if not isinstance(found, h5py.Dataset):
-                raise KeyError(name)
+            if not isinstance(found, h5py.Dataset) or found.dtype.kind not in "biuf":
+                raise lacking
             if found.is_virtual or found.external:
                 raise InputError(f"{path.name} keeps its arrays in other files, which are not read. Export it again.")
             if max(found.size, math.prod(found.chunks or ())) > MOST_NODES:
                 raise InputError(f"an array is over the limit of {MOST_NODES:,} values. Clip it or thin it.")
-            if found.dtype.kind not in "biuf":
-                raise TypeError(found.dtype)
             self.allow(found.size)
             return np.array(found[()], float).ravel()
         except InputError:
             raise
         except (OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise InputError(f"{path.name} lacks its array, or is damaged. Export both files again.") from error
+            raise lacking from error
 
     def array_file(self, proxy: str) -> Path:
         """Only the package's own folder is searched, whatever path it states. The two files may have been renamed."""
