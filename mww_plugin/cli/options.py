@@ -76,10 +76,10 @@ def mud_in(text: str | None, units: UnitSystem) -> float | Path | None:
     return None if text is None else parse_mud(text, units)
 
 
-def left_out(problems: Sequence[str]) -> list[str]:
-    """The first few, so that they do not push the result off the screen."""
-    more = [f"Left out: {len(problems) - _LISTED} more, which mww check lists."] * (len(problems) > _LISTED)
-    return [*(f"Left out: {problem}" for problem in problems[:_LISTED]), *more]
+def left_out(warnings: Sequence[str]) -> list[str]:
+    """The first few of those warnings, so that they do not push the result off the screen."""
+    lines = [warning for warning in warnings if warning.startswith("Left out")]
+    return lines[:_LISTED] + [f"Left out: {len(lines) - _LISTED} more, which run.json lists."] * (len(lines) > _LISTED)
 
 
 @contextmanager

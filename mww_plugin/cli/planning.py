@@ -57,7 +57,7 @@ def plan(
             progress=part_of(progress, 0, 0.4),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.4, 1))
-    left_out = shared.left_out(result.problems)
+    left_out = shared.left_out(result.warnings)
     typer.echo("\n".join([result.summary(units), *left_out, f"Results are in {out}. Start with report.pdf."]))
 
 

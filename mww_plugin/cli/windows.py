@@ -67,7 +67,7 @@ def predict(
             progress=part_of(progress, 0, 0.6),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
-    report(out, result.problems)
+    report(out)
 
 
 def analyse(
@@ -93,14 +93,14 @@ def analyse(
             progress=part_of(progress, 0, 0.6),
         )
         result.save(out, units=units, cnn_at=attended, progress=part_of(progress, 0.6, 1))
-    report(out, result.problems)
+    report(out)
 
 
-def report(out: Path, problems: tuple[str, ...]) -> None:
+def report(out: Path) -> None:
     manifest = json.loads((out / "run.json").read_text("utf-8"))
     lines = list(manifest["summary"])
     lines += [f"  {each['weight']:4.0%}  {each['well']}: {each['reason']}" for each in manifest["offsets"][:3]]
-    lines += left_out(problems)
+    lines += left_out(manifest["warnings"])
     lines.append(
         f"Results are in {out}. Start with window.png;"
         f" run.json has {len(manifest['warnings'])} warnings and assumptions."
