@@ -64,8 +64,8 @@ def check(block: Block, *, progress: Progress = quiet) -> Check:
             record["status"] = "broken"
         records.append(record | {name: len(getattr(well, name)) for name in ("tests", "mud", "casing", "cores")})
         findings += _doubtful_tops(well, wells_with, block)
-    read = {record["well"] for record in records}
-    unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in {*read, ""})
+    read = {"", *(record["well"] for record in records)}  # a surface's finding names no well
+    unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in read)
     records += [{"well": name, "status": "broken"} for name in unread]
     columns = ["well", "status", "td_md_m", "inclination_deg", "tops", *COVERED_LOGS, "tests", "mud", "casing", "cores"]
     order = ("error", "suspect", "dropped")

@@ -12,12 +12,13 @@ from mww_plugin.plots.style import numbers
 from mww_plugin.plots.window import draw_window_panel, panel_tracks
 from mww_plugin.qgis_plugin.workbench import readout, widgets
 from mww_plugin.qgis_plugin.workbench.canvas import DepthCanvas, Span
+from mww_plugin.qgis_plugin.workbench.casing_edits import MUD_RANGE
 from mww_plugin.qgis_plugin.workbench.drilling_bar import DrillingBar
 from mww_plugin.qgis_plugin.workbench.legend import Legend
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _REACH_PIXELS = 5
-_MUD_RANGE, _FIRST_MUD = (0.8, 2.8), 1.3
+_FIRST_MUD = 1.3
 
 
 class WindowCanvas(DepthCanvas):
@@ -132,7 +133,7 @@ class WindowTab(QWidget):
         self.try_mud.setChecked(mud is not None)
         self.mud.blockSignals(True)
         self.mud.setDecimals(unit.decimals)
-        self.mud.setRange(*map(unit.convert, _MUD_RANGE))
+        self.mud.setRange(*map(unit.convert, MUD_RANGE))
         self.mud.setSingleStep(10**-unit.decimals)
         self.mud.setSuffix(f" {unit.label}")
         self.mud.setValue(unit.convert(self._weight))
