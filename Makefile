@@ -29,6 +29,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/find_circles.py
 	$(BIN)/bandit --quiet --recursive mww_plugin
 
 zip: .venv/.engine

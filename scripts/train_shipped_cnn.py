@@ -11,7 +11,7 @@ from mww_plugin.common.resources import resource
 from mww_plugin.learning.cnn.design import GENERATED
 from mww_plugin.learning.cnn.generator import generate
 from mww_plugin.learning.cnn.model_files import write_model
-from mww_plugin.learning.cnn.preparation import Samples
+from mww_plugin.learning.cnn.preparation import LabelledCases
 from mww_plugin.learning.cnn.training import train
 
 CASES, SEED = 600_000, 0
@@ -21,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=resource("cnn"))
     folder = parser.parse_args().out
-    samples = Samples("generated", *generate(CASES, SEED))
+    samples = LabelledCases("generated", *generate(CASES, SEED))
     model = train(samples, GENERATED, start=None, seed=SEED, progress=lambda _, message: print(message, flush=True))
     folder.mkdir(parents=True, exist_ok=True)
     write_model(model, folder)

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.curves import CURVES
-from mww_plugin.block.rows import Rows
+from mww_plugin.block.logs.curves import CURVES
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.physics import elastic, overburden
 from mww_plugin.physics.arrays import Array, fill_gaps, first_known, hold_ends, running_mean
 from mww_plugin.physics.lithology import Lithology, classify, gamma_lines, pick_shale
@@ -22,7 +22,7 @@ _SHALE_WINDOW = 31
 class Rock:
     """`logs` has the curves of `CURVES`, the `gamma_index`, and `enlargement` over the bit size in inches."""
 
-    rows: Rows
+    rows: DepthGrid
     logs: Mapping[str, Array]
     logged_lithology: Array
     _in_shale: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
@@ -54,7 +54,7 @@ class Rock:
         return elastic.clay_volume(self["gamma_index"], curvature=self.rows.setting("clay_curvature"))
 
     @cached_property
-    def cleanness(self) -> Array:
+    def sand_fraction(self) -> Array:
         """From 0 in shale, or where nothing is known, through silt to 1 in sand and carbonate."""
         by_gamma = np.clip((0.85 - self["gamma_index"]) / 0.55, 0.0, 1.0)
         kinds = [
@@ -120,7 +120,7 @@ class Rock:
         return np.where(np.arange(len(burial)) < logged[0], above, held)
 
 
-def logged_rock(rows: Rows) -> Rock:
+def logged_rock(rows: DepthGrid) -> Rock:
     """A drilled well's own logs, averaged over each metre."""
     curves = rows.well.conditioned.curves
     logs = {name: np.full(len(rows), np.nan) for name in CURVES}
@@ -151,7 +151,7 @@ def logged_rock(rows: Rows) -> Rock:
     return Rock(rows, logs, lithology)
 
 
-def _gamma_index(rows: Rows, gamma: Array) -> Array:
+def _gamma_index(rows: DepthGrid, gamma: Array) -> Array:
     if np.isfinite(gamma).sum() < 10:
         return np.full(len(rows), np.nan)
     clean_line, shale_line = gamma_lines(gamma)
@@ -159,7 +159,7 @@ def _gamma_index(rows: Rows, gamma: Array) -> Array:
     return elastic.gamma_index(gamma, clean, np.maximum(shale, clean + 1))
 
 
-def _hole_size(rows: Rows) -> Array:
+def _hole_size(rows: DepthGrid) -> Array:
     casing = rows.well.casing[rows.well.casing.use]
     ends = first_known(casing.hole_md_m.to_numpy(), casing.md_m.to_numpy())
     order = np.argsort(ends)

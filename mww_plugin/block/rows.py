@@ -17,7 +17,7 @@ _RISERLESS, _CONDUCTOR = 400.0, 70.0
 _AT_BOUNDARY = 1e-6  # as in `Column.inside`
 
 
-class Layers(NamedTuple):
+class UnitIntervals(NamedTuple):
     """The stretches between all of a well's tops and bases: far fewer than its rows, and alike throughout."""
 
     of_row: Array
@@ -40,7 +40,7 @@ class Descent:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class DepthGrid:
     """From the seabed or ground to TD. It rests on the head, path and tops alone, so a target has it too."""
 
     well: Well
@@ -102,12 +102,14 @@ class Rows:
         return np.array(runs(self.unit)).T
 
     @cached_property
-    def layers(self) -> Layers:
+    def layers(self) -> UnitIntervals:
         column = self.well.column
         tops, bases = np.array([(unit.top, unit.base) for unit in column.units]).reshape(-1, 2).T - _AT_BOUNDARY
         starts = np.unique([-np.inf, *tops, *bases])
         inside = (starts[:, None] >= tops) & (starts[:, None] < bases)
-        return Layers(np.searchsorted(starts, self.stratigraphic_depth, "right") - 1, column.unit_index(starts), inside)
+        return UnitIntervals(
+            np.searchsorted(starts, self.stratigraphic_depth, "right") - 1, column.unit_index(starts), inside
+        )
 
     @cached_property
     def down_by_depth(self) -> Descent:

@@ -119,7 +119,7 @@ def _longest_sides(triangles: Any, which: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class SurfaceNodes:
     """Nodes as a file has them. Whatever the file does not state is empty or None.
 
     `crs` is that of the positions. `unit` is the values' length in metres, and `down` says whether they are depths
@@ -146,13 +146,13 @@ class Surface:
 
     name: str
     source: str
-    load: Callable[[], Sheet]
+    load: Callable[[], SurfaceNodes]
 
     @classmethod
     def of(cls, name: str, nodes: Grid | Points, crs: str, source: str = "") -> "Surface":
         """From nodes in memory, whose values are metres below sea level."""
-        return cls(name, source or name, lambda: Sheet(nodes, crs, 1.0, True))
+        return cls(name, source or name, lambda: SurfaceNodes(nodes, crs, 1.0, True))
 
     @cached_property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> SurfaceNodes:
         return self.load()

@@ -35,7 +35,7 @@ class Top:
 
 
 @dataclass(frozen=True)
-class Unit:
+class StratUnit:
     """A named unit between two stratigraphic depths. Its base is infinite if the well never got through it."""
 
     name: str
@@ -48,14 +48,14 @@ class Unit:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class StratColumn:
     """A well's units in order, and where in them each point of its path lies.
 
     Stratigraphic depth is the depth below sea level for a well that only goes down. Where a near-horizontal well
     re-enters a unit, it returns to that unit's place in the column, so TVD is never inverted.
     """
 
-    units: tuple[Unit, ...]
+    units: tuple[StratUnit, ...]
     md: Array
     depth: Array
     re_entered: Array
@@ -71,11 +71,11 @@ class Column:
         return index
 
     @staticmethod
-    def inside(unit: Unit, depth: Array) -> Array:
+    def inside(unit: StratUnit, depth: Array) -> Array:
         return (depth >= unit.top - 1e-6) & (depth < unit.base - 1e-6)
 
 
-def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> Column:
+def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> StratColumn:
     tops = sorted(tops, key=lambda top: (top.md, top.level))
     picks = [list(group) for _, group in groupby(tops, key=lambda top: top.md)]
     md = np.union1d(path.md, [depth for top in tops for depth in (top.md, top.base_md) if depth is not None])
@@ -100,10 +100,10 @@ def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> Column:
             bottom = spans[key][1]
             first_visits += pick
         previous = key
-    return Column(_units(first_visits, md, depth, path.td), md, depth, re_entered)
+    return StratColumn(_units(first_visits, md, depth, path.td), md, depth, re_entered)
 
 
-def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[Unit, ...]:
+def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[StratUnit, ...]:
     reached = np.maximum.accumulate(depth)
     units = []
     for number, top in enumerate(tops):
@@ -114,5 +114,5 @@ def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[Unit, .
         base = float(np.interp(min(ends), md, reached)) if ends else np.inf
         if top.key:
             start = float(np.interp(top.md, md, reached))
-            units.append(Unit(top.name, top.key, top.level, start, base, stated, top.uncertainty))
+            units.append(StratUnit(top.name, top.key, top.level, start, base, stated, top.uncertainty))
     return tuple(units)

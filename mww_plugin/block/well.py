@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.curves import CURVES
-from mww_plugin.block.kept_logs import LogSource, conditioned_logs
-from mww_plugin.block.logs import Logs
+from mww_plugin.block.logs.conditioning import Logs
+from mww_plugin.block.logs.curves import CURVES
+from mww_plugin.block.logs.kept import LogSource, conditioned_logs
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.tops import Column, Top, build_column
+from mww_plugin.block.tops import StratColumn, Top, build_column
 from mww_plugin.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -70,7 +70,8 @@ class Well:
         return f"Well({self.name!r}, TD {self.path.td:,.0f} m, {len(self.picks)} tops)"
 
     @property
-    def family(self) -> str:
+    def parent_key(self) -> str:
+        """The key of the parent well, or its own. Bores that share one share hole, and count as one well."""
         return well_key(self.parent or self.name)
 
     @property
@@ -78,7 +79,7 @@ class Well:
         return bool(self.log_sources or len(self.tests) or len(self.mud))
 
     @cached_property
-    def column(self) -> Column:
+    def column(self) -> StratColumn:
         return build_column(self.picks, self.path, self.datum)
 
     @cached_property

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mww_plugin.block.rows import Rows
-from mww_plugin.calibration.pore_carry import Carry
-from mww_plugin.calibration.post_drill import UNINFORMED, PostDrill
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration.pore.post_drill import UNINFORMED, PostDrill
+from mww_plugin.calibration.pore.transfer import PressureTransfer
 from mww_plugin.matching.blend import Blend, mix
 from mww_plugin.matching.logs import blend_log
 from mww_plugin.matching.match import Match
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, smooth, weighted_mean
 
-Matcher = Callable[[Rows, Rows], Match]
+Matcher = Callable[[DepthGrid, DepthGrid], Match]
 
 NEIGHBOURS = 12
 _DEPTH_SHARES = np.arange(9) / 10
@@ -47,11 +47,11 @@ class BlindErrors:
     lasting_share: float = _USUAL_LASTING_SHARE
 
 
-def nearest_wells(target: Rows, wells: Sequence[PostDrill]) -> list[PostDrill]:
+def nearest_wells(target: DepthGrid, wells: Sequence[PostDrill]) -> list[PostDrill]:
     return sorted(wells, key=lambda well: float(np.linalg.norm(well.rows.place - target.place)))[:NEIGHBOURS]
 
 
-def remoteness(carry: Carry, spacing: float) -> Array:
+def remoteness(carry: PressureTransfer, spacing: float) -> Array:
     """How much less is known at each row than beside many like wells: 1 at best.
 
     It grows with distance, a difference in burial, a fault that may seal and few offsets, and most of all where the
@@ -68,7 +68,7 @@ def remoteness(carry: Carry, spacing: float) -> Array:
     return running_mean(np.sqrt(squared), 101)
 
 
-def _below_evidence(carry: Carry) -> Array:
+def _below_evidence(carry: PressureTransfer) -> Array:
     """Metres by which the target lies deeper than every offset that says something of that unit."""
     target = carry.blend.target
     gaps = np.fmin.reduce(np.where(carry.informed, np.maximum(carry.blend.extra_burial, 0.0), np.nan), axis=0)
@@ -85,7 +85,7 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
         for well in wells
         if (
             others := nearest_wells(
-                well.rows, [each for each in wells if each.rows.well.family != well.rows.well.family]
+                well.rows, [each for each in wells if each.rows.well.parent_key != well.rows.well.parent_key]
             )
         )
     }
@@ -96,7 +96,7 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
     blind, sonic_misses, mud_misses, remote, pore_misses = {}, [], [], [], []
     lasting = [_USUAL_LASTING_SHARE]
     for well, others in neighbours.items():
-        carry = Carry(Blend([match(well.rows, other.rows) for other in others]), others)
+        carry = PressureTransfer(Blend([match(well.rows, other.rows) for other in others]), others)
         rows, far = well.rows, remoteness(carry, spacing)
         sonic = blend_log(carry.blend, [other.rock for other in carry.wells], "sonic")
         sonic_misses.append(_misses(*sonic, well.rock["sonic"]))
@@ -108,8 +108,10 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
         # An assumed pressure is no test of a prediction.
         miss = np.where(well.trust > UNINFORMED, rows.sg(well.original_pressure - pore), np.nan)
         sonic_miss = np.log(well.rock["sonic"] / mix(*sonic, _USUAL_LOG_SHARE))
-        cleanness = [np.where(each.rock.lithology > 0, each.rock.cleanness, np.nan) for each in (well, *carry.wells)]
-        clean_miss = cleanness[0] - weighted_mean(carry.matched(cleanness[1:]), carry.weights)
+        sand_fraction = [
+            np.where(each.rock.lithology > 0, each.rock.sand_fraction, np.nan) for each in (well, *carry.wells)
+        ]
+        clean_miss = sand_fraction[0] - weighted_mean(carry.matched(sand_fraction[1:]), carry.weights)
         blind[rows.well.name] = BlindWell(
             pore, tuple(running_mean(np.abs(each) / far, _ERROR_WINDOW) for each in (miss, sonic_miss, clean_miss))
         )
@@ -130,10 +132,10 @@ def measure_blind_errors(wells: Sequence[PostDrill], match: Matcher) -> BlindErr
     )
 
 
-def errors_near(target: Rows, wells: Sequence[PostDrill], errors: BlindErrors, match: Matcher) -> Array:
+def errors_near(target: DepthGrid, wells: Sequence[PostDrill], errors: BlindErrors, match: Matcher) -> Array:
     """One standard deviation of the blind errors in each row's unit, for a remoteness of 1; NaN where untried.
 
-    The three rows are pore pressure in sg, ln slowness, and the cleanness of the rock.
+    The three rows are pore pressure in sg, ln slowness, and the sand fraction of the rock.
     """
     near = nearest_wells(target, [well for well in wells if well.evidence.name in errors.wells])
     if not near:

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from mww_plugin.block.rock import Rock
-from mww_plugin.block.rows import Rows
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.settings import Settings
 from mww_plugin.calibration.blind_errors import BlindErrors, Matcher, measure_blind_errors
 from mww_plugin.calibration.evidence import Evidence, Test
 from mww_plugin.calibration.geomodel import Geomodel, horizontal_stresses, shmax_by_ratio
-from mww_plugin.calibration.log_pressure import LogPressure, fit_log_pressure
-from mww_plugin.calibration.post_drill import MudSupport, PostDrill, find_depleted, mud_support, post_drill
-from mww_plugin.calibration.rock_properties import CoreFit, Properties, fit_cores, rock_properties
-from mww_plugin.calibration.strength_fit import StrengthFit, fit_strength
-from mww_plugin.calibration.stress_fit import StressFit, fit_stress
+from mww_plugin.calibration.pore.log_pressure import LogPressure, fit_log_pressure
+from mww_plugin.calibration.pore.post_drill import MudSupport, PostDrill, find_depleted, mud_support, post_drill
+from mww_plugin.calibration.strength.fit import StrengthFit, fit_strength
+from mww_plugin.calibration.strength.rock_properties import CoreFit, Properties, fit_cores, rock_properties
+from mww_plugin.calibration.stress.fit import StressFit, fit_stress
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.stress import tectonic_coefficients
 
@@ -49,7 +49,7 @@ class Calibration:
         shmax, shmin = horizontal_stresses(rock, properties, pore, ratio, self.strains)
         return Geomodel(rock, properties, pore, shmax, shmin, self.strength_factor(rock.rows))
 
-    def strength_factor(self, rows: Rows) -> Array:
+    def strength_factor(self, rows: DepthGrid) -> Array:
         return rows.pinned_or("strength_factor", self.strength.factor)
 
 

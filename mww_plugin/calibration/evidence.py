@@ -9,7 +9,7 @@ import pandas as pd
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import well_key
 from mww_plugin.block.rock import Rock, logged_rock
-from mww_plugin.block.rows import Rows
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.physics.arrays import Array, distance_to
 
 MEASURED = ("RFT", "MDT")
@@ -44,7 +44,7 @@ class Evidence:
     left_out: tuple[Finding, ...]
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> DepthGrid:
         return self.rock.rows
 
     @property
@@ -64,7 +64,7 @@ class Evidence:
         return _test_finding(self.name, test, reason)
 
 
-def gather_evidence(rows: Rows) -> Evidence:
+def gather_evidence(rows: DepthGrid) -> Evidence:
     rock = logged_rock(rows)
     left_out: list[Finding] = []
     mud = _clean_mud(_in_use(rows, "mud", left_out), rock, left_out)
@@ -73,7 +73,7 @@ def gather_evidence(rows: Rows) -> Evidence:
     return Evidence(rock, run, limit, mud, tests, _in_use(rows, "cores", left_out), tuple(left_out))
 
 
-def _in_use(rows: Rows, table: str, left_out: list[Finding]) -> pd.DataFrame:
+def _in_use(rows: DepthGrid, table: str, left_out: list[Finding]) -> pd.DataFrame:
     records = getattr(rows.well, table)
     use = records.use.to_numpy(copy=True)
     for exclusion in rows.settings.exclude:

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from mww_plugin.block.rock import Rock
-from mww_plugin.block.rows import Rows
-from mww_plugin.calibration.rock_properties import Properties
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration.strength.rock_properties import Properties
 from mww_plugin.physics import stress
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.lithology import Lithology
@@ -19,12 +19,12 @@ USUAL_SHMAX_RATIO, SHMAX_RATIO_RANGE = 1.05, (1.0, 1.15)
 _AZIMUTH_STEP = 10  # rows between searches for the worst azimuth
 
 
-def unscaled_stress(rows: Rows) -> Array:
+def unscaled_stress(rows: DepthGrid) -> Array:
     """The part of Sh to which an assumed SH ratio does not apply: the sea presses alike from every side."""
     return np.isnan(rows.setting("shmax_ratio")) * GRAVITY * SEA_WATER * (rows.well.datum.water_depth or 0.0)
 
 
-def shmax_by_ratio(rows: Rows, shmin: Array) -> Array:
+def shmax_by_ratio(rows: DepthGrid, shmin: Array) -> Array:
     sea = unscaled_stress(rows)
     return sea + rows.pinned_or("shmax_ratio", USUAL_SHMAX_RATIO) * (shmin - sea)
 

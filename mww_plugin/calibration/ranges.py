@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mww_plugin.block.rock import Rock
-from mww_plugin.block.rows import Rows
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, Geomodel, unscaled_stress
-from mww_plugin.calibration.stress_fit import P90, UNCALIBRATED_SHMIN, StressFit
+from mww_plugin.calibration.stress.fit import P90, UNCALIBRATED_SHMIN, StressFit
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
@@ -30,23 +30,23 @@ class Range(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Doubt:
+class Uncertainty:
     """What sizes the ranges at each row.
 
-    `pore` is one standard deviation in sg, `sonic` one of ln slowness, and `cleanness` one of that: NaN if untried.
+    `pore` is one standard deviation in sg, `sonic` one of ln slowness, and `sand_fraction` one of that: NaN if untried.
     `widening` is the remoteness from the offsets, over what is usual in the block. `stress` is a further
     half-width for the stresses, in MPa.
     """
 
     pore: Array
     sonic: Array
-    cleanness: Array
+    sand_fraction: Array
     widening: Array
     few_offsets: Array
     stress: Array | float = 0.0
 
 
-def top_uncertainty(rows: Rows) -> Array:
+def top_uncertainty(rows: DepthGrid) -> Array:
     """One standard deviation of the tops around each row, in metres; 0 where they are taken as exact."""
     units = sorted(rows.well.column.units, key=lambda unit: (unit.top, unit.uncertainty is not None))
     if not any(unit.uncertainty for unit in units):
@@ -57,14 +57,20 @@ def top_uncertainty(rows: Rows) -> Array:
 
 
 def pore_range(
-    rock: Rock, pore: Array, doubt: Doubt, *, at_least: Array, depleted: Array, surprise: Array | float = 0.0
+    rock: Rock,
+    pore: Array,
+    uncertainty: Uncertainty,
+    *,
+    at_least: Array,
+    depleted: Array,
+    surprise: Array | float = 0.0,
 ) -> Range:
     """`surprise` adds to the doubt on the high side only."""
     rows = rock.rows
-    room = rock.overburden - rows.hydrostatic
-    blind = first_known(rows.mpa(doubt.pore), _UNTRIED_PORE * room * doubt.widening)
-    floor = doubt.few_offsets * _PORE_FLOOR * room * np.maximum(doubt.widening, 1.0)
-    half = np.maximum(P90 * np.hypot(blind, _UNMEASURED_PORE * room * doubt.widening), floor)
+    normal_effective = rock.overburden - rows.hydrostatic
+    blind = first_known(rows.mpa(uncertainty.pore), _UNTRIED_PORE * normal_effective * uncertainty.widening)
+    floor = uncertainty.few_offsets * _PORE_FLOOR * normal_effective * np.maximum(uncertainty.widening, 1.0)
+    half = np.maximum(P90 * np.hypot(blind, _UNMEASURED_PORE * normal_effective * uncertainty.widening), floor)
     # A top that comes in high or low brings the pressure beside it along.
     ratio, shift = overpressure_ratio(pore, rock.overburden, rows.hydrostatic), P90 * top_uncertainty(rows)
     moved = [np.interp(rows.md + share * shift, rows.md, ratio) for share in np.linspace(-1, 1, 7)]
@@ -73,22 +79,22 @@ def pore_range(
     )
     low = np.maximum(
         pore - np.hypot(np.maximum(_LOW_SIDE * half, floor), pore - lowest),
-        np.minimum(rows.hydrostatic - 0.02 * room, pore - floor),
+        np.minimum(rows.hydrostatic - 0.02 * normal_effective, pore - floor),
     )
     high = np.fmax(pore + np.sqrt(half**2 + (highest - pore) ** 2 + surprise**2), at_least)
     return Range(np.minimum(np.fmin(low, depleted), pore), np.maximum(np.minimum(high, rock.overburden), pore))
 
 
-def stress_half_width(rock: Rock, stress: StressFit, doubt: Doubt) -> Array:
+def stress_half_width(rock: Rock, stress: StressFit, uncertainty: Uncertainty) -> Array:
     """For leak-off and minimum stress. It grows again below the deepest test."""
     rows, trend = rock.rows, stress.leak_off or stress.closure
     floor = _STRESS_FLOOR * (rock.overburden - rows.hydrostatic)
     if trend is None:
-        return np.hypot(floor * np.maximum(doubt.widening, 1.0), doubt.stress)
+        return np.hypot(floor * np.maximum(uncertainty.widening, 1.0), uncertainty.stress)
     untested = np.sqrt(1 + np.maximum(trend.beyond(rows.burial), 0.0) / 1000)
-    half = P90 * stress.leak_off_error(rock) * untested * np.sqrt(doubt.widening)
-    half = np.maximum(half, floor * np.sqrt(np.maximum(doubt.widening, 1.0)) * doubt.few_offsets.all())
-    return np.hypot(half, doubt.stress)
+    half = P90 * stress.leak_off_error(rock) * untested * np.sqrt(uncertainty.widening)
+    half = np.maximum(half, floor * np.sqrt(np.maximum(uncertainty.widening, 1.0)) * uncertainty.few_offsets.all())
+    return np.hypot(half, uncertainty.stress)
 
 
 def burial_surprise(pore: Array, worst: Array, burial_difference: Array) -> Array:
@@ -99,20 +105,25 @@ def burial_surprise(pore: Array, worst: Array, burial_difference: Array) -> Arra
     return np.minimum(burial_difference / _UNLIKE_BURIAL, 1.0) * np.fmax(worst - pore, 0.0)
 
 
-def shmin_range(model: Geomodel, half_width: Array, doubt: Doubt) -> Range:
+def shmin_range(model: Geomodel, half_width: Array, uncertainty: Uncertainty) -> Range:
     """The tests' scatter, and the chance that a bed is sand where shale is expected, or the reverse."""
     rock = model.rock
     effective = rock.overburden - model.pore
-    chance = P90 * first_known(doubt.cleanness, 0.3)
+    chance = P90 * first_known(uncertainty.sand_fraction, 0.3)
     # The gap between sand and shale; where the rock is clean it cannot be seen, so a usual one stands in.
     gap = np.maximum(stress_ratio(model.shmin, rock.overburden, model.pore) - UNCALIBRATED_SHMIN, 0.15) * effective
     # Clean rock is seldom tested, so its stress is as doubtful as an uncalibrated one.
-    half_width = np.maximum(half_width, _STRESS_FLOOR * rock.cleanness * (rock.overburden - rock.rows.hydrostatic))
-    down, up = (np.hypot(half_width, gap * np.minimum(chance, room)) for room in (1 - rock.cleanness, rock.cleanness))
+    half_width = np.maximum(half_width, _STRESS_FLOOR * rock.sand_fraction * (rock.overburden - rock.rows.hydrostatic))
+    down, up = (
+        np.hypot(half_width, gap * np.minimum(chance, normal_effective))
+        for normal_effective in (1 - rock.sand_fraction, rock.sand_fraction)
+    )
     return Range(np.minimum(np.maximum(model.shmin - down, model.pore), model.shmin), model.shmin + up)
 
 
-def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cored: bool) -> tuple[Range, Range]:
+def wall_ranges(
+    model: Geomodel, pore: Range, shmin: Range, uncertainty: Uncertainty, *, cored: bool
+) -> tuple[Range, Range]:
     """How far collapse and breakdown may move: each input is moved alone, and the effects add in squares."""
     rock, rows = model.rock, model.rock.rows
     model = replace(model, angles=24)
@@ -123,7 +134,7 @@ def wall_ranges(model: Geomodel, pore: Range, shmin: Range, doubt: Doubt, *, cor
         # Even a stated ratio varies from bed to bed.
         change = np.where(stated, sign * 0.04, assumed - USUAL_SHMAX_RATIO)
         cases.append(replace(model, shmax=np.maximum(model.shmax + change * by_rock * ~salt, model.shmin)))
-    scatter = np.hypot(_STRENGTH_PER_SLOWNESS * first_known(doubt.sonic, 0.08), 0.1 if cored else 0.2)
+    scatter = np.hypot(_STRENGTH_PER_SLOWNESS * first_known(uncertainty.sonic, 0.08), 0.1 if cored else 0.2)
     weaker_and_stronger = [model.collapse(strength=np.exp(sign * P90 * scatter)) for sign in (-1, 1)]
     return (
         _spread(model.collapse(), [*(case.collapse() for case in cases), *weaker_and_stronger]),

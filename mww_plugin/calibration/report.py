@@ -9,9 +9,9 @@ from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import MEASURED, STRESS_TESTS
 from mww_plugin.calibration.fitted import Fitted, counted
 from mww_plugin.calibration.geomodel import USUAL_SHMAX_RATIO
-from mww_plugin.calibration.rock_properties import CORE_MEASUREMENTS
-from mww_plugin.calibration.strength_fit import FACTORS
-from mww_plugin.calibration.stress_fit import UNCALIBRATED_LEAK_OFF, UNCALIBRATED_SHMIN
+from mww_plugin.calibration.strength.fit import FACTORS
+from mww_plugin.calibration.strength.rock_properties import CORE_MEASUREMENTS
+from mww_plugin.calibration.stress.fit import UNCALIBRATED_LEAK_OFF, UNCALIBRATED_SHMIN
 from mww_plugin.physics.lithology import Lithology
 
 
@@ -141,7 +141,7 @@ def _stress(fitted: Calibration) -> Iterator[Fitted]:
         if not len(tests):
             yield Fitted(name, default, "assumed", "no leak-off or closure test", left_out=dropped)
             continue
-        ratio = (tests.sg - tests.hydrostatic - tests.overpressure) / (tests.room - tests.overpressure)
+        ratio = (tests.sg - tests.hydrostatic - tests.overpressure) / (tests.normal_effective - tests.overpressure)
         what = counted(len(tests), "closure pressure" if kind == "XLOT" and not edge else "leak-off test")
         evidence = (
             f"{'lower edge' if edge else 'middle'} of {what} in {counted(tests.well.nunique(), 'well')};"

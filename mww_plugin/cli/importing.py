@@ -47,7 +47,7 @@ def import_(
     Every option may be repeated. With its FILE or WELL it overrules the files; without, it only fills their gaps.
     FILE may be a pattern, such as *.las. With no SOURCE, the options fill the gaps in the block's own wells.
     """
-    from mww_plugin.workflows.import_report import ImportStoppedError
+    from mww_plugin.importing.report import ImportStoppedError
 
     of_files = {"crs": crs, "depth_unit": depth_unit, "well": well, "top": top, "column": column, "unit": unit}
     of_wells = {"position": position, "kb": kb, "water_depth": water_depth, "ground": ground, "td": td}

@@ -90,8 +90,8 @@ def map_(
     scheduler: Scheduler = None,
 ) -> None:
     """Map the window at a top or a depth, as GeoTIFFs."""
-    from mww_plugin.formats.result_folder import earlier_manifest
-    from mww_plugin.workflows.map_block import subsea_depth
+    from mww_plugin.formats.results.folder import earlier_manifest
+    from mww_plugin.workflows.many.map_block import subsea_depth
 
     with progress_bar() as progress:
         result = mww_plugin.map_block(

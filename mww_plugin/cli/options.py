@@ -71,7 +71,7 @@ def names_in(text: str | None) -> list[str] | None:
 
 
 def mud_in(text: str | None, units: UnitSystem) -> float | Path | None:
-    from mww_plugin.workflows.predict import parse_mud
+    from mww_plugin.workflows.window.predict import parse_mud
 
     return None if text is None else parse_mud(text, units)
 

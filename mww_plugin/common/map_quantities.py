@@ -8,18 +8,20 @@ from typing import NamedTuple
 from mww_plugin.common.units import METRIC, UnitSystem
 
 
-class Quantity(NamedTuple):
+class MapQuantity(NamedTuple):
     title: str
     colours: tuple[str, ...]
 
 
 # From the top of the legend down.
 QUANTITIES = {
-    "window_width_sg": Quantity("Window width", ("#5c0a1e", "#c62828", "#f5923e", "#fde99a", "#a9d6e5", "#2a6fb0")),
-    "pore_sg": Quantity("Pore pressure", ("#eef6fc", "#a9d0ee", "#559fdb", "#1565c0", "#0b2f66")),
-    "lower_sg": Quantity("Lower bound", ("#fff4e3", "#fccd8f", "#f29b3d", "#c75f08", "#703005")),
-    "upper_sg": Quantity("Upper bound", ("#f8f0fb", "#d9bce8", "#ad7fca", "#7b3fa0", "#40195c")),
-    "uncertainty_sg": Quantity("Pore pressure uncertainty, P90 less P10", ("#f7f7f2", "#c5cbb8", "#879378", "#39452f")),
+    "window_width_sg": MapQuantity("Window width", ("#5c0a1e", "#c62828", "#f5923e", "#fde99a", "#a9d6e5", "#2a6fb0")),
+    "pore_sg": MapQuantity("Pore pressure", ("#eef6fc", "#a9d0ee", "#559fdb", "#1565c0", "#0b2f66")),
+    "lower_sg": MapQuantity("Lower bound", ("#fff4e3", "#fccd8f", "#f29b3d", "#c75f08", "#703005")),
+    "upper_sg": MapQuantity("Upper bound", ("#f8f0fb", "#d9bce8", "#ad7fca", "#7b3fa0", "#40195c")),
+    "uncertainty_sg": MapQuantity(
+        "Pore pressure uncertainty, P90 less P10", ("#f7f7f2", "#c5cbb8", "#879378", "#39452f")
+    ),
 }
 # The width's scale is fixed, so that red means narrow on every map. Round in each system's own unit.
 _WIDTHS = {"metric": (-0.1, 0.0, 0.1, 0.2, 0.4, 0.8), "field": (-1.0, 0.0, 1.0, 2.0, 3.5, 7.0)}

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mww_plugin.example.noise import Array, Maps, ramp, smooth, stream, wander
-from mww_plugin.example.stratigraphy import CALCITE, CLAY, DOLOMITE, HALITE, MINERALS, QUARTZ, ROCKS, UNITS, Unit
+from mww_plugin.example.stratigraphy import CALCITE, CLAY, DOLOMITE, HALITE, MINERALS, QUARTZ, ROCKS, UNITS, Formation
 from mww_plugin.example.wells import Bore
 
 
 @dataclass(frozen=True, eq=False)
-class Succession:
+class BedSuccession:
     """One unit's beds from the top down.
 
     `persistence` is high for a sheet that every well meets and low for a lens. `regional` holds the maps of
@@ -36,7 +36,7 @@ class Sediment:
     packing: Array
 
 
-def build_succession(seed: int, unit: Unit) -> Succession:
+def build_succession(seed: int, unit: Formation) -> BedSuccession:
     """Stack the unit's rocks in noisy cycles, keeping to their shares."""
     generator = stream(seed, "beds", unit.name)
     count = round(unit.thickness / unit.bed_thickness)
@@ -55,7 +55,7 @@ def build_succession(seed: int, unit: Unit) -> Succession:
     persistence[0] = 9.0
     persistence[minerals[:, HALITE] + minerals[:, CALCITE] + minerals[:, DOLOMITE] > 0.5] += 1.2
     minerals[:, CLAY] *= generator.lognormal(0, 0.06, count)
-    return Succession(
+    return BedSuccession(
         minerals=minerals,
         thickness=generator.lognormal(0, 0.6, count),
         persistence=persistence,
@@ -67,7 +67,7 @@ def build_succession(seed: int, unit: Unit) -> Succession:
     )
 
 
-def lay_sediment(successions: tuple[Succession, ...], bore: Bore, generator: np.random.Generator) -> Sediment:
+def lay_sediment(successions: tuple[BedSuccession, ...], bore: Bore, generator: np.random.Generator) -> Sediment:
     """The sediment along one well."""
     count = bore.md.size
     minerals, cement, packing = np.zeros((count, len(MINERALS))), np.zeros(count), np.zeros(count)

@@ -23,7 +23,7 @@ _LIGHTEST_MUD = 1.06
 
 
 @dataclass(frozen=True)
-class Section:
+class DrilledSection:
     """One hole size, from sample `start` up to but not including `stop`, and the string set at its end."""
 
     string: str
@@ -34,15 +34,15 @@ class Section:
 
 
 @dataclass(frozen=True, eq=False)
-class Drilling:
+class DrillingRecord:
     """`mud` is the weight with which each sample was drilled, and `reports` the samples where it was noted."""
 
-    sections: tuple[Section, ...]
+    sections: tuple[DrilledSection, ...]
     mud: Array
     reports: tuple[int, ...]
 
 
-def drill(truth: Truth, generator: np.random.Generator) -> Drilling:
+def drill(truth: Truth, generator: np.random.Generator) -> DrillingRecord:
     """Raise the mud in steps ahead of the pressure.
 
     It always holds the pore pressure. It holds most of the wall too, where the open hole above can bear that,
@@ -64,10 +64,10 @@ def drill(truth: Truth, generator: np.random.Generator) -> Drilling:
             mud[start:stop] = np.ceil(100 * weight - 1e-6) / 100
             reports.append(int(start) + 6)
         reports.append(section.stop - 1)
-    return Drilling(sections, mud, tuple(reports))
+    return DrillingRecord(sections, mud, tuple(reports))
 
 
-def _choose_sections(truth: Truth, generator: np.random.Generator) -> tuple[Section, ...]:
+def _choose_sections(truth: Truth, generator: np.random.Generator) -> tuple[DrilledSection, ...]:
     """Case off the gravel, the red beds, the reservoir and the salt in turn, with each shoe in mudstone."""
     bore = truth.bore
     aims = (
@@ -85,4 +85,4 @@ def _choose_sections(truth: Truth, generator: np.random.Generator) -> tuple[Sect
             rows = np.arange(bore.row(aim - reach), bore.row(aim + reach))
             stops.append(int(rows[np.argmax(muddiness[rows] - 0.002 * np.abs(bore.md[rows] - aim))]) + 1)
     edges = pairwise([0, *stops, bore.md.size])
-    return tuple(Section(*string, *edge) for string, edge in zip(_STRINGS, edges, strict=False))
+    return tuple(DrilledSection(*string, *edge) for string, edge in zip(_STRINGS, edges, strict=False))

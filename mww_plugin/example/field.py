@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mww_plugin.example.beds import Succession, build_succession
+from mww_plugin.example.beds import BedSuccession, build_succession
 from mww_plugin.example.noise import stream
 from mww_plugin.example.pressure import Fluids, build_fluids
 from mww_plugin.example.stratigraphy import UNITS
-from mww_plugin.example.structure import Structure, build_structure
+from mww_plugin.example.structure import SyntheticStructure, build_structure
 from mww_plugin.example.wells import WellPlan, drilled_well, planned_well
 
 
@@ -17,8 +17,8 @@ class Field:
     """The geology and the wells. `tectonic_strain` is the shortening along the greatest horizontal stress."""
 
     seed: int
-    structure: Structure
-    successions: tuple[Succession, ...]
+    structure: SyntheticStructure
+    successions: tuple[BedSuccession, ...]
     fluids: Fluids
     shmax_azimuth: float
     tectonic_strain: float

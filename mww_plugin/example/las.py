@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mww_plugin.example.drilling import Drilling
+from mww_plugin.example.drilling import DrillingRecord
 from mww_plugin.example.noise import Array
 from mww_plugin.example.simulation import Truth
 from mww_plugin.example.wells import STEP
@@ -25,7 +25,7 @@ _CURVES = {
 }
 
 
-def las_files(truth: Truth, drilling: Drilling, curves: dict[str, Array]) -> Iterator[tuple[str, str]]:
+def las_files(truth: Truth, drilling: DrillingRecord, curves: dict[str, Array]) -> Iterator[tuple[str, str]]:
     """The name and text of each of a well's files. Every fourth well has its deep run in a second one."""
     name, count = truth.plan.name, truth.bore.md.size
     first = int(np.argmax(np.isfinite(curves["bit"])))

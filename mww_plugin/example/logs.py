@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mww_plugin.example.drilling import Drilling
+from mww_plugin.example.drilling import DrillingRecord
 from mww_plugin.example.noise import Array, ramp, smooth, wander
 from mww_plugin.example.simulation import Truth
 
 
-def record_logs(truth: Truth, drilling: Drilling, generator: np.random.Generator) -> dict[str, Array]:
+def record_logs(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> dict[str, Array]:
     """Curves on the well's samples, in us/ft, g/cm3, API, ohm.m and inches, and NaN where nothing was read."""
     rock, count = truth.rock, truth.bore.md.size
 
@@ -46,7 +46,7 @@ def record_logs(truth: Truth, drilling: Drilling, generator: np.random.Generator
     return curves
 
 
-def _washout(truth: Truth, drilling: Drilling, generator: np.random.Generator) -> Array:
+def _washout(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> Array:
     """Inches over gauge: the wall caves where the mud was too light for it, and salt dissolves a little."""
     count = drilling.mud.size
     shortfall = np.maximum(truth.weight(truth.stresses.collapse) - drilling.mud, 0)
@@ -62,7 +62,7 @@ def _add_spikes(curves: dict[str, Array], washout: Array, generator: np.random.G
         curves[name][hit] *= generator.uniform(low, high, hit.sum())
 
 
-def _add_gaps(curves: dict[str, Array], drilling: Drilling, generator: np.random.Generator) -> None:
+def _add_gaps(curves: dict[str, Array], drilling: DrillingRecord, generator: np.random.Generator) -> None:
     """Tools stop short of the bottom of each section, fail now and then, and skip density in the widest hole."""
     for name, curve in curves.items():
         if name == "gamma":

@@ -6,7 +6,7 @@ import numpy as np
 
 from mww_plugin.example.noise import Array, Maps, ramp, smooth, stream
 from mww_plugin.example.stratigraphy import UNIT_INDEX, UNITS
-from mww_plugin.example.structure import MEAN_GROUND, USUAL_DEPTHS, Structure, to_map
+from mww_plugin.example.structure import MEAN_GROUND, USUAL_DEPTHS, SyntheticStructure, to_map
 from mww_plugin.example.wells import Bore
 from mww_plugin.physics.overburden import GRAVITY
 
@@ -42,7 +42,7 @@ class Pressures:
     oil_saturation: Array
 
 
-def build_fluids(seed: int, structure: Structure) -> Fluids:
+def build_fluids(seed: int, structure: SyntheticStructure) -> Fluids:
     """Draw the compartments. The fault traps the downdip one, which has leaked less."""
     generator = stream(seed, "fluids")
 
@@ -58,7 +58,7 @@ def build_fluids(seed: int, structure: Structure) -> Fluids:
 
 
 def pore_pressures(
-    fluids: Fluids, structure: Structure, bore: Bore, permeable: Array, *, extra_sg: float = 0.0
+    fluids: Fluids, structure: SyntheticStructure, bore: Bore, permeable: Array, *, extra_sg: float = 0.0
 ) -> Pressures:
     """Pressure along a well, where `permeable` runs from 0 in mudstone to 1 in clean reservoir."""
     compartment = fluids.downdip if structure.downdip(bore.x[-1:], bore.y[-1:])[0] else fluids.updip

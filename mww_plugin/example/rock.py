@@ -51,7 +51,7 @@ class Fabric:
 
 
 @dataclass(frozen=True, eq=False)
-class Rock:
+class TrueRock:
     """True properties along a well. Velocities are in m/s; `youngs` (MPa) and `poisson` are static and drained."""
 
     minerals: Array
@@ -75,7 +75,7 @@ class Rock:
         return ramp(self.minerals[:, HALITE], 0.2, 0.8)
 
 
-def make_rock(sediment: Sediment, fabric: Fabric, pressures: Pressures, burial: Array) -> Rock:
+def make_rock(sediment: Sediment, fabric: Fabric, pressures: Pressures, burial: Array) -> TrueRock:
     """Bury the sediment to `burial` metres."""
     minerals, oil = sediment.minerals, pressures.oil_saturation
     clay = minerals[:, CLAY]
@@ -110,7 +110,7 @@ def make_rock(sediment: Sediment, fabric: Fabric, pressures: Pressures, burial: 
     scatter = np.exp(0.05 * sediment.cement - 2 * minerals[:, KEROGEN])
     decay = np.exp(-fabric.mix(7.0, 8.5, 8.0, 0) * porosity)
     evaporite_strength = 26 + 65 * minerals[:, ANHYDRITE]
-    return Rock(
+    return TrueRock(
         minerals=minerals,
         fabric=fabric,
         porosity=porosity,

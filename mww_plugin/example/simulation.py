@@ -8,7 +8,7 @@ from mww_plugin.example.beds import lay_sediment
 from mww_plugin.example.field import Field
 from mww_plugin.example.noise import Array, stream
 from mww_plugin.example.pressure import pore_pressures
-from mww_plugin.example.rock import Fabric, Rock, make_rock
+from mww_plugin.example.rock import Fabric, TrueRock, make_rock
 from mww_plugin.example.stratigraphy import UNIT_INDEX
 from mww_plugin.example.stress import Stresses, horizontal_stresses, load_wall
 from mww_plugin.example.wells import Bore, WellPlan, choose_site, trace_bore
@@ -21,7 +21,7 @@ class Truth:
 
     plan: WellPlan
     bore: Bore
-    rock: Rock
+    rock: TrueRock
     pore: Array
     stresses: Stresses
 
@@ -67,7 +67,7 @@ def _above(field: Field, plan: WellPlan, excess_sg: float) -> WellPlan:
     return replace(plan, extra_pore_sg=max(map(peak, field.wells)) + excess_sg - peak(plan))
 
 
-def _bury(field: Field, plan: WellPlan) -> tuple[Bore, Rock, Array]:
+def _bury(field: Field, plan: WellPlan) -> tuple[Bore, TrueRock, Array]:
     bore = trace_bore(field.structure, field.seed, plan)
     sediment = lay_sediment(field.successions, bore, stream(field.seed, plan.name, "beds"))
     fabric = Fabric.of(sediment.minerals)

@@ -25,7 +25,7 @@ ROCKS = {
 
 
 @dataclass(frozen=True)
-class Unit:
+class Formation:
     """One formation or sublayer.
 
     `rocks` gives each rock's share of the beds, in the order of a depositional cycle. The first is the
@@ -49,15 +49,15 @@ _RED_BEDS = (("mudstone", 42), ("sandy mudstone", 18), ("siltstone", 15), ("sand
 _LAKE_MUD = (("mudstone", 70), ("calcareous mudstone", 10), ("sandy mudstone", 10), ("siltstone", 10))
 
 UNITS = (
-    Unit("Gobi Gravel", "Overburden", 240, 9, (("sandy mudstone", 25), ("sandstone", 35), ("conglomerate", 40))),
-    Unit("Upper Red Beds", "Overburden", 690, 8, _RED_BEDS),
-    Unit("Lower Red Beds", "Overburden", 760, 7, (("mudstone", 30), *_RED_BEDS)),
-    Unit("Grey Mudstone", "Overburden", 480, 8, _LAKE_MUD, trapped=1.0),
-    Unit("S1-1", "S1", 180, 5, (("mudstone", 60), ("siltstone", 32), ("sandstone", 8)), trapped=2.0),
-    Unit("S1-2", "S1", 170, 5, (("calcareous mudstone", 50), ("mudstone", 20), ("oil shale", 30)), trapped=3.4),
-    Unit("S1-3", "S1", 100, 4, (("calcareous mudstone", 60), ("oil shale", 15), ("siltstone", 25)), trapped=4.2),
-    Unit("S1-4", "S1", 170, 5, (("calcareous mudstone", 40), ("siltstone", 22), ("sandstone", 38)), 4.2, 0, True),
-    Unit(
+    Formation("Gobi Gravel", "Overburden", 240, 9, (("sandy mudstone", 25), ("sandstone", 35), ("conglomerate", 40))),
+    Formation("Upper Red Beds", "Overburden", 690, 8, _RED_BEDS),
+    Formation("Lower Red Beds", "Overburden", 760, 7, (("mudstone", 30), *_RED_BEDS)),
+    Formation("Grey Mudstone", "Overburden", 480, 8, _LAKE_MUD, trapped=1.0),
+    Formation("S1-1", "S1", 180, 5, (("mudstone", 60), ("siltstone", 32), ("sandstone", 8)), trapped=2.0),
+    Formation("S1-2", "S1", 170, 5, (("calcareous mudstone", 50), ("mudstone", 20), ("oil shale", 30)), trapped=3.4),
+    Formation("S1-3", "S1", 100, 4, (("calcareous mudstone", 60), ("oil shale", 15), ("siltstone", 25)), trapped=4.2),
+    Formation("S1-4", "S1", 170, 5, (("calcareous mudstone", 40), ("siltstone", 22), ("sandstone", 38)), 4.2, 0, True),
+    Formation(
         "S2-1",
         "S2",
         180,
@@ -67,7 +67,7 @@ UNITS = (
         connected=True,
         oil_bearing=True,
     ),
-    Unit(
+    Formation(
         "S2-2",
         "S2",
         160,
@@ -77,8 +77,8 @@ UNITS = (
         connected=True,
         oil_bearing=True,
     ),
-    Unit("S2-3", "S2", 210, 5, (("mudstone", 66), ("limestone", 18), ("sandstone", 16)), 6.0, 8.5),
-    Unit(
+    Formation("S2-3", "S2", 210, 5, (("mudstone", 66), ("limestone", 18), ("sandstone", 16)), 6.0, 8.5),
+    Formation(
         "S3-1",
         "S3",
         170,
@@ -87,7 +87,7 @@ UNITS = (
         trapped=7.5,
         expansion=14.0,
     ),
-    Unit(
+    Formation(
         "S3-2",
         "S3",
         160,
@@ -96,7 +96,7 @@ UNITS = (
         trapped=9.0,
         expansion=18.5,
     ),
-    Unit(
+    Formation(
         "S3-3",
         "S3",
         170,
@@ -106,7 +106,7 @@ UNITS = (
         expansion=17.0,
         connected=True,
     ),
-    Unit(
+    Formation(
         "S4-1",
         "S4",
         260,
@@ -115,7 +115,7 @@ UNITS = (
         trapped=13.0,
         expansion=20.0,
     ),
-    Unit(
+    Formation(
         "S4-2",
         "S4",
         230,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mww_plugin.example.noise import Array, ramp, smooth
-from mww_plugin.example.rock import Rock
+from mww_plugin.example.rock import TrueRock
 from mww_plugin.example.stratigraphy import CLAY
 from mww_plugin.example.wells import Bore
 from mww_plugin.physics.wall import Wall
@@ -21,7 +21,7 @@ class Stresses:
     breakdown: Array
 
 
-def horizontal_stresses(rock: Rock, pore: Array, burial: Array, strain: float) -> tuple[Array, Array]:
+def horizontal_stresses(rock: TrueRock, pore: Array, burial: Array, strain: float) -> tuple[Array, Array]:
     """The least and the greatest. Clay creeps towards the overburden, and stiff beds carry the tectonic load."""
     effective = rock.overburden - pore
     at_rest = 1 - np.sin(np.radians(rock.friction))  # Jaky
@@ -35,7 +35,7 @@ def horizontal_stresses(rock: Rock, pore: Array, burial: Array, strain: float) -
     return pore + least + rock.salt * (effective - least), pore + greatest + rock.salt * (effective - greatest)
 
 
-def load_wall(rock: Rock, pore: Array, bore: Bore, *, strain: float, shmax_azimuth: float) -> Stresses:
+def load_wall(rock: TrueRock, pore: Array, bore: Bore, *, strain: float, shmax_azimuth: float) -> Stresses:
     """Mohr-Coulomb collapse with no breakout, and breakdown with no tensile strength."""
     shmin, shmax = horizontal_stresses(rock, pore, bore.burial, strain)
     wall = Wall(

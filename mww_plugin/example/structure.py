@@ -28,7 +28,7 @@ _FAULTS = (
 
 
 @dataclass(frozen=True)
-class Fault:
+class SyntheticFault:
     """A steep fault with a bowed trace. A positive throw lowers the side to the left of its strike."""
 
     name: str
@@ -64,13 +64,13 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Structure:
+class SyntheticStructure:
     """The depth of every top, anywhere. `axis` is the azimuth in which the nose plunges."""
 
     axis: float
     plunge: float
     flank: float
-    faults: tuple[Fault, ...]
+    faults: tuple[SyntheticFault, ...]
     relief: Maps
     thickness: Maps
 
@@ -108,7 +108,7 @@ def to_map(axis: float, along: float, across: float) -> tuple[float, float]:
     return float(along * east + across * north), float(along * north - across * east)
 
 
-def build_structure(seed: int) -> Structure:
+def build_structure(seed: int) -> SyntheticStructure:
     """Draw the nose and its faults."""
     generator = stream(seed, "structure")
     axis = generator.uniform(105, 135)
@@ -116,7 +116,7 @@ def build_structure(seed: int) -> Structure:
     for number, (along, across, strike, half_length, throw) in enumerate(_FAULTS, start=1):
         x, y = to_map(axis, along + generator.uniform(-120, 120), across + generator.uniform(-120, 120))
         faults.append(
-            Fault(
+            SyntheticFault(
                 name=f"F{number}",
                 x=x,
                 y=y,
@@ -127,7 +127,7 @@ def build_structure(seed: int) -> Structure:
                 sealing=number == len(_FAULTS),
             )
         )
-    return Structure(
+    return SyntheticStructure(
         axis=axis,
         plunge=generator.uniform(0.028, 0.038),
         flank=generator.uniform(0.13, 0.17),

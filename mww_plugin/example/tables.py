@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mww_plugin.example.drilling import Drilling
-from mww_plugin.example.measurements import Plug, Reading
+from mww_plugin.example.drilling import DrillingRecord
+from mww_plugin.example.measurements import Measurement, Plug
 from mww_plugin.example.noise import Array
 from mww_plugin.example.simulation import Truth
 from mww_plugin.example.stratigraphy import UNITS
@@ -50,19 +50,19 @@ def survey_rows(bore: Bore) -> Iterator[str]:
         yield f"{md:.1f},{inclination:.2f},{round(azimuth, 1) % 360:.1f}"
 
 
-def reading_row(reading: Reading) -> str:
+def reading_row(reading: Measurement) -> str:
     """The cells of `tests.csv`."""
     values = f"{reading.weight:.3f}," if reading.pressure is None else f",{reading.pressure:.2f}"
     return f"{reading.kind},{reading.md:.1f},{values}"
 
 
-def mud_rows(bore: Bore, drilling: Drilling) -> Iterator[str]:
+def mud_rows(bore: Bore, drilling: DrillingRecord) -> Iterator[str]:
     """The cells of `mud.csv`."""
     for row in drilling.reports:
         yield f"{bore.md[row]:.1f},{drilling.mud[row]:.2f},waterbased"
 
 
-def casing_rows(bore: Bore, drilling: Drilling) -> Iterator[str]:
+def casing_rows(bore: Bore, drilling: DrillingRecord) -> Iterator[str]:
     """The cells of `casing.csv`."""
     for section in drilling.sections:
         shoe = bore.md[section.stop - 1]

@@ -8,7 +8,7 @@ import wellpathpy
 
 from mww_plugin.example.noise import Array, Indices, stream, wander
 from mww_plugin.example.stratigraphy import UNIT_INDEX
-from mww_plugin.example.structure import Structure, to_map
+from mww_plugin.example.structure import SyntheticStructure, to_map
 
 STEP = 0.5
 _STATION_SPACING = 30.0
@@ -98,7 +98,7 @@ _SITES: tuple[tuple[float, float, float, str, tuple[Event, ...]], ...] = (
 )
 
 
-def drilled_well(structure: Structure, seed: int, number: int) -> WellPlan:
+def drilled_well(structure: SyntheticStructure, seed: int, number: int) -> WellPlan:
     """The well `C<number>`. The first twelve follow a set pattern, and later ones fill in at random."""
     name = f"C{number}"
     generator = stream(seed, name, "plan")
@@ -123,14 +123,14 @@ def drilled_well(structure: Structure, seed: int, number: int) -> WellPlan:
     )
 
 
-def planned_well(structure: Structure, seed: int) -> WellPlan:
+def planned_well(structure: SyntheticStructure, seed: int) -> WellPlan:
     """The deviated well P1, beyond the sealing fault."""
     x, y, azimuth = choose_site(structure, stream(seed, "P1", "plan"), 2500, -500, 28)
     return WellPlan("P1", x, y, inclination=28, azimuth=azimuth, kick_off=2200, logs=False, records=False)
 
 
 def choose_site(
-    structure: Structure, generator: np.random.Generator, along: float, across: float, inclination: float
+    structure: SyntheticStructure, generator: np.random.Generator, along: float, across: float, inclination: float
 ) -> tuple[float, float, float]:
     """A wellhead near the given place, and a heading, that keep the whole path clear of the faults."""
     reach = np.linspace(0, 3000 * np.tan(np.radians(1.1 * inclination)), 20)
@@ -145,7 +145,7 @@ def choose_site(
         scatter += 10
 
 
-def trace_bore(structure: Structure, seed: int, plan: WellPlan) -> Bore:
+def trace_bore(structure: SyntheticStructure, seed: int, plan: WellPlan) -> Bore:
     """Follow the well down by minimum curvature, and find its tops."""
     generator = stream(seed, plan.name, "path")
     ground = round(float(structure.ground(np.array(plan.x), np.array(plan.y))), 1)

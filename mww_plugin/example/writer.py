@@ -13,7 +13,7 @@ from mww_plugin.example.measurements import cut_plugs, run_tests
 from mww_plugin.example.noise import stream
 from mww_plugin.example.seismic import seismic_velocities
 from mww_plugin.example.simulation import simulate, typical_stress_ratio
-from mww_plugin.example.structure import CENTRE_X, CENTRE_Y, CRS_CODE, Fault
+from mww_plugin.example.structure import CENTRE_X, CENTRE_Y, CRS_CODE, SyntheticFault
 from mww_plugin.example.wells import WellPlan
 
 _README = """\
@@ -77,7 +77,7 @@ def _write_well(folder: Path, field: Field, plan: WellPlan) -> dict[str, Iterabl
     return rows
 
 
-def _geojson(faults: Iterable[Fault]) -> str:
+def _geojson(faults: Iterable[SyntheticFault]) -> str:
     features = []
     for fault in faults:
         line = [[round(CENTRE_X + x, 1), round(CENTRE_Y + y, 1)] for x, y in zip(*fault.trace(), strict=True)]

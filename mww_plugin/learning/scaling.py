@@ -8,13 +8,13 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from mww_plugin.physics.arrays import Array
 
 
-class Record(BaseModel):
+class ModelPart(BaseModel):
     """Part of a saved model's JSON."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Scaling(Record):
+class Scaling(ModelPart):
     """One value for each column. A column that never varied teaches nothing, so it always scales to zero."""
 
     lowest: tuple[float, ...]

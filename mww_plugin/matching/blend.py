@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mww_plugin.block.rows import Rows
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.matching.match import Match
 from mww_plugin.physics.arrays import Array, first_known, known_only, mean_of_known, running_sum, weighted_mean
 
@@ -15,7 +15,7 @@ _NEAR = 100.0  # metres within which a well is no better for being nearer
 _UNKNOWN_SEALING = 0.3  # for the weights; the ranges take such a fault as sealing
 
 
-class Reach(NamedTuple):
+class Weighting(NamedTuple):
     """How a property carries between wells."""
 
     falloff: float  # the power of distance
@@ -26,8 +26,8 @@ class Reach(NamedTuple):
 
 # Rock changes slowly across a block, and each well's logs have noise of their own that many wells average out.
 # Pressure and mud are more local, and wells that huddle share their surprises.
-ROCK = Reach(1.0, 150.0, 0.5, False)
-PRESSURE = Reach(2.0, 350.0, 0.95, True)
+ROCK = Weighting(1.0, 150.0, 0.5, False)
+PRESSURE = Weighting(2.0, 350.0, 0.95, True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +40,10 @@ class Blend:
     matches: Sequence[Match]
     in_turn: bool = False
     # What place alone makes of the weights, by depth and by tops.
-    _by_reach: dict[Reach, tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
+    _by_reach: dict[Weighting, tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
 
     @property
-    def target(self) -> Rows:
+    def target(self) -> DepthGrid:
         return self.matches[0].target
 
     @cached_property
@@ -69,7 +69,7 @@ class Blend:
     def by_depth(self, curves: Sequence[Array]) -> Array:
         return _take(curves, *self._rows_by_depth)
 
-    def weights(self, reach: Reach, present: Array, *, by_tops: bool = True) -> Array:
+    def weights(self, reach: Weighting, present: Array, *, by_tops: bool = True) -> Array:
         """Greater for a near well, with no fault between, in which the unit has a like burial and thickness.
 
         `present` says, from 0 to 1, how far each offset has something to give at each row.
@@ -89,9 +89,9 @@ class Blend:
     def independence(self, present: Array) -> Array:
         """Bores that share hole count as one well, and so, nearly, do wells that huddle as seen from the target."""
         share = self._share_of_well(present)
-        return share / np.maximum(self._huddle @ share, 1.0)
+        return share / np.maximum(self._declustering @ share, 1.0)
 
-    def both_ways(self, curves: Sequence[Array], reach: Reach, trust: Sequence[Array] = ()) -> tuple[Array, Array]:
+    def both_ways(self, curves: Sequence[Array], reach: Weighting, trust: Sequence[Array] = ()) -> tuple[Array, Array]:
         """The weighted mean through the tops, and the one by depth. `trust` runs from 0 to 1 along each offset."""
 
         def mean(take: Callable[[Sequence[Array]], Array], by_tops: bool) -> Array:
@@ -124,11 +124,11 @@ class Blend:
 
     @cached_property
     def _same_well(self) -> Array:
-        families = np.array([match.offset.well.family for match in self.matches])
+        families = np.array([match.offset.well.parent_key for match in self.matches])
         return (families[:, None] == families).astype(float)
 
     @cached_property
-    def _huddle(self) -> Array:
+    def _declustering(self) -> Array:
         """Near 1 for two offsets that are much closer to each other than to the target."""
         places = np.array([match.offset.place for match in self.matches])
         apart = np.linalg.norm(places[:, None] - places, axis=2)

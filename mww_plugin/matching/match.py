@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from mww_plugin.block.block import Fault
-from mww_plugin.block.rows import Rows
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.matching.ties import Tie, stretch, tie_wells
 from mww_plugin.physics.arrays import Array
 
@@ -19,8 +19,8 @@ _OTHER_SUBUNIT = 0.3  # the worth of a match to another unit of the same group
 class Match:
     """Each array has a value for each row of the target. A row of the offset is -1 where there is none."""
 
-    target: Rows
-    offset: Rows
+    target: DepthGrid
+    offset: DepthGrid
     faults: Sequence[Fault] = ()
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mww_plugin.block.tops import Unit
+from mww_plugin.block.tops import StratUnit
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array
 
@@ -49,9 +49,11 @@ def tie_wells(target: Well, offset: Well) -> list[Tie]:
     return [surface, *(Tie(*ordered[index], names[ordered[index]]) for index in chain)]
 
 
-def _candidates(target: tuple[Unit, ...], offset: tuple[Unit, ...]) -> Iterator[tuple[float, float, str, float]]:
+def _candidates(
+    target: tuple[StratUnit, ...], offset: tuple[StratUnit, ...]
+) -> Iterator[tuple[float, float, str, float]]:
     """The depth in each well, the name and the worth of every boundary that may be tied."""
-    by_key: dict[str, list[Unit]] = {}
+    by_key: dict[str, list[StratUnit]] = {}
     for theirs in offset:
         by_key.setdefault(theirs.key, []).append(theirs)
     pairs = [(ours, theirs) for ours in target for theirs in by_key.get(ours.key, ())]
@@ -63,7 +65,7 @@ def _candidates(target: tuple[Unit, ...], offset: tuple[Unit, ...]) -> Iterator[
             yield ours.base, theirs.base, f"base {ours.name}", 0.5 / occurrences[ours.key]
 
 
-def _bases_correspond(ours: Unit, theirs: Unit, tops: list[tuple[float, float]]) -> bool:
+def _bases_correspond(ours: StratUnit, theirs: StratUnit, tops: list[tuple[float, float]]) -> bool:
     """Where a base is only implied by the next top, a unit below may be absent or just not picked.
 
     It counts as absent if the two wells' thicknesses agree better that way. `tops` are the shared ones, in order.

@@ -14,7 +14,7 @@ _SHORTEST, _LONGEST = 0.02, 0.15  # the times over which close levels are combin
 _SHORTEST_DIX = 0.06
 
 
-class Layers(NamedTuple):
+class VelocityLayers(NamedTuple):
     """`depth` and `time` at each boundary, from the top down."""
 
     depth: Array
@@ -24,16 +24,16 @@ class Layers(NamedTuple):
     def velocity(self) -> Array:
         return np.asarray(2 * np.diff(self.depth) / np.maximum(np.diff(self.time), 1e-9))
 
-    def below_sea(self, water_depth: float) -> "Layers":
+    def below_sea(self, water_depth: float) -> "VelocityLayers":
         """A layer that starts in the water keeps the velocity of its rock alone, if that is a third of it."""
         first = int(np.searchsorted(self.depth, water_depth))
         if not 0 < first < len(self.depth):
-            return Layers(self.depth[first:], self.time[first:])
+            return VelocityLayers(self.depth[first:], self.time[first:])
         water, rock = water_depth - self.depth[first - 1], self.depth[first] - water_depth
         if rock < water / 2:
-            return Layers(self.depth[first:], self.time[first:])
+            return VelocityLayers(self.depth[first:], self.time[first:])
         seabed = self.time[first - 1] + 2 * water / WATER_VELOCITY
-        return Layers(np.append(water_depth, self.depth[first:]), np.append(seabed, self.time[first:]))
+        return VelocityLayers(np.append(water_depth, self.depth[first:]), np.append(seabed, self.time[first:]))
 
     def at(self, depth: Array) -> Array:
         """NaN outside the layers, and in those that no rock could have."""
@@ -41,7 +41,7 @@ class Layers(NamedTuple):
         return np.asarray(np.r_[np.nan, velocity, np.nan][np.searchsorted(self.depth, depth, side="right")])
 
 
-def checkshot_layers(depth: Array, time: Array) -> tuple[Layers, Array]:
+def checkshot_layers(depth: Array, time: Array) -> tuple[VelocityLayers, Array]:
     """And the depths of the levels that were mispicked. `depth` is vertical and rises strictly.
 
     A picking error of 1 ms is a tenth of the time across 15 m of rock. So close levels are combined until the scatter
@@ -61,10 +61,10 @@ def checkshot_layers(depth: Array, time: Array) -> tuple[Layers, Array]:
     span = np.clip(np.sqrt(2) * scatter / _WANTED_PRECISION, _SHORTEST, _LONGEST)
     knots = depth[_spaced(time, float(span))]
     fitted = make_lsq_spline(depth, time, np.r_[knots[0], knots, knots[-1]], k=1)
-    return Layers(knots, fitted(knots)), mispicked
+    return VelocityLayers(knots, fitted(knots)), mispicked
 
 
-def dix_layers(time: Array, rms: Array) -> tuple[Layers, list[tuple[float, float]]]:
+def dix_layers(time: Array, rms: Array) -> tuple[VelocityLayers, list[tuple[float, float]]]:
     """From the datum down (Dix, 1955), and the times between which the equation gave no possible velocity.
 
     v^2 = (V2^2 t2 - V1^2 t1) / (t2 - t1). Either pick of an impossible interval may be wrong, so both are left out:
@@ -78,15 +78,15 @@ def dix_layers(time: Array, rms: Array) -> tuple[Layers, list[tuple[float, float
         bad = np.flatnonzero((squares < SLOWEST**2) | (squares > FASTEST**2))
         if not len(bad):
             depth = np.cumsum(np.append(0.0, np.sqrt(squares) * np.diff(time[kept]) / 2))
-            return Layers(depth, time[kept]), impossible
+            return VelocityLayers(depth, time[kept]), impossible
         impossible += [(float(time[kept[each]]), float(time[kept[each + 1]])) for each in bad]
         kept = np.delete(kept, np.setdiff1d(np.union1d(bad, bad + 1), 0))
 
 
-def interval_layers(time: Array, velocity: Array) -> Layers:
+def interval_layers(time: Array, velocity: Array) -> VelocityLayers:
     """From interval velocities, each of which holds from the time before it. `time` rises from above zero."""
     time = np.append(0.0, time)
-    return Layers(np.cumsum(np.append(0.0, velocity * np.diff(time) / 2)), time)
+    return VelocityLayers(np.cumsum(np.append(0.0, velocity * np.diff(time) / 2)), time)
 
 
 def between_locations(offsets: Array, values: Array) -> Array:

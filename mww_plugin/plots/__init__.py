@@ -9,23 +9,10 @@ from matplotlib.figure import Figure
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import METRIC, UnitSystem
-from mww_plugin.plots import (
-    calibration,
-    cnn_training,
-    direction,
-    local_evidence,
-    lstm,
-    network,
-    pressure_depth,
-    programme,
-    risk,
-    rock_properties,
-    stability,
-    tornado,
-    validation,
-    window,
-)
+from mww_plugin.plots import calibration, local_evidence, pressure_depth, rock_properties, validation, window
 from mww_plugin.plots.fonts import set_fonts
+from mww_plugin.plots.networks import cnn_training, lstm, network, stability
+from mww_plugin.plots.plan import direction, programme, risk, tornado
 from mww_plugin.plots.style import View, styled
 
 # Each picture's drawing function, and its size in inches.

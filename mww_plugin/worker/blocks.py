@@ -39,7 +39,7 @@ class BlockCache:
         if self._block is None:
             self._block = mww_plugin.open_block(folder)
         elif changed:
-            from mww_plugin.formats.reopening import reopen_block
+            from mww_plugin.formats.folder.reopening import reopen_block
 
             self._block = reopen_block(self._block, Path(folder), changed)
         self._folder, self._states = folder, {path: state for path, (state, _) in looks.items()}

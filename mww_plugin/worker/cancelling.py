@@ -16,7 +16,7 @@ _PATIENCE_SECONDS = 0.15
 # An import cannot be resumed, and publishing or clearing away a result must finish.
 _UNINTERRUPTIBLE = {
     "importlib._bootstrap",
-    "mww_plugin.formats.result_folder",
+    "mww_plugin.formats.results.folder",
     "mww_plugin.formats.whole_files",
     __name__,
 }

@@ -7,7 +7,7 @@ from mww_plugin.common.progress import part_of
 from mww_plugin.worker.workbench import _predict
 
 if TYPE_CHECKING:
-    from mww_plugin.worker.jobs import Answer, Context
+    from mww_plugin.worker.context import Answer, Context
 
 
 def export(context: "Context", *, result: str, **options: Any) -> "Answer":

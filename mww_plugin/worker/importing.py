@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import mww_plugin
 
 if TYPE_CHECKING:
-    from mww_plugin.worker.jobs import Answer, Context
+    from mww_plugin.worker.context import Answer, Context
 
 
 def import_files(
     context: "Context", *, sources: list[str], into: str, dry_run: bool, conflicts: str, facts: dict[str, Any]
 ) -> "Answer":
     """The report, also of an import that stops, with the meanings that a column can be given."""
-    from mww_plugin.block.curves import CURVES
-    from mww_plugin.formats.headings import MEANINGS
-    from mww_plugin.workflows.import_report import ImportStoppedError
+    from mww_plugin.block.logs.curves import CURVES
+    from mww_plugin.formats.tables.headings import MEANINGS
+    from mww_plugin.importing.report import ImportStoppedError
 
     try:
         report = mww_plugin.import_files(

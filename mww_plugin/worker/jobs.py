@@ -7,31 +7,28 @@ dictionaries, lists, numbers, text, paths and arrays. Paths in the arguments are
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import mww_plugin
-from mww_plugin.common.progress import Progress, part_of
+from mww_plugin.common.progress import part_of
 from mww_plugin.common.units import parse_depth, unit_system
 from mww_plugin.worker import exporting, importing, many_wells, planning, workbench
-
-if TYPE_CHECKING:
-    from mww_plugin.block.block import Block
-
-Answer = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Context:
-    open_block: Callable[[str], "Block"]
-    progress: Progress
+from mww_plugin.worker.context import Answer, Context
 
 
 def verify(context: Context) -> Answer:
     """Load the engine, which fails if this Python lacks a library."""
-    modules = ("mww_plugin.workflows.predict", "mww_plugin.plots", "lasio", "pyogrio", "pyproj", "striplog", "welly")
+    modules = (
+        "mww_plugin.workflows.window.predict",
+        "mww_plugin.plots",
+        "lasio",
+        "pyogrio",
+        "pyproj",
+        "striplog",
+        "welly",
+    )
     for number, module in enumerate(modules):
         context.progress(number / len(modules), "Loading the engine's libraries")
         import_module(module)
@@ -150,7 +147,7 @@ def stability(context: Context, *, table: str, out: str, **options: Any) -> Answ
 
 
 def prognose(context: Context, *, block: str, well: str, out: str) -> Answer:
-    from mww_plugin.workflows import prognose as workflow
+    from mww_plugin.workflows.tops import prognose as workflow
 
     context.progress(0.0, "Prognosing the tops")
     prognosis = workflow.prognose(context.open_block(block), well)
@@ -160,7 +157,7 @@ def prognose(context: Context, *, block: str, well: str, out: str) -> Answer:
 
 
 def _mud(text: str | None, units: str) -> float | Path | None:
-    from mww_plugin.workflows.predict import parse_mud
+    from mww_plugin.workflows.window.predict import parse_mud
 
     system = unit_system(units)
     return None if text is None else parse_mud(text, system)

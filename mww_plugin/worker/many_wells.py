@@ -8,7 +8,7 @@ from mww_plugin.common.progress import part_of
 from mww_plugin.common.units import parse_depth, unit_system
 
 if TYPE_CHECKING:
-    from mww_plugin.worker.jobs import Answer, Context
+    from mww_plugin.worker.context import Answer, Context
 
 
 def validate(context: "Context", *, block: str, out: str, units: str = "metric", **options: Any) -> "Answer":
@@ -29,8 +29,8 @@ def batch(
     **options: Any,
 ) -> "Answer":
     """Each of `spots` has the fields of a `Spot`. With neither them nor `targets`, every well is predicted."""
-    from mww_plugin.workflows.batch_targets import Spot
-    from mww_plugin.workflows.predict import parse_mud
+    from mww_plugin.workflows.many.batch_targets import Spot
+    from mww_plugin.workflows.window.predict import parse_mud
 
     report = mww_plugin.batch(
         context.open_block(block),
@@ -56,8 +56,8 @@ def map_window(
     **options: Any,
 ) -> "Answer":
     """`edits` are the workbench's unsaved ones, such as drawn faults."""
-    from mww_plugin.workflows.drafts import edited
-    from mww_plugin.workflows.map_block import subsea_depth
+    from mww_plugin.workflows.many.map_block import subsea_depth
+    from mww_plugin.workflows.workbench.drafts import edited
 
     opened, system = context.open_block(block), unit_system(units)
     result = mww_plugin.map_block(
@@ -72,7 +72,7 @@ def map_window(
 
 
 def _manifest(folder: Path) -> "Answer":
-    from mww_plugin.formats.result_folder import earlier_manifest
+    from mww_plugin.formats.results.folder import earlier_manifest
 
     return earlier_manifest(folder)
 

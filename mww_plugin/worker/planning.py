@@ -10,16 +10,16 @@ from mww_plugin.common.units import parse_depth, unit_system
 from mww_plugin.worker.workbench import _edited, _predict
 
 if TYPE_CHECKING:
-    from mww_plugin.worker.jobs import Answer, Context
-    from mww_plugin.workflows.plan_conditions import Ground
-    from mww_plugin.workflows.plan_result import Plan
+    from mww_plugin.worker.context import Answer, Context
+    from mww_plugin.workflows.plan.conditions import Ground
+    from mww_plugin.workflows.plan.result import Plan
 
 Casing = list[dict[str, Any]] | None
 
 
 def plan(context: "Context", *, block: str, out: str, units: str = "metric", **options: Any) -> "Answer":
-    from mww_plugin.formats.result_folder import earlier_manifest
-    from mww_plugin.workflows.predict import parse_mud
+    from mww_plugin.formats.results.folder import earlier_manifest
+    from mww_plugin.workflows.window.predict import parse_mud
 
     system = unit_system(units)
     options |= {name: parse_depth(options.get(name), system) for name in ("at", "drilled_to", "cnn_at")}
@@ -37,7 +37,7 @@ def programme(
     context: "Context", *, units: str, picture: str, reading: int, casing: Casing, at: float | None, **picks: Any
 ) -> "Answer":
     """The prediction is kept until the picks or `reading` change, so that a moved shoe costs only its verdict."""
-    from mww_plugin.workflows.plan_views import VIEWS, hazards_view
+    from mww_plugin.workflows.plan.views import VIEWS, hazards_view
 
     memo, system = context.open_block(picks["block"]).memo, unit_system(units)
     asked, given, result = memo.get("plan", (None, None, None))
@@ -58,13 +58,13 @@ def save_plan(context: "Context", *, out: str, units: str, casing: Casing, at: f
 
 
 def casing_file(context: "Context", *, block: str, edits: dict[str, Any], well: str, file: str) -> "Answer":
-    from mww_plugin.formats.casing_file import casing_row, read_casing
+    from mww_plugin.formats.job_files.casing_file import casing_row, read_casing
 
     return {"casing": list(map(casing_row, read_casing(Path(file), _edited(context, block, edits)[well])))}
 
 
 def _ground(context: "Context", picks: dict[str, Any]) -> "Ground":
-    from mww_plugin.workflows.plan_conditions import ground_of
+    from mww_plugin.workflows.plan.conditions import ground_of
 
     return ground_of(_predict(context, part_of(context.progress, 0, 0.3), **picks))
 
@@ -72,8 +72,8 @@ def _ground(context: "Context", picks: dict[str, Any]) -> "Ground":
 def _planned(ground: "Ground", casing: Casing, at: float | None = None) -> "Plan":
     import pandas as pd
 
-    from mww_plugin.formats.casing_file import read_casing
-    from mww_plugin.workflows.plan import plan_on
+    from mww_plugin.formats.job_files.casing_file import read_casing
+    from mww_plugin.workflows.plan.plan import plan_on
 
     return plan_on(ground, read_casing(pd.DataFrame(casing), ground.result.well) if casing else None, at=at)
 

@@ -15,7 +15,8 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.messages import Cancelled, Message
 from mww_plugin.worker.blocks import BlockCache
 from mww_plugin.worker.cancelling import Canceller
-from mww_plugin.worker.jobs import JOBS, Context
+from mww_plugin.worker.context import Context
+from mww_plugin.worker.jobs import JOBS
 
 
 class Server:

@@ -1,4 +1,4 @@
-"""The workbench's requests. `edits` are the unsaved ones that `workflows.drafts` describes."""
+"""The workbench's requests. `edits` are the unsaved ones that `workflows.workbench.drafts` describes."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -10,17 +10,17 @@ from mww_plugin.common.units import unit_system
 
 if TYPE_CHECKING:
     from mww_plugin.block.block import Block
-    from mww_plugin.worker.jobs import Answer, Context
-    from mww_plugin.workflows.result import Result
+    from mww_plugin.worker.context import Answer, Context
+    from mww_plugin.workflows.window.result import Result
 
 Edits = dict[str, Any]
 
 
 def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
     context.progress(0.0, "Opening the block")
-    from mww_plugin.workflows.block_map import block_view
-    from mww_plugin.workflows.outlook import LSTM_METHODS, METHODS
-    from mww_plugin.workflows.settings_form import settings_form
+    from mww_plugin.prediction.earth_model import LSTM_METHODS, METHODS
+    from mww_plugin.workflows.workbench.block_map import block_view
+    from mww_plugin.workflows.workbench.settings_form import settings_form
 
     opened = _edited(context, block, edits)
     methods = (*METHODS, *reversed(LSTM_METHODS))
@@ -28,7 +28,7 @@ def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
 
 
 def contours(context: "Context", *, block: str, edits: Edits, top: str, units: str) -> "Answer":
-    from mww_plugin.workflows.block_map import contour_view
+    from mww_plugin.workflows.workbench.block_map import contour_view
 
     return {"contours": contour_view(_edited(context, block, edits), top, unit_system(units))}
 
@@ -41,7 +41,7 @@ def site(context: "Context", *, block: str, x: float, y: float, units: str) -> "
 def try_draft(context: "Context", *, block: str, edits: Edits, well: str, new: bool = False) -> "Answer":
     """Fails if the edits cannot be made, or if a `new` well's name is taken."""
     from mww_plugin.block.names import well_key
-    from mww_plugin.workflows.drafts import drafted_wells
+    from mww_plugin.workflows.workbench.drafts import drafted_wells
 
     opened = context.open_block(block)
     taken = [*opened.names, *(name for name in edits["wells"] if name != well)]
@@ -55,34 +55,34 @@ def save_draft(context: "Context", *, block: str, edits: Edits, well: str) -> "A
 
 
 def preview(context: "Context", *, units: str, **picks: Any) -> "Answer":
-    from mww_plugin.workflows.preview import preview_view
+    from mww_plugin.workflows.workbench.preview import preview_view
 
     answer: Answer = pack(preview_view(_predict(context, context.progress, **picks), unit_system(units)))
     return answer
 
 
 def correlation(context: "Context", *, units: str, **picks: Any) -> "Answer":
-    from mww_plugin.workflows.correlation import correlation_view
+    from mww_plugin.workflows.window.correlation import correlation_view
 
     return {"wells": pack(correlation_view(_predict(context, context.progress, **picks)))}
 
 
 def stability_map(context: "Context", *, units: str, **picks: Any) -> "Answer":
-    from mww_plugin.workflows.cnn_profile import stability_view
+    from mww_plugin.workflows.cnn.profile import stability_view
 
     answer: Answer = pack(stability_view(_predict(context, context.progress, **picks)))
     return answer
 
 
 def save_run(context: "Context", *, out: str, units: str, **picks: Any) -> "Answer":
-    from mww_plugin.workflows.preview import EditedResult
+    from mww_plugin.workflows.workbench.preview import EditedResult
 
     result = EditedResult.of(_predict(context, part_of(context.progress, 0, 0.3), **picks), picks["edits"])
     return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
 
 
 def hole_depth(context: "Context", *, block: str, well: str) -> "Answer":
-    from mww_plugin.workflows.hole_so_far import measured_to
+    from mww_plugin.prediction.drilling.hole_so_far import measured_to
 
     opened = context.open_block(block)
     return {"md_m": measured_to(opened, well), "td_m": opened[well].path.td}
@@ -96,7 +96,7 @@ def train_model(context: "Context", *, block: str, edits: Edits, out: str, units
 
 
 def _edited(context: "Context", block: str, edits: Edits) -> "Block":
-    from mww_plugin.workflows.drafts import edited
+    from mww_plugin.workflows.workbench.drafts import edited
 
     return edited(context.open_block(block), edits)
 

@@ -9,8 +9,8 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.well import Well
 from mww_plugin.common.progress import Progress, quiet
-from mww_plugin.workflows.prognose import surface_findings
-from mww_plugin.workflows.study import Study
+from mww_plugin.prediction.study import Study
+from mww_plugin.workflows.tops.prognose import surface_findings
 
 COVERED_LOGS = ("sonic", "density", "gamma", "resistivity", "shear", "caliper")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.example import write_example
-from mww_plugin.formats.result_folder import new_folder
+from mww_plugin.formats.results.folder import new_folder
 
 
 def make_example(folder: str | Path, *, seed: int = 0) -> Path:

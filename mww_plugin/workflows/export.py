@@ -14,11 +14,11 @@ from mww_plugin.formats.exports.osdu_platform import Platform, Texts
 from mww_plugin.formats.exports.petrel import write_petrel
 from mww_plugin.formats.exports.resqml import write_resqml
 from mww_plugin.formats.exports.run import Run, read_run
-from mww_plugin.formats.result_folder import MANIFEST, earlier_manifest, result_folder
-from mww_plugin.formats.result_tables import in_units
+from mww_plugin.formats.results.folder import MANIFEST, earlier_manifest, result_folder
+from mww_plugin.formats.results.tables import in_units
 
 if TYPE_CHECKING:
-    from mww_plugin.workflows.result import Result
+    from mww_plugin.workflows.window.result import Result
 
 _TITLES = {"resqml": "RESQML 2.0.1", "osdu": "OSDU records", "petrel": "files for Petrel"}
 

@@ -10,14 +10,14 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
-from mww_plugin.formats.merging.changes import Changes
-from mww_plugin.formats.merging.corrections import Corrections, Given
-from mww_plugin.formats.merging.gathering import Reading, find_files, read_files
-from mww_plugin.formats.merging.maps import merge_maps
-from mww_plugin.formats.merging.merger import Merger
-from mww_plugin.formats.merging.trial import trial_block, trial_findings
-from mww_plugin.formats.sources.found import Finished, Later, Skipped
-from mww_plugin.workflows.import_report import ImportReport, ImportStoppedError, make_report
+from mww_plugin.importing.found import Finished, Later, Skipped
+from mww_plugin.importing.merging.changes import Changes
+from mww_plugin.importing.merging.corrections import Corrections, Given
+from mww_plugin.importing.merging.gathering import Reading, find_files, read_files
+from mww_plugin.importing.merging.maps import merge_maps
+from mww_plugin.importing.merging.merger import Merger
+from mww_plugin.importing.merging.trial import trial_block, trial_findings
+from mww_plugin.importing.report import ImportReport, ImportStoppedError, make_report
 
 CONFLICTS = ("stop", "keep", "replace")
 

@@ -12,7 +12,7 @@ from qgis.PyQt.QtCore import QPoint, Qt
 from qgis.PyQt.QtTest import QTest
 from test_workbench import desktop, message, user  # noqa: F401
 
-from mww_plugin.qgis_plugin.workbench.section_table import MUD, SHOE, STATUS
+from mww_plugin.qgis_plugin.workbench.tabs.section_table import MUD, SHOE, STATUS
 
 
 @pytest.fixture

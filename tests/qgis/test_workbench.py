@@ -28,7 +28,8 @@ def desktop(plugin, iface, project, monkeypatch):
     errors, window, canvas = [], iface.mainWindow(), iface.mapCanvas()
     monkeypatch.setattr(sys, "excepthook", lambda *error: errors.append(error[1]))
     monkeypatch.setattr(
-        "mww_plugin.qgis_plugin.workbench.canvas.traceback.format_exc", lambda: errors.append(sys.exc_info()[1]) or ""
+        "mww_plugin.qgis_plugin.workbench.tabs.canvas.traceback.format_exc",
+        lambda: errors.append(sys.exc_info()[1]) or "",
     )
     monkeypatch.setattr("mww_plugin.qgis_plugin.workbench.workbench._NOTE_SECONDS", 3600)  # however slow the machine
     window.setCentralWidget(canvas)

@@ -12,10 +12,9 @@ from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, transform
 from mww_plugin.formats.exports.osdu_curves import ppfg_curves, unit_id
-from mww_plugin.formats.exports.osdu_platform import Json, Platform
+from mww_plugin.formats.exports.osdu_platform import EXTENSION, Json, Platform
 from mww_plugin.formats.exports.run import Run
-from mww_plugin.formats.osdu.records import EXTENSION
-from mww_plugin.formats.result_tables import PRODUCT, one_line
+from mww_plugin.formats.results.tables import PRODUCT, one_line
 
 _DRILL_FLOOR = "Drill floor"
 _HEIGHT_ABOVE_SEA_LEVEL = "Vertical:EPSG::5714"

@@ -4,7 +4,7 @@ import pandas as pd
 
 from mww_plugin.formats.exports.osdu_platform import Json, Platform
 from mww_plugin.formats.exports.resqml import ENERGISTICS_UNITS
-from mww_plugin.formats.result_tables import mnemonics, split_unit
+from mww_plugin.formats.results.tables import mnemonics, split_unit
 
 _WEIGHTS, _PRESSURES = ("g/cm3", "lb/gal"), ("MPa", "psi")
 # Mnemonic, family and main family, by a column's stem. "Geomechnanics" is the list's own spelling.

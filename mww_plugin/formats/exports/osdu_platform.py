@@ -12,6 +12,7 @@ from mww_plugin.common.errors import InputError
 Json = dict[str, Any]
 Texts = str | Iterable[str] | None
 
+EXTENSION = "MudWeightWindow"  # our key in ExtensionProperties
 _GROUP = r"[a-zA-Z0-9_+&*-]+(\.[a-zA-Z0-9_+&*-]+)*@([a-zA-Z0-9-]+\.)+[a-zA-Z]{2,7}"
 _FORMS = {
     "--partition": (r"[a-zA-Z0-9_.-]+", "opendes"),

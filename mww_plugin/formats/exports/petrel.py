@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from mww_plugin.block.curves import kind_of
+from mww_plugin.block.logs.curves import kind_of
 from mww_plugin.common.units import FIELD
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.grid_north import convergence
-from mww_plugin.formats.result_tables import one_line, split_unit, write_las
+from mww_plugin.formats.results.tables import one_line, split_unit, write_las
 
 _UNSET = "-999"
 _TRACE_COLUMNS = ("MD", "X", "Y", "Z", "TVD", "DX", "DY", "AZIM_TN", "INCL", "DLS", "AZIM_GN")

@@ -12,7 +12,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.resqml.package import WKT_KEY, open_package
-from mww_plugin.formats.result_tables import CODED, PRODUCT, mnemonics, numeric_columns, one_line, split_unit
+from mww_plugin.formats.results.tables import CODED, PRODUCT, mnemonics, numeric_columns, one_line, split_unit
 from mww_plugin.formats.whole_files import write_together
 
 _DEPTH_BELOW_SEA_LEVEL = "5715"  # EPSG

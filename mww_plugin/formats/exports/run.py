@@ -15,9 +15,9 @@ from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import UnitSystem, unit_system
 from mww_plugin.formats.coordinates import parse_crs
-from mww_plugin.formats.result_folder import FORMAT_VERSION, MANIFEST
-from mww_plugin.formats.result_tables import one_line, split_unit
-from mww_plugin.formats.result_well import WELL_FILE, as_saved, read_well
+from mww_plugin.formats.results.folder import FORMAT_VERSION, MANIFEST
+from mww_plugin.formats.results.tables import one_line, split_unit
+from mww_plugin.formats.results.well import WELL_FILE, as_saved, read_well
 
 _PROFILE = "profile.csv"
 # A column of names could be empty or hold only digits, and so pass for a curve.

@@ -1,1 +1,1 @@
-"""Reading RESQML 2.0.1 packages."""
+"""Opening a RESQML package, for the import and for the check of an export."""

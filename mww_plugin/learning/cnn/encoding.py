@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from mww_plugin.learning.cnn.design import Preset
 from mww_plugin.learning.cnn.inputs import PARAMETERS, PLANES, SHAPE, levels_of, planes_of
-from mww_plugin.learning.scaling import Record
+from mww_plugin.learning.scaling import ModelPart
 from mww_plugin.physics.arrays import Array
 
 NEIGHBOURS = 5
@@ -15,7 +15,7 @@ _SLACK = 0.02  # as a share of the range, so that a round number just past the l
 _CHECKED_PLANES = 2  # the third only repeats the first, less the mud
 
 
-class Encoding(Record):
+class Encoding(ModelPart):
     """`mean` to `highest` run over the flattened planes. `unused` inputs are held at their mean.
 
     `neighbours` are some training rows, which fill in missing cells. `targets` holds the mean and the spread of the

@@ -41,7 +41,7 @@ def smooth_l1_loss(wanted: Any, given: Any, bend: float) -> Any:
     return keras.ops.mean(keras.ops.sum(keras.ops.where(miss < bend, miss**2 / (2 * bend), miss - bend / 2), axis=1))
 
 
-class Trainer:
+class CnnTrainer:
     def __init__(self, network: Any, recipe: Recipe, seed: int) -> None:
         self._network, self._recipe, self._random = network, recipe, np.random.default_rng(seed)
         weights = network.trainable_variables

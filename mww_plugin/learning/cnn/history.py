@@ -3,10 +3,10 @@
 import numpy as np
 
 from mww_plugin.learning.cnn.design import LOSS_WEIGHTS
-from mww_plugin.learning.scaling import Record
+from mww_plugin.learning.scaling import ModelPart
 
 
-class Epoch(Record):
+class Epoch(ModelPart):
     """The three heads' losses, then the validation accuracy and the mean R2 of the two regressions."""
 
     training: tuple[float, float, float]

@@ -7,7 +7,7 @@ import numpy as np
 from mww_plugin.learning.cnn.design import LOSS_WEIGHTS
 from mww_plugin.learning.cnn.inputs import CLASSES
 from mww_plugin.learning.cnn.labels import Labels
-from mww_plugin.learning.scaling import Record
+from mww_plugin.learning.scaling import ModelPart
 from mww_plugin.physics.arrays import Array
 
 LEAST_SKILL = 0.65  # an AUC under this is called no skill
@@ -22,14 +22,14 @@ class Guess(NamedTuple):
     risk: Array
 
 
-class Errors(Record):
+class Errors(ModelPart):
     mse: float
     rmse: float
     mae: float
     r2: float
 
 
-class Scores(Record):
+class Scores(ModelPart):
     """Precision, recall and F1 are means over the classes. `confusion` has a row for each true class."""
 
     samples: int

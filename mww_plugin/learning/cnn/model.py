@@ -13,7 +13,7 @@ from mww_plugin.learning.cnn.history import Epoch
 from mww_plugin.learning.cnn.inputs import PARAMETERS
 from mww_plugin.learning.cnn.metrics import Scores
 from mww_plugin.learning.runtime import onnx_session
-from mww_plugin.learning.scaling import Record
+from mww_plugin.learning.scaling import ModelPart
 from mww_plugin.physics.arrays import Array
 
 Origin = Literal["generated", "table", "block"]
@@ -21,7 +21,7 @@ OUTPUTS = ("logits", "safety_factor", "limits", "attention")
 _CHUNK = 128  # rows; the feature maps then stay in the processor's cache
 
 
-class Card(Record):
+class CnnCard(ModelPart):
     """How a model was made, and how it and the other methods scored on rows that it never saw.
 
     `split` counts the training, validation and test rows. `wells` is empty where the rows name none.
@@ -39,7 +39,7 @@ class Card(Record):
     informed_by: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
-    def _has_scores(self) -> "Card":
+    def _has_scores(self) -> "CnnCard":
         for method in ("cnn",) if self.origin == "generated" else ("cnn", "physics"):
             if method not in self.scores:
                 raise ValueError(f"the scores lack {method}")
@@ -86,6 +86,6 @@ class Network:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    card: Card
+class CnnModel:
+    card: CnnCard
     network: Network

@@ -8,24 +8,24 @@ import numpy as np
 
 from mww_plugin import __version__
 from mww_plugin.common.resources import resource
-from mww_plugin.learning.cnn.model import Card, Model, Network
+from mww_plugin.learning.cnn.model import CnnCard, CnnModel, Network
 from mww_plugin.learning.saved import CARD, check_runs, digest, read_card, read_network
-from mww_plugin.learning.scaling import Record
+from mww_plugin.learning.scaling import ModelPart
 
 FORMAT_VERSION = 1
 NETWORK = "cnn.onnx"
 
 
-class _Saved(Record):
+class _SavedCnn(ModelPart):
     kind: Literal["stability_cnn"]
     format_version: int
     product_version: str
     sha256: str
-    card: Card
+    card: CnnCard
 
 
-def write_model(model: Model, folder: Path) -> None:
-    saved = _Saved(
+def write_model(model: CnnModel, folder: Path) -> None:
+    saved = _SavedCnn(
         kind="stability_cnn",
         format_version=FORMAT_VERSION,
         product_version=__version__,
@@ -36,14 +36,14 @@ def write_model(model: Model, folder: Path) -> None:
     (folder / CARD).write_text(saved.model_dump_json() + "\n", "utf-8")
 
 
-def read_model(folder: Path) -> Model:
-    saved = read_card(folder, "stability_cnn", _Saved, FORMAT_VERSION)
+def read_model(folder: Path) -> CnnModel:
+    saved = read_card(folder, "stability_cnn", _SavedCnn, FORMAT_VERSION)
     network = Network(saved.card.encoding, read_network(folder / NETWORK, saved.sha256))
     check_runs(folder / NETWORK, lambda: network.answer(np.array(network.encoding.neighbours[:1])))
-    return Model(saved.card, network)
+    return CnnModel(saved.card, network)
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> CnnModel:
     """It learned from physics, not from wells. scripts/train_shipped_cnn.py makes it."""
     return read_model(resource("cnn"))

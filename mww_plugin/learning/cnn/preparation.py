@@ -23,8 +23,8 @@ _KEPT_NEIGHBOURS, _MOST_DONORS = 200, 5000
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
-    """Rows that passed the quality rule. Those with one `family` share hole, and never part in a split."""
+class LabelledCases:
+    """Rows that passed the quality rule. Those with one `parent_key` share hole, and never part in a split."""
 
     origin: Origin
     cases: Cases
@@ -47,7 +47,7 @@ def outliers(cases: Cases, seed: int) -> Array:
     return IsolationForest(contamination=_OUTLIER_SHARE, random_state=seed).fit_predict(filled) < 0
 
 
-def split(samples: Samples, seed: int) -> Split:
+def split(samples: LabelledCases, seed: int) -> Split:
     """7:2:1, stratified by class, and by whole wells where the rows name them."""
     classes = samples.labels.stability
     rows = np.arange(len(classes))
@@ -62,7 +62,7 @@ def split(samples: Samples, seed: int) -> Split:
     return Split(parts[0], parts[1], test)
 
 
-def rotations(samples: Samples, seed: int) -> list[Split]:
+def rotations(samples: LabelledCases, seed: int) -> list[Split]:
     """Splits that test every well once, since one well's score is mostly luck. The last tests none, and is kept."""
     rows = np.arange(len(samples.labels.stability))
     tests = [*_folds(samples, rows, _MOST_ROTATIONS, seed), rows[:0]]
@@ -110,7 +110,7 @@ def fit_encoding(preset: Preset, cells: Array, tvd: Array, labels: Labels, start
     )
 
 
-def _folds(samples: Samples, rows: Array, most: int, seed: int) -> list[Array]:
+def _folds(samples: LabelledCases, rows: Array, most: int, seed: int) -> list[Array]:
     families = np.asarray(samples.families)[rows]
     commonest = np.bincount(samples.labels.stability[rows]).max()
     folds = StratifiedGroupKFold(min(most, len(set(families)), max(commonest, 2)), shuffle=True, random_state=seed)

@@ -7,21 +7,23 @@ from mww_plugin.learning.cnn import baselines
 from mww_plugin.learning.cnn.design import Recipe
 from mww_plugin.learning.cnn.encoding import Encoding
 from mww_plugin.learning.cnn.export import load_weights, to_onnx
-from mww_plugin.learning.cnn.fitting import Examples, Trainer, keras
+from mww_plugin.learning.cnn.fitting import CnnTrainer, Examples, keras
 from mww_plugin.learning.cnn.history import Epoch
 from mww_plugin.learning.cnn.inputs import OPERATIONAL, cells_of
 from mww_plugin.learning.cnn.labels import Labels, beyond_doubt, completed, physics_labels
 from mww_plugin.learning.cnn.metrics import Guess, score
-from mww_plugin.learning.cnn.model import Card, Model, Network
+from mww_plugin.learning.cnn.model import CnnCard, CnnModel, Network
 from mww_plugin.learning.cnn.network import build_network
-from mww_plugin.learning.cnn.preparation import Samples, Split, fit_encoding, imputed, rotations, split
+from mww_plugin.learning.cnn.preparation import LabelledCases, Split, fit_encoding, imputed, rotations, split
 from mww_plugin.physics.arrays import Array
 
 _MOST_VALIDATED = 20_000
 _AGREEMENT = 1e-3
 
 
-def train(samples: Samples, recipe: Recipe, *, start: Network | None, seed: int, progress: Progress = quiet) -> Model:
+def train(
+    samples: LabelledCases, recipe: Recipe, *, start: Network | None, seed: int, progress: Progress = quiet
+) -> CnnModel:
     """Goes on from `start`, if given. Every method is scored on the same held-out rows."""
     splits = rotations(samples, seed) if samples.origin == "block" else [split(samples, seed)]
     guesses = []
@@ -41,7 +43,7 @@ def train(samples: Samples, recipe: Recipe, *, start: Network | None, seed: int,
     def names(*rows: Array) -> tuple[str, ...]:
         return () if samples.wells is None else tuple(sorted(set(samples.wells[np.concatenate(rows)])))
 
-    card = Card(
+    card = CnnCard(
         origin=samples.origin,
         seed=seed,
         encoding=network.encoding,
@@ -51,11 +53,11 @@ def train(samples: Samples, recipe: Recipe, *, start: Network | None, seed: int,
         history=tuple(history),
         scores={method: score(samples.labels.take(tested), guess) for method, guess in pooled.items()},
     )
-    return Model(card, network)
+    return CnnModel(card, network)
 
 
 class _Fold:
-    def __init__(self, samples: Samples, parts: Split, recipe: Recipe, start: Network | None) -> None:
+    def __init__(self, samples: LabelledCases, parts: Split, recipe: Recipe, start: Network | None) -> None:
         self._origin, self._parts, self._recipe, self._start = samples.origin, parts, recipe, start
         self._cells = imputed(cells_of(samples.cases, recipe.preset), parts.training)
         in_sg = recipe.preset == "default"
@@ -78,7 +80,7 @@ class _Fold:
             load_weights(layers, self._start.onnx)
             reminders = _examples(encoding, *beyond_doubt(self._cells[self._parts.training], seed))
             training = Examples(*map(np.concatenate, zip(training, reminders, strict=True)))
-        trainer = Trainer(layers, self._recipe, seed)
+        trainer = CnnTrainer(layers, self._recipe, seed)
         validation = self._examples(self._parts.validation[:: -(-len(self._parts.validation) // _MOST_VALIDATED)])
         history = trainer.fit(training, validation, progress)
         if self._origin == "generated":

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from mww_plugin.learning.scaling import Record
+from mww_plugin.learning.scaling import ModelPart
 
 Preset = Literal["default", "paper"]
 
@@ -15,7 +15,7 @@ PRESET_METHODS = {preset: method for method, preset in METHOD_PRESETS.items()}
 FEWEST_WELLS: Mapping[Preset, int] = {"paper": 3, "default": 4}
 
 
-class Design(Record):
+class Design(ModelPart):
     lstm_units: int
     dense_units: int
     dropout: float

@@ -9,7 +9,7 @@ from mww_plugin.learning.lstm import network
 from mww_plugin.learning.lstm.design import Design, Preset
 from mww_plugin.learning.lstm.export import to_onnx
 from mww_plugin.learning.lstm.member import Fit, Member
-from mww_plugin.learning.lstm.samples import Samples, windows
+from mww_plugin.learning.lstm.samples import WellSamples, windows
 from mww_plugin.learning.scaling import Scaling
 from mww_plugin.physics.arrays import Array
 
@@ -22,8 +22,8 @@ def fit_member(
     preset: Preset,
     pressure: str,
     design: Design,
-    wells: Sequence[Samples],
-    held_out: Sequence[Samples],
+    wells: Sequence[WellSamples],
+    held_out: Sequence[WellSamples],
     *,
     seed: int,
     progress: Progress,
@@ -33,7 +33,7 @@ def fit_member(
     labels = np.concatenate([well.labels[pressure][well.labelled] for well in wells])
     label_range = (float(labels.min()), float(labels.max()) + 1e-6) if preset == "paper" else None
 
-    def targets(chosen: Sequence[Samples]) -> list[Array]:
+    def targets(chosen: Sequence[WellSamples]) -> list[Array]:
         if label_range:
             return [2 * (well.labels[pressure][:, None] - label_range[0]) / np.ptp(label_range) - 1 for well in chosen]
         misses = {well: well.labels[pressure] - well.physics[pressure] for well in chosen}
@@ -41,7 +41,7 @@ def fit_member(
         usual = max(np.abs(np.concatenate([miss[well.labelled] for well, miss in misses.items()])).mean(), 1e-3)
         return [np.column_stack([miss, well.room[pressure]]) / usual for well, miss in misses.items()]
 
-    def examples(chosen: Sequence[Samples], most: int) -> network.Examples:
+    def examples(chosen: Sequence[WellSamples], most: int) -> network.Examples:
         stride = max(_LEAST_STRIDE, -(-sum(len(well.labelled) for well in chosen) // most))
         parts = [
             (*windows(scaling.apply(well.inputs), rows := well.labelled[::stride]), target[rows])

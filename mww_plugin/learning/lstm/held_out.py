@@ -9,7 +9,7 @@ import pandas as pd
 
 from mww_plugin.learning.lstm.member import Member
 from mww_plugin.learning.lstm.model import Score
-from mww_plugin.learning.lstm.samples import Samples
+from mww_plugin.learning.lstm.samples import WellSamples
 from mww_plugin.physics.arrays import Array
 
 _SHARES = np.arange(11) / 10
@@ -20,7 +20,7 @@ _IMPORTANCE_ROWS = 200
 class HeldOut:
     """A well, and a network that was trained without it."""
 
-    well: Samples
+    well: WellSamples
     member: Member
 
     @cached_property
@@ -51,7 +51,7 @@ def supported_share(trials: Sequence[HeldOut]) -> float:
     A gain that comes from one well, or from chance, is thus not enough.
     """
     gains = pd.DataFrame([[trial.error(0) - trial.error(share) for share in _SHARES] for trial in trials])
-    by_family = gains.groupby([trial.well.family for trial in trials]).mean()
+    by_family = gains.groupby([trial.well.parent_key for trial in trials]).mean()
     return float(_SHARES[np.argmax(by_family.mean() - by_family.sem())])
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mww_plugin.learning.lstm.samples import Samples, windows
+from mww_plugin.learning.lstm.samples import WellSamples, windows
 from mww_plugin.learning.runtime import onnx_session
-from mww_plugin.learning.scaling import Record, Scaling
+from mww_plugin.learning.scaling import ModelPart, Scaling
 from mww_plugin.physics.arrays import Array
 
 Losses = tuple[tuple[float, float], ...]  # each epoch's error on the training wells and on the held-out ones
@@ -17,7 +17,7 @@ _ROWS_AT_ONCE = 256  # so that the work stays in the processor's cache
 _FADE = 0.1  # how far outside its training range, as a share of it, an input takes the correction to nothing
 
 
-class Fit(Record):
+class Fit(ModelPart):
     """What a training left beside the weights. `label_range` is None for a network that corrects the physics."""
 
     held_out: tuple[str, ...]
@@ -42,7 +42,7 @@ class Member:
         """From -1 to 1."""
         return self.session.run(None, {"sequence": sequence, "terms": terms})[0][:, 0].astype(float).clip(-1, 1)
 
-    def predict(self, samples: Samples, rows: Array) -> Array:
+    def predict(self, samples: WellSamples, rows: Array) -> Array:
         """The pressure at these rows, in sg, with the whole of any correction."""
         scaled = self.fit.scaling.apply(samples.inputs).astype(np.float32)
         parts = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)

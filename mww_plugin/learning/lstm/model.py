@@ -8,12 +8,12 @@ from pydantic import Field
 
 from mww_plugin.learning.lstm.design import PRESET_METHODS, Design, Preset
 from mww_plugin.learning.lstm.member import Losses, Member
-from mww_plugin.learning.lstm.samples import Samples
-from mww_plugin.learning.scaling import Record, Scaling
+from mww_plugin.learning.lstm.samples import WellSamples
+from mww_plugin.learning.scaling import ModelPart, Scaling
 from mww_plugin.physics.arrays import Array
 
 
-class Score(Record):
+class Score(ModelPart):
     """Mean absolute errors in sg on one held-out well. `mean` is that of predicting the training wells' mean."""
 
     well: str
@@ -24,14 +24,14 @@ class Score(Record):
     mean: float
 
 
-class Draw(Record):
+class Draw(ModelPart):
     """One try of the random search. `error` is its held-out root mean square, in sg."""
 
     design: Design
     error: float
 
 
-class PressureCard(Record):
+class PressureCard(ModelPart):
     """`share` is how much of the network's answer is used. `importance` is in sg, for each input."""
 
     design: Design
@@ -46,7 +46,7 @@ class PressureCard(Record):
         return float(np.average([getattr(each, of) for each in self.scores], weights=[e.samples for e in self.scores]))
 
 
-class Card(Record):
+class LstmCard(ModelPart):
     """`wells` has every well that informed the training, each with the key of the bores that share its hole.
 
     `correlations` is Spearman's matrix of the inputs and then the pressures; None for one that never varies.
@@ -66,13 +66,13 @@ class Card(Record):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class LstmModel:
     """A pressure's answer is the mean of its `members`."""
 
-    card: Card
+    card: LstmCard
     members: Mapping[str, tuple[Member, ...]]
 
-    def predict(self, samples: Samples) -> dict[str, Array]:
+    def predict(self, samples: WellSamples) -> dict[str, Array]:
         """Each pressure in sg, with only the share of the network's answer that held-out wells support."""
         rows, answers = np.arange(len(samples.inputs)), dict(samples.physics)
         for pressure, physics in samples.physics.items():
@@ -81,7 +81,7 @@ class Model:
                 answers[pressure] = physics + share * (network - physics)
         return answers
 
-    def unfamiliar(self, samples: Samples) -> Array:
+    def unfamiliar(self, samples: WellSamples) -> Array:
         """At each row, the name of the input that lies furthest outside its training range, if any does."""
         excess = self.card.ranges.excess(samples.inputs)
         return np.where(excess.max(axis=1) > 1e-9, np.array(self.card.inputs, object)[excess.argmax(axis=1)], "")

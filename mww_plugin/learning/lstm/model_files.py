@@ -9,24 +9,24 @@ from pydantic import model_validator
 from mww_plugin import __version__
 from mww_plugin.learning.lstm.design import PRESSURES
 from mww_plugin.learning.lstm.member import Fit, Member
-from mww_plugin.learning.lstm.model import Card, Model
+from mww_plugin.learning.lstm.model import LstmCard, LstmModel
 from mww_plugin.learning.lstm.samples import INPUTS, windows
 from mww_plugin.learning.saved import CARD, check_runs, digest, read_card, read_network
-from mww_plugin.learning.scaling import Record
+from mww_plugin.learning.scaling import ModelPart
 
 FORMAT_VERSION = 1
 
 
-class _Network(Record):
+class _Network(ModelPart):
     sha256: str
     fit: Fit
 
 
-class _Saved(Record):
+class _SavedLstm(ModelPart):
     kind: Literal["pd_lstm"]
     format_version: int
     product_version: str
-    card: Card
+    card: LstmCard
     networks: dict[str, tuple[_Network, ...]]
 
     @model_validator(mode="after")
@@ -42,20 +42,20 @@ class _Saved(Record):
         return self
 
 
-def write_model(model: Model, folder: Path) -> None:
+def write_model(model: LstmModel, folder: Path) -> None:
     networks = {}
     for pressure, members in model.members.items():
         for number, member in enumerate(members):
             _network_file(folder, pressure, number).write_bytes(member.onnx)
         networks[pressure] = tuple(_Network(sha256=digest(each.onnx), fit=each.fit) for each in members)
-    saved = _Saved(
+    saved = _SavedLstm(
         kind="pd_lstm", format_version=FORMAT_VERSION, product_version=__version__, card=model.card, networks=networks
     )
     (folder / CARD).write_text(saved.model_dump_json(indent=1), "utf-8")
 
 
-def read_model(folder: Path) -> Model:
-    saved = read_card(folder, "pd_lstm", _Saved, FORMAT_VERSION)
+def read_model(folder: Path) -> LstmModel:
+    saved = read_card(folder, "pd_lstm", _SavedLstm, FORMAT_VERSION)
     members = {
         pressure: tuple(
             _read_member(_network_file(folder, pressure, number), pressure, network)
@@ -63,7 +63,7 @@ def read_model(folder: Path) -> Model:
         )
         for pressure, networks in saved.networks.items()
     }
-    return Model(saved.card, members)
+    return LstmModel(saved.card, members)
 
 
 def _read_member(path: Path, pressure: str, network: _Network) -> Member:

@@ -62,7 +62,7 @@ def correction_error(targets: Any, output: Any) -> Any:
     return keras.ops.mean(keras.ops.abs(output[:, 0] * room - targets[:, 0]))
 
 
-class Trainer:
+class LstmTrainer:
     """Compiling a step takes longer than training a small network, so one compiled network is reset and reused."""
 
     def __init__(self, design: Design, channels: int, loss: Callable[[Any, Any], Any]) -> None:
@@ -105,4 +105,4 @@ class Trainer:
         return error
 
 
-trainer_for = lru_cache(maxsize=4)(Trainer)
+trainer_for = lru_cache(maxsize=4)(LstmTrainer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from mww_plugin.calibration.post_drill import HIGHEST_RATIO
+from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO
 from mww_plugin.learning.lstm.design import LOOKBACK, PRESSURES, Preset
 from mww_plugin.physics.arrays import Array, fill_gaps
 
@@ -24,14 +24,14 @@ _USUAL_TENSILE_RATIO = 12.0
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
+class WellSamples:
     """One well, with a row for each metre. Bores of one `family` share hole. Pressures are in sg.
 
     `room` is how far each pressure of the `physics` may be moved down and up. `labels` are NaN where unknown.
     """
 
     well: str
-    family: str
+    parent_key: str
     inputs: Array
     physics: Mapping[str, Array]
     room: Mapping[str, Array]
@@ -44,14 +44,14 @@ class Samples:
 
 
 def samples_of(
-    profile: pd.DataFrame, preset: Preset, *, well: str, family: str, labels: pd.DataFrame | None = None
-) -> Samples:
+    profile: pd.DataFrame, preset: Preset, *, well: str, parent_key: str, labels: pd.DataFrame | None = None
+) -> WellSamples:
     columns = _input_columns(profile)
     md = profile.md_m.to_numpy()
     inputs = [fill_gaps(md, columns[name].to_numpy(float), longest=_LONGEST_GAP) for name in INPUTS[preset]]
-    return Samples(
+    return WellSamples(
         well,
-        family,
+        parent_key,
         np.column_stack(inputs),
         {name: profile[f"{name}_sg"].to_numpy() for name in PRESSURES},
         {name: _room(profile, name) for name in PRESSURES},

@@ -14,7 +14,7 @@ from mww_plugin.learning.lstm.design import Design, Preset
 from mww_plugin.learning.lstm.fitting import fit_member
 from mww_plugin.learning.lstm.member import Member
 from mww_plugin.learning.lstm.model import Draw
-from mww_plugin.learning.lstm.samples import Samples
+from mww_plugin.learning.lstm.samples import WellSamples
 from mww_plugin.physics.arrays import Array
 
 # The paper names these settings, but gives no ranges.
@@ -47,7 +47,7 @@ class _Candidate(BaseEstimator):
 
 
 def search(
-    preset: Preset, pressure: str, wells: Sequence[Samples], *, draws: int, seed: int, progress: Progress
+    preset: Preset, pressure: str, wells: Sequence[WellSamples], *, draws: int, seed: int, progress: Progress
 ) -> list[Draw]:
     """Best first."""
     fits = count()
@@ -78,7 +78,7 @@ def search(
             random_state=seed,
             error_score="raise",
         )
-        .fit(np.arange(len(wells)), groups=[well.family for well in wells])
+        .fit(np.arange(len(wells)), groups=[well.parent_key for well in wells])
         .cv_results_
     )
     tried = zip(results["params"], np.sqrt(-results["mean_test_score"]), strict=True)

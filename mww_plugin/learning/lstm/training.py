@@ -11,8 +11,8 @@ from mww_plugin.learning.lstm.design import DESIGNS, PRESSURES, Preset
 from mww_plugin.learning.lstm.fitting import fit_member
 from mww_plugin.learning.lstm.held_out import HeldOut, importance, supported_share
 from mww_plugin.learning.lstm.member import Member
-from mww_plugin.learning.lstm.model import Card, Model, PressureCard
-from mww_plugin.learning.lstm.samples import INPUTS, Samples
+from mww_plugin.learning.lstm.model import LstmCard, LstmModel, PressureCard
+from mww_plugin.learning.lstm.samples import INPUTS, WellSamples
 from mww_plugin.learning.lstm.search import search
 from mww_plugin.learning.scaling import Scaling
 
@@ -21,15 +21,15 @@ _FOLDS: Mapping[Preset, int] = {"default": 6, "paper": 3}
 
 def train_model(
     preset: Preset,
-    wells: Sequence[Samples],
-    blind: Sequence[Samples],
+    wells: Sequence[WellSamples],
+    blind: Sequence[WellSamples],
     informed_by: Mapping[str, str],
     *,
     seed: int,
     draws: int = 0,
     explain: bool = True,
     progress: Progress,
-) -> Model:
+) -> LstmModel:
     """`blind` are the same wells as the others predict them, and give the scores. `informed_by` is for the card.
 
     Without `explain`, work that changes no prediction is left out.
@@ -41,7 +41,7 @@ def train_model(
         cards[pressure], members[pressure] = _train_pressure(preset, pressure, pairs, seed, draws, explain, step)
     table = np.vstack([np.column_stack([well.inputs, *well.labels.values()])[well.labelled] for well in wells])
     correlations = pd.DataFrame(table[::5]).corr("spearman").round(4)
-    card = Card(
+    card = LstmCard(
         preset=preset,
         seed=seed,
         wells=dict(informed_by),
@@ -50,13 +50,13 @@ def train_model(
         pressures=cards,
         correlations=correlations.replace({np.nan: None}).to_numpy().tolist(),
     )
-    return Model(card, members)
+    return LstmModel(card, members)
 
 
 def _train_pressure(
     preset: Preset,
     pressure: str,
-    blind: Mapping[Samples, Samples],
+    blind: Mapping[WellSamples, WellSamples],
     seed: int,
     draws: int,
     explain: bool,
@@ -68,9 +68,9 @@ def _train_pressure(
         tried = search(preset, pressure, wells, draws=draws, seed=seed, progress=part_of(progress, 0, searching))
     design = tried[0].design if tried else DESIGNS[preset][pressure]
 
-    families, ours = [well.family for well in wells], preset == "default"
+    families, ours = [well.parent_key for well in wells], preset == "default"
     splits = GroupKFold(min(_FOLDS[preset], len(set(families)))).split(families, groups=families)
-    folds: list[list[Samples]] = [] if ours else [[]]
+    folds: list[list[WellSamples]] = [] if ours else [[]]
     folds += [[wells[number] for number in held_out] for _, held_out in splits] if ours or explain else []
     members, trials, progress = [], [], part_of(progress, searching, 1)
     for number, held_out in enumerate(folds):

@@ -44,7 +44,7 @@ class Example(Algorithm):
         return {"OUTPUT_FOLDER": answer["folder"]}
 
 
-class Check(Algorithm):
+class CheckAlgorithm(Algorithm):
     REQUEST, TITLE = "check", "Check a block"
     HELP = (
         "Reports in the log how much of each well its logs cover, and everything that is suspect or dropped, with "

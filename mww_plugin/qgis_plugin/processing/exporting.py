@@ -15,7 +15,7 @@ from mww_plugin.qgis_plugin.export_options import FORMATS, OSDU_OPTIONS
 from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, ProcessingError, Values, report_run
 
 
-class Export(Algorithm):
+class ExportAlgorithm(Algorithm):
     REQUEST, TITLE = "export", "Export a window"
     HELP = (
         "Writes a result folder for another platform, in the result's own units: a RESQML 2.0.1 package, an OSDU "
@@ -54,4 +54,4 @@ class Export(Algorithm):
         return {"OUTPUT": arguments["out"]}
 
 
-ALGORITHMS = (Export,)
+ALGORITHMS = (ExportAlgorithm,)

@@ -49,7 +49,7 @@ class ManyWells(Algorithm):
         }
 
 
-class Batch(ManyWells):
+class BatchAlgorithm(ManyWells):
     REQUEST, TITLE = "batch", "Predict many wells"
     HELP = (
         "Predicts each target into a folder of its own, and lists the outcomes in summary.csv. The targets are wells "
@@ -236,4 +236,4 @@ def _output(quantity: str) -> str:
     return quantity.removesuffix("_sg").upper()
 
 
-ALGORITHMS = (Batch, Map)
+ALGORITHMS = (BatchAlgorithm, Map)

@@ -22,7 +22,7 @@ _FILES = {
 }
 
 
-class Plan(Predict):
+class PlanAlgorithm(Predict):
     REQUEST, TITLE = "plan", "Plan a well's casing and mud"
     HELP = (
         "Predicts the window, and then chooses the fewest casing seats and each section's mud weight, with margins "
@@ -57,4 +57,4 @@ class Plan(Predict):
         return {**results, **files, "OK": answer["plan"]["ok"]}
 
 
-ALGORITHMS = (Plan,)
+ALGORITHMS = (PlanAlgorithm,)

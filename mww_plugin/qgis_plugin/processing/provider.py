@@ -9,7 +9,7 @@ from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.processing import exporting, importing, many_wells, planning
-from mww_plugin.qgis_plugin.processing.blocks import Check, Example, Prognose, Validate
+from mww_plugin.qgis_plugin.processing.blocks import CheckAlgorithm, Example, Prognose, Validate
 from mww_plugin.qgis_plugin.processing.stability import Stability, TrainCnn
 from mww_plugin.qgis_plugin.processing.training import TrainLstm
 from mww_plugin.qgis_plugin.processing.windows import Analyse, Predict
@@ -33,7 +33,17 @@ class Provider(QgsProcessingProvider):
         return str(resource("icons", "mww.svg"))
 
     def loadAlgorithms(self) -> None:
-        for algorithm in (Predict, Analyse, Validate, TrainLstm, TrainCnn, Stability, Check, Example, Prognose):
+        for algorithm in (
+            Predict,
+            Analyse,
+            Validate,
+            TrainLstm,
+            TrainCnn,
+            Stability,
+            CheckAlgorithm,
+            Example,
+            Prognose,
+        ):
             self.addAlgorithm(algorithm(self._client))
         for module in (planning, many_wells, importing, exporting):
             for algorithm in module.ALGORITHMS:

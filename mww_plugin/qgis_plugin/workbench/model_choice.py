@@ -8,8 +8,8 @@ from qgis.core import QgsProject
 from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 
 from mww_plugin.qgis_plugin.workbench import widgets
+from mww_plugin.qgis_plugin.workbench.dialogs.train_dialog import TrainDialog
 from mww_plugin.qgis_plugin.workbench.session import Session
-from mww_plugin.qgis_plugin.workbench.train_dialog import TrainDialog
 
 OPEN, TRAIN = "<open>", "<train>"
 

@@ -10,7 +10,7 @@ from qgis.PyQt.QtWidgets import QAction, QCheckBox, QFormLayout, QLabel, QToolBa
 
 from mww_plugin.qgis_plugin.layers import FOLDER_PROPERTY
 from mww_plugin.qgis_plugin.workbench import widgets
-from mww_plugin.qgis_plugin.workbench.block_layers import ROLE
+from mww_plugin.qgis_plugin.workbench.map.block_layers import ROLE
 from mww_plugin.qgis_plugin.workbench.model_choice import ModelChoice
 from mww_plugin.qgis_plugin.workbench.offset_list import OffsetList
 from mww_plugin.qgis_plugin.workbench.session import Session

@@ -8,14 +8,14 @@ from qgis.PyQt.QtCore import QSize
 from qgis.PyQt.QtWidgets import QPlainTextEdit, QProgressBar, QTabWidget, QWidget
 
 from mww_plugin.qgis_plugin.workbench import widgets
-from mww_plugin.qgis_plugin.workbench.correlation_tab import CorrelationTab
-from mww_plugin.qgis_plugin.workbench.plan_tab import PlanTab
 from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
-from mww_plugin.qgis_plugin.workbench.settings_tab import SettingsTab
-from mww_plugin.qgis_plugin.workbench.stability_tab import StabilityTab
-from mww_plugin.qgis_plugin.workbench.tops_tab import TopsTab
-from mww_plugin.qgis_plugin.workbench.window_tab import WindowTab
+from mww_plugin.qgis_plugin.workbench.tabs.correlation_tab import CorrelationTab
+from mww_plugin.qgis_plugin.workbench.tabs.plan_tab import PlanTab
+from mww_plugin.qgis_plugin.workbench.tabs.settings_tab import SettingsTab
+from mww_plugin.qgis_plugin.workbench.tabs.stability_tab import StabilityTab
+from mww_plugin.qgis_plugin.workbench.tabs.tops_tab import TopsTab
+from mww_plugin.qgis_plugin.workbench.tabs.window_tab import WindowTab
 
 _WELCOME = "Open a block, or the example, with the first two buttons of the Offsets panel."
 _PICK = "Click the target well on the map, or an empty spot to plan a new one."

@@ -15,17 +15,17 @@ from qgis.PyQt.QtWidgets import QAction, QFileDialog, QWidget
 from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.workbench import storage, widgets
-from mww_plugin.qgis_plugin.workbench.block_layers import BlockLayers
-from mww_plugin.qgis_plugin.workbench.export_dialog import ExportDialog
-from mww_plugin.qgis_plugin.workbench.fault_source import FaultSource
+from mww_plugin.qgis_plugin.workbench.dialogs.export_dialog import ExportDialog
+from mww_plugin.qgis_plugin.workbench.dialogs.import_dialog import ImportDialog
+from mww_plugin.qgis_plugin.workbench.dialogs.map_dialog import MapDialog
+from mww_plugin.qgis_plugin.workbench.dialogs.plan_dialog import PlanDialog
 from mww_plugin.qgis_plugin.workbench.file_watch import FileWatch
-from mww_plugin.qgis_plugin.workbench.import_dialog import ImportDialog
-from mww_plugin.qgis_plugin.workbench.map_dialog import MapDialog
-from mww_plugin.qgis_plugin.workbench.map_tools import BlockMap
-from mww_plugin.qgis_plugin.workbench.picking import Picking
+from mww_plugin.qgis_plugin.workbench.map.block_layers import BlockLayers
+from mww_plugin.qgis_plugin.workbench.map.fault_source import FaultSource
+from mww_plugin.qgis_plugin.workbench.map.map_tools import BlockMap
+from mww_plugin.qgis_plugin.workbench.map.picking import Picking
 from mww_plugin.qgis_plugin.workbench.picks import Picks
 from mww_plugin.qgis_plugin.workbench.picks_panel import PicksPanel
-from mww_plugin.qgis_plugin.workbench.plan_dialog import PlanDialog
 from mww_plugin.qgis_plugin.workbench.runs import save_run
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.views_panel import ViewsPanel

@@ -11,7 +11,7 @@ from typing import Any
 import mww_plugin
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, quiet
-from mww_plugin.workflows.tasks.runner import POLL_SECONDS, LostError, Work
+from mww_plugin.workflows.tasks.work import POLL_SECONDS, LostError, Work
 
 try:
     import distributed

@@ -16,8 +16,8 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
-from mww_plugin.workflows.tasks.parcel import Parcel
-from mww_plugin.workflows.tasks.runner import POLL_SECONDS, LostError, Work
+from mww_plugin.workflows.tasks.parcel import SerialisedTask
+from mww_plugin.workflows.tasks.work import POLL_SECONDS, LostError, Work
 
 _MOST_UNASKED_JOBS = 8  # each has its own libraries and caches in memory
 _TRIES = 2
@@ -39,7 +39,7 @@ class _Child:
         self._ready: Future[Any] = self._pool.submit(int)  # a pool starts its process for the first task
         self.tasks: dict[Future[Any], int] = {}
 
-    def hold(self, parcel: Parcel | None) -> None:
+    def hold(self, parcel: SerialisedTask | None) -> None:
         self._ready = self.submit(_hold, parcel)
 
     @property
@@ -89,7 +89,7 @@ class Cores:
         waiting, crashes, done = deque(range(len(items))), Counter[int](), 0
         again: deque[int] = deque()  # what ended a child is not tried in this process
         # Packed now: a pool would do it on a thread of its own, while this process is filling the work's caches.
-        parcel = Parcel.of(work, Path(self._scratch.name)) if items and self._children else None
+        parcel = SerialisedTask.of(work, Path(self._scratch.name)) if items and self._children else None
         for child in self._children if items else ():
             child.hold(parcel)
         while done < len(items):
@@ -142,7 +142,7 @@ class Cores:
         return len(self._children) + 1
 
 
-def _hold(parcel: Parcel) -> None:
+def _hold(parcel: SerialisedTask) -> None:
     _held[:] = [parcel.open()]
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mww_plugin.block.block import Block
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.table import LARGEST_TABLE, read_bytes
-from mww_plugin.workflows.study import Study
+from mww_plugin.formats.tables.table import LARGEST_TABLE, read_bytes
+from mww_plugin.prediction.study import Study
 
 _SHARED_WORK = ("study", "structures")
 

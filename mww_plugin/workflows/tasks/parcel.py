@@ -9,13 +9,13 @@ from typing import Any
 import cloudpickle
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.workflows.tasks.runner import Work
+from mww_plugin.workflows.tasks.work import Work
 
 _ALIGNMENT = 64
 
 
 @dataclass(frozen=True)
-class Parcel:
+class SerialisedTask:
     """`file` has only the arrays' bytes, at `spans`. What gives them meaning travels with the parcel."""
 
     objects: bytes
@@ -23,7 +23,7 @@ class Parcel:
     spans: list[tuple[int, int]]
 
     @classmethod
-    def of(cls, work: Work, folder: Path) -> "Parcel":
+    def of(cls, work: Work, folder: Path) -> "SerialisedTask":
         arrays: list[Any] = []
         objects, spans = cloudpickle.dumps(work, protocol=5, buffer_callback=arrays.append), []
         try:

@@ -1,0 +1,1 @@
+"""Pore pressure in the drilled wells, and its transfer to a target."""

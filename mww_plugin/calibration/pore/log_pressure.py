@@ -1,0 +1,290 @@
+"""Fitting the log methods to the offsets' shale, and applying them to any well."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.rock import Rock
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.settings import Settings
+from mww_plugin.calibration.evidence import Evidence, Test
+from mww_plugin.calibration.pore.log_methods import (
+    LOG_METHODS,
+    SONIC_TREND,
+    LogMethod,
+    Values,
+    shale_state,
+    sonic_trend,
+)
+from mww_plugin.calibration.pore.mechanism import Mechanism, read_crossplot
+from mww_plugin.calibration.pore.shale_samples import shale_samples
+from mww_plugin.common.cache import remembered
+from mww_plugin.common.errors import InputError
+from mww_plugin.physics.arrays import Array, first_known
+
+# As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
+_SCATTER = {"sonic": 0.02, "resistivity": 0.15}
+_UNIT_DOUBT = 2.5  # times the scatter
+_CLAY_DOUBT = 8.0
+_OVERPRESSURE = 0.1  # sg; less than this cannot calibrate a response
+
+
+@dataclass(frozen=True, eq=False)
+class MethodFit:
+    """`free` names the coefficients that were fitted. `pressure` is the method's answer for each sample.
+
+    Both misfits are in sg: from the measured pressures, and from the ranges that all the samples must lie in.
+    `response` is the rise in sg if the most overpressured wells were 5% slower still.
+    """
+
+    values: Mapping[str, float]
+    shifts: Mapping[str, float]
+    free: tuple[str, ...]
+    pressure: Array
+    misfit: float | None
+    range_misfit: float | None
+    cost: float
+    response: float
+
+
+@dataclass(frozen=True, eq=False)
+class LogPressure:
+    """`chosen` is the method behind `auto`."""
+
+    samples: pd.DataFrame
+    mechanism: Mechanism
+    fits: Mapping[str, MethodFit]
+    chosen: str
+
+    @cached_property
+    def checked_up_to(self) -> float:
+        """The highest measured pressure, in sg, against which the logs were calibrated; 0 if they were not."""
+        misfit = self.fits[self.chosen].misfit
+        if misfit is None or misfit > 0.1 or not _has_overpressure(self.samples):
+            return 0.0
+        return float((self.samples.low / self.samples.per_sg)[self.samples.measured].max())
+
+    @property
+    def tracks_pressure(self) -> bool:
+        """Whether the logs gave the measured overpressures closely."""
+        return self.checked_up_to > 0 and (self.fits[self.chosen].misfit or 0.0) < 0.06
+
+    def normal_sonic(self, rows: DepthGrid) -> Array:
+        values = {name: rows.pinned_or(name, self.fits["eaton_sonic"].values[name]) for name in SONIC_TREND}
+        return sonic_trend(values | {"burial": rows.burial + rows.settings.block.eroded_m})
+
+    def pressure(self, rock: Rock) -> Array:
+        """In the shale picks, with no floor or cap."""
+        rows, state = rock.rows, shale_state(rock)
+
+        def by(name: str) -> Array:
+            if name == "hydrostatic":
+                return rows.hydrostatic
+            method, values = self._applied(name, rows, state)
+            return method.pressure(values, method.reading(values))
+
+        return rows.by_method("pore_method", by)
+
+    def shale_sonic(self, rock: Rock, pore: Array) -> Array:
+        """The slowness of shale at this pressure, at every row."""
+        return self._by_sonic(rock, lambda method, values: np.exp(method.expected(values, pore)))
+
+    def slowed_pressure(self, rock: Rock, pore: Array, lag: Array) -> Array:
+        """The pressure at which shale is slower than at `pore`, by `lag` as ln."""
+        return self._by_sonic(rock, lambda method, values: method.pressure(values, method.expected(values, pore) + lag))
+
+    def _by_sonic(self, rock: Rock, compute: Callable[[LogMethod, Values], Array]) -> Array:
+        state = shale_state(rock)
+
+        def by(name: str) -> Array:
+            name = self.chosen if name == "auto" else name
+            on_sonic = name in LOG_METHODS and LOG_METHODS[name].log == "sonic"
+            return compute(*self._applied(name if on_sonic else "eaton_sonic", rock.rows, state))
+
+        return rock.rows.by_method("pore_method", by)
+
+    def _applied(self, name: str, rows: DepthGrid, state: dict[str, Array]) -> tuple[LogMethod, Values]:
+        name = self.chosen if name == "auto" else name
+        fit = self.fits[name]
+        values = state | {key: first_known(_pin(rows, key), value) for key, value in fit.values.items()}
+        values["shale_shift"] = rows.pinned_or("shale_shift", rows.by_unit(fit.shifts, 0.0))
+        values["unloaded"] = _unloaded(rows, self.mechanism)
+        return LOG_METHODS[name], values
+
+
+def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Collection[Test] = ()) -> LogPressure:
+    samples = shale_samples(wells, skipped)
+
+    by_well, row = samples.groupby("well").indices, samples.row.to_numpy(int)
+
+    def at_samples(name: str, mechanism: Mechanism | None = None) -> Array:
+        values = np.zeros(len(samples))
+        for well in wells:
+            own = by_well.get(well.name, [])
+            curve = _pin(well.rows, name) if mechanism is None else _unloaded(well.rows, mechanism)
+            values[own] = curve[row[own]]
+        return values
+
+    def fit(name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:
+        pins = {key: at_samples(key) for key in (*LOG_METHODS[name].coefficients, "clay_effect", "shale_shift")}
+        return _fit(name, samples, pins, at_samples("mechanism", mechanism) > 0, settings, unit_doubt)
+
+    first = fit("eaton_sonic", Mechanism(), _UNIT_DOUBT)
+    mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples.burial.to_numpy()}))
+    unloading = bool(at_samples("mechanism", mechanism).any())
+    # Where the units prove alike, a shift is less likely than pressure, and is held tighter.
+    seen = np.sqrt(np.mean(np.square([*first.shifts.values(), _SCATTER["sonic"]]))) / _SCATTER["sonic"]
+    unit_doubt = float(np.clip(seen, 0.5, _UNIT_DOUBT))
+    only_resistivity = samples.sonic.count() < 0.2 * samples.resistivity.count()
+    asked = {each.pore_method for each in (settings.block, *settings.formations.values())}
+    for name in asked & set(LOG_METHODS):
+        if len(samples) and not samples[LOG_METHODS[name].log].count():
+            raise InputError(
+                f"pore_method {name} needs a {LOG_METHODS[name].log} log, and no offset has one. Choose another."
+            )
+    # Measured overpressure decides between the sonic methods; without it, the crossplot does.
+    if settings.block.pore_method in LOG_METHODS:
+        candidates: list[str] = [settings.block.pore_method]
+    elif pinned := _method_of_pins(settings):
+        candidates = [pinned]
+    elif only_resistivity:
+        candidates = ["eaton_resistivity"]
+    elif _has_overpressure(samples):
+        candidates = ["eaton_tapered", "bowers", *["bowers_compacted"] * unloading]
+    else:
+        candidates = ["bowers" if unloading else "eaton_sonic"]
+    fits = {name: fit(name, mechanism, unit_doubt) for name in LOG_METHODS if name in {*asked, *candidates}}
+    fits.setdefault("eaton_sonic", first)  # its trend fills the sonic above the logs
+    # Tests cannot tell the methods apart beyond the pressures that they measured, and there reading low is the danger.
+    least = min(fits[name].cost for name in candidates)
+    as_good = [name for name in candidates if fits[name].cost <= least + max(2.0, 0.15 * least)]
+    return LogPressure(samples, mechanism, fits, max(as_good, key=lambda name: fits[name].response))
+
+
+def _method_of_pins(settings: Settings) -> str | None:
+    """A user who pins a method's coefficient, and names no method, means that method."""
+    zones = (settings.block, *(each for each in settings.formations.values() if each.pore_method == "auto"))
+    pinned = {name for each in zones for name, value in each if value is not None}
+    pinned &= {name for method in LOG_METHODS.values() for name in method.coefficients}
+    pinned -= {
+        name
+        for each in settings.formations.values()
+        if each.pore_method in LOG_METHODS
+        for name in LOG_METHODS[each.pore_method].coefficients
+    }
+    fitting = [name for name, method in LOG_METHODS.items() if pinned <= set(method.coefficients)]
+    if not fitting:
+        raise InputError(
+            f"The settings pin {' and '.join(sorted(pinned))}, of different methods. Choose one with pore_method."
+        )
+    return fitting[0] if pinned else None
+
+
+def _pin(rows: DepthGrid, name: str) -> Array:
+    """A pinned Eaton exponent holds in unloaded rock too, unless that has a pin of its own."""
+    return rows.pinned_or(name, rows.setting("eaton_exponent") if name == "eaton_unloading_exponent" else np.nan)
+
+
+def _unloaded(rows: DepthGrid, mechanism: Mechanism) -> Array:
+    seen = rows.by_unit(dict.fromkeys(mechanism.unloaded_units, True), False)
+    return rows.by_method("mechanism", lambda name: seen if name == "auto" else np.full(len(rows), name == "unloading"))
+
+
+def _has_overpressure(samples: pd.DataFrame) -> bool:
+    return bool((samples.measured & (samples.low - samples.hydrostatic > _OVERPRESSURE * samples.per_sg)).sum() >= 2)
+
+
+def _fit(
+    name_of_method: str,
+    samples: pd.DataFrame,
+    pins: Mapping[str, Array],
+    unloaded: Array,
+    settings: Settings,
+    unit_doubt: float,
+) -> MethodFit:
+    """Bring each sample's log as near as can be to the range of readings that its known pressures allow."""
+    method = LOG_METHODS[name_of_method]
+    state = {name: samples[name].to_numpy(float) for name in samples.select_dtypes("number")} | {"unloaded": unloaded}
+    logged, measured, scatter = np.isfinite(state[method.log]), samples.measured.to_numpy(bool), _SCATTER[method.log]
+    units, unit = np.unique(samples.unit.to_numpy(str), return_inverse=True)
+    tested = _has_overpressure(samples[logged])
+    free = [
+        name
+        for name, each in method.coefficients.items()
+        if (logged & np.isnan(pins[name])).any()
+        and (tested or not each.needs_tests)
+        and (unloaded.any() or not each.for_unloading)
+    ]
+    usual = {name: getattr(settings.block, name) or each.usual for name, each in method.coefficients.items()}
+    doubts = np.array(
+        [
+            *(method.coefficients[name].uncertainty for name in free),
+            _CLAY_DOUBT * scatter,
+            *[unit_doubt * scatter] * len(units),
+        ]
+    )
+
+    def unpack(trial: Array) -> tuple[dict[str, float], Array, dict[str, Array]]:
+        steps = trial * doubts
+        values = usual | {name: usual[name] * float(np.exp(step)) for name, step in zip(free, steps, strict=False)}
+        values["clay_effect"], shifts = float(steps[len(free)]), steps[len(free) + 1 :]
+        each = {**values, "shale_shift": shifts[unit]}
+        return values, shifts, state | {name: np.where(np.isnan(pins[name]), each[name], pins[name]) for name in pins}
+
+    def residuals(trial: Array) -> Array:
+        values = unpack(trial)[2]
+        reading = method.reading(values)
+        outside = reading - np.clip(
+            reading, method.expected(values, state["low"]), method.expected(values, state["high"])
+        )
+        # Where nothing else fixes the trend, this slight pull keeps it on the fast edge of the shale.
+        lag = np.where(measured, 0.0, reading + values["shale_shift"] - method.expected(values, state["hydrostatic"]))
+        weight = state["weight"]
+        parts = (
+            np.sqrt(weight) * _softened(outside / scatter),
+            np.sqrt(0.02 * weight) * _softened(lag / scatter),
+            trial,
+        )
+        return np.nan_to_num(np.concatenate(parts))
+
+    limits = np.full((2, len(doubts)), [[-np.inf], [np.inf]])
+    for index, name in enumerate(free):
+        each = method.coefficients[name]
+        limits[:, index] = np.log(np.array([each.lowest, each.highest]) / usual[name]) / each.uncertainty
+
+    def solve() -> bytes:
+        from scipy.optimize import least_squares  # slower to load than to run
+
+        solution = least_squares(residuals, np.zeros(len(doubts)), bounds=limits, ftol=1e-5, max_nfev=60)
+        return np.append(solution.x, solution.cost).tobytes()
+
+    inputs = (name_of_method, state, measured, unit, pins, free, usual, doubts, limits)
+    solved = np.frombuffer(remembered("fit", inputs, solve))
+    values, shifts, fitted = unpack(solved[:-1])
+    pressure = method.pressure(fitted, method.reading(fitted))
+    errors = np.abs(pressure - np.clip(pressure, state["low"], state["high"])) / state["per_sg"]
+    misfit, range_misfit = (
+        float(np.nanmean(each)) if np.isfinite(each).any() else None for each in (errors[measured], errors)
+    )
+    slower = fitted | {"fastest": state["fastest"] * np.exp(-0.05)}
+    rise = (method.pressure(slower, method.reading(fitted) + 0.05) - pressure) / state["per_sg"]
+    highest = np.argsort(np.where(measured & np.isfinite(rise), state["low"] / state["per_sg"], 0))[-10:]
+    response = float(np.nansum(rise[highest]) / 10)
+    return MethodFit(
+        values,
+        dict(zip(units.tolist(), shifts.tolist(), strict=True)),
+        tuple(free),
+        pressure,
+        misfit,
+        range_misfit,
+        float(solved[-1]),
+        response,
+    )
+
+
+def _softened(residual: Array) -> Array:
+    """Squared, this grows only linearly for a large residual, so that a few wrong samples cannot lead the fit."""
+    return residual * np.sqrt(2 / (1 + np.sqrt(1 + residual**2)))

@@ -1,0 +1,72 @@
+"""The offsets' shale as samples, each with the range in which its pore pressure is known to lie."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
+from mww_plugin.calibration.pore.log_methods import shale_state
+from mww_plugin.physics.arrays import Array, bin_means, distance_to
+
+LEAST_OVERBALANCE, USUAL_OVERBALANCE = 0.03, 0.12  # sg
+_SAMPLE_LENGTH = 25
+_TEST_REACH = 60.0  # metres over which a sand's pressure is taken to hold in the shale beside it
+_LIGHT_MUD = 0.15  # sg over hydrostatic; shale drilled with no more than this is normally pressured
+_SHALLOW = 1000.0
+
+
+def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> pd.DataFrame:
+    """Means over 25 m of one unit, with the columns of `shale_state`.
+
+    `low` and `high` bound the pressure. They are equal where it was `measured` nearby, or is `normal`.
+    """
+    overbalance = LEAST_OVERBALANCE if any(well.tests_of(*MEASURED) for well in wells) else USUAL_OVERBALANCE
+    return pd.concat([_samples(well, skipped, overbalance) for well in wells], ignore_index=True)
+
+
+def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> pd.DataFrame:
+    rows, state = well.rows, shale_state(well.rock)
+    measured = _nearby_overpressure(well, [test for test in well.tests_of(*MEASURED) if test not in skipped])
+    at_least = _nearby_overpressure(well, well.tests_of(*LOWER_LIMITS))
+    columns = state | {
+        "density": well.rock.in_shale("density"),
+        "per_sg": rows.mpa(1.0),
+        "mud": rows.mpa(well.mud_limit),
+        "measured": rows.hydrostatic + measured,
+        "at_least": rows.hydrostatic + at_least,
+    }
+    shale = np.isfinite(state["sonic"]) | np.isfinite(state["resistivity"])
+    stretch = np.floor(rows.tvd / _SAMPLE_LENGTH).astype(int) * 1000 + rows.unit
+    _, first, sample, count = np.unique(stretch[shale], return_index=True, return_inverse=True, return_counts=True)
+    table = pd.DataFrame({name: bin_means(sample, values[shale], len(count)) for name, values in columns.items()})
+    table["row"] = np.flatnonzero(shale)[first]
+    table["well"], table["parent_key"], table["unit"] = well.name, rows.well.parent_key, rows.unit_key[table.row]
+    table["formation"] = rows.formation[table.row]
+
+    known = table.measured.notna()
+    light = table.mud - table.hydrostatic <= _LIGHT_MUD * table.per_sg
+    # With no mud on record, shallow shale is taken as normal, as it nearly always is.
+    table["normal"] = (
+        ~known & ~(table.at_least > table.hydrostatic) & (light | (table.mud.isna() & (table.burial < _SHALLOW)))
+    )
+    ceiling = table.overburden - 0.02 * (table.overburden - table.hydrostatic)
+    low = table.measured.fillna(np.fmax(table.hydrostatic, table.at_least))
+    # With no measured pressure to say otherwise, the mud is taken to have been overbalanced as usual.
+    high = table.measured.fillna((table.mud - overbalance * table.per_sg).mask(table.normal, table.hydrostatic))
+    table["low"], table["high"] = np.minimum(low, ceiling), np.fmin(np.maximum(high, low), ceiling)
+    table["measured"] = known
+    # Neighbouring samples share their errors, so 100 m of shale, or the shale beside a set of tests, counts once.
+    table["weight"] = np.minimum(count / 10, 1.0) * np.where(known, 0.5, 0.25)
+    return table[(count >= 3) & (table.burial > 50)]
+
+
+def _nearby_overpressure(well: Evidence, tests: Sequence[Test]) -> Array:
+    rows = well.rows
+    tested = np.isin(np.arange(len(rows)), [test.index for test in tests])
+    if not tests:
+        return np.full(len(rows), np.nan)
+    index = [test.index for test in tests]
+    excess = np.interp(rows.md, rows.md[index], np.array([test.pressure for test in tests]) - rows.hydrostatic[index])
+    same_unit = np.isin(rows.unit, rows.unit[index])
+    return np.where(same_unit & (distance_to(rows.md, tested) <= _TEST_REACH), excess, np.nan)

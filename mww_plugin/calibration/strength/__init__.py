@@ -1,0 +1,1 @@
+"""Elastic properties and the strength of the wall."""

@@ -1,0 +1,1 @@
+"""Leak-off and minimum stress, from the shoe tests."""

@@ -1,0 +1,55 @@
+"""settings.toml."""
+
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from mww_plugin.block.settings import FORMAT_VERSION, PLANNING, HoleRules, Parameters, Settings
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.tables.table import LARGEST_TABLE, decode, read_bytes
+
+_BLOCK_ONLY = {"brine_density_sg", "water_table_m", "eroded_m", "shallow_density", "temperature_gradient_c_km"}
+
+
+def read_settings(path: Path, base: Settings | None = None) -> Settings:
+    """The file's settings, laid over those of `base`."""
+    try:
+        content = tomllib.loads(decode(read_bytes(path, LARGEST_TABLE)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path.name} is not valid TOML: {error}. Correct that line.") from None
+    return merge_settings(content, base, source=path.name)
+
+
+def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, source: str = "settings") -> Settings:
+    version = content.get("format_version", FORMAT_VERSION)
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(f"{source} is in format {version}, from a newer Mud Weight Window. Upgrade to read it.")
+    try:
+        settings = Settings.model_validate(_laid_over(base.as_set() if base else {}, content))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place, message = ".".join(map(str, problem["loc"])), problem["msg"]
+        if problem["type"] == "extra_forbidden":
+            key = str(problem["loc"][-1])
+            near = get_close_matches(key, [*Parameters.model_fields, *Settings.model_fields], n=1)
+            hint = (
+                "Put it under [block]" if key in Parameters.model_fields else f"Did you mean {near[0]}" if near else ""
+            )
+            if problem["loc"][0] == "holes":
+                hint = f"A hole takes {', '.join(HoleRules.model_fields)}"
+            message = f"there is no such setting here. {hint or 'Remove it'}"
+        raise InputError(f"{source}: {place}: {message}.") from None
+    for name, parameters in settings.formations.items():
+        if misplaced := parameters.model_fields_set & {*_BLOCK_ONLY, *PLANNING}:
+            raise InputError(f"{source}: {min(misplaced)} holds for the whole block. Move it from {name} to [block].")
+    return settings
+
+
+def _laid_over(under: Any, over: Any) -> Any:
+    if isinstance(under, Mapping) and isinstance(over, Mapping):
+        return {**under, **{key: _laid_over(under.get(key), value) for key, value in over.items()}}
+    return [*under, *over] if isinstance(under, list) and isinstance(over, list) else over

@@ -1,0 +1,1 @@
+"""Reading LAS files."""

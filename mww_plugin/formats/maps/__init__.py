@@ -1,0 +1,1 @@
+"""Faults, surfaces, grids and cubes."""

@@ -1,1 +1,0 @@
-"""Bringing what the readers of `formats.sources` find into a block folder."""

@@ -1,0 +1,263 @@
+"""The tables that place a well: wells.csv, surveys.csv and tops.csv. A fault in them makes that well unusable."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.names import unit_key
+from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.tops import LEVELS, Top
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.coordinates import parse_crs, parse_degrees, require_unit_of, transform
+from mww_plugin.formats.tables.table import Quantity, Row, Table
+from mww_plugin.physics.arrays import Array
+
+_SEABED = re.compile(r"sea.?(bed|floor)|mud.?line|water.?bottom", re.IGNORECASE)
+
+
+@contextmanager
+def error_context(row: Row, *, whole_well: bool = False) -> Iterator[None]:
+    """Give an error its file, row and well."""
+    try:
+        yield
+    except FindingError:
+        raise
+    except InputError as error:
+        number = None if whole_well else row.number
+        raise FindingError(Finding("error", row.table.name, number, row.text("well"), str(error))) from None
+
+
+@dataclass(frozen=True)
+class WellHead:
+    x: float
+    y: float
+    crs: str
+    datum: Datum
+    td: float
+
+
+class Heads:
+    def __init__(self, table: Table) -> None:
+        table.require("x", "y", "crs")
+        self.x, self.y = table.plain("x"), table.plain("y")
+        self.kb, self.td = (table.quantity(stem, "length", required=True) for stem in ("kb", "td_md"))
+        self.water_depth, self.ground = table.quantity("water_depth", "length"), table.quantity("ground", "length")
+
+    def read(self, row: Row) -> WellHead:
+        with error_context(row):
+            water_depth, ground = row.optional(self.water_depth), row.optional(self.ground)
+            if water_depth == 0 and not ground:
+                raise InputError(
+                    "water_depth_m is 0, as exports write one that was lost. Give it, or onshore give only ground_m."
+                )
+            # People fill the column that does not apply with a zero.
+            if water_depth is not None and ground is not None and 0 in (water_depth, ground):
+                water_depth, ground = (water_depth, None) if water_depth else (None, ground)
+            datum = Datum(kb=row.required(self.kb), water_depth=water_depth, ground=ground)
+            x, y = (_coordinate(row, each) for each in (self.x, self.y))
+            require_unit_of(row.text("crs"), row.table.unit_of("x"))
+            if parse_crs(row.text("crs")).is_projected and abs(x) <= 180 and abs(y) <= 90 and (x % 1 or y % 1):
+                raise InputError("x and y look like degrees, but the crs is projected. Give a crs such as EPSG:4326.")
+            transform(np.array([x]), np.array([y]), row.text("crs"), row.text("crs"))
+            return WellHead(x, y, row.text("crs"), datum, row.required(self.td))
+
+
+def _coordinate(row: Row, quantity: Quantity) -> float:
+    text = row.text(quantity.name)
+    if parse_crs(row.text("crs")).is_geographic:
+        degrees = parse_degrees(text)
+        if degrees is not None:
+            return degrees
+    return row.required(quantity)
+
+
+def _angle_columns(table: Table) -> tuple[Quantity, Quantity]:
+    """Angles with no unit are in degrees only if some are too large to be radians."""
+    bare = table.plain("inclination"), table.plain("azimuth")
+    wholes = (re.match(r"\d{1,3}\b", row.text(each.name)) for each in bare if each for row in table)
+    if not (all(bare) and any(whole and int(whole[0]) > 6 for whole in wholes)):
+        return table.quantity("inclination", "angle"), table.quantity("azimuth", "angle")
+    inclination, azimuth = (
+        Quantity(each.name, (*each.columns, *table.plain(f"{each.name}_deg").columns)) for each in bare
+    )
+    return inclination, azimuth
+
+
+def _spare(table: Table, stem: str) -> Quantity:
+    """A length that can stand in for another. Without a unit it is just a column of the user's own."""
+    return Quantity(stem, ()) if stem in table.headings else table.quantity(stem, "length")
+
+
+class Surveys:
+    def __init__(self, table: Table) -> None:
+        self.md = table.quantity("md", "length", required=True)
+        self.angles = _angle_columns(table)
+        self._depths = table.quantity("tvd", "length"), _spare(table, "tvdss")
+        self._place, self._offsets = (
+            (table.plain("x"), table.plain("y")),
+            (_spare(table, "east"), _spare(table, "north")),
+        )
+        if len(table) and not (all(self.angles) or (any(self._depths) and (all(self._place) or all(self._offsets)))):
+            raise InputError(
+                f"{table.name} needs inclination_deg and azimuth_deg, or tvd_m with x and y or with east_m and north_m."
+                " Add them."
+            )
+
+    def read(self, rows: Sequence[Row], head: WellHead, crs: str, shared: Sequence[Sequence[Row]] = ()) -> WellPath:
+        """`shared` are the surveys of its parent, that one's parent and so on. Each holds above the one before."""
+        x, y = (float(values[0]) for values in transform(np.array([head.x]), np.array([head.y]), head.crs, crs))
+        path = WellPath.vertical(x, y, head.td)
+        if not rows:
+            return path
+        with error_context(rows[-1]):
+            by_angles = all(self.angles) and rows[-1].optional(self.angles[0]) is not None
+            subsea = not by_angles and bool(self._depths[1]) and rows[-1].optional(self._depths[0]) is None
+            from_head = not by_angles and all(self._offsets) and rows[-1].optional(self._place[0]) is None
+        wanted = self.angles if by_angles else (self._depths[subsea], *(self._offsets if from_head else self._place))
+        chosen: dict[Row, float] = {}
+        for survey in (rows, *shared):
+            first = min(chosen.values(), default=np.inf)
+            for row in survey:
+                with error_context(row):
+                    if (depth := row.required(self.md)) < first:
+                        chosen[row] = depth
+        stations = []
+        for row in chosen:
+            with error_context(row):
+                if by_angles and row.optional(self.angles[0]) == 0:  # a vertical station often has no azimuth
+                    stations.append([row.required(self.md), 0.0, 0.0])
+                else:
+                    stations.append([row.required(each) for each in (self.md, *wanted)])
+        md, *columns = np.unique(stations, axis=0).T
+        with error_context(rows[0], whole_well=True):
+            # How far the true vertical depth would hang on where the well was kicked off.
+            if by_angles and md[0] * (1 - np.sinc(columns[0][0] / 180)) > 3:
+                raise InputError(
+                    f"the survey starts at {md[0]:,.0f} m, already inclined. Add the stations above, or one at the"
+                    " kick-off with inclination 0, or give the well's parent_well in wells.csv."
+                )
+            if by_angles:
+                return WellPath.from_angles(x, y, head.td, md, *columns)
+            tvd, east, north = columns
+            if from_head:
+                east, north = x + east, y + north
+            else:
+                require_unit_of(head.crs, rows[0].table.unit_of("x"))
+                east, north = transform(east, north, head.crs, crs)
+            if subsea:
+                tvd = head.datum.kb + tvd * (1 if tvd[-1] >= tvd[0] else -1)
+            _require_drill_floor(md, tvd, np.hypot(east - x, north - y), head.datum)
+            return WellPath.from_positions(x, y, head.td, md, np.column_stack([tvd, east, north]))
+
+
+def _require_drill_floor(md: Array, tvd: Array, reach: Array, datum: Datum) -> None:
+    """In near-vertical hole, only a subsea depth falls short of measured depth by the drill floor's height."""
+    first = min(int(md[0] == 0), len(md) - 1)
+    near_vertical = reach[first] ** 2 < md[first] * datum.kb / 4
+    if datum.kb > 5 and near_vertical and abs(md[first] - tvd[first] - datum.kb) < 1.5:
+        raise InputError("tvd_m seems to count from sea level. Call it tvdss_m, or give it from the drill floor.")
+
+
+class Tops:
+    def __init__(self, table: Table) -> None:
+        table.require("top")
+        self.name = table.name
+        self.tvdss, self._z, self._tvd = table.quantity("tvdss", "length"), _spare(table, "z"), _spare(table, "tvd")
+        self.md = table.quantity("md", "length", required=not (self.tvdss or self._z or self._tvd))
+        self.base, self.uncertainty = table.quantity("base_md", "length"), table.quantity("uncertainty", "length")
+
+    def read(self, rows: Sequence[Row], path: WellPath, datum: Datum, *, planned: bool) -> tuple[Top, ...]:
+        """Where a row has both depths, a planned well takes the subsea one, which survives a change of path."""
+        tops = []
+        for row, tvdss in zip(rows, self._subsea(rows, datum), strict=True):
+            with error_context(row):
+                tops.append(self._top(row, tvdss, path, datum, planned))
+        mudline = path.md_at(datum.mudline)
+        airborne = [(row, top) for row, top in zip(rows, tops, strict=True) if top.md < mudline - 10]
+        if len({(top.level, top.name) for _, top in airborne}) > len({top.level for _, top in airborne}):
+            with error_context(airborne[-1][0]):
+                raise InputError("several tops lie above the seabed or ground. Depths count downwards, tvdss_m too.")
+        tops = _below_parents(tops, [unit_key(row.text("parent")) for row in rows])
+        return tuple({(top.name, top.md, top.level): top for top in tops}.values())
+
+    def contradictions(self, rows: Sequence[Row], path: WellPath, datum: Datum) -> Iterator[Finding]:
+        for row, tvdss in zip(rows, self._subsea(rows, datum), strict=True):
+            md = row.optional(self.md)
+            if md is not None and tvdss is not None and _disagree(md, tvdss, path, datum, 10.0):
+                message = f"{row.text('top')}: md_m and tvdss_m disagree on this path. Correct or remove one."
+                yield Finding("suspect", row.table.name, row.number, row.text("well"), message)
+            if md is not None and _SEABED.fullmatch(row.text("top")) and abs(path.tvd_at(md) - datum.mudline) > 10:
+                message = (
+                    f"the seabed is picked at {md:,.0f} m, but kb_m and water_depth_m put it at {datum.mudline:,.0f} m."
+                    " Check them, and that the tops count from the drill floor."
+                )
+                yield Finding("suspect", row.table.name, row.number, row.text("well"), message)
+
+    def _subsea(self, rows: Sequence[Row], datum: Datum) -> list[float | None]:
+        """The sign is turned where that alone brings all of a well's tops from the air into the ground."""
+        depths, from_floor = [], False
+        for row in rows:
+            with error_context(row):
+                depth = row.optional(self.tvdss)
+                # Beside a measured depth the other two are only for the reader, and may be from an earlier survey.
+                if depth is None and row.optional(self.md) is None:
+                    z, tvd = row.optional(self._z), row.optional(self._tvd)
+                    from_floor |= z is None
+                    depth = -z if z is not None else None if tvd is None else tvd - datum.kb
+            depths.append(depth)
+        known = [each for each in depths if each is not None]
+        turned = known and not from_floor and min(known) < -datum.kb - 1 and datum.kb - max(known) > datum.mudline - 10
+        return [-each if turned and each is not None else each for each in depths]
+
+    def _top(self, row: Row, tvdss: float | None, path: WellPath, datum: Datum, planned: bool) -> Top:
+        name, md = row.text("top"), row.optional(self.md)
+        if not name:
+            raise InputError("the top has no name. Fill it in.")
+        if md is None or (planned and tvdss is not None and _disagree(md, tvdss, path, datum, 1.0)):
+            md = row.required(self.md) if tvdss is None else _md_of(tvdss, path, datum)
+        if not 0 <= md <= max(2 * path.td, path.td + 3000):
+            raise InputError(f"{name} at {md:,.0f} m is far outside the well. Check its sign and its unit.")
+        base, uncertainty = row.optional(self.base), row.optional(self.uncertainty)
+        if base is not None and base < md:
+            raise InputError(
+                f"tops out of order: {name} at {md:,.0f} m is below its base at {base:,.0f} m. Correct one."
+            )
+        if uncertainty is not None and not 0 <= uncertainty <= 1000:
+            raise InputError("uncertainty_m must be from 0 to 1,000 m. Correct it.")
+        return Top(name, md, base, level_of(row.text("level"), name), uncertainty, row.number)
+
+
+def _md_of(tvdss: float, path: WellPath, datum: Datum) -> float:
+    """A top that was picked at a round depth returns to it, and so stays on its side of that row of the profile."""
+    md = path.md_at(tvdss + datum.kb)
+    return round(md, 1) if abs(round(md, 1) - md) < 0.002 else md
+
+
+def _disagree(md: float, tvdss: float, path: WellPath, datum: Datum, tolerance: float) -> bool:
+    """A sign alone is no disagreement: many exports give subsea depth as a negative elevation."""
+    return bool(abs(abs(path.tvd_at(md) - datum.kb) - abs(tvdss)) > tolerance)
+
+
+def level_of(level: str, name: str) -> int:
+    word = re.sub(r"[^a-z0-9]", "", level.lower())
+    if re.fullmatch(r"\d0?", word):
+        return int(word[0])
+    is_group = word in ("gp", "grp") or (not word and re.search(r"\b(gp|grp|group)\b", name.lower()))
+    return LEVELS["group"] if is_group else LEVELS.get(word, LEVELS["formation"])
+
+
+def _below_parents(tops: list[Top], parents: list[str]) -> list[Top]:
+    """Make each unit finer than its parent, for tables that give parents and no levels."""
+    for _ in LEVELS:
+        levels = {top.key: top.level for top in tops}
+        tops = [
+            replace(top, level=max(top.level, levels[parent] + 1))
+            if parent and parent != top.key and parent in levels
+            else top
+            for top, parent in zip(tops, parents, strict=True)
+        ]
+    return tops

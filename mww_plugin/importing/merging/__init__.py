@@ -1,0 +1,1 @@
+"""Bringing what the readers of `importing.sources` find into a block folder."""

@@ -1,0 +1,46 @@
+"""What an import is about to do to a block. Nothing touches the folder before `write`."""
+
+from pathlib import Path
+
+from mww_plugin.formats.job_files.tops_file import BLOCK_TABLES
+from mww_plugin.formats.tables.edits import TableEdit
+from mww_plugin.formats.whole_files import write_together
+
+# A block that has no well with these facts yet must still open.
+_FIRST_COLUMNS = {
+    "wells": ("well", "x", "y", "crs", "kb_m", "water_depth_m", "ground_m", "td_md_m"),
+    "tops": ("well", "top", "md_m"),
+}
+
+
+class Changes:
+    """`files` holds new content, or the file to copy, by its path in the block."""
+
+    def __init__(self, folder: Path, scratch: Path, *, replace: bool) -> None:
+        self.folder, self.scratch, self.replace = folder, scratch, replace
+        self.files: dict[Path, bytes | Path] = {}
+        self.conflicts: list[str] = []
+        self.notes: list[str] = []
+        self.tables: dict[str, TableEdit] = {}
+        for name in BLOCK_TABLES:
+            self.tables[name] = TableEdit.of(folder, name, like=self.tables.get("wells"))
+
+    def conflict(self, message: str) -> bool:
+        """Records it, and returns whether the newcomer is to replace what is there."""
+        self.conflicts.append(message)
+        return self.replace
+
+    def contents(self) -> dict[Path, bytes]:
+        """Every table as it is to be."""
+        for name, columns in _FIRST_COLUMNS.items():
+            self.tables[name].start_with(columns)
+        return {table.path: content for table in self.tables.values() if (content := table.content())}
+
+    def changed(self) -> dict[Path, bytes | Path]:
+        originals = {table.path: table.original for table in self.tables.values()}
+        # wells.csv goes last, so that even a power cut leaves no well without its path and tops.
+        tables = {path: content for path, content in reversed(self.contents().items()) if content != originals[path]}
+        return {**self.files, **tables}
+
+    def write(self) -> None:
+        write_together(self.changed())

@@ -1,0 +1,1 @@
+"""Reading RESQML 2.0.1 packages."""

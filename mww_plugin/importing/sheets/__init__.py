@@ -1,0 +1,1 @@
+"""What the columns and the header of a table of well data mean."""

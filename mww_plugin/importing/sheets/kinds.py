@@ -1,0 +1,111 @@
+"""Telling from its columns what a sheet holds, and reading that."""
+
+from collections.abc import Collection, Iterator
+from typing import cast
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.importing.found import FoundColumn, Item, RecordTable
+from mww_plugin.importing.sheets import heads as sheet_heads
+from mww_plugin.importing.sheets import records as sheet_records
+from mww_plugin.importing.sheets import surveys as sheet_surveys
+from mww_plugin.importing.sheets import tops as sheet_tops
+from mww_plugin.importing.sheets.depths import settle_depths
+from mww_plugin.importing.sheets.sheet import Sheet
+
+_USED: dict[str, tuple[str, ...]] = {
+    "wells": (*sheet_heads.USED, "status"),
+    "surveys": sheet_surveys.USED,
+    "tops": sheet_tops.USED,
+    "grid": ("top",),
+    "logs": ("md",),
+    **{
+        str(table): (*sheet_records.DEPTHS, *values, "kind", "string", "quality")
+        for table, values in sheet_records.VALUES.items()
+    },
+}
+
+
+class UnknownTableError(InputError):
+    """The table holds nothing that a block has a place for."""
+
+
+def kinds_of(meanings: Collection[str]) -> list[str]:
+    """The block's tables that columns of these meanings fill."""
+
+    def has(*wanted: str) -> bool:
+        return any(meaning in meanings for meaning in wanted)
+
+    if has(*sheet_records.DEPTHS):
+        tables = [table for table, values in sheet_records.VALUES.items() if has(*values)]
+        if has("shoe_md") and "casing" not in tables:
+            tables.append("casing")
+        if "casing" in tables and not has("shoe_md", "casing_size"):
+            tables.remove("casing")
+        # Beside a test or a shoe, a mud weight is not the drilling record. Beside times, velocities are a checkshot.
+        dropped = {"mud": has("shoe_md") or "tests" in tables, "velocities": has("twt")}
+        if tables := [table for table in tables if not dropped.get(table)]:
+            return list(tables)
+    placed = (has("x") and has("y")) or (has("east") and has("north"))
+    if has("md") and not has("top"):
+        by_angles = has("inclination") and has("azimuth", "true_azimuth", "magnetic_azimuth")
+        if by_angles or (placed and has("tvd", "tvdss", "z") and not has("twt")):
+            return ["surveys"]
+    if has("top") and (has("md", "tvd", "tvdss") or (has("z") and has("well", "uwi"))):
+        return ["tops"]
+    located = (has("x") and has("y")) or (has("longitude") and has("latitude"))
+    if has("well", "uwi") and not has("md", "twt") and (located or has(*sheet_heads.SIZES)):
+        return ["wells"]
+    return []
+
+
+def sheet_kinds(sheet: Sheet) -> list[str]:
+    if asked := sheet.source.fact("table").lower():
+        if asked not in _USED.keys() - {"grid"}:
+            raise InputError(
+                f"there is no table {asked[:20]!r}. Choose one of {', '.join(sorted(_USED.keys() - {'grid'}))}."
+            )
+        return ["grid" if asked == "tops" and sheet_tops.grid_columns(sheet) else asked]
+    kinds = kinds_of(sheet.places)
+    if kinds == ["surveys"] and sheet.has("well") and not sheet.has("inclination") and len(sheet.rows) > 1:
+        # With a row for each well, MD and TVD are those of the well's bottom.
+        kinds = ["wells"] if len({sheet.text(row, "well") for row in sheet.rows}) == len(sheet.rows) else kinds
+    named_only = sheet.has("name") and sheet.places["name"] in (sheet.places.get("well"), sheet.places.get("top"))
+    if kinds == ["wells"] and named_only and not any(map(sheet.has, (*sheet_heads.SIZES, "uwi"))):
+        title = (sheet.title or sheet.source.path.stem).lower()
+        kinds = kinds * ("well" in title)  # any points have names
+    if kinds in ([], ["wells"]) and sheet_tops.grid_columns(sheet):
+        return [*kinds, "grid"]
+    if kinds in ([], ["tops"], ["mud"]) and sheet.has("md") and len(sheet_records.curve_columns(sheet)) > bool(kinds):
+        return ["logs"]
+    return kinds
+
+
+def read_sheet(sheet: Sheet, kinds: list[str] | None = None) -> Iterator[Item]:
+    kinds = kinds or sheet_kinds(sheet)
+    if kinds and kinds[0] not in ("wells", "surveys", "grid"):
+        yield from settle_depths(sheet)
+    if "casing" in kinds:
+        sheet_records.settle_casing(sheet)
+    used = {"well", "uwi", "use", "unit", *(meaning for kind in kinds for meaning in _USED[kind])}
+    columns: Iterator[FoundColumn] = sheet.columns(used if kinds else sheet.places)
+    yield from columns
+    if not kinds and (other := sheet_records.other_velocity(sheet)):
+        raise InputError(other)
+    if not kinds:
+        raise UnknownTableError(
+            "its headings are not those of wells, tops, surveys, tests, mud, casing, cores, velocities or logs."
+            f' Say what a column holds, as with --column "{sheet.source.path.name}:HEADING=md".'
+        )
+    for kind in kinds:
+        if kind == "wells":
+            yield from sheet_heads.read_heads(sheet)
+        elif kind == "surveys":
+            yield from sheet_surveys.read_surveys(sheet)
+        elif kind == "tops":
+            yield from sheet_tops.read_tops(sheet)
+        elif kind == "grid":
+            yield from sheet_tops.read_grid(sheet)
+        elif kind == "logs":
+            yield from sheet_records.read_curves(sheet)
+        else:
+            yield from sheet_records.read_records(sheet, cast(RecordTable, kind))

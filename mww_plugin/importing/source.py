@@ -1,0 +1,133 @@
+"""One file to import, with the facts that the user supplied for it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import to_metric
+from mww_plugin.formats.coordinates import parse_crs
+from mww_plugin.formats.tables.table import LARGEST_TABLE, decode, read_bytes
+from mww_plugin.formats.tables.workbook import MOST_ROWS, is_workbook
+
+_START_BYTES = 16_384
+_OWN_OPTIONS = ("crs", "depth-unit", "well", "top")
+_CONTENT_WORDS = re.compile(
+    r"(?i)(^|[\W_])(actual|definitive|surveys?|deviation|dev|trajectory|tops|picks|markers|mud|casing|check.?shots?|vsp"
+    r"|time.?depth|velocities|tvdss)(?![a-z])"
+)
+
+
+def well_in(title: str) -> str:
+    """The name of a file or a sheet, without the words that say what it holds."""
+    return _CONTENT_WORDS.sub("", title).strip(" _-.")
+
+
+class Recognition(IntEnum):
+    """How well a file fits a reader. The best match reads it."""
+
+    NO = 0
+    POSSIBLE = 1  # bare columns of numbers, which several formats share
+    LIKELY = 2  # its headings or its suffix fit
+    SURE = 3  # it has the format's own signature
+
+
+@dataclass(frozen=True)
+class Supplied:
+    """Named facts, and the meaning and the unit of columns or curves by heading. All keys are in lower case."""
+
+    facts: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A fact given for this file (`own`) overrules it. One given for all files (`general`) only fills its gaps.
+
+    Pass each method what the file states, or nothing. Where a needed fact is missing, the InputError names the option
+    that supplies it. `neighbours` are all the files of this import, among which a record may find its samples.
+    """
+
+    path: Path
+    own: Supplied = field(default_factory=Supplied)
+    general: Supplied = field(default_factory=Supplied)
+    neighbours: tuple[Path, ...] = ()
+
+    @cached_property
+    def start(self) -> bytes:
+        """The file's first bytes, by which it is recognised."""
+        with self.path.open("rb") as file:
+            return file.read(_START_BYTES)
+
+    @cached_property
+    def start_text(self) -> str:
+        """Their ASCII letters, which are the same in every encoding that we read."""
+        return self.start.replace(b"\0", b"").decode("ascii", "ignore")
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    def table_bytes(self) -> bytes:
+        """Refused at once if it has too many lines."""
+        content = read_bytes(self.path, LARGEST_TABLE)
+        if content.count(b"\n") > MOST_ROWS + 1000 and not is_workbook(content):
+            raise InputError(f"it is over the limit of {MOST_ROWS:,} rows. Split it.")
+        return content
+
+    def text(self) -> str:
+        return decode(self.table_bytes())
+
+    def fact(self, name: str, stated: str = "") -> str:
+        """Any named fact, such as "velocity-unit", which the user gives as --fact velocity-unit=ft/s. May be empty."""
+        return self.own.facts.get(name) or stated or self.general.facts.get(name, "")
+
+    def need(self, name: str, stated: str = "", *, problem: str, example: str) -> str:
+        """As `fact`, but it must be known. `problem` is a clause such as "it does not state its velocities' unit"."""
+        if value := self.fact(name, stated):
+            return value
+        raise InputError(f"{problem}. Give it with {self.option(name, example)}.")
+
+    def option(self, name: str, example: str) -> str:
+        """How the user supplies a fact for this file, for messages."""
+        if name in _OWN_OPTIONS:
+            return f'--{name} "{self.path.name}={example}"'
+        return f'--fact "{self.path.name}:{name}={example}"'
+
+    def crs(self, stated: str = "") -> str:
+        """For faults and surfaces, which are useless without one. A head may lack it: use `fact("crs", stated)`."""
+        crs = self.need("crs", stated, problem="it does not state its CRS", example="EPSG:23031")
+        parse_crs(crs)
+        return crs
+
+    def depth_factor(self, stated: str = "") -> float:
+        """What brings the file's depths to metres."""
+        known = stated if to_metric("length", stated) else ""
+        problem = f"its depths are in {stated[:20]!r}, which is not known" if stated else "its depths have no unit"
+        if not (unit := self.fact("depth-unit", known)):
+            raise InputError(f"{problem}. Give it with {self.option('depth-unit', 'm')}, or the same with ft.")
+        if factor := to_metric("length", unit):
+            return factor
+        raise InputError(f"{unit[:20]!r} is not a unit of depth. Give --depth-unit m or ft.")
+
+    def well(self, stated: str = "") -> str:
+        """The well of a file that holds one. Failing all else it is the file's name, as in a block's logs/."""
+        return self.fact("well", stated.strip()) or self.path.stem
+
+    def top(self, stated: str = "") -> str:
+        """The top that a surface maps. Failing all else it is the file's name, as in a block's surfaces/."""
+        return self.fact("top", stated.strip()) or self.path.stem
+
+    def column(self, heading: str) -> str:
+        """What the user says this column or curve is (--column DTX=DTC), or nothing. "ignore" leaves it out."""
+        key = heading.strip().lower()
+        return self.own.columns.get(key) or self.general.columns.get(key, "")
+
+    def unit(self, heading: str, stated: str = "") -> str:
+        """The unit of a column or a curve. The user's (--unit DT=us/m) names it, and so overrules the file's."""
+        key = heading.strip().lower()
+        return self.own.units.get(key) or self.general.units.get(key) or stated

@@ -1,0 +1,58 @@
+"""The readers of `mww import`. To add a format, add a module to this folder, and its test. There is no list to edit.
+
+A reader is a module with these three names. Other modules here are their helpers.
+
+    FORMAT = "Petrel well tops"                         what the report calls such a file
+    def recognise(source: Source) -> Match              quickly, from source.suffix, source.start or source.start_text
+    def read(source: Source) -> Iterator[Item]          the items of found.py
+
+Every module here is imported at each import, so it loads its format's library inside `read`.
+
+An InputError from `read` refuses the whole file, and what it has yielded is discarded. The import puts the file's name
+before the message, so write "it has no ..." or "line 12: ...", then the remedy. For a bad part yield `Skipped`.
+`--fact FILE:format=MODULE` chooses a reader whatever `recognise` says.
+"""
+
+import pkgutil
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol, cast
+
+from mww_plugin.common.errors import InputError
+
+if TYPE_CHECKING:
+    from mww_plugin.importing.found import Item
+    from mww_plugin.importing.source import Recognition, Source
+
+
+class Reader(Protocol):
+    FORMAT: str
+
+    def recognise(self, source: "Source") -> "Recognition": ...
+
+    def read(self, source: "Source") -> Iterator["Item"]: ...
+
+
+@cache
+def readers() -> dict[str, Reader]:
+    """By the name of their module."""
+    modules = {each.name: import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__)}
+    return {name: cast(Reader, module) for name, module in modules.items() if hasattr(module, "recognise")}
+
+
+def choose_reader(source: "Source") -> tuple[Reader | None, int]:
+    """The reader that fits best, if any does, and its `Recognition`."""
+    from mww_plugin.importing.source import Recognition
+
+    if name := source.fact("format"):
+        if name not in readers():
+            raise InputError(f"there is no format {name[:40]!r}. Choose one of {', '.join(readers())}.")
+        return readers()[name], Recognition.SURE
+    matches = {name: reader.recognise(source) for name, reader in readers().items()}
+    best = max(matches.values(), default=Recognition.NO)
+    names = [name for name, match in matches.items() if match == best]
+    if best and len(names) > 1:
+        choices = " or ".join(f"{name} ({readers()[name].FORMAT})" for name in names)
+        raise InputError(f"it could be {choices}. Say which with {source.option('format', names[0])}.")
+    return (readers()[names[0]] if best else None), best

@@ -1,0 +1,1 @@
+"""Pictures of the LSTM and the CNN."""

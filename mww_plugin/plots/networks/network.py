@@ -1,0 +1,40 @@
+"""The LSTM's three pressures down a well, over the physics' own."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.plots import style
+from mww_plugin.plots.networks.lstm import PRESSURES
+from mww_plugin.plots.style import View, numbers
+
+_FLAG = style.CLASSES["critical"]
+
+
+def draw_network(figure: Figure, view: View, units: UnitSystem) -> None:
+    profile = view["profile"]
+    style.heading(figure, f"The LSTM and the physics in {view['well']}", view["network"])
+    depth = units.depth.convert(numbers(profile, "md_m"))
+    formation, flags, *tracks = style.depth_tracks(
+        figure, depth, (1.25, 0.5, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06, wspace=0.12
+    )
+    style.formation_track(formation, depth, profile["formation"])
+    outside = np.where(numbers(profile, "lstm_out_of_range") > 0, "outside", "")
+    style.strip(flags, depth, outside, {"outside": _FLAG}, "Out of\nrange")
+    deep = numbers(profile, "md_m") >= min(view["top_hole_md_m"], numbers(profile, "md_m")[-1])
+    for number, (name, (title, colour)) in enumerate(PRESSURES.items()):
+        track = tracks[number]
+        low, high, physics, network = (
+            units.weight.convert(numbers(profile, f"{name}{case}_sg")) for case in ("_low", "_high", "_physics", "")
+        )
+        track.fill_betweenx(depth, low, high, color=colour, alpha=0.15, lw=0, label="low to high")
+        track.plot(network, depth, color=colour, lw=1.6, label="with the LSTM")
+        track.plot(physics, depth, color="black", lw=0.45, label="physics")
+        shown = np.concatenate([low[deep], high[deep]])
+        limits = np.nanpercentile(shown, (0.5, 99.5)) + np.array([-1, 1]) * units.weight.convert(0.05)
+        style.rule(track, f"{title} ({units.weight.label})", tuple(limits) if np.isfinite(limits).all() else None, 5)
+    flag = Patch(color=_FLAG, label="an input is outside its training range")
+    figure.legend(handles=[*tracks[0].get_legend_handles_labels()[0], flag], loc="lower center", ncol=4)

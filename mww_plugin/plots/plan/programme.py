@@ -1,0 +1,147 @@
+"""The window with the casing and the mud drawn on it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.plots import style
+from mww_plugin.plots.plan.pages import Area, whole
+from mww_plugin.plots.style import View, numbers, tone
+
+HAZARD_TITLES = ["Hazard", "Offset", "Depth in the target", "Formation", "How much"]
+_FAILS = style.CLASSES["unstable"]
+_AMBER = "#b26a00"  # dark enough for white letters
+_KEY: dict[str, Any] = {
+    "fontsize": 7,
+    "labelspacing": 0.25,
+    "columnspacing": 1.0,
+    "handlelength": 1.8,
+    "borderaxespad": 0,
+    "borderpad": 0,
+}
+
+
+def draw_plan(figure: Figure, view: View, units: UnitSystem) -> None:
+    style.heading(figure, f"Well plan: {view['well']}", view["verdict"])
+    draw_programme(figure, view, units, whole(figure, 0.85))
+
+
+def draw_programme(
+    figure: Figure, view: View, units: UnitSystem, area: Area, span: tuple[float, float] | None = None
+) -> Axes:
+    """Between two measured depths, if given. Returns the window's track."""
+    profile, width = view["profile"], area.right - area.left
+    md = numbers(profile, "md_m")
+    first = int(np.clip(np.searchsorted(md, span[0]), 0, len(md) - 2)) if span else 0
+    rows = slice(first, max(int(np.searchsorted(md, span[1], side="right")), first + 2) if span else len(md))
+    depth, columns = units.depth.convert(md[rows]), int(np.clip(width / 1.55, 2, 6))
+    inner = area.inset(0.62, 0.42, 0.08, 0.1 + 0.135 * np.ceil(12 / columns))
+    formation, lithology, casing, window = style.depth_tracks(
+        figure, depth, (0.95, 0.1, 0.75, max(width - 2.5, 1.0)), units, **inner.margins(figure)
+    )
+    formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
+    style.formation_track(formation, depth, profile["formation"][rows])
+    style.strip(lithology, depth, profile["lithology"][rows], style.LITHOLOGIES, "")
+    _casing(casing, view["sections"], units)
+    _window(window, view, rows, depth, units)
+    _mud(window, view, units)
+    anchor = Area(area.left + 0.1, inner.bottom + 0.07, area.right, area.bottom).rectangle(figure)
+    handles, labels = window.get_legend_handles_labels()
+    figure.legend(handles, labels, loc="upper center", bbox_to_anchor=anchor, ncol=columns, **_KEY)
+    return window
+
+
+def verdict_colour(view: View) -> str:
+    """Green only if some mud holds in the high case too."""
+    return style.FRACTURE if not view["ok"] else _AMBER if view["needs_contingency"] else style.GAMMA
+
+
+def _casing(track: Axes, sections: list[View], units: UnitSystem) -> None:
+    """One wall of each string, hung from the top, with the open hole last."""
+    convert, (base, top) = units.depth.convert, track.get_ylim()
+    track.set(xlim=(0, 1), xticks=[])
+    track.set_xlabel("Casing (in)", size=8.5)
+    gap, shoe_height = 0.42 / len(sections), 0.07 * (base - top) * track.figure.dpi / track.bbox.height
+    labelled = -np.inf
+    for number, section in enumerate(sections):
+        across, shoe = 0.93 - gap * (len(sections) - 1 - number) - 0.02, convert(section["shoe_md_m"])
+        colour = tone(style.MUTED if section["cased"] else style.INK)
+        if number == len(sections) - 1 and not section["casing"]:
+            track.plot([across] * 2, [convert(section["top_md_m"]), shoe], color=colour, lw=0.9, ls=":")
+            continue
+        track.plot([across] * 2, [top, shoe], color=colour, lw=1.1, solid_capstyle="butt")
+        corners = [(across, shoe), (across - 0.08, shoe), (across, shoe - shoe_height)]
+        track.add_collection(PolyCollection([corners], facecolors=colour, linewidths=0), autolim=False)
+        labelled = max(shoe, labelled + 1.6 * shoe_height, top + 1.6 * shoe_height)
+        if top <= shoe <= base:
+            track.text(across - 0.1, labelled, section["casing"], ha="right", va="bottom", size=7, clip_on=True)
+
+
+def _window(track: Axes, view: View, rows: slice, depth: Any, units: UnitSystem) -> None:
+    def curve(name: str) -> Any:
+        return units.weight.convert(numbers(view if name in view else view["profile"], name)[rows])
+
+    lower, upper = curve("lower_sg"), curve("upper_sg")
+    track.fill_betweenx(depth, lower, upper, where=lower <= upper, color=tone(style.WINDOW), lw=0, label="window")
+    if (lower > upper).any():
+        track.fill_betweenx(depth, lower, upper, where=lower > upper, color=_FAILS, alpha=0.45, lw=0, label="no window")
+    if np.isnan(lower).any():
+        grey: Any = {"color": style.CLASSES["unknown"], "lw": 0.5, "label": "unknown"}
+        track.fill_betweenx(depth, 0, 1, where=np.isnan(lower), transform=track.get_yaxis_transform(), **grey)
+    for name, colour, width, dashes, label in (
+        ("collapse_sg", style.COLLAPSE, 0.5, "-", "collapse"),
+        ("pore_sg", style.PORE, 1.3, "-", "pore pressure"),
+        ("pore_high_sg", style.PORE, 0.7, "--", "its high case (P90)"),
+        ("upper_sg", style.SHMIN, 0.7, "-", "upper bound"),
+        ("strength_sg", style.FRACTURE, 0.6, "-", "shoe strength (P10)"),
+        ("offset_mud_sg", style.MUTED, 0.9, ":", "offsets' mud"),
+    ):
+        track.plot(curve(name), depth, color=tone(colour), lw=width, ls=dashes, label=label)
+    events = view["events"]
+    weights, depths = units.weight.convert(numbers(events, "weight_sg")), units.depth.convert(numbers(events, "md_m"))
+    style.draw_records(track, events["kind"], weights, depths)
+    shown, (least, most) = (
+        np.concatenate([curve("pore_sg"), upper, lower, curve("mud_sg")]),
+        units.weight.convert(np.array([0.85, 3.0])),
+    )
+    limits = max(np.nanmin(shown) - least / 10, least), min(max(np.nanmax(shown), 1.5 * least) + least / 10, most)
+    style.rule(track, f"Equivalent mud weight ({units.weight.label})", limits, ticks=7)
+
+
+def _mud(track: Axes, view: View, units: UnitSystem) -> None:
+    md, convert = numbers(view["profile"], "md_m"), units.depth.convert
+    depth, mud, across = convert(md), units.weight.convert(numbers(view, "mud_sg")), track.get_yaxis_transform()
+    (base, top), failing = track.get_ylim(), np.zeros(len(md), bool)
+    track.plot(mud, depth, color=tone(style.INK), lw=1.9, label="planned mud", zorder=5, solid_joinstyle="miter")
+    for section in view["sections"]:
+        for start, end in section["failing"]:
+            failing |= (md >= start - 0.5) & (md <= end + 1.5)
+        upper, lower = max(convert(section["top_md_m"]), top), min(convert(section["shoe_md_m"]), base)
+        if (lower - upper) / (base - top) * track.bbox.height / track.figure.dpi > 0.11:
+            level, label = (upper + lower) / 2, section["mud"] + "*" * section["riserless"]
+            place: Any = {"textcoords": "offset points", "va": "center", "size": 7.5, "weight": "bold", "zorder": 7}
+            track.annotate(label, (np.interp(level, depth, mud), level), (4, 0), bbox=style.label_box(), **place)
+    if failing.any():
+        track.plot(
+            np.where(failing, mud, np.nan),
+            depth,
+            color=_FAILS,
+            lw=3.6,
+            label="mud fails here",
+            zorder=6,
+            solid_capstyle="round",
+        )
+    shoes = [[(0, convert(each["shoe_md_m"])), (1, convert(each["shoe_md_m"]))] for each in view["sections"][:-1]]
+    track.add_collection(LineCollection(shoes, colors=tone(style.INK), linewidths=0.5, transform=across), autolim=False)
+    marks = [(each["contingency_md_m"], style.INK, "contingency shoe") for each in view["sections"]]
+    named = set()
+    for level, colour, label in (*marks, (view["bit_md_m"], style.GIVEN_MUD, "bit")):
+        if level is not None and top <= convert(level) <= base:
+            track.axhline(convert(level), color=tone(colour), lw=1, ls="--", label="" if label in named else label)
+            named.add(label)

@@ -1,0 +1,63 @@
+"""The chance of a kick, of collapse and of losses, against depth and mud weight."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import BoundaryNorm, ListedColormap
+from matplotlib.figure import Figure
+
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.plots import style
+from mww_plugin.plots.plan.pages import Area, whole
+from mww_plugin.plots.style import View, numbers, tone
+
+_LEVELS = (0, 0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 1)
+_COLOURS = ("#dff2e0", "#fdf3b4", "#fed976", "#fdae4f", "#f67b3a", "#df4228", "#ab1526")  # ever darker, so they print
+_TITLES = {"kick": "Kick", "collapse": "Collapse", "losses": "Losses", "worst": "The likeliest of them"}
+
+
+def draw_risk(figure: Figure, view: View, units: UnitSystem) -> None:
+    style.heading(figure, f"Risk: {view['well']}", *view["basis"])
+    draw_risk_maps(figure, view, units, whole(figure, 1.9))
+
+
+def chance_maps(view: View) -> dict[str, Any]:
+    maps = {name: numbers(view["chances"], name).reshape(-1, len(view["weights_sg"])) for name in view["chances"]}
+    return {**maps, "worst": np.max(list(maps.values()), axis=0)}
+
+
+def draw_risk_maps(
+    figure: Figure, view: View, units: UnitSystem, area: Area, span: tuple[float, float] | None = None
+) -> Axes:
+    """All four where they fit, and else only the likeliest, whose track is returned."""
+    md, weights, maps = numbers(view, "md_m"), units.weight.convert(numbers(view, "weights_sg")), chance_maps(view)
+    depth, half = units.depth.convert(md), (weights[1] - weights[0]) / 2
+    rows = (md >= span[0] - 1) & (md <= span[1] + 1) if span else np.ones(len(md), bool)
+    names, inner = list(_TITLES) if area.right - area.left > 9 else ["worst"], area.inset(0.65, 0.45, 0.75, 0.1)
+    widths = (0.9, *[(inner.right - inner.left - 0.9) / len(names)] * len(names))
+    formation, *tracks = style.depth_tracks(figure, depth[rows], widths, units, **inner.margins(figure))
+    formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
+    style.formation_track(formation, depth[rows], np.asarray(view["formation"], object)[rows])
+    colours = ListedColormap(_COLOURS).with_extremes(bad=style.CLASSES["unknown"])
+    base = units.depth.convert(md[0] + view["band_m"] * len(maps["worst"]))
+    look: Any = {
+        "aspect": "auto",
+        "interpolation": "none",
+        "extent": (weights[0] - half, weights[-1] + half, base, depth[0]),
+    }
+    for track, name in zip(tracks, names):
+        limits = track.get_ylim()
+        image = track.imshow(maps[name], cmap=colours, norm=BoundaryNorm(_LEVELS, len(_COLOURS), clip=True), **look)
+        track.plot(units.weight.convert(numbers(view, "mud_sg")), depth, color=style.INK, lw=1.5)
+        track.set(ylim=limits, xlim=look["extent"][:2])
+        title = _TITLES[name] if len(names) > 1 else "Kick, collapse or losses, whichever is likeliest"
+        track.set_xlabel(f"{title} ({units.weight.label})", size=8.5)
+        track.locator_params(axis="x", nbins=6)
+    scale = Area(inner.right + 0.1, inner.top, inner.right + 0.22, inner.bottom).rectangle(figure)
+    bar = figure.colorbar(image, cax=figure.add_axes(scale), ticks=_LEVELS)
+    bar.ax.set_yticklabels([f"{level:.0%}" for level in _LEVELS])
+    bar.ax.set_title("Chance", size=8, loc="left", color=tone(style.INK))
+    return tracks[-1]

@@ -1,0 +1,1 @@
+"""From a calibrated block to a target's profile: its offsets, the pre-drill model, and the window at each metre."""

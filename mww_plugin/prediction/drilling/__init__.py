@@ -1,0 +1,1 @@
+"""Updating the pre-drill model with the hole so far."""

@@ -1,0 +1,231 @@
+"""From an earth model to the profile: stresses, the wall, the window and the verdict at each metre."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.geomodel import Geomodel
+from mww_plugin.calibration.pore.post_drill import Basis
+from mww_plugin.calibration.ranges import shmin_range, stress_half_width, wall_ranges
+from mww_plugin.physics import stress
+from mww_plugin.physics.arrays import Array, first_known
+from mww_plugin.physics.lithology import Lithology
+from mww_plugin.physics.window import Bound, bound, classify, exceeds, plan_mud_weight
+from mww_plugin.prediction.earth_model import EarthModel
+
+_PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
+
+
+def build_profile(
+    earth: EarthModel, fitted: Calibration, mud: Array | None = None, *, wall: Mapping[str, Array] | None = None
+) -> pd.DataFrame:
+    """`mud` is the weight to judge at each row; without it, the recommended weight is judged.
+
+    `wall` holds collapse and breakdown columns that a network has corrected, to stand in for the solved ones.
+    """
+    model, undepleted_shmin = geomodel_of(earth, fitted)
+    columns = _rock_columns(earth, model) | _pressure_columns(earth, fitted, model, undepleted_shmin)
+    collapse_shift = np.zeros(len(earth.pore))
+    if wall:
+        collapse_shift = wall["collapse_sg"] - columns["collapse_sg"]
+        columns |= {**wall, "collapse_intact_sg": columns["collapse_intact_sg"] + collapse_shift}
+    columns |= _window_columns(earth, model, columns, mud, collapse_shift)
+    unknown = np.isnan(earth.pore)
+    for name, values in columns.items():
+        if name not in (*_PLACE_COLUMNS, "hydrostatic_sg", "stability", "stability_reason"):
+            columns[name] = np.where(unknown, "" if values.dtype == object else np.nan, values)
+    return pd.DataFrame(columns)
+
+
+def vertical_window_at(earth: EarthModel, fitted: Calibration, row: int) -> dict[str, Any]:
+    """The profile's pore pressure and bounds at one row of a vertical well, whose wall is solved only there."""
+    model, undepleted_shmin = geomodel_of(earth, fitted, unknown_azimuth=0.0)
+    wall = replace(model, chosen=np.array([row]))
+    pressures = {
+        "pore_sg": earth.pore,
+        "pore_low_sg": np.maximum(earth.pore_range.low, 0.0),
+        "pore_high_sg": earth.pore_range.high,
+        "overburden_sg": earth.rock.overburden,
+        "shmin_sg": model.shmin,
+        "fracture_sg": _fracture(earth, model, undepleted_shmin),
+        "collapse_sg": wall.collapse(),
+        "breakdown_sg": wall.breakdown(),
+    }
+    known = {name: earth.rock.rows.sg(pressure) for name, pressure in pressures.items()}
+    lower, upper = _lower_bound(known), bound(_upper_limits(earth, known), upper=True)
+    return {name: values[row] for name, values in (known | _bound_columns(lower, upper)).items()}
+
+
+def geomodel_of(earth: EarthModel, fitted: Calibration, unknown_azimuth: float | None = None) -> tuple[Geomodel, Array]:
+    model = fitted.geomodel(earth.rock, earth.original_pore, earth.shmin_ratio)
+    depletion = np.nan_to_num(np.maximum(earth.original_pore - earth.depleted, 0.0))
+    drop = stress.depletion_stress_drop(depletion, model.properties.poisson, biot=model.properties.biot)
+    drop = np.minimum(drop, np.maximum(model.shmin - earth.pore, 0.0))
+    depleted = replace(model, pore=earth.pore, shmin=model.shmin - drop, shmax=model.shmax - drop)
+    return depleted.oriented(unknown_azimuth), model.shmin
+
+
+def _labels(kind: type[Lithology] | type[Basis], codes: Array) -> Array:
+    return np.array([each.name.lower() if each else "" for each in kind], object)[codes]
+
+
+def _rock_columns(earth: EarthModel, model: Geomodel) -> dict[str, Array]:
+    rock, rows, properties = earth.rock, earth.rock.rows, model.properties
+    place = (
+        rows.md,
+        rows.tvd,
+        rows.tvdss,
+        rows.x,
+        rows.y,
+        rows.inclination,
+        rows.azimuth,
+        rows.formation,
+        earth.offset_count,
+    )
+    return {
+        **dict(zip(_PLACE_COLUMNS, place, strict=True)),
+        "lithology": _labels(Lithology, rock.lithology),
+        "match": earth.match,
+        "sonic_us_ft": properties.sonic,
+        "sonic_basis": np.where(np.isfinite(rock["sonic"]), "logs", "trend").astype(object),
+        "shear_basis": np.where(properties.shear_is_logged, "logs", "estimated").astype(object),
+        "density_g_cm3": rock.density,
+        "gamma_api": rock["gamma"],
+        "resistivity_ohmm": rock["resistivity"],
+        "shallow_resistivity_ohmm": rock["shallow_resistivity"],
+        "vshale": rock.clay,
+        "ucs_mpa": properties.ucs,
+        "tensile_mpa": properties.tensile,
+        "friction_deg": properties.friction,
+        "youngs_mpa": properties.youngs,
+        "poisson": properties.poisson,
+    }
+
+
+def _fracture(earth: EarthModel, model: Geomodel, undepleted_shmin: Array) -> Array:
+    leak_off = stress.matthews_kelly_stress(earth.rock.overburden, earth.original_pore, earth.leak_off_ratio)
+    return np.maximum(leak_off - (undepleted_shmin - model.shmin), model.shmin)
+
+
+def _pressure_columns(
+    earth: EarthModel, fitted: Calibration, model: Geomodel, undepleted_shmin: Array
+) -> dict[str, Array]:
+    rock, rows, pore = earth.rock, earth.rock.rows, earth.pore
+    fracture = _fracture(earth, model, undepleted_shmin)
+    half = stress_half_width(rock, fitted.stress, earth.uncertainty)
+    shmin = shmin_range(model, half, earth.uncertainty)
+    fracture_range = (np.minimum(np.maximum(fracture - half, earth.pore_range.low), fracture), fracture + half)
+    collapse, breakdown = model.collapse(), model.breakdown()
+    cored = fitted.cores.has_strength
+    collapse_spread, breakdown_spread = wall_ranges(model, earth.pore_range, shmin, earth.uncertainty, cored=cored)
+
+    def cases(name: str, middle: Array, low: Array, high: Array) -> dict[str, Array]:
+        return {
+            f"{name}_sg": rows.sg(middle),
+            f"{name}_low_sg": rows.sg(np.maximum(low, 0.0)),
+            f"{name}_high_sg": rows.sg(high),
+        }
+
+    return {
+        "overburden_sg": rows.sg(rock.overburden),
+        "hydrostatic_sg": rows.sg(rows.hydrostatic),
+        "pore_mpa": pore,
+        **cases("pore", pore, *earth.pore_range),
+        "pore_worst_sg": rows.sg(np.minimum(np.fmax(earth.worst, earth.pore_range.high), rock.overburden)),
+        "pore_worst_well": earth.worst_well,
+        "pore_logs_sg": rows.sg(earth.from_logs),
+        "pore_basis": _labels(Basis, earth.basis),
+        "offset_mud_sg": earth.mud,
+        **cases("collapse", collapse, *(collapse + each for each in collapse_spread)),
+        "collapse_intact_sg": rows.sg(replace(model, strength_factor=1.0).collapse(tolerate_breakout=False)),
+        **cases("shmin", model.shmin, *shmin),
+        "shmax_sg": rows.sg(model.shmax),
+        **cases("breakdown", breakdown, *(breakdown + each for each in breakdown_spread)),
+        **cases("fracture", fracture, *fracture_range),
+    }
+
+
+def _lower_bound(known: dict[str, Array]) -> Bound:
+    return bound({"pore pressure": known["pore_sg"], "collapse": known["collapse_sg"]}, upper=False)
+
+
+def _upper_limits(earth: EarthModel, known: dict[str, Array]) -> dict[str, Array]:
+    rock, rows = earth.rock, earth.rock.rows
+    pore, waived = known["pore_sg"], rows.setting("waive_breakdown")
+    by_leak_off = (rows.setting("upper_limit") == "leak_off") & rock.is_any(Lithology.SHALE)
+    losses = pore + earth.loss_ratio * np.maximum(known["overburden_sg"] - pore, 1e-9)
+    return {
+        "minimum stress": np.where(by_leak_off, np.inf, known["shmin_sg"]),
+        "leak-off": np.where(by_leak_off, known["fracture_sg"], np.inf),
+        "overburden": known["overburden_sg"],
+        "breakdown": np.where(waived, np.inf, known["breakdown_sg"]),
+        "recorded losses": losses,
+    }
+
+
+def _bound_columns(lower: Bound, upper: Bound) -> dict[str, Array]:
+    return {
+        "lower_sg": lower.value,
+        "lower_limit": lower.governed_by,
+        "upper_sg": upper.value,
+        "upper_limit": upper.governed_by,
+    }
+
+
+def _window_columns(
+    earth: EarthModel, model: Geomodel, known: dict[str, Array], mud: Array | None, collapse_shift: Array
+) -> dict[str, Array]:
+    rows, pore = earth.rock.rows, known["pore_sg"]
+    lower, upper_limits = _lower_bound(known), _upper_limits(earth, known)
+    cased = bound(upper_limits, upper=True).value
+    upper_limits["the last shoe's leak-off"] = np.broadcast_to(earth.shoe_cap, pore.shape)
+    upper, margin = bound(upper_limits, upper=True), rows.setting("upper_margin_sg")
+    lowest, highest = lower.value + rows.setting("lower_margin_sg"), upper.value - margin
+    # Rock that the last shoe cannot hold the mud for is drilled from a new one.
+    ceiling = np.where(exceeds(lowest, highest), cased - margin, highest)
+    planned, reason = plan_mud_weight(lowest, ceiling, practice=earth.mud, pore_high=known["pore_high_sg"])
+    judged = planned if mud is None else first_known(mud, planned)
+    # Shifted, so that the factor passes 1 where the corrected collapse pressure says that it does.
+    safety_factor = model.wall.safety_factor(rows.mpa(judged - collapse_shift))
+    stability, stability_reason = classify(
+        unknown={
+            "no record reaches this depth": np.isnan(earth.pore),
+            "an input is missing": np.isnan(lower.value + upper.value),
+            "invalid model: pore pressure exceeds the minimum stress": exceeds(pore, known["shmin_sg"]),
+        },
+        unstable={
+            "no window": exceeds(lower.value, upper.value),
+            "mud below pore pressure": exceeds(pore, judged),
+            "mud below collapse pressure": exceeds(lower.value, judged),
+            **{
+                f"mud above {name}": exceeds(judged, limit) & (upper.governed_by == name)
+                for name, limit in upper_limits.items()
+            },
+        },
+        critical={
+            "inside the lower margin": exceeds(lowest, judged),
+            "inside the upper margin": exceeds(judged, highest),
+            "below the high pore pressure case": exceeds(known["pore_high_sg"], judged),
+            "below the collapse pressure of intact rock": exceeds(known["collapse_intact_sg"], judged),
+            "a breakout is tolerated": safety_factor < 1 - 1e-6,
+            "above the upper shear limit": model.wall.fails_in_shear(rows.mpa(judged)),
+            "above the waived breakdown pressure": exceeds(judged, known["breakdown_sg"]),
+            "no offset drilled this unit": np.isin(earth.match, ("depth", "unseen unit"))
+            & (earth.match != "depth").any(),
+            "no log, test or mud record supports this pore pressure": earth.unsupported,
+        },
+    )
+    return {
+        **_bound_columns(lower, upper),
+        **({"upper_cased_sg": cased} if np.ndim(earth.shoe_cap) else {}),
+        "mud_weight_sg": planned,
+        "mud_weight_reason": reason,
+        **({} if mud is None else {"judged_mud_sg": mud}),
+        "safety_factor": np.minimum(safety_factor, 99.0),
+        "stability": stability,
+        "stability_reason": stability_reason,
+    }

@@ -1,0 +1,1 @@
+"""Correcting the pre-drill model with the target's seismic velocities."""

@@ -1,0 +1,1 @@
+"""The block on the map, and the tools that pick from it."""

@@ -1,0 +1,1 @@
+"""The tabs of the views dock, and their parts."""

@@ -1,0 +1,171 @@
+"""The well plan: its programme and verdict, the risk, the wall at one depth, and the offsets' hazards."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Callable
+
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtWidgets import (
+    QFileDialog,
+    QPlainTextEdit,
+    QSpinBox,
+    QSplitter,
+    QStackedWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from mww_plugin.plots.plan.direction import direction_note
+from mww_plugin.plots.plan.programme import HAZARD_TITLES, verdict_colour
+from mww_plugin.plots.plan.tornado import tornado_note
+from mww_plugin.qgis_plugin.workbench import widgets
+from mww_plugin.qgis_plugin.workbench.picks import Data
+from mww_plugin.qgis_plugin.workbench.session import Session
+from mww_plugin.qgis_plugin.workbench.tabs import casing_edits
+from mww_plugin.qgis_plugin.workbench.tabs.plan_canvas import PlanCanvas
+from mww_plugin.qgis_plugin.workbench.tabs.section_table import SectionTable
+
+_PICTURES = {"plan": "Programme", "risk": "Risk", "direction": "Direction", "tornado": "Tornado", "hazards": "Hazards"}
+_HINT = "Drag a shoe or a mud weight, or type one. Click a depth for Direction and Tornado."
+_HAZARDS = (
+    "What the chosen offsets' tables and calipers record, at the target's matched depth. An empty list is no proof."
+)
+
+
+class PlanTab(QWidget):
+    def __init__(self, session: Session, save_plan: Callable[[], None]) -> None:
+        super().__init__()
+        self._session, self._well, self._drawn = session, "", ""
+        self.canvas, self.table, self.hazards = PlanCanvas(session), SectionTable(session), widgets.table(HAZARD_TITLES)
+        self.picture = widgets.choice(self._turn_to, [(title, name) for name, title in _PICTURES.items()])
+        self.depth_box = QSpinBox()
+        self.depth_box.setToolTip("The measured depth of the direction plots and the tornado, here and in the report")
+        self.depth_box.setSpecialValueText("Narrowest")
+        self.depth_box.setKeyboardTracking(False)
+        self.add = widgets.button("Add shoe", "Split the selected section with a new shoe", self._split)
+        self.remove = widgets.button("Remove", "Drill on past the selected section's shoe", self._remove)
+        self.load = widgets.button("Load…", "Judge a file like casing.csv or sections.csv", self._ask_for_file)
+        self.redesign = widgets.button("Reset", "Let the engine choose the shoes and mud", self._redesign)
+        self.save = widgets.button("Save plan", "Write a new result folder, with report.pdf and plan.xlsx", save_plan)
+        self.verdict, self.note = widgets.label(lines=1), QPlainTextEdit()
+        self.note.setReadOnly(True)
+        self.note.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 10)
+        self._pages, self._split_view = QStackedWidget(), QSplitter(Qt.Orientation.Vertical)
+        for page in (self.canvas, self.hazards):
+            self._pages.addWidget(page)
+        for part in (self._pages, self.table):
+            self._split_view.addWidget(part)
+        self._split_view.setStretchFactor(0, 1)
+        self._split_view.setSizes([400, 8 * (self.fontMetrics().height() + 2) + 8])
+        edits = (self.add, self.remove, self.load, self.redesign)
+        for button in (*edits, self.save):
+            button.setMinimumWidth(30)  # so that this tab does not keep the whole dock wide
+        controls = widgets.row(self.picture, self.depth_box, None, *edits, self.save)
+        widgets.column(self, controls, self.verdict, self._split_view, self.note, grow=self._split_view)
+        self.depth_box.valueChanged.connect(lambda value: self._look_at(value * session.units.depth.in_metric))
+        self.canvas.depth_chosen.connect(self._look_at)
+        self.canvas.read.connect(self._show_note)
+        self.table.itemSelectionChanged.connect(self._show_controls)
+        session.programme.answered.connect(self._show_answer)
+        session.changed.connect(self._show_controls)
+        session.requests.changed.connect(self._show_controls)
+        self._show_answer()
+
+    def load_casing(self, file: str) -> None:
+        session, picks = self._session, self._session.picks
+
+        def loaded(answer: Data) -> None:
+            if (session.picks.block, session.picks.target) == (picks.block, picks.target):
+                session.set_casing(answer["casing"])
+
+        arguments = {**picks.block_arguments(), "well": picks.target, "file": file}
+        session.requests.start("Reading the casing", "casing_file", arguments, loaded, session.failed.emit)
+
+    @property
+    def _plan(self) -> Data:
+        return (self._session.programme.answer or {}).get("plan", {})
+
+    def _ask_for_file(self) -> None:
+        start = str(Path(self._session.picks.block))
+        file, _ = QFileDialog.getOpenFileName(self, "Casing to judge", start, "Tables (*.csv *.xlsx *.txt);;All (*)")
+        if file:
+            self.load_casing(file)
+
+    def _turn_to(self, picture: str) -> None:
+        self._session.look_at_plan(picture, self._session.plan_depth)
+        self.canvas.hover(None)
+        self._show_answer()
+
+    def _look_at(self, md: float) -> None:
+        """Zero is the narrowest window."""
+        depths = self._plan["profile"]["md_m"] if self._plan else (md, md)
+        self._session.look_at_plan(self._session.plan_picture, max(md, depths[0]) if md else None)
+        self._show_controls()
+
+    def _split(self) -> None:
+        self._session.set_casing(casing_edits.split(self._plan, self._session.picks, self.table.currentRow()))
+
+    def _remove(self) -> None:
+        self._session.set_casing(casing_edits.without_shoe(self._plan, self._session.picks, self.table.currentRow()))
+
+    def _redesign(self) -> None:
+        self._session.set_casing(None)
+
+    def _show_answer(self) -> None:
+        plan, picture = self._plan, self._session.plan_picture
+        if plan.get("well", "") != self._well:
+            self.canvas.span = None
+        self._pages.setCurrentWidget(self.hazards if picture == "hazards" else self.canvas)
+        self.table.setVisible(picture == "plan")
+        self.hazards.clear()
+        if picture == "hazards" and self.canvas.view:
+            self.hazards.addTopLevelItems([QTreeWidgetItem(cells) for cells in self.canvas.view["rows"]])
+            for column in range(len(HAZARD_TITLES)):
+                self.hazards.resizeColumnToContents(column)
+        self._show_controls()
+        self._show_note("")
+        # The verdict is painted first, since the picture takes longer than the engine did.
+        edited = (self._well, self._drawn) == (plan.get("well"), picture) and picture == "plan"
+        self._well, self._drawn = plan.get("well", ""), picture if self.canvas.view else ""
+        if edited:
+            self.canvas.redraw_soon()
+        else:
+            self.canvas.redraw()
+
+    def _show_controls(self) -> None:
+        session, plan, row, unit = self._session, self._plan, self.table.currentRow(), self._session.units.depth
+        current, busy = session.programme.current, session.requests.busy
+        editing = current and session.plan_picture == "plan"
+        self.add.setEnabled(editing and casing_edits.can_split(plan, row))
+        self.remove.setEnabled(editing and row > 0 and casing_edits.can_move(plan, row))
+        self.load.setEnabled(bool(session.picks.target))
+        self.redesign.setEnabled(session.picks.casing is not None)
+        self.save.setEnabled(current and not busy)
+        # An answer that the picks have left behind never shows as ok, unless the next is on its way.
+        shown = plan.get("well") == session.picks.target and (current or (busy and not session.preview.stale))
+        colour = verdict_colour(plan) if shown else "transparent"
+        self.verdict.setText(f" {plan['verdict']}" if shown else "")
+        self.verdict.setToolTip(widgets.as_text(self.verdict.text()))
+        self.verdict.setStyleSheet(f"QLabel {{ background: {colour}; color: white; font-weight: bold; }}")
+        self.table.setEnabled(shown)
+        if not self.depth_box.hasFocus() or current:
+            self.depth_box.blockSignals(True)
+            self.depth_box.setRange(0, int(unit.convert(plan["profile"]["md_m"][-1])) if plan else 0)
+            self.depth_box.setSuffix(f" {unit.label}")
+            self.depth_box.setValue(round(unit.convert(session.plan_depth or 0.0)))
+            self.depth_box.blockSignals(False)
+
+    def _show_note(self, reading: str) -> None:
+        view, picture, lines = self.canvas.view, self._session.plan_picture, []
+        if view and picture == "plan":
+            high_case = [f"High case. {line}" for line in view["high_case"]]
+            lines = [*(view["failures"] or [_HINT]), *view["watch"], *high_case]
+        elif view and picture == "risk":
+            lines = [reading or "Point at a depth and a mud weight to read its chances.", *view["basis"]]
+        elif view and picture == "hazards":
+            lines = [_HAZARDS]
+        elif view:
+            lines = [f"At {view['place']}. {(direction_note if picture == 'direction' else tornado_note)(view)}"]
+        if (text := "\n".join(lines)) != self.note.toPlainText():
+            self.note.setPlainText(text)

@@ -1,0 +1,183 @@
+"""The target's tops as a table: typed, pasted, prognosed, and at last saved to the block."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.PyQt.QtCore import QModelIndex, Qt, pyqtSignal
+from qgis.PyQt.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from mww_plugin.qgis_plugin.workbench import widgets
+from mww_plugin.qgis_plugin.workbench.picks import Data, Picks
+from mww_plugin.qgis_plugin.workbench.session import Session
+
+_COLUMNS = {"md_m": "MD", "tvdss_m": "TVDSS", "uncertainty_m": "Uncertainty"}
+_LARGEST_UNCERTAINTY, _SAME_DEPTH = 1000.0, 0.1
+
+
+class TopsTab(QWidget):
+    plan_wanted = pyqtSignal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._tops: list[Data] = []
+        self._shown: Any = None
+        self._asked: tuple[Picks, Data, str, float] | None = None
+        self.table, self.note = QTableWidget(0, 1 + len(_COLUMNS)), widgets.label(lines=2)
+        self.table.setItemDelegate(_TopEditor(self))
+        self.paste_dialog = PasteDialog(session, self)
+        self.paste = widgets.button("Paste…", "Set tops from seismic picks", self.paste_dialog.show)
+        self.prognose = widgets.button("Prognose", "Take the tops that the other wells predict", self._prognose)
+        self.edit_plan = widgets.button("Path…", "Change the new well's path or datum", self.plan_wanted.emit)
+        self.discard = widgets.button("Discard", "Drop this well's unsaved changes", session.discard_draft)
+        self.save = widgets.button("Save to block", "Write this well into the block's tables", session.save_draft)
+        across, down = self.table.horizontalHeader(), self.table.verticalHeader()
+        if across is not None and down is not None:
+            across.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+            across.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            down.setMinimumSectionSize(1)
+            down.setDefaultSectionSize(self.fontMetrics().height() + 6)
+            down.hide()
+        controls = widgets.row(self.paste, self.prognose, self.edit_plan, None, self.discard, self.save)
+        widgets.column(self, controls, self.table, self.note, grow=self.table)
+        self.table.itemChanged.connect(self._typed)
+        session.changed.connect(self._show)
+        session.block.answered.connect(self._fill)
+        session.block.answered.connect(self._tell_if_stopped)
+        self._show()
+
+    def _prognose(self) -> None:
+        self._session.try_draft(
+            lambda picks: picks.with_draft(picks.target, steps=[{"do": "prognose"}]),
+            lambda _: None,
+            self._session.failed.emit,
+        )
+
+    def _show(self) -> None:
+        picks = self._session.picks
+        unsaved = picks.target in picks.wells
+        self.setEnabled(bool(picks.target))
+        self.edit_plan.setEnabled(picks.plan_of(picks.target) is not None)
+        self.discard.setEnabled(unsaved)
+        self.save.setEnabled(unsaved)
+        state = (
+            "has changes that are kept in the project, but not yet in the block" if unsaved else "is as in the block"
+        )
+        self.note.setText(
+            f"{picks.target} {state}. Double-click a number to change it. The uncertainty is one standard deviation."
+            if picks.target
+            else ""
+        )
+        if self._shown != (picks.target, picks.units):
+            self._fill()
+
+    def _fill(self) -> None:
+        picks, unit = self._session.picks, self._session.units.depth
+        well = self._session.wells.get(picks.target, {})
+        self._shown, self._tops = (picks.target, picks.units), well.get("tops", [])
+        levels = sorted({top["level"] for top in self._tops})
+        self.table.blockSignals(True)
+        self.table.setHorizontalHeaderLabels(["Top", *(f"{name} ({unit.label})" for name in _COLUMNS.values())])
+        self.table.setRowCount(len(self._tops))
+        for row, top in enumerate(self._tops):
+            below = " (below TD)" if top["md_m"] > well["td_md_m"] else ""
+            name = QTableWidgetItem("    " * levels.index(top["level"]) + top["name"] + below)
+            name.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            self.table.setItem(row, 0, name)
+            for place, column in enumerate(_COLUMNS, 1):
+                cell = QTableWidgetItem("" if top[column] is None else f"{unit.convert(top[column]):.1f}")
+                cell.setTextAlignment(widgets.RIGHT)
+                self.table.setItem(row, place, cell)
+        self.table.blockSignals(False)
+
+    def _typed(self, cell: QTableWidgetItem) -> None:
+        top, column = self._tops[cell.row()], list(_COLUMNS)[cell.column() - 1]
+        unit = self._session.units.depth
+        try:
+            metres = widgets.number(cell.text()) * unit.in_metric
+        except ValueError:
+            metres = None
+        if metres is not None and column != "uncertainty_m":
+            self._session.move_top(top, metres, column.removesuffix("_m"))
+            self._asked = (self._session.picks, top, column, metres)
+        elif metres is not None and 0 <= metres <= _LARGEST_UNCERTAINTY:
+            self._session.move_top(top, None, "md", metres)
+        else:
+            self._session.told.emit(f"Type a depth, or an uncertainty from 0 to {unit.text(_LARGEST_UNCERTAINTY)}.")
+            self.table.blockSignals(True)
+            cell.setText("" if top[column] is None else f"{unit.convert(top[column]):.1f}")
+            self.table.blockSignals(False)
+
+    def _tell_if_stopped(self) -> None:
+        asked, self._asked = self._asked, None
+        if asked is None or asked[0] is not self._session.picks:
+            return
+        _, typed, column, metres = asked
+        for top in self._tops:
+            same = (top["name"], top["entry"]) == (typed["name"], typed["entry"])
+            if same and abs(top[column] - metres) > _SAME_DEPTH:
+                place = f"{self._session.units.depth.text(top[column])} {_COLUMNS[column]}"
+                self._session.told.emit(
+                    f"{top['name']} stopped at {place}, since a top cannot pass its neighbours. Paste moves them too."
+                )
+
+
+class _TopEditor(QStyledItemDelegate):
+    def setEditorData(self, editor: Any, index: QModelIndex) -> None:
+        """An answer that comes meanwhile must not wipe what is being typed."""
+        if not editor.isModified():
+            super().setEditorData(editor, index)
+
+
+class PasteDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._well = session, ""
+        session.changed.connect(self._follow)
+        self.text, self.problem = QPlainTextEdit(), widgets.label()
+        self.text.setPlaceholderText("One top on each line: its name, its depth and, if known, its uncertainty.")
+        self.reference = widgets.choice(lambda _: None, [("TVDSS", "tvdss"), ("MD", "md")])
+        self.unit = widgets.choice(lambda _: None)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons.accepted.connect(self._paste)
+        self.buttons.rejected.connect(self.reject)
+        controls = widgets.row("Depths are", self.reference, "in", self.unit, None)
+        widgets.column(self, self.text, controls, self.problem, self.buttons, grow=self.text, margin=9)
+        self.resize(420, 340)
+
+    def showEvent(self, event: Any) -> None:
+        super().showEvent(event)
+        self._well = self._session.picks.target
+        self.setWindowTitle(f"Paste seismic picks into {self._well}")
+        self.problem.clear()
+        widgets.offer(self.unit, [("metres", "m"), ("feet", "ft")], self._session.units.depth.suffix)
+
+    def _follow(self) -> None:
+        """The map stays usable, and one well's picks must not land in another."""
+        if self.isVisible() and self._session.picks.target != self._well:
+            self.reject()
+
+    def _paste(self) -> None:
+        step = {
+            "text": self.text.toPlainText(),
+            "reference": self.reference.currentData(),
+            "unit": self.unit.currentData(),
+        }
+        self._session.try_draft(
+            lambda picks: picks.with_step({"do": "paste", **step}), self._done, self.problem.setText
+        )
+
+    def _done(self, answer: Data) -> None:
+        if answer["unknown"]:
+            self._session.told.emit(f"Left out, since no well has them: {', '.join(answer['unknown'])}.")
+        self.accept()

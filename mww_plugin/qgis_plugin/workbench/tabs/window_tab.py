@@ -1,0 +1,175 @@
+"""The window, its cursor, and the mud weight on trial."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from qgis.PyQt.QtCore import QPoint, Qt, QTimer, pyqtSignal
+from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
+
+from mww_plugin.plots.style import numbers
+from mww_plugin.plots.window import draw_window_panel, panel_tracks
+from mww_plugin.qgis_plugin.workbench import widgets
+from mww_plugin.qgis_plugin.workbench.session import Session
+from mww_plugin.qgis_plugin.workbench.tabs import readout
+from mww_plugin.qgis_plugin.workbench.tabs.canvas import DepthCanvas, Span
+from mww_plugin.qgis_plugin.workbench.tabs.casing_edits import MUD_RANGE
+from mww_plugin.qgis_plugin.workbench.tabs.drilling_bar import DrillingBar
+from mww_plugin.qgis_plugin.workbench.tabs.legend import Legend
+
+_REACH_PIXELS = 5
+_FIRST_MUD = 1.3
+
+
+class WindowCanvas(DepthCanvas):
+    read = pyqtSignal(str)
+    pointed = pyqtSignal(object)  # the map position of the depth under the cursor, or None
+    drawn = pyqtSignal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.with_physics = True
+
+    def whole(self) -> Span | None:
+        preview = self._session.preview.answer
+        return (
+            None
+            if preview is None
+            else (preview["window"]["profile"]["md_m"][0], preview["window"]["profile"]["md_m"][-1])
+        )
+
+    def prepare(self, figure: Figure) -> None:
+        panel_tracks(figure)
+
+    def draw(self, figure: Figure, span: Span) -> Axes:
+        preview = self._session.preview.answer or {}
+        view = {**preview["window"], "overlays": readout.pinned_curves(preview, self._session.pinned)}
+        view["with_physics"] = self.with_physics
+        self.drawn.emit()
+        return draw_window_panel(figure, view, self._session.units, self.span)
+
+    def hover(self, pixel: QPoint | None) -> None:
+        session, preview = self._session, self._session.preview.answer
+        record = self._record_near(pixel) if pixel else None
+        self.cursor_level = pixel.y() if pixel else None
+        self.setCursor(Qt.CursorShape.PointingHandCursor if record else Qt.CursorShape.CrossCursor)
+        self.update()
+        if pixel is None or preview is None:
+            self.read.emit("")
+            self.pointed.emit(None)
+            return
+        row, profile = readout.row_at(preview, self.depth_at(pixel.y())), preview["window"]["profile"]
+        self.pointed.emit((profile["x"][row], profile["y"][row]))
+        if record:
+            self.read.emit(readout.describe_record(record, session.units))
+        else:
+            self.read.emit(readout.read_out(preview, row, session.units, session.pinned))
+
+    def click(self, pixel: QPoint) -> None:
+        if record := self._record_near(pixel):
+            self._session.exclude(readout.exclusion_of(record))
+            what = readout.describe_record(record, self._session.units).splitlines()[0]
+            self._session.told.emit(f"Excluded {what}. The Settings tab restores it.")
+
+    def _record_near(self, pixel: QPoint) -> dict | None:
+        preview = self._session.preview.answer
+        if preview is None or self.axes is None:
+            return None
+        records, (left, right) = preview["window"]["records"], self.axes.get_xlim()
+        weights = self._session.units.weight.convert(numbers(records, "weight_sg"))
+        distance = np.hypot(self.across(weights) - pixel.x(), self.level_of(numbers(records, "md_m")) - pixel.y())
+        near = np.flatnonzero((distance <= _REACH_PIXELS) & (weights >= left) & (weights <= right))
+        # Tests are drawn over the mud, so they are what the user is pointing at.
+        index = min(near, key=lambda each: (records["kind"][each] == "mud", distance[each]), default=None)
+        return None if index is None else readout.record_at(preview, int(index))
+
+
+class WindowTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._well = session, ""
+        self.canvas, self.legend, self.reading = WindowCanvas(session), Legend(), widgets.label(lines=4)
+        self.try_mud, self.mud, self.key = QCheckBox("Try a mud of"), QDoubleSpinBox(), QCheckBox("Key")
+        self.mud.setKeyboardTracking(False)
+        self.key.setChecked(True)
+        self.pin = widgets.button("Pin", "Keep this window on the plot, to compare it with the next", self._pin)
+        self.pin.setCheckable(True)
+        self.physics = QCheckBox("Physics")
+        self.physics.setToolTip("Also draw the physics' own pressures, under the LSTM's")
+        self.physics.setChecked(True)
+        self.physics.toggled.connect(self._toggle_physics)
+        controls = widgets.row(self.try_mud, self.mud, None, self.physics, self.key, self.pin)
+        self.hole = DrillingBar(session)
+        widgets.column(self, controls, self.hole, self.canvas, self.legend, self.reading, grow=self.canvas)
+        # The legend follows after the paint, since it may need to change its height.
+        self._legend_timer = QTimer(self)
+        self._legend_timer.setSingleShot(True)
+        self._legend_timer.timeout.connect(self._show_legend)
+        self.canvas.drawn.connect(self._legend_timer.start)
+        self.canvas.read.connect(self._show_reading)
+        self.key.toggled.connect(self._toggle_legend)
+        self.try_mud.clicked.connect(self._try_mud)
+        self.mud.valueChanged.connect(self._try_mud)
+        session.changed.connect(self._show_picks)
+        session.preview.answered.connect(self._show_preview)
+        session.pin_changed.connect(self._show_preview)
+        self._units, self._weight = session.units, _FIRST_MUD
+        self._show_preview()
+
+    def _pin(self) -> None:
+        self._session.pin(self.pin.isChecked())
+
+    def _try_mud(self) -> None:
+        self._weight = self.mud.value() * self._units.weight.in_metric
+        self._session.change(mud=self._weight if self.try_mud.isChecked() else None)
+
+    def _show_picks(self) -> None:
+        mud, unit = self._session.picks.mud, self._session.units.weight
+        if self._units is not self._session.units:
+            self._units = self._session.units
+            self.canvas.redraw()
+        self._weight = mud or self._weight
+        self.try_mud.setChecked(mud is not None)
+        self.mud.blockSignals(True)
+        self.mud.setDecimals(unit.decimals)
+        self.mud.setRange(*map(unit.convert, MUD_RANGE))
+        self.mud.setSingleStep(10**-unit.decimals)
+        self.mud.setSuffix(f" {unit.label}")
+        self.mud.setValue(unit.convert(self._weight))
+        self.mud.blockSignals(False)
+        self.mud.setEnabled(mud is not None)
+
+    def _show_preview(self) -> None:
+        preview = self._session.preview.answer
+        well = preview["window"]["well"] if preview else ""
+        if well != self._well:
+            self._well, self.canvas.span = well, None
+        if preview is None:
+            self.legend.forget()
+        self.physics.setVisible(bool(preview and preview["window"]["network"]))
+        self.pin.setEnabled(preview is not None)
+        self.pin.setChecked(self._session.pinned is not None)
+        self._show_picks()
+        self._show_reading("")
+        self.canvas.redraw()
+
+    def _show_reading(self, text: str) -> None:
+        preview = self._session.preview.answer
+        if preview and not text:
+            text = readout.overview(preview)
+            self.reading.setToolTip(widgets.as_text(text))
+        self.reading.setText(text)
+
+    def _toggle_physics(self, shown: bool) -> None:
+        self.canvas.with_physics = shown
+        self.canvas.redraw()
+
+    def _toggle_legend(self, shown: bool) -> None:
+        self.legend.setVisible(shown)
+        self.canvas.redraw()
+
+    def _show_legend(self) -> None:
+        if self.canvas.axes is not None:
+            self.legend.show_entries(*self.canvas.axes.get_legend_handles_labels(), dark=self.canvas.dark)

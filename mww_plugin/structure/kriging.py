@@ -1,0 +1,149 @@
+"""Kriging one quantity across the map, with a regional dip and a step at each fault."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.spatial.distance import cdist
+
+from mww_plugin.block.block import Fault
+from mww_plugin.physics.arrays import Array
+
+_KILOMETRE = 1000.0
+# Variances, as multiples of what the variogram gives at 1 km.
+_NUGGET = 1e-3
+_DIP = 0.3
+_THROW = 30.0
+_ODD = 1.5  # a blind miss of this many robust standard deviations marks a local feature
+_ENOUGH_TO_JUDGE = 5
+_TRACE_TOLERANCE = 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class MapPoints:
+    """Points on the map, each with its side of every fault."""
+
+    xy: Array
+    sides: Array
+
+    def __getitem__(self, index: Array) -> "MapPoints":
+        return MapPoints(self.xy[index], self.sides[index])
+
+
+class FaultTraces:
+    """A fault's side is the share of the horizon that its trace covers, with a sign.
+
+    That steps by 1 across the trace and fades past its tips, as the throw of a fault does.
+    """
+
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        parts = [part for fault in faults for part in shapely.get_parts(fault.geometry) if not part.is_empty]
+        self._traces = [_trace(part.simplify(_TRACE_TOLERANCE)) for part in parts]
+
+    def places(self, xy: Array) -> MapPoints:
+        sides = np.zeros((len(xy), len(self._traces)))
+        for number, trace in enumerate(self._traces):
+            towards = (trace @ (1, 1j)) - (xy @ (1, 1j))[:, None]
+            sides[:, number] = np.angle(towards[:, 1:] * towards[:, :-1].conj()).sum(axis=1) / (2 * np.pi)
+        return MapPoints(xy, sides)
+
+
+def _trace(geometry: shapely.Geometry) -> Array:
+    if geometry.geom_type != "Polygon":
+        return np.asarray(shapely.get_coordinates(geometry))
+    # A polygon is the gap that a fault leaves in a horizon. One flank, from tip to tip, stands for it.
+    ring = shapely.get_coordinates(geometry.exterior)
+    first = int(np.hypot(*(ring - ring.mean(axis=0)).T).argmax())
+    start, end = sorted((first, int(np.hypot(*(ring - ring[first]).T).argmax())))
+    return np.asarray(ring[start : end + 1])
+
+
+class Kriging:
+    """Ordinary kriging with a linear variogram, through every value.
+
+    A value that the others miss badly, as on a horst or a salt dome, is taken for a local feature: what is odd about
+    it fades out before the next well. A family (a well and its sidetracks) is left out together in all that is blind.
+    `blind_variance` is relative, like `variance`, and NaN for a lone family.
+    """
+
+    def __init__(self, places: MapPoints, values: Array, families: Array, *, local_features: bool = True) -> None:
+        self._places, self._families, self._centre = places, families, places.xy.mean(axis=0)
+        self._own_trends = self._trends(places)
+        self._odd, self._oddness, self._reach = np.zeros(0, int), np.zeros(0), np.zeros(0)
+        self._solve(values)
+        self._plain_inverse = self._inverse
+        blind, self.blind_variance = self._leave_out()
+        if local_features and len(np.unique(families)) >= _ENOUGH_TO_JUDGE and np.ptp(values) > 1e-6:
+            misses = np.abs(np.einsum("ij,ij->i", self._covariance(places), blind[families]) - values)
+            scores = misses / np.sqrt(self.blind_variance)
+            usual = max(1.48 * float(np.median(scores)), 0.2 * float(scores.mean()), 1e-9)
+            oddness = (misses / (_ODD * usual)) ** 2 - self.blind_variance
+            self._odd = np.flatnonzero(oddness > 0)
+            self._oddness = oddness[self._odd] / np.bincount(families[self._odd])[families[self._odd]]
+            apart = cdist(places.xy[self._odd], places.xy) / _KILOMETRE
+            self._reach = np.where(families[self._odd, None] == families, np.inf, apart).min(axis=1) + _NUGGET
+            self._solve(values)
+
+    def at(self, places: MapPoints) -> Array:
+        return np.asarray(self._covariance(places) @ self._coefficients)
+
+    def variance(self, places: MapPoints) -> Array:
+        """Relative: zero at a well, and about 2 at 1 km from a lone one. It depends only on where the wells are."""
+        covariance = self._covariance(places, local=False)
+        own = (self._trends(places) ** 2).sum(axis=1)
+        return np.maximum(own - ((covariance @ self._plain_inverse) * covariance).sum(axis=1), 0.0)
+
+    def seen_and_blind(self, places: MapPoints, families: Array) -> tuple[Array, Array]:
+        """The values at these places, with and without the family that each belongs to."""
+        covariance, blind = self._covariance(places), self._leave_out(int(families.max()))[0]
+        return covariance @ self._coefficients, np.einsum("ij,ij->i", covariance, blind[families])
+
+    def _solve(self, values: Array) -> None:
+        count = len(values)
+        self._weighted_bumps = self._bumps(cdist(self._places.xy, self._places.xy) / _KILOMETRE) * self._oddness
+        system = np.zeros((count + 1, count + 1))
+        system[:count] = self._covariance(self._places)
+        system[:count, :count] += _NUGGET * np.eye(count)
+        system[count, :count] = 1.0
+        self._inverse = np.linalg.inv(system)
+        self._coefficients = self._inverse[:, :count] @ values
+
+    def _leave_out(self, last_family: int = 0) -> tuple[Array, Array]:
+        """The coefficients without each family, and each value's variance without its own, with no new solve."""
+        families, inverse = self._families, self._inverse
+        coefficients = np.tile(self._coefficients, (max(last_family, families.max()) + 1, 1))
+        variance = np.full(len(families), np.nan)
+        if np.ptp(families) > 0:
+            alone = np.bincount(families)[families] == 1
+            index = np.flatnonzero(alone)
+            variance[index] = 1 / inverse[index, index]
+            coefficients[families[index]] -= (variance * self._coefficients[:-1])[index, None] * inverse[index]
+            for parent_key in np.unique(families[~alone]):
+                index = np.flatnonzero(families == parent_key)
+                spread = np.linalg.inv(inverse[np.ix_(index, index)])
+                variance[index] = spread.diagonal()
+                coefficients[parent_key] -= spread @ self._coefficients[index] @ inverse[index]
+        return coefficients, variance
+
+    def _trends(self, places: MapPoints) -> Array:
+        return np.hstack([np.sqrt(_DIP) * (places.xy - self._centre) / _KILOMETRE, np.sqrt(_THROW) * places.sides])
+
+    def _bumps(self, distance: Array) -> Array:
+        return np.asarray(np.maximum(1 - distance[:, self._odd] / self._reach, 0.0) ** 2)
+
+    def _covariance(self, places: MapPoints, *, local: bool = True) -> Array:
+        """With each value, and then the 1 that makes the weights add up."""
+        distance = cdist(places.xy / _KILOMETRE, self._places.xy / _KILOMETRE)
+        covariance = np.ones((len(distance), distance.shape[1] + 1))
+        covariance[:, :-1] = self._trends(places) @ self._own_trends.T - distance
+        if local and len(self._odd):
+            covariance[:, :-1] += self._bumps(distance) @ self._weighted_bumps.T
+        return covariance
+
+
+def blind_misses(places: MapPoints, values: Array, families: Array) -> Array:
+    """What the other families miss of each value, at unit variance, and with a family's bores weighing as one."""
+    field = Kriging(places, values, families, local_features=False)
+    misses = values - field.seen_and_blind(places, families)[1]
+    return np.asarray(misses / np.sqrt(np.maximum(field.blind_variance, 0.05) * np.bincount(families)[families]))

@@ -1,0 +1,94 @@
+"""What a reader must know of a CNN: what it learned from, and how far to trust it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from mww_plugin.calibration.fitted import counted
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.learning.cnn.inputs import OPERATIONAL
+from mww_plugin.learning.cnn.metrics import LEAST_SKILL
+from mww_plugin.learning.cnn.model import CnnCard
+
+METHODS = {"cnn": "CNN", "shipped": "Shipped CNN", "mlp": "MLP", "physics": "Physics", "eaton": "Eaton formula"}
+_MOSTLY = 0.9
+_CLEARLY = 0.02  # of AUC
+
+
+def origin_text(card: CnnCard) -> str:
+    if card.origin == "generated":
+        return "learned from physics, not from wells"
+    skill = "" if has_skill(card) else ", and has no skill"
+    if card.origin == "table":
+        return f"learned from a labelled table{skill}"
+    return f"learned from the hole size, kicks and losses of {counted(len(card.wells), 'well')}{skill}"
+
+
+def has_skill(card: CnnCard) -> bool:
+    return (card.scores["cnn"].auc or 0.0) >= LEAST_SKILL
+
+
+def held_out_text(card: CnnCard) -> str:
+    rows = f"{card.split[2]:,} {'generated cases' if card.origin == 'generated' else 'rows'}"
+    return f"{rows} of {counted(len(card.held_out), 'held-out well')}" if card.held_out else f"{rows} that it never saw"
+
+
+def skill_line(card: CnnCard) -> str:
+    if card.origin == "generated":
+        return "These scores say how well it copies the physics, and nothing of real wells."
+    ours, theirs = card.scores["cnn"].auc, card.scores["physics"].auc
+    if ours is None or theirs is None:
+        return "No skill is shown: the held-out rows do not hold both stable and troubled hole. Do not rely on it."
+    figures = f"its AUC for telling troubled from stable hole is {ours:.2f}, and the physics' is {theirs:.2f}"
+    if not has_skill(card):
+        return f"The CNN has no skill: {figures}. Under {LEAST_SKILL} is too near chance, 0.50. Do not rely on it."
+    # It can rank the rows well and still give nearly all of them the commonest class.
+    troubled = card.scores["cnn"].confusion[1:]
+    missed = sum(row[0] for row in troubled) / sum(map(sum, troubled))
+    return (
+        f"The CNN has skill, {'and more' if ours > theirs + _CLEARLY else 'but no more'} than the physics: {figures}."
+        f" It calls {missed:.0%} of the troubled rows stable."
+    )
+
+
+def model_record(card: CnnCard) -> dict[str, Any]:
+    """For run.json."""
+    return {"origin": origin_text(card), "preset": card.encoding.preset, "seed": card.seed, "wells": list(card.wells)}
+
+
+def _judge(profile: pd.DataFrame) -> str:
+    """Whose class the column `stability` holds."""
+    return "LSTM-corrected physics" if "stability_physics" in profile else "physics"
+
+
+def agreement_line(card: CnnCard, profile: pd.DataFrame) -> str:
+    known = profile[profile.cnn_stability != "unknown"]
+    if not len(known):
+        return f"The CNN, which {origin_text(card)}, has no depth to judge."
+    same = known.cnn_stability == known.stability
+    line = f"The CNN, which {origin_text(card)}, gives the same class at {same.mean():.0%} of the known depths."
+    if same.mean() >= _MOSTLY:
+        return line
+    name, reason = known[~same].groupby(["stability", "stability_reason"]).size().idxmax()
+    return f"{line} It differs most often where the {_judge(profile)} says {name} ({reason}), and that stands."
+
+
+def profile_warnings(card: CnnCard, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:
+    if card.origin != "generated":
+        yield skill_line(card)
+    if guessed := [name for name in OPERATIONAL if name not in card.encoding.unused]:
+        yield f"This CNN uses {', '.join(guessed)}, which no well gives, so each is filled in from its training rows."
+    judge = _judge(profile)
+    deep, depth = profile[profile.md_m >= top_hole_md], units.depth.text
+    ours, theirs = deep.cnn_stability == "unstable", deep.stability == "unstable"
+    remarks = {
+        f"The CNN says unstable and the {judge} does not": ours & ~theirs,
+        f"The {judge} says unstable and the CNN does not": theirs & ~ours,
+        "An input of the CNN is outside its training range": deep.cnn_out_of_range > 0,
+    }
+    for remark, rows in remarks.items():
+        if rows.any():
+            md = deep.md_m[rows]
+            place = f"over {depth(len(md))}, between {depth(md.min())} and {depth(md.max())} MD"
+            yield f"{remark} {place}. The {judge}' class stands."

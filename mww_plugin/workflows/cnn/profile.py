@@ -1,0 +1,111 @@
+"""The CNN down a well: its columns, its class at every mud weight, and its attention."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.names import well_key
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.learning.cnn.inputs import CLASSES, OPERATIONAL, PARAMETERS, subset
+from mww_plugin.learning.cnn.judging import judge
+from mww_plugin.learning.cnn.model import CnnModel
+from mww_plugin.learning.cnn.model_files import read_model, shipped_model
+from mww_plugin.physics.arrays import Array, first_known
+from mww_plugin.physics.overburden import GRAVITY
+from mww_plugin.workflows.cnn.notes import origin_text
+from mww_plugin.workflows.cnn.trained import TrainedCnn
+from mww_plugin.workflows.window.window import Window
+
+CnnSource: TypeAlias = str | Path | TrainedCnn | None
+_Window = TypeVar("_Window", bound=Window)
+
+_MAP_DEPTHS, _MAP_STEP, _LIGHTEST, _HEAVIEST = 400, 0.01, 0.8, 2.8
+
+
+def cnn_model(source: CnnSource) -> CnnModel:
+    if source is None:
+        return shipped_model()
+    return source.model if isinstance(source, TrainedCnn) else read_model(Path(source))
+
+
+def blind_cnn(source: CnnSource, block: Block, target: Well) -> CnnModel:
+    """A model that learned from the target would carry that well's own records into its prediction."""
+    model = cnn_model(source)
+    bores = {well_key(well.name) for well in block.wells if well.parent_key == target.parent_key}
+    bores.add(well_key(target.parent_key))
+    families = {name: name for name in model.card.wells} | model.card.informed_by
+    if seen := [name for name, parent_key in families.items() if bores & {well_key(name), well_key(parent_key)}]:
+        raise InputError(
+            f"This CNN learned from well {seen[0]}, so it may not predict {target.name}."
+            f" Train one with `--without {seen[0]}`, or run `mww analyse`."
+        )
+    return model
+
+
+def well_cases(profile: pd.DataFrame, strength_factor: Array | float, mud: Array) -> dict[str, Array]:
+    """The twelve parameters at each row, with the calibrated strength. What the physics calls unknown is empty."""
+    tvd = profile.tvd_m.where(profile.stability != "unknown").to_numpy()
+    stresses = {"sv_mpa": "overburden_sg", "shmax_mpa": "shmax_sg", "shmin_mpa": "shmin_sg", "pore_mpa": "pore_sg"}
+    return {
+        "tvd_m": tvd,
+        **{name: GRAVITY * tvd * profile[column].to_numpy() for name, column in stresses.items()},
+        "ucs_mpa": profile.ucs_mpa.to_numpy() * strength_factor,
+        "mud_weight_sg": mud,
+        **{name: profile[name].to_numpy() for name in ("friction_deg", "poisson", "inclination_deg")},
+        **{name: np.full(len(profile), np.nan) for name in OPERATIONAL},
+    }
+
+
+def with_cnn(result: _Window, model: CnnModel) -> _Window:
+    """Adds the CNN's columns, and changes none of the physics'."""
+    return replace(result, profile=result.profile.assign(**judge(model.network, _cases(result)).columns), cnn=model)
+
+
+def attention_at(result: Window, md: float) -> pd.Series:
+    verdicts = judge(_model(result).network, subset(_cases(result), np.array([_row_at(result, md)])))
+    return pd.Series(verdicts.answers.attention[0], PARAMETERS, name="attention")
+
+
+def stability_view(result: Window, md: float | None = None) -> dict[str, Any]:
+    """`classes` has a row for each of up to 400 depths and a column for each weight, and is 3 where unknown."""
+    profile, model, cases = result.profile, _model(result), _cases(result)
+    rows = np.unique(np.linspace(0, len(profile) - 1, _MAP_DEPTHS).round().astype(int))
+    heaviest = np.nanmax([*profile.upper_sg, *profile.lower_sg, *cases["mud_weight_sg"], 1.5]) + 0.15
+    weights = np.arange(_LIGHTEST, min(heaviest, _HEAVIEST) + _MAP_STEP / 2, _MAP_STEP)
+    grid = subset(cases, np.repeat(rows, len(weights))) | {"mud_weight_sg": np.tile(weights, len(rows))}
+    classes = pd.Categorical(judge(model.network, grid).classes, [*CLASSES, "unknown"]).codes
+    shown = ["md_m", "formation", "lower_sg", "upper_sg", "stability", "cnn_stability"]
+    attention = judge(model.network, cases).answers.attention
+    return {
+        "well": result.well.name,
+        "origin": origin_text(model.card),
+        "profile": {name: profile[name].to_numpy() for name in shown} | {"mud_sg": cases["mud_weight_sg"]},
+        "given_mud": "judged_mud_sg" in profile,
+        "map": {"md_m": profile.md_m.to_numpy()[rows], "weight_sg": weights, "classes": classes.astype(float)},
+        "attention": dict(zip(PARAMETERS, attention.T, strict=True)),
+        "row": None if md is None else _row_at(result, md),
+    }
+
+
+def _model(result: Window) -> CnnModel:
+    return result.cnn or shipped_model()
+
+
+def _cases(result: Window) -> dict[str, Array]:
+    profile = result.profile
+    mud = first_known(np.asarray(profile.get("judged_mud_sg", np.nan)), profile.mud_weight_sg.to_numpy())
+    return well_cases(profile, result.fitted.strength_factor(result.earth.rock.rows), mud)
+
+
+def _row_at(result: Window, md: float) -> int:
+    depth = result.profile.md_m.to_numpy()
+    if not depth[0] - 1 <= md <= depth[-1] + 1:
+        raise InputError(
+            f"{md:,.0f} m is outside well {result.well.name}, from {depth[0]:,.0f} to {depth[-1]:,.0f} m MD."
+        )
+    return int(np.abs(depth - md).argmin())

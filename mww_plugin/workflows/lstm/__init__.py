@@ -1,0 +1,1 @@
+"""Training the LSTM, and predicting with it."""

@@ -1,0 +1,1 @@
+"""`batch` and `map`: many wells in one run."""

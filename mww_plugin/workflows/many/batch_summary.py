@@ -1,0 +1,100 @@
+"""What a batch returns: each target's outcome, in one table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mww_plugin.calibration.fitted import counted
+from mww_plugin.common.units import unit_system
+from mww_plugin.formats.results.folder import result_folder
+from mww_plugin.formats.results.tables import in_units, write_csv
+from mww_plugin.workflows.window.notes import narrowest_row
+from mww_plugin.workflows.window.result import Result
+
+_FIGURES = ("narrowest_window_sg", "narrowest_md_m", "narrowest_formation", "highest_pore_sg", "warnings")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`status` is ok, failed or not run. A result is `kept` if an earlier run made it."""
+
+    well: str
+    status: str
+    folder: str = ""
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    message: str = ""
+    kept: bool = False
+
+
+def figures_of(result: Result) -> dict[str, Any]:
+    """Metric. The narrowest window is that below the top hole."""
+    row = narrowest_row(result)
+    if row is None:
+        return {"warnings": len(result.warnings)}
+    width, pore = float(row.upper_sg - row.lower_sg), float(result.profile.pore_sg.max())
+    return dict(zip(_FIGURES, (width, float(row.md_m), row.formation, pore, len(result.warnings)), strict=True))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Batch:
+    """`about` is what run.json says of the options and the inputs."""
+
+    folder: Path
+    units: str
+    outcomes: Sequence[Outcome]
+    about: Mapping[str, Any]
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    @property
+    def ok(self) -> bool:
+        return all(outcome.status == "ok" for outcome in self.outcomes)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each target, in metric units."""
+        planned = ("plan_ok", "plan_verdict") if self.about["plan"] else ()
+        return pd.DataFrame(
+            [{**vars(outcome), **outcome.figures} for outcome in self.outcomes],
+            columns=["well", "status", "kept", "folder", *_FIGURES, *planned, "message"],
+        ).astype({"warnings": "Int64"})
+
+    def summary(self) -> str:
+        width = max(len(outcome.well) for outcome in self.outcomes)
+        lines = [f"  {each.well:{width}}  {each.status:7} {self._remark(each)}" for each in self.outcomes]
+        return "\n".join([self._headline, *lines])
+
+    def write(self) -> None:
+        """After every target, so that the table is true whenever the run is killed."""
+        manifest = {
+            "command": "batch",
+            "units": self.units,
+            **self.about,
+            "folders": {each.well: each.folder for each in self.outcomes if each.folder},
+            "summary": [self._headline],
+            "warnings": [f"{each.well} failed: {each.message}" for each in self.outcomes if each.status == "failed"],
+        }
+        with result_folder(self.folder, manifest) as staging:
+            write_csv(in_units(self.table, unit_system(self.units)), staging / "summary.csv")
+
+    @property
+    def _headline(self) -> str:
+        statuses, kept = [each.status for each in self.outcomes], sum(each.kept for each in self.outcomes)
+        counts = [f"{statuses.count(each)} {each}" for each in ("ok", "failed", "not run") if each in statuses]
+        unplanned = sum(each.figures.get("plan_ok") is False for each in self.outcomes)
+        remarks = f" {kept} kept from before." * bool(kept) + f" No programme fits {unplanned}." * bool(unplanned)
+        return f"{counted(len(statuses), 'target')}: {', '.join(counts)}.{remarks}"
+
+    def _remark(self, outcome: Outcome) -> str:
+        if outcome.status != "ok":
+            return outcome.message
+        if "narrowest_window_sg" not in outcome.figures:
+            return "nothing is known at any depth"
+        units, (width, md, formation, *_) = unit_system(self.units), (outcome.figures[name] for name in _FIGURES)
+        window = "no window" if width < 0 else f"narrowest {units.weight.text(width)}"
+        place = f"{window} at {units.depth.text(md)} MD" + f" in {formation}" * bool(formation)
+        return ". ".join(filter(None, (place, outcome.figures.get("plan_verdict"))))

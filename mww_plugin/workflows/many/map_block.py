@@ -1,0 +1,79 @@
+"""The window across a block, at one top or one depth."""
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.names import unit_key
+from mww_plugin.block.path import LONGEST_WELL
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.common.units import UnitSystem, parse_depth
+from mww_plugin.prediction.study import SettingsSource, Study
+from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around
+from mww_plugin.workflows.many.window_map import WindowMap
+from mww_plugin.workflows.tasks.luggage import portable
+from mww_plugin.workflows.tasks.runner import all_answers, open_runner
+from mww_plugin.workflows.tops.prognose import horizon_index, structure_of, top_names
+
+MOST_CELLS = 500
+_CELLS_PER_TASK = 16
+_SPACINGS, _USUAL_REACH, _REACH_LIMITS = 1.5, (2000.0, 10_000.0), (100.0, 100_000.0)
+
+
+def map_block(
+    block: Block,
+    top: str | None = None,
+    *,
+    depth: float | None = None,
+    cells: int = 50,
+    reach: float | None = None,
+    settings: SettingsSource = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = quiet,
+) -> WindowMap:
+    """Predict a vertical well at `cells` by `cells` places, and read each at `top`, or at `depth` below sea level.
+
+    Cells over `reach` metres from any drilled well are masked. That defaults to 1.5 well spacings, from 2 to 10 km.
+    `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
+    """
+    if (top is None) == (depth is None):
+        raise InputError(f"Give either a top or a depth to map. The tops are: {', '.join(top_names(block))}.")
+    if not 2 <= cells <= MOST_CELLS:
+        raise InputError(f"A map has from 2 to {MOST_CELLS} cells along each side, not {cells:,}. Try 50.")
+    if depth is not None and not abs(depth) < LONGEST_WELL / 2:
+        raise InputError(f"The depth must be within {LONGEST_WELL / 2:,.0f} m of sea level. Check its unit.")
+    if reach is not None and not _REACH_LIMITS[0] <= reach <= _REACH_LIMITS[1]:
+        raise InputError("The reach must be from 100 m to 100 km. Give it as in 5000m.")
+    study, structure = Study(block, settings), structure_of(block)
+    index = None if top is None else horizon_index(block, top)
+    with open_runner(jobs, scheduler, most_tasks=cells**2 // _CELLS_PER_TASK + 1, module=__name__) as runner:
+        usable, problems = study.usable(progress=part_of(progress, 0.0, 0.08))
+        if not any(each.rock.shows_compaction for each in usable):
+            cause = f" {problems[0]}" if problems else ""
+            raise InputError(f"No well has a usable sonic or resistivity log. Add one to logs/.{cause}")
+        progress(0.08, "Calibrating on the drilled wells")
+        fitted = study.calibration(usable)
+        reach = reach or float(np.clip(round(_SPACINGS * fitted.errors.spacing, -2), *_USUAL_REACH))
+        grid, near = grid_around([each.rows.well for each in usable], cells, reach, block.crs)
+        xy = grid.centres[near]
+        if not len(xy):
+            raise InputError(f"No cell's centre is within {reach:,.0f} m of a well. Ask for more cells or more reach.")
+        level = np.full(len(xy), depth) if index is None else structure.depths(xy, only=index)[index]
+        tasks = np.array_split(np.column_stack([xy, level]), len(xy) // _CELLS_PER_TASK + 1)
+        work = CellWork(portable(study), top and unit_key(top))
+        answers = all_answers(runner, work, tasks, part_of(progress, 0.1, 1.0))
+    found = pd.DataFrame([{"masked": ""} | cell for task in answers for cell in task], np.flatnonzero(near))
+    name = None if index is None else structure.succession.horizons[index].name
+    if found.masked.all():
+        raise InputError(f"No cell has a value ({found.masked.mode()[0]}). Choose another top or depth.")
+    table = pd.DataFrame(grid.centres, columns=["x", "y"]).join(found).fillna({"masked": FAR})
+    return WindowMap(study, fitted, grid, table, name, depth, reach, tuple(problems))
+
+
+def subsea_depth(text: str | None, units: UnitSystem) -> float | None:
+    """As typed. Under high ground a level may lie above the sea, and is then negative."""
+    if text and text.strip().startswith("-"):
+        return -(parse_depth(text.strip()[1:], units) or 0.0)
+    return parse_depth(text, units)

@@ -1,0 +1,1 @@
+"""`plan`: casing, mud and the report."""

@@ -1,0 +1,68 @@
+"""A prediction with its programme, risk and hazards, as data. `Plan` adds the words, pictures and files."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.physics.arrays import Array
+from mww_plugin.planning.programme import Programme
+from mww_plugin.planning.risk import chances
+from mww_plugin.planning.sensitivity import tornado
+from mww_plugin.workflows.plan.conditions import Ground
+from mww_plugin.workflows.plan.hazards import hazards_table
+from mww_plugin.workflows.plan.scores import blind_scores
+from mww_plugin.workflows.window.notes import narrowest_row
+from mww_plugin.workflows.workbench.preview import EditedResult
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WellDesign(EditedResult):
+    """All that a prediction has, and more. Depths are measured, in metres, and weights are in sg."""
+
+    ground: Ground
+    programme: Programme
+    at: float | None = None
+
+    @property
+    def ok(self) -> bool:
+        """Whether every section that is still to be drilled keeps the rules."""
+        return self.programme.ok
+
+    @cached_property
+    def hazards(self) -> pd.DataFrame:
+        """The offsets' kicks, losses, heavy mud and enlarged hole, at their matched depths."""
+        return hazards_table(self)
+
+    @cached_property
+    def blind_scores(self) -> pd.DataFrame:
+        """Each offset as the others predict it, against what was measured in it."""
+        return blind_scores(self.fitted, self.earth.rock.rows, self.study.match)
+
+    def risk(self, mud: float | None = None) -> pd.DataFrame:
+        """The chances at each depth with this weight up to the drill floor, or else with the planned mud."""
+        weight = self.programme.equivalent_mud if mud is None else np.full(len(self.profile), float(mud))
+        found = {f"{name}_chance": chance for name, chance in self.chances(weight).items()}
+        return pd.DataFrame({"md_m": self.profile.md_m, "equivalent_mud_sg": weight, **found})
+
+    def chances(self, weight: Array) -> dict[str, Array]:
+        """Of a kick, collapse and losses. The last axis of `weight` runs along the profile."""
+        setting = self.earth.rock.rows.setting
+        by_leak_off = (setting("upper_limit") == "leak_off") & (self.profile.lithology == "shale").to_numpy()
+        return chances(self.ground.profile, weight, by_leak_off=by_leak_off, waived=setting("waive_breakdown"))
+
+    def tornado(self, md: float | None = None) -> pd.DataFrame:
+        """How far each input moves the window at one depth, the largest swing first."""
+        return tornado(self.ground.model, self.ground.profile, self.row_at(md))
+
+    def row_at(self, md: float | None = None) -> int:
+        """The profile's row at this depth, else at the plan's own, else at the narrowest window."""
+        well, narrowest = self.ground.middle, narrowest_row(self)
+        if narrowest is None:
+            raise InputError("Nothing is known at any depth of this well. Add an offset that reaches it.")
+        depth = next(each for each in (md, self.at, narrowest.md_m) if each is not None)
+        if not well.md[0] - 1 <= depth <= well.td + 1 or np.isnan(well.lower[well.row_at(depth)]):
+            raise InputError(f"The window is not known at {depth:,.0f} m. Choose another depth.")
+        return well.row_at(depth)

@@ -1,0 +1,84 @@
+"""A well's casing seats and section mud weights, chosen or judged on its predicted window."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.shoe import Shoe
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.common.units import METRIC, parse_depth
+from mww_plugin.formats.job_files.casing_file import read_casing
+from mww_plugin.physics.arrays import first_known
+from mww_plugin.planning.programme import make_programme
+from mww_plugin.workflows.plan.conditions import Ground, ground_of
+from mww_plugin.workflows.plan.result import Plan
+from mww_plugin.workflows.window.predict import predict
+from mww_plugin.workflows.window.result import Result
+
+Casing: TypeAlias = str | Path | pd.DataFrame | None
+
+
+def plan(
+    block: Block,
+    target: str,
+    *,
+    casing: Casing = None,
+    at: float | str | None = None,
+    progress: Progress = quiet,
+    **options: Any,
+) -> Plan:
+    """Plan `target` on the window that `predict` gives with these options.
+
+    The fewest casing seats are chosen, unless `casing`, a table or file like casing.csv, gives them. Each section's
+    mud follows the offsets' practice, unless that table or the option `mud` gives it. With `drilled_to`, the casing
+    that is set is kept. `at` is the measured depth of the report's polar plots and tornado, in metres or as text such
+    as "9500ft"; by default it is where the window is narrowest.
+    """
+    shoes = shoes_in(casing, block, target)
+    depth = parse_depth(at, METRIC) if isinstance(at, str) else at
+    result = predict(block, target, progress=part_of(progress, 0.0, 0.9), **options)
+    progress(0.9, "Choosing the casing seats" if shoes is None else "Judging the casing")
+    return plan_on(ground_of(result), shoes, at=depth)
+
+
+def shoes_in(casing: Casing, block: Block, target: str) -> list[Shoe] | None:
+    if casing is None:
+        return None
+    return read_casing(casing if isinstance(casing, pd.DataFrame) else Path(casing), block[target])
+
+
+def plan_on(ground: Ground, shoes: list[Shoe] | None, *, at: float | None = None) -> Plan:
+    """The quick part, which can be repeated on one prediction."""
+    result, well = ground.result, ground.middle
+    if at is not None and not well.md[0] - 1 <= at <= well.td + 1:
+        raise InputError(f"{at:,.0f} m is outside the hole. Choose a depth from {well.md[0]:,.0f} to {well.td:,.0f} m.")
+    programme = make_programme(
+        well,
+        ground.high,
+        shoes=shoes,
+        mud=result.profile.judged_mud_sg.to_numpy() if "judged_mud_sg" in result.profile else None,
+        cased=_already_set(ground),
+        bit=result.drilling.bit_md if result.drilling else 0.0,
+    )
+    prediction = {field.name: getattr(result, field.name) for field in fields(Result)}
+    return Plan(**prediction, edits={}, ground=ground, programme=programme, at=at)
+
+
+def _already_set(ground: Ground) -> list[Shoe]:
+    """Each with the mud that drilled it. A shoe is as strong as its leak-off, or at least as a FIT that it held."""
+    drilling, well = ground.result.drilling, ground.middle
+    if drilling is None:
+        return []
+    shoes, mud, top = [], drilling.own.evidence.mud_records, well.md[0]
+    for shoe in drilling.shoes.itertuples():
+        if well.row_at(shoe.md_m) > well.row_at(top) and shoe.md_m <= drilling.bit_md:
+            strength = first_known(shoe.leak_off_sg, np.maximum(shoe.held_sg, well.strength[well.row_at(shoe.md_m)]))
+            run = mud.mud_weight_sg[(mud.md_m > top) & (mud.md_m < shoe.md_m)].max()
+            shoes.append(Shoe(shoe.md_m, shoe.hole_in, mud=float(run), leak_off=float(strength)))
+            top = shoe.md_m
+    return shoes

@@ -1,0 +1,137 @@
+"""A plan as the plain data that `plots` draws. It is metric, and can travel to QGIS as JSON."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mww_plugin.common.plan_units import mud_number, volume_unit
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.formats.job_files.casing_file import casing_row
+from mww_plugin.planning import direction
+from mww_plugin.planning.holes import inches
+from mww_plugin.planning.programme import Verdict
+from mww_plugin.planning.risk import BASIS
+from mww_plugin.workflows.plan import notes as plan_notes
+from mww_plugin.workflows.plan.design import WellDesign
+from mww_plugin.workflows.plan.hazards import hazard_cells
+from mww_plugin.workflows.window.views import columns
+
+View = dict[str, Any]
+
+_DRAWN = ["md_m", "formation", "lithology", "pore_sg", "pore_high_sg", "collapse_sg", "fracture_sg", "offset_mud_sg"]
+_RISK_DEPTHS, _RISK_STEP = 400, 0.01
+
+
+def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    programme, well = plan.programme, plan.programme.well
+    records = plan.ground.result.records  # kept with the prediction, however often the shoes move
+    events = records[records.kind.isin(("kick", "loss"))]
+    return {
+        "well": plan.well.name,
+        "ok": plan.ok,
+        "needs_contingency": programme.needs_contingency,
+        "verdict": plan_notes.verdict_line(programme, units),
+        "failures": plan_notes.failure_lines(programme, units),
+        "high_case": plan_notes.high_case_lines(programme, units),
+        "watch": list(plan_notes.watch_lines(plan, units)),
+        "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
+        "profile": columns(plan.profile[_DRAWN]) | {"lower_sg": well.lower, "upper_sg": well.upper},
+        "strength_sg": well.strength,
+        "mud_sg": programme.equivalent_mud,
+        "burial_share": well.burial / well.tvd,
+        "sections": [_section(each, units) for each in programme.verdicts],
+        "events": columns(events[["kind", "md_m", "weight_sg"]]),
+    }
+
+
+def _section(verdict: Verdict, units: UnitSystem) -> View:
+    section, well, shoe = verdict.section, verdict.section.well, verdict.shoe
+    tolerance, last = section.tolerance(verdict.mud), section.base == well.last
+    casing = shoe.casing if np.isfinite(shoe.casing) or last else section.hole.casing
+    return {
+        "top_md_m": float(well.md[section.top]),
+        "shoe_md_m": shoe.md,
+        "given": casing_row(replace(shoe, mud=float(verdict.mud.max()))),
+        "hole": inches(shoe.hole),
+        "casing": inches(casing),
+        "mud_sg": float(verdict.mud.max()),
+        "mud": mud_number(verdict.mud.max(), units),
+        "open_top": section.open_top,
+        "riserless": section.open_top and well.datum.offshore,
+        "kick": f"{volume_unit(units).convert(tolerance.volume):.1f}" if tolerance else "",
+        "cased": verdict.cased,
+        "status": verdict.status(units),
+        "high_case_status": verdict.high_case_status(units),
+        "high_case": "" if verdict.cased else _high_case(verdict, units),
+        "failing": [[each.top, each.base] for each in verdict.failures if not verdict.cased],
+        "contingency_md_m": verdict.contingency_md if verdict.contingency_helps else None,
+    }
+
+
+def _high_case(verdict: Verdict, units: UnitSystem) -> str:
+    """In a word or two."""
+    if not verdict.high_failures:
+        return "ok"
+    if np.isfinite(verdict.high_case_mud):
+        return f"mud {mud_number(verdict.high_case_mud, units)}"
+    return "extra string" if verdict.contingency_helps else "fails"
+
+
+def risk_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    """Each map has a row for each band of depth, with its worst metre, and a column for each weight."""
+    profile, mud = plan.ground.profile, plan.programme.equivalent_mud
+    heaviest = min(np.nanmax([*profile.upper_sg, *profile.lower_sg, *mud, 1.5]) + 0.2, 3.0)
+    weights = np.arange(0.8, heaviest, _RISK_STEP)
+    starts = np.arange(0, len(profile), -(-len(profile) // _RISK_DEPTHS))
+    maps = {name: np.maximum.reduceat(each, starts, axis=1).T for name, each in plan.chances(weights[:, None]).items()}
+    return {
+        "well": plan.well.name,
+        "md_m": profile.md_m.to_numpy(),
+        "formation": profile.formation.to_numpy(),
+        "mud_sg": mud,
+        "shoes": [each.shoe.md for each in plan.programme.verdicts[:-1]],
+        "band_m": float(starts[1]) if len(starts) > 1 else 1.0,
+        "weights_sg": weights,
+        "chances": {name: each.ravel() for name, each in maps.items()},
+        "basis": list(BASIS),
+    }
+
+
+def direction_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    """Azimuths in the polar grids count from SH, whose own is None where it is not known."""
+    row, model = plan.row_at(md), plan.ground.model
+    at, mud = plan.profile.iloc[row], float(plan.programme.equivalent_mud[row])
+    shmax_azimuth = float(model.rock.rows.setting("shmax_azimuth_deg")[row])
+    return {
+        **_place(plan, row, units),
+        "mud_sg": mud,
+        "pore_sg": at.pore_sg,
+        "inclination_deg": at.inclination_deg,
+        "from_shmax_deg": [float(each[row]) for each in model.azimuths or ()],
+        "shmax_azimuth_deg": shmax_azimuth if np.isfinite(shmax_azimuth) else None,
+        "inclinations": direction.INCLINATIONS,
+        "azimuths": direction.AZIMUTHS,
+        "polar": {name: grid.ravel() for name, grid in direction.polar(model, row).items()},
+        "breakout": direction.breakout(model, row, mud),
+        "polygon": direction.stress_polygon(model, row),
+    }
+
+
+def tornado_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    row = plan.row_at(md)
+    at, inputs = plan.ground.profile.iloc[row], plan.tornado(md).to_dict("records")
+    return {**_place(plan, row, units), "lower_sg": at.lower_sg, "upper_sg": at.upper_sg, "inputs": inputs}
+
+
+def hazards_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    return {"rows": [hazard_cells(each, units) for each in plan.hazards.itertuples()]}
+
+
+def _place(plan: WellDesign, row: int, units: UnitSystem) -> View:
+    at = plan.profile.iloc[row]
+    place = f"{units.depth.text(at.md_m)} MD" + (f" in {at.formation}" if at.formation else "")
+    return {"well": plan.well.name, "md_m": float(at.md_m), "place": place}
+
+
+VIEWS = {"plan": programme_view, "risk": risk_view, "direction": direction_view, "tornado": tornado_view}

@@ -1,0 +1,1 @@
+"""Planned wells, and prognosing or editing a well's tops."""

@@ -1,0 +1,123 @@
+"""A well with one top moved, or with its tops set from pasted picks. Nothing here writes to the block."""
+
+import math
+from dataclasses import dataclass
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.names import unit_key
+from mww_plugin.block.top_edits import LARGEST_UNCERTAINTY, deepest_top, in_order, with_top_at, with_tops_at
+from mww_plugin.block.tops import Top
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import to_metric
+from mww_plugin.formats.job_files.pasted_picks import SOURCE, PastedPick, read_picks
+from mww_plugin.workflows.tops.prognose import horizons_of, prognose
+
+_ROUNDING = 1.0  # a pick of the seabed or ground may be this far above it
+
+
+@dataclass(frozen=True)
+class PastedTops:
+    """`used` names the tops that were set, `added` those new to the well, and `unknown` the names left out."""
+
+    well: Well
+    used: tuple[str, ...]
+    added: tuple[str, ...]
+    unknown: tuple[str, ...]
+
+
+def move_top(
+    well: Well,
+    top: str | int,
+    depth: float,
+    *,
+    reference: str = "md",
+    unit: str = "m",
+    uncertainty: float | None = None,
+) -> Well:
+    """`top` is a name, which means its first entry, or an index into `well.picks`. `reference` is md or tvdss.
+
+    Tops and bases at the same depth move with it. It stops half a metre short of its neighbours, as a drag should.
+    """
+    metres = _unit_size(reference, unit)
+    if isinstance(top, str):
+        found = [each for each in in_order(well.picks) if each.name == top]
+        found += [each for each in in_order(well.picks) if each.key and each.key == unit_key(top)]
+    else:
+        found = [well.picks[top]] if 0 <= top < len(well.picks) else []
+    if not found:
+        names = ", ".join(each.name for each in in_order(well.picks))
+        raise InputError(f"Well {well.name} has no top {top!r}. Choose one of: {names}.")
+    spread = None if uncertainty is None else uncertainty * metres
+    if not math.isfinite(depth) or not 0 <= (spread or 0) <= LARGEST_UNCERTAINTY:
+        raise InputError(f"Well {well.name}: give {found[0].name} a depth, and an uncertainty from 0 to 1,000 m.")
+    return with_top_at(well, found[0], _measured(well, depth * metres, reference), spread)
+
+
+def paste_tops(block: Block, well: Well, text: str, *, reference: str, unit: str = "m") -> PastedTops:
+    """Set tops from lines of name, depth and optional uncertainty. `reference` is md or tvdss.
+
+    The other tops move with their pasted neighbours. A top that only the block's other wells have is added.
+    """
+    picks = read_picks(text, well.name, reference.lower(), _unit_size(reference, unit))
+    tops = in_order(well.picks or prognose(block, well).picks)
+    added = _add_from_block(block, well, tops, {unit_key(pick.name) for pick in picks})
+    given: dict[int, tuple[float, float | None]] = {}
+    unknown = []
+    for pick in sorted(picks, key=lambda pick: pick.depth):
+        same = [index for index, top in enumerate(tops) if top.key and top.key == unit_key(pick.name)]
+        free = sorted(set(same) - given.keys(), key=lambda index: (tops[index].name != pick.name, index))
+        if free:
+            given[free[0]] = (_checked_depth(well, pick, reference), pick.uncertainty)
+        elif same:
+            raise InputError(f"{SOURCE}, line {pick.line}: {pick.name} is already given. Remove one of its lines.")
+        else:
+            unknown.append(pick.name)
+    if not given:
+        names = ", ".join(top.name for top in tops)
+        raise InputError(f"{SOURCE} names no top of well {well.name} or its block. Use names such as: {names}.")
+    try:
+        edited = with_tops_at(well, tops, given)
+    except InputError as error:
+        raise InputError(f"{SOURCE}: {error}") from None
+    return PastedTops(edited, tuple(tops[index].name for index in sorted(given)), tuple(added), tuple(unknown))
+
+
+def _add_from_block(block: Block, well: Well, tops: list[Top], keys: set[str]) -> list[str]:
+    """Puts each missing unit into `tops` at its place in the block's order, midway between its neighbours for now."""
+    horizons, added = horizons_of(block, without=well.name), []
+    for number, horizon in enumerate(horizons):
+        if horizon.key in keys - {top.key for top in tops}:
+            later = {each.key for each in horizons[number:]}
+            index = next((index for index, top in enumerate(tops) if top.key in later), len(tops))
+            upper = tops[index - 1].md if index else well.path.md_at(well.datum.mudline)
+            lower = tops[index].md if index < len(tops) else upper + 100
+            tops.insert(index, Top(horizon.name, (upper + lower) / 2, level=horizon.level))
+            added.append(horizon.name)
+    return added
+
+
+def _checked_depth(well: Well, pick: PastedPick, reference: str) -> float:
+    md, surface = _measured(well, pick.depth, reference), well.path.md_at(well.datum.mudline)
+    if md < surface - _ROUNDING:
+        problem = "lies above the seabed or ground. Depths count downwards; check the sign, the unit and MD or TVDSS."
+    elif md > deepest_top(well.path.td):
+        problem = f"at {md:,.0f} m is far below the TD of well {well.name}. Check the unit."
+    elif not 0 <= (pick.uncertainty or 0) <= LARGEST_UNCERTAINTY:
+        problem = "needs an uncertainty from 0 to 1,000 m. Correct it."
+    else:
+        return max(md, surface)
+    raise InputError(f"{SOURCE}, line {pick.line}: {pick.name} {problem}")
+
+
+def _measured(well: Well, depth: float, reference: str) -> float:
+    return depth if reference.lower() == "md" else well.path.md_at(depth + well.datum.kb)
+
+
+def _unit_size(reference: str, unit: str) -> float:
+    if reference.lower() not in ("md", "tvdss"):
+        raise InputError(f"Depths cannot be given as {reference!r}. Choose md or tvdss.")
+    size = to_metric("length", unit)
+    if size is None:
+        raise InputError(f"{unit!r} is not a unit of depth. Choose m or ft.")
+    return size

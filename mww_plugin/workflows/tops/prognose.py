@@ -1,0 +1,226 @@
+"""A well's tops from the other drilled wells', and the same surfaces as contours."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.findings import Finding
+from mww_plugin.block.names import unit_key, well_key
+from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.planned_path import separation
+from mww_plugin.block.tops import Top
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import unit_system
+from mww_plugin.formats.job_files.survey_file import SurveyFile
+from mww_plugin.formats.job_files.tops_file import tops_table, write_tops
+from mww_plugin.formats.tables.files import block_table, table_file
+from mww_plugin.formats.tables.table import LARGEST_TABLE, read_bytes
+from mww_plugin.formats.tables.well_tables import Heads, WellHead
+from mww_plugin.physics.arrays import Array
+from mww_plugin.structure.contours import contour_lines
+from mww_plugin.structure.layer_model import Structure
+from mww_plugin.structure.mapped_tops import Mapped
+from mww_plugin.structure.prognosis import Expected, expected_tops
+from mww_plugin.structure.succession import Horizon, Succession
+
+if TYPE_CHECKING:
+    import striplog
+
+_KEPT_STRUCTURES = 4
+_FEW_WELLS = 4
+_NEAR = 5000.0
+
+
+@dataclass(frozen=True, eq=False)
+class Prognosis:
+    """`well` is the well with the prognosed tops in place of its own, and `sources` the bores that they rest on.
+
+    `on_surfaces` names the tops that rest on a seismic surface, and `surface_notes` says how each surface was used.
+    """
+
+    block: Block
+    well: Well
+    sources: tuple[Well, ...]
+    on_surfaces: tuple[str, ...] = ()
+    surface_notes: tuple[str, ...] = ()
+
+    @property
+    def picks(self) -> tuple[Top, ...]:
+        return self.well.picks
+
+    @cached_property
+    def tops(self) -> pd.DataFrame:
+        """Laid out as tops.csv. `uncertainty_m` is one standard deviation of the vertical depth."""
+        return tops_table(self.well)
+
+    @property
+    def striplog(self) -> "striplog.Striplog":
+        return self.well.tops
+
+    @property
+    def warnings(self) -> list[str]:
+        path, notes = self.well.path, []
+        if len({each.parent_key for each in self.sources}) < _FEW_WELLS:
+            notes.append(f"With fewer than {_FEW_WELLS} other wells, the dip and the uncertainty are largely assumed.")
+        heads = np.array([(each.path.x[0], each.path.y[0]) for each in self.sources])
+        if np.hypot(*(heads - (path.x[0], path.y[0])).T).min() > max(np.hypot(*np.ptp(heads, axis=0)) / 2, _NEAR):
+            advice = (
+                "misties are carried a long way."
+                if self.on_surfaces
+                else "dip is carried a long way. Check it on seismic."
+            )
+            notes.append(f"The well is far outside the others, so their {advice}")
+        if below := sum(top.md > path.td for top in self.picks):
+            notes.append(f"{below} of the tops lie below TD, where measured depth continues straight down.")
+        return [*notes, *self.surface_notes] + [
+            f"Left out: {each}" for each in self.block.findings if each.severity == "error"
+        ]
+
+    def summary(self, units: str = "metric") -> str:
+        depth, wells = unit_system(units).depth, len({each.parent_key for each in self.sources})
+        ranks = sorted({top.level for top in self.picks})
+        names = ["  " * ranks.index(top.level) + top.name for top in self.picks]
+        width = max(map(len, names))
+        lines = [
+            f"{self.well.name}: {len(names)} tops from {wells} other well{'s' * (wells > 1)}.",
+            f"{'':{width}} {'MD':>10} {'TVDSS':>10} {'1 sigma':>8}",
+        ]
+        for name, row in zip(names, self.tops.itertuples(), strict=True):
+            md, tvdss, spread = map(depth.text, (row.md_m, row.tvdss_m, row.uncertainty_m))
+            lines.append(
+                f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}{'  on its surface' * (row.top in self.on_surfaces)}"
+            )
+        return "\n".join(lines + self.warnings)
+
+    def save(self, path: str | Path) -> Path:
+        """Write `tops` as CSV. Only an earlier prognosis is replaced, and never a file of the block."""
+        write_tops(self.tops, Path(path), self.block.folder)
+        return Path(path)
+
+
+def prognose(block: Block, well: str | Well) -> Prognosis:
+    """The tops that the other drilled wells lead one to expect along this well's path, also below its TD.
+
+    Its own tops and TD play no part, nor do other planned wells. A `Well` need not be in the block.
+    """
+    target = block[well] if isinstance(well, str) else well
+    structure = structure_of(block, without=target.name)
+    tops = expected_tops(structure, _surveyed_path(block, target), target.datum)
+    prognosed = replace(target, picks=_as_picks(tops, target.path, target.datum))
+    mapped = tuple(top.name for top in tops if top.on_surface)
+    notes = _kept(block, target.name).notes(mapped)
+    return Prognosis(block, prognosed, structure.succession.wells, mapped, tuple(notes))
+
+
+def top_names(block: Block) -> list[str]:
+    """The drilled wells' tops, from the top down, each group before its formations."""
+    return [each.name for each in horizons_of(block)]
+
+
+def horizons_of(block: Block, without: str = "") -> list[Horizon]:
+    horizons = _kept(block, without).alone.succession.horizons if _sources(block, without) else []
+    return [each for each in horizons if not each.after]
+
+
+def top_contours(block: Block, top: str, interval: float | None = None) -> list[tuple[float, Array]]:
+    """Lines of equal depth below sea level, as (depth in metres, N by 2 positions in the block's CRS).
+
+    They cover the neighbourhood of the wells that met the top, and follow its seismic surface if it has one.
+    The default `interval` is round, and gives about ten.
+    """
+    return contour_lines(structure_of(block), horizon_index(block, top), interval)
+
+
+def horizon_index(block: Block, top: str) -> int:
+    for index, horizon in enumerate(structure_of(block).succession.horizons):
+        if horizon.key == unit_key(top) and not horizon.after:
+            return index
+    raise InputError(
+        f"No drilled well in tops.csv has a top called {top!r}. Choose one of: {', '.join(top_names(block))}."
+    )
+
+
+def structure_of(block: Block, without: str = "") -> Structure:
+    """From the drilled wells other than `without`, and from the block's surfaces tied to those wells."""
+    return _kept(block, without).structure
+
+
+def surface_findings(block: Block) -> list[Finding]:
+    """What is wrong with each surface, and what the wells had to settle about it."""
+    return _kept(block, "").findings if block.surfaces and _sources(block, "") else []
+
+
+def _kept(block: Block, without: str) -> Mapped:
+    """Kept with the block, so that only the first click pays for it."""
+    sources = _sources(block, without)
+    if not sources:
+        raise InputError(
+            f"tops.csv has no named tops for any drilled well{' but ' + without if without else ''}. Add some."
+            " A well counts as drilled once it has a log, a test or a mud weight."
+        )
+    kept, key = block.memo.setdefault("structures", OrderedDict()), (sources, block.faults, block.surfaces)
+    if key not in kept:
+        kept[key] = Mapped(Structure(Succession(sources), block.faults), block.surfaces, block.crs)
+    kept.move_to_end(key)
+    mapped: Mapped = kept[key]
+    if len(kept) > _KEPT_STRUCTURES:
+        kept.popitem(last=False)
+    return mapped
+
+
+def picks_along(structure: Structure, whole: WellPath, path: WellPath, datum: Datum) -> tuple[Top, ...]:
+    """`whole` is all that is known of the course of which `path` is the part down to TD."""
+    return _as_picks(expected_tops(structure, whole, datum), path, datum)
+
+
+def _as_picks(tops: list[Expected], path: WellPath, datum: Datum) -> tuple[Top, ...]:
+    return tuple(
+        Top(top.name, path.md_at(round(top.tvdss, 2) + datum.kb), None, top.level, round(top.uncertainty, 1))
+        for top in tops
+    )
+
+
+def _sources(block: Block, without: str) -> tuple[Well, ...]:
+    others = (well for well in block.wells if well.drilled and well_key(well.name) != well_key(without))
+    return tuple(sorted((well for well in others if any(top.key for top in well.picks)), key=lambda well: well.name))
+
+
+def _surveyed_path(block: Block, well: Well) -> WellPath:
+    """A well's path stops at TD, so a survey that turns below it is read again, lest TD decide where deep tops lie."""
+    if "whole surveys" not in block.memo:
+        block.memo["whole surveys"] = _read_surveys(block.folder)
+    surveys, heads = block.memo["whole surveys"]
+    if surveys is None or well.name not in surveys or well_key(well.name) not in heads:
+        return well.path
+    try:
+        whole = surveys.whole_path(well.name, heads[well_key(well.name)], block.crs)
+    except InputError:
+        return well.path
+    # A well that was moved or turned in memory is no longer the one in the file.
+    return whole if separation(well.path, whole) < 0.1 else well.path
+
+
+def _read_surveys(folder: Path | None) -> tuple[SurveyFile | None, dict[str, WellHead]]:
+    wells, stations = (table_file(folder, name) if folder else None for name in ("wells", "surveys"))
+    if not wells or not stations:
+        return None, {}
+    heads = {}
+    try:
+        table = block_table(wells, read_bytes(wells, LARGEST_TABLE))
+        reader, surveys = Heads(table), SurveyFile(stations)
+    except InputError:
+        return None, {}
+    for row in table:
+        try:
+            if row.used:
+                heads[well_key(row.text("well"))] = reader.read(row)
+        except InputError:
+            continue  # already among the block's findings
+    return surveys, heads

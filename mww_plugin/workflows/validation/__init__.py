@@ -1,0 +1,1 @@
+"""`validate`: blind scores on a block."""

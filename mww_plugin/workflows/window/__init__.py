@@ -1,0 +1,1 @@
+"""`predict` and `analyse`: one well's window."""

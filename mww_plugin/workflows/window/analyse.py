@@ -1,0 +1,36 @@
+"""The window of a drilled well, from its own logs and tests."""
+
+from mww_plugin.block.block import Block
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.prediction.earth_model import post_drill_model
+from mww_plugin.prediction.profile import build_profile
+from mww_plugin.prediction.study import SettingsSource, Study
+from mww_plugin.workflows.cnn.profile import CnnSource, cnn_model, with_cnn
+from mww_plugin.workflows.window.predict import Mud, mud_along
+from mww_plugin.workflows.window.result import Result
+
+
+def analyse(
+    block: Block,
+    well: str,
+    *,
+    settings: SettingsSource = None,
+    mud: Mud = None,
+    cnn: CnnSource = None,
+    progress: Progress = quiet,
+) -> Result:
+    """Analyse a drilled well with the calibration of the whole block. The options are those of `predict`."""
+    study, drilled, network = Study(block, settings), block[well], cnn_model(cnn)
+    judged = mud_along(study.rows(drilled), mud)
+    if not study.evidence(drilled).rock.shows_compaction:
+        raise InputError(
+            f"Well {drilled.name} has no sonic or resistivity log in logs/. Add one, or run `mww predict` on it."
+        )
+    usable, problems = study.usable(progress=part_of(progress, 0.0, 0.6))
+    progress(0.6, "Calibrating on the drilled wells")
+    fitted = study.calibration(usable)
+    progress(0.85, "Solving the wall")
+    earth = post_drill_model(fitted[drilled.name], fitted)
+    profile = build_profile(earth, fitted, judged)
+    return with_cnn(Result(study, "post_drill", profile, earth, fitted, None, tuple(problems)), network)

@@ -1,0 +1,157 @@
+"""The window of a well from its offsets, reading nothing that was measured in it below the bit."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.block import Block
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
+from mww_plugin.formats.tables.record_tables import MUD_RANGE, read_mud_programme
+from mww_plugin.physics.arrays import Array
+from mww_plugin.prediction.drilling.hole_so_far import (
+    Amended,
+    TopsSource,
+    bit_depth,
+    measured_above,
+    with_actual_tops,
+    without_deeper_checkshots,
+)
+from mww_plugin.prediction.drilling.update import with_hole
+from mww_plugin.prediction.earth_model import LSTM_METHODS, METHODS, pre_drill_model
+from mww_plugin.prediction.local_columns import with_pre_drill_columns, with_seismic_columns
+from mww_plugin.prediction.offsets import check_requested, choose_offsets
+from mww_plugin.prediction.profile import build_profile
+from mww_plugin.prediction.seismic.correction import with_seismic
+from mww_plugin.prediction.study import SettingsSource, Study
+from mww_plugin.workflows.cnn.profile import CnnSource, blind_cnn, with_cnn
+from mww_plugin.workflows.window.result import Result
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.lstm.trained import TrainedLstm
+
+Mud: TypeAlias = float | str | Path | pd.DataFrame | None
+
+
+def predict(
+    block: Block,
+    target: str,
+    *,
+    offsets: Sequence[str] | None = None,
+    method: str = "gsm",
+    settings: SettingsSource = None,
+    mud: Mud = None,
+    model: "str | Path | TrainedLstm | None" = None,
+    cnn: CnnSource = None,
+    seismic: bool = True,
+    drilled_to: float | str | None = None,
+    tops: TopsSource = None,
+    progress: Progress = quiet,
+) -> Result:
+    """Predict the mud weight window along `target`.
+
+    Without `offsets`, every drilled well is ranked and the best are blended. `method` is `gsm`, or one of the
+    baselines `gsm_paper` and `depth`. `settings` are laid over the block's. `mud` is the weight to judge: a number
+    in sg, text such as "10.5ppg", or a table or file like mud.csv, whose weights each hold from their depth down.
+
+    The methods `lstm` and `lstm_paper` use `model`, a folder or what `train_lstm` returned, or else train one.
+    `cnn` is a folder or what `train_cnn` returned, to fill the `cnn_*` columns in place of the shipped model.
+
+    `seismic` lets the block's velocities correct it. `drilled_to` is the bit's measured depth, in metres or as text
+    such as "9500ft": the target's own logs and records above it are then used. `tops`, a table or file like
+    tops.csv, has tops as they came in, and the deeper ones move with them.
+    """
+    if method not in (*METHODS, *LSTM_METHODS):
+        raise InputError(f"There is no method {method!r}. Choose one of {', '.join((*METHODS, *LSTM_METHODS))}.")
+    planned = block[target]
+    network = blind_cnn(cnn, block, planned)
+    bit = None if drilled_to is None else bit_depth(drilled_to, planned)
+    if method in LSTM_METHODS or model is not None:
+        from mww_plugin.workflows.lstm.prediction import predict_with_lstm
+
+        if bit is not None:
+            raise InputError(
+                "The LSTM learned to correct a prediction before drilling. With a bit, use the method gsm."
+            )
+        physics = partial(
+            predict, block, target, offsets=offsets, settings=settings, mud=mud, seismic=seismic, tops=tops
+        )
+        return with_cnn(predict_with_lstm(physics, planned, method, model, progress), network)
+    study = Study(block, settings)
+    if method != "depth" and not planned.column.units:
+        raise InputError(
+            f"tops.csv has no named tops for well {planned.name}. Add its prognosis, or use the method depth."
+        )
+    judged = mud_along(study.rows(planned), mud)
+    names = [offsets] if isinstance(offsets, str) else offsets or ()
+    predict_well = partial(_predict_before_drilling, study, offsets=names, method=method, seismic=seismic)
+    well = planned if bit is None else without_deeper_checkshots(planned, bit)
+    current = Amended(well) if tops is None else with_actual_tops(well, tops, bit)
+    result = predict_well(current.well, progress=progress)
+    if bit is None:
+        profile = build_profile(result.earth, result.fitted, judged)
+    else:
+        hole = measured_above(block, current.well, bit)
+        pre_drill = result if current.well is well else predict_well(well, progress=quiet)
+        notes = (*current.notes, *hole.notes)
+        earth, fitted, drilling = with_hole(
+            result.earth, result.fitted, DepthGrid(hole.well, study.settings), bit, notes
+        )
+        profile = with_pre_drill_columns(
+            build_profile(earth, fitted, judged), build_profile(pre_drill.earth, pre_drill.fitted), bit
+        )
+        result = replace(result, earth=earth, fitted=fitted, drilling=drilling)
+    return with_cnn(replace(result, profile=with_seismic_columns(profile, result.seismic, bit)), network)
+
+
+def _predict_before_drilling(
+    study: Study, well: Well, *, offsets: Sequence[str], method: str, seismic: bool, progress: Progress
+) -> Result:
+    """From the offsets and the seismic, with no profile yet. `well` is the target, perhaps with other tops."""
+    rows, listed = study.rows(well), study.block[well.name]
+    requested = check_requested(study, rows, offsets, method)
+    usable, problems = study.usable([listed], part_of(progress, 0.0, 0.6))
+    progress(0.6, "Ranking the offsets")
+    chosen = choose_offsets(study, rows, usable, requested, method, problems)
+    progress(0.65, "Calibrating on the drilled wells")
+    fitted = study.calibration(usable)
+    progress(0.85, "Matching the offsets and solving the wall")
+    earth = pre_drill_model(chosen.blend, [fitted[each.name] for each in chosen.used], fitted, study.match, method)
+    # The baselines stand for what is done by hand and in the paper, so they take no seismic.
+    earth, seen = with_seismic(earth, fitted, study) if seismic and method == "gsm" else (earth, None)
+    return Result(study, method, pd.DataFrame(), earth, fitted, chosen, tuple(problems), seismic=seen)
+
+
+def parse_mud(text: str, units: UnitSystem = METRIC) -> float | Path:
+    """A weight in sg, or else the file that the text names."""
+    if os.path.isfile(text):
+        return Path(text)
+    weight = parse_quantity(text, "density", units)
+    if weight is None:
+        raise InputError(
+            f"The mud {text[:80]!r} is neither a weight, such as 1.25sg or 10.5ppg, nor a file like mud.csv."
+        )
+    return weight
+
+
+def mud_along(rows: DepthGrid, mud: Mud) -> Array | None:
+    if mud is None:
+        return None
+    mud = parse_mud(mud) if isinstance(mud, str) else mud
+    if isinstance(mud, Path | pd.DataFrame):
+        programme = read_mud_programme(mud, rows.well)
+        return np.append(np.nan, programme.mud_weight_sg)[np.searchsorted(programme.md_m, rows.md + 1e-6)]
+    if not MUD_RANGE[0] <= mud <= MUD_RANGE[1]:
+        raise InputError(
+            f"A mud of {mud:.4g} sg is outside {MUD_RANGE[0]} to {MUD_RANGE[1]}. Give its unit, as in 10.5ppg."
+        )
+    return np.full(len(rows), float(mud))

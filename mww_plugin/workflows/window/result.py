@@ -1,0 +1,166 @@
+"""What a prediction or an analysis returns."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.well import as_welly
+from mww_plugin.calibration.report import fitted_values
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.progress import Progress, quiet
+from mww_plugin.common.units import METRIC, unit_system
+from mww_plugin.formats.results.folder import result_folder
+from mww_plugin.formats.results.geopackage import write_layers
+from mww_plugin.formats.results.tables import in_units, numeric_curves, write_csv, write_las
+from mww_plugin.formats.results.well import write_well
+from mww_plugin.matching.blend import Blend
+from mww_plugin.prediction.offsets import Offsets
+from mww_plugin.workflows.cnn import notes as cnn_notes
+from mww_plugin.workflows.cnn import profile as cnn_profile
+from mww_plugin.workflows.lstm import notes as lstm_notes
+from mww_plugin.workflows.pictures import save_picture
+from mww_plugin.workflows.window import notes, views
+from mww_plugin.workflows.window.local_notes import seismic_record
+from mww_plugin.workflows.window.window import Window
+
+if TYPE_CHECKING:
+    import striplog
+    import welly
+    from matplotlib.figure import Figure
+
+
+_ABOUT_BLOCK = ("crossplot", "calibration")
+PICTURES = ("window", "rock_properties", "pressure_depth", *_ABOUT_BLOCK)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Window):
+    """Its tables are always metric. `units` changes only what is shown and saved."""
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    @property
+    def pictures(self) -> tuple[str, ...]:
+        """All but `network` are also saved."""
+        further = {"look_ahead": self.drilling, "seismic": self.seismic, "network": self.lstm}
+        return (*PICTURES, *(name for name, present in further.items() if present))
+
+    @property
+    def offsets(self) -> pd.DataFrame:
+        """Every other drilled well, best first, with its weight and the reason for its rank."""
+        return self._offsets.table(METRIC)
+
+    @cached_property
+    def calibration(self) -> pd.DataFrame:
+        """Each fitted, pinned or assumed value, with its evidence, its misfit and the points that it left out."""
+        return pd.DataFrame(
+            [vars(each) | {"left_out": list(map(str, each.left_out))} for each in fitted_values(self.fitted)]
+        )
+
+    @cached_property
+    def records(self) -> pd.DataFrame:
+        """The offsets' tests and mud at their matched depths; after an analysis, the well's own."""
+        return views.records_table(self)
+
+    @property
+    def warnings(self) -> list[str]:
+        return notes.warnings_for(self, METRIC)
+
+    @property
+    def logs(self) -> "welly.Well":
+        curves, units = numeric_curves(self.profile)
+        return as_welly(self.well.name, curves.set_index("MD"), units, "m")
+
+    @property
+    def tops(self) -> "striplog.Striplog":
+        return self.well.tops
+
+    def summary(self, units: str = "metric") -> str:
+        return "\n".join(notes.summary_lines(self, unit_system(units)))
+
+    def plot(self, picture: str = "window", *, units: str = "metric") -> "Figure":
+        """One of `pictures`."""
+        from mww_plugin.plots import draw
+
+        if picture not in self.pictures:
+            raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
+        system = unit_system(units)
+        about_block = picture in _ABOUT_BLOCK
+        return draw(
+            picture, views.calibration_view(self.fitted) if about_block else views.window_view(self, system), system
+        )
+
+    def attention(self, md: float) -> pd.Series:
+        """The CNN's attention on its twelve inputs at a measured depth in metres, row by row of the 3 by 4 matrix."""
+        return cnn_profile.attention_at(self, md)
+
+    def plot_stability(self, md: float, *, units: str = "metric") -> "Figure":
+        """The CNN's class against depth and mud weight, with its attention at a measured depth in metres."""
+        from mww_plugin.plots import draw
+
+        return draw("stability", cnn_profile.stability_view(self, md), unit_system(units))
+
+    def save(
+        self, folder: str | Path, *, units: str = "metric", cnn_at: float | None = None, progress: Progress = quiet
+    ) -> Path:
+        """Write the result folder, whole or not at all. `cnn_at` adds `plot_stability` at that depth."""
+        with result_folder(Path(folder), self.manifest(units)) as staging:
+            self.write(staging, units, cnn_at=cnn_at, progress=progress)
+        return Path(folder)
+
+    def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
+        """Its files, into a result folder that is being made."""
+        system, block = unit_system(units), self.study.block
+        profile = in_units(self.profile, system)
+        progress(0.0, "Writing the tables and layers")
+        if cnn_at is not None:
+            save_picture("stability", cnn_profile.stability_view(self, cnn_at), system, staging / "stability.png")
+        write_csv(profile, staging / "profile.csv")
+        write_csv(in_units(self.records, system), staging / "records.csv")
+        calibration = self.calibration.assign(left_out=self.calibration.left_out.str.join(" | "))
+        write_csv(calibration, staging / "calibration.csv", 8)
+        write_las(profile, self.well, block.crs, system, staging / "profile.las")
+        write_well(self.well, staging)
+        write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
+        pictures = [each for each in self.pictures if each != "network"]
+        of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, system)
+        for number, picture in enumerate(pictures, 1):
+            progress(number / (len(pictures) + 1), f"Drawing {picture}.png")
+            save_picture(picture, of_block if picture in _ABOUT_BLOCK else of_well, system, staging / f"{picture}.png")
+        progress(1.0, "Saving")
+
+    def manifest(self, units: str = "metric") -> dict[str, Any]:
+        """What run.json says of the run."""
+        system = unit_system(units)
+        own = [self.drilling.own] if self.drilling else []
+        ranked = in_units(self._offsets.table(system), system).round(4)
+        return {
+            "command": "predict" if self.chosen else "analyse",
+            "target": self.well.name,
+            "method": self.method,
+            "units": system.name,
+            "crs": self.study.block.crs,
+            "seed": self.lstm.seed if self.lstm else None,  # nothing else is random
+            **({"model": lstm_notes.model_record(self.lstm)} if self.lstm else {}),
+            **({"cnn": cnn_notes.model_record(self.cnn.card)} if self.cnn else {}),
+            "inputs": self.study.input_hashes([well.rows.well for well in (*self.fitted.wells, *own)]),
+            "seismic": seismic_record(self),
+            **({"look_ahead": asdict(self.look_ahead)} if self.look_ahead else {}),
+            "mud": notes.mud_programme(self, system),
+            "settings": self.study.settings.as_set(),
+            "offsets": ranked[ranked.used].drop(columns="used").to_dict("records"),
+            "other_wells": ranked[~ranked.used].drop(columns=["used", "weight"]).to_dict("records"),
+            "calibration_status": notes.calibration_label(self),
+            "calibration": self.calibration.replace({np.nan: None}).to_dict("records"),
+            "summary": notes.summary_lines(self, system),
+            "warnings": notes.warnings_for(self, system),
+        }
+
+    @property
+    def _offsets(self) -> Offsets:
+        return self.chosen or Offsets(Blend([]), [], [])

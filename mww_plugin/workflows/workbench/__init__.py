@@ -1,0 +1,1 @@
+"""What the QGIS workbench shows, as plain data."""

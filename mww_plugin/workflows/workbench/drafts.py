@@ -1,0 +1,99 @@
+"""A block with the edits that the user has not saved.
+
+`edits` has `faults`, a list of name, wkt and sealing, and `wells`, which maps a name to a draft. A draft has a `plan`
+(the arguments of `plan_well`) if the well is new, and `steps` that change its tops in turn.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import shapely
+
+from mww_plugin.block.block import Block, Fault
+from mww_plugin.block.path import Datum
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.maps.faults import parse_sealing
+from mww_plugin.workflows.tops.edit_tops import move_top, paste_tops
+from mww_plugin.workflows.tops.planned_well import plan_well
+from mww_plugin.workflows.tops.prognose import prognose
+
+Edits = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Drafted:
+    """`unknown` has the names that the last step pasted in vain."""
+
+    well: Well
+    unknown: tuple[str, ...] = ()
+
+
+def edited(block: Block, edits: Edits) -> Block:
+    """The same edits give the very same wells and faults, since the calibration is kept by their identity."""
+    result = _with_faults(block, edits.get("faults", []))
+    for each in drafted_wells(block, edits).values():
+        result = result.with_well(each.well)
+    return result
+
+
+def drafted_wells(block: Block, edits: Edits) -> dict[str, Drafted]:
+    faulted = _with_faults(block, edits.get("faults", []))
+    earlier, kept, wells = block.memo.get("drafts", {}), {}, {}
+    for name, draft in edits.get("wells", {}).items():
+        key = json.dumps([name, draft, edits.get("faults", []), _survey_time(draft)], sort_keys=True)
+        wells[name] = kept[key] = earlier.get(key) or _drafted(faulted, name, draft)
+    block.memo["drafts"] = kept
+    return wells
+
+
+def _with_faults(block: Block, faults: list[Mapping[str, Any]]) -> Block:
+    if not faults:
+        return block
+    if block.memo.get("drawn faults", (None,))[0] != faults:
+        block.memo["drawn faults"] = (faults, (*block.faults, *map(_fault, faults)))
+    return replace(block, faults=block.memo["drawn faults"][1])
+
+
+def _fault(fault: Mapping[str, Any]) -> Fault:
+    try:
+        return Fault(fault["name"], shapely.make_valid(shapely.from_wkt(fault["wkt"])), parse_sealing(fault["sealing"]))
+    except (InputError, shapely.errors.GEOSException) as error:
+        raise InputError(f"Fault {fault['name']}: {error}") from None
+
+
+def _survey_time(draft: Edits) -> int | None:
+    survey = (draft.get("plan") or {}).get("survey")
+    return Path(survey).stat().st_mtime_ns if survey and Path(survey).is_file() else None
+
+
+def _drafted(block: Block, name: str, draft: Edits) -> Drafted:
+    if plan := draft.get("plan"):
+        datum = Datum(**plan["datum"]) if plan.get("datum") else None
+        result = Drafted(plan_well(block, name, **{**plan, "datum": datum}))
+    else:
+        result = Drafted(block[name])
+    for step in draft.get("steps", ()):
+        result = _stepped(block, result.well, step)
+    return result
+
+
+def _stepped(block: Block, well: Well, step: Edits) -> Drafted:
+    if step["do"] == "prognose":
+        return Drafted(prognose(block, well).well)
+    if step["do"] == "paste":
+        pasted = paste_tops(block, well, step["text"], reference=step["reference"], unit=step["unit"])
+        return Drafted(pasted.well, pasted.unknown)
+    # A well may enter one unit twice, so the name alone does not say which top is meant.
+    entries = [index for index, top in enumerate(well.picks) if top.name == step["top"]]
+    entries.sort(key=lambda index: well.picks[index].md)
+    top = entries[step["entry"]] if step["entry"] < len(entries) else step["top"]
+    depth, reference = step["depth"], step["reference"]
+    if depth is None:  # only its uncertainty changes
+        if not isinstance(top, int):
+            raise InputError(f"Well {well.name} no longer has the top {top}. Discard its unsaved changes.")
+        depth, reference = well.picks[top].md, "md"
+    return Drafted(move_top(well, top, depth, reference=reference, uncertainty=step.get("uncertainty")))

@@ -1,0 +1,80 @@
+"""All that the workbench shows of a prediction, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from mww_plugin.calibration.pore.transfer import PressureTransfer
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.workflows.window import notes, views
+from mww_plugin.workflows.window.result import Result
+from mww_plugin.workflows.workbench.block_map import link_view
+
+_NAMED_WELLS = 3
+
+
+def preview_view(result: Result, units: UnitSystem) -> dict[str, Any]:
+    return {
+        "units": units.name,
+        "window": views.window_view(result, units),
+        "offsets": result.chosen.table(units).to_dict("records") if result.chosen else [],
+        "support": _support(result),
+        "mud_verdict": _mud_verdict(result, units),
+        "calibration": _calibration(result),
+        "summary": notes.summary_lines(result, units),
+        "warnings": notes.warnings_for(result, units),
+        **link_view(result),
+    }
+
+
+def _calibration(result: Result) -> list[dict[str, Any]]:
+    """Kept, because a change of offsets leaves it as it was."""
+    memo = result.study.block.memo
+    if memo.get("calibration shown", (None,))[0] is not result.fitted:
+        memo["calibration shown"] = (result.fitted, result.calibration.to_dict("records"))
+    rows: list[dict[str, Any]] = memo["calibration shown"][1]
+    return rows
+
+
+def _support(result: Result) -> list[dict[str, Any]]:
+    """At each row, the wells that weigh most in the pore pressure, heaviest first, with their shares."""
+    if result.chosen is None:
+        return []
+    names = np.array([each.name for each in result.chosen.used], object)
+    weights = PressureTransfer(
+        result.chosen.blend, [result.fitted[name] for name in names], result.method != "depth"
+    ).weights
+    shares = weights / np.maximum(weights.sum(axis=0), 1e-300)
+    rows = np.arange(shares.shape[1])
+    return [{"well": names[rank], "share": shares[rank, rows]} for rank in np.argsort(-shares, axis=0)[:_NAMED_WELLS]]
+
+
+def _mud_verdict(result: Result, units: UnitSystem) -> str:
+    if "judged_mud_sg" not in result.profile:
+        return ""
+    profile, depth = result.profile[result.profile.md_m >= result.top_hole_md], units.depth.text
+    failures = [
+        f"{reason} over {depth(len(rows))}, between {depth(rows.md_m.min())} and {depth(rows.md_m.max())}"
+        for reason, rows in profile[profile.stability == "unstable"].groupby("stability_reason", sort=False)
+    ]
+    weight = units.weight.text(result.profile.judged_mud_sg.iloc[0])
+    if failures:
+        return f"{weight} fails below the top hole: {'; '.join(failures)}."
+    unknown = " Some depths are unknown." if (profile.stability == "unknown").any() else ""
+    return f"{weight} fails nowhere below the top hole.{unknown}"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class EditedResult(Result):
+    """Its run.json also has the unsaved edits, of which the hashes of the block's files say nothing."""
+
+    edits: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, result: Result, edits: Mapping[str, Any]) -> "EditedResult":
+        return cls(**{field.name: getattr(result, field.name) for field in fields(Result)}, edits=edits)
+
+    def manifest(self, units: str = "metric") -> dict[str, Any]:
+        return super().manifest(units) | ({"unsaved_edits": self.edits} if any(self.edits.values()) else {})

@@ -1,0 +1,264 @@
+"""`plan` from a block to its files."""
+
+import json
+from types import SimpleNamespace
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pypdfium2
+import pytest
+from plan_cases import check_sections
+from toy_block import FOOT, Toy, las_text
+from typer.testing import CliRunner
+
+import mww_plugin as mww
+from mww_plugin.cli import app
+from mww_plugin.common.units import METRIC, PPG
+from mww_plugin.workflows.plan.views import direction_view
+
+CASING = "shoe_md_m,hole_in,mud_weight_sg\n195,36,1.06\n520,26,1.1\n1400,17.5,1.15\n2200,12.25,1.5\n3000,8.5,1.56\n"
+CONTRACT = ["top_md_m", "shoe_md_m", "hole_in", "riserless", "mud_weight_sg", "kick_tolerance_m3", "status"]
+NAMES = {"W0": "井-1 بئر", "W1": "=1+1", "W2": "หลุม-2", "W3": "कुआँ-3", "W4": "$a_$", "W5": "우물 Скв"}
+
+
+@pytest.fixture(scope="module")
+def planned(toy):
+    return mww.plan(toy, "W0")
+
+
+def check(plan, sections=None):
+    """Against the profile's own columns."""
+    names = {"md": "md_m", "tvd": "tvd_m", "strength": "fracture_low_sg"}
+    names |= {name: f"{name}_sg" for name in ("pore", "lower", "upper")}
+    columns = {name: plan.profile[column].to_numpy() for name, column in names.items()}
+    well = SimpleNamespace(**columns, td=plan.well.path.td, datum=plan.well.datum)
+    check_sections((plan.sections if sections is None else sections).to_dict("records"), well)
+
+
+def pages_of(pdf):
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)]
+
+
+def judged(toy, tmp_path, content, name="casing.csv", **options):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return mww.plan(toy, "W0", casing=tmp_path / name, **options).sections
+
+
+def test_a_plan_keeps_to_its_own_profile_and_sets_its_shoes_in_shale(planned):
+    check(planned)
+    sections = planned.sections
+    assert planned.ok and list(sections)[:8] == [*CONTRACT, "high_case_status"]
+    assert sections.riserless.tolist() == [True, True] + [False] * (len(sections) - 2)
+    assert set(sections.shoe_lithology[2:-1]) == {"shale"} and not sections.shoe_near_a_top[2:-1].any()
+
+
+def test_an_onshore_well_is_planned_with_no_riserless_hole(opened):
+    plan = mww.plan(opened(Toy(offshore=False, peaks=(1.45, 1.35, 1.5))), "W0")
+    check(plan)
+    assert plan.ok and not plan.sections.riserless.any() and plan.sections.shoe_md_m[0] == 8 + 70
+
+
+def test_the_targets_own_records_change_nothing(planned, opened):
+    toy = Toy().drop("mud", "well == 'W0'").drop("tests", "well == 'W0'")
+    toy.add("mud", well="W0", md_m=2000, mud_weight_sg=2.1).add("casing", well="W0", shoe_md_m=900, hole_in=12.25)
+    toy.add("tests", well="W0", kind="kick", md_m=2400, emw_sg=1.9)
+    other = mww.plan(opened(toy), "W0")
+    for table in ("sections", "hazards", "blind_scores"):
+        pd.testing.assert_frame_equal(getattr(other, table), getattr(planned, table))
+
+
+def test_while_drilling_the_casing_that_is_set_stays_and_its_test_caps_only_the_next_section(opened):
+    toy = Toy().drop("tests", "well == 'W0' and kind == 'LOT'")
+    for md, hole in ((200, 36), (520, 26), (1450, 17.5), (2700, 12.25)):
+        toy.add("casing", well="W0", shoe_md_m=md, hole_in=hole)
+    plan = mww.plan(opened(toy.add("tests", well="W0", kind="LOT", md_m=1453, emw_sg=1.5)), "W0", drilled_to=1600)
+    sections = plan.sections
+    assert plan.ok and sections.shoe_md_m[sections.cased].tolist() == [200, 520, 1450]
+    current, last = sections.iloc[3], sections.iloc[-1]
+    assert current.top_shoe_strength_sg == pytest.approx(1.5, abs=1e-3) and current.mud_weight_sg <= 1.5 - 0.06
+    assert current.shoe_md_m >= 1600 and 2700 not in sections.shoe_md_m.tolist()
+    assert plan.profile.upper_sg.iloc[-1] < last.mud_weight_sg <= plan.profile.upper_cased_sg.iloc[-1] - 0.06
+    assert plan.tornado(2900).upper_at_low_sg.min() > 1.55
+
+
+def test_a_well_deeper_than_any_record_has_no_plan(opened):
+    toy = Toy(peaks=(1.45, 1.35, 1.5))
+    toy.tables["wells"].loc[0, "td_md_m"] = 4200
+    plan = mww.plan(opened(toy), "W0", method="depth")
+    unknown = plan.profile.md_m[plan.profile.stability == "unknown"]
+    assert len(unknown) and not plan.ok and "unknown" in plan.sections.status.iloc[-1]
+    assert f"a known window from {unknown.min():,.0f} to 4,200 m" in plan.summary()
+    assert plan.risk().kick_chance[unknown.index].isna().all()
+
+
+# The user's own programme
+
+
+def test_casing_files_as_users_save_them_give_one_result(toy, tmp_path):
+    clean = judged(toy, tmp_path, CASING)
+    assert clean.shoe_md_m.tolist() == [195, 520, 1400, 2200, 3000]
+    assert clean.mud_weight_sg.tolist() == [1.06, 1.1, 1.15, 1.5, 1.56]
+    header, *rows = CASING.splitlines()
+    table = pd.read_csv(tmp_path / "casing.csv")
+    table.to_excel(tmp_path / "book.xlsx", index=False)
+    field = {"Shoe MD (ft)": table.shoe_md_m / FOOT, "Mud weight (ppg)": table.mud_weight_sg / PPG}
+    forms = {
+        "excel.csv": CASING.replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode("utf-8-sig"),
+        "unicode.txt": CASING.replace(",", "\t").encode("utf-16"),
+        "book.xlsx": (tmp_path / "book.xlsx").read_bytes(),
+        "untidy.csv": "\n".join(["Casing for W0", "", header.upper(), *rows[::-1], rows[1], ",,"]),
+        "fractions.csv": CASING.replace("17.5", "17 1/2").replace("12.25", "12 1/4"),
+        "block.csv": "\n".join([f"well,{header}", "W1,900,12.25,1.3", *(f"w0,{row}" for row in rows)]),
+        "field.csv": pd.DataFrame(field).assign(hole_in=table.hole_in).to_csv(index=False),
+        "sizes.csv": table.drop(columns="hole_in").assign(casing_in=[30, 20, 13.375, 9.625, None]).to_csv(index=False),
+    }
+    for name, content in forms.items():
+        pd.testing.assert_frame_equal(judged(toy, tmp_path, content, name)[CONTRACT], clean[CONTRACT], obj=name)
+
+
+def test_bare_shoes_get_usual_holes_and_mud_and_a_last_section(toy, tmp_path):
+    sections = judged(toy, tmp_path, "shoe_md_m\n195\n520\n1400\n2200\n")
+    assert sections.hole_in.tolist() == [36, 26, 17.5, 12.25, 8.5] and sections.shoe_md_m.iloc[-1] == 3000
+
+
+def test_a_mud_file_gives_each_section_its_weight(toy, tmp_path):
+    (tmp_path / "mud.csv").write_text("md_m;mud_weight_ppg\n520;9,6\n1400;12,5\n2200;10,0\n")
+    sections = judged(toy, tmp_path, "shoe_md_m\n195\n520\n1400\n2200\n", mud=tmp_path / "mud.csv")
+    assert sections.mud_weight_sg[2:].tolist() == pytest.approx(np.array([9.6, 12.5, 10.0]) * PPG)
+    assert sections.status[2] == "ok" and "plus its margin from 2,200 to 3,000 m" in sections.status[4]
+
+
+def test_one_mud_for_the_whole_well_is_judged_and_not_replaced(toy):
+    plan = mww.plan(toy, "W0", mud=1.1)
+    check(plan)
+    assert not plan.ok and set(plan.sections.mud_weight_sg) == {1.1}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "casing.csv"),
+        ("shoe_md,hole_in\n500,26\n", "has no unit"),
+        ("well,shoe_md_m\nW1,500\n", "no shoes for well W0"),
+        ("shoe_md_m\n500\ndeep\n", "row 3.*not a number"),
+        ("shoe_md_m,mud_weight_sg\n500,10.5\n", "Check it and its unit"),
+        ("shoe_md_m\n9500\n", "outside the hole"),
+    ],
+)
+def test_a_bad_casing_file_is_refused_with_its_cause(toy, tmp_path, content, message):
+    with pytest.raises(mww.InputError, match=message):
+        judged(toy, tmp_path, content)
+
+
+# Risk, direction and hazards
+
+
+def test_the_chances_are_those_of_the_profiles_percentiles(planned):
+    profile, deep = planned.profile, (planned.profile.md_m > 2000).to_numpy()
+    for name, column, chances in (("kick", "pore", (0.9, 0.5, 0.1)), ("collapse", "collapse", (0.9, 0.5, 0.1))):
+        for case, chance in zip(("_low", "", "_high"), chances, strict=True):
+            assert planned.chances(profile[f"{column}{case}_sg"].to_numpy())[name][deep] == pytest.approx(chance)
+    assert planned.chances(profile.shmin_sg.to_numpy())["losses"][deep].min() == pytest.approx(0.5)
+    light, heavy = planned.risk(1.0)[deep], planned.risk(2.4)[deep]
+    assert light.kick_chance.min() > 0.9 > 0.01 > heavy.kick_chance.max() and heavy.losses_chance.min() == 1
+
+
+def test_the_polar_plots_meet_the_profile_on_the_planned_path(planned):
+    view, row = direction_view(planned, METRIC, 2600), planned.profile.set_index("md_m").loc[2600]
+    for name in ("collapse", "breakdown"):
+        grid = view["polar"][name].reshape(len(view["inclinations"]), -1)
+        assert grid[0] == pytest.approx(row[f"{name}_sg"], abs=0.005)  # the well is vertical
+        assert grid[:, :18] == pytest.approx(grid[:, 18:36], abs=0.005) and np.ptp(grid[-1]) > 0.005
+    weights, widths = view["breakout"]["weights"], view["breakout"]["widths"]
+    assert np.all((widths > 0)[weights < row.collapse_sg - 0.01]) and not widths[weights > row.collapse_sg + 0.01].any()
+    # Faults of friction 0.6 hold a ratio of effective stress of 3.12.
+    polygon = view["polygon"]
+    assert (polygon["most"] - row.pore_mpa) / (polygon["sv"] - row.pore_mpa) == pytest.approx(3.12, abs=0.005)
+
+
+def test_the_tornado_moves_each_bound_the_right_way(planned):
+    table, row = planned.tornado(2600), planned.profile.set_index("md_m").loc[2600]
+    assert table.swing_sg.is_monotonic_decreasing
+    table = table.set_index("input")
+    assert table.lower_at_high_sg["Pore pressure"] >= row.pore_high_sg - 1e-9
+    assert table.upper_at_low_sg["Minimum stress"] <= row.shmin_low_sg + 1e-9
+    assert table.lower_at_low_sg["Rock strength"] >= row.lower_sg >= table.lower_at_high_sg["Rock strength"]
+    with pytest.raises(mww.InputError, match="not known at 9,000 m"):
+        planned.plot("tornado", md=9000)
+
+
+def test_hazards_come_with_their_well_at_the_matched_depth(tmp_path):
+    toy = Toy()
+    tops = toy.tables["tops"].set_index(["well", "top"]).md_m
+    toy.add("tests", well="W2", kind="kick", md_m=tops["W2", "Reservoir"] + 1, emw_sg=1.55)
+    toy.add("tests", well="W1", kind="loss", md_m=tops["W1", "Middle Sand"] + 1, emw_sg=1.7)
+    logs = toy.logs["W3"]
+    logs["CALI"], logs["BS"] = 12.25 + 5 * (logs.DEPT - tops["W3", "Seal"]).between(1, 80), 12.25
+    (toy.write(tmp_path) / "logs" / "W3.las").write_text(las_text("W3", logs, CALI="in", BS="in"))
+    hazards = mww.plan(mww.open_block(tmp_path), "W0").hazards.set_index(["hazard", "well"]).sort_index()
+    for key, top in (
+        (("kick", "W2"), "Reservoir"),
+        (("losses", "W1"), "Middle Sand"),
+        (("enlarged hole", "W3"), "Seal"),
+    ):
+        assert hazards.md_m[[key]].item() == pytest.approx(tops["W0", top], abs=5)
+    assert "W2" in hazards.loc["heavy mud"].index and hazards.loc["heavy mud"].md_m.min() > 1500
+
+
+# The files
+
+
+def test_the_command_writes_field_units_that_read_back_as_the_same_plan(toy, toy_folder, planned, tmp_path):
+    arguments = ["plan", str(toy_folder), "--target", "W0", "--out", str(tmp_path), "--units", "field", "--at"]
+    assert CliRunner().invoke(app, [*arguments, "8000"]).exit_code
+    done = CliRunner().invoke(app, [*arguments, "8000ft"])
+    assert done.exit_code == 0 and "The plan is ok" in done.output
+    written, manifest = pd.read_csv(tmp_path / "sections.csv"), json.loads((tmp_path / "run.json").read_text())
+    assert {"sections.csv", "report.pdf", "plan.xlsx", "profile.csv"} <= set(manifest["files"])
+    assert written.kick_tolerance_bbl.tolist() == pytest.approx(
+        planned.sections.kick_tolerance_m3 * 6.2898, 1e-4, nan_ok=True
+    )
+    assert written.shoe_md_ft.tolist() == pytest.approx(planned.sections.shoe_md_m / FOOT)
+    sheet = pd.read_excel(tmp_path / "plan.xlsx", "Sections")
+    assert sheet.mud_weight_ppg.tolist() == pytest.approx(planned.sections.mud_weight_sg / PPG, abs=1e-3)
+    for name in ("sections.csv", "plan.xlsx"):
+        again = mww.plan(toy, "W0", casing=tmp_path / name).sections
+        pd.testing.assert_frame_equal(again[CONTRACT], planned.sections[CONTRACT], atol=0.02)
+
+    first, *rest = pages_of(tmp_path / "report.pdf")
+    assert "The plan is ok" in first and "Main hazards" in first and " sg" not in first
+    assert all(f"{shoe:,.0f}" in first for shoe in written.shoe_md_ft)
+    for title in (
+        "Risk at",
+        "direction at 7,999 ft",
+        "why they were chosen",
+        "Correlation",
+        "Blind scores",
+        "Assumptions",
+    ):
+        assert title in " ".join(rest)
+
+
+def test_names_in_any_script_print_and_stay_text(opened, tmp_path):
+    toy = Toy()
+    toy.tables = {name: table.replace({"well": NAMES}) for name, table in toy.tables.items()}
+    toy.logs = {NAMES.get(well, well): logs for well, logs in toy.logs.items()}
+    mww.plan(opened(toy), NAMES["W0"]).save(tmp_path)
+    cells = [cell for sheet in openpyxl.load_workbook(tmp_path / "plan.xlsx") for row in sheet for cell in row]
+    assert {cell.data_type for cell in cells if cell.value == "=1+1"} == {"s"}
+    assert not any(cell.data_type == "f" for cell in cells) and "=1+1" not in (
+        tmp_path / "hazards.csv"
+    ).read_text().split(",")
+    text = " ".join(pages_of(tmp_path / "report.pdf"))
+    assert all(part in text for part in ("井-1", "=1+1", "$a_$", "우물", "Скв"))
+    content = (tmp_path / "report.pdf").read_bytes()
+    assert b"LastResort" not in content and all(font in content for font in (b"CJK", b"Thai", b"Devanagari"))
+
+
+def test_the_real_wells_plans_keep_to_their_profiles(real_data):
+    block = mww.open_block(real_data / "data" / "blocks" / "tampen")
+    plans = [mww.plan(block, well) for well in block.names[:3]]
+    for plan in plans:
+        check(plan)
+    assert sum(plan.ok for plan in plans) >= 2
