@@ -7,12 +7,14 @@ import pandas as pd
 
 from mww_plugin.calibration.ranges import FEW_OFFSETS
 from mww_plugin.calibration.report import calibrated_parts
+from mww_plugin.common.notes import ResultNote, folded
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.results.tables import in_units
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
 from mww_plugin.workflows.cnn.notes import agreement_line, profile_warnings
 from mww_plugin.workflows.lstm.notes import model_warnings, use_line
+from mww_plugin.workflows.window.data_notes import data_notes
 from mww_plugin.workflows.window.local_notes import drilling_lines, local_warnings, seismic_lines
 from mww_plugin.workflows.window.record_notes import record_warnings
 from mww_plugin.workflows.window.window import Window
@@ -83,22 +85,27 @@ def mud_programme(result: Window, units: UnitSystem) -> list[dict[str, float]]:
     return in_units(judged[judged.judged_mud_sg.diff() != 0], units).round(4).to_dict("records")
 
 
-def warnings_for(result: Window, units: UnitSystem) -> list[str]:
-    return [
-        *(f"Left out: {problem}" for problem in result.problems),
-        *(
-            str(each)
-            for each in result.study.findings_on([result.well])
-            if each.file.lower().startswith("tops.") and each.severity == "suspect"
-        ),
+def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
+    """The gravest first."""
+    cautions = [
         *local_warnings(result),
         *_evidence(result),
         *record_warnings(result.fitted, units),
         *(model_warnings(result.lstm) if result.lstm else ()),
         *_by_depth(result, units),
         *(profile_warnings(result.cnn.card, result.profile, result.top_hole_md, units) if result.cnn else ()),
-        *_assumptions(result),
     ]
+    return folded(
+        [
+            *data_notes(result),
+            *(ResultNote("caution", text) for text in cautions),
+            *(ResultNote("detail", text) for text in _assumptions(result)),
+        ]
+    )
+
+
+def warnings_for(result: Window, units: UnitSystem) -> list[str]:
+    return [note.text for note in notes_for(result, units)]
 
 
 def _evidence(result: Window) -> Iterator[str]:
@@ -118,13 +125,6 @@ def _evidence(result: Window) -> Iterator[str]:
         yield "Strength is uncalibrated: there are no cores and no mud records."
     if result.chosen and len({match.offset.well.parent_key for match in result.chosen.blend.matches}) < FEW_OFFSETS:
         yield f"With fewer than {FEW_OFFSETS} offsets the ranges are held wide, and may still be too narrow."
-    names = {well.evidence.name for well in result.fitted.wells}
-    dropped = [each for each in result.study.block.findings if each.severity == "dropped" and each.well in (*names, "")]
-    if dropped:
-        yield (
-            f"{len(dropped)} of the offsets' rows or files could not be read;"
-            f" `mww check` lists them. The first: {dropped[0]}"
-        )
     for name, (lowest, highest) in _USUAL_EXPONENTS.items():
         value = logs.fits[logs.chosen].values.get(name, lowest)
         if not lowest <= value <= highest:
