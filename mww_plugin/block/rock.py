@@ -68,6 +68,13 @@ class Rock:
         )
 
     @cached_property
+    def sand_chance(self) -> Array:
+        """From 0 to 1, that a row is permeable. Matched rock has its offsets' share, and unknown rock even odds."""
+        named = np.where(self.lithology == Lithology.UNKNOWN, 0.5, self.is_any(Lithology.SAND, Lithology.CARBONATE))
+        matched = np.where(self.rows.setting("lithology") == "", self.logs.get("sand_chance", np.nan), np.nan)
+        return first_known(matched, named)
+
+    @cached_property
     def shale(self) -> Array:
         """Shale that is neither washed out, organic nor cemented."""
         gamma, sonic = self["gamma"], self["sonic"]

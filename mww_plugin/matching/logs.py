@@ -6,7 +6,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.matching.blend import ROCK, Blend, heaviest, mix, robust_mean
-from mww_plugin.physics.arrays import Array, fill_gaps, smooth, weighted_mean
+from mww_plugin.physics.arrays import Array, fill_gaps, first_known, smooth, weighted_mean
 
 # For each log that is matched, the distance from the other wells' mean at which a well starts to count for less.
 _OUTLIER_SCALES = {
@@ -57,6 +57,8 @@ def match_rock(
     # Few wells log shear. Carried as a ratio, it stays consistent with a sonic that rests on all of them.
     shear_ratio = mix(*blend.both_ways([rock["shear"] / rock["sonic"] for rock in rocks], ROCK), depth_share)
     logs["shear"] = smooth(shear_ratio, window) * logs["sonic"]
+    sand = [np.where(rock.lithology > 0, rock.sand_chance, np.nan) for rock in rocks]
+    logs["sand_chance"] = first_known(*blend.both_ways(sand, ROCK))
     lithologies = [rock.lithology for rock in rocks]
     by_tops, by_depth = (
         heaviest(labels, blend.weights(ROCK, labels > 0, by_tops=tied), window)

@@ -31,7 +31,8 @@ class EarthModel:
     """Pressures in MPa, mud in sg. `pore` is NaN where nothing is known, and `depleted` where nothing is depleted.
 
     `original_pore` is the pressure that the stresses were set up under. `loss_ratio` is infinite without losses.
-    `shoe_cap` is the leak-off, in sg, at the last shoe of a well that is being drilled, for the rows ahead of its bit.
+    `shoe_cap` is the leak-off, in sg, at the last shoe of a well that is being drilled, for the rows ahead of its bit,
+    and `held_mud` the weight in its hole, under which no mud is advised there.
     """
 
     rock: Rock
@@ -52,6 +53,7 @@ class EarthModel:
     match: Array
     unsupported: Array
     shoe_cap: Array | float = np.inf
+    held_mud: Array | float = 0.0
 
     def on_rock(self, rock: Rock) -> "EarthModel":
         """With other logs on the same rows. Each pressure keeps its share of the way to the overburden."""

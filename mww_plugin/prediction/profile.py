@@ -89,6 +89,7 @@ def _rock_columns(earth: EarthModel, model: Geomodel) -> dict[str, Array]:
     return {
         **dict(zip(_PLACE_COLUMNS, place, strict=True)),
         "lithology": _labels(Lithology, rock.lithology),
+        "sand_chance": rock.sand_chance,
         "match": earth.match,
         "sonic_us_ft": properties.sonic,
         "sonic_basis": np.where(np.isfinite(rock["sonic"]), "logs", "trend").astype(object),
@@ -188,6 +189,8 @@ def _window_columns(
     # Rock that the last shoe cannot hold the mud for is drilled from a new one.
     ceiling = np.where(exceeds(lowest, highest), cased - margin, highest)
     planned, reason = plan_mud_weight(lowest, ceiling, practice=earth.mud, pore_high=known["pore_high_sg"])
+    cut = exceeds(np.asarray(earth.held_mud), planned)
+    planned, reason = np.where(cut, earth.held_mud, planned), np.where(cut, "the mud that is held", reason)
     judged = planned if mud is None else first_known(mud, planned)
     # Shifted, so that the factor passes 1 where the corrected collapse pressure says that it does.
     safety_factor = model.wall.safety_factor(rows.mpa(judged - collapse_shift))
@@ -199,6 +202,8 @@ def _window_columns(
         },
         unstable={
             "no window": exceeds(lower.value, upper.value),
+            "no window for the mud that is held: cure or case": exceeds(np.asarray(earth.held_mud), upper.value)
+            & (judged == planned),
             "mud below pore pressure": exceeds(pore, judged),
             "mud below collapse pressure": exceeds(lower.value, judged),
             **{

@@ -91,12 +91,12 @@ def test_the_shipped_file_goes_back_into_keras_unchanged(table):
 
 def test_splits_are_stratified_and_keep_wells_whole():
     drawn, labels = generate(1200, seed=4)
-    parts = preparation.split(preparation.Samples("table", drawn, labels), 0)
+    parts = preparation.split(preparation.LabelledCases("table", drawn, labels), 0)
     assert list(map(len, parts)) == [840, 240, 120]
     assert np.ptp([np.mean(labels.stability[part] == 1) for part in parts]) < 0.01
     for count in (3, 10):
         wells = np.arange(1200) % count
-        samples = preparation.Samples("block", drawn, labels, wells, wells)
+        samples = preparation.LabelledCases("block", drawn, labels, wells, wells)
         rotations = preparation.rotations(samples, 0)
         for each in (preparation.split(samples, 0), *rotations):
             assert sorted(well for part in each for well in set(wells[part])) == list(range(count))

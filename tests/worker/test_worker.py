@@ -34,7 +34,7 @@ def noisy(context):
             "inherited": [name for name in ("PYTHONPATH", "PROJ_DATA", "GDAL_DATA") if name in os.environ]}
 
 def endless(context, out):
-    from mww_plugin.formats.result_folder import result_folder
+    from mww_plugin.formats.results.folder import result_folder
     with result_folder(Path(out), {}) as staging:
         (staging / "half.csv").write_text("md_m")
         context.progress(0.5, "Writing")

@@ -192,7 +192,7 @@ def test_a_cancel_stops_the_children_and_keeps_the_summary_true(toy, tmp_path):
 
 KILLED_WHILE_PUBLISHING = """
 import os, pathlib, sys
-from mww_plugin.formats.result_folder import result_folder
+from mww_plugin.formats.results.folder import result_folder
 rename, left = pathlib.Path.rename, iter(range(int(sys.argv[2]), -1, -1))
 pathlib.Path.rename = lambda *paths: rename(*paths) if next(left) else os._exit(9)
 with result_folder(pathlib.Path(sys.argv[1]), {}) as staging:

@@ -51,7 +51,12 @@ def corrected_logs(predicted: Rock, own: Rock, drilled: Array, lasting: float) -
             left = np.sqrt(knots.on_rows(update.variance)) if name == "sonic" else left
     logs["shear"] = predicted["shear"] * logs["sonic"] / predicted["sonic"]
     alone = np.flip(np.flip(np.isfinite(own["sonic"])).cumsum() > 0)
-    logs = {name: np.where(alone, own[name], first_known(own[name], values)) for name, values in logs.items()}
+    logs = {
+        name: np.where(alone, own[name], first_known(own[name], values))
+        for name, values in logs.items()
+        if name in own.logs
+    }
+    logs["sand_chance"] = np.where(alone, np.nan, predicted.sand_chance)
     # With no sonic or density, a gamma ray cannot tell sand from carbonate or salt, and the offsets can.
     lithology = np.where(alone, own.logged_lithology, predicted.logged_lithology)
     return Rock(predicted.rows, logs, lithology), left

@@ -37,11 +37,15 @@ _SURPRISE = 0.1  # the misfit, as an overpressure ratio, from which the whole ra
 
 @dataclass(frozen=True, eq=False)
 class Drilling:
-    """`shoes` has md_m, hole_in, and in sg the `leak_off_sg` and the FIT `held_sg` at each, NaN if not tested."""
+    """`shoes` has md_m, hole_in, and in sg the `leak_off_sg` and the FIT `held_sg` at each, NaN if not tested.
+
+    `held_mud_sg` is the mud in the hole, pills aside, or None if none is on record.
+    """
 
     bit_md: float
     own: PostDrill
     shoes: pd.DataFrame
+    held_mud_sg: float | None
     notes: tuple[str, ...]
 
 
@@ -67,7 +71,7 @@ def with_hole(
         for name in ("leak_off_ratio", "shmin_ratio")
     }
     ahead = replace(ahead, **gains, uncertainty=replace(ahead.uncertainty, sonic=ahead.uncertainty.sonic * sonic_left))
-    shoes = _shoes(own.evidence)
+    shoes, held = _shoes(own.evidence), _held_mud(own.evidence)
     cap = first_known(shoes.leak_off_sg.to_numpy()[-1:], np.inf)[0] if len(shoes) else np.inf
     tested = drilled & np.isfinite(after.pore) & _near(own, "LOT", "XLOT", "FIT")
     merged = replace(
@@ -75,8 +79,19 @@ def with_hole(
         **{name: np.where(known | tested, getattr(after, name), value) for name, value in gains.items()},
         loss_ratio=np.minimum(after.loss_ratio, np.where(known, np.inf, ahead.loss_ratio)),
         shoe_cap=np.where(drilled, np.inf, cap),
+        held_mud=np.where(drilled, 0.0, held or 0.0),
     )
-    return merged, refitted, Drilling(bit, own, shoes, notes)
+    return merged, refitted, Drilling(bit, own, shoes, held, notes)
+
+
+def _held_mud(own: Evidence) -> float | None:
+    """The deepest weight that was held. A rise at that very depth counts, since it may have just killed a flow."""
+    if not len(own.mud_records):
+        return None
+    last, records = own.mud_records.iloc[-1], own.rows.well.mud
+    possible = own.rows.sg(own.rock.overburden)[own.rows.index(last.md_m)]
+    latest = records.mud_weight_sg[records.use & ((records.md_m - last.md_m).abs() <= 0.5)].to_numpy()[-1:]
+    return float(max([last.mud_weight_sg, *latest[latest <= possible]]))
 
 
 def _analysed(own: Evidence, fitted: Calibration, bit: float) -> PostDrill:
