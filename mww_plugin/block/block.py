@@ -12,6 +12,7 @@ from mww_plugin.block.settings import Settings
 from mww_plugin.block.surface import Surface
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.memory_cache import Cache
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -46,7 +47,7 @@ class Block:
     unfinished: Mapping[str, int] = field(default_factory=dict)
     surfaces: tuple[Surface, ...] = ()
     # Work that later runs can reuse. Edited copies of a block share it.
-    memo: dict[str, Any] = field(default_factory=dict, repr=False)
+    cache: Cache = field(default_factory=Cache, repr=False)
 
     def __repr__(self) -> str:
         return f"Block({len(self.wells)} wells, {len(self.faults)} faults)"

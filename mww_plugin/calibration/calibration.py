@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from mww_plugin.calibration.pore.post_drill import MudSupport, PostDrill, find_d
 from mww_plugin.calibration.strength.fit import StrengthFit, fit_strength
 from mww_plugin.calibration.strength.rock_properties import CoreFit, Properties, fit_cores, rock_properties
 from mww_plugin.calibration.stress.fit import StressFit, fit_stress
+from mww_plugin.common.memory_cache import Cache
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.stress import tectonic_coefficients
 
@@ -35,7 +35,7 @@ class Calibration:
     cores: CoreFit
     strains: tuple[float, float] | None = None
     strength: StrengthFit = field(default_factory=StrengthFit)
-    memo: dict[object, Any] = field(default_factory=dict, init=False, repr=False)  # for what rests on it alone
+    cache: Cache = field(default_factory=Cache, init=False, repr=False)  # for what rests on it alone
 
     def __getitem__(self, name: str) -> PostDrill:
         return next(well for well in self.wells if well.evidence.name == name)

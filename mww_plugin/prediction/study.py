@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mww_plugin.block.block import Block, Fault
+from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.block.rows import DepthGrid
@@ -15,6 +15,7 @@ from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration, calibrate
 from mww_plugin.calibration.evidence import Evidence, gather_evidence
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.formats.folder.settings_file import merge_settings, read_settings
 from mww_plugin.matching.match import Match
@@ -28,12 +29,13 @@ _KEPT_MATCHES, _KEPT_CALIBRATIONS = 300, 3
 class _Shared:
     """Wells are immutable and are keys by identity, so an edited well can never meet its old results."""
 
-    settings: Settings
-    faults: tuple[Fault, ...]
     rows: dict[Well, DepthGrid] = field(default_factory=dict)
     evidence: dict[Well, Evidence | Finding] = field(default_factory=dict)
     matches: OrderedDict[tuple[DepthGrid, DepthGrid], Match] = field(default_factory=OrderedDict)
     calibrations: OrderedDict[tuple[Well, ...], Calibration] = field(default_factory=OrderedDict)
+
+
+_SHARED: Slot[_Shared] = Slot("study", portable=True)
 
 
 class Study:
@@ -41,13 +43,11 @@ class Study:
 
     def __init__(self, block: Block, settings: SettingsSource = None) -> None:
         self.block, self.settings = block, _resolve(block, settings)
-        shared = block.memo.get("study")
-        if shared is None or shared.faults is not block.faults or shared.settings.as_set() != self.settings.as_set():
-            shared = block.memo["study"] = _Shared(self.settings, block.faults)
+        shared = block.cache.get(_SHARED, (block.faults, self.settings.as_set()), _Shared)
         for cache in (shared.rows, shared.evidence):
             for well in cache.keys() - set(block.wells):
                 del cache[well]
-        self._shared: _Shared = shared
+        self._shared = shared
 
     def rows(self, well: Well) -> DepthGrid:
         return self._shared.rows.setdefault(well, DepthGrid(well, self.settings))

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import mww_plugin
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.packing import pack
 from mww_plugin.common.progress import part_of
 from mww_plugin.common.units import parse_depth, unit_system
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from mww_plugin.workflows.plan.result import Plan
 
 Casing = list[dict[str, Any]] | None
+
+_GROUND: "Slot[Ground]" = Slot("ground")
+_PLAN: "Slot[Plan]" = Slot("plan")
 
 
 def plan(context: "Context", *, block: str, out: str, units: str = "metric", **options: Any) -> "Answer":
@@ -39,13 +43,10 @@ def programme(
     """The prediction is kept until the picks or `reading` change, so that a moved shoe costs only its verdict."""
     from mww_plugin.workflows.plan.views import VIEWS, hazards_view
 
-    memo, system = context.open_block(picks["block"]).memo, unit_system(units)
-    asked, given, result = memo.get("plan", (None, None, None))
-    if asked != (reading, picks):
-        result = _planned(_ground(context, picks), casing)
-    elif given != casing:
-        result = _planned(result.ground, casing)
-    memo["plan"], views = ((reading, picks), casing, result), {**VIEWS, "hazards": hazards_view}
+    cache, system = context.open_block(picks["block"]).cache, unit_system(units)
+    ground = cache.get(_GROUND, (reading, picks), lambda: _ground(context, picks))
+    result = cache.get(_PLAN, (reading, picks, casing), lambda: _planned(ground, casing))
+    views = {**VIEWS, "hazards": hazards_view}
     answer: Answer = pack({name: views[name](result, system, at) for name in {"plan", picture}})
     return answer | {"units": units}
 

@@ -28,6 +28,7 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import gather_evidence
 from mww_plugin.calibration.pore.post_drill import post_drill
+from mww_plugin.common.memory_cache import Cache
 from mww_plugin.formats.las.reading import read_las
 from mww_plugin.prediction.earth_model import post_drill_model
 from mww_plugin.prediction.profile import build_profile
@@ -79,7 +80,7 @@ def main() -> None:
         return len(build_profile(post_drill_model(own, fitted), fitted))
 
     def whole() -> int:
-        return len(mww_plugin.analyse(replace(block, wells=(unread(),), memo={}), well.name).profile)
+        return len(mww_plugin.analyse(replace(block, wells=(unread(),), cache=Cache()), well.name).profile)
 
     def peer() -> list[float]:
         command = [options.peer, "-c", PEER, str(path), str(well.datum.kb), str(well.datum.water_depth or 0)]

@@ -21,6 +21,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.logs.conditioning import LogRun
 from mww_plugin.block.logs.curves import CURVES
 from mww_plugin.block.well import Well
+from mww_plugin.common.memory_cache import Cache
 
 PRESSURES = ["pore_sg", "collapse_sg", "breakdown_sg"]
 LOGS = ("sonic", "gamma", "density", "resistivity", "shallow_resistivity")
@@ -59,7 +60,7 @@ def errors(block: Block, hidden: Well, methods: list[str]) -> Iterator[dict[str,
     profile = analysis.profile
     reference = profile.loc[(profile.sonic_basis == "logs") & (profile.md_m >= analysis.top_hole_md), PRESSURES]
     for case, offsets in cases(block, hidden):
-        changed = replace(block, wells=(hidden, *offsets), memo={})
+        changed = replace(block, wells=(hidden, *offsets), cache=Cache())
         for method in methods:
             try:
                 predicted = mww_plugin.predict(changed, hidden.name, method=method).profile[PRESSURES]

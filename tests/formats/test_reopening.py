@@ -8,6 +8,7 @@ import pytest
 from toy_block import Toy
 
 import mww_plugin as mww
+from mww_plugin.prediction.study import Study
 from mww_plugin.worker.blocks import BlockCache, _look, _State
 
 
@@ -46,11 +47,7 @@ def test_after_each_change_the_answer_is_that_of_a_fresh_reading(folder):
         edit(folder / name, change)
         earlier, block, fresh = block, cache.open(str(folder)), mww.open_block(folder)
         assert {well.name for well in block.wells if well not in earlier.wells} == touched
-        assert (
-            (block.memo.get("study") is earlier.memo["study"])
-            == (block.faults is earlier.faults)
-            == ("faults" not in name)
-        )
+        assert (Study(block)._shared is Study(earlier)._shared) == (name not in ("faults.geojson", "settings.toml"))
         pd.testing.assert_frame_equal(mww.predict(block, "W0").profile, mww.predict(fresh, "W0").profile)
         assert block.hashes == fresh.hashes
 

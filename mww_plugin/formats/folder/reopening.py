@@ -27,11 +27,7 @@ def reopen_block(earlier: Block, folder: Path, changed: Collection[Path]) -> Blo
     else:
         block, before = open_block(folder), {well.name: well for well in earlier.wells}
         wells = tuple(_kept(well, before.get(well.name), changed) for well in block.wells)
-    same_faults = block.faults == earlier.faults
-    # Only work that is looked up by the identity of all its wells and faults can be handed on.
-    lasting = ("study", "drawn faults") if same_faults else ()
-    memo = {key: earlier.memo[key] for key in lasting if key in earlier.memo}
-    return replace(block, wells=wells, faults=earlier.faults if same_faults else block.faults, memo=memo)
+    return replace(block, wells=wells, cache=earlier.cache.portable())
 
 
 def _kept(well: Well, old: Well | None, changed: Collection[Path]) -> Well:

@@ -9,6 +9,7 @@ from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis
 from mww_plugin.calibration.ranges import Range
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.physics.arrays import Array, first_known, running_mean
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
@@ -27,6 +28,7 @@ _LEAST_SONIC = 0.02
 # The high case lets the rock answer less to pressure than was fitted, as unloaded rock does.
 _CHECKED_RESPONSE, _UNCHECKED_RESPONSE = 1.25, 2.0
 _HARD_PRESSURE = 1.3  # sg; only tests above this check the response
+_FITS: Slot[tuple[SeismicFit, tuple[str, ...]]] = Slot("seismic fits", size=2)
 _WAY_OUT = ", or leave them out with --no-seismic."
 
 
@@ -107,10 +109,14 @@ def with_seismic(earth: EarthModel, fitted: Calibration, study: Study) -> tuple[
 
 def _fit(trace: Trace, sonic: Array, fitted: Calibration) -> tuple[SeismicFit, tuple[str, ...]]:
     """Checkshots are measured in the hole, so they and surface seismic say nothing of each other's bias."""
-    key = ("seismic", trace.source == CHECKSHOT)
-    kept: tuple[SeismicFit, tuple[str, ...]] | None = fitted.memo.get(key)
-    if kept and kept[0].wells:  # a fit that no offset informed rests on its target
-        return kept
+    key = trace.source == CHECKSHOT
+    fit, problems = fitted.cache.get(_FITS, key, lambda: _new_fit(trace, sonic, fitted))
+    if not fit.wells:  # a fit that no offset informed rests on its target
+        fitted.cache.forget(_FITS, key)
+    return fit, problems
+
+
+def _new_fit(trace: Trace, sonic: Array, fitted: Calibration) -> tuple[SeismicFit, tuple[str, ...]]:
     pairs, mistakes = [], {}
     for well in fitted.wells:
         own = trace_of(well.rows, checkshot=trace.source == CHECKSHOT) if len(well.rows.well.velocities) else None
@@ -124,5 +130,4 @@ def _fit(trace: Trace, sonic: Array, fitted: Calibration) -> tuple[SeismicFit, t
         usual = Counter(mistakes.values()).most_common(1)[0][0]
         raise InputError(f"velocities.csv, beside the sonic of {', '.join(list(mistakes)[:5])}: {usual}{_WAY_OUT}")
     problems = tuple(f"velocities.csv, well {name}: {mistake}." for name, mistake in mistakes.items())
-    kept = fitted.memo[key] = fit_seismic(pairs, (trace, sonic)), problems
-    return kept
+    return fit_seismic(pairs, (trace, sonic)), problems

@@ -10,8 +10,6 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import LARGEST_TABLE, read_bytes
 from mww_plugin.prediction.study import Study
 
-_SHARED_WORK = ("study", "structures")
-
 
 def portable(study: Study) -> Block:
     """The block under the study's settings, with the work done so far. Call `study.usable` first, to read the logs."""
@@ -19,8 +17,7 @@ def portable(study: Study) -> Block:
     for surface in block.surfaces:
         with suppress(InputError):  # reported by the task that needs it
             _ = surface.sheet
-    memo = {key: block.memo[key] for key in _SHARED_WORK if key in block.memo}
-    return replace(block, settings=study.settings, memo=memo)
+    return replace(block, settings=study.settings, cache=block.cache.portable())
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """A well's tops from the other drilled wells', and the same surfaces as contours."""
 
-from collections import OrderedDict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +16,7 @@ from mww_plugin.block.planned_path import separation
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.job_files.survey_file import SurveyFile
 from mww_plugin.formats.job_files.tops_file import tops_table, write_tops
@@ -33,7 +33,8 @@ from mww_plugin.structure.succession import Horizon, Succession
 if TYPE_CHECKING:
     import striplog
 
-_KEPT_STRUCTURES = 4
+_STRUCTURES: Slot[Mapped] = Slot("structures", size=4, portable=True)
+_SURVEYS: Slot[tuple[SurveyFile | None, dict[str, WellHead]]] = Slot("whole surveys")
 _FEW_WELLS = 4
 _NEAR = 5000.0
 
@@ -165,14 +166,11 @@ def _kept(block: Block, without: str) -> Mapped:
             f"tops.csv has no named tops for any drilled well{' but ' + without if without else ''}. Add some."
             " A well counts as drilled once it has a log, a test or a mud weight."
         )
-    kept, key = block.memo.setdefault("structures", OrderedDict()), (sources, block.faults, block.surfaces)
-    if key not in kept:
-        kept[key] = Mapped(Structure(Succession(sources), block.faults), block.surfaces, block.crs)
-    kept.move_to_end(key)
-    mapped: Mapped = kept[key]
-    if len(kept) > _KEPT_STRUCTURES:
-        kept.popitem(last=False)
-    return mapped
+    return block.cache.get(
+        _STRUCTURES,
+        (sources, block.faults, block.surfaces, block.crs),
+        lambda: Mapped(Structure(Succession(sources), block.faults), block.surfaces, block.crs),
+    )
 
 
 def picks_along(structure: Structure, whole: WellPath, path: WellPath, datum: Datum) -> tuple[Top, ...]:
@@ -194,9 +192,7 @@ def _sources(block: Block, without: str) -> tuple[Well, ...]:
 
 def _surveyed_path(block: Block, well: Well) -> WellPath:
     """A well's path stops at TD, so a survey that turns below it is read again, lest TD decide where deep tops lie."""
-    if "whole surveys" not in block.memo:
-        block.memo["whole surveys"] = _read_surveys(block.folder)
-    surveys, heads = block.memo["whole surveys"]
+    surveys, heads = block.cache.get(_SURVEYS, block.folder, lambda: _read_surveys(block.folder))
     if surveys is None or well.name not in surveys or well_key(well.name) not in heads:
         return well.path
     try:

@@ -7,6 +7,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from mww_plugin.block.block import Block, Fault
 from mww_plugin.block.path import Datum
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.formats.maps.faults import parse_sealing
 from mww_plugin.workflows.tops.edit_tops import move_top, paste_tops
 from mww_plugin.workflows.tops.planned_well import plan_well
@@ -32,8 +34,11 @@ class Drafted:
     unknown: tuple[str, ...] = ()
 
 
+_DRAFTS: Slot[Drafted] = Slot("drafts", size=200)
+
+
 def edited(block: Block, edits: Edits) -> Block:
-    """The same edits give the very same wells and faults, since the calibration is kept by their identity."""
+    """The same edits give the very same wells, since the calibration is kept by their identity."""
     result = _with_faults(block, edits.get("faults", []))
     for each in drafted_wells(block, edits).values():
         result = result.with_well(each.well)
@@ -42,20 +47,17 @@ def edited(block: Block, edits: Edits) -> Block:
 
 def drafted_wells(block: Block, edits: Edits) -> dict[str, Drafted]:
     faulted = _with_faults(block, edits.get("faults", []))
-    earlier, kept, wells = block.memo.get("drafts", {}), {}, {}
+    wells = {}
     for name, draft in edits.get("wells", {}).items():
         key = json.dumps([name, draft, edits.get("faults", []), _survey_time(draft)], sort_keys=True)
-        wells[name] = kept[key] = earlier.get(key) or _drafted(faulted, name, draft)
-    block.memo["drafts"] = kept
+        wells[name] = block.cache.get(_DRAFTS, key, partial(_drafted, faulted, name, draft))
     return wells
 
 
 def _with_faults(block: Block, faults: list[Mapping[str, Any]]) -> Block:
     if not faults:
         return block
-    if block.memo.get("drawn faults", (None,))[0] != faults:
-        block.memo["drawn faults"] = (faults, (*block.faults, *map(_fault, faults)))
-    return replace(block, faults=block.memo["drawn faults"][1])
+    return replace(block, faults=(*block.faults, *map(_fault, faults)))
 
 
 def _fault(fault: Mapping[str, Any]) -> Fault:

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from mww_plugin.calibration.pore.transfer import PressureTransfer
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.result import Result
 from mww_plugin.workflows.workbench.block_map import link_view
 
 _NAMED_WELLS = 3
+_TABLE: Slot[list[dict[str, Any]]] = Slot("calibration table")
 
 
 def preview_view(result: Result, units: UnitSystem) -> dict[str, Any]:
@@ -31,11 +33,7 @@ def preview_view(result: Result, units: UnitSystem) -> dict[str, Any]:
 
 def _calibration(result: Result) -> list[dict[str, Any]]:
     """Kept, because a change of offsets leaves it as it was."""
-    memo = result.study.block.memo
-    if memo.get("calibration shown", (None,))[0] is not result.fitted:
-        memo["calibration shown"] = (result.fitted, result.calibration.to_dict("records"))
-    rows: list[dict[str, Any]] = memo["calibration shown"][1]
-    return rows
+    return result.fitted.cache.get(_TABLE, None, lambda: result.calibration.to_dict("records"))
 
 
 def _support(result: Result) -> list[dict[str, Any]]:
