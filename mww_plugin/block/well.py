@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -24,8 +25,8 @@ TEST_KINDS = ("RFT", "MDT", "DST", "kick", "LOT", "XLOT", "FIT", "loss")
 
 # Each record also carries `use`, and the `row` of the file that it came from.
 RECORD_COLUMNS = {
-    "tests": ("md_m", "kind", "pressure_mpa"),
-    "mud": ("md_m", "mud_weight_sg"),
+    "tests": ("md_m", "kind", "pressure_mpa", "year"),
+    "mud": ("md_m", "mud_weight_sg", "year"),
     "casing": ("md_m", "hole_in", "hole_md_m"),
     "cores": ("md_m", "ucs_mpa", "friction_deg", "youngs_mpa", "poisson"),
     "velocities": ("md_m", "velocity_m_s", "source"),
@@ -37,7 +38,7 @@ def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.Dat
     types |= {"use": bool, "row": int}
     ordered = sorted(records, key=lambda record: float(str(record["md_m"])))
     return pd.DataFrame(
-        {column: np.array([record[column] for record in ordered], kind) for column, kind in types.items()}
+        {column: np.array([record.get(column, np.nan) for record in ordered], kind) for column, kind in types.items()}
     )
 
 
@@ -54,6 +55,11 @@ class Well:
     path: WellPath
     picks: tuple[Top, ...] = ()
     parent: str = ""
+    surveyed: bool = True  # false where the path is only inferred from wells.csv
+    depth_uncertainty_m: float = 0.0  # a rough standard deviation of such a path's TVDs at depth
+    spud_date: date | None = None
+    end_date: date | None = None
+    bottom_temperature_c: float | None = None
     log_sources: tuple[LogSource, ...] = ()
     tests: pd.DataFrame = field(default_factory=record_table("tests").copy)
     mud: pd.DataFrame = field(default_factory=record_table("mud").copy)

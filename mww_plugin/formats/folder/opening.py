@@ -112,7 +112,9 @@ class _Reader:
         name, ancestors = row.text("well"), self._ancestors(key)
         stations, shared = self._used(self.rows["surveys"][key]), self._shared_stations(ancestors)
         path = self.surveys.read(stations, head, crs, shared)
-        if not stations and shared and head.td - self.surveys.read(shared[0], head, crs, shared[1:]).tvd[-1] > 30:
+        path, uncertainty = (path, 0.0) if stations else self.heads.inferred_path(row, path, head.datum)
+        assumed = not stations and not uncertainty
+        if assumed and shared and head.td - self.surveys.read(shared[0], head, crs, shared[1:]).tvd[-1] > 30:
             raise InputError(f"its parent {ancestors[0]} is deviated, but it has no rows in surveys.csv. Add its own.")
         # A planned well's rows of mud and casing are a programme, not a record.
         planned = row.text("status").lower() == "planned"
@@ -134,6 +136,9 @@ class _Reader:
             picks=picks,
             parent=ancestors[-1] if ancestors else row.text("parent_well"),
             velocities=velocities,
+            surveyed=bool(stations),
+            depth_uncertainty_m=uncertainty,
+            **self.heads.history(row, self.findings),
             **({"set_aside": records} if planned else records),
         )
 

@@ -34,6 +34,11 @@ def _within(value: float | None, quantity: Quantity, lowest: float, highest: flo
     return np.nan if value is None else value
 
 
+def _year(row: Row) -> float:
+    day = row.date("date") or row.date("year")
+    return day.year if day else np.nan
+
+
 def _tests(table: Table) -> RowReader:
     table.require("kind")
     pressure = table.quantity("pressure", "pressure")
@@ -97,6 +102,10 @@ class Records:
                         f"{md:,.0f} m is outside the hole, which runs from {mudline:,.0f} to {path.td:,.0f} m."
                     )
                 values = self._read_row(row, float(path.tvd_at(md)))
+                try:
+                    values["year"] = _year(row)
+                except InputError as error:
+                    findings.append(Finding("dropped", self.table.name, row.number, well, f"only its date: {error}"))
                 records.append({"md_m": md, **values, "use": row.used, "row": row.number})
             except InputError as error:
                 findings.append(Finding("dropped", self.table.name, row.number, well, str(error)))

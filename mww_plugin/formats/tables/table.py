@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT, to_metric
+from mww_plugin.formats.tables.dates import day_comes_first, parse_date
 from mww_plugin.formats.tables.split import BLANKS, Anchor, NoHeaderError, SplitTable, as_heading
 from mww_plugin.formats.tables.text import SPACES, decode
 from mww_plugin.formats.tables.workbook import Number, Uncalculated
@@ -111,6 +113,10 @@ class Table(SplitTable):
                     most[heading] = max(most[heading], len(found[1]))
         return most
 
+    @cached_property
+    def day_first(self) -> bool | None:
+        return day_comes_first(row.text(each) for each in self.headings if "date" in each for row in self)
+
     def parse(self, text: str) -> float:
         if _UNAMBIGUOUS.fullmatch(text) or (isinstance(text, Number) and abs(float(text)) < 1e100):
             return float(text)
@@ -172,6 +178,10 @@ class Row:
             name = quantity.columns[0][0] if quantity else quantity.name
             raise InputError(f"{name} is missing, and is never taken as zero. Fill it in.")
         return value
+
+    def date(self, heading: str) -> date | None:
+        text = self.text(heading)
+        return None if text.lower() in BLANKS else parse_date(text, self.table.day_first)
 
     @property
     def used(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.tops import LEVELS, Top
+from mww_plugin.block.unsurveyed import unsurveyed_path
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, parse_degrees, require_unit_of, transform
 from mww_plugin.formats.tables.table import Quantity, Row, Table
@@ -47,6 +49,28 @@ class Heads:
         self.kb, self.td = (table.quantity(stem, "length", required=True) for stem in ("kb", "td_md"))
         self.water_depth, self.ground = table.quantity("water_depth", "length"), table.quantity("ground", "length")
 
+        self._td_tvd, self._kickoff = _spare(table, "td_tvd"), _spare(table, "kickoff_md")
+
+    def history(self, row: Row, findings: list[Finding]) -> dict[str, Any]:
+        """The well's dates and temperature, as fields of `Well`. One that is wrong is left out, with a finding."""
+        fields = {}
+        for name in ("spud_date", "end_date", "bottom_temperature_c"):
+            try:
+                fields[name] = row.date(name) if name.endswith("date") else _temperature(row)
+            except InputError as error:
+                findings.append(Finding("dropped", row.table.name, row.number, row.text("well"), f"{name}: {error}"))
+        return fields
+
+    def inferred_path(self, row: Row, vertical: WellPath, datum: Datum) -> tuple[WellPath, float]:
+        """The path of a well with no survey, and the uncertainty of its depths."""
+        return unsurveyed_path(
+            vertical,
+            datum.mudline,
+            td_tvd=row.optional(self._td_tvd),
+            kickoff=row.optional(self._kickoff),
+            max_inclination=row.optional(row.table.plain("max_inclination_deg")),
+        )
+
     def read(self, row: Row) -> WellHead:
         with error_context(row):
             water_depth, ground = row.optional(self.water_depth), row.optional(self.ground)
@@ -64,6 +88,15 @@ class Heads:
                 raise InputError("x and y look like degrees, but the crs is projected. Give a crs such as EPSG:4326.")
             transform(np.array([x]), np.array([y]), row.text("crs"), row.text("crs"))
             return WellHead(x, y, row.text("crs"), datum, row.required(self.td))
+
+
+def _temperature(row: Row) -> float | None:
+    celsius, fahrenheit = (row.optional(row.table.plain(f"bottom_temperature_{unit}")) for unit in "cf")
+    if celsius is None and fahrenheit:
+        celsius = (fahrenheit - 32) / 1.8
+    if celsius and not 0 < celsius <= 400:
+        raise InputError(f"{celsius:.0f} is outside 0 to 400. Check it and its unit.")
+    return celsius or None  # registers write 0 for none
 
 
 def _coordinate(row: Row, quantity: Quantity) -> float:
