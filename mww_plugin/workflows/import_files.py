@@ -2,7 +2,9 @@
 
 import tempfile
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from mww_plugin.block.findings import Finding
@@ -10,6 +12,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.formats.whole_files import locked, read_whole
 from mww_plugin.importing.found import Finished, Later, Skipped
 from mww_plugin.importing.merging.changes import Changes
 from mww_plugin.importing.merging.corrections import Corrections, Given
@@ -38,6 +41,7 @@ def import_files(
     `crs="EPSG:23031"`, `depth_unit={"tops.csv": "ft"}`, `kb={"F-12": "54.9m"}`, `rename={"F12": "15/9-F-12"}`.
 
     An import that stops raises InputError. A dry run writes nothing, and lists the causes in its report's `stops`.
+    Imports into one block take turns.
     """
     folder = Path(into).absolute()
     if conflicts not in CONFLICTS:
@@ -49,8 +53,12 @@ def import_files(
     if not readings and (given or not any(facts.values())):
         raise InputError("There are no files to import. Give files, or folders that hold some.")
     corrections = Corrections(facts, [reading.path for reading in readings])
-    with tempfile.TemporaryDirectory(prefix="mww-import-") as scratch:
-        changes = Changes(folder, Path(scratch), replace=conflicts == "replace")
+    with (
+        nullcontext() if dry_run else locked(folder, progress),
+        tempfile.TemporaryDirectory(prefix="mww-import-") as scratch,
+    ):
+        start = partial(Changes, folder, Path(scratch), replace=conflicts == "replace")
+        changes = read_whole(folder, start) if dry_run else start()
         read_files(readings, corrections, changes.scratch, part_of(progress, 0.0, 0.7))
         merger = Merger(changes, readings, corrections)
         merger.merge_wells(part_of(progress, 0.7, 0.85))

@@ -100,7 +100,9 @@ def test_a_result_is_kept_only_while_all_that_it_rests_on_is_unchanged(tmp_path,
     assert redone()
     block = block.with_well(replace(block["W2"], picks=block["W2"].picks[:-1]))
     assert redone()
-    (out / "W0/profile.csv").write_text("cut short")
+    (out / "W0/profile.csv").write_text("mine")
+    assert "was changed" in mww.batch(block, out, targets=["W0"], jobs=1, **options).outcomes[0].message
+    (out / "W0/profile.csv").unlink()
     assert redone()
     monkeypatch.setattr(mww, "__version__", "99")
     assert redone() and not redone()

@@ -26,6 +26,7 @@ from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table
 from mww_plugin.formats.tables.velocity_table import read_velocities
 from mww_plugin.formats.tables.well_tables import Heads, Surveys, Tops, WellHead, error_context
+from mww_plugin.formats.whole_files import read_whole
 
 MOST_WELLS = 5000
 
@@ -35,6 +36,10 @@ def open_block(path: str | Path) -> Block:
     folder = Path(path)
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Give the block's folder, which holds wells.csv.")
+    return read_whole(folder, lambda: _read_folder(folder))
+
+
+def _read_folder(folder: Path) -> Block:
     files = {each.name.lower(): each for each in sorted(folder.iterdir())}
     for name in ("wells", "tops"):
         if table_file(folder, name) is None:

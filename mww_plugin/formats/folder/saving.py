@@ -21,7 +21,7 @@ from mww_plugin.formats.job_files.tops_file import as_text, tops_table
 from mww_plugin.formats.tables.edits import Cells, TableEdit
 from mww_plugin.formats.tables.table import Row
 from mww_plugin.formats.tables.well_tables import level_of
-from mww_plugin.formats.whole_files import write_together
+from mww_plugin.formats.whole_files import locked, write_locked
 from mww_plugin.physics.arrays import Array
 
 _LONGEST_NAME = 100
@@ -46,7 +46,11 @@ def save_well(block_folder: str | Path, well: Well, *, replace: bool = False) ->
     Of a well that the block has, only the tops are written. With `replace`, a planned well's head and path are too.
     A planned well's tops are written below sea level, so that they survive a change of its path.
     """
-    folder = Path(block_folder)
+    with locked(Path(block_folder)):
+        return _save(Path(block_folder), well, replace=replace)
+
+
+def _save(folder: Path, well: Well, *, replace: bool) -> list[Path]:
     block = open_block(folder)
     check_well_name(well.name)
     limit = deepest_top(well.path.td)
@@ -74,7 +78,7 @@ def save_well(block_folder: str | Path, well: Well, *, replace: bool = False) ->
         each.path: contents[each.path] for each in (surveys, tops, heads) if contents[each.path] != each.original
     }
     # wells.csv goes last, so that even a power cut leaves no well without its path and tops.
-    write_together(changed)
+    write_locked(folder, changed)
     return list(changed)
 
 

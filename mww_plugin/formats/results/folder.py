@@ -1,5 +1,7 @@
 """Writing a folder so that it appears whole or not at all, and never costs the user a file."""
 
+import hashlib
+import itertools
 import json
 import re
 import secrets
@@ -18,17 +20,22 @@ from mww_plugin.common.errors import InputError
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 _SECONDS_TO_LOCK = 60  # far longer than a run takes between making its hidden folder and locking it
+_SQLITE_HEADER = 100  # bytes, in which QGIS counts up when it merely shows a GeoPackage
+_MAY_REPLACE = {"plan": ("predict", "analyse"), "predict": ("analyse",), "analyse": ("predict",)}
 
 
 @contextmanager
 def result_folder(folder: Path, manifest: Mapping[str, Any]) -> Iterator[Path]:
-    """Yields a place to write to. Only files that an earlier run.json lists are replaced."""
+    """Yields a place to write to. It replaces only an earlier result of the same kind that nobody has changed."""
     with staging_for(folder) as staging:
+        _check_kind(folder, manifest.get("command"))
         yield staging
-        files = [*sorted(path.name for path in staging.iterdir()), MANIFEST]
-        content = {"format_version": FORMAT_VERSION, "product_version": __version__, **manifest, "files": files}
+        checksums = {path.name: _checksum(path) for path in sorted(staging.iterdir())}
+        content = {"format_version": FORMAT_VERSION, "product_version": __version__, **manifest}
+        content["files"] = [*checksums, MANIFEST]
+        content["checksums"] = checksums | {MANIFEST: _manifest_checksum(content)}
         (staging / MANIFEST).write_text(json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False), "utf-8")
-        _publish(staging, folder, _earlier_files(folder))
+        _replace(staging, folder, manifest.get("command"))
 
 
 @contextmanager
@@ -76,10 +83,16 @@ def earlier_manifest(folder: Path) -> dict[str, Any]:
         return {}
 
 
-def remove_result(folder: Path) -> None:
-    """Remove the files that an earlier run.json lists, and the folder if nothing else is in it."""
+def is_intact(folder: Path) -> bool:
+    """Whether the folder holds a result with every file as its run wrote it."""
+    manifest = earlier_manifest(folder)
+    return "checksums" in manifest and all(_is_as_written(folder / name, manifest) for name in manifest["files"])
+
+
+def remove_result(folder: Path, command: str) -> None:
+    """Remove what a run of `command` would replace, and the folder if nothing else is in it."""
     with staging_for(folder) as nothing:
-        _publish(nothing, folder, _earlier_files(folder))
+        _replace(nothing, folder, command)
     with suppress(OSError):
         folder.rmdir()
 
@@ -98,10 +111,60 @@ def _clear_abandoned(home: Path) -> None:
                 shutil.rmtree(hidden)
 
 
-def _earlier_files(folder: Path) -> set[str]:
+def _replace(staging: Path, folder: Path, command: str | None) -> None:
+    _check_kind(folder, command)
+    earlier = _earlier_files(folder)
+    if earlier and "checksums" not in earlier_manifest(folder):
+        # Nothing shows whether the user has changed a result of 0.1.0, so all of it is kept.
+        name = next(name for number in itertools.count(1) if not (folder / (name := f"earlier-{number}")).exists())
+        (staging / name).mkdir()
+        for each in earlier:
+            shutil.copy2(folder / each, staging / name / each)
+    _publish(staging, folder, earlier)
+
+
+def _check_kind(folder: Path, command: str | None) -> None:
     manifest = earlier_manifest(folder)
-    listed = [MANIFEST, *manifest["files"]] if manifest else []
-    return {path.name for path in folder.iterdir() if path.name in listed and path.is_file()} if listed else set()
+    if manifest.get("format_version", FORMAT_VERSION) not in range(FORMAT_VERSION + 1):
+        raise InputError(f"{folder} holds a result of a newer Mud Weight Window, so it is kept. Choose another folder.")
+    if manifest.get("command", command) not in (command, *_MAY_REPLACE.get(command or "", ())):
+        raise InputError(
+            f"{folder} holds the result of `mww {manifest['command']}`, which `mww {command}` would remove."
+            " Choose another folder."
+        )
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    """Those of the earlier run's files that are still there. Raises if one has been changed."""
+    manifest = earlier_manifest(folder)
+    if not manifest:
+        return set()
+    paths = [
+        path for path in sorted(folder.iterdir()) if path.name in (MANIFEST, *manifest["files"]) and path.is_file()
+    ]
+    for path in paths:
+        if "checksums" in manifest and not _is_as_written(path, manifest):
+            raise InputError(f"{path} was changed after its run, so it is kept. Move it, or choose another folder.")
+    return {path.name for path in paths}
+
+
+def _is_as_written(path: Path, manifest: Mapping[str, Any]) -> bool:
+    if not path.is_file() or not isinstance(manifest["checksums"], dict):
+        return False
+    found = _manifest_checksum(manifest) if path.name == MANIFEST else _checksum(path)
+    return bool(found == manifest["checksums"].get(path.name))
+
+
+def _checksum(path: Path) -> str:
+    content = path.read_bytes()
+    if path.suffix == ".gpkg":
+        pending = path.with_name(f"{path.name}-wal")  # edits that QGIS has saved, while it has the layer open
+        content = content[_SQLITE_HEADER:] + (pending.read_bytes() if pending.is_file() else b"")
+    return hashlib.sha256(content).hexdigest()
+
+
+def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps({**manifest, "checksums": None}).encode()).hexdigest()
 
 
 def _publish(staging: Path, folder: Path, replaceable: set[str]) -> None:

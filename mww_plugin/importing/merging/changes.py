@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from mww_plugin.common.errors import InputError
 from mww_plugin.formats.job_files.tops_file import BLOCK_TABLES
 from mww_plugin.formats.tables.edits import TableEdit
-from mww_plugin.formats.whole_files import write_together
+from mww_plugin.formats.whole_files import write_locked
 
 # A block that has no well with these facts yet must still open.
 _FIRST_COLUMNS = {
@@ -37,10 +38,18 @@ class Changes:
         return {table.path: content for table in self.tables.values() if (content := table.content())}
 
     def changed(self) -> dict[Path, bytes | Path]:
+        """The files that are new or differ."""
         originals = {table.path: table.original for table in self.tables.values()}
         # wells.csv goes last, so that even a power cut leaves no well without its path and tops.
         tables = {path: content for path, content in reversed(self.contents().items()) if content != originals[path]}
         return {**self.files, **tables}
 
     def write(self) -> None:
-        write_together(self.changed())
+        """Under the block's lock, which keeps out other imports but not a person with a spreadsheet."""
+        changed = self.changed()
+        for table in self.tables.values():
+            if table.path in changed and table.path.is_file() and table.path.read_bytes() != table.original:
+                raise InputError(
+                    f"{table.path.name} was changed during the import, so nothing was written. Run it again."
+                )
+        write_locked(self.folder, changed)

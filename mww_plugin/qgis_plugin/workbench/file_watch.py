@@ -79,6 +79,6 @@ def _files(source: Path) -> Iterator[Path]:
     for entry in source.iterdir():
         name = entry.name.lower()
         if name in _FOLDERS:
-            yield from entry.rglob("*")
+            yield from entry.rglob("[!.]*")
         elif name in _FILES or (name.startswith("faults.") and not name.endswith("-shm")):
             yield entry

@@ -1,6 +1,7 @@
 """The model for a prediction: the saved one that the user names, else one trained on the offsets and cached."""
 
 import hashlib
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -52,6 +53,7 @@ def model_from_offsets(
         model = read_model(entry)
     except (InputError, OSError):
         model = train_on(study, wells, preset, progress=progress)
+        shutil.rmtree(entry, ignore_errors=True)  # a damaged entry would be kept as the user's own work
         # A cache that cannot be written costs time, and must not cost the prediction.
         with suppress(InputError, OSError), result_folder(entry, {"command": "train lstm"}) as staging:
             write_model(model, staging)

@@ -1,6 +1,5 @@
 """Many targets in one run, each into its own result folder."""
 
-import hashlib
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +12,14 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import unit_system
-from mww_plugin.formats.results.folder import MANIFEST, earlier_manifest, remove_result, result_folder, staging_for
+from mww_plugin.formats.results.folder import (
+    MANIFEST,
+    earlier_manifest,
+    is_intact,
+    remove_result,
+    result_folder,
+    staging_for,
+)
 from mww_plugin.learning.lstm.model_files import read_model
 from mww_plugin.prediction.earth_model import LSTM_METHODS, METHODS
 from mww_plugin.prediction.study import SettingsSource, Study
@@ -77,7 +83,9 @@ def batch(
             work = replace(work, scratch=scratch if runner.shares_files else None)
             for index, answer in runner.run(work, [listed[each] for each in waiting], part_of(progress, 0.1, 1.0)):
                 number = waiting[index]
-                outcomes[number] = _deliver(names[number], out / folders[number], marks[number], answer)
+                outcomes[number] = _deliver(
+                    names[number], out / folders[number], marks[number], answer, "plan" if plan else "predict"
+                )
                 report.write()
     return report
 
@@ -166,32 +174,25 @@ class _StoppedError(Exception):
 
 def _earlier(name: str, folder: Path, mark: str) -> Outcome:
     """The folder's result, if it is whole and rests on the same things."""
-    manifest = earlier_manifest(folder)
     try:
-        record = manifest["batch"]
-        if record["fingerprint"] == mark and record["sha256"] == _digests(
-            {file: (folder / file).read_bytes() for file in manifest["files"] if file != MANIFEST}
-        ):
+        record = earlier_manifest(folder)["batch"]
+        if record["fingerprint"] == mark and is_intact(folder):
             return Outcome(name, "ok", folder.name, record["figures"], kept=True)
     except (OSError, KeyError, TypeError):
         pass
     return Outcome(name, "not run")
 
 
-def _deliver(name: str, folder: Path, mark: str, answer: _SavedResult | str | InputError) -> Outcome:
+def _deliver(name: str, folder: Path, mark: str, answer: _SavedResult | str | InputError, command: str) -> Outcome:
     try:
         if isinstance(answer, _SavedResult):
-            record = {"fingerprint": mark, "sha256": _digests(answer.files), "figures": answer.figures}
+            record = {"fingerprint": mark, "figures": answer.figures}
             with result_folder(folder, answer.manifest | {"batch": record}) as staging:
                 for file, content in answer.files.items():
                     (staging / file).write_bytes(content)
             return Outcome(name, "ok", folder.name, answer.figures)
         if "batch" in earlier_manifest(folder):
-            remove_result(folder)  # it rests on other inputs, and would pass for this run's
+            remove_result(folder, command)  # it rests on other inputs, and would pass for this run's
     except InputError as error:
         answer = error
     return Outcome(name, "failed", message=str(answer))
-
-
-def _digests(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
