@@ -1,55 +1,31 @@
 """Mud Weight Window: the safe mud weight of a planned well, from its offsets.
 
 QGIS imports this module in a Python that lacks the engine's libraries, so the API loads on first use.
+Its names are listed in `__init__.pyi`.
 """
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 __version__ = "0.1.0"
 
-_API = {
-    "Block": "block.block",
-    "Datum": "block.path",
-    "InputError": "common.errors",
-    "Parameters": "block.settings",
-    "Settings": "block.settings",
-    "Well": "block.well",
-    "WellPath": "block.path",
-    "analyse": "workflows.window.analyse",
-    "batch": "workflows.many.batch",
-    "block_from_welly": "formats.folder.welly_objects",
-    "check": "workflows.check",
-    "estimate_site": "workflows.tops.planned_well",
-    "export": "workflows.export",
-    "import_files": "workflows.import_files",
-    "make_example": "workflows.example",
-    "map_block": "workflows.many.map_block",
-    "move_top": "workflows.tops.edit_tops",
-    "open_block": "formats.folder.opening",
-    "open_cnn": "workflows.cnn.stability",
-    "paste_tops": "workflows.tops.edit_tops",
-    "plan": "workflows.plan.plan",
-    "plan_well": "workflows.tops.planned_well",
-    "predict": "workflows.window.predict",
-    "prognose": "workflows.tops.prognose",
-    "save_well": "formats.folder.saving",
-    "stability": "workflows.cnn.stability",
-    "top_contours": "workflows.tops.prognose",
-    "top_names": "workflows.tops.prognose",
-    "train_cnn": "workflows.cnn.train",
-    "train_lstm": "workflows.lstm.train",
-    "validate": "workflows.validation.validate",
-}
-__all__ = list(_API)
+_STUB = Path(__file__).with_suffix(".pyi").read_text("utf-8")
+_API = {name: module for module, name in re.findall(r"^from (\S+) import (\w+) as", _STUB, re.MULTILINE)}
+__all__ = sorted(_API)
 
 
 def __getattr__(name: str) -> Any:
     if name not in _API:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_API[name]}"), name)
+    return import_module(f"{__name__}.{name}") if _API[name] == __name__ else getattr(import_module(_API[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def classFactory(iface: Any) -> Any:

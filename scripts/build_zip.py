@@ -11,7 +11,8 @@ PLUGIN = "mww_plugin"
 
 
 def contents() -> dict[str, bytes]:
-    files = {path.relative_to(ROOT / PLUGIN): path for path in (ROOT / PLUGIN).rglob("*.py")}
+    sources = (path for pattern in ("*.py", "*.pyi") for path in (ROOT / PLUGIN).rglob(pattern))
+    files = {path.relative_to(ROOT / PLUGIN): path for path in sources}
     resources = [path for path in (ROOT / "resources").rglob("*") if path.is_file() and not path.name.startswith(".")]
     for path in (*resources, ROOT / "metadata.txt", ROOT / "LICENSE", ROOT / "README.md"):
         files[path.relative_to(ROOT)] = path

@@ -82,13 +82,17 @@ def test_every_command_and_function_is_listed():
 def test_the_settings_page_lists_every_setting_and_its_example_is_valid():
     text = page("settings.md")
     assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == list(mww.Parameters.model_fields)
+    for name, values in re.findall(r"^\| `(\w+)` \|[^|]*\| (`[^|]*) \|", text, re.MULTILINE):
+        assert all(mww.Parameters(**{name: value}) for value in re.findall(r"`(\w+)`", values))
     example = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)[0]
     assert mww.Settings(**tomllib.loads(example)).block.eaton_exponent == 3.5
 
 
 def test_the_results_page_names_every_column(start):
     columns = mww.predict(mww.open_block(start / "block"), "C2", mud=1.5, drilled_to=3000).profile
-    assert [name for name in columns if re.sub("_(low|high)_sg", "_sg", name) not in page("results.md")] == []
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]*)`", page("results.md")))))
+    assert {"md_m", "lower_sg", "upper_sg"} <= set(columns)
+    assert [name for name in columns if re.sub("_(low|high)_sg", "_sg", name) not in named] == []
 
 
 def test_the_papers_page_maps_every_item_to_something_that_exists():

@@ -1,6 +1,6 @@
 """A block: wells, faults and settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -52,8 +52,20 @@ class Block:
     def __repr__(self) -> str:
         return f"Block({len(self.wells)} wells, {len(self.faults)} faults)"
 
+    def __len__(self) -> int:
+        return len(self.wells)
+
+    def __iter__(self) -> Iterator[Well]:
+        return iter(self.wells)
+
+    def __contains__(self, well: object) -> bool:
+        """Whether it holds this very well, or one of this name under any usual spelling."""
+        return well_key(well) in self._by_key if isinstance(well, str) else well in self.wells
+
     def __getitem__(self, name: str) -> Well:
         """The well of this name, under any usual spelling."""
+        if not isinstance(name, str):
+            raise TypeError(f"A well is looked up by its name, as text, not by {name!r}. For a position, use .wells.")
         key = well_key(name)
         if key in self._by_key:
             return self._by_key[key]
@@ -65,6 +77,7 @@ class Block:
 
     @property
     def names(self) -> list[str]:
+        """The wells' names, as wells.csv spells and orders them."""
         return [well.name for well in self.wells]
 
     @property
@@ -76,8 +89,7 @@ class Block:
 
     def with_well(self, well: Well) -> "Block":
         """A block with this well added, or in place of the one of its name."""
-        others = tuple(other for other in self.wells if well_key(other.name) != well_key(well.name))
-        return replace(self, wells=(*others, well))
+        return replace(self, wells=tuple((self._by_key | {well_key(well.name): well}).values()))
 
     @cached_property
     def _by_key(self) -> dict[str, Well]:

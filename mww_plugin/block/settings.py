@@ -2,12 +2,18 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field
 
-from mww_plugin.physics.strength import UCS_CORRELATIONS
+from mww_plugin.physics.elastic import SHEAR_CORRELATIONS, YOUNGS_CORRELATIONS
+from mww_plugin.physics.strength import FRICTION_CORRELATIONS, UCS_CORRELATIONS
 
 FORMAT_VERSION = 1
-UCS_METHODS = ("auto", *UCS_CORRELATIONS, "paper_modulus", "paper_cohesion")
+
+# The choices follow the physics' own tables, which a type checker cannot unpack.
+_Shear = Literal[*SHEAR_CORRELATIONS]  # type: ignore[valid-type]
+_Youngs = Literal[*YOUNGS_CORRELATIONS, "paper"]  # type: ignore[valid-type]
+_Ucs = Literal["auto", *UCS_CORRELATIONS, "paper_modulus", "paper_cohesion"]  # type: ignore[valid-type]
+_Friction = Literal["auto", *FRICTION_CORRELATIONS, "paper"]  # type: ignore[valid-type]
 
 PLANNING = (
     "conductor_m",
@@ -77,21 +83,19 @@ class Parameters(_Strict):
     log_depth_share: float | None = _number(None, 0, 1, "The share of plain depth copy in the matched logs")
     mud_depth_share: float | None = _number(None, 0, 1, "The same in the offsets' mud")
 
-    shear_method: Literal["greenberg_castagna", "mudrock", "brocher"] = _choice(
-        "greenberg_castagna", "Shear velocity where there is no log of it"
-    )
+    shear_method: _Shear = _choice("greenberg_castagna", "Shear velocity where there is no log of it")
     poisson_intercept: float = _number(0, -0.3, 0.45, "A1 of eq. 10")
     poisson_slope: float = _number(1, 0, 2, "K1 of eq. 10")
-    youngs_method: Literal["lacy", "paper", "horsrud"] = _choice("lacy", "Static modulus; paper is eq. 11")
+    youngs_method: _Youngs = _choice("lacy", "Static modulus; paper is eq. 11")
     youngs_intercept_mpa: float = _number(-820, -20000, 20000, "A2 of eq. 11")
     youngs_slope: float = _number(0.74, 0.05, 2, "K2 of eq. 11")
     biot_method: Literal["constant", "paper"] = _choice("constant", "For the stresses; paper is eq. 7")
     biot: float = _number(1, 0.1, 1, "The constant coefficient for the stresses")
     matrix_modulus_mpa: float = _number(37000, 10000, 120000, "Bulk modulus of the grains in eq. 7")
 
-    ucs_method: str = _choice("auto", f"One of {', '.join(UCS_METHODS)}; the last two are eqs. 12 and 14")
+    ucs_method: _Ucs = _choice("auto", "Unconfined strength; the last two are eqs. 12 and 14")
     cohesion_a: float = _number(5.44e-3, 1e-4, 0.1, "A of eq. 14, for g/cm3, km/s and MPa")
-    friction_method: Literal["auto", "lal", "plumb", "paper"] = _choice("auto", "Friction angle; paper is eq. 15")
+    friction_method: _Friction = _choice("auto", "Friction angle; paper is eq. 15")
     friction_a1: float = _number(2.654, -20, 20, "a1 of eq. 15")
     friction_b1: float = _number(20, 0, 60, "b1 of eq. 15")
     friction_a2: float = _number(58.93, -200, 200, "a2 of eq. 15")
@@ -138,13 +142,6 @@ class Parameters(_Strict):
     kick_intensity_sg: float = _number(0.06, 0, 0.5, "The design kick's pressure over the pore pressure")
     gas_density_sg: float = _number(0.25, 0, 0.6, "Density of the design kick")
     collars_m: float = _number(150, 0, 500, "Length of the drill collars, where the annulus is narrower")
-
-    @field_validator("ucs_method")
-    @classmethod
-    def _known_correlation(cls, name: str) -> str:
-        if name not in UCS_METHODS:
-            raise ValueError(f"choose one of {', '.join(UCS_METHODS)}")
-        return name
 
 
 class Exclusion(_Strict):

@@ -1,10 +1,24 @@
 """Elastic properties from logs (equations 7 to 11 and 13)."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from mww_plugin.physics.arrays import Array
 
 _MPSI = 6894.76
+
+
+class RockLogs(NamedTuple):
+    """What a correlation may use at each depth. The last three say whether the rock is of that kind."""
+
+    speed: Array  # compressional velocity, m/s
+    density: Array  # g/cm3
+    clay: Array  # share of the volume
+    shale: Array
+    sand: Array
+    carbonate: Array
 
 
 def gamma_index(gamma: Array, clean: Array | float, shale: Array | float) -> Array:
@@ -36,6 +50,14 @@ def mudrock_shear(speed: Array) -> Array:
 def brocher_shear(speed: Array) -> Array:
     """For unknown lithology, from 1,500 to 8,000 m/s (Brocher)."""
     return 1000 * np.polyval([0.0064, -0.1238, 0.7949, -1.2344, 0.7858], speed / 1000)
+
+
+# The choices of the setting `shear_method`. An entry here is all that a new correlation needs.
+SHEAR_CORRELATIONS: dict[str, Callable[[RockLogs], Array]] = {
+    "greenberg_castagna": lambda rock: greenberg_castagna_shear(rock.speed, rock.clay, carbonate=rock.carbonate),
+    "mudrock": lambda rock: mudrock_shear(rock.speed),
+    "brocher": lambda rock: brocher_shear(rock.speed),
+}
 
 
 def _squared_ratio(speed: Array, shear: Array) -> Array:
@@ -76,3 +98,10 @@ def lacy_static_youngs(dynamic: Array, *, shale: Array, sand: Array) -> Array:
 def horsrud_static_youngs(speed: Array) -> Array:
     """North Sea shale (Horsrud)."""
     return 76.0 * (speed / 1000) ** 3.23
+
+
+# Choices of the setting `youngs_method`. Each is also given the dynamic modulus.
+YOUNGS_CORRELATIONS: dict[str, Callable[[RockLogs, Array], Array]] = {
+    "lacy": lambda rock, dynamic: lacy_static_youngs(dynamic, shale=rock.shale, sand=rock.sand),
+    "horsrud": lambda rock, _: horsrud_static_youngs(rock.speed),
+}

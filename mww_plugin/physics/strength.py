@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.elastic import RockLogs, density_porosity
 
 # Unconfined strength in MPa from the compressional velocity in km/s.
 UCS_CORRELATIONS: dict[str, Callable[[Array], Array]] = {
@@ -40,6 +41,13 @@ def lal_friction(speed: Array) -> Array:
 def plumb_friction(porosity: Array, clay: Array) -> Array:
     grains = np.clip(1 - porosity - clay, 0.0, 1.0)
     return 26.5 - 37.4 * grains + 62.1 * grains**2
+
+
+# Choices of the setting `friction_method`.
+FRICTION_CORRELATIONS: dict[str, Callable[[RockLogs], Array]] = {
+    "lal": lambda rock: lal_friction(rock.speed),
+    "plumb": lambda rock: plumb_friction(density_porosity(rock.density), rock.clay),
+}
 
 
 def friction_slope(friction: Array) -> Array:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mww_plugin.common.errors import InputError
@@ -13,7 +14,7 @@ from mww_plugin.plots import calibration, local_evidence, pressure_depth, rock_p
 from mww_plugin.plots.fonts import set_fonts
 from mww_plugin.plots.networks import cnn_training, lstm, network, stability
 from mww_plugin.plots.plan import direction, programme, risk, tornado
-from mww_plugin.plots.style import View, styled
+from mww_plugin.plots.style import View, numbers, styled
 
 # Each picture's drawing function, and its size in inches.
 _PICTURES = {
@@ -42,7 +43,29 @@ _PICTURES = {
 }
 
 
-def draw(picture: str, view: View, units: UnitSystem = METRIC) -> Figure:
+def _draw_window_axes(axes: Axes, view: View, units: UnitSystem) -> None:
+    depth = units.depth.convert(numbers(view["profile"], "md_m"))
+    axes.set(ylim=(depth[-1], depth[0]), ylabel=f"Measured depth below the drill floor ({units.depth.label})")
+    window.draw_pressures(axes, view, units)
+    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1))
+
+
+# The pictures that can be drawn into one pair of axes. Of the window, that is its track of pressures.
+_SINGLE_PLOTS = {
+    "window": _draw_window_axes,
+    "pressure_depth": pressure_depth.draw_pressure_depth_axes,
+    "crossplot": calibration.draw_crossplot_axes,
+}
+
+
+def draw(picture: str, view: View, units: UnitSystem = METRIC, ax: Axes | None = None) -> Figure:
+    """A new figure with the picture, or the figure of `ax` after the picture's one plot has been drawn there."""
+    if ax is not None:
+        if picture not in _SINGLE_PLOTS:
+            raise InputError(f"The picture {picture!r} needs a figure. With ax, choose {', '.join(_SINGLE_PLOTS)}.")
+        with styled():
+            _SINGLE_PLOTS[picture](ax, view, units)
+        return cast(Figure, ax.figure.figure)  # through a subfigure, if there is one
     if picture not in _PICTURES:
         raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(_PICTURES)}.")
     drawing, size = _PICTURES[picture]

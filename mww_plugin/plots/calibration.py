@@ -14,18 +14,22 @@ from mww_plugin.plots.style import View, numbers
 
 
 def draw_crossplot(figure: Figure, view: View, units: UnitSystem) -> None:
-    shale, line = view["shale"], view["loading_line"]
     if view["unloaded_units"]:
         verdict = (
             f"Unloading in {', '.join(view['unloaded_units'][:8])}:"
             " the shale is slow for its depth, yet dense for its velocity."
         )
-    elif line:
+    elif view["loading_line"]:
         verdict = "Loading: no unit leaves the loading curve, so any overpressure is read as undercompaction."
     else:
         verdict = "Too little shale has both sonic and density for a verdict, so loading is assumed."
     style.heading(figure, "Velocity against density in the drilled wells' shale", verdict)
-    axes = figure.add_axes((0.1, 0.09, 0.76, 0.75))
+    draw_crossplot_axes(figure.add_axes((0.1, 0.09, 0.83, 0.75)), view, units)
+
+
+def draw_crossplot_axes(axes: Axes, view: View, units: UnitSystem) -> None:
+    """The plot and its colour scale alone, with no heading."""
+    shale, line = view["shale"], view["loading_line"]
     sonic, density, unloaded = numbers(shale, "sonic"), numbers(shale, "density"), np.asarray(shale["unloaded"], bool)
     speed = units.depth.convert(304800 / sonic)
     axes.set(xlabel="Density (g/cm³)", ylabel=f"Compressional velocity ({units.depth.label}/s)")
@@ -35,8 +39,8 @@ def draw_crossplot(figure: Figure, view: View, units: UnitSystem) -> None:
     points = axes.scatter(
         density, speed, c=units.depth.convert(numbers(shale, "burial")), s=12, cmap="viridis_r", linewidths=0
     )
-    figure.colorbar(
-        points, cax=figure.add_axes((0.88, 0.09, 0.022, 0.75)), label=f"Burial ({units.depth.label})"
+    axes.figure.colorbar(
+        points, ax=axes, fraction=0.08, pad=0.025, aspect=30, label=f"Burial ({units.depth.label})"
     ).ax.invert_yaxis()
     if unloaded.any():
         axes.plot(

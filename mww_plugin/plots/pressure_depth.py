@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mww_plugin.common.units import UnitSystem
@@ -16,10 +17,14 @@ _NAMED_WELLS = 6
 
 
 def draw_pressure_depth(figure: Figure, view: View, units: UnitSystem) -> None:
-    profile, records = view["profile"], view["records"]
     whose = "every offset's tests, each at its own depth" if view["predicted"] else "the well's own tests"
     style.heading(figure, f"Pressure against depth: {view['well']}", f"Markers: {whose}. Shaded: P10 to P90.")
-    axes = figure.add_axes((0.1, 0.07, 0.86, 0.82))
+    draw_pressure_depth_axes(figure.add_axes((0.1, 0.07, 0.86, 0.82)), view, units)
+
+
+def draw_pressure_depth_axes(axes: Axes, view: View, units: UnitSystem) -> None:
+    """The plot alone, with no heading."""
+    profile, records = view["profile"], view["records"]
     depth = units.depth.convert(numbers(profile, "tvdss_m"))
 
     def curve(name: str) -> Any:
@@ -40,7 +45,7 @@ def draw_pressure_depth(figure: Figure, view: View, units: UnitSystem) -> None:
         units.depth.convert(numbers(records, "source_tvdss_m")),
     )
     style.draw_records(axes, records["kind"], pressure, at, with_mud=False)
-    axes.invert_yaxis()
+    axes.yaxis.set_inverted(True)
     axes.set(
         xlim=(0, None),
         xlabel=f"Pressure ({units.pressure.label})",

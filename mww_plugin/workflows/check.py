@@ -9,6 +9,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.well import Well
 from mww_plugin.common.progress import Progress, quiet
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.tops.prognose import surface_findings
 
@@ -42,7 +43,9 @@ class Check:
         return "\n".join([*lines, f"{len(self.coverage)} wells: {totals}."])
 
 
-def check(block: Block, *, progress: Progress = quiet) -> Check:
+def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
+    """Read every well of the block, and report what each has and what is wrong with its files."""
+    block = as_block(block)
     study, findings, records = Study(block), [*block.findings, *surface_findings(block)], []
     wells_with = pd.Series([key for well in block.wells for key in {top.key for top in well.picks}]).value_counts()
     for number, well in enumerate(block.wells):

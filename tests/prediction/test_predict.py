@@ -118,10 +118,12 @@ def test_below_every_offset_nothing_is_known(opened):
     assert any("Nothing is known" in each for each in result.warnings)
 
 
-def test_a_unit_that_no_offset_drilled_is_flagged_and_never_stable(opened):
-    profile = mww.predict(opened(Toy().add("tops", well="W0", top="Mystery", md_m=2800)), "W0").profile
+def test_a_unit_that_no_offset_drilled_is_flagged_and_never_stable(toy, opened):
+    profile = mww.predict(opened(Toy().add("tops", well="W0", top="Mystery", md_m=2800)), "W0", mud=1.8).profile
     unseen = profile[profile.formation == "Mystery"]
-    assert set(unseen.match) <= {"depth", "unseen unit", ""} and "stable" not in set(unseen.stability)
+    assert len(unseen) > 100 and set(unseen.match) <= {"depth", "unseen unit"}
+    assert "stable" not in set(unseen.stability)
+    assert "stable" in set(mww.predict(toy, "W0", mud=1.8).profile.stability[unseen.index]), "under a known name"
 
 
 def test_a_sidetrack_does_not_count_as_a_second_well(toy, opened):

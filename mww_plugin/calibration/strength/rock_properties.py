@@ -74,28 +74,24 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
     sonic = first_known(fill_gaps(rows.md, rock["sonic"], longest=30), beyond)
     speed, density, clay = velocity(sonic), rock.density, first_known(rock.clay, 0.6)
     sand, carbonate, salt = (rock.is_any(each) for each in (Lithology.SAND, Lithology.CARBONATE, Lithology.SALT))
+    logs = elastic.RockLogs(speed, density, clay, rock.is_any(Lithology.SHALE), sand, carbonate)
 
-    estimators = {
-        "greenberg_castagna": lambda: elastic.greenberg_castagna_shear(speed, clay, carbonate=carbonate),
-        "mudrock": lambda: elastic.mudrock_shear(speed),
-        "brocher": lambda: elastic.brocher_shear(speed),
-    }
     logged = np.isfinite(elastic.dynamic_poisson(speed, velocity(rock["shear"])))
-    estimated = np.minimum(rows.by_method("shear_method", lambda name: estimators[name]()), speed / 1.45)
-    shear = np.where(logged, velocity(rock["shear"]), np.where(salt, speed / 1.75, estimated))
+    estimated = rows.by_method("shear_method", lambda name: elastic.SHEAR_CORRELATIONS[name](logs))
+    shear = np.where(logged, velocity(rock["shear"]), np.where(salt, speed / 1.75, np.minimum(estimated, speed / 1.45)))
     dynamic_poisson, dynamic_youngs = (
         elastic.dynamic_poisson(speed, shear),
         elastic.dynamic_youngs(speed, shear, density),
     )
 
-    moduli = {
-        "lacy": lambda: elastic.lacy_static_youngs(dynamic_youngs, shale=rock.is_any(Lithology.SHALE), sand=sand),
-        "paper": lambda: elastic.linear_static(
+    def static_youngs(name: str) -> Array:
+        if name != "paper":
+            return elastic.YOUNGS_CORRELATIONS[name](logs, dynamic_youngs)
+        return elastic.linear_static(
             dynamic_youngs, intercept=setting("youngs_intercept_mpa"), slope=setting("youngs_slope")
-        ),
-        "horsrud": lambda: elastic.horsrud_static_youngs(speed),
-    }
-    youngs = np.maximum(rows.by_method("youngs_method", lambda name: moduli[name]()), 10.0)
+        )
+
+    youngs = np.maximum(rows.by_method("youngs_method", static_youngs), 10.0)
     poisson = elastic.linear_static(
         dynamic_poisson, intercept=setting("poisson_intercept"), slope=setting("poisson_slope")
     )
@@ -103,11 +99,8 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
 
     cohesion = strength.paper_cohesion(speed, density, dynamic_poisson, clay, a=setting("cohesion_a"))
     paper = {name: setting(f"friction_{name}") for name in ("a1", "b1", "a2", "b2")}
-    frictions = {
-        "lal": strength.lal_friction(speed),
-        "plumb": strength.plumb_friction(elastic.density_porosity(density), clay),
-        "paper": strength.paper_friction(cohesion, **paper),
-    }
+    frictions = {name: correlation(logs) for name, correlation in strength.FRICTION_CORRELATIONS.items()}
+    frictions["paper"] = strength.paper_friction(cohesion, **paper)
     # Shale grades into sand, so their correlations do too.
     clastic = frictions["lal"] + (np.clip(frictions["plumb"], 28, 45) - frictions["lal"]) * rock.sand_fraction
     frictions["auto"] = np.select([carbonate, salt], [frictions["lal"], 30.0], clastic)

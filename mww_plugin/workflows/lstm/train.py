@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from mww_plugin.block.block import Block
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.learning.lstm.design import DESIGNS
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.lstm.trained import TrainedLstm
@@ -14,7 +14,7 @@ _SEEDS = 2**31
 
 
 def train_lstm(
-    block: Block,
+    block: BlockSource,
     *,
     preset: str = "default",
     search: int = 0,
@@ -29,6 +29,7 @@ def train_lstm(
     number of random settings to try for each pressure. The wells named in `without` are left out, with every bore that
     shares their hole, so that the model may predict them.
     """
+    block = as_block(block)
     known = next((each for each in DESIGNS if each == preset), None)
     if known is None:
         raise InputError(f"There is no preset {preset!r}. Choose {' or '.join(DESIGNS)}.")

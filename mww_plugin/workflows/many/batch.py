@@ -12,6 +12,7 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import unit_system
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.results.folder import (
     MANIFEST,
     earlier_manifest,
@@ -33,7 +34,7 @@ from mww_plugin.workflows.window.predict import mud_along, parse_mud
 
 
 def batch(
-    block: Block,
+    block: BlockSource,
     out: str | Path,
     *,
     targets: Sequence[Target] | None = None,
@@ -56,6 +57,7 @@ def batch(
     on. A finished folder is kept if nothing that it rests on has changed. The other options are those of `predict`.
     `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
     """
+    block = as_block(block)
     study, out, units = Study(block, settings), Path(out), unit_system(units).name
     listed = batch_targets.resolve_targets(block, targets)
     options = _checked_options(block, offsets, method, mud, model, cnn) | {"seismic": seismic}
@@ -160,7 +162,7 @@ class _Work:
             options["offsets"] = [each for each in options["offsets"] if each != name]
         workflow = mww_plugin.plan if self.plan else mww_plugin.predict
         result = workflow(block, name, progress=part_of(progress, 0.0, 0.4), **options)
-        result = replace(result, jobs=1) if self.plan else result  # the batch has the cores already
+        result = replace(result, jobs=1) if isinstance(result, mww_plugin.Plan) else result  # the batch has the cores
         folder = result.save(place / "result", units=self.units, progress=part_of(progress, 0.4, 1.0))
         files = {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if path.name != MANIFEST}
         manifest = earlier_manifest(folder)

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.block import Block
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import LONGEST_WELL
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import UnitSystem, parse_depth
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around
 from mww_plugin.workflows.many.window_map import WindowMap
@@ -22,7 +22,7 @@ _SPACINGS, _USUAL_REACH, _REACH_LIMITS = 1.5, (2000.0, 10_000.0), (100.0, 100_00
 
 
 def map_block(
-    block: Block,
+    block: BlockSource,
     top: str | None = None,
     *,
     depth: float | None = None,
@@ -38,6 +38,7 @@ def map_block(
     Cells over `reach` metres from any drilled well are masked. That defaults to 1.5 well spacings, from 2 to 10 km.
     `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
     """
+    block = as_block(block)
     if (top is None) == (depth is None):
         raise InputError(f"Give either a top or a depth to map. The tops are: {', '.join(top_names(block))}.")
     if not 2 <= cells <= MOST_CELLS:

@@ -9,9 +9,11 @@ import pandas as pd
 
 from mww_plugin.block.block import Block
 from mww_plugin.block.shoe import Shoe
+from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, parse_depth
+from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
 from mww_plugin.formats.job_files.casing_file import read_casing
 from mww_plugin.physics.arrays import first_known
 from mww_plugin.planning.programme import make_programme
@@ -24,8 +26,8 @@ Casing: TypeAlias = str | Path | pd.DataFrame | None
 
 
 def plan(
-    block: Block,
-    target: str,
+    block: BlockSource,
+    target: str | Well,
     *,
     casing: Casing = None,
     at: float | str | None = None,
@@ -39,6 +41,7 @@ def plan(
     that is set is kept. `at` is the measured depth of the report's polar plots and tornado, in metres or as text such
     as "9500ft"; by default it is where the window is narrowest.
     """
+    block, target = as_block_with(block, target)
     shoes = shoes_in(casing, block, target)
     depth = parse_depth(at, METRIC) if isinstance(at, str) else at
     result = predict(block, target, progress=part_of(progress, 0.0, 0.9), **options)

@@ -18,6 +18,7 @@ from mww_plugin.workflows.plan import views as plan_views
 from mww_plugin.workflows.plan.design import WellDesign
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -34,16 +35,18 @@ class Plan(WellDesign):
     def summary(self, units: str = "metric") -> str:
         return "\n".join([super().summary(units), *plan_notes.summary_lines(self, unit_system(units))])
 
-    def plot(self, picture: str = "plan", *, units: str = "metric", md: float | None = None) -> "Figure":
+    def plot(
+        self, picture: str = "plan", *, units: str = "metric", md: float | None = None, ax: "Axes | None" = None
+    ) -> "Figure":
         """`plan`, `risk`, or at the depth `md`, `direction` or `tornado`; or any picture of the prediction."""
         from mww_plugin.plots import draw
 
         if picture in self.pictures:
-            return super().plot(picture, units=units)
+            return super().plot(picture, units=units, ax=ax)
         if picture not in plan_views.VIEWS:
             names = ", ".join((*plan_views.VIEWS, *self.pictures))
             raise InputError(f"There is no picture called {picture!r}. Choose one of {names}.")
-        return draw(picture, plan_views.VIEWS[picture](self, unit_system(units), md), unit_system(units))
+        return draw(picture, plan_views.VIEWS[picture](self, unit_system(units), md), unit_system(units), ax)
 
     def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
         from mww_plugin.workflows.tasks.cores import Cores

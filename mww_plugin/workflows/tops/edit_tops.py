@@ -10,6 +10,7 @@ from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.job_files.pasted_picks import SOURCE, PastedPick, read_picks
 from mww_plugin.workflows.tops.prognose import horizons_of, prognose
 
@@ -54,11 +55,12 @@ def move_top(
     return with_top_at(well, found[0], _measured(well, depth * metres, reference), spread)
 
 
-def paste_tops(block: Block, well: Well, text: str, *, reference: str, unit: str = "m") -> PastedTops:
+def paste_tops(block: BlockSource, well: Well, text: str, *, reference: str, unit: str = "m") -> PastedTops:
     """Set tops from lines of name, depth and optional uncertainty. `reference` is md or tvdss.
 
     The other tops move with their pasted neighbours. A top that only the block's other wells have is added.
     """
+    block = as_block(block)
     picks = read_picks(text, well.name, reference.lower(), _unit_size(reference, unit))
     tops = in_order(well.picks or prognose(block, well).picks)
     added = _add_from_block(block, well, tops, {unit_key(pick.name) for pick in picks})

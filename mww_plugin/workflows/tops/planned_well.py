@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from mww_plugin.block.block import Block
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import LONGEST_WELL, Datum, WellPath
 from mww_plugin.block.planned_path import build_and_hold
@@ -16,6 +15,7 @@ from mww_plugin.block.top_edits import deepest_top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import unit_system
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.folder.saving import check_well_name
 from mww_plugin.formats.job_files.survey_file import SurveyFile
 from mww_plugin.formats.tables.well_tables import WellHead
@@ -47,8 +47,9 @@ class Site:
         )
 
 
-def estimate_site(block: Block, x: float, y: float) -> Site:
+def estimate_site(block: BlockSource, x: float, y: float) -> Site:
     """What `plan_well` takes where it is given no datum or TD: the drilled wells', by inverse distance squared."""
+    block = as_block(block)
     wells = [well for well in block.wells if well.drilled]
     if not wells:
         raise InputError("The block has no drilled well to plan from. Add one with its logs, tests or mud weights.")
@@ -71,7 +72,7 @@ def estimate_site(block: Block, x: float, y: float) -> Site:
 
 
 def plan_well(
-    block: Block,
+    block: BlockSource,
     name: str,
     x: float,
     y: float,
@@ -93,6 +94,7 @@ def plan_well(
     TD is `td` along the hole, or `td_tvdss`, or the end of the survey, or the target. What is not given of the datum
     and the depth comes from `estimate_site`.
     """
+    block = as_block(block)
     name = check_well_name(name)
     if any(well.drilled and well_key(well.name) == well_key(name) for well in block.wells):
         raise InputError(f"The block already has a drilled well called {block[name].name}. Choose another name.")

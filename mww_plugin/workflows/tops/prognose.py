@@ -18,6 +18,7 @@ from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.units import unit_system
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.job_files.survey_file import SurveyFile
 from mww_plugin.formats.job_files.tops_file import tops_table, write_tops
 from mww_plugin.formats.tables.files import block_table, table_file
@@ -106,11 +107,12 @@ class Prognosis:
         return Path(path)
 
 
-def prognose(block: Block, well: str | Well) -> Prognosis:
+def prognose(block: BlockSource, well: str | Well) -> Prognosis:
     """The tops that the other drilled wells lead one to expect along this well's path, also below its TD.
 
     Its own tops and TD play no part, nor do other planned wells. A `Well` need not be in the block.
     """
+    block = as_block(block)
     target = block[well] if isinstance(well, str) else well
     structure = structure_of(block, without=target.name)
     tops = expected_tops(structure, _surveyed_path(block, target), target.datum)
@@ -120,8 +122,9 @@ def prognose(block: Block, well: str | Well) -> Prognosis:
     return Prognosis(block, prognosed, structure.succession.wells, mapped, tuple(notes))
 
 
-def top_names(block: Block) -> list[str]:
+def top_names(block: BlockSource) -> list[str]:
     """The drilled wells' tops, from the top down, each group before its formations."""
+    block = as_block(block)
     return [each.name for each in horizons_of(block)]
 
 
@@ -130,12 +133,13 @@ def horizons_of(block: Block, without: str = "") -> list[Horizon]:
     return [each for each in horizons if not each.after]
 
 
-def top_contours(block: Block, top: str, interval: float | None = None) -> list[tuple[float, Array]]:
+def top_contours(block: BlockSource, top: str, interval: float | None = None) -> list[tuple[float, Array]]:
     """Lines of equal depth below sea level, as (depth in metres, N by 2 positions in the block's CRS).
 
     They cover the neighbourhood of the wells that met the top, and follow its seismic surface if it has one.
     The default `interval` is round, and gives about ten.
     """
+    block = as_block(block)
     return contour_lines(structure_of(block), horizon_index(block, top), interval)
 
 

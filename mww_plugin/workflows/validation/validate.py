@@ -14,6 +14,7 @@ from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import MEASURED, Evidence
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.blind import blind_outlook, logged_analysis
@@ -29,7 +30,7 @@ Curves = dict[str, Array]
 
 
 def validate(
-    block: Block,
+    block: BlockSource,
     *,
     methods: Sequence[str] | None = None,
     settings: SettingsSource = None,
@@ -42,6 +43,7 @@ def validate(
     So is the training, for `lstm_paper` and `lstm`. They are slow, and run only when they are named in `methods`.
     `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
     """
+    block = as_block(block)
     known = (*reversed(METHODS), *LSTM_METHODS)
     asked = [methods] if isinstance(methods, str) else methods or METHODS
     if unknown := set(asked) - set(known):

@@ -1,8 +1,9 @@
 """The window of a drilled well, from its own logs and tests."""
 
-from mww_plugin.block.block import Block
+from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
 from mww_plugin.prediction.earth_model import post_drill_model
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import SettingsSource, Study
@@ -12,8 +13,8 @@ from mww_plugin.workflows.window.result import Result
 
 
 def analyse(
-    block: Block,
-    well: str,
+    block: BlockSource,
+    well: str | Well,
     *,
     settings: SettingsSource = None,
     mud: Mud = None,
@@ -21,6 +22,7 @@ def analyse(
     progress: Progress = quiet,
 ) -> Result:
     """Analyse a drilled well with the calibration of the whole block. The options are those of `predict`."""
+    block, well = as_block_with(block, well)
     study, drilled, network = Study(block, settings), block[well], cnn_model(cnn)
     judged = mud_along(study.rows(drilled), mud)
     if not study.evidence(drilled).rock.shows_compaction:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.block import Block
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
+from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
 from mww_plugin.formats.tables.record_tables import MUD_RANGE, read_mud_programme
 from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.drilling.hole_so_far import (
@@ -43,8 +43,8 @@ Mud: TypeAlias = float | str | Path | pd.DataFrame | None
 
 
 def predict(
-    block: Block,
-    target: str,
+    block: BlockSource,
+    target: str | Well,
     *,
     offsets: Sequence[str] | None = None,
     method: str = "gsm",
@@ -70,6 +70,7 @@ def predict(
     such as "9500ft": the target's own logs and records above it are then used. `tops`, a table or file like
     tops.csv, has tops as they came in, and the deeper ones move with them.
     """
+    block, target = as_block_with(block, target)
     if method not in (*METHODS, *LSTM_METHODS):
         raise InputError(f"There is no method {method!r}. Choose one of {', '.join((*METHODS, *LSTM_METHODS))}.")
     planned = block[target]

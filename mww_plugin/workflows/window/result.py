@@ -30,6 +30,7 @@ from mww_plugin.workflows.window.window import Window
 if TYPE_CHECKING:
     import striplog
     import welly
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -83,17 +84,15 @@ class Result(Window):
     def summary(self, units: str = "metric") -> str:
         return "\n".join(notes.summary_lines(self, unit_system(units)))
 
-    def plot(self, picture: str = "window", *, units: str = "metric") -> "Figure":
-        """One of `pictures`."""
+    def plot(self, picture: str = "window", *, units: str = "metric", ax: "Axes | None" = None) -> "Figure":
+        """One of `pictures`. `window`, `pressure_depth` and `crossplot` can be drawn into your own axes, `ax`."""
         from mww_plugin.plots import draw
 
         if picture not in self.pictures:
             raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
         system = unit_system(units)
-        about_block = picture in _ABOUT_BLOCK
-        return draw(
-            picture, views.calibration_view(self.fitted) if about_block else views.window_view(self, system), system
-        )
+        view = views.calibration_view(self.fitted) if picture in _ABOUT_BLOCK else views.window_view(self, system)
+        return draw(picture, view, system, ax)
 
     def attention(self, md: float) -> pd.Series:
         """The CNN's attention on its twelve inputs at a measured depth in metres, row by row of the 3 by 4 matrix."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mww_plugin.block.settings import UCS_METHODS, Parameters, Settings
+from mww_plugin.block.settings import Parameters, Settings
 
 # Each heading stands above the setting that it is listed under.
 _HEADINGS = {
@@ -38,7 +38,6 @@ def settings_form(settings: Settings) -> dict[str, Any]:
         kind = schema.get("anyOf", [schema])[0]
         heading = _HEADINGS.get(name, heading)
         suffix = next((each for each in _UNITS if name.endswith(each)), "")
-        choices = UCS_METHODS if name == "ucs_method" else (False, True) if kind["type"] == "boolean" else None
         rows.append(
             {
                 "name": name,
@@ -47,7 +46,7 @@ def settings_form(settings: Settings) -> dict[str, Any]:
                 "unit": _UNITS.get(suffix, ""),
                 "description": schema.get("description", ""),
                 "default": schema.get("default"),
-                "choices": choices or kind.get("enum"),
+                "choices": (False, True) if kind["type"] == "boolean" else kind.get("enum"),
                 "lowest": kind.get("minimum"),
                 "highest": kind.get("maximum"),
             }

@@ -1,0 +1,55 @@
+# The public API. Type checkers read this list, and so does __init__.py, which imports each name on first use.
+
+from mww_plugin import physics as physics
+from mww_plugin.block.block import Block as Block
+from mww_plugin.block.block import Fault as Fault
+from mww_plugin.block.findings import Finding as Finding
+from mww_plugin.block.path import Datum as Datum
+from mww_plugin.block.path import WellPath as WellPath
+from mww_plugin.block.settings import Parameters as Parameters
+from mww_plugin.block.settings import Settings as Settings
+from mww_plugin.block.surface import Surface as Surface
+from mww_plugin.block.tops import Top as Top
+from mww_plugin.block.well import Well as Well
+from mww_plugin.common.errors import InputError as InputError
+from mww_plugin.formats.folder.opening import open_block as open_block
+from mww_plugin.formats.folder.saving import save_well as save_well
+from mww_plugin.formats.folder.welly_objects import block_from_welly as block_from_welly
+from mww_plugin.importing.report import ImportReport as ImportReport
+from mww_plugin.workflows.check import Check as Check
+from mww_plugin.workflows.check import check as check
+from mww_plugin.workflows.cnn.stability import ScoredTable as ScoredTable
+from mww_plugin.workflows.cnn.stability import open_cnn as open_cnn
+from mww_plugin.workflows.cnn.stability import stability as stability
+from mww_plugin.workflows.cnn.train import train_cnn as train_cnn
+from mww_plugin.workflows.cnn.trained import TrainedCnn as TrainedCnn
+from mww_plugin.workflows.example import make_example as make_example
+from mww_plugin.workflows.export import Export as Export
+from mww_plugin.workflows.export import export as export
+from mww_plugin.workflows.import_files import import_files as import_files
+from mww_plugin.workflows.lstm.train import train_lstm as train_lstm
+from mww_plugin.workflows.lstm.trained import TrainedLstm as TrainedLstm
+from mww_plugin.workflows.many.batch import batch as batch
+from mww_plugin.workflows.many.batch_summary import Batch as Batch
+from mww_plugin.workflows.many.batch_targets import Spot as Spot
+from mww_plugin.workflows.many.map_block import map_block as map_block
+from mww_plugin.workflows.many.window_map import WindowMap as WindowMap
+from mww_plugin.workflows.plan.plan import plan as plan
+from mww_plugin.workflows.plan.result import Plan as Plan
+from mww_plugin.workflows.tops.edit_tops import PastedTops as PastedTops
+from mww_plugin.workflows.tops.edit_tops import move_top as move_top
+from mww_plugin.workflows.tops.edit_tops import paste_tops as paste_tops
+from mww_plugin.workflows.tops.planned_well import Site as Site
+from mww_plugin.workflows.tops.planned_well import estimate_site as estimate_site
+from mww_plugin.workflows.tops.planned_well import plan_well as plan_well
+from mww_plugin.workflows.tops.prognose import Prognosis as Prognosis
+from mww_plugin.workflows.tops.prognose import prognose as prognose
+from mww_plugin.workflows.tops.prognose import top_contours as top_contours
+from mww_plugin.workflows.tops.prognose import top_names as top_names
+from mww_plugin.workflows.validation.result import Validation as Validation
+from mww_plugin.workflows.validation.validate import validate as validate
+from mww_plugin.workflows.window.analyse import analyse as analyse
+from mww_plugin.workflows.window.predict import predict as predict
+from mww_plugin.workflows.window.result import Result as Result
+
+__version__: str
