@@ -8,18 +8,15 @@ from typing import Annotated
 import typer
 
 import mww_plugin
-from mww_plugin.cli import blocks, exporting, importing, many_wells, networks, planning, windows
+from mww_plugin.cli.commands import command
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.jobs import JOBS
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a network. This needs TensorFlow.")
 app.add_typer(train, name="train")
-for module in (blocks, importing, windows, planning, many_wells, exporting, networks):
-    for command in module.COMMANDS:
-        # A trailing underscore keeps a function clear of Python's own `import` and `map`.
-        app.command(command.__name__.rstrip("_"))(command)
-for trainer in networks.TRAINING:
-    train.command()(trainer)
+for name in JOBS:
+    (train if name.startswith("train_") else app).command(name.removeprefix("train_"))(command(name))
 
 
 def _show_version(asked: bool) -> None:
@@ -41,6 +38,7 @@ def _root(
 
 
 def main() -> None:
+    """The `mww` program. Bad input ends it with one message and status 1."""
     # The matrices here are small, and BLAS threads only slow them, badly so when the cores are busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing the libraries makes many objects and no garbage, so frequent collection only wastes time.

@@ -21,9 +21,6 @@ from mww_plugin.physics.window import first_reason
 
 _UNCHECKED_LOGS = 0.5  # the share by which such logs may understate overpressure
 _PRESSURES = ("pore", "original_pore", "depleted", "worst")
-METHODS = ("gsm", "gsm_paper", "depth")
-# Each network's method, with the physics that it builds on.
-LSTM_METHODS = {"lstm_paper": "gsm_paper", "lstm": "gsm"}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

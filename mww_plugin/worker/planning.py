@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import mww_plugin
 from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.packing import pack
 from mww_plugin.common.progress import part_of
-from mww_plugin.common.units import parse_depth, unit_system
+from mww_plugin.common.units import unit_system
 from mww_plugin.worker.workbench import _edited, _predict
 
 if TYPE_CHECKING:
@@ -19,22 +18,6 @@ Casing = list[dict[str, Any]] | None
 
 _GROUND: "Slot[Ground]" = Slot("ground")
 _PLAN: "Slot[Plan]" = Slot("plan")
-
-
-def plan(context: "Context", *, block: str, out: str, units: str = "metric", **options: Any) -> "Answer":
-    from mww_plugin.formats.results.folder import earlier_manifest
-    from mww_plugin.workflows.window.predict import parse_mud
-
-    system = unit_system(units)
-    options |= {name: parse_depth(options.get(name), system) for name in ("at", "drilled_to", "cnn_at")}
-    cnn_at, mud = options.pop("cnn_at"), options.pop("mud", None)
-    result = mww_plugin.plan(
-        context.open_block(block),
-        mud=None if mud is None else parse_mud(mud, system),
-        progress=part_of(context.progress, 0, 0.4),
-        **options,
-    )
-    return earlier_manifest(result.save(out, units=units, cnn_at=cnn_at, progress=part_of(context.progress, 0.4, 1)))
 
 
 def programme(
@@ -79,4 +62,4 @@ def _planned(ground: "Ground", casing: Casing, at: float | None = None) -> "Plan
     return plan_on(ground, read_casing(pd.DataFrame(casing), ground.result.well) if casing else None, at=at)
 
 
-JOBS = (plan, programme, save_plan, casing_file)
+JOBS = (programme, save_plan, casing_file)

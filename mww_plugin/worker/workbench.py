@@ -18,13 +18,11 @@ Edits = dict[str, Any]
 
 def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
     context.progress(0.0, "Opening the block")
-    from mww_plugin.prediction.earth_model import LSTM_METHODS, METHODS
     from mww_plugin.workflows.workbench.block_map import block_view
     from mww_plugin.workflows.workbench.settings_form import settings_form
 
     opened = _edited(context, block, edits)
-    methods = (*METHODS, *reversed(LSTM_METHODS))
-    return block_view(opened) | {"folder": block, "methods": methods, "settings": settings_form(opened.settings)}
+    return block_view(opened) | {"folder": block, "settings": settings_form(opened.settings)}
 
 
 def contours(context: "Context", *, block: str, edits: Edits, top: str, units: str) -> "Answer":
@@ -88,11 +86,11 @@ def hole_depth(context: "Context", *, block: str, well: str) -> "Answer":
     return {"md_m": measured_to(opened, well), "td_m": opened[well].path.td}
 
 
-def train_model(context: "Context", *, block: str, edits: Edits, out: str, units: str, **options: Any) -> "Answer":
-    opened = _edited(context, block, edits)
-    trained = mww_plugin.train_lstm(opened, progress=part_of(context.progress, 0, 0.9), **options)
-    trained.save(out, units=units, progress=part_of(context.progress, 0.9, 1))
-    return {"summary": trained.summary(units).splitlines()}
+def export_window(context: "Context", *, picks: dict[str, Any], **options: Any) -> "Answer":
+    """Export the window that the dock shows, with its unsaved edits."""
+    units = picks.pop("units")
+    result = _predict(context, part_of(context.progress, 0, 0.4), **picks)
+    return vars(mww_plugin.export(result, units=units, progress=part_of(context.progress, 0.4, 1), **options))
 
 
 def _edited(context: "Context", block: str, edits: Edits) -> "Block":
@@ -115,7 +113,7 @@ JOBS = (
     preview,
     correlation,
     stability_map,
-    train_model,
+    export_window,
     save_run,
     hole_depth,
 )

@@ -13,7 +13,6 @@ from command_line import run
 from toy_block import Toy
 
 import mww_plugin as mww
-from mww_plugin.cli.options import left_out
 
 CONTRACT = """md_m tvd_m tvdss_m formation lithology offset_count sonic_us_ft density_g_cm3 gamma_api vshale ucs_mpa
 friction_deg youngs_mpa poisson overburden_sg hydrostatic_sg pore_mpa pore_sg pore_low_sg pore_high_sg pore_worst_sg
@@ -130,12 +129,6 @@ def test_example_check_and_analyse(tmp_path):
     checked = run("check", block)
     assert checked.returncode == 0 and "14 wells: 0 errors" in checked.stdout
     assert "analysed from its own logs" in run("analyse", block, "--well", "C3", "--out", tmp_path / "out").stdout
-
-
-def test_the_command_names_the_first_few_things_that_were_left_out():
-    seismic = "Left out of the seismic's calibration: W1"
-    assert left_out(["SH is assumed.", seismic]) == [seismic]
-    assert left_out([seismic] * 7)[5:] == ["Left out: 2 more, which run.json lists."]
 
 
 def test_help_loads_no_heavy_library():

@@ -7,50 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    QgsProcessingContext,
     QgsProcessingOutputFile,
     QgsProcessingOutputNumber,
     QgsProcessingOutputRasterLayer,
     QgsProcessingOutputVectorLayer,
-    QgsProcessingParameterBoolean,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
-    QgsProcessingParameterFile,
-    QgsProcessingParameterNumber,
-    QgsProcessingParameterString,
 )
 
 from mww_plugin.common.map_quantities import QUANTITIES
 from mww_plugin.common.units import to_metric, unit_system
-from mww_plugin.qgis_plugin.layers import map_layers, reload_layers
-from mww_plugin.qgis_plugin.processing.algorithm import SOURCES, Algorithm, ProcessingError, Values, report_run
-from mww_plugin.qgis_plugin.processing.stability import add_cnn
-from mww_plugin.qgis_plugin.processing.windows import _Grouper
+from mww_plugin.qgis_plugin.layers import map_layers
+from mww_plugin.qgis_plugin.processing.algorithm import SOURCES, Algorithm, LayerAlgorithm, ProcessingError, Values
 
 
-class ManyWells(Algorithm):
-    """One whose tasks can be spread over cores or a cluster."""
-
-    def add_runner_options(self) -> None:
-        self.add(
-            QgsProcessingParameterNumber("JOBS", "Processes", optional=True, minValue=1),
-            "How many work at once on this machine. By default one for each core.",
-        )
-        self.add(
-            QgsProcessingParameterString("SCHEDULER", "Or a Dask scheduler", optional=True),
-            "Its address, such as tcp://HOST:8786. The engine's Python needs the package distributed.",
-        )
-
-    def shared_arguments(self, parameters: Values, context: Any) -> Values:
-        return {
-            **self.result_arguments(parameters, context),
-            "jobs": self.parameterAsInt(parameters, "JOBS", context) or None,
-            "scheduler": self.text(parameters, "SCHEDULER", context) or None,
-        }
-
-
-class BatchAlgorithm(ManyWells):
-    REQUEST, TITLE = "batch", "Predict many wells"
+class BatchAlgorithm(Algorithm):
+    JOB = "batch"
     HELP = (
         "Predicts each target into a folder of its own, and lists the outcomes in summary.csv. The targets are wells "
         "of the block, or the points of a layer, or both; with neither, all the block's wells are predicted.\n"
@@ -59,12 +31,9 @@ class BatchAlgorithm(ManyWells):
         "folder to resume: a finished well is kept unless something that it rests on has changed."
     )
 
-    def define(self) -> None:
-        self.add_block()
-        self.add(
-            QgsProcessingParameterString("TARGETS", "Target wells", optional=True),
-            "Names in wells.csv, with commas between them.",
-        )
+    def add_after(self, name: str) -> None:
+        if name != "targets":
+            return
         self.add(
             QgsProcessingParameterFeatureSource("WELLS", "Planned wells", [SOURCES.TypeVectorPoint], optional=True),
             "A layer of points, in any CRS.",
@@ -77,53 +46,15 @@ class BatchAlgorithm(ManyWells):
             QgsProcessingParameterField("TD_FIELD", "Field of total depths", None, "WELLS", optional=True),
             "Its name must end in its unit, as in td_md_m or td_ft. By default the near wells' TD is taken.",
         )
-        self.add(
-            QgsProcessingParameterString("OFFSETS", "Offset wells", optional=True),
-            "For every target, with commas between them. By default each target's are ranked.",
-        )
-        methods = ["gsm", "gsm_paper", "depth", "lstm", "lstm_paper"]
-        self.add_choice("METHOD", "Method", methods, "As in Predict a mud weight window.")
-        self.add(
-            QgsProcessingParameterFile(
-                "MODEL", "LSTM model", QgsProcessingParameterFile.Behavior.Folder, optional=True
-            ),
-            "For lstm. By default a model is trained on each target's offsets.",
-        )
-        add_cnn(self, "CNN")
-        self.add(
-            QgsProcessingParameterString("MUD", "Mud weight to judge", optional=True),
-            "Such as 1.25sg or 10.5ppg. By default the recommended weight is judged.",
-        )
-        self.add(
-            QgsProcessingParameterBoolean("SEISMIC", "Use seismic velocities", defaultValue=True),
-            "For the targets that have rows in velocities.csv.",
-        )
-        self.add(
-            QgsProcessingParameterBoolean("PLAN", "Plan casing and mud", defaultValue=False),
-            "Adds the well plan and its report to each result.",
-        )
-        self.add_runner_options()
-        self.add_result_options()
         self.addOutput(QgsProcessingOutputVectorLayer("SUMMARY", "Summary"))
         self.addOutput(QgsProcessingOutputNumber("FAILED", "Failed targets"))
 
     def arguments(self, parameters: Values, context: Any) -> Values:
-        return {
-            **self.shared_arguments(parameters, context),
-            "targets": self.names(parameters, "TARGETS", context),
-            "spots": self._spots(parameters, context) if parameters.get("WELLS") else [],
-            "method": self.text(parameters, "METHOD", context).lower() or "gsm",
-            "offsets": self.names(parameters, "OFFSETS", context) or None,
-            "model": self.file(parameters, "MODEL", context),
-            "cnn": self.file(parameters, "CNN", context),
-            "mud": self.text(parameters, "MUD", context) or None,
-            "seismic": self.parameterAsBoolean(parameters, "SEISMIC", context),
-            "plan": self.parameterAsBoolean(parameters, "PLAN", context),
-        }
+        spots = self._spots(parameters, context) if parameters.get("WELLS") else None
+        return {**super().arguments(parameters, context), "spots": spots}
 
-    def outputs(self, arguments: Values, answer: Values, feedback: Any) -> Values:
+    def outputs(self, arguments: Values, answer: Values) -> Values:
         folder = Path(arguments["out"])
-        report_run(answer, folder, feedback)
         if not answer["folders"]:
             raise ProcessingError(f"No target has a result. {answer['warnings'][0]}")
         return {"OUTPUT_FOLDER": str(folder), "SUMMARY": str(folder / "summary.csv"), "FAILED": answer["failed"]}
@@ -165,75 +96,28 @@ def _field(source: Any, chosen: str, usual: tuple[str, ...]) -> str:
     return str(next((names[name] for name in (chosen.lower(), *usual) if name in names), ""))
 
 
-class Map(ManyWells):
-    REQUEST, TITLE = "map_window", "Map the window over a block"
+class Map(LayerAlgorithm):
+    JOB = "map"
     HELP = (
         "Predicts a vertical well at every cell of a grid, and maps it at one top or one depth: window width, pore "
         "pressure, lower bound, upper bound and the uncertainty of pore pressure. Cells far from any well are masked.\n"
         "The result folder holds a GeoTIFF for each, with map.png, cells.csv and run.json. They are loaded as a group "
         "of styled rasters under the wells."
     )
-    _load = False
-    _saved: tuple[Path, Values] | None = None
 
-    def name(self) -> str:
-        return "map"
+    def add_after(self, name: str) -> None:
+        if name == "out":
+            for column, quantity in QUANTITIES.items():
+                self.addOutput(QgsProcessingOutputRasterLayer(_output(column), quantity.title))
+            self.addOutput(QgsProcessingOutputFile("PICTURE", "Picture of the maps"))
 
-    def define(self) -> None:
-        self.add_block()
-        self.add(QgsProcessingParameterString("TOP", "Top", optional=True), "Its name in tops.csv.")
-        self.add(
-            QgsProcessingParameterString("DEPTH", "Or a depth below sea level", optional=True),
-            "Such as 2500m or 8200ft.",
-        )
-        self.add(
-            QgsProcessingParameterNumber("CELLS", "Cells along each side", defaultValue=50, minValue=2),
-            "Twice as many take four times as long.",
-        )
-        self.add(
-            QgsProcessingParameterString("REACH", "Mask beyond", optional=True),
-            "The distance from the nearest well, such as 5000m. By default 1.5 well spacings, from 2 to 10 km.",
-        )
-        self.add_runner_options()
-        self.add_result_options()
-        self.add(
-            QgsProcessingParameterBoolean("LOAD_LAYERS", "Load the layers", defaultValue=True),
-            "Adds the rasters to the project as a group, with the wells and faults over them.",
-        )
-        for name, quantity in QUANTITIES.items():
-            self.addOutput(QgsProcessingOutputRasterLayer(_output(name), quantity.title))
-        self.addOutput(QgsProcessingOutputFile("PICTURE", "Picture of the maps"))
-
-    def arguments(self, parameters: Values, context: Any) -> Values:
-        self._load = self.parameterAsBoolean(parameters, "LOAD_LAYERS", context)
-        return {
-            **self.shared_arguments(parameters, context),
-            **{name: self.text(parameters, name.upper(), context) or None for name in ("top", "depth", "reach")},
-            "cells": self.parameterAsInt(parameters, "CELLS", context),
-        }
-
-    def outputs(self, arguments: Values, answer: Values, feedback: Any) -> Values:
+    def outputs(self, arguments: Values, answer: Values) -> Values:
         folder, units = Path(arguments["out"]), unit_system(answer["units"])
-        report_run(answer, folder, feedback)
-        self._saved = folder, answer
+        layers = [(str(path), title, path.stem) for path, title in map_layers(folder, answer)]
+        self.to_load = folder, answer["title"], layers
         rasters = {_output(name): str(folder / f"{units.column(name)[0]}.tif") for name in QUANTITIES}
         return {"OUTPUT_FOLDER": str(folder), "PICTURE": str(folder / "map.png"), **rasters}
-
-    def postProcessAlgorithm(self, context: Any, feedback: Any) -> Values:
-        if self._saved is None or context.project() is None:
-            return {}
-        folder, manifest = self._saved
-        reload_layers(context.project(), folder)
-        for path, title in map_layers(folder, manifest) if self._load else ():
-            details = QgsProcessingContext.LayerDetails(title, context.project(), path.stem)
-            details.forceName = True
-            details.setPostProcessor(_Grouper(folder, manifest["title"]))
-            context.addLayerToLoadOnCompletion(str(path), details)
-        return {}
 
 
 def _output(quantity: str) -> str:
     return quantity.removesuffix("_sg").upper()
-
-
-ALGORITHMS = (BatchAlgorithm, Map)

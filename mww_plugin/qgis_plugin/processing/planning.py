@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
 
 from qgis.core import (
     QgsProcessingOutputBoolean,
     QgsProcessingOutputFile,
-    QgsProcessingParameterFile,
-    QgsProcessingParameterString,
 )
 
 from mww_plugin.qgis_plugin.processing.algorithm import Values
@@ -23,7 +20,7 @@ _FILES = {
 
 
 class PlanAlgorithm(Predict):
-    REQUEST, TITLE = "plan", "Plan a well's casing and mud"
+    JOB = "plan"
     HELP = (
         "Predicts the window, and then chooses the fewest casing seats and each section's mud weight, with margins "
         "and kick tolerance. Given a casing or a mud programme, it judges that by the same rules.\n"
@@ -31,30 +28,16 @@ class PlanAlgorithm(Predict):
         "no programme fits, the run still succeeds: OK is false, and the report says what fails and what would open it."
     )
 
-    def add_window_options(self) -> None:
-        self.add(
-            QgsProcessingParameterFile("CASING", "Casing to judge", optional=True),
-            "A table like casing.csv, or an earlier plan's sections.csv. By default the shoes are chosen.",
-        )
-        self.add(
-            QgsProcessingParameterString("AT", "Depth of the polar plots and tornado", optional=True),
-            "Such as 2900m or 9500ft. By default it is where the window is narrowest.",
-        )
-        super().add_window_options()
-        self.addOutput(QgsProcessingOutputBoolean("OK", "Whether every section keeps the rules"))
-        for name, (_, title) in _FILES.items():
-            self.addOutput(QgsProcessingOutputFile(name, title))
+    def add_after(self, name: str) -> None:
+        super().add_after(name)
+        if name == "out":
+            self.addOutput(QgsProcessingOutputBoolean("OK", "Whether every section keeps the rules"))
+            for output, (_, title) in _FILES.items():
+                self.addOutput(QgsProcessingOutputFile(output, title))
 
-    def arguments(self, parameters: Values, context: Any) -> Values:
-        own = {"casing": self.file(parameters, "CASING", context), "at": self.text(parameters, "AT", context) or None}
-        return {**super().arguments(parameters, context), **own}
+    def failure(self, answer: Values) -> str | None:
+        return None if answer["plan"]["ok"] else answer["plan"]["verdict"]
 
-    def outputs(self, arguments: Values, answer: Values, feedback: Any) -> Values:
+    def outputs(self, arguments: Values, answer: Values) -> Values:
         files = {name: str(Path(arguments["out"]) / file) for name, (file, _) in _FILES.items()}
-        results = super().outputs(arguments, answer, feedback)
-        if not answer["plan"]["ok"]:
-            feedback.pushWarning(answer["plan"]["verdict"])
-        return {**results, **files, "OK": answer["plan"]["ok"]}
-
-
-ALGORITHMS = (PlanAlgorithm,)
+        return {**super().outputs(arguments, answer), **files, "OK": answer["plan"]["ok"]}

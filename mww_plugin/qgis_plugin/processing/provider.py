@@ -8,14 +8,25 @@ from qgis.PyQt.QtGui import QIcon
 from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
-from mww_plugin.qgis_plugin.processing import exporting, importing, many_wells, planning
-from mww_plugin.qgis_plugin.processing.blocks import CheckAlgorithm, Example, Prognose, Validate
-from mww_plugin.qgis_plugin.processing.stability import Stability, TrainCnn
-from mww_plugin.qgis_plugin.processing.training import TrainLstm
-from mww_plugin.qgis_plugin.processing.windows import Analyse, Predict
+from mww_plugin.qgis_plugin.processing import blocks, importing, many_wells, networks, planning, windows
+
+_ALGORITHMS = (
+    *(
+        blocks.Example,
+        blocks.CheckAlgorithm,
+        blocks.Prognose,
+        blocks.Validate,
+        blocks.ExportAlgorithm,
+        importing.Import,
+    ),
+    *(windows.Predict, windows.Analyse, planning.PlanAlgorithm, many_wells.BatchAlgorithm, many_wells.Map),
+    *(networks.TrainLstm, networks.TrainCnn, networks.Stability),
+)
 
 
 class Provider(QgsProcessingProvider):
+    """The algorithms `mww:*`, which all share one worker."""
+
     def __init__(self, client: WorkerClient) -> None:
         super().__init__()
         self._client = client
@@ -33,18 +44,5 @@ class Provider(QgsProcessingProvider):
         return str(resource("icons", "mww.svg"))
 
     def loadAlgorithms(self) -> None:
-        for algorithm in (
-            Predict,
-            Analyse,
-            Validate,
-            TrainLstm,
-            TrainCnn,
-            Stability,
-            CheckAlgorithm,
-            Example,
-            Prognose,
-        ):
+        for algorithm in _ALGORITHMS:
             self.addAlgorithm(algorithm(self._client))
-        for module in (planning, many_wells, importing, exporting):
-            for algorithm in module.ALGORITHMS:
-                self.addAlgorithm(algorithm(self._client))

@@ -8,21 +8,13 @@ from qgis.core import QgsProject, QgsVectorLayer, QgsWkbTypes
 from qgis.PyQt.QtCore import QSize, Qt
 from qgis.PyQt.QtWidgets import QAction, QCheckBox, QFormLayout, QLabel, QToolBar, QWidget
 
+from mww_plugin.common.methods import METHOD_TITLES
 from mww_plugin.qgis_plugin.layers import FOLDER_PROPERTY
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.map.block_layers import ROLE
 from mww_plugin.qgis_plugin.workbench.model_choice import ModelChoice
 from mww_plugin.qgis_plugin.workbench.offset_list import OffsetList
 from mww_plugin.qgis_plugin.workbench.session import Session
-
-# The engine says which methods there are. One that is not named here is listed as the engine calls it.
-_METHODS = {
-    "gsm": "Matched by formation",
-    "gsm_paper": "As in the GSM paper",
-    "depth": "Copied by depth",
-    "lstm": "Matched, with the LSTM",
-    "lstm_paper": "The paper's LSTM",
-}
 
 
 class PicksPanel(QWidget):
@@ -60,8 +52,7 @@ class PicksPanel(QWidget):
         wells = sorted(self._session.wells.values(), key=lambda well: well["drilled"])
         targets = [(self._title(well["well"], drilled=well["drilled"]), well["well"]) for well in wells]
         widgets.offer(self.target, [("Click one on the map", ""), *targets], picks.target)
-        methods = block.get("methods", [picks.method])
-        widgets.offer(self.method, [(_METHODS.get(name, name.upper()), name) for name in methods], picks.method)
+        widgets.offer(self.method, [(title, name) for name, title in METHOD_TITLES.items()], picks.method)
         widgets.offer(self.contours, [("None", ""), *((top, top) for top in block.get("tops", ()))], picks.contour_top)
         widgets.offer(self.faults, [("The block's own", ""), *self._fault_layers()], picks.fault_layer)
         self.model.show_picks()

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from mww_plugin.block.well import Well
+from mww_plugin.common.methods import LSTM_METHODS
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.learning.lstm.design import METHOD_PRESETS
-from mww_plugin.prediction.earth_model import LSTM_METHODS
 from mww_plugin.prediction.local_columns import with_seismic_columns
 from mww_plugin.workflows.lstm.choice import given_model, model_from_offsets
 from mww_plugin.workflows.lstm.profile import corrected_profile

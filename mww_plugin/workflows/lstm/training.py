@@ -6,13 +6,13 @@ import numpy as np
 
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.methods import LSTM_METHODS
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.learning.libraries import require_training
 from mww_plugin.learning.lstm.design import FEWEST_WELLS, PRESET_METHODS, Preset
 from mww_plugin.learning.lstm.model import LstmModel
 from mww_plugin.learning.lstm.samples import WellSamples, samples_of
 from mww_plugin.prediction.blind import blind_outlook, logged_analysis
-from mww_plugin.prediction.earth_model import LSTM_METHODS
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import Study
 

@@ -10,6 +10,7 @@ import mww_plugin
 from mww_plugin.block.block import Block
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.methods import LSTM_METHODS, check_method
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
@@ -22,7 +23,6 @@ from mww_plugin.formats.results.folder import (
     staging_for,
 )
 from mww_plugin.learning.lstm.model_files import read_model
-from mww_plugin.prediction.earth_model import LSTM_METHODS, METHODS
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.cnn.profile import cnn_model
 from mww_plugin.workflows.many import batch_targets
@@ -101,8 +101,7 @@ def _checked_options(
     cnn: str | Path | None,
 ) -> dict[str, Any]:
     """A mistake that would fail every target is refused before any result is touched."""
-    if method not in (*METHODS, *LSTM_METHODS):
-        raise InputError(f"There is no method {method!r}. Choose one of {', '.join((*METHODS, *LSTM_METHODS))}.")
+    check_method(method)
     cnn_model(cnn)
     if model is not None:
         read_model(Path(model))

@@ -7,7 +7,6 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import LONGEST_WELL
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
-from mww_plugin.common.units import UnitSystem, parse_depth
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around
@@ -71,10 +70,3 @@ def map_block(
         raise InputError(f"No cell has a value ({found.masked.mode()[0]}). Choose another top or depth.")
     table = pd.DataFrame(grid.centres, columns=["x", "y"]).join(found).fillna({"masked": FAR})
     return WindowMap(study, fitted, grid, table, name, depth, reach, tuple(problems))
-
-
-def subsea_depth(text: str | None, units: UnitSystem) -> float | None:
-    """As typed. Under high ground a level may lie above the sea, and is then negative."""
-    if text and text.strip().startswith("-"):
-        return -(parse_depth(text.strip()[1:], units) or 0.0)
-    return parse_depth(text, units)

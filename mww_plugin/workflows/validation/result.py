@@ -14,12 +14,12 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.methods import LSTM_METHODS
 from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.common.units import UnitSystem, unit_system
 from mww_plugin.formats.results.folder import result_folder
 from mww_plugin.formats.results.tables import write_csv
 from mww_plugin.physics.arrays import Array, smooth
-from mww_plugin.prediction.earth_model import LSTM_METHODS
 from mww_plugin.prediction.study import Study
 
 if TYPE_CHECKING:

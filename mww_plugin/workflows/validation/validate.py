@@ -13,12 +13,12 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import MEASURED, Evidence
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.methods import LSTM_METHODS, METHODS
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.blind import blind_outlook, logged_analysis
-from mww_plugin.prediction.earth_model import LSTM_METHODS, METHODS
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.tasks.luggage import portable

@@ -13,6 +13,7 @@ import pandas as pd
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.methods import LSTM_METHODS, check_method
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
 from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
@@ -27,7 +28,7 @@ from mww_plugin.prediction.drilling.hole_so_far import (
     without_deeper_checkshots,
 )
 from mww_plugin.prediction.drilling.update import with_hole
-from mww_plugin.prediction.earth_model import LSTM_METHODS, METHODS, pre_drill_model
+from mww_plugin.prediction.earth_model import pre_drill_model
 from mww_plugin.prediction.local_columns import with_pre_drill_columns, with_seismic_columns
 from mww_plugin.prediction.offsets import check_requested, choose_offsets
 from mww_plugin.prediction.profile import build_profile
@@ -71,8 +72,7 @@ def predict(
     tops.csv, has tops as they came in, and the deeper ones move with them.
     """
     block, target = as_block_with(block, target)
-    if method not in (*METHODS, *LSTM_METHODS):
-        raise InputError(f"There is no method {method!r}. Choose one of {', '.join((*METHODS, *LSTM_METHODS))}.")
+    check_method(method)
     planned = block[target]
     network = blind_cnn(cnn, block, planned)
     bit = None if drilled_to is None else bit_depth(drilled_to, planned)

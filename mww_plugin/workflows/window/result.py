@@ -138,6 +138,7 @@ class Result(Window):
         system = unit_system(units)
         own = [self.drilling.own] if self.drilling else []
         ranked = in_units(self._offsets.table(system), system).round(4)
+        told = notes.notes_for(self, system)
         return {
             "command": "predict" if self.chosen else "analyse",
             "target": self.well.name,
@@ -157,7 +158,8 @@ class Result(Window):
             "calibration_status": notes.calibration_label(self),
             "calibration": self.calibration.replace({np.nan: None}).to_dict("records"),
             "summary": notes.summary_lines(self, system),
-            "warnings": notes.warnings_for(self, system),
+            "warnings": [note.text for note in told],
+            "notes": [{"severity": note.severity, "text": note.text} for note in told],
         }
 
     @property

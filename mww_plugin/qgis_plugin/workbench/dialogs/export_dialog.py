@@ -17,7 +17,7 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from mww_plugin.qgis_plugin.export_options import FORMATS, OSDU_OPTIONS
+from mww_plugin.common.jobs import EXPORT_FORMATS, OSDU_OPTIONS
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.runs import new_folder
@@ -35,7 +35,9 @@ class ExportDialog(QDialog):
         self._session, self._project, self._suggested = session, project, ""
         self.setWindowTitle("Export the window")
         self.source = widgets.choice(lambda _: self._update())
-        self.format = widgets.choice(lambda _: self._update(), [(title, name) for name, title in FORMATS.items()])
+        self.format = widgets.choice(
+            lambda _: self._update(), [(title, name) for name, title in EXPORT_FORMATS.items()]
+        )
         self.run, self.out, self.problem = QLineEdit(), QLineEdit(), widgets.label()
         self.run.setPlaceholderText("A folder with profile.csv")
         self.run.textChanged.connect(lambda _: self._update())

@@ -28,7 +28,7 @@ class ImportDialog(QDialog):
         self._layer_files: list[str] = []
         self._writing = False
         self.setWindowTitle("Import your own files")
-        self.question = Question(session.requests, "import_files", "Reading the files to import")
+        self.question = Question(session.requests, "import", "Reading the files to import")
         self.question.answered.connect(self._show)
         self.question.failed.connect(self._show)
         self.sources = QListWidget()
@@ -171,9 +171,7 @@ class ImportDialog(QDialog):
         self.import_button.setEnabled(False)
         self._say("Importing…")
         arguments = {**(self._arguments() or {}), "dry_run": False}
-        self._session.requests.start(
-            "Importing", "import_files", arguments, imported, ended, lambda: ended("Cancelled.")
-        )
+        self._session.requests.start("Importing", "import", arguments, imported, ended, lambda: ended("Cancelled."))
 
 
 def _verdict(answer: Data, has_folder: bool) -> str:

@@ -80,7 +80,7 @@ class ImportPreview(QTabWidget):
 
     def show_answer(self, answer: Data) -> None:
         path, self._answer = self._file.get("path"), answer
-        self.report.setPlainText(answer.get("summary", ""))
+        self.report.setPlainText("\n".join(answer.get("summary", ())))
         self.files.blockSignals(True)
         self.files.clear()
         for file in answer["files"]:

@@ -81,7 +81,7 @@ class MapDialog(QDialog):
             "cells": self.cells.value(),
             "out": str(folder),
         }
-        session.requests.start("Mapping the window", "map_window", arguments, mapped, session.failed.emit)
+        session.requests.start("Mapping the window", "map", arguments, mapped, session.failed.emit)
         self.accept()
 
     def _add_rasters(self, folder: Path, manifest: Data) -> None:

@@ -60,5 +60,5 @@ class TrainDialog(QDialog):
             "seed": self.seed.value(),
             "out": str(folder),
         }
-        session.requests.start("Training the LSTM", "train_model", arguments, trained, session.failed.emit)
+        session.requests.start("Training the LSTM", "train_lstm", arguments, trained, session.failed.emit)
         self.accept()

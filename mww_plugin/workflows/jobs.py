@@ -1,0 +1,143 @@
+"""Running a job of `common.jobs` from its options as people type them, for the command line and the worker.
+
+A job's answer has the lines of its `summary` and its `warnings`. It may have `notes`, which are the warnings with their
+severity, and a `failure`, which says why a run that ended is no success. Each job loads its part of the engine.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import mww_plugin
+from mww_plugin.common.jobs import JOBS, Option
+from mww_plugin.common.progress import Progress, part_of
+from mww_plugin.common.units import UnitSystem, parse_depth, unit_system
+
+Answer = dict[str, Any]
+
+
+def run_job(name: str, typed: Mapping[str, Any], open_block: Callable[[str], Any], progress: Progress) -> Answer:
+    """An option that is None takes its Python function's default, and one that the table lacks passes as it is."""
+    known, units = {option.name: option for option in JOBS[name].options}, unit_system(typed.get("units") or "metric")
+    options = {key: value for key, value in typed.items() if value is not None}
+    options |= {key: _parsed(known[key], value, units) for key, value in options.items() if key in known}
+    if "block" in options:
+        options["block"] = open_block(options["block"])
+    return _RUNNERS[name](progress=progress, **options)
+
+
+def _parsed(option: Option, value: Any, units: UnitSystem) -> Any:
+    if option.kind == "names":
+        names = [name.strip() for name in (value.split(",") if isinstance(value, str) else value) if name.strip()]
+        return [name.lower() for name in names] if option.choices else names
+    if option.kind == "level" and value.strip().startswith("-"):  # under high ground it may lie above the sea
+        return -(parse_depth(value.strip()[1:], units) or 0.0)
+    if option.kind in ("depth", "level"):
+        return parse_depth(value, units)
+    if option.kind == "mud":
+        from mww_plugin.workflows.window.predict import parse_mud
+
+        return parse_mud(value, units)
+    return value.lower() if option.kind == "choice" else value
+
+
+def _manifest(folder: Path) -> Answer:
+    from mww_plugin.formats.results.folder import earlier_manifest
+
+    return earlier_manifest(folder)
+
+
+def _and_save(function: str, share: float, *, out: str, progress: Progress, **options: Any) -> Answer:
+    """`share` is the part of the time that passes before the saving."""
+    saving = {key: options.pop(key) for key in ("units", "cnn_at") if key in options}
+    result = getattr(mww_plugin, function)(progress=part_of(progress, 0, share), **options)
+    return _manifest(result.save(out, progress=part_of(progress, share, 1), **saving))
+
+
+def _example(*, out: str, progress: Progress, **options: Any) -> Answer:
+    progress(0.0, "Generating the block")
+    return {"folder": mww_plugin.make_example(out, **options)}
+
+
+def _import(*, sources: list[str] | None = None, facts: Mapping[str, Any] | None = None, **options: Any) -> Answer:
+    """The report, also of an import that stops, with the meanings that a column can be given."""
+    from mww_plugin.block.logs.curves import CURVES
+    from mww_plugin.formats.tables.headings import MEANINGS
+    from mww_plugin.importing.report import ImportStoppedError
+
+    try:
+        report = mww_plugin.import_files(sources or [], **options, **(facts or {}))
+    except ImportStoppedError as error:
+        report = error.report
+    return asdict(report) | {
+        "summary": report.summary().splitlines(),
+        "outcome": report.outcome,
+        "meanings": [*MEANINGS, *(kind.mnemonic for kind in CURVES.values())],
+        "failure": str(ImportStoppedError(report)) if report.stops else "",
+    }
+
+
+def _check(**options: Any) -> Answer:
+    report = mww_plugin.check(**options)
+    failure = "" if report.ok else "Some wells cannot be used. The lines that start with 'error' say why."
+    return {"ok": report.ok, "summary": report.summary().splitlines(), "failure": failure}
+
+
+def _prognose(*, out: str, progress: Progress, units: str = "metric", **options: Any) -> Answer:
+    progress(0.0, "Prognosing the tops")
+    prognosis = mww_plugin.prognose(**options)
+    progress(1.0, "Saving")
+    prognosis.save(out)
+    return {"summary": prognosis.summary(units).splitlines()}
+
+
+def _batch(*, spots: list[dict[str, Any]] | None = None, **options: Any) -> Answer:
+    """Each of `spots` has the fields of a `Spot`, and is a further target."""
+    from mww_plugin.workflows.many.batch_targets import Spot
+
+    if spots:
+        options["targets"] = [*options.get("targets", ()), *(Spot(**each) for each in spots)]
+    report = mww_plugin.batch(**options)
+    return _manifest(report.folder) | {
+        "summary": report.summary().splitlines(),
+        "notes": [],  # the summary has each failure
+        "failed": sum(each.status != "ok" for each in report.outcomes),
+        "failure": "" if report.ok else "Not every target has a result. Mend the causes above, and run it again.",
+    }
+
+
+def _map(*, out: str, progress: Progress, units: str = "metric", edits: Any = None, **options: Any) -> Answer:
+    result = mww_plugin.map_block(progress=part_of(progress, 0, 0.95), **options)
+    progress(0.95, "Saving")
+    return _manifest(result.save(out, units=units, edits=edits))
+
+
+def _export(**options: Any) -> Answer:
+    return vars(mww_plugin.export(**options)) | {"notes": []}  # the run that made the result told them
+
+
+def _stability(*, out: str, progress: Progress, **options: Any) -> Answer:
+    scored = mww_plugin.stability(progress=progress, **options)
+    progress(1.0, "Saving")
+    scored.save(out)
+    return {"summary": [scored.summary()], "warnings": scored.warnings}
+
+
+_RUNNERS: dict[str, Callable[..., Answer]] = {
+    "example": _example,
+    "import": _import,
+    "check": _check,
+    "prognose": _prognose,
+    "predict": partial(_and_save, "predict", 0.6),
+    "analyse": partial(_and_save, "analyse", 0.6),
+    "plan": partial(_and_save, "plan", 0.4),
+    "validate": partial(_and_save, "validate", 0.8),
+    "batch": _batch,
+    "map": _map,
+    "export": _export,
+    "stability": _stability,
+    "train_lstm": partial(_and_save, "train_lstm", 0.9),
+    "train_cnn": partial(_and_save, "train_cnn", 0.9),
+}

@@ -1,0 +1,59 @@
+"""The table of jobs against the Python functions, and what a run prints."""
+
+from inspect import signature
+
+import pytest
+from typer.testing import CliRunner
+
+import mww_plugin as mww
+from mww_plugin.cli import app
+from mww_plugin.common.jobs import IMPORT_FACTS, JOBS
+from mww_plugin.common.notes import lines_to_show
+from mww_plugin.importing.merging.corrections import OPTIONS
+
+FUNCTIONS = {"example": "make_example", "import": "import_files", "map": "map_block"}
+OF_SAVING = {"out", "units", "cnn_at"}
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_a_job_offers_the_keywords_of_its_python_function_with_their_defaults(name):
+    keywords = dict(signature(getattr(mww, FUNCTIONS.get(name, name))).parameters)
+    if name == "plan":  # it hands the rest to predict
+        keywords |= signature(mww.predict).parameters
+    keywords = {key: each for key, each in keywords.items() if each.kind is not each.VAR_KEYWORD}
+    options = {each.name: each for each in JOBS[name].options}
+    facts = set(OPTIONS) if name == "import" else set()
+    assert options.keys() - OF_SAVING == keywords.keys() - {*OF_SAVING, "folder", "progress"} | facts
+    optional = [key for key in options.keys() & keywords.keys() if keywords[key].default is not keywords[key].empty]
+    assert {key: options[key].default for key in optional} == {key: keywords[key].default for key in optional}
+
+
+def test_the_import_offers_every_fact_that_it_takes():
+    assert set(IMPORT_FACTS) == set(OPTIONS)
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_help_names_every_option(name):
+    shown = CliRunner().invoke(app, [*name.split("_"), "--help"]).output
+    for option in JOBS[name].options:
+        flag = option.name.replace("_", "-")
+        assert option.metavar in shown if option.positional else f"--{flag}" in shown or f"--no-{flag}" in shown
+
+
+def notes(**counts):
+    text = "A {} at 1.25 sg. Its remedy."
+    return [{"severity": kind, "text": text.format(kind)} for kind, count in counts.items() for _ in range(count)]
+
+
+def test_decisions_are_shown_whole_and_cautions_briefly_and_details_not_at_all():
+    assert list(lines_to_show({"summary": ["P1"], "notes": notes(decision=1, caution=1, detail=1)})) == [
+        ("", "P1"),
+        ("caution", "Caution: A caution at 1.25 sg."),
+        ("decision", "IMPORTANT: A decision at 1.25 sg. Its remedy."),
+        ("", "run.json has every warning and assumption in full."),
+    ]
+
+
+def test_many_notes_do_not_push_the_result_off_the_screen():
+    lines = [line for _, line in lines_to_show({"notes": notes(decision=40, caution=40)})]
+    assert len(lines) < 20 and "IMPORTANT: There are 30 more." in lines
