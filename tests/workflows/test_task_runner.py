@@ -5,6 +5,7 @@ import shutil
 import socket
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
@@ -17,8 +18,8 @@ from toy_block import Toy
 
 import mww_plugin as mww
 from mww_plugin.common.progress import quiet
-from mww_plugin.workflows.tasks.parcel import SerialisedTask
 from mww_plugin.workflows.tasks.runner import LostError, all_answers, open_runner
+from mww_plugin.workflows.tasks.serialised_task import read_task, write_task
 
 
 def test_a_crashed_childs_task_is_tried_again_and_one_that_always_crashes_fails_alone(tmp_path):
@@ -39,14 +40,31 @@ def test_a_crashed_childs_task_is_tried_again_and_one_that_always_crashes_fails_
     assert dict(answers)[once] == "child"
 
 
-def test_a_parcels_arrays_stay_in_its_file_and_a_change_to_them_stays_private(tmp_path):
+def test_a_crash_costs_the_other_childrens_tasks_nothing(tmp_path):
+    def work(parent, item, progress):
+        if os.getpid() == parent:
+            time.sleep(0.02 * (not any(tmp_path.iterdir())))
+            return item
+        with suppress(FileExistsError):
+            (tmp_path / "fatal").symlink_to(str(item))
+        time.sleep(0.05)
+        return os._exit(1) if os.readlink(tmp_path / "fatal") == str(item) else item
+
+    with open_runner(3, None, most_tasks=3, module="json") as runner:
+        answers = dict(runner.run(partial(work, os.getpid()), range(5000), quiet))
+    assert isinstance(answers.pop(int(os.readlink(tmp_path / "fatal"))), LostError)
+    assert len(answers) == 4999 and all(index == answer for index, answer in answers.items())
+
+
+def test_a_tasks_arrays_stay_in_their_file_and_a_change_to_them_stays_private(tmp_path):
     arrays = [np.arange(3, dtype=np.int8), np.arange(1e5).reshape(100, -1).T, np.zeros(0), np.array(["a"], object)]
-    parcel = SerialisedTask.of(arrays, tmp_path)
-    parcel.open()[1][:] = 0
-    for opened, packed in zip(parcel.open(), arrays, strict=True):
+    write_task(arrays, tmp_path)
+    read_task(tmp_path)[1][:] = 0
+    read_task.cache_clear()
+    for opened, packed in zip(read_task(tmp_path), arrays, strict=True):
         np.testing.assert_array_equal(opened, packed, strict=True)
         assert opened.flags.aligned
-    assert len(parcel.objects) < 2000
+    assert (tmp_path / "objects").stat().st_size < 2000
 
 
 def test_a_scheduler_without_dask_says_what_to_install(toy, monkeypatch):

@@ -28,8 +28,8 @@ from mww_plugin.workflows.cnn.profile import cnn_model
 from mww_plugin.workflows.many import batch_targets
 from mww_plugin.workflows.many.batch_summary import Batch, Outcome, figures_of
 from mww_plugin.workflows.many.batch_targets import Spot, Target, fingerprint, name_of
-from mww_plugin.workflows.tasks.luggage import Packed, portable
 from mww_plugin.workflows.tasks.runner import open_runner
+from mww_plugin.workflows.tasks.shared_inputs import PackedFiles, portable
 from mww_plugin.workflows.window.predict import mud_along, parse_mud
 
 
@@ -112,7 +112,7 @@ def _checked_options(
     return {
         "method": method,
         "offsets": offsets and [block[name].name for name in ([offsets] if isinstance(offsets, str) else offsets)],
-        **{name: Packed.of(each) if isinstance(each, Path) else each for name, each in files.items()},
+        **{name: PackedFiles.of(each) if isinstance(each, Path) else each for name, each in files.items()},
     }
 
 
@@ -155,7 +155,8 @@ class _Work:
         block = self.block.with_well(target.planned_in(self.block)) if isinstance(target, Spot) else self.block
         name = block[name_of(target)].name
         options: dict[str, Any] = {
-            key: each.unpack(place / key) if isinstance(each, Packed) else each for key, each in self.options.items()
+            key: each.unpack(place / key) if isinstance(each, PackedFiles) else each
+            for key, each in self.options.items()
         }
         if options["offsets"] and options["offsets"] != [name]:
             options["offsets"] = [each for each in options["offsets"] if each != name]

@@ -11,8 +11,8 @@ from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around
 from mww_plugin.workflows.many.window_map import WindowMap
-from mww_plugin.workflows.tasks.luggage import portable
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
+from mww_plugin.workflows.tasks.shared_inputs import portable
 from mww_plugin.workflows.tops.prognose import horizon_index, structure_of, top_names
 
 MOST_CELLS = 500

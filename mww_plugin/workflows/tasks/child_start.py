@@ -18,6 +18,7 @@ def _end_with_parent(lifeline: Connection, scratch: str) -> None:
 
 
 def start(lifeline: Connection, module: str, scratch: str) -> None:
+    """Load the package and `module`, and see that this process and `scratch` do not outlive the parent."""
     threading.Thread(target=_end_with_parent, args=[lifeline, scratch], daemon=True).start()
     # The parent's own copy of the package, which in QGIS is on no path. Its neighbours must shadow no library.
     sys.path.insert(0, str(Path(__file__).parents[3]))

@@ -29,6 +29,8 @@ _one_at_a_time = threading.Lock()
 
 
 class Cluster:
+    """A `Runner` on the Dask scheduler at an address. Every machine must have this version of the package."""
+
     shares_files = False
 
     def __init__(self, address: str) -> None:
@@ -43,12 +45,14 @@ class Cluster:
             ) from None
 
     def run(self, work: Work, items: Sequence[Any], progress: Progress) -> Iterator[tuple[int, Any]]:
+        """Dask gives out again the tasks of a worker that is lost."""
         try:
             yield from self._run(work, items, progress)
         except (distributed.CancelledError, distributed.comm.CommClosedError) as error:
             raise self._gone() from error
 
     def close(self) -> None:
+        """Leave the cluster, which drops the tasks that are left."""
         self._client.close()
 
     def _run(self, work: Work, items: Sequence[Any], progress: Progress) -> Iterator[tuple[int, Any]]:
@@ -56,11 +60,11 @@ class Cluster:
         with warnings.catch_warnings():
             # As a task, and not scattered, the scheduler can make it again after its only worker is lost.
             warnings.filterwarnings("ignore", "Sending large graph")
-            parcel = self._client.submit(bytes, serialize_bytes(work, on_error="raise"), pure=False)
+            shared = self._client.submit(bytes, serialize_bytes(work, on_error="raise"), pure=False)
         job, ended = (secrets.token_hex(8), mww_plugin.__version__), queue.SimpleQueue[Any]()
         # Each item is packed too, lest Dask look inside it for tasks.
         running = {
-            self._client.submit(_work_on, *job, parcel, serialize_bytes(item, on_error="raise"), pure=False): index
+            self._client.submit(_work_on, *job, shared, serialize_bytes(item, on_error="raise"), pure=False): index
             for index, item in enumerate(items)
         }
         for future in running:
@@ -105,10 +109,10 @@ def _require_same(who: str, version: object, wanted: str) -> None:
         raise InputError(f"{who} {found} Mud Weight Window. Install version {wanted} throughout the cluster.")
 
 
-def _work_on(job: str, version: str, parcel: bytes, item: bytes) -> Any:
+def _work_on(job: str, version: str, shared: bytes, item: bytes) -> Any:
     _require_same("A worker that joined late", mww_plugin.__version__, version)
     with _one_at_a_time:
         if job not in _held:
             _held.clear()
-            _held[job] = deserialize_bytes(parcel)
+            _held[job] = deserialize_bytes(shared)
         return _held[job](deserialize_bytes(item), quiet)

@@ -10,6 +10,8 @@ from mww_plugin.workflows.tasks.work import LostError, Work
 
 
 class Runner(Protocol):
+    """Somewhere to run one function on many items."""
+
     shares_files: bool  # whether the tasks see this machine's folders
 
     def run(self, work: Work, items: Sequence[Any], progress: Progress) -> Iterator[tuple[int, Any]]:

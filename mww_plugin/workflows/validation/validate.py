@@ -21,8 +21,8 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.blind import blind_outlook, logged_analysis
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import SettingsSource, Study
-from mww_plugin.workflows.tasks.luggage import portable
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
+from mww_plugin.workflows.tasks.shared_inputs import portable
 from mww_plugin.workflows.validation.result import Trial, Validation
 
 CURVES = ("pore_sg", "collapse_sg", "shmin_sg", "breakdown_sg")

@@ -21,20 +21,22 @@ def portable(study: Study) -> Block:
 
 
 @dataclass(frozen=True)
-class Packed:
+class PackedFiles:
     """A file, or the files of a folder, by their paths from its parent."""
 
     name: str
     files: Mapping[str, bytes]
 
     @classmethod
-    def of(cls, path: Path) -> "Packed":
+    def of(cls, path: Path) -> "PackedFiles":
+        """Read them. Subfolders are left out."""
         path = path.resolve()
         files = sorted(each for each in path.iterdir() if each.is_file()) if path.is_dir() else [path]
         contents = {each.relative_to(path.parent).as_posix(): read_bytes(each, LARGEST_TABLE) for each in files}
         return cls(path.name, contents)
 
     def unpack(self, folder: Path) -> Path:
+        """Write them under `folder`, and return the path that stands for the original."""
         for name, content in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
