@@ -15,7 +15,9 @@ from mww_plugin.common.errors import InputError as InputError
 from mww_plugin.formats.folder.opening import open_block as open_block
 from mww_plugin.formats.folder.saving import save_well as save_well
 from mww_plugin.formats.folder.welly_objects import block_from_welly as block_from_welly
+from mww_plugin.formats.folder.welly_objects import edit_well as edit_well
 from mww_plugin.importing.report import ImportReport as ImportReport
+from mww_plugin.matching.welly_match import match as match
 from mww_plugin.workflows.check import Check as Check
 from mww_plugin.workflows.check import check as check
 from mww_plugin.workflows.cnn.stability import ScoredTable as ScoredTable

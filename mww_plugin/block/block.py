@@ -49,6 +49,9 @@ class Block:
     # Work that later runs can reuse. Edited copies of a block share it.
     cache: Cache = field(default_factory=Cache, repr=False)
 
+    def __post_init__(self) -> None:
+        vars(self).update(wells=tuple(self.wells), faults=tuple(self.faults), surfaces=tuple(self.surfaces))
+
     def __repr__(self) -> str:
         return f"Block({len(self.wells)} wells, {len(self.faults)} faults)"
 
@@ -82,10 +85,14 @@ class Block:
 
     @property
     def project(self) -> "welly.Project":
-        """The conditioned logs of every logged well."""
+        """The `logs` of every logged well, each with the block's CRS in its location."""
+        import pyproj
         import welly
 
-        return welly.Project([well.logs for well in self.wells if well.log_sources])
+        wells, crs = [well.logs for well in self.wells if well.log_sources], pyproj.CRS(self.crs)
+        for well in wells:
+            well.location.crs_from_string(f"+init=epsg:{code}" if (code := crs.to_epsg()) else crs.to_proj4())
+        return welly.Project(wells)
 
     def with_well(self, well: Well) -> "Block":
         """A block with this well added, or in place of the one of its name."""

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import wellpathpy
 
+from mww_plugin.block.frozen import ReadOnlyArrays
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, running_mean
 
@@ -40,7 +41,7 @@ class Datum:
 
 
 @dataclass(frozen=True, eq=False)
-class WellPath:
+class WellPath(ReadOnlyArrays):
     """Positions at each metre from the drill floor to TD. Azimuths are clockwise from grid north."""
 
     md: Array
@@ -116,7 +117,9 @@ class WellPath:
 def _each_metre(td: float) -> Array:
     if not 1 <= td <= LONGEST_WELL:
         raise InputError(f"td_md_m must be from 1 to {LONGEST_WELL:,.0f} m. Check its unit.")
-    return np.append(np.arange(0.0, td - 1e-6), td)
+    md = np.append(np.arange(0.0, td - 1e-6), td)
+    md.flags.writeable = False  # so that a vertical path's two depths stay one array
+    return md
 
 
 def _require_stations(md: Array) -> None:

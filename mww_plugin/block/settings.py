@@ -1,9 +1,10 @@
 """Methods and coefficients, for the block and by formation."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from mww_plugin.block.frozen import ReadOnlyDict
 from mww_plugin.physics.elastic import SHEAR_CORRELATIONS, YOUNGS_CORRELATIONS
 from mww_plugin.physics.strength import FRICTION_CORRELATIONS, UCS_CORRELATIONS
 
@@ -174,7 +175,7 @@ class Settings(_Strict):
 
     format_version: int = Field(default=FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
     block: Parameters = Parameters()
-    formations: dict[str, Parameters] = {}
+    formations: Annotated[dict[str, Parameters], AfterValidator(ReadOnlyDict)] = Field(default_factory=ReadOnlyDict)
     exclude: tuple[Exclusion, ...] = ()
     holes: tuple[HoleRules, ...] = ()
 

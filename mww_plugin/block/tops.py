@@ -1,17 +1,28 @@
 """Formation tops, and the stratigraphic column that they make along a path."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
+from mww_plugin.block.frozen import ReadOnlyArrays
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.physics.arrays import Array
 
 LEVELS = {"supergroup": 0, "group": 1, "subgroup": 2, "formation": 3, "member": 4, "sublayer": 4, "bed": 5}
 _NEAR_HORIZONTAL = 60.0
+
+
+def level_of(level: str, name: str) -> int:
+    """The level that a word such as "member" or a digit gives. With none, a name such as "Viking Gp" may tell."""
+    word = re.sub(r"[^a-z0-9]", "", level.lower())
+    if re.fullmatch(r"\d0?", word):
+        return int(word[0])
+    is_group = word in ("gp", "grp") or (not word and re.search(r"\b(gp|grp|group)\b", name.lower()))
+    return LEVELS["group"] if is_group else LEVELS.get(word, LEVELS["formation"])
 
 
 @dataclass(frozen=True)
@@ -27,10 +38,12 @@ class Top:
 
     @property
     def key(self) -> str:
+        """The name as it is compared between wells. Empty for a placeholder."""
         return unit_key(self.name)
 
     @property
     def level_name(self) -> str:
+        """The word for its level, as in tops.csv."""
         return next((name for name, level in LEVELS.items() if level == self.level), str(self.level))
 
 
@@ -48,7 +61,7 @@ class StratUnit:
 
 
 @dataclass(frozen=True, eq=False)
-class StratColumn:
+class StratColumn(ReadOnlyArrays):
     """A well's units in order, and where in them each point of its path lies.
 
     Stratigraphic depth is the depth below sea level for a well that only goes down. Where a near-horizontal well
@@ -61,6 +74,7 @@ class StratColumn:
     re_entered: Array
 
     def depth_at(self, md: Array | float) -> Array:
+        """The stratigraphic depth at each measured depth."""
         return np.asarray(np.interp(md, self.md, self.depth))
 
     def unit_index(self, depth: Array) -> Array:
@@ -72,10 +86,12 @@ class StratColumn:
 
     @staticmethod
     def inside(unit: StratUnit, depth: Array) -> Array:
+        """Which stratigraphic depths lie in the unit, which holds its top and not its base."""
         return (depth >= unit.top - 1e-6) & (depth < unit.base - 1e-6)
 
 
 def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> StratColumn:
+    """The column that these tops make along this path."""
     tops = sorted(tops, key=lambda top: (top.md, top.level))
     picks = [list(group) for _, group in groupby(tops, key=lambda top: top.md)]
     md = np.union1d(path.md, [depth for top in tops for depth in (top.md, top.base_md) if depth is not None])
@@ -101,6 +117,12 @@ def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> StratColu
             first_visits += pick
         previous = key
     return StratColumn(_units(first_visits, md, depth, path.td), md, depth, re_entered)
+
+
+def units_along_hole(tops: Sequence[Top], *, td: float) -> tuple[StratUnit, ...]:
+    """The units of a well whose path is not known, at the depths of its tops as they are given."""
+    md = np.unique([depth for top in tops for depth in (top.md, top.base_md) if depth is not None])
+    return _units(sorted(tops, key=lambda top: (top.md, top.level)), md, md, td)
 
 
 def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[StratUnit, ...]:

@@ -1,20 +1,23 @@
 """One bore, drilled or planned."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from mww_plugin.block.frozen import copied
 from mww_plugin.block.logs.conditioning import Logs
 from mww_plugin.block.logs.curves import CURVES
 from mww_plugin.block.logs.kept import LogSource, conditioned_logs
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.striplogs import as_striplog, read_striplog
 from mww_plugin.block.tops import StratColumn, Top, build_column
+from mww_plugin.block.welly_wells import as_location, as_welly, mark_conditioned
 from mww_plugin.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,6 +37,17 @@ RECORD_COLUMNS = {
 
 
 def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.DataFrame:
+    """One of a well's tables, in order of depth, with its columns and their types."""
+    return _table(name, records) if records else _empty(name).copy()
+
+
+@cache
+def _empty(name: str) -> pd.DataFrame:
+    """Most wells lack most tables, and a copy is far quicker than a new one."""
+    return _table(name, ())
+
+
+def _table(name: str, records: Sequence[dict[str, object]]) -> pd.DataFrame:
     types: dict[str, type] = {each: object if each in ("kind", "source") else float for each in RECORD_COLUMNS[name]}
     types |= {"use": bool, "row": int}
     ordered = sorted(records, key=lambda record: float(str(record["md_m"])))
@@ -48,6 +62,8 @@ class Well:
 
     Bores with the same `parent` share hole. A casing record's `md_m` is its shoe. A well whose status is planned
     has its logs and records `set_aside`, by field, until a bit depth says how much of them has happened.
+
+    A well never changes. Its tables, `logs` and `tops` are new copies each time; `edit_well` takes edited ones back.
     """
 
     name: str
@@ -61,14 +77,15 @@ class Well:
     end_date: date | None = None
     bottom_temperature_c: float | None = None
     log_sources: tuple[LogSource, ...] = ()
-    tests: pd.DataFrame = field(default_factory=record_table("tests").copy)
-    mud: pd.DataFrame = field(default_factory=record_table("mud").copy)
-    casing: pd.DataFrame = field(default_factory=record_table("casing").copy)
-    cores: pd.DataFrame = field(default_factory=record_table("cores").copy)
-    velocities: pd.DataFrame = field(default_factory=record_table("velocities").copy)
-    set_aside: Mapping[str, Any] = field(default_factory=dict)
+    tests: pd.DataFrame = copied(record_table("tests"))
+    mud: pd.DataFrame = copied(record_table("mud"))
+    casing: pd.DataFrame = copied(record_table("casing"))
+    cores: pd.DataFrame = copied(record_table("cores"))
+    velocities: pd.DataFrame = copied(record_table("velocities"))
+    set_aside: Mapping[str, Any] = copied({})
 
     def __post_init__(self) -> None:
+        vars(self).update(picks=tuple(self.picks), log_sources=tuple(self.log_sources))
         if self.path.tvd.max() < self.datum.mudline + 10:
             raise InputError("td_md_m must be at least 10 m below the seabed or ground. Check it and the datum.")
 
@@ -80,54 +97,37 @@ class Well:
         """The key of the parent well, or its own. Bores that share one share hole, and count as one well."""
         return well_key(self.parent or self.name)
 
-    @property
+    @cached_property
     def drilled(self) -> bool:
+        """Whether it has a log, a test or a mud weight, and so can serve as an offset."""
         return bool(self.log_sources or len(self.tests) or len(self.mud))
 
     @cached_property
     def column(self) -> StratColumn:
-        return build_column(self.picks, self.path, self.datum)
+        """Its `tops` as plain numbers, read once. The ties between wells are made from these."""
+        return build_column(read_striplog(self.tops) if self.picks else (), self.path, self.datum)
 
     @cached_property
     def conditioned(self) -> Logs:
+        """Its log runs, cleaned and spliced, with a finding for all that was dropped."""
         mudline = self.path.md_at(self.datum.mudline)
         return conditioned_logs(self.log_sources, well=self.name, mudline=mudline, td=self.path.td)
 
-    @cached_property
-    def logs(self) -> "welly.Well":
-        """The conditioned logs, spliced and in metric units."""
-        kinds = {name: CURVES[name] for name in self.conditioned.curves}
-        curves = self.conditioned.curves.rename(columns={name: kind.mnemonic for name, kind in kinds.items()})
-        return as_welly(self.name, curves, {kind.mnemonic: kind.unit for kind in kinds.values()}, "m")
+    @property
+    def location(self) -> "welly.Location":
+        """Its head, datum and path, in metres and in the block's CRS."""
+        return as_location(self.path, self.datum)
 
-    @cached_property
+    @property
+    def logs(self) -> "welly.Well":
+        """The conditioned logs, spliced and in metric units, with the well's `location`."""
+        curves = self.conditioned.curves
+        units = {CURVES[name].mnemonic: CURVES[name].unit for name in curves}
+        return mark_conditioned(as_welly(self.name, curves.set_axis(list(units), axis=1), units, self.location))
+
+    @property
     def tops(self) -> "striplog.Striplog":
         """The units at every level, in measured depth. Each component has a `formation` and a `level`."""
-        from striplog import Component, Interval, Striplog
-
         if not self.picks:
             raise InputError(f"Well {self.name} has no tops. Add them to tops.csv.")
-        intervals = []
-        for top in sorted(self.picks, key=lambda top: (top.md, top.level)):
-            below = [other.md for other in self.picks if other.md > top.md and other.level <= top.level]
-            base = top.base_md or min(below, default=max(self.path.td, top.md))
-            component = Component({"formation": top.name, "level": top.level_name})
-            intervals.append(Interval(top.md, base, components=[component], description=top.name))
-        return Striplog(intervals, order="depth")
-
-
-def as_welly(name: str, curves: pd.DataFrame, units: dict[str, str], depth_unit: str) -> "welly.Well":
-    """A welly well of the columns of a table that is indexed by an even step of depth."""
-    import welly
-
-    well = welly.Well()
-    well.name = well.uwi = name
-    for mnemonic in curves:
-        well.data[mnemonic] = welly.Curve(
-            curves[mnemonic].to_numpy(copy=True),
-            index=curves.index.to_numpy(),
-            mnemonic=mnemonic,
-            units=units.get(mnemonic, ""),
-            index_units=depth_unit,
-        )
-    return well
+        return as_striplog(self.picks, self.path.td)

@@ -22,22 +22,33 @@ class Tie(NamedTuple):
     name: str
 
 
+_NO_SURFACE = Tie(-math.inf, -math.inf, "")
+
+
 def stretch(depth: Array, source: ArrayLike, destination: ArrayLike) -> Array:
-    """Equation 18 between ties, and a plain shift below the last."""
+    """Equation 18 of the GSM paper: z = D[j] + (depth - d[j]) (D[j+1] - D[j]) / (d[j+1] - d[j]).
+
+    d are the ties' depths in the `source` well and D those in the `destination`. Below the last, it is a plain shift.
+    """
     source, destination = np.asarray(source, float), np.asarray(destination, float)
     return np.interp(depth, source, destination) + np.maximum(depth - source[-1], 0.0)
 
 
 def tie_wells(target: Well, offset: Well) -> list[Tie]:
-    """The largest set of shared tops and bases that lies in the same order in both wells.
+    """The seabed or ground, and the ties between the two wells' Striplogs, each of which is read once."""
+    surface = Tie(target.datum.mudline - target.datum.kb, offset.datum.mudline - offset.datum.kb, "")
+    return [surface, *tie_units(target.column.units, offset.column.units, surface)]
+
+
+def tie_units(target: tuple[StratUnit, ...], offset: tuple[StratUnit, ...], surface: Tie = _NO_SURFACE) -> list[Tie]:
+    """The largest set of shared tops and bases that lies in the same order in both wells, none above `surface`.
 
     A unit that one well lacks lies between two ties at one depth there. Of a repeated unit, the occurrence that
     fits between its neighbours is tied.
     """
-    surface = Tie(target.datum.mudline - target.datum.kb, offset.datum.mudline - offset.datum.kb, "")
     worth: dict[tuple[float, float], float] = {}
     names: dict[tuple[float, float], str] = {}
-    for ours, theirs, name, value in _candidates(target.column.units, offset.column.units):
+    for ours, theirs, name, value in _candidates(target, offset):
         depths = (max(ours, surface.target), max(theirs, surface.offset))
         worth[depths] = worth.get(depths, 0.0) + value
         names.setdefault(depths, name)
@@ -46,7 +57,7 @@ def tie_wells(target: Well, offset: Well) -> list[Tie]:
     chain = _best_chain(
         [depth for _, depth in ordered], [worth[each] - 1e-5 * abs(each[0] - each[1]) for each in ordered]
     )
-    return [surface, *(Tie(*ordered[index], names[ordered[index]]) for index in chain)]
+    return [Tie(*ordered[index], names[ordered[index]]) for index in chain]
 
 
 def _candidates(

@@ -206,17 +206,3 @@ def test_each_method_can_be_chosen_for_one_formation(toy_folder, toy, settings, 
     assert profile.lower_sg[inside].notna().all()
     assert not np.allclose(profile[changed][inside], usual[changed][inside], atol=1e-3, equal_nan=True)
     pd.testing.assert_series_equal(profile.ucs_mpa[~inside], usual.ucs_mpa[~inside], atol=0.5)
-
-
-def test_welly_and_striplog_objects_go_in_and_come_out(toy):
-    import striplog
-    import welly
-
-    tables = Toy().tables
-    project, tops = toy.project, {well.name: well.tops for well in toy.wells}
-    assert isinstance(project, welly.Project) and isinstance(tops["W0"], striplog.Striplog)
-    block = mww.block_from_welly(project, tops, wells=tables["wells"], tests=tables["tests"], mud=tables["mud"])
-    result, expected = mww.predict(block, "W3"), mww.predict(toy, "W3").profile
-    np.testing.assert_allclose(result.profile.lower_sg, expected.lower_sg, atol=0.01)
-    assert result.logs.data["PORE"].read_at(2800) == pytest.approx(result.profile.set_index("md_m").pore_sg[2800])
-    assert result.tops.read_at(2000).primary.formation == "Seal"

@@ -1,12 +1,13 @@
 """Conditioning log runs and splicing them into one evenly sampled set (section 3.1 of the GSM paper)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from mww_plugin.block.findings import Finding, FindingError, Severity
+from mww_plugin.block.frozen import copied
 from mww_plugin.block.logs.curves import CURVES, ESSENTIAL, candidates, in_metric, plain_mnemonic, unknown_sonics
 from mww_plugin.block.logs.run import LogRun
 from mww_plugin.common.errors import InputError
@@ -26,7 +27,7 @@ _ROUNDING = 0.004  # metres: more than lies between two depths that were rounded
 class Logs:
     """Conditioned curves, named as in `CURVES`, on an even step of measured depth."""
 
-    curves: pd.DataFrame = field(default_factory=pd.DataFrame)
+    curves: pd.DataFrame = copied(pd.DataFrame())
     findings: tuple[Finding, ...] = ()
     sources: tuple[str, ...] = ()
 
@@ -126,7 +127,7 @@ class _Cleaner:
                     continue
                 if np.isfinite(values).any():
                     taken = plain_mnemonic(mnemonic)
-                    yield name, self._cleaned(name, mnemonic, values)
+                    yield name, values if mnemonic in self.run.conditioned else self._cleaned(name, mnemonic, values)
             if unusable and not taken and name in ESSENTIAL:
                 raise self._error(unusable[0])
             for reason in unusable:

@@ -44,6 +44,7 @@ class LogRun:
     zero: DepthZero = DepthZero()
     further: tuple["LogRun", ...] = ()
     is_cut: bool = False
+    conditioned: frozenset[str] = frozenset()  # the mnemonics that have been cleaned already
 
     def above(self, md: float) -> "LogRun":
         """What had been logged when the bit was at this depth. Conditioning passes over a run with nothing left."""

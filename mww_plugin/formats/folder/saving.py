@@ -12,7 +12,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.path import WellPath
 from mww_plugin.block.planned_path import angle_stations, position_stations, separation
 from mww_plugin.block.top_edits import deepest_top, in_order
-from mww_plugin.block.tops import Top
+from mww_plugin.block.tops import Top, level_of
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, transform
@@ -20,7 +20,6 @@ from mww_plugin.formats.folder.opening import open_block
 from mww_plugin.formats.job_files.tops_file import as_text, tops_table
 from mww_plugin.formats.tables.edits import Cells, TableEdit
 from mww_plugin.formats.tables.table import Row
-from mww_plugin.formats.tables.well_tables import level_of
 from mww_plugin.formats.whole_files import locked, write_locked
 from mww_plugin.physics.arrays import Array
 

@@ -1,81 +1,144 @@
-"""Taking a block's logs and tops from welly and striplog objects."""
+"""Blocks and wells from objects in memory: welly's logs, striplog's tops and pandas' tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.block import Block
+from mww_plugin.block.block import Block, Fault
 from mww_plugin.block.findings import FindingError
-from mww_plugin.block.logs.conditioning import LogRun
 from mww_plugin.block.names import well_key
+from mww_plugin.block.settings import Settings
+from mww_plugin.block.striplogs import read_striplog
+from mww_plugin.block.surface import Surface
 from mww_plugin.block.top_order import tops_out_of_order
 from mww_plugin.block.tops import Top
-from mww_plugin.block.well import Well
+from mww_plugin.block.well import RECORD_COLUMNS, Well
+from mww_plugin.block.welly_wells import depth_scale, read_welly
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.folder.opening import block_from_tables
-from mww_plugin.formats.tables.well_tables import level_of
+from mww_plugin.formats.folder.settings_file import merge_settings
+from mww_plugin.formats.maps.faults import read_faults
+from mww_plugin.formats.tables.record_tables import Records
+from mww_plugin.formats.tables.table import Table
+from mww_plugin.formats.tables.velocity_table import read_velocities
+
+if TYPE_CHECKING:
+    import welly
+    from striplog import Striplog
+
+_DEVIATED = 5.0  # degrees; a straight hole at this angle is 0.4% longer than it is deep
 
 
 def block_from_welly(
-    project: Iterable[Any],
-    tops: Mapping[str, Any],
+    project: "Iterable[welly.Well]",
+    tops: "Mapping[str, Striplog]",
     *,
     wells: pd.DataFrame,
+    faults: Sequence[Fault] | str | Path = (),
+    surfaces: Sequence[Surface] = (),
+    settings: Settings | Mapping[str, Any] | None = None,
     tops_unit: str = "m",
     **tables: pd.DataFrame,
 ) -> Block:
     """A block from a `welly.Project`, and a `Striplog` of measured depths for each well's name.
 
-    `wells` is laid out as wells.csv. The tables `surveys`, `tests`, `mud`, `casing` and `cores` are laid out as their
-    files. An interval is named by its first component's `formation` or `name`, else by its description.
+    `wells` and any other table of a block, such as `surveys=` or `mud=`, are laid out as their files. With no
+    `surveys`, a welly well's own deviation is its path. `faults` are a map file, or `Fault`s in the block's CRS.
+    An interval is named by its first component's `formation` or `name`, else by its description.
     """
-    scale = to_metric("length", tops_unit)
-    if scale is None:
-        raise InputError(f"tops_unit is {tops_unit!r}. Give m or ft.")
     block = block_from_tables({"wells": wells, **tables})
-    logs: dict[Well, list[Any]] = {}
-    for logged in project:
-        names = [str(name) for name in (logged.name, logged.uwi) if name]
-        name = next((name for name in names if well_key(name) in map(well_key, block.names)), " ".join(names[:1]))
-        logs.setdefault(block[name], []).extend(_runs(logged, name))
-    picks = {block[name]: _tops(striplog, name, scale) for name, striplog in tops.items()}
-    findings = tuple(tops_out_of_order({well.name: each for well, each in picks.items()}, "tops"))
+    logged = [(block[_name_in(block, each)], each) for each in project]
+    deviated = {well: each for well, each in logged if _is_deviated(each) and not well.path.inclination.any()}
+    if deviated and "surveys" in tables:
+        raise InputError(f"Well {next(iter(deviated)).name} is deviated, but has no rows in surveys. Add them.")
+    if deviated:
+        surveys = pd.concat([_survey(each).assign(well=well.name) for well, each in deviated.items()])
+        block = block_from_tables({"wells": wells, "surveys": surveys, **tables})
+    changes: dict[str, dict[str, Any]] = {name: {"log_sources": ()} for name in block.names}
+    for well, each in logged:
+        changes[well.name]["log_sources"] += read_welly(each)
+    for name, striplog in tops.items():
+        changes[block[name].name]["picks"] = _picks(striplog, name, tops_unit)
+    filled = [_changed(well, changes[well.name]) for well in block]
+    findings = tuple(tops_out_of_order({well.name: well.picks for well in filled}, "tops"))
     for finding in findings:
         if finding.severity == "error":
             raise FindingError(finding)
-    filled = (replace(well, picks=picks.get(well, ()), log_sources=tuple(logs.get(well, ()))) for well in block.wells)
-    return replace(block, wells=tuple(filled), findings=(*block.findings, *findings))
+    return replace(
+        block,
+        wells=tuple(filled),
+        findings=(*block.findings, *findings),
+        faults=read_faults(Path(faults), block.crs) if isinstance(faults, str | Path) else tuple(faults),
+        surfaces=tuple(surfaces),
+        settings=merge_settings(settings.as_set() if isinstance(settings, Settings) else settings or {}),
+    )
 
 
-def _runs(logged: Any, name: str) -> list[Any]:
-    """Each of welly's curves has its own depths, so those that share them form a run."""
-    by_depths: dict[bytes, tuple[Any, dict[str, Any]]] = {}
-    for mnemonic, curve in logged.data.items():
-        if curve.df.shape[1] != 1 or not pd.api.types.is_numeric_dtype(curve.df.iloc[:, 0]):
-            continue
-        scale = to_metric("length", curve.index_units or "")
-        if scale is None:
-            raise InputError(f"Well {name}: curve {mnemonic} has no depth unit. Set its index_units to m or ft.")
-        md = curve.df.index.to_numpy(float) * scale
-        by_depths.setdefault(md.tobytes(), (md, {}))[1][mnemonic] = (
-            curve.units or "",
-            np.array(curve.df.iloc[:, 0], float),
-        )
-    return [partial(LogRun, "the welly well", md, curves) for md, curves in by_depths.values()]
+def edit_well(
+    well: Well, *, logs: "welly.Well | None" = None, tops: "Striplog | None" = None, **tables: pd.DataFrame
+) -> Well:
+    """A new well, with these in place of its own logs, tops in metres, or tables such as `tests=` and `mud=`.
+
+    A table is laid out as the well's own or as its file. It is checked as the file is, and a bad row raises.
+    Give the new well to `block.with_well`, or to `predict` as its target.
+    """
+    changes: dict[str, Any] = {name: _records(well, name, table) for name, table in tables.items()}
+    if logs is not None:
+        changes["log_sources"] = read_welly(logs)
+    if tops is not None:
+        changes["picks"] = _picks(tops, well.name, "m")
+    return _changed(well, changes)
 
 
-def _tops(striplog: Any, well: str, scale: float) -> tuple[Top, ...]:
-    tops = []
-    for interval in striplog:
-        described = vars(interval.primary) if interval.components else {}
-        name = str(described.get("formation") or described.get("name") or interval.description)
-        if not name or interval.base.z < interval.top.z:
-            raise InputError(f"Well {well}: the interval at {interval.top.z:g} needs a name, and a base below its top.")
-        base = interval.base.z * scale if interval.base.z > interval.top.z else None
-        tops.append(Top(name, interval.top.z * scale, base, level_of(str(described.get("level", "")), name)))
-    return tuple(tops)
+def _changed(well: Well, changes: dict[str, Any]) -> Well:
+    """What a planned well has set aside stays so."""
+    aside = well.set_aside
+    own = {name: value for name, value in changes.items() if name not in aside}
+    return replace(well, **own, set_aside={name: changes.get(name, value) for name, value in aside.items()})
+
+
+def _records(well: Well, name: str, given: pd.DataFrame) -> pd.DataFrame:
+    if name not in RECORD_COLUMNS:
+        raise InputError(f"A well has no table called {name}. Choose among {', '.join(RECORD_COLUMNS)}.")
+    given = given.drop(columns="row", errors="ignore").rename(columns={"md_m": "shoe_md_m"} if name == "casing" else {})
+    table = Table(f"the {name} table", given.assign(well=given.get("well", well.name)).to_csv(index=False).encode())
+    rows = [row for row in table if well_key(row.text("well") or well.name) == well_key(well.name)]
+    if len(table) and not rows:
+        raise InputError(f"The {name} table has no row of well {well.name}. Check its column of wells.")
+    read = read_velocities if name == "velocities" else Records(name, table).read
+    records, findings = read(rows, well.name, well.path, well.datum)
+    if dropped := [finding for finding in findings if finding.severity != "suspect"]:
+        raise FindingError(replace(dropped[0], severity="error"))
+    return records
+
+
+def _picks(striplog: "Striplog", well: str, unit: str) -> tuple[Top, ...]:
+    scale = to_metric("length", unit)
+    if scale is None:
+        raise InputError(f"tops_unit is {unit!r}. Give m or ft.")
+    try:
+        return read_striplog(striplog, scale)
+    except InputError as error:
+        raise InputError(f"Well {well}: {error}") from None
+
+
+def _name_in(block: Block, logged: "welly.Well") -> str:
+    names = [str(name) for name in (logged.name, logged.uwi) if name]
+    return next((name for name in names if name in block), " ".join(names[:1]))
+
+
+def _is_deviated(logged: "welly.Well") -> bool:
+    deviation = logged.location.deviation
+    return bool(logged.data) and deviation is not None and np.asarray(deviation)[:, 1].max() > _DEVIATED
+
+
+def _survey(logged: "welly.Well") -> pd.DataFrame:
+    """welly gives a deviation no unit, so it is taken to share that of the logs' depths."""
+    scale = depth_scale(next(iter(logged.data.values())), logged.name)
+    stations = np.asarray(logged.location.deviation) * (scale, 1, 1)
+    return pd.DataFrame(stations, columns=["md_m", "inclination_deg", "azimuth_deg"]).drop_duplicates("md_m")

@@ -11,7 +11,7 @@ import numpy as np
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.tops import LEVELS, Top
+from mww_plugin.block.tops import LEVELS, Top, level_of
 from mww_plugin.block.unsurveyed import unsurveyed_path
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, parse_degrees, require_unit_of, transform
@@ -273,14 +273,6 @@ def _md_of(tvdss: float, path: WellPath, datum: Datum) -> float:
 def _disagree(md: float, tvdss: float, path: WellPath, datum: Datum, tolerance: float) -> bool:
     """A sign alone is no disagreement: many exports give subsea depth as a negative elevation."""
     return bool(abs(abs(path.tvd_at(md) - datum.kb) - abs(tvdss)) > tolerance)
-
-
-def level_of(level: str, name: str) -> int:
-    word = re.sub(r"[^a-z0-9]", "", level.lower())
-    if re.fullmatch(r"\d0?", word):
-        return int(word[0])
-    is_group = word in ("gp", "grp") or (not word and re.search(r"\b(gp|grp|group)\b", name.lower()))
-    return LEVELS["group"] if is_group else LEVELS.get(word, LEVELS["formation"])
 
 
 def _below_parents(tops: list[Top], parents: list[str]) -> list[Top]:

@@ -6,11 +6,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from mww_plugin.block.names import unit_key
-from mww_plugin.block.tops import LEVELS
+from mww_plugin.block.tops import LEVELS, level_of
 from mww_plugin.formats.job_files.tops_file import as_text
 from mww_plugin.formats.tables.edits import Cells, TableEdit
 from mww_plugin.formats.tables.table import Row
-from mww_plugin.formats.tables.well_tables import level_of
 from mww_plugin.importing.found import Record
 from mww_plugin.importing.merging.changes import Changes
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.well import as_welly
+from mww_plugin.block.welly_wells import as_welly
 from mww_plugin.calibration.report import fitted_values
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, quiet
@@ -75,7 +75,7 @@ class Result(Window):
     @property
     def logs(self) -> "welly.Well":
         curves, units = numeric_curves(self.profile)
-        return as_welly(self.well.name, curves.set_index("MD"), units, "m")
+        return as_welly(self.well.name, curves.set_index("MD"), units, self.well.location)
 
     @property
     def tops(self) -> "striplog.Striplog":

@@ -1,0 +1,58 @@
+"""What keeps a block's parts from changing, since the work that is kept with a block is found by their identity."""
+
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+
+def copied(empty: pd.DataFrame | dict[str, Any]) -> Any:
+    """A field of a frozen dataclass that copies its table, or its dictionary of tables, going in and coming out."""
+    return _Copied(empty)
+
+
+class _Copied:
+    def __init__(self, empty: pd.DataFrame | dict[str, Any]) -> None:
+        self.empty = empty
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self if instance is None else _copy(vars(instance)[self.name])
+
+    def __set__(self, instance: object, value: Any) -> None:
+        # A dataclass takes what the class gives, which is this field itself, for the default.
+        vars(instance)[self.name] = self.empty if value is self else _copy(value)
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _copy(each) for name, each in value.items()}
+    return value.copy() if isinstance(value, pd.DataFrame) else value
+
+
+class ReadOnlyArrays:
+    """A base for a frozen dataclass, whose arrays then refuse to be written to, also in its copies."""
+
+    def __post_init__(self) -> None:
+        self.__setstate__(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            if isinstance(value, np.ndarray) and value.flags.writeable:
+                value = value.copy()
+                value.flags.writeable = False
+            vars(self)[name] = value
+
+
+class ReadOnlyDict(dict[str, Any]):
+    """Unlike a mapping proxy, it can be pickled."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("Settings cannot be changed in place. Give the changes as settings=, or make new Settings.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        return type(self), (dict(self),)
