@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class Horizon:
 class Succession:
     """Each array has a row for each bore and a column for each horizon, from the top down.
 
-    `depth` is below sea level, and NaN where the bore has no such pick. `xy` is then that of its nearest pick.
+    `depth` is below sea level, and NaN where the bore has no such pick.
     """
 
     def __init__(self, wells: Sequence[Well]) -> None:
@@ -52,7 +53,6 @@ class Succession:
         self.levels = np.array([each.level for each in self.horizons])
         self._md, self.depth = md[:, order], depth[:, order]
         self.picked = np.isfinite(self.depth)
-        self.xy = np.array([_positions(well, row) for well, row in zip(wells, self._md, strict=True)])
         below = np.cumsum(self.picked[:, ::-1], axis=1)[:, ::-1] > 0
         # A bore that stopped short, or was picked only in groups, says nothing against a unit.
         fine_enough = np.where(self.picked, self.levels, -1).max(axis=1)[:, None] >= self.levels
@@ -60,9 +60,17 @@ class Succession:
         self.ground = np.array([well.datum.mudline - well.datum.kb for well in wells])
         self.burial = np.nanmean(self.depth - self.ground[:, None], axis=0)
         self.at_surface = self.depth < self.ground[:, None] + _AT_SURFACE
-        # Whether a finer unit starts together with each one.
-        together = np.abs(self._md[:, :, None] - self._md[:, None, :]) < _SAME_DEPTH
-        self.opens_finer = (together & (self.levels[:, None] < self.levels)).any(axis=2)
+
+    @cached_property
+    def xy(self) -> Array:
+        """Where each bore meets each horizon, or else where its next pick is."""
+        return np.array([_positions(well, row) for well, row in zip(self.wells, self._md, strict=True)])
+
+    @cached_property
+    def opens_finer(self) -> Array:
+        """Whether a finer unit starts together with each one."""
+        finer = self.levels[:, None] < self.levels
+        return np.array([((np.abs(md[:, None] - md) < _SAME_DEPTH) & finer).any(axis=1) for md in self._md])
 
     def share(self, agrees: Array, votes: Array, xy: Array) -> Array:
         """The share of the voting wells that agree at each horizon's position, by inverse distance squared."""
