@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Callable
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacks `other_offsets`
 Data = dict[str, Any]
 
 
@@ -31,6 +31,7 @@ class Picks:
     seismic: bool = True
     holes: dict[str, Data] = field(default_factory=dict)  # by well: its `bit`, and a file of its `tops`
     casings: dict[str, list[Data]] = field(default_factory=dict)  # by well: the user's own programme
+    other_offsets: dict[str, list[str]] = field(default_factory=dict)  # those picked by hand for earlier targets
 
     @property
     def casing(self) -> list[Data] | None:
@@ -47,6 +48,22 @@ class Picks:
     @property
     def uses_lstm(self) -> bool:
         return self.method.startswith("lstm")
+
+    @property
+    def unsaved(self) -> list[str]:
+        """In words, the work that is in neither the block's files nor a layer."""
+        named = {"the unsaved changes to": self.wells, "your casing for": self.casings}
+        others = {"your settings": self.settings, "your exclusions": self.excluded}
+        return [
+            *(f"{what} {', '.join(wells)}" for what, wells in named.items() if wells),
+            *(what for what, present in others.items() if present),
+        ]
+
+    def with_target(self, well: str) -> Picks:
+        """Each target keeps the offsets that were picked for it."""
+        picked = {**self.other_offsets, self.target: self.offsets}
+        others = {name: each for name, each in picked.items() if each and name != well}
+        return replace(self, target=well, offsets=picked.get(well), other_offsets=others)
 
     def with_draft(self, well: str, **parts: Any) -> Picks:
         return replace(self, wells={**self.wells, well: {**self.wells.get(well, {}), **parts}})

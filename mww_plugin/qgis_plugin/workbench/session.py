@@ -24,6 +24,7 @@ class Session(QObject):
     pin_changed = pyqtSignal()
     failed = pyqtSignal(str)
     told = pyqtSignal(str)
+    about_to_drop = pyqtSignal(str, object)  # the work that would go, and what to call if the user agrees
     hole_read = pyqtSignal(str, object)  # a well, and how deep its files reach
 
     def __init__(self, client: WorkerClient) -> None:
@@ -148,19 +149,20 @@ class Session(QObject):
         self._ask()
 
     def open_block(self, folder: str) -> None:
-        if folder == self.picks.block:
+        """Another block starts with no picks, so the user is asked first if that would drop any work."""
+        if self.picks.block and Path(folder).resolve() == Path(self.picks.block).resolve():
             self.refresh()
         elif self.block.error and Path(folder).name == Path(self.picks.block).name:
             self.change(block=folder)  # a project's lost block is found again, and the picks still hold
         else:
-            unsaved = ", ".join(self.picks.wells)
-            self.adopt(Picks(block=folder, units=self.picks.units))
-            if unsaved:
-                self.told.emit(f"The last block had unsaved changes to {unsaved}. Undo goes back to them.")
+            leave = partial(self.adopt, Picks(block=folder, units=self.picks.units))
+            if self.picks.unsaved:
+                self.about_to_drop.emit("; ".join(self.picks.unsaved), leave)
+            else:
+                leave()
 
     def choose_target(self, well: str) -> None:
-        if well != self.picks.target:
-            self.change(target=well, offsets=None)
+        self.adopt(self.picks.with_target(well))
 
     def choose_offsets(self, wells: Iterable[str]) -> None:
         known = self.wells
@@ -211,7 +213,9 @@ class Session(QObject):
 
     def discard_draft(self) -> None:
         picks = self.picks.without_draft(self.picks.target)
-        self.adopt(replace(picks, target="", offsets=None) if self.picks.plan_of(self.picks.target) else picks)
+        if self.picks.plan_of(self.picks.target):  # the well itself goes
+            picks = replace(picks.with_casing(None), target="", offsets=None)
+        self.adopt(picks)
 
     def save_draft(self) -> None:
         """The only thing that writes to the block."""

@@ -12,6 +12,7 @@ from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs.correlation_tab import CorrelationTab
 from mww_plugin.qgis_plugin.workbench.tabs.plan_tab import PlanTab
+from mww_plugin.qgis_plugin.workbench.tabs.readout import notes_of
 from mww_plugin.qgis_plugin.workbench.tabs.settings_tab import SettingsTab
 from mww_plugin.qgis_plugin.workbench.tabs.stability_tab import StabilityTab
 from mww_plugin.qgis_plugin.workbench.tabs.tops_tab import TopsTab
@@ -118,13 +119,15 @@ class ViewsPanel(QWidget):
 
     def _show_notes(self) -> None:
         preview, block = self._session.preview.answer or {}, self._session.block.answer or {}
-        warnings = preview.get("warnings", block.get("problems", []))
+        count = len(preview["notes"] if preview else block.get("problems", []))
         left_out = list(dict.fromkeys(line for value in preview.get("calibration", ()) for line in value["left_out"]))
         parts = {
             "Summary": preview.get("summary"),
-            "Warnings and assumptions": warnings,
+            "Could change the decision": notes_of(preview, "decision"),
+            "Cautions": notes_of(preview, "caution") if preview else block.get("problems"),
+            "Assumptions and details": notes_of(preview, "detail"),
             "Left out of the fit": left_out,
         }
         sections = ("\n• ".join([title, *lines]) for title, lines in parts.items() if lines)
         self.notes.setPlainText("\n\n".join(sections))
-        self.tabs.setTabText(self.tabs.indexOf(self.notes), f"Notes ({len(warnings)})" if warnings else "Notes")
+        self.tabs.setTabText(self.tabs.indexOf(self.notes), f"Notes ({count})" if count else "Notes")

@@ -17,6 +17,7 @@ from qgis.PyQt.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QTreeWidget,
     QVBoxLayout,
@@ -26,6 +27,7 @@ from qgis.PyQt.QtWidgets import (
 from mww_plugin.common.resources import resource
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_NO_PADDING = "QLabel { padding: 0; margin: 0; border: none; }"  # the dark themes add some
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -46,12 +48,74 @@ def label(text: str = "", *, lines: int = 0) -> QLabel:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setWordWrap(True)
     if lines:
-        widget.setStyleSheet("QLabel { padding: 0; margin: 0; border: none; }")  # the dark themes add some
+        widget.setStyleSheet(_NO_PADDING)
         widget.setIndent(0)
         widget.setFixedHeight(lines * widget.fontMetrics().lineSpacing() + 4)
         widget.setAlignment(Qt.AlignmentFlag.AlignTop)
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return widget
+
+
+class Readout(QLabel):
+    """A label that is as tall as the longest of its texts, so that none is cut and the plot beside it stays still."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._texts: list[str] = []
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setIndent(0)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setStyleSheet(_NO_PADDING)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def expect(self, texts: list[str]) -> None:
+        """Make room for these, and for no earlier ones."""
+        self._texts = texts
+        self.setFixedHeight(max(map(self._height_of, texts), default=0))
+
+    def show_text(self, text: str) -> None:
+        """It grows if it must."""
+        self.setText(text)
+        if self._height_of(text) > self.height():
+            self.expect([*self._texts, text])
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self.expect(self._texts)
+
+    def _height_of(self, text: str) -> int:
+        return self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, text).height() + 2
+
+
+class Notice(QScrollArea):
+    """An amber box with what the user must not miss. It hides when empty, and scrolls past a quarter of its panel."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        self.label = label()
+        self.label.setStyleSheet("QLabel { background: #fff3d6; color: #1c2430; padding: 2px 4px; margin: 0; }")
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setWidget(self.label)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.hide()
+
+    def show_lines(self, lines: list[str]) -> None:
+        """Each becomes a paragraph."""
+        self.lines = lines
+        self.label.setText("\n".join(f"• {line}" for line in lines))
+        self.setVisible(bool(lines))
+        self._fit()
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        if panel := self.parentWidget():
+            self.setFixedHeight(min(self.label.heightForWidth(self.width()), panel.height() // 4))
 
 
 def button(text: str, tip: str, slot: Callable[[], Any]) -> QPushButton:

@@ -10,7 +10,7 @@ from qgis.core import Qgis, QgsProject, QgsSettings
 from qgis.gui import QgsDockWidget
 from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QObject, Qt
-from qgis.PyQt.QtWidgets import QAction, QFileDialog, QWidget
+from qgis.PyQt.QtWidgets import QAction, QFileDialog, QMessageBox, QWidget
 
 from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
@@ -71,6 +71,8 @@ class Workbench(QObject):
         session.failed.connect(partial(self._say, Qgis.MessageLevel.Warning, 0))
         session.told.connect(partial(self._say, Qgis.MessageLevel.Info, _NOTE_SECONDS))
         session.preview.answered.connect(self._withdraw_failure)
+        session.block.answered.connect(self._tell_if_empty)
+        session.about_to_drop.connect(self._ask_to_drop)
         session.changed.connect(self._store)
         self._outside = [
             (project.cleared, self._forget),
@@ -155,6 +157,27 @@ class Workbench(QObject):
     def _ask_for_example(self) -> None:
         if folder := self._ask_for_folder("Choose where to put the example block"):
             self.open_example(Path(folder) if Path(folder).name == _EXAMPLE else Path(folder) / _EXAMPLE)
+
+    def _ask_to_drop(self, work: str, proceed: Callable[[], None]) -> None:
+        box = QMessageBox(self.import_dialog if self.import_dialog.isVisible() else self.views)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setIcon(QMessageBox.Icon.Question)
+        box.setWindowTitle(NAME)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(
+            f"Opening another block drops {work}.\n\nTo keep them, stay here and save the project."
+            " Then open the other block in a new project."
+        )
+        stay = box.addButton("Stay in this block", QMessageBox.ButtonRole.RejectRole)
+        if drop := box.addButton("Drop them and open it", QMessageBox.ButtonRole.DestructiveRole):
+            drop.clicked.connect(lambda: proceed())
+        box.setDefaultButton(stay)
+        box.open()
+
+    def _tell_if_empty(self) -> None:
+        block = self.session.block.answer
+        if block and block["problems"] and not block["wells"]:
+            self.session.failed.emit(f"No well of this block can be shown. {block['problems'][0]}")
 
     def _show_block(self) -> None:
         self.map.zoom_to_block()

@@ -26,7 +26,7 @@ def preview_view(result: Result, units: UnitSystem) -> dict[str, Any]:
         "mud_verdict": _mud_verdict(result, units),
         "calibration": _calibration(result),
         "summary": notes.summary_lines(result, units),
-        "warnings": notes.warnings_for(result, units),
+        "notes": [vars(note) for note in notes.notes_for(result, units)],
         **link_view(result),
     }
 

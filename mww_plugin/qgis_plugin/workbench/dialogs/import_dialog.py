@@ -146,7 +146,7 @@ class ImportDialog(QDialog):
         answer, error = self.question.answer, self.question.error
         if not error:
             self.preview.show_answer(answer or {"files": [], "wells": []})
-        ready = bool(answer and answer["changed"] and self.question.current and not self._writing)
+        ready = bool(answer and answer["changed"] and self.question.current and not self._writing and not _unplaced(answer))
         self.import_button.setEnabled(ready and bool(self.block.filePath()))
         self._say(error or (_verdict(answer, bool(self.block.filePath())) if answer else _START))
 
@@ -174,9 +174,17 @@ class ImportDialog(QDialog):
         self._session.requests.start("Importing", "import", arguments, imported, ended, lambda: ended("Cancelled."))
 
 
+def _unplaced(answer: Data) -> list[str]:
+    """The wells whose x and y have no CRS, and which would therefore be missing from the map."""
+    return [well["name"] for well in answer["wells"] if "crs" in well["missing"] and "position" not in well["missing"]]
+
+
 def _verdict(answer: Data, has_folder: bool) -> str:
     if answer["stops"]:
         return f"Nothing can be written yet. {for_dialog(answer['stops'][0])}"
+    if wells := _unplaced(answer):
+        which = wells[0] if len(wells) == 1 else f"{len(wells):,} wells"
+        return f"Nothing can be written yet. No CRS is stated for {which}. Choose it under “CRS, if unstated”."
     incomplete = sum(bool(set(well["missing"]) - {"tops", "survey"}) for well in answer["wells"])
     counts = {
         "Files not read": sum(bool(file["refusal"]) for file in answer["files"]),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-from dataclasses import replace
 from typing import Any
 
 from qgis.gui import QgsFileWidget
@@ -135,7 +134,6 @@ class PlanDialog(QDialog):
         plan = {"x": self._head[0], "y": self._head[1], "datum": datum, **course}
 
         def edit(picks: Picks) -> Picks:
-            offsets = picks.offsets if picks.target == name else None
-            return replace(picks.with_draft(name, plan=plan), target=name, offsets=offsets)
+            return picks.with_draft(name, plan=plan).with_target(name)
 
         self._session.try_draft(edit, lambda _: self.accept(), self.note.setText, new=not self._editing)

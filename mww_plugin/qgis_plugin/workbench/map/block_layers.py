@@ -38,6 +38,7 @@ class BlockLayers(QObject):
         super().__init__(session)
         self._session, self._project = session, project
         self._shown: dict[str, Sequence[Data]] = {}
+        self._folder = ""
         session.block.answered.connect(self._show_block)
         for signal in (session.changed, session.preview.answered, session.contours.answered):
             signal.connect(self._fill)
@@ -66,7 +67,10 @@ class BlockLayers(QObject):
     def _show_block(self) -> None:
         self._shown.clear()
         root, block = self._project.layerTreeRoot(), self._session.block.answer
-        if block is None or root is None:
+        earlier = self.layer("wells")
+        if earlier is None:
+            self._folder = ""
+        if block is None or root is None or not block["wells"]:
             self._fill()
             return
         group = self._group()
@@ -75,9 +79,11 @@ class BlockLayers(QObject):
             group.setCustomProperty(ROLE, "group")
             root.insertChildNode(0, group)
         name = Path(block["folder"]).name
-        fresh = group.name() != name or self.layer("wells") is None
+        fresh = earlier is None or group.name() != name or self._folder not in ("", block["folder"])
+        self._folder = block["folder"]
         group.setName(name)
-        if not self._project.crs().isValid():
+        # The last block's CRS may turn this one on its side. One that the user chose stays.
+        if not self._project.crs().isValid() or (earlier is not None and earlier.crs() == self._project.crs() != self.crs):
             self._project.setCrs(self.crs)
         for position, role in enumerate(_LAYERS):
             layer = self.layer(role)

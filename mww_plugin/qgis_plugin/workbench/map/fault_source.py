@@ -29,7 +29,6 @@ class FaultSource(QObject):
         self._session, self._layers, self._project = session, layers, project
         self._layer: Any = None
         self._last_read: list[Data] | None = None
-        self._kept: list[Data] = []
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.setInterval(_SETTLE_MILLISECONDS)
@@ -43,7 +42,6 @@ class FaultSource(QObject):
             for signal in self._signals():
                 signal.disconnect(self._changed)
         self._layer = self._last_read = None
-        self._kept = []
 
     def _signals(self) -> list[Any]:
         names = ("layerModified", "dataChanged", "afterRollBack", "crsChanged", "willBeDeleted")
@@ -64,20 +62,31 @@ class FaultSource(QObject):
             return
         self.release()
         if isinstance(layer, QgsVectorLayer):
+            if layer.providerType() == "memory" and not layer.featureCount():
+                self._refill(layer, picks.faults)
             self._layer = layer
             for signal in self._signals():
                 signal.connect(self._changed)
-            # A scratch layer reopens empty, and a lost file invalid. The faults that the project kept then stand.
-            if layer.providerType() == "memory" and not layer.featureCount():
-                self._kept = picks.faults
-            if layer.isValid():
+            if layer.isValid():  # for a file that is lost, the faults that the project kept stand
                 self._changed()
+
+    def _refill(self, layer: Any, faults: list[Data]) -> None:
+        """A scratch layer reopens empty, so it gets back the faults that the project kept."""
+        transform = QgsCoordinateTransform(self._layers.crs, layer.crs(), self._project)
+        for fault in faults:
+            feature, geometry = QgsFeature(layer.fields()), QgsGeometry.fromWkt(fault["wkt"])
+            geometry.transform(transform)
+            feature.setGeometry(geometry)
+            feature.setAttributes([fault.get(name.lower()) or None for name in layer.fields().names()])
+            layer.dataProvider().addFeature(feature)
+        layer.updateExtents()
+        layer.triggerRepaint()
 
     def _read(self) -> None:
         picks = self._session.picks
         layer = self._project.mapLayer(picks.fault_layer)
         if not isinstance(layer, QgsVectorLayer):
-            self._session.adopt(replace(picks, fault_layer="", faults=[]), undoable=False)
+            self._session.change(fault_layer="", faults=[])
             return
         try:
             faults = self._faults(layer)
@@ -92,7 +101,7 @@ class FaultSource(QObject):
             raise ValueError(f"It needs a CRS, and at most {_MOST_FAULTS:,} features.")
         transform = QgsCoordinateTransform(layer.crs(), self._layers.crs, self._project)
         features: Any = layer.getFeatures()
-        faults = list(self._kept)
+        faults: list[Data] = []
         for feature in features:
             geometry = QgsGeometry(feature.geometry())
             geometry.convertToStraightSegment()

@@ -11,6 +11,7 @@ from mww_plugin.plots import style
 from mww_plugin.plots.style import numbers
 from mww_plugin.qgis_plugin.workbench.picks import Data
 
+_SAMPLES = 20
 _HINT = "Point at a depth to read it. Scroll to zoom, drag to pan, and double-click to see all."
 
 
@@ -20,8 +21,19 @@ def overview(preview: Data) -> str:
     if window["drilling"]:
         return " ".join(window["drilling"]["lines"][1:])  # the first is on the bit and the shoe, which are drawn
     surprise = window["seismic"] if "seismic" in window["profile"]["pore_basis"] else ""
-    lines = (verdict, window["headline"], surprise or ("" if verdict else _HINT), f"The CNN {window['cnn']}.")
+    lines = (verdict, window["headline"], surprise or ("" if verdict else _HINT))
     return "\n".join(filter(None, lines))
+
+
+def notes_of(preview: Data, severity: str) -> list[str]:
+    """The texts of the result's notes of one severity."""
+    return [note["text"] for note in preview.get("notes", ()) if note["severity"] == severity]
+
+
+def samples(preview: Data, units: UnitSystem, pinned: Data | None) -> list[str]:
+    """Texts that the readout will have to hold, from all along the well."""
+    rows = np.linspace(0, len(preview["window"]["profile"]["md_m"]) - 1, _SAMPLES).astype(int)
+    return [overview(preview), *(read_out(preview, row, units, pinned) for row in rows)]
 
 
 def row_at(preview: Data, md: float) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from qgis.PyQt.QtCore import QModelIndex, Qt, pyqtSignal
@@ -17,7 +18,7 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from mww_plugin.qgis_plugin.workbench import widgets
-from mww_plugin.qgis_plugin.workbench.picks import Data, Picks
+from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _COLUMNS = {"md_m": "MD", "tvdss_m": "TVDSS", "uncertainty_m": "Uncertainty"}
@@ -32,7 +33,7 @@ class TopsTab(QWidget):
         self._session = session
         self._tops: list[Data] = []
         self._shown: Any = None
-        self._asked: tuple[Picks, Data, str, float] | None = None
+        self._told: list[str] = []
         self.table, self.note = QTableWidget(0, 1 + len(_COLUMNS)), widgets.label(lines=2)
         self.table.setItemDelegate(_TopEditor(self))
         self.paste_dialog = PasteDialog(session, self)
@@ -48,12 +49,13 @@ class TopsTab(QWidget):
             down.setMinimumSectionSize(1)
             down.setDefaultSectionSize(self.fontMetrics().height() + 6)
             down.hide()
+        self.moves = widgets.Notice()
         controls = widgets.row(self.paste, self.prognose, self.edit_plan, None, self.discard, self.save)
-        widgets.column(self, controls, self.table, self.note, grow=self.table)
+        widgets.column(self, controls, self.table, self.moves, self.note, grow=self.table)
         self.table.itemChanged.connect(self._typed)
         session.changed.connect(self._show)
         session.block.answered.connect(self._fill)
-        session.block.answered.connect(self._tell_if_stopped)
+        session.block.answered.connect(self._tell_of_moves)
         self._show()
 
     def _prognose(self) -> None:
@@ -99,6 +101,7 @@ class TopsTab(QWidget):
                 cell.setTextAlignment(widgets.RIGHT)
                 self.table.setItem(row, place, cell)
         self.table.blockSignals(False)
+        self.moves.show_lines(list(self._moves()) if self._session.block.current else [])
 
     def _typed(self, cell: QTableWidgetItem) -> None:
         top, column = self._tops[cell.row()], list(_COLUMNS)[cell.column() - 1]
@@ -109,7 +112,6 @@ class TopsTab(QWidget):
             metres = None
         if metres is not None and column != "uncertainty_m":
             self._session.move_top(top, metres, column.removesuffix("_m"))
-            self._asked = (self._session.picks, top, column, metres)
         elif metres is not None and 0 <= metres <= _LARGEST_UNCERTAINTY:
             self._session.move_top(top, None, "md", metres)
         else:
@@ -118,17 +120,25 @@ class TopsTab(QWidget):
             cell.setText("" if top[column] is None else f"{unit.convert(top[column]):.1f}")
             self.table.blockSignals(False)
 
-    def _tell_if_stopped(self) -> None:
-        asked, self._asked = self._asked, None
-        if asked is None or asked[0] is not self._session.picks:
-            return
-        _, typed, column, metres = asked
+    def _tell_of_moves(self) -> None:
+        if news := [line for line in self.moves.lines if line not in self._told]:
+            self._session.told.emit(" ".join(news))
+        self._told = self.moves.lines
+
+    def _moves(self) -> Iterator[str]:
+        """A line for each top that is not where the user last put it."""
+        picks, text = self._session.picks, self._session.units.depth.text
+        steps = picks.wells.get(picks.target, {}).get("steps", [])
+        given = {(step["top"], step["entry"]): at for at, step in enumerate(steps) if step.get("depth") is not None}
         for top in self._tops:
-            same = (top["name"], top["entry"]) == (typed["name"], typed["entry"])
-            if same and abs(top[column] - metres) > _SAME_DEPTH:
-                place = f"{self._session.units.depth.text(top[column])} {_COLUMNS[column]}"
-                self._session.told.emit(
-                    f"{top['name']} stopped at {place}, since a top cannot pass its neighbours. Paste moves them too."
+            if (at := given.get((top["name"], top["entry"]))) is None:
+                continue
+            depth, column = steps[at]["depth"], f"{steps[at]['reference']}_m"
+            pasted = any(top["name"].lower() in step.get("text", "").lower() for step in steps[at:])
+            if abs(top[column] - depth) > _SAME_DEPTH and not pasted:
+                yield (
+                    f"{top['name']} stopped at {text(top[column])} {_COLUMNS[column]}, and not at your {text(depth)}."
+                    " A top cannot pass its neighbours, and follows one at its own depth or a pasted one."
                 )
 
 

@@ -90,7 +90,7 @@ class WindowTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._well = session, ""
-        self.canvas, self.legend, self.reading = WindowCanvas(session), Legend(), widgets.label(lines=4)
+        self.canvas, self.legend, self.reading = WindowCanvas(session), Legend(), widgets.Readout()
         self.try_mud, self.mud, self.key = QCheckBox("Try a mud of"), QDoubleSpinBox(), QCheckBox("Key")
         self.mud.setKeyboardTracking(False)
         self.key.setChecked(True)
@@ -102,7 +102,8 @@ class WindowTab(QWidget):
         self.physics.toggled.connect(self._toggle_physics)
         controls = widgets.row(self.try_mud, self.mud, None, self.physics, self.key, self.pin)
         self.hole = DrillingBar(session)
-        widgets.column(self, controls, self.hole, self.canvas, self.legend, self.reading, grow=self.canvas)
+        self.notice = widgets.Notice()
+        widgets.column(self, controls, self.hole, self.canvas, self.legend, self.notice, self.reading, grow=self.canvas)
         # The legend follows after the paint, since it may need to change its height.
         self._legend_timer = QTimer(self)
         self._legend_timer.setSingleShot(True)
@@ -152,15 +153,14 @@ class WindowTab(QWidget):
         self.pin.setEnabled(preview is not None)
         self.pin.setChecked(self._session.pinned is not None)
         self._show_picks()
+        self.notice.show_lines(readout.notes_of(preview or {}, "decision"))
+        self.reading.expect(readout.samples(preview, self._session.units, self._session.pinned) if preview else [])
         self._show_reading("")
         self.canvas.redraw()
 
     def _show_reading(self, text: str) -> None:
         preview = self._session.preview.answer
-        if preview and not text:
-            text = readout.overview(preview)
-            self.reading.setToolTip(widgets.as_text(text))
-        self.reading.setText(text)
+        self.reading.show_text(text or (readout.overview(preview) if preview else ""))
 
     def _toggle_physics(self, shown: bool) -> None:
         self.canvas.with_physics = shown
