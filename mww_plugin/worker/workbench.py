@@ -25,10 +25,10 @@ def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
     return block_view(opened) | {"folder": block, "settings": settings_form(opened.settings)}
 
 
-def contours(context: "Context", *, block: str, edits: Edits, top: str, units: str) -> "Answer":
+def contours(context: "Context", *, block: str, edits: Edits, top: str, target: str, units: str) -> "Answer":
     from mww_plugin.workflows.workbench.block_map import contour_view
 
-    return {"contours": contour_view(_edited(context, block, edits), top, unit_system(units))}
+    return {"contours": contour_view(_edited(context, block, edits), top, target, unit_system(units))}
 
 
 def site(context: "Context", *, block: str, x: float, y: float, units: str) -> "Answer":

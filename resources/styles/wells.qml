@@ -1,6 +1,7 @@
 <!DOCTYPE qgis>
 <qgis version="3.22.0" labelsEnabled="1" simplifyDrawingHints="0">
-  <renderer-v2 type="categorizedSymbol" attr="role">
+  <!-- In a large block, room_m is the distance to a well's eighth neighbour. Crowded wells shrink and lose their labels. -->
+  <renderer-v2 type="categorizedSymbol" attr="role" symbollevels="1">
     <categories>
       <category symbol="0" value="target" label="Target" render="true"/>
       <category symbol="1" value="offset" label="Offset, sized by weight" render="true"/>
@@ -9,7 +10,7 @@
     </categories>
     <symbols>
       <symbol name="0" type="marker" alpha="1">
-        <layer class="SimpleMarker" enabled="1">
+        <layer class="SimpleMarker" enabled="1" pass="3">
           <Option type="Map">
             <Option name="name" type="QString" value="star"/>
             <Option name="color" type="QString" value="123,63,160,255"/>
@@ -20,7 +21,7 @@
         </layer>
       </symbol>
       <symbol name="1" type="marker" alpha="1">
-        <layer class="SimpleMarker" enabled="1">
+        <layer class="SimpleMarker" enabled="1" pass="1">
           <Option type="Map">
             <Option name="name" type="QString" value="circle"/>
             <Option name="color" type="QString" value="21,101,192,255"/>
@@ -51,10 +52,22 @@
             <Option name="outline_color" type="QString" value="255,255,255,255"/>
             <Option name="outline_width" type="QString" value="0.3"/>
           </Option>
+          <data_defined_properties>
+            <Option type="Map">
+              <Option name="properties" type="Map">
+                <Option name="size" type="Map">
+                  <Option name="active" type="bool" value="true"/>
+                  <Option name="expression" type="QString" value="clamp(1.3, coalesce(attribute('room_m') * 1000 / @map_scale, 99) / 4, 2.4)"/>
+                  <Option name="type" type="int" value="3"/>
+                </Option>
+              </Option>
+              <Option name="type" type="QString" value="collection"/>
+            </Option>
+          </data_defined_properties>
         </layer>
       </symbol>
       <symbol name="3" type="marker" alpha="1">
-        <layer class="SimpleMarker" enabled="1">
+        <layer class="SimpleMarker" enabled="1" pass="2">
           <Option type="Map">
             <Option name="name" type="QString" value="circle"/>
             <Option name="color" type="QString" value="255,255,255,255"/>
@@ -74,6 +87,33 @@
       <text-format/>
       <placement placement="6" offsetType="1" dist="0.6" priority="8" predefinedPositionOrder="T,B,TR,BR,TL,BL,R,L" distUnits="MM"/>
       <rendering drawLabels="1" obstacle="1"/>
+      <dd_properties>
+        <Option type="Map">
+          <Option name="properties" type="Map">
+            <Option name="Show" type="Map">
+              <Option name="active" type="bool" value="true"/>
+              <Option name="expression" type="QString" value="&quot;role&quot; IN ('target', 'planned') OR &quot;weight&quot; &gt;= 0.03 OR coalesce(attribute('room_m') * 1000 / @map_scale, 99) &gt; 25"/>
+              <Option name="type" type="int" value="3"/>
+            </Option>
+            <Option name="Priority" type="Map">
+              <Option name="active" type="bool" value="true"/>
+              <Option name="expression" type="QString" value="if(&quot;role&quot; = 'target', 10, if(&quot;role&quot; = 'drilled', 3, 8))"/>
+              <Option name="type" type="int" value="3"/>
+            </Option>
+            <Option name="Bold" type="Map">
+              <Option name="active" type="bool" value="true"/>
+              <Option name="expression" type="QString" value="&quot;role&quot; != 'drilled'"/>
+              <Option name="type" type="int" value="3"/>
+            </Option>
+            <Option name="AlwaysShow" type="Map">
+              <Option name="active" type="bool" value="true"/>
+              <Option name="expression" type="QString" value="&quot;role&quot; = 'target'"/>
+              <Option name="type" type="int" value="3"/>
+            </Option>
+          </Option>
+          <Option name="type" type="QString" value="collection"/>
+        </Option>
+      </dd_properties>
     </settings>
   </labeling>
   <elevation type="IndividualFeatures" clamping="Absolute" binding="Vertex" zscale="1" zoffset="0" respectLayerSymbol="1" extrusionEnabled="0"/>

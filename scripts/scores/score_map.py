@@ -16,7 +16,7 @@ import pandas as pd
 
 import mww_plugin as mww
 from mww_plugin.workflows.tops.planned_well import estimate_site
-from mww_plugin.workflows.tops.prognose import horizon_index, structure_of
+from mww_plugin.workflows.tops.prognose import structure_with
 
 QUANTITIES = ["pore_sg", "pore_low_sg", "pore_high_sg", "lower_sg", "upper_sg"]
 DEEPER = 300
@@ -45,10 +45,10 @@ def add_dome(folder: Path, top: str) -> None:
     block = mww.open_block(folder)
     heads = np.array([(well.path.x[0], well.path.y[0]) for well in block.wells])
     axes = np.linspace(heads.min(axis=0) - 3000, heads.max(axis=0) + 3000, 80).T
-    xy, index = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2), horizon_index(block, top)
+    xy, (structure, index) = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2), structure_with(block, top)
     dome = 120 * np.exp(-(((xy - heads.mean(axis=0)) / np.ptp(heads, axis=0) * 4) ** 2).sum(axis=1))
     (folder / "surfaces").mkdir()
-    points = np.column_stack([xy, structure_of(block).depths(xy)[index] - dome])
+    points = np.column_stack([xy, structure.depths(xy)[index] - dome])
     np.savetxt(folder / "surfaces" / f"{top}.xyz", points, fmt="%.2f")
 
 

@@ -9,7 +9,8 @@ from driver import choose, click
 from qgis.core import QgsCoordinateReferenceSystem, QgsFeature, QgsGeometry, QgsProcessingException, QgsVectorLayer
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
-from test_workbench import desktop  # noqa: F401
+from test_edits import answer
+from test_workbench import desktop, message  # noqa: F401
 
 HEADS = "Well,Easting,Northing,RKB (m),Water depth (m),TD (m)\nA-1,435000,6478000,25,91,3000\n"
 
@@ -78,6 +79,28 @@ def test_a_column_a_unit_a_crs_and_a_name_are_corrected_in_the_preview(user, dia
     (head,), (top,) = rows(tmp_path / "block/wells.csv"), rows(tmp_path / "block/tops.csv")
     assert (head["crs"], head["kb_m"], top["well"], top["md_m"]) == ("EPSG:23031", "30.48", "A-1", "914.4")
     assert list(user.session.wells) == ["A-1"] and not dialog.import_button.isEnabled()
+
+
+def test_wells_with_no_crs_are_not_imported_and_unsaved_work_is_asked_about(user, dialog, iface, tmp_path):
+    user.session.choose_target("P1")
+    user.session.move_top({"name": "S1", "entry": 0}, 2250, "md")
+    (tmp_path / "heads.csv").write_text(HEADS)
+    dialog.add_sources([str(tmp_path / "heads.csv")])
+    user.settle()
+    assert not dialog.import_button.isEnabled() and "No CRS is stated for A-1" in dialog.status.text()
+    dialog.crs.setCrs(QgsCoordinateReferenceSystem("EPSG:23031"))
+    user.settle()
+    click(dialog.import_button)
+    user.settle()
+    assert "P1" in answer(iface, "Stay") and "P1" in user.session.picks.wells
+    assert rows(tmp_path / "block/wells.csv")[0]["crs"] == "EPSG:23031"
+
+
+def test_a_block_with_no_well_to_show_says_why(desktop, iface, mww, tmp_path):
+    (tmp_path / "heads.csv").write_text(HEADS)
+    mww("import", tmp_path / "heads.csv", "--into", tmp_path / "block")
+    desktop(tmp_path / "block")
+    assert "No well of this block can be shown" in message(iface) and "crs" in message(iface).lower()
 
 
 def test_wells_and_tops_come_from_layers(user, dialog, layers, tmp_path):

@@ -171,3 +171,36 @@ def test_hidden_real_wells_beat_the_nearest_well(real_data):
     assert table.wells_crossing.sum() == 0
     assert 0.6 < table.in_1_sigma.mean() < 0.85
     assert table.in_2_sigma.mean() > 0.88
+
+
+def basin():
+    """Two fields of 25 wells, 200 km apart. In the eastern one, a unit of its own takes the place of Birch Fm."""
+    tables = layered_tables([(x + 1500 * (n % 5), 1500 * (n // 5)) for x in (0, 200_000) for n in range(25)])
+    tops = tables["tops"]
+    eastern = tops.well.str[1:].astype(int) >= 25
+    tops.loc[eastern & (tops.md_m > 200), "md_m"] -= 0.05 * 200_000 - 300
+    tops.loc[eastern, "top"] = tops.top.replace({"Birch Fm": "Cedar Fm"})
+    return tables
+
+
+def test_a_spot_in_a_basin_is_prognosed_from_its_surroundings_alone():
+    tables = basin()
+    whole = block_from_tables(tables)
+    western = replace(whole, wells=tuple(well for well in whole.wells if well.path.x[0] < EAST + 100_000))
+    assert prognose(whole, "P").picks == prognose(western, "P").picks and len(prognose(whole, "P").sources) == 20
+    east = subsea(at(whole, 202_000, 2000))
+    assert "Birch Fm" not in east and east["Cedar Fm"] == pytest.approx(true_depth(1500, 2000), abs=2)
+    assert {"Birch Fm", "Cedar Fm"} < set(top_names(whole))
+
+
+def test_a_basin_is_contoured_whole_or_around_a_spot():
+    block = block_from_tables(basin())
+
+    def eastings(top, **where):
+        return np.concatenate([xy[:, 0] for _, xy in top_contours(block, top, 50, **where)]) - EAST
+
+    assert np.ptp(eastings("Lower Gp")) > 190_000
+    assert eastings("Lower Gp", near=(EAST, NORTH)).max() < 10_000
+    assert eastings("Cedar Fm", near=(EAST, NORTH)).min() > 190_000
+    for depth, xy in top_contours(block, "Lower Gp", 50, near=(EAST, NORTH)):
+        assert np.median(true_depth(2000, xy[:, 0] - EAST)) == pytest.approx(depth, abs=6)

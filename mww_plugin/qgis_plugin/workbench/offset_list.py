@@ -11,6 +11,7 @@ from qgis.PyQt.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidgetIte
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.session import Session
 
+_MOST_ROWS = 60  # but all that are used are listed, and the map reaches the rest
 _WEIGHT, _DATA = 1, Qt.ItemDataRole.UserRole
 
 
@@ -48,8 +49,11 @@ class OffsetList(QWidget):
         session, current = self._session, self.tree.currentItem()
         ranks = {each["well"]: each for each in session.target_preview.get("offsets", ())}
         drilled = [name for name, well in session.wells.items() if well["drilled"] and name != session.picks.target]
+        selected, offsets = current.text(0) if current else "", set(session.offsets)
         names = list(dict.fromkeys([*ranks, *drilled])) if session.picks.target else []
-        selected, offsets = current.text(0) if current else "", session.offsets
+        names = [name for row, name in enumerate(names) if name in offsets or row < _MOST_ROWS]
+        if len(drilled) > _MOST_ROWS:  # in which the first by name would mean nothing
+            names = [name for name in names if name in offsets or name in ranks]
         self.tree.blockSignals(True)
         while self.tree.topLevelItemCount() > len(names):
             self.tree.takeTopLevelItem(len(names))

@@ -52,7 +52,7 @@ class Picks:
     @property
     def unsaved(self) -> list[str]:
         """In words, the work that is in neither the block's files nor a layer."""
-        named = {"the unsaved changes to": self.wells, "your casing for": self.casings}
+        named: Data = {"the unsaved changes to": self.wells, "your casing for": self.casings}
         others = {"your settings": self.settings, "your exclusions": self.excluded}
         return [
             *(f"{what} {', '.join(wells)}" for what, wells in named.items() if wells),

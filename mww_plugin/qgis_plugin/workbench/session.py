@@ -231,7 +231,7 @@ class Session(QObject):
 
     def _ask(self, *, again: bool = False) -> None:
         picks = self.picks
-        contours = {**picks.block_arguments(), "top": picks.contour_top, "units": picks.units}
+        contours = {**picks.block_arguments(), "top": picks.contour_top, "target": picks.target, "units": picks.units}
         self.block.ask(picks.block_arguments() if picks.block else None, again=again)
         self.preview.ask(picks.run_arguments() if picks.target else None, again=again)
         plan = {**self.plan_arguments(), "picture": self.plan_picture, "reading": self._reading}

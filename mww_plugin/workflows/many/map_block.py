@@ -13,7 +13,7 @@ from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around
 from mww_plugin.workflows.many.window_map import WindowMap
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
 from mww_plugin.workflows.tasks.shared_inputs import portable
-from mww_plugin.workflows.tops.prognose import horizon_index, structure_of, top_names
+from mww_plugin.workflows.tops.prognose import structure_with, top_names
 
 MOST_CELLS = 500
 _CELLS_PER_TASK = 16
@@ -46,8 +46,8 @@ def map_block(
         raise InputError(f"The depth must be within {LONGEST_WELL / 2:,.0f} m of sea level. Check its unit.")
     if reach is not None and not _REACH_LIMITS[0] <= reach <= _REACH_LIMITS[1]:
         raise InputError("The reach must be from 100 m to 100 km. Give it as in 5000m.")
-    study, structure = Study(block, settings), structure_of(block)
-    index = None if top is None else horizon_index(block, top)
+    study = Study(block, settings)
+    structure, index = (None, 0) if top is None else structure_with(block, top)
     with open_runner(jobs, scheduler, most_tasks=cells**2 // _CELLS_PER_TASK + 1, module=__name__) as runner:
         usable, problems = study.usable(progress=part_of(progress, 0.0, 0.08))
         if not any(each.rock.shows_compaction for each in usable):
@@ -60,12 +60,12 @@ def map_block(
         xy = grid.centres[near]
         if not len(xy):
             raise InputError(f"No cell's centre is within {reach:,.0f} m of a well. Ask for more cells or more reach.")
-        level = np.full(len(xy), depth) if index is None else structure.depths(xy, only=index)[index]
+        level = np.full(len(xy), depth) if structure is None else structure.depths(xy, only=index)[index]
         tasks = np.array_split(np.column_stack([xy, level]), len(xy) // _CELLS_PER_TASK + 1)
         work = CellWork(portable(study), top and unit_key(top))
         answers = all_answers(runner, work, tasks, part_of(progress, 0.1, 1.0))
     found = pd.DataFrame([{"masked": ""} | cell for task in answers for cell in task], np.flatnonzero(near))
-    name = None if index is None else structure.succession.horizons[index].name
+    name = None if structure is None else structure.succession.horizons[index].name
     if found.masked.all():
         raise InputError(f"No cell has a value ({found.masked.mode()[0]}). Choose another top or depth.")
     table = pd.DataFrame(grid.centres, columns=["x", "y"]).join(found).fillna({"masked": FAR})

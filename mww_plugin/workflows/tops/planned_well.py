@@ -19,7 +19,7 @@ from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.folder.saving import check_well_name
 from mww_plugin.formats.job_files.survey_file import SurveyFile
 from mww_plugin.formats.tables.well_tables import WellHead
-from mww_plugin.workflows.tops.prognose import picks_along, structure_of
+from mww_plugin.workflows.tops.prognose import picks_along
 
 _FARTHEST = 200_000.0
 _SAME_PLACE = 100.0
@@ -127,7 +127,7 @@ def plan_well(
             td = _depth_along(to_depth(LONGEST_WELL), td_tvdss, datum)
         path = to_depth(round(end if td is None else td, 2))
         whole = path if path.td >= end + 5 else to_depth(min(end + 5, LONGEST_WELL))
-        picks = picks_along(structure_of(block, without=name), whole, path, datum)
+        picks = picks_along(block, name, whole, path, datum)
         reachable = tuple(top for top in picks if top.md <= deepest_top(path.td))
         return Well(name=name, datum=datum, path=path, picks=reachable, parent=parent)
     except InputError as error:

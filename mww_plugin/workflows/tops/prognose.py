@@ -1,5 +1,7 @@
 """A well's tops from the other drilled wells', and the same surfaces as contours."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -34,9 +36,14 @@ from mww_plugin.structure.succession import Horizon, Succession
 if TYPE_CHECKING:
     import striplog
 
+Position = tuple[float, float]
+
 _STRUCTURES: Slot[Mapped] = Slot("structures", size=4, portable=True)
 _SURVEYS: Slot[tuple[SurveyFile | None, dict[str, WellHead]]] = Slot("whole surveys")
+_HORIZONS: Slot[list[Horizon]] = Slot("order of units", size=2, portable=True)
 _FEW_WELLS = 4
+# On North Sea wells, hidden in turn, more than this gave the same error and an uncertainty that was too wide.
+_NEAREST_WELLS = 20
 _NEAR = 5000.0
 
 
@@ -108,18 +115,18 @@ class Prognosis:
 
 
 def prognose(block: BlockSource, well: str | Well) -> Prognosis:
-    """The tops that the other drilled wells lead one to expect along this well's path, also below its TD.
+    """The tops that the nearest other drilled wells lead one to expect along this well's path, also below its TD.
 
     Its own tops and TD play no part, nor do other planned wells. A `Well` need not be in the block.
     """
     block = as_block(block)
     target = block[well] if isinstance(well, str) else well
-    structure = structure_of(block, without=target.name)
-    tops = expected_tops(structure, _surveyed_path(block, target), target.datum)
+    path = _surveyed_path(block, target)
+    near = _kept(block, _nearest(_sources(block, target.name), middle_of(path)))
+    tops = expected_tops(near.structure, path, target.datum)
     prognosed = replace(target, picks=_as_picks(tops, target.path, target.datum))
     mapped = tuple(top.name for top in tops if top.on_surface)
-    notes = _kept(block, target.name).notes(mapped)
-    return Prognosis(block, prognosed, structure.succession.wells, mapped, tuple(notes))
+    return Prognosis(block, prognosed, near.structure.succession.wells, mapped, tuple(near.notes(mapped)))
 
 
 def top_names(block: BlockSource) -> list[str]:
@@ -129,45 +136,74 @@ def top_names(block: BlockSource) -> list[str]:
 
 
 def horizons_of(block: Block, without: str = "") -> list[Horizon]:
-    horizons = _kept(block, without).alone.succession.horizons if _sources(block, without) else []
+    """The units of all the drilled wells but `without`, from the top down."""
+    sources = _sources(block, without)
+    horizons = block.cache.get(_HORIZONS, sources, lambda: Succession(sources).horizons) if sources else []
     return [each for each in horizons if not each.after]
 
 
-def top_contours(block: BlockSource, top: str, interval: float | None = None) -> list[tuple[float, Array]]:
+def top_contours(
+    block: Block, top: str, interval: float | None = None, *, near: Position | None = None
+) -> list[tuple[float, Array]]:
     """Lines of equal depth below sea level, as (depth in metres, N by 2 positions in the block's CRS).
 
     They cover the neighbourhood of the wells that met the top, and follow its seismic surface if it has one.
-    The default `interval` is round, and gives about ten.
+    In a large block, `near` gives those that a prognosis at that spot rests on. The default `interval` is round, and
+    gives about ten.
     """
-    block = as_block(block)
-    return contour_lines(structure_of(block), horizon_index(block, top), interval)
+    return contour_lines(*structure_with(block, top, near), interval)
 
 
-def horizon_index(block: Block, top: str) -> int:
-    for index, horizon in enumerate(structure_of(block).succession.horizons):
-        if horizon.key == unit_key(top) and not horizon.after:
-            return index
-    raise InputError(
-        f"No drilled well in tops.csv has a top called {top!r}. Choose one of: {', '.join(top_names(block))}."
-    )
+def structure_with(block: Block, top: str, near: Position | None = None) -> tuple[Structure, int]:
+    """A structure that has this top, and the top's index in it.
 
-
-def structure_of(block: Block, without: str = "") -> Structure:
-    """From the drilled wells other than `without`, and from the block's surfaces tied to those wells."""
-    return _kept(block, without).structure
+    It is that of the whole of a small block, or of the wells `near` a spot. Across a large block, where all the tops
+    together would take long and say no more, this top is kriged alone.
+    """
+    key, sources = unit_key(top), _sources(block, "")
+    met = tuple(well for well in sources if any(each.key == key for each in well.picks))
+    if sources and not (key and met):
+        raise InputError(
+            f"No drilled well in tops.csv has a top called {top!r}. Choose one of: {', '.join(top_names(block))}."
+        )
+    if near is not None:
+        sources = _nearest(sources, near)
+        sources = sources if set(sources) & set(met) else _nearest(met, near)
+    elif len({well.parent_key for well in sources}) > _NEAREST_WELLS:
+        sources = tuple(replace(well, picks=tuple(each for each in well.picks if each.key == key)) for well in met)
+    structure = _kept(block, sources).structure
+    return structure, [(each.key, each.after) for each in structure.succession.horizons].index((key, ""))
 
 
 def surface_findings(block: Block) -> list[Finding]:
     """What is wrong with each surface, and what the wells had to settle about it."""
-    return _kept(block, "").findings if block.surfaces and _sources(block, "") else []
+    sources = _sources(block, "") if block.surfaces else ()
+    return _kept(block, sources).findings if sources else []
 
 
-def _kept(block: Block, without: str) -> Mapped:
-    """Kept with the block, so that only the first click pays for it."""
-    sources = _sources(block, without)
+def picks_along(block: Block, name: str, whole: WellPath, path: WellPath, datum: Datum) -> tuple[Top, ...]:
+    """The tops of a new well. `whole` is all that is known of the course of which `path` is the part down to TD."""
+    structure = _kept(block, _nearest(_sources(block, name), middle_of(whole))).structure
+    return _as_picks(expected_tops(structure, whole, datum), path, datum)
+
+
+def middle_of(path: WellPath) -> Position:
+    """Half way from head to end on the map, which tells apart the wells of one platform."""
+    return float(path.x[0] + path.x[-1]) / 2, float(path.y[0] + path.y[-1]) / 2
+
+
+def _nearest(wells: Sequence[Well], spot: Position) -> tuple[Well, ...]:
+    """In their given order. A well and its sidetracks count as one."""
+    by_distance = sorted(wells, key=lambda well: math.dist(middle_of(well.path), spot))
+    parents = list(dict.fromkeys(well.parent_key for well in by_distance))[:_NEAREST_WELLS]
+    return tuple(well for well in wells if well.parent_key in parents)
+
+
+def _kept(block: Block, sources: tuple[Well, ...]) -> Mapped:
+    """The structure of these wells, with the block's surfaces tied to them. Only the first click pays for it."""
     if not sources:
         raise InputError(
-            f"tops.csv has no named tops for any drilled well{' but ' + without if without else ''}. Add some."
+            "tops.csv has no named tops for any other drilled well. Add some."
             " A well counts as drilled once it has a log, a test or a mud weight."
         )
     return block.cache.get(
@@ -175,11 +211,6 @@ def _kept(block: Block, without: str) -> Mapped:
         (sources, block.faults, block.surfaces, block.crs),
         lambda: Mapped(Structure(Succession(sources), block.faults), block.surfaces, block.crs),
     )
-
-
-def picks_along(structure: Structure, whole: WellPath, path: WellPath, datum: Datum) -> tuple[Top, ...]:
-    """`whole` is all that is known of the course of which `path` is the part down to TD."""
-    return _as_picks(expected_tops(structure, whole, datum), path, datum)
 
 
 def _as_picks(tops: list[Expected], path: WellPath, datum: Datum) -> tuple[Top, ...]:

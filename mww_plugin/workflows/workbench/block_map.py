@@ -5,22 +5,25 @@ from typing import Any
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
 from mww_plugin.block.block import Block
 from mww_plugin.block.top_edits import in_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.units import FIELD, UnitSystem
 from mww_plugin.formats.results.geopackage import fault_lines
-from mww_plugin.workflows.tops.prognose import top_contours, top_names
+from mww_plugin.workflows.tops.prognose import middle_of, top_contours, top_names
 from mww_plugin.workflows.window.result import Result
 
 _PATH_STEP, _SAME_PAD = 25, 100.0
+_FEW_WELLS, _NEIGHBOURS = 40, 8
 
 
 def block_view(block: Block) -> dict[str, Any]:
+    """All that the dock knows of a block before any prediction."""
     return {
         "crs": block.crs,
-        "wells": [_well(well) for well in block.wells],
+        "wells": [{**_well(well), "room_m": room} for well, room in zip(block.wells, _room(block), strict=True)],
         "faults": [
             {"name": fault.name, "sealing": fault.sealing, "wkt": fault_lines(fault.geometry).wkt}
             for fault in block.faults
@@ -30,11 +33,14 @@ def block_view(block: Block) -> dict[str, Any]:
     }
 
 
-def contour_view(block: Block, top: str, units: UnitSystem) -> list[dict[str, Any]]:
-    lines = top_contours(block, top)
+def contour_view(block: Block, top: str, target: str, units: UnitSystem) -> list[dict[str, Any]]:
+    """Around the target, if there is one."""
+    near = middle_of(block[target].path) if target else None
+    lines = top_contours(block, top, near=near)
     levels = np.unique([depth for depth, _ in lines])
     if units is FIELD and len(levels) > 1:
-        lines = top_contours(block, top, 3 * float(np.diff(levels).min()) * units.depth.in_metric)  # round in feet
+        round_in_feet = 3 * float(np.diff(levels).min()) * units.depth.in_metric
+        lines = top_contours(block, top, round_in_feet, near=near)
     return [
         {
             "tvdss_m": depth,
@@ -64,9 +70,18 @@ def link_view(result: Result) -> dict[str, list[dict[str, Any]]]:
     return {"links": links, "crossings": crossings}
 
 
+def _room(block: Block) -> list[float | None]:
+    """The distance from each well to its eighth neighbour, by which the map thins a crowd. A few wells need none."""
+    if len(block.wells) <= _FEW_WELLS:
+        return [None] * len(block.wells)
+    heads = np.array([(well.path.x[0], well.path.y[0]) for well in block.wells])
+    return list(KDTree(heads).query(heads, [_NEIGHBOURS + 1])[0][:, 0].round().tolist())
+
+
 def _well(well: Well) -> dict[str, Any]:
     path = well.path
-    points = np.column_stack([path.x, path.y, well.datum.kb - path.tvd]).round(2)
+    rows = [*range(0, len(path.x) - 1, _PATH_STEP if np.ptp(path.x) or np.ptp(path.y) else len(path.x)), -1]
+    points = np.column_stack([path.x[rows], path.y[rows], well.datum.kb - path.tvd[rows]]).round(2)
     seen: Counter[str] = Counter()
     tops = []
     for top in in_order(well.picks):
@@ -86,6 +101,6 @@ def _well(well: Well) -> dict[str, Any]:
         "drilled": well.drilled,
         "td_md_m": path.td,
         "wkt": shapely.Point(points[0]).wkt,
-        "path": shapely.LineString([*points[:-1:_PATH_STEP], points[-1]]).wkt,
+        "path": shapely.LineString(points).wkt,
         "tops": tops,
     }

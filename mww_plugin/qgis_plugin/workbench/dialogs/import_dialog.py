@@ -146,7 +146,9 @@ class ImportDialog(QDialog):
         answer, error = self.question.answer, self.question.error
         if not error:
             self.preview.show_answer(answer or {"files": [], "wells": []})
-        ready = bool(answer and answer["changed"] and self.question.current and not self._writing and not _unplaced(answer))
+        ready = bool(
+            answer and answer["changed"] and self.question.current and not self._writing and not _unplaced(answer)
+        )
         self.import_button.setEnabled(ready and bool(self.block.filePath()))
         self._say(error or (_verdict(answer, bool(self.block.filePath())) if answer else _START))
 

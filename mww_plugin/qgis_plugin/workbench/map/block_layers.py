@@ -22,7 +22,11 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 ROLE = "mww/block"
 # From the top of the legend down: each layer's title, geometry and fields.
 _LAYERS = {
-    "wells": ("Wells", "PointZ", {"well": "string(0)", "role": "string", "weight": "double", "td_md_m": "double"}),
+    "wells": (
+        "Wells",
+        "PointZ",
+        {"well": "string(0)", "role": "string", "weight": "double", "td_md_m": "double", "room_m": "double"},
+    ),
     "crossings": ("Fault crossings", "Point", {"well": "string(0)", "fault": "string(0)"}),
     "paths": ("Well paths", "LineStringZ", {"well": "string(0)"}),
     "links": ("Offset links", "LineString", {"well": "string(0)", "weight": "double", "faults": "integer"}),
@@ -83,7 +87,9 @@ class BlockLayers(QObject):
         self._folder = block["folder"]
         group.setName(name)
         # The last block's CRS may turn this one on its side. One that the user chose stays.
-        if not self._project.crs().isValid() or (earlier is not None and earlier.crs() == self._project.crs() != self.crs):
+        if not self._project.crs().isValid() or (
+            earlier is not None and earlier.crs() == self._project.crs() != self.crs
+        ):
             self._project.setCrs(self.crs)
         for position, role in enumerate(_LAYERS):
             layer = self.layer(role)

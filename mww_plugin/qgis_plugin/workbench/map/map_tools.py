@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from qgis.core import (  # type: ignore[attr-defined]  # the stubs lack the exception
@@ -11,6 +11,7 @@ from qgis.core import (  # type: ignore[attr-defined]  # the stubs lack the exce
     QgsGeometry,
     QgsPointXY,
     QgsProject,
+    QgsRectangle,
 )
 from qgis.gui import QgsMapCanvas, QgsMapTool, QgsRubberBand, QgsVertexMarker
 from qgis.PyQt.QtCore import QPoint, Qt, pyqtSignal
@@ -22,6 +23,7 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 Position = tuple[float, float]
 
 _REACH_PIXELS, _DRAG_PIXELS = 10, 8
+_SHOWN_OFFSETS, _SPECK = 12, 0.25  # of the view
 _MARK = "#d81b9a"
 
 
@@ -38,6 +40,8 @@ class BlockMap:
         self.sketch.setWidth(2)
         for item in (self.marker, self.sketch):
             item.setColor(QColor(_MARK))
+        self._target = ""
+        session.preview.answered.connect(self._follow_target)
 
     def to_block(self, point: QgsPointXY) -> Position | None:
         source = self.canvas.mapSettings().destinationCrs()
@@ -49,12 +53,7 @@ class BlockMap:
 
     def on_canvas(self, shape: QgsGeometry) -> QgsGeometry:
         """Empty where the project's CRS cannot show it."""
-        destination = self.canvas.mapSettings().destinationCrs()
-        try:
-            shape.transform(QgsCoordinateTransform(self._layers.crs, destination, QgsProject.instance()))
-        except QgsCsException:
-            return QgsGeometry()
-        return shape
+        return self._all_on_canvas([shape])[0]
 
     def well_at(self, point: QgsPointXY) -> str:
         """By its head, or else its path, which is all that tells the wells of one platform apart."""
@@ -85,19 +84,51 @@ class BlockMap:
             self.sketch.setToGeometry(self.on_canvas(line), None)
 
     def zoom_to_block(self) -> None:
-        shapes = [shape for shape in self._shapes("path").values() if not shape.isEmpty()]
-        if shapes:
-            extent = QgsGeometry.collectGeometry(shapes).boundingBox()
-            self.canvas.setExtent(extent.buffered(0.12 * max(extent.width(), extent.height())))
-            self.canvas.refresh()
+        """With a margin around its wells."""
+        self._zoom_to(self._extent_of(self._session.wells))
 
     def remove(self) -> None:
         if scene := self.canvas.scene():
             scene.removeItem(self.marker)
             scene.removeItem(self.sketch)
 
+    def _follow_target(self) -> None:
+        """In a basin, a new target and its offsets would be a speck, or off the map."""
+        session, view = self._session, self.canvas.extent()
+        followed, self._target = self._target, session.picks.target if session.target_preview else ""
+        if self._target in ("", followed) or not session.wells.get(self._target, {}).get("room_m"):
+            return
+        # The few that weigh most, since one far well with logs would undo the zoom.
+        weights = {each["well"]: each["weight"] for each in session.target_preview["offsets"] if each["used"]}
+        extent = self._extent_of([self._target, *sorted(weights, key=lambda well: -weights[well])[:_SHOWN_OFFSETS]])
+        is_speck = max(extent.width() / view.width(), extent.height() / view.height()) < _SPECK
+        if is_speck or not view.intersects(self._extent_of([self._target])):
+            self._zoom_to(extent)
+
+    def _extent_of(self, names: Iterable[str]) -> QgsRectangle:
+        paths = self._shapes("path")
+        return QgsGeometry.collectGeometry(
+            [paths[name] for name in names if name in paths and not paths[name].isEmpty()]
+        ).boundingBox()
+
+    def _zoom_to(self, extent: QgsRectangle) -> None:
+        if not extent.isNull():
+            self.canvas.setExtent(extent.buffered(0.12 * max(extent.width(), extent.height())))
+            self.canvas.refresh()
+
     def _shapes(self, part: str) -> dict[str, QgsGeometry]:
-        return {name: self.on_canvas(QgsGeometry.fromWkt(well[part])) for name, well in self._session.wells.items()}
+        wells = self._session.wells
+        return dict(zip(wells, self._all_on_canvas([QgsGeometry.fromWkt(well[part]) for well in wells.values()])))
+
+    def _all_on_canvas(self, shapes: list[QgsGeometry]) -> list[QgsGeometry]:
+        destination = self.canvas.mapSettings().destinationCrs()
+        transform = QgsCoordinateTransform(self._layers.crs, destination, QgsProject.instance())
+        for number, shape in enumerate(shapes):
+            try:
+                shape.transform(transform)
+            except QgsCsException:
+                shapes[number] = QgsGeometry()
+        return shapes
 
 
 class PickTool(QgsMapTool):
