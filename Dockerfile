@@ -1,4 +1,4 @@
-# Headless QGIS with the engine. By default it runs the plugin's tests.
+# Headless QGIS with the engine and TensorFlow. By default it runs the plugin's tests.
 ARG BASE=debian:12
 FROM ${BASE}
 
@@ -15,7 +15,7 @@ RUN sh scripts/install_packages.sh make python3-venv ca-certificates \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
 
 COPY . .
-RUN PIP_NO_CACHE_DIR=1 make zip \
+RUN PIP_NO_CACHE_DIR=1 make .venv/.training zip \
     && python3 -m zipfile --extract dist/*.zip /usr/share/qgis/python/plugins \
     && qgis_process.bin plugins enable mww_plugin
 

@@ -20,7 +20,7 @@ test-engine: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # QGIS must find its own python3 first on PATH.
-test-qgis: .venv/.engine test-packages
+test-qgis: .venv/.training test-packages
 	env -u VIRTUAL_ENV PATH="$(dir $(QGIS_PYTHON)):/usr/bin:/bin" MWW_PYTHON="$(CURDIR)/$(BIN)/python" \
 		$(QGIS_PYTHON) -m pytest tests/qgis
 
@@ -52,6 +52,10 @@ test-packages: qgis-packages
 	@sh scripts/install_engine.sh .
 	@touch $@
 
+.venv/.training: pyproject.toml constraints.txt
+	@sh scripts/install_engine.sh '.[train]'
+	@touch .venv/.engine $@
+
 .venv/.everything: pyproject.toml constraints.txt
 	@sh scripts/install_engine.sh '.[cluster,dev,stubs,train]'
-	@touch .venv/.engine $@
+	@touch .venv/.engine .venv/.training $@

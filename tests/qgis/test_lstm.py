@@ -20,12 +20,6 @@ HIDE_TENSORFLOW = (
 )
 
 
-needs_tensorflow = pytest.mark.skipif(
-    not list(Path(ENGINE).parents[1].glob("lib/python*/site-packages/tensorflow")),
-    reason="the engine has no TensorFlow, which `make setup` adds",
-)
-
-
 @pytest.fixture
 def at_p1(request, block):
     """Opens the workbench only when called, so that a test can first choose the engine."""
@@ -57,7 +51,6 @@ def test_tensorflow_is_offered_when_training_is_first_asked_for(plugin, at_p1, t
     dialog.close()
 
 
-@needs_tensorflow
 def test_a_model_is_trained_in_the_workbench_and_used_in_processing_too(at_p1, processing, block, project, tmp_path):
     user = at_p1()
     panel = user.bench.picks_panel
@@ -89,7 +82,6 @@ def test_a_model_is_trained_in_the_workbench_and_used_in_processing_too(at_p1, p
         processing.run("mww:predict", {**given, "TARGET": "C1"})
 
 
-@needs_tensorflow
 def test_processing_trains_without_the_named_wells(processing, block, tmp_path):
     given = {"BLOCK": str(block), "SEED": 3, "OUTPUT_FOLDER": str(tmp_path)}
     with pytest.raises(QgsProcessingException, match="needs 4 wells"):
