@@ -6,11 +6,11 @@
       <category symbol="0" value="target" label="Target" render="true"/>
       <category symbol="1" value="offset" label="Offset, sized by weight" render="true"/>
       <category symbol="2" value="drilled" label="Drilled, not used" render="true"/>
-      <category symbol="3" value="planned" label="Planned" render="true"/>
+      <category symbol="3" value="planned" label="Planned, or no records" render="true"/>
     </categories>
     <symbols>
       <symbol name="0" type="marker" alpha="1">
-        <layer class="SimpleMarker" enabled="1" pass="3">
+        <layer class="SimpleMarker" enabled="1" pass="2">
           <Option type="Map">
             <Option name="name" type="QString" value="star"/>
             <Option name="color" type="QString" value="123,63,160,255"/>
@@ -67,14 +67,26 @@
         </layer>
       </symbol>
       <symbol name="3" type="marker" alpha="1">
-        <layer class="SimpleMarker" enabled="1" pass="2">
+        <layer class="SimpleMarker" enabled="1">
           <Option type="Map">
             <Option name="name" type="QString" value="circle"/>
             <Option name="color" type="QString" value="255,255,255,255"/>
             <Option name="size" type="QString" value="2.6"/>
             <Option name="outline_color" type="QString" value="28,36,48,255"/>
-            <Option name="outline_width" type="QString" value="0.4"/>
+            <Option name="outline_width" type="QString" value="0.3"/>
           </Option>
+          <data_defined_properties>
+            <Option type="Map">
+              <Option name="properties" type="Map">
+                <Option name="size" type="Map">
+                  <Option name="active" type="bool" value="true"/>
+                  <Option name="expression" type="QString" value="clamp(0.9, coalesce(attribute('room_m') * 1000 / @map_scale, 99) / 4, 2.6)"/>
+                  <Option name="type" type="int" value="3"/>
+                </Option>
+              </Option>
+              <Option name="type" type="QString" value="collection"/>
+            </Option>
+          </data_defined_properties>
         </layer>
       </symbol>
     </symbols>
@@ -92,17 +104,17 @@
           <Option name="properties" type="Map">
             <Option name="Show" type="Map">
               <Option name="active" type="bool" value="true"/>
-              <Option name="expression" type="QString" value="&quot;role&quot; IN ('target', 'planned') OR &quot;weight&quot; &gt;= 0.03 OR coalesce(attribute('room_m') * 1000 / @map_scale, 99) &gt; 25"/>
+              <Option name="expression" type="QString" value="&quot;role&quot; = 'target' OR &quot;weight&quot; &gt;= 0.03 OR coalesce(attribute('room_m') * 1000 / @map_scale, 99) &gt; 35"/>
               <Option name="type" type="int" value="3"/>
             </Option>
             <Option name="Priority" type="Map">
               <Option name="active" type="bool" value="true"/>
-              <Option name="expression" type="QString" value="if(&quot;role&quot; = 'target', 10, if(&quot;role&quot; = 'drilled', 3, 8))"/>
+              <Option name="expression" type="QString" value="if(&quot;role&quot; = 'target', 10, if(&quot;role&quot; = 'offset', 6 + 3 * coalesce(&quot;weight&quot;, 0), 3))"/>
               <Option name="type" type="int" value="3"/>
             </Option>
-            <Option name="Bold" type="Map">
+            <Option name="Color" type="Map">
               <Option name="active" type="bool" value="true"/>
-              <Option name="expression" type="QString" value="&quot;role&quot; != 'drilled'"/>
+              <Option name="expression" type="QString" value="if(&quot;role&quot; IN ('target', 'offset') OR attribute('room_m') IS NULL, '#1c2430', '#7a8490')"/>
               <Option name="type" type="int" value="3"/>
             </Option>
             <Option name="AlwaysShow" type="Map">

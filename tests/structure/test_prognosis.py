@@ -158,7 +158,7 @@ def test_the_command_writes_tops_and_spares_other_files(tmp_path):
 
 
 def test_a_lone_well_has_nothing_to_go_on():
-    with pytest.raises(InputError, match="any drilled well but W0"):
+    with pytest.raises(InputError, match="any other drilled well"):
         prognose(block_from_tables(layered_tables(SPOTS[:1])), "W0")
 
 
@@ -202,5 +202,6 @@ def test_a_basin_is_contoured_whole_or_around_a_spot():
     assert np.ptp(eastings("Lower Gp")) > 190_000
     assert eastings("Lower Gp", near=(EAST, NORTH)).max() < 10_000
     assert eastings("Cedar Fm", near=(EAST, NORTH)).min() > 190_000
-    for depth, xy in top_contours(block, "Lower Gp", 50, near=(EAST, NORTH)):
-        assert np.median(true_depth(2000, xy[:, 0] - EAST)) == pytest.approx(depth, abs=6)
+    lines = dict(top_contours(block, "Lower Gp", 50, near=(EAST, NORTH)))
+    for depth in (2050, 2100, 2150):
+        assert np.median(true_depth(2000, lines[depth][:, 0] - EAST)) == pytest.approx(depth, abs=2)

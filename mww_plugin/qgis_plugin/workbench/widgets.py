@@ -114,7 +114,7 @@ class Notice(QScrollArea):
         self._fit()
 
     def _fit(self) -> None:
-        if panel := self.parentWidget():
+        if self.lines and (panel := self.parentWidget()):
             self.setFixedHeight(min(self.label.heightForWidth(self.width()), panel.height() // 4))
 
 
