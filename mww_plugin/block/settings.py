@@ -17,6 +17,8 @@ _Ucs = Literal["auto", *UCS_CORRELATIONS, "paper_modulus", "paper_cohesion"]  # 
 _Friction = Literal["auto", *FRICTION_CORRELATIONS, "paper"]  # type: ignore[valid-type]
 
 PLANNING = (
+    "shoe_case",
+    "mud_case",
     "conductor_m",
     "top_hole_m",
     "longest_open_hole_m",
@@ -134,6 +136,8 @@ class Parameters(_Strict):
     upper_limit: Literal["shmin", "leak_off"] = _choice("shmin", "With leak_off, that replaces Sh in shale")
     waive_breakdown: bool = _choice(False, "Accept short cracks where the wall breaks down below Sh")
 
+    shoe_case: Literal["expected", "high"] = _choice("expected", "The case of pore pressure that sets the base shoes")
+    mud_case: Literal["expected", "high"] = _choice("expected", "The case of pore pressure that sets the base mud")
     conductor_m: float = _number(70, 10, 300, "The conductor's shoe, below the seabed or ground")
     top_hole_m: float = _number(400, 50, 2000, "How far below them the hole may go with no riser or preventer")
     longest_open_hole_m: float = _number(1500, 100, 10000, "The longest section, along the hole")

@@ -10,21 +10,22 @@ _CUBIC_METRES, _BARRELS = Unit("m3", "m³", 1.0, 1), Unit("bbl", "bbl", 0.158987
 
 
 def volume_unit(units: UnitSystem) -> Unit:
+    """Barrels in field units, and else cubic metres."""
     return _BARRELS if units is FIELD else _CUBIC_METRES
 
 
 def mud_number(weight: float, units: UnitSystem) -> str:
-    """With every digit that was judged: a weight rounded to 0.1 ppg could lie outside its margin."""
-    if units is FIELD:
-        return f"{units.weight.convert(weight):.2f}"
-    return f"{weight:.3f}".removesuffix("0")
+    """To two decimals in either unit, since a weight rounded to 0.1 ppg could lie outside its margin."""
+    return f"{units.weight.convert(weight):.2f}"
 
 
 def mud_text(weight: float, units: UnitSystem) -> str:
+    """The same, with its unit."""
     return f"{mud_number(weight, units)} {units.weight.label}"
 
 
 def percent(chance: float) -> str:
+    """A chance from 0 to 1, with no false precision at either end."""
     if math.isnan(chance):
         return "unknown"
     return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"

@@ -1,6 +1,6 @@
 """What a plan is judged against: the window along the well, and the rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +20,9 @@ class Conditions:
 
     `lower` and `upper` are NaN where the window is unknown. `strength` is what an untested shoe is trusted with,
     `leak_off` what the rock below it is expected to take, `practice` the weight that the offsets suggest, and
-    `seat_quality` how good a place each row is for a shoe.
+    `seat_quality` how good a place each row is for a shoe. `worst` is the worst case of pore pressure, and `strongest`
+    the high case of the leak-off. `held` is the mud in the hole, at the rows ahead where nothing allows a cut, or else
+    0. `unsupported` rows have no log, test or mud record behind their pore pressure.
     """
 
     datum: Datum
@@ -39,20 +41,35 @@ class Conditions:
     leak_off: Array
     practice: Array
     seat_quality: Array
+    worst: Array
+    strongest: Array
+    held: Array
+    unsupported: Array
+
+    def towards(self, other: "Conditions", share: float) -> "Conditions":
+        """The earth that lies this share of the way from here to `other`."""
+        names = ("pore", "lower", "upper", "strength", "leak_off")
+        return replace(
+            self, **{each: (1 - share) * getattr(self, each) + share * getattr(other, each) for each in names}
+        )
 
     @property
     def rules(self) -> Parameters:
+        """The block's settings, among them those of the plan."""
         return self.settings.block
 
     @property
     def last(self) -> int:
+        """The row of TD."""
         return len(self.md) - 1
 
     @cached_property
     def burial(self) -> Array:
+        """Vertical metres below the seabed or ground."""
         return np.maximum(self.tvd - self.datum.mudline, 0.0)
 
     def row_at(self, md: float) -> int:
+        """The nearest row to a measured depth in metres."""
         return int(np.clip(np.rint(md - self.md[0]), 0, self.last))
 
     def row_at_burial(self, burial: float) -> int:

@@ -7,7 +7,7 @@ from typing import Literal
 from mww_plugin.common.plan_units import volume_unit
 from mww_plugin.common.units import UnitSystem
 
-Kind = Literal["unknown", "light", "heavy", "shoe", "kick", "length", "top hole"]
+Kind = Literal["unknown", "light", "cut", "heavy", "shoe", "kick", "length", "top hole"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Failure:
     limit: str = ""
 
     def text(self, units: UnitSystem) -> str:
+        """A clause for the section's status."""
         depth, place = units.depth.text, interval_text(self.top, self.base, units)
         if self.kind == "unknown":
             return f"the window is unknown {place}"
@@ -37,6 +38,8 @@ class Failure:
         if self.kind == "top hole":
             return f"drilled with no preventer {depth(max(self.amount, 1))} deeper than top_hole_m allows"
         amount = shortfall_text(self.amount, units)
+        if self.kind == "cut":
+            return f"mud is {amount} lighter than the mud that is held, {place}"
         if self.kind == "shoe":
             return f"mud is {amount} over the shoe's strength less its margin, at {depth(self.worst)}"
         side = f"under {self.limit} plus" if self.kind == "light" else f"over {self.limit} less"
@@ -45,17 +48,19 @@ class Failure:
 
 
 def status_text(failures: tuple[Failure, ...], units: UnitSystem) -> str:
+    """Every failure, or else `ok`."""
     return "; ".join(failure.text(units) for failure in failures) or "ok"
 
 
 def shortfall_text(weight: float, units: UnitSystem) -> str:
     """Rounded up, so that it never reads as nothing."""
-    decimals = units.weight.decimals + 1
+    decimals = units.weight.decimals
     rounded = math.ceil(units.weight.convert(weight) * 10**decimals - 1e-6) / 10**decimals
     return f"{rounded:.{decimals}f} {units.weight.label}"
 
 
 def interval_text(top: float, base: float, units: UnitSystem) -> str:
+    """Two measured depths in metres, as "from 900 to 950 m", or one as "at 900 m"."""
     if base <= top:
         return f"at {units.depth.text(top)}"
     return f"from {units.depth.convert(top):,.0f} to {units.depth.text(base)}"

@@ -49,6 +49,7 @@ class Hole:
 
 
 def hole_of(size: float, settings: Settings) -> Hole:
+    """The usual drill string and design kick for a size in inches, or those of its `[[holes]]` in the settings."""
     nearest = min(_USUAL, key=lambda usual: abs(usual - size))
     casing, pipe, collar = _USUAL[nearest]
     slimmer = min(size / 6.0, 1.0)
@@ -90,6 +91,13 @@ def ladders(count: int, under: float = CONDUCTOR, over: float = 0.0) -> list[Lad
 
     ranked = sorted(whole, key=oddness)
     return [ladder for ladder in ranked if oddness(ladder)[0] == oddness(ranked[0])[0]]
+
+
+def cased_as(size: float, under: float) -> list[float]:
+    """The sizes at which a hole can be cased early and leave a usual size below: its own, and under-reamed."""
+    wider = min((each for each in _USUAL if each > size + _SAME_SIZE), default=math.inf)
+    own = [size] if size > min(_USUAL) + _SAME_SIZE else []
+    return [*own, wider] if wider in UNDER_REAMED and wider < under - _SAME_SIZE else own
 
 
 def with_sizes(sizes: Sequence[float]) -> list[float]:

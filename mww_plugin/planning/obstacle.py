@@ -30,21 +30,27 @@ _REMEDIES = {
 
 @dataclass(frozen=True, eq=False)
 class Obstacle:
-    """Each remedy was tried by planning again with that one change."""
+    """Each remedy was tried by planning again with that one change. If `well` is a high case, `expected` is its own."""
 
     well: Conditions
     start: Start
+    expected: Conditions | None = None
+
+    @cached_property
+    def bearable_share(self) -> float:
+        """How far the earth may lie from the expected case towards this one, with TD still in reach."""
+        return self._least(_SHARES, partial((self.expected or self.well).towards, self.well)) or 0.0
 
     def nearest_miss(self) -> list[Shoe]:
         """The shoes with the least shortfall, in the fewest sections."""
         strict = Search(self.well, self.start)
-        if self._lift is None:
+        if self.lift is None:
             # No strength would help, so the rules are kept as far as they go, and the last section takes the rest.
             ladder, first = strict.widest(), max(self.start.row + 1, self.start.bit)
             seats = [row for row in strict.deepest(self.start.row, ladder)[: len(ladder) - 1] if row >= first]
             depths = [*(float(self.well.md[row]) for row in seats if row < self.well.last), self.well.td]
             return [Shoe(md, size) for md, size in zip(depths, ladder, strict=False)]
-        eased = Search(self._stronger(self._lift), self.start)
+        eased = Search(self._stronger(self.lift), self.start)
         by_length = {len(each): each for each in reversed(list(eased.ladders())) if eased.gets_to_td(each)}
         return min(
             (eased.seats(ladder, strict) for ladder in by_length.values()),
@@ -59,13 +65,15 @@ class Obstacle:
 
     @property
     def goes_some_way(self) -> bool:
+        """Whether a shorter well is worth naming."""
         return bool(self.deepest_md > self.well.md[max(self.start.row, self.start.bit)] + SHORTEST)
 
     def closed_intervals(self, units: UnitSystem) -> Iterator[str]:
         """Where no mud would do even in a metre of open hole, the worst first."""
         well, weight = self.well, units.weight.text
         lack = np.nan_to_num(well.lower + well.lower_margin + well.upper_margin - well.upper)
-        lack[: max(self.start.row, well.row_at_burial(well.rules.top_hole_m) * self.start.top_hole_next) + 1] = 0.0
+        top_hole = well.row_at_burial(well.rules.top_hole_m) if self.start.top_hole_next else 0
+        lack[: max(self.start.row, top_hole) + 1] = 0.0
         closed = np.flatnonzero(lack > 1e-6)
         groups = np.split(closed, np.flatnonzero(np.diff(closed) > _SAME_INTERVAL) + 1) if len(closed) else []
         for rows in sorted(groups, key=lambda rows: -lack[rows].max())[:_NAMED_INTERVALS]:
@@ -99,7 +107,7 @@ class Obstacle:
             "most_sections": range(rules.most_sections + 1, 8),
         }
         return {
-            "stronger": self._lift,
+            "stronger": self.lift,
             "collapse": self._least(_WEIGHTS, lambda by: replace(well, lower=np.maximum(well.lower - by, well.pore))),
             "kick": self._least(_SHARES, self._smaller_kick),
             "margins": self._least(_SHARES, self._smaller_margins),
@@ -107,7 +115,8 @@ class Obstacle:
         }
 
     @cached_property
-    def _lift(self) -> float | None:
+    def lift(self) -> float | None:
+        """How much stronger the shoes and the upper bound would have to be, in sg. None if no strength would do."""
         return self._least([0.0, *_WEIGHTS], self._stronger)
 
     @cached_property

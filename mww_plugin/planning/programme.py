@@ -1,94 +1,29 @@
-"""A whole casing and mud programme, designed or given, with the verdict on each section."""
+"""A whole casing and mud programme, designed or given, with its contingency and its grade."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
+from typing import Literal
 
 import numpy as np
 
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.plan_units import mud_text
-from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.planning.conditions import Conditions
-from mww_plugin.planning.failures import Failure, status_text
-from mww_plugin.planning.holes import CONDUCTOR
+from mww_plugin.planning.contingency import Contingency, contingency_for
+from mww_plugin.planning.holes import CONDUCTOR, ladders
 from mww_plugin.planning.layout import RATHOLE, sections_of, start_below, to_td, with_holes
 from mww_plugin.planning.obstacle import Obstacle
-from mww_plugin.planning.seats import SHORTEST, Search, deepest_fit
+from mww_plugin.planning.seats import Search
 from mww_plugin.planning.section import Section
+from mww_plugin.planning.verdict import Verdict, equivalent_mud
 
-
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    """One section in its mud. `high` is the same section in the high case, and `cased` says that it is history."""
-
-    shoe: Shoe
-    section: Section
-    high: Section
-    mud: Array
-    cased: bool
-
-    @cached_property
-    def failures(self) -> tuple[Failure, ...]:
-        return self.section.failures(self.mud)
-
-    @cached_property
-    def high_failures(self) -> tuple[Failure, ...]:
-        return self.high.failures(self.mud)
-
-    @cached_property
-    def high_case_mud(self) -> float:
-        """The round weight nearest to the planned one that holds in the high case; NaN if none does."""
-        if not self.high_failures:
-            return float(self.mud.max())
-        return self.high.weight_near(self.mud.max()) if self.high.fits() else math.nan
-
-    @cached_property
-    def contingency_md(self) -> float:
-        """How deep the section gets in the high case, where that is short of its shoe and the plan's is not."""
-        if self.cased or not math.isnan(self.high_case_mud) or not self.section.fits():
-            return math.nan
-        return float(self.high.well.md[deepest_fit(self.high)])
-
-    @property
-    def contingency_helps(self) -> bool:
-        return bool(self.contingency_md >= self.section.well.md[self.section.top] + SHORTEST)
-
-    @property
-    def equivalent_mud(self) -> Array:
-        """At each row, as a weight from the drill floor."""
-        section = self.section
-        return section.well.from_open_fluid(self.mud, section.rows) if section.open_top else self.mud
-
-    @property
-    def riser_margin(self) -> tuple[float, bool | None]:
-        """The weight over pore pressure that would still balance it with the riser lost, and whether the mud has it."""
-        section, well = self.section, self.section.well
-        if section.top_hole or not well.datum.offshore or section.unknown.any():
-            return math.nan, None
-        needed = well.as_open_fluid(well.pore)[section.rows]
-        margin = needed.max() - well.pore[section.rows].max()
-        return float(margin), bool(np.all(self.mud >= np.maximum.accumulate(needed)))
-
-    def status(self, units: UnitSystem) -> str:
-        return "already cased; " * (self.cased and bool(self.failures)) + status_text(self.failures, units)
-
-    def high_case_status(self, units: UnitSystem) -> str:
-        return "; ".join(filter(None, (status_text(self.high_failures, units), self.high_case_remedy(units))))
-
-    def high_case_remedy(self, units: UnitSystem) -> str:
-        if not self.high_failures or self.cased:
-            return ""
-        if not math.isnan(self.high_case_mud):
-            return f"a mud of {mud_text(self.high_case_mud, units)} would hold"
-        if math.isnan(self.contingency_md):
-            return ""
-        if not self.contingency_helps:
-            return "a contingency string would not help, since no mud holds just below the shoe above"
-        return f"a contingency string is needed by {units.depth.text(self.contingency_md)}"
+PlanGrade = Literal["holds", "holds with contingency", "not shown", "no programme"]
+# Metres of hole that may rest on no evidence. A prognosed top is often out by as much, and the ranges allow for that.
+_UNSUPPORTED_HOLE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,27 +38,54 @@ class Programme:
     obstacle: Obstacle | None = None
 
     @property
-    def ok(self) -> bool:
-        return not any(each.failures for each in self.verdicts if not each.cased)
+    def ahead(self) -> list[Verdict]:
+        """The sections that are not cased yet."""
+        return [each for each in self.verdicts if not each.cased]
 
     @property
-    def needs_contingency(self) -> bool:
-        """Whether in the high case some section has no mud that holds."""
-        return any(math.isnan(each.high_case_mud) for each in self.verdicts if not each.cased)
+    def keeps_rules(self) -> bool:
+        """Whether every section ahead does, in the expected case."""
+        return not any(each.failures for each in self.ahead)
+
+    @cached_property
+    def way_round(self) -> Contingency | None:
+        """The programme that reaches TD in the high case, if this one leaves room for it."""
+        return contingency_for(self.verdicts, self.well.row_at(self.bit)) if self.keeps_rules else None
+
+    @property
+    def contingency(self) -> Contingency | None:
+        """That programme, if the need for it would show in time."""
+        return self.way_round if self.way_round and self.way_round.in_time else None
+
+    @cached_property
+    def to_drill(self) -> Array:
+        """Whether each row is below both the top hole and the bit."""
+        return (self.well.burial > self.well.rules.top_hole_m) & (self.well.md > self.bit)
+
+    @cached_property
+    def unsupported(self) -> Array:
+        """The depths still to drill whose pressure rests on no evidence, if there are too many to sign for."""
+        depths = self.well.md[self.well.unsupported & self.to_drill]
+        return depths if len(depths) > min(_UNSUPPORTED_HOLE, self.to_drill.sum() / 2) else depths[:0]
+
+    @cached_property
+    def grade(self) -> PlanGrade:
+        """`holds` needs no change in the high case, and `holds with contingency` needs heavier mud or other casing."""
+        if any(failure.kind != "unknown" for each in self.ahead for failure in each.failures):
+            return "no programme"
+        if len(self.unsupported) or not self.contingency:
+            return "not shown"
+        return "holds with contingency" if any(each.high_failures for each in self.ahead) else "holds"
+
+    @property
+    def ok(self) -> bool:
+        """Whether the plan holds, with or without its contingency."""
+        return self.grade in ("holds", "holds with contingency")
 
     @cached_property
     def equivalent_mud(self) -> Array:
-        weights = np.empty(len(self.well.md))
-        for each in reversed(self.verdicts):
-            weights[each.section.rows] = each.equivalent_mud
-        return weights
-
-    @cached_property
-    def high_case_sections(self) -> int | None:
-        """How many sections a plan for the high case has in all; None if there is none."""
-        settled = [each.shoe for each in self.verdicts if each.cased] or [_conductor(self.well)]
-        shoes = _designed(self.high, settled, self.bit, None)
-        return None if shoes is None else len(shoes)
+        """At each row, as a weight from the drill floor."""
+        return equivalent_mud(self.verdicts)
 
 
 def make_programme(
@@ -136,35 +98,86 @@ def make_programme(
     bit: float = 0.0,
 ) -> Programme:
     """Without `shoes` they are chosen. `mud` is given at each row or NaN, and `cased` are the shoes already set."""
-    obstacle, bit, designed = None, bit if cased else 0.0, shoes is None
-    if shoes is None:
-        settled = with_holes(well, cased) if cased else [_conductor(well)]
-        chosen = None if mud is None else _designed(well, settled, bit, mud)
-        chosen = chosen or _designed(well, settled, bit, None)
-        if chosen is None:
-            obstacle = Obstacle(well, start_below(well, settled, bit))
-            chosen = [*settled, *obstacle.nearest_miss()]
-    else:
-        chosen = to_td(well, _after_the_cased(shoes, cased, bit))
-    verdicts = []
-    for number, (shoe, section) in enumerate(zip(chosen, sections_of(well, chosen), strict=True)):
-        given = first_known(np.full(len(well.md), np.nan) if mud is None else mud, shoe.mud)
-        verdicts.append(
-            Verdict(shoe, section, replace(section, well=high), section.chosen_mud(given), number < len(cased))
-        )
-    return Programme(well, high, tuple(verdicts), bit, designed, obstacle)
+    bit = bit if cased else 0.0
 
+    def judged(chosen: Sequence[Shoe], obstacle: Obstacle | None = None) -> Programme:
+        verdicts = []
+        for number, (shoe, section) in enumerate(zip(chosen, sections_of(well, chosen), strict=True)):
+            given = first_known(np.full(len(well.md), np.nan) if mud is None else mud, shoe.mud)
+            verdicts.append(
+                Verdict(
+                    shoe, section, high, section.chosen_mud(given, _for_high_case(section, high)), number < len(cased)
+                )
+            )
+        return Programme(well, high, tuple(verdicts), bit, shoes is None, obstacle)
 
-def _conductor(well: Conditions) -> Shoe:
-    return Shoe(float(well.md[max(well.row_at_burial(well.rules.conductor_m), 1)]), CONDUCTOR)
-
-
-def _designed(well: Conditions, settled: list[Shoe], bit: float, mud: Array | None) -> list[Shoe] | None:
+    if shoes is not None:
+        return judged(to_td(well, _after_the_cased(shoes, cased, bit)))
+    settled = settled_shoes(well, cased, bit)
     if settled[-1].md >= well.td - RATHOLE:
-        return [*settled[:-1], replace(settled[-1], md=well.td)]
-    search = Search(well, start_below(well, settled, bit), mud)
-    ladder = search.fewest()
-    return None if ladder is None else [*settled, *search.seats(ladder)]
+        return judged([*settled[:-1], replace(settled[-1], md=well.td)])
+    start = start_below(well, settled, bit)
+    first: Programme | None = None
+    for seats in _designs(Search(well, start, mud), Search(high, start)):
+        programme = judged([*settled, *seats])
+        if first is None or (programme.keeps_rules and not first.keeps_rules):
+            first = programme
+        if programme.way_round:
+            return _with_a_clear_sign(programme, judged, mud)
+    obstacle = Obstacle(well, start)
+    return first or judged([*settled, *obstacle.nearest_miss()], obstacle)
+
+
+def _with_a_clear_sign(
+    programme: Programme, judged: Callable[[Sequence[Shoe]], Programme], mud: Array | None
+) -> Programme:
+    """A shoe that nobody could see the need for in time is no contingency, so the base programme takes it over."""
+    taken = 0
+    while (way := programme.way_round) and not way.clear_cut and way.shared >= taken:
+        taken = way.shared + 1
+        shoes = [each.shoe for each in way.verdicts]
+        rest = Search(programme.well, start_below(programme.well, shoes[:taken], programme.bit), mud)
+        designs = ([*shoes[:taken], *rest.seats(ladder)] for ladder in rest.shortest())
+        programme = next((each for each in map(judged, chain(designs, [shoes])) if each.way_round), programme)
+    return programme
+
+
+def _for_high_case(section: Section, high: Conditions) -> float:
+    """The least mud that is wanted for the high case's sake. Top hole gives no sign of it, and cannot be shut in."""
+    raised = replace(section, well=high)
+    if high.rules.mud_case == "high":
+        return max(raised.usual_mud, raised.mud_range[0])
+    return math.ceil(raised.mud_range[0] * 100) / 100 if section.top_hole and raised.fits() else 0.0
+
+
+def settled_shoes(well: Conditions, cased: Sequence[Shoe], bit: float) -> list[Shoe]:
+    """The conductor, or the casing that is set. Open hole that already breaks the rules is cased at the bit."""
+    if not cased:
+        return [Shoe(float(well.md[max(well.row_at_burial(well.rules.conductor_m), 1)]), CONDUCTOR)]
+    shoes = with_holes(well, cased)
+    start = start_below(well, shoes, bit)
+    if start.bit > start.row + RATHOLE and not start.top_hole_next:
+        search = Search(well, start)
+        if search.reach(start.row, max(ladder[0] for ladder in search.ladders())) < start.bit:
+            return [*shoes, Shoe(bit, (ladders(2, start.hole) or ladders(1, start.hole))[0][0])]
+    return shoes
+
+
+def _designs(expected: Search, high: Search) -> Iterator[list[Shoe]]:
+    """Casing to try until one leaves room for a contingency: the usual holes, wider ones, and the high case's own."""
+    if expected.mud is not None and not expected.fewest():
+        expected = Search(expected.well, expected.start)
+    if not expected.fewest():
+        return
+    untested = Search(replace(high.well, strength=expected.well.strength), high.start)
+    for_high = (search.seats(ladder) for search in (untested, high) if (ladder := search.fewest()))
+    if expected.well.rules.shoe_case == "high":
+        yield from for_high
+    usual = map(expected.seats, expected.shortest())
+    yield next(usual)
+    if high.gets_to_td(high.widest()):
+        yield from usual
+        yield from for_high
 
 
 def _after_the_cased(shoes: Sequence[Shoe], cased: Sequence[Shoe], bit: float) -> list[Shoe]:

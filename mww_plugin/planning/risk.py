@@ -11,8 +11,8 @@ _P90 = float(ndtri(0.9))
 BASIS = (
     "Each chance is that of the pressure at one depth lying beyond the mud, on a two-sided normal curve through its"
     " P10, P50 and P90.",
-    "A kick is pore pressure above the static mud; it flows only from permeable rock. Collapse is the start of a"
-    " breakout, not the loss of the hole.",
+    "A kick is pore pressure above the static mud, times the chance that the rock is permeable. Collapse is the start"
+    " of a breakout, not the loss of the hole.",
     "Losses are mud above the minimum stress or the breakdown pressure, whichever is likelier, and are certain above"
     " the overburden or where an offset lost mud. Swab, surge and circulation are left out.",
     "These are no observed rates of trouble. Below 10% they extrapolate the ranges, and overpressure that no offset"
@@ -30,9 +30,11 @@ def chances(profile: pd.DataFrame, weight: Array, *, by_leak_off: Array, waived:
         return ndtr((weight - middle) / np.maximum(spread, 1e-9))
 
     ceiling = np.minimum(profile.overburden_sg, np.where(profile.upper_limit == "recorded losses", profile.upper_sg, 9))
-    opened = np.maximum(np.where(by_leak_off, below("fracture"), below("shmin")), below("breakdown") * ~waived)
+    opened = np.maximum(
+        np.where(by_leak_off, below("fracture"), below("shmin")), np.where(waived, 0, below("breakdown"))
+    )
     found = {
-        "kick": 1 - below("pore"),
+        "kick": (1 - below("pore")) * profile.sand_chance.to_numpy(),
         "collapse": 1 - below("collapse"),
         "losses": np.maximum(opened, weight > ceiling.to_numpy() + 1e-6),
     }

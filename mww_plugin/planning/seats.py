@@ -15,7 +15,7 @@ import numpy as np
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.physics.arrays import Array
 from mww_plugin.planning.conditions import Conditions
-from mww_plugin.planning.holes import CONDUCTOR, Ladder, hole_of, ladders
+from mww_plugin.planning.holes import CONDUCTOR, Ladder, cased_as, hole_of, ladders
 from mww_plugin.planning.section import Section
 
 SHORTEST = 30  # rows; nobody runs a string to gain less
@@ -43,21 +43,27 @@ class Start:
 
 @dataclass(eq=False)
 class Search:
-    """`mud` is the user's own at each row, or NaN."""
+    """`mud` is the user's own at each row, or NaN.
+
+    With a `first_hole`, that size is being drilled and is cased early. It may first be opened for a liner, which keeps
+    its own size for the hole below.
+    """
 
     well: Conditions
     start: Start
     mud: Array | None = None
+    first_hole: float | None = None
     _reaches: dict[tuple[int, float], int] = field(default_factory=dict)
 
     def section(self, top: int, base: int, size: float) -> Section:
+        """The open hole between two rows. Only the first can be top hole, or lie below a tested shoe."""
         first = top == self.start.row
         top_hole = first and self.start.top_hole_next
         return Section(
             self.well,
             top,
             base,
-            hole_of(size, self.well.settings),
+            hole_of(self.first_hole if first and self.first_hole else size, self.well.settings),
             top_hole,
             top_hole and self.well.datum.offshore,
             self.start.tested if first else math.nan,
@@ -70,8 +76,13 @@ class Search:
         return self._reaches[top, size]
 
     def ladders(self) -> Iterator[Ladder]:
+        """Every order of hole sizes that may follow, the shortest and most usual first."""
         for count in range(1, max(self.well.rules.most_sections - self.start.count, 1) + 1):
-            yield from ladders(count, self.start.hole)
+            if self.first_hole is None:
+                yield from ladders(count, self.start.hole)
+            elif count > 1:
+                for size in cased_as(self.first_hole, self.start.hole):
+                    yield from ((size, *rest) for rest in ladders(count - 1, size))
 
     def widest(self) -> Ladder:
         """The longest ladder with the largest holes: the one that gets deepest."""
@@ -81,7 +92,14 @@ class Search:
         """The most usual of the shortest ladders that get to TD."""
         return next(filter(self.gets_to_td, self.ladders()), None)
 
+    def shortest(self) -> Iterator[Ladder]:
+        """That one, and then those of its length with wider holes, which leave more sizes free."""
+        if usual := self.fewest():
+            wider = (each for each in self.ladders() if len(each) == len(usual) and each >= usual)
+            yield from filter(self.gets_to_td, wider)
+
     def gets_to_td(self, ladder: Ladder) -> bool:
+        """Whether some seats for these hole sizes keep the rules all the way."""
         return self.deepest(self.start.row, ladder)[-1] == self.well.last
 
     def deepest(self, top: int, ladder: Ladder) -> list[int]:

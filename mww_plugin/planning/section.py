@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from mww_plugin.physics.arrays import Array
-from mww_plugin.physics.overburden import SEA_WATER
+from mww_plugin.physics.overburden import GRAVITY, SEA_WATER
 from mww_plugin.physics.window import WATER, exceeds
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.failures import Failure, Kind
@@ -36,10 +36,17 @@ class Section:
 
     @property
     def rows(self) -> slice:
+        """Its part of the well's arrays."""
         return slice(self.top, self.base + 1)
 
     @property
+    def riserless(self) -> bool:
+        """Whether its returns leave at the seabed."""
+        return self.open_top and self.well.datum.offshore
+
+    @property
     def shoe_strength(self) -> float:
+        """What the shoe above is trusted with, in sg: its test, if it has one."""
         if self.top_hole:
             return math.nan
         return float(self.well.strength[self.top]) if math.isnan(self.tested) else self.tested
@@ -53,14 +60,15 @@ class Section:
     @cached_property
     def mud_range(self) -> tuple[float, float]:
         """The lightest and heaviest mud that the known rows and the shoe allow. They cross if there is none."""
-        water = SEA_WATER if self.open_top and self.well.datum.offshore else WATER
+        water = SEA_WATER if self.riserless else WATER
         return (
-            float(np.fmax.reduce(self.bounds[0], initial=water)),
+            float(np.fmax.reduce(self.bounds[0], initial=max(water, self._held[-1]))),
             float(np.fmin(np.fmin.reduce(self.bounds[1], initial=np.inf), self._shoe_cap)),
         )
 
     @cached_property
     def unknown(self) -> Array:
+        """Whether the window is unknown, at each row."""
         return np.isnan(self.bounds[0]) | np.isnan(self.bounds[1])
 
     @property
@@ -70,9 +78,11 @@ class Section:
         return bool(short and self.bounds[0].max() <= self.bounds[1].min() + 1e-6)
 
     def throughout(self, weight: float) -> Array:
+        """One weight at each row."""
         return np.full(self.base - self.top + 1, weight)
 
     def tolerance(self, mud: Array) -> Tolerance | None:
+        """The kick tolerance, where the hole can be shut in and all of it is known."""
         if self.top_hole or self.unknown.any():
             return None
         return kick_tolerance(self.well, self.top, self.base, self.hole, mud, self.shoe_strength)
@@ -85,6 +95,7 @@ class Section:
         found = [
             self._along("unknown", self.unknown * 1.0, None),
             self._along("light", self.bounds[0] - lightest, well.lower_limit),
+            self._along("cut", self._held - mud, None),
             self._along("heavy", heaviest - self.bounds[1], well.upper_limit),
             Failure("shoe", heaviest[0] - self._shoe_cap, top, top, top),
             Failure("length", base - top - well.rules.longest_open_hole_m, top, base, base),
@@ -105,12 +116,33 @@ class Section:
             return False
         return not self.failures(self._filled(given, self._most_tolerant))
 
-    def chosen_mud(self, given: Array | None = None) -> Array:
-        """What is given, and elsewhere the offsets' practice as far as the rules allow."""
+    @property
+    def usual_mud(self) -> float:
+        """The weight that the offsets suggest, whatever the rules allow."""
         practice = self.well.practice[self.rows]
-        wanted = np.nanquantile(practice, _PRACTICE_QUANTILE) if np.isfinite(practice).any() else self.mud_range[0]
+        return float(np.nanquantile(practice, _PRACTICE_QUANTILE)) if np.isfinite(practice).any() else self.mud_range[0]
+
+    @property
+    def wellhead_pressure(self) -> float:
+        """The highest shut-in pressure at the seabed or ground with the hole full of gas, in MPa. NaN in top hole.
+
+        It is the worst pore pressure in the open hole less the weight of the gas above it. The shoe would break and
+        cap it, so that is taken at its strongest.
+        """
+        if self.top_hole:
+            return math.nan
+        well, top = self.well, self.top
+        gas = well.rules.gas_density_sg * well.burial
+        from_below = np.max((well.worst * well.tvd - gas)[self.rows])
+        at_shoe = np.maximum(well.strongest[top], self.shoe_strength) * well.tvd[top] - gas[top]
+        return float(GRAVITY * np.minimum(from_below, at_shoe))
+
+    def chosen_mud(self, given: Array | None = None, at_least: float = 0.0) -> Array:
+        """What is given, and elsewhere the offsets' practice, or `at_least`, as far as the rules allow."""
         mud = self._filled(given, math.nan)
-        return self._filled(given, self.weight_near(wanted, given)) if np.isnan(mud).any() else mud
+        return (
+            self._filled(given, self.weight_near(max(self.usual_mud, at_least), given)) if np.isnan(mud).any() else mud
+        )
 
     def weight_near(self, wanted: float, given: Array | None = None) -> float:
         """The nearest round weight that the rules allow.
@@ -124,11 +156,19 @@ class Section:
 
     @cached_property
     def _most_tolerant(self) -> float:
-        """Kick tolerance peaks where the mud just balances the design kick."""
+        """The round weight with the most kick tolerance, which peaks where the mud just balances the design kick."""
         lightest, heaviest = self.mud_range
         kick = np.fmax.reduce(self.well.pore[self.rows], initial=0.0) + self.well.rules.kick_intensity_sg
-        capped = math.floor(min(kick, heaviest) * 1000 + 1e-4)
-        return max(capped, math.ceil(lightest * 1000 - 1e-4)) / 1000
+        least = math.ceil(lightest * 100 - 1e-5)
+        if kick >= heaviest or kick * 100 <= least:
+            return max(math.floor(min(kick, heaviest) * 100 + 1e-5), least) / 100
+        around = [each / 100 for each in (math.floor(kick * 100), math.ceil(kick * 100)) if each / 100 <= heaviest]
+        return next((each for each in around if self._holds_a_kick(self.throughout(each))), around[0])
+
+    @cached_property
+    def _held(self) -> Array:
+        """The mud that is held may not be cut before the next shoe. The row of the shoe above is not this hole's."""
+        return np.maximum.accumulate(np.append(0.0, self.well.held[self.top + 1 : self.base + 1]))
 
     @cached_property
     def _shoe_cap(self) -> float:

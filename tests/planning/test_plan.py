@@ -48,9 +48,55 @@ def judged(toy, tmp_path, content, name="casing.csv", **options):
 def test_a_plan_keeps_to_its_own_profile_and_sets_its_shoes_in_shale(planned):
     check(planned)
     sections = planned.sections
-    assert planned.ok and list(sections)[:8] == [*CONTRACT, "high_case_status"]
+    assert set(sections.status) == {"ok"} and list(sections)[:8] == [*CONTRACT, "high_case_status"]
     assert sections.riserless.tolist() == [True, True] + [False] * (len(sections) - 2)
     assert set(sections.shoe_lithology[2:-1]) == {"shale"} and not sections.shoe_near_a_top[2:-1].any()
+
+
+def test_the_high_case_is_one_earth_whose_stresses_follow_its_pressure(planned):
+    profile, high = planned.profile, planned.programme.high
+    deep = ((profile.md_m > 1000) & (high.upper_limit == "minimum stress")).to_numpy()
+    ratios = [
+        ((shmin - pore) / (profile.overburden_sg - pore))[deep]
+        for shmin, pore in ((profile.shmin_sg, profile.pore_sg), (high.upper, profile.pore_high_sg))
+    ]
+    assert deep.sum() > 1000 and ratios[1].to_numpy() == pytest.approx(ratios[0].to_numpy())
+
+
+def test_the_contingency_is_saved_with_the_columns_of_the_sections_and_covers_the_high_case(opened, tmp_path):
+    plan = mww.plan(opened(Toy(peaks=(1.4, 1.38, 1.42, 1.36, 1.4, 1.44))), "W0")
+    profile, written = plan.profile, pd.read_csv(plan.save(tmp_path) / "contingency.csv")
+    assert plan.ok and list(written) == list(plan.sections) and set(written.status) == {"ok"}
+    assert written.shoe_md_m.iloc[-1] == 3000 and "Approved" in pages_of(tmp_path / "report.pdf")[0]
+    assert pd.read_excel(tmp_path / "plan.xlsx", "Contingency").mud_weight_sg.tolist() == written.mud_weight_sg.tolist()
+    for row in written[written.can_shut_in].itertuples():
+        high = profile.pore_high_sg[profile.md_m.between(row.top_md_m, row.shoe_md_m)].max()
+        assert row.mud_weight_sg >= high + 0.03 - 1e-6 and row.wellhead_pressure_mpa > 0
+
+
+def test_decision_notes_are_on_the_terminal_and_on_the_first_page(tmp_path):
+    toy = Toy().add("casing", well="W0", shoe_md_m=2700, hole_in=12.25).drop("tests", "well == 'W0'")
+    arguments = ["plan", str(toy.write(tmp_path / "block")), "--target", "W0", "--out", str(tmp_path / "out")]
+    done, warning = (
+        CliRunner().invoke(app, [*arguments, "--drilled-to", "1600m"]),
+        "casing.csv has no shoe above the bit",
+    )
+    assert done.output.count(warning) == 1 and warning in pages_of(tmp_path / "out" / "report.pdf")[0]
+
+
+@pytest.mark.parametrize(("leak_off", "fits"), [(1.8, True), (1.42, False)])
+def test_the_mud_that_is_held_is_never_cut_and_a_weak_shoe_leaves_no_window(opened, leak_off, fits):
+    toy = Toy().drop("tests", "well == 'W0' and kind == 'LOT'").drop("mud", "well == 'W0' and md_m > 1450")
+    for md, hole in ((200, 36), (520, 26), (1450, 17.5)):
+        toy.add("casing", well="W0", shoe_md_m=md, hole_in=hole)
+    for md in (1500, 1600, 1700):
+        toy.add("mud", well="W0", md_m=md, mud_weight_sg=1.45)
+    plan = mww.plan(opened(toy.add("tests", well="W0", kind="LOT", md_m=1453, emw_sg=leak_off)), "W0", drilled_to=1700)
+    ahead = plan.sections[~plan.sections.cased]
+    assert ahead.mud_weight_sg.min() >= 1.45 and (ahead.status.iloc[0] == "ok") is fits
+    if not fits:
+        assert plan.grade == "no programme" and "no window: cure or case" in plan.summary()
+        assert ahead.shoe_md_m.iloc[0] == 1700
 
 
 def test_an_onshore_well_is_planned_with_no_riserless_hole(opened):
@@ -74,7 +120,8 @@ def test_while_drilling_the_casing_that_is_set_stays_and_its_test_caps_only_the_
         toy.add("casing", well="W0", shoe_md_m=md, hole_in=hole)
     plan = mww.plan(opened(toy.add("tests", well="W0", kind="LOT", md_m=1453, emw_sg=1.5)), "W0", drilled_to=1600)
     sections = plan.sections
-    assert plan.ok and sections.shoe_md_m[sections.cased].tolist() == [200, 520, 1450]
+    assert set(sections.status[~sections.cased]) == {"ok"}
+    assert sections.shoe_md_m[sections.cased].tolist() == [200, 520, 1450]
     current, last = sections.iloc[3], sections.iloc[-1]
     assert current.top_shoe_strength_sg == pytest.approx(1.5, abs=1e-3) and current.mud_weight_sg <= 1.5 - 0.06
     assert current.shoe_md_m >= 1600 and 2700 not in sections.shoe_md_m.tolist()
@@ -87,7 +134,7 @@ def test_a_well_deeper_than_any_record_has_no_plan(opened):
     toy.tables["wells"].loc[0, "td_md_m"] = 4200
     plan = mww.plan(opened(toy), "W0", method="depth")
     unknown = plan.profile.md_m[plan.profile.stability == "unknown"]
-    assert len(unknown) and not plan.ok and "unknown" in plan.sections.status.iloc[-1]
+    assert len(unknown) and not plan.ok and plan.contingency.empty and "unknown" in plan.sections.status.iloc[-1]
     assert f"a known window from {unknown.min():,.0f} to 4,200 m" in plan.summary()
     assert plan.risk().kick_chance[unknown.index].isna().all()
 
@@ -156,12 +203,14 @@ def test_a_bad_casing_file_is_refused_with_its_cause(toy, tmp_path, content, mes
 
 def test_the_chances_are_those_of_the_profiles_percentiles(planned):
     profile, deep = planned.profile, (planned.profile.md_m > 2000).to_numpy()
-    for name, column, chances in (("kick", "pore", (0.9, 0.5, 0.1)), ("collapse", "collapse", (0.9, 0.5, 0.1))):
-        for case, chance in zip(("_low", "", "_high"), chances, strict=True):
-            assert planned.chances(profile[f"{column}{case}_sg"].to_numpy())[name][deep] == pytest.approx(chance)
+    sand = profile.sand_chance.to_numpy()[deep]
+    for name, column, share in (("kick", "pore", sand), ("collapse", "collapse", 1.0)):
+        for case, chance in zip(("_low", "", "_high"), (0.9, 0.5, 0.1), strict=True):
+            found = planned.chances(profile[f"{column}{case}_sg"].to_numpy())[name][deep]
+            assert found == pytest.approx(chance * share)
     assert planned.chances(profile.shmin_sg.to_numpy())["losses"][deep].min() == pytest.approx(0.5)
     light, heavy = planned.risk(1.0)[deep], planned.risk(2.4)[deep]
-    assert light.kick_chance.min() > 0.9 > 0.01 > heavy.kick_chance.max() and heavy.losses_chance.min() == 1
+    assert light.kick_chance.max() > 0.8 > 0.01 > heavy.kick_chance.max() and heavy.losses_chance.min() == 1
 
 
 def test_the_polar_plots_meet_the_profile_on_the_planned_path(planned):
@@ -213,9 +262,10 @@ def test_the_command_writes_field_units_that_read_back_as_the_same_plan(toy, toy
     arguments = ["plan", str(toy_folder), "--target", "W0", "--out", str(tmp_path), "--units", "field", "--at"]
     assert CliRunner().invoke(app, [*arguments, "8000"]).exit_code
     done = CliRunner().invoke(app, [*arguments, "8000ft"])
-    assert done.exit_code == 0 and "The plan is ok" in done.output
+    assert done.exit_code == 0 and planned.grade.capitalize() in done.output
     written, manifest = pd.read_csv(tmp_path / "sections.csv"), json.loads((tmp_path / "run.json").read_text())
-    assert {"sections.csv", "report.pdf", "plan.xlsx", "profile.csv"} <= set(manifest["files"])
+    assert (manifest["plan"]["grade"], manifest["plan"]["ok"]) == (planned.grade, planned.ok)
+    assert {"sections.csv", "contingency.csv", "report.pdf", "plan.xlsx", "profile.csv"} <= set(manifest["files"])
     assert written.kick_tolerance_bbl.tolist() == pytest.approx(
         planned.sections.kick_tolerance_m3 * 6.2898, 1e-4, nan_ok=True
     )
@@ -227,7 +277,7 @@ def test_the_command_writes_field_units_that_read_back_as_the_same_plan(toy, toy
         pd.testing.assert_frame_equal(again[CONTRACT], planned.sections[CONTRACT], atol=0.02)
 
     first, *rest = pages_of(tmp_path / "report.pdf")
-    assert "The plan is ok" in first and "Main hazards" in first and " sg" not in first
+    assert planned.grade.capitalize() in first and ("Approved" in first) is planned.ok and " sg" not in first
     assert all(f"{shoe:,.0f}" in first for shoe in written.shoe_md_ft)
     for title in (
         "Risk at",
@@ -261,4 +311,4 @@ def test_the_real_wells_plans_keep_to_their_profiles(real_data):
     plans = [mww.plan(block, well) for well in block.names[:3]]
     for plan in plans:
         check(plan)
-    assert sum(plan.ok for plan in plans) >= 2
+    assert sum((plan.sections.status == "ok").all() for plan in plans) >= 2

@@ -15,7 +15,7 @@ from mww_plugin.planning.holes import hole_of
 from mww_plugin.planning.kick import kick_tolerance
 from mww_plugin.planning.programme import make_programme
 from mww_plugin.planning.seats import Search, Start
-from mww_plugin.workflows.plan.notes import failure_lines, high_case_lines, verdict_line
+from mww_plugin.workflows.plan.notes import failure_lines, verdict_line
 
 NO_KICK = {"kick_small_hole_m3": 0, "kick_large_hole_m3": 0, "kick_intensity_sg": 0}
 
@@ -119,9 +119,10 @@ def test_kick_tolerance_agrees_with_bubbles_tried_one_by_one(seed):
 
 def test_seats_follow_the_staircase_of_the_textbook():
     # Pore is 1.03 down to 1,000 m and then gains 0.0003 a metre; the upper bound is 1.30 at 525 m and gains 0.0002.
-    # A shoe at s allows mud of upper(s) - 0.06, which holds pore pressure of 0.03 less, down to:
+    # A shoe at s allows a round mud under upper(s) - 0.06, which holds pore pressure of 0.03 less, down to:
     def reach(shoe):
-        return 1000 + (1.30 + 0.0002 * (shoe - 525) - SURGE - SWAB - 1.03) / 0.0003
+        mud = math.floor((1.30 + 0.0002 * (shoe - 525) - SURGE) * 100 + 1e-6) / 100
+        return 1000 + (mud - SWAB - 1.03) / 0.0003
 
     def well(td):
         pore, upper = ramp(875, 1.03, 3875, 1.93), ramp(400, 1.3, 4400, 2.1)
@@ -130,12 +131,12 @@ def test_seats_follow_the_staircase_of_the_textbook():
         return replace(made, upper=floor, strength=floor, leak_off=floor)
 
     first, second, third = reach(525), reach(reach(525)), reach(reach(reach(525)))
-    assert [round(each) for each in (first, second, third)] == [1600, 2317, 2794]
+    assert [round(each) for each in (first, second, third)] == [1600, 2300, 2767]
     counts = [
         len(planned(well(int(td))).verdicts) for td in (first - 5, first + 40, second - 5, second + 40, third - 9)
     ]
     assert counts == [3, 4, 4, 5, 5]
-    assert shoes_of(planned(well(2790))) == pytest.approx([195, 525, 1600, 2317, 2790], abs=10)
+    assert shoes_of(planned(well(2760))) == pytest.approx([195, 525, 1600, 2300, 2760], abs=25)
 
 
 def test_the_design_kick_costs_a_string_that_the_window_alone_would_not():
@@ -185,7 +186,7 @@ def random_well(seed, **rules):
 
 
 def fewest_by_brute_force(well):
-    """Tries every row as a seat below every other, with weights in thousandths. None if TD cannot be reached."""
+    """Tries every row as a seat below every other, with weights in hundredths. None if TD cannot be reached."""
     seats = set(np.flatnonzero((well.burial >= 70 + 30) & (well.burial <= 400)))
     for count in range(2, 8):
         if well.last in seats:
@@ -193,7 +194,7 @@ def fewest_by_brute_force(well):
         deepest = 0
         for top in seats:
             rows = slice(top, top + 1501)
-            lightest = np.ceil(np.maximum.accumulate(np.maximum(well.lower[rows] + SWAB, 1.0)) * 1000 - 1e-4) / 1000
+            lightest = np.ceil(np.maximum.accumulate(np.maximum(well.lower[rows] + SWAB, 1.0)) * 100 - 1e-5) / 100
             heaviest = np.minimum(np.minimum.accumulate(well.upper[rows]), well.strength[top]) - SURGE
             deepest = max(deepest, top + int((lightest <= heaviest + 1e-6).sum()) - 1)
         seats = set(range(min(seats) + 30, deepest + 1))
@@ -283,12 +284,12 @@ def test_a_closed_window_is_named_with_its_limits_and_its_size_and_no_bound_is_s
     )
     assert lines[0] == (
         "There is no window from 1,800 to 1,850 m: at 1,800 m, collapse is 1.65 sg and minimum stress 1.60 sg,"
-        " which is 0.140 sg too little room."
+        " which is 0.14 sg too little room."
     )
     assert "from 5,906 to 6,070 ft" in failure_lines(programme, FIELD)[0]
     check_sections(rows_of(programme), well)
 
-    stronger, lower = (float(re.search(rf"([\d.]+) sg {word}", lines[-1])[1]) for word in ("stronger", "lower"))
+    stronger, lower = (float(re.search(rf"([\d.]+) sg {word}", lines[1])[1]) for word in ("stronger", "lower"))
     for short, opens in ((0.0, True), (0.02, False)):
         lifted = {name: getattr(well, name) + stronger - short for name in ("upper", "strength", "leak_off")}
         assert planned(replace(well, **lifted)).ok is opens
@@ -297,7 +298,7 @@ def test_a_closed_window_is_named_with_its_limits_and_its_size_and_no_bound_is_s
 
 def test_a_limit_of_the_settings_is_named_as_the_remedy():
     programme = planned(conditions(3400, 1.03, 1.9, most_sections=2))
-    assert "most_sections = 3" in failure_lines(programme, METRIC)[-1]
+    assert "most_sections = 3" in failure_lines(programme, METRIC)[0]
     assert [bool(each.failures) for each in programme.verdicts] == [False, False, True]
 
 
@@ -313,31 +314,15 @@ def test_a_section_with_an_unknown_row_is_never_ok(rows):
         check_sections(rows_of(programme), well)
 
 
-# The high case, and the user's own programme
-
-
-def test_the_high_case_asks_for_heavier_mud_or_else_for_a_string():
-    well = conditions(2000, 1.03, 1.6, **NO_KICK)
-
-    def with_high_case(peak):
-        return make_programme(well, conditions(2000, ramp(1000, 1.03, 1875, peak), 1.6, **NO_KICK))
-
-    assert with_high_case(1.1).verdicts[-1].high_case_status(METRIC) == "ok"
-    assert with_high_case(1.3).verdicts[-1].high_case_status(METRIC).endswith("a mud of 1.33 sg would hold")
-    assert "high case" not in verdict_line(with_high_case(1.3), METRIC)
-    programme = with_high_case(1.905)  # 0.001 sg a metre from 1,125 m
-    assert verdict_line(programme, METRIC).endswith("The high case needs a contingency.")
-    shoe = programme.verdicts[-1].section.shoe_strength
-    assert programme.ok and "a contingency string is needed by" in high_case_lines(programme, METRIC)[0]
-    assert programme.verdicts[-1].contingency_md == pytest.approx(1125 + (shoe - SURGE - SWAB - 1.03) * 1000, abs=1.5)
+# The user's own programme
 
 
 @pytest.mark.parametrize(
     ("last", "status"),
     [
         ({"mud": 1.33}, "ok"),
-        ({"mud": 1.32}, "mud is 0.010 sg under pore pressure plus its margin from 1,500 to 2,500 m (most at 1,500 m)"),
-        ({"mud": 1.86}, "mud is 0.020 sg over minimum stress less its margin from 1,500 to 2,500 m"),
+        ({"mud": 1.32}, "mud is 0.01 sg under pore pressure plus its margin from 1,500 to 2,500 m (most at 1,500 m)"),
+        ({"mud": 1.86}, "mud is 0.02 sg over minimum stress less its margin from 1,500 to 2,500 m"),
     ],
 )
 def test_a_given_mud_is_judged_to_the_margin(last, status):
@@ -348,14 +333,14 @@ def test_a_given_mud_is_judged_to_the_margin(last, status):
 def test_a_shoes_own_test_replaces_the_expected_strength():
     shoes = [Shoe(195), Shoe(525), Shoe(1500, leak_off=1.42), Shoe(2500, mud=1.4)]
     status = planned(conditions(2500, 1.3, 1.9), shoes=shoes).verdicts[-1].status(METRIC)
-    assert "0.040 sg over the shoe's strength" in status and "kick tolerance is" in status
+    assert "0.04 sg over the shoe's strength" in status and "kick tolerance is" in status
 
 
 def test_mud_raised_later_in_a_section_acts_on_all_its_open_hole():
     well = conditions(2500, 1.1, ramp(1400, 1.5, 2400, 2.2))
     mud = np.where(well.md > 2300, 1.6, np.nan)
     status = planned(well, shoes=[Shoe(195), Shoe(525), Shoe(1500)], mud=mud).verdicts[-1].status(METRIC)
-    assert "0.160 sg over minimum stress less its margin from 1,500 to" in status
+    assert "0.16 sg over minimum stress less its margin from 1,500 to" in status
 
 
 def test_a_hole_size_has_its_own_margins_and_kick():

@@ -74,7 +74,7 @@ def test_the_algorithm_judges_a_given_casing(processing, block, tmp_path):
 
 def test_a_dragged_shoe_is_judged_while_it_moves_and_one_undo_takes_it_back(user, tab):  # noqa: F811
     before = sections(user)
-    assert "The plan is ok" in tab.verdict.text() and set(column(tab, STATUS)) == {"ok"}
+    assert "Holds" in tab.verdict.text() and set(column(tab, STATUS)) == {"ok"}
     start, target = pixel(tab, 1.0, before[-2]["shoe_md_m"]), pixel(tab, 1.0, 4450)
     move(tab.canvas, start)
     assert tab.canvas.cursor().shape() == Qt.CursorShape.SizeVerCursor
@@ -114,7 +114,7 @@ def test_a_dragged_mud_weight_changes_the_verdict_and_is_saved_with_its_report(u
 
     click(tab.redesign)
     user.settle()
-    assert "The plan is ok" in tab.verdict.text()
+    assert "Holds" in tab.verdict.text()
     tab.load_casing(str(folder / "plan.xlsx"))
     user.settle()
     assert sections(user)[-1]["mud_sg"] == weight
@@ -157,7 +157,7 @@ def test_the_other_pictures_follow_the_chosen_depth(user, tab):  # noqa: F811
     choose(tab.picture, "risk")
     user.settle()
     move(tab.canvas, pixel(tab, 1.2, 4400))
-    assert "kick over 99%" in tab.note.toPlainText()
+    assert "collapse over 99%" in tab.note.toPlainText()
     choose(tab.picture, "hazards")
     user.settle()
     assert tab.hazards.isVisible() and tab.hazards.findItems("kick", Qt.MatchFlag.MatchExactly)
@@ -168,7 +168,7 @@ def test_the_verdict_follows_a_change_of_the_blocks_files(desktop, block, tmp_pa
     driller = desktop(folder)
     driller.click_map("P1")
     tab = driller.tab(driller.views.plan)
-    assert "The plan is ok" in tab.verdict.text()
+    assert "Holds" in tab.verdict.text()
     settings = folder / "settings.toml"
     settings.write_text(settings.read_text().replace("[block]", "[block]\nmost_sections = 2"))
     wait_until(lambda: "No programme fits" in tab.verdict.text())

@@ -47,6 +47,10 @@ def conditions(td, pore, upper, *, strength=None, water=100.0, tilt=0.0, collaps
         leak_off=np.maximum(shoe, weight(upper)),
         practice=along(practice),
         seat_quality=np.zeros(len(md)),
+        worst=weight(pore),
+        strongest=shoe + 0.2,
+        held=np.zeros(len(md)),
+        unsupported=np.zeros(len(md), bool),
     )
 
 

@@ -21,7 +21,7 @@ _NO_CASING = re.compile(r"open|pilot", re.IGNORECASE)
 def read_casing(source: Path | pd.DataFrame, well: Well) -> list[Shoe]:
     """A bad row is an error. A row whose `string` is open or pilot hole counts only if it ends the well."""
     if isinstance(source, Path):
-        table = Table(source.name, read_bytes(source, LARGEST_TABLE), anchor="shoe_md")
+        table = Table(source.name, read_bytes(source, LARGEST_TABLE), anchor="shoe_md", usual_sheet="Sections")
     else:
         table = Table("the casing table", source.to_csv(index=False).encode(), anchor="shoe_md")
     md = table.quantity("shoe_md", "length", required=True)

@@ -54,7 +54,9 @@ class SplitTable:
         layout: str = "",
         hash_rows: bool = False,
         spaces: bool = False,
+        usual_sheet: str = "",
     ) -> None:
+        self._usual_sheet = usual_sheet
         self.name, self.delimiter, self.sheet, self.header_row = name, ",", "", 0
         self._stem = as_heading(Path(name).name.partition(".")[0])
         self._layout = layout or (self._stem if anchor == "well" and self._stem in LAYOUTS else "")
@@ -101,6 +103,8 @@ class SplitTable:
         titles = [title for title, lines in sheets.items() if self._header_place(lines) is not None]
         own = self._stem
         titles = [title for title in titles if as_heading(title) == own] or titles
+        if self._usual_sheet in titles:
+            titles = [self._usual_sheet]
         if len(titles) > 1:
             raise InputError(
                 f"{self.name} has tables on sheets {titles[0]} and {titles[1]}. Call the one to read {own}."

@@ -79,7 +79,7 @@ class Pages:
         lines = wrapped(text, self.right - self.left - indent, size * (_BOLD_WIDTH if "weight" in look else 1), most)
         for number, line in enumerate(lines):
             self._make_room(line_height(size))
-            self.put(self.left, self.level, "•" * (bullet and not number), size)
+            self.put(self.left, self.level, "•" if bullet and not number else "", size)
             self.put(self.left + indent, self.level, line, size, **look)
             self.level += line_height(size)
         self.level += 0.035
@@ -89,19 +89,21 @@ class Pages:
         self.level += 0.08
         self.paragraph(text, size=10, weight="bold")
 
-    def table(self, rows: Sequence[Sequence[str]], shares: Sequence[float], *, most: int = 12) -> None:
-        """The first row is the header, which is repeated on each page. A cell has at `most` so many lines."""
+    def table(
+        self, rows: Sequence[Sequence[str]], shares: Sequence[float], *, most: int = 12, header: bool = True
+    ) -> None:
+        """A `header` in the first row is repeated on each page. A cell has at `most` so many lines."""
         widths = [share / sum(shares) * (self.right - self.left) for share in shares]
         lefts = [self.left + sum(widths[:number]) for number in range(len(widths))]
         rules: list[tuple[float, float, float]] = []
         for number, row in enumerate(rows):
-            titles = not number
+            titles = header and not number
             cells = [wrapped(text, width - _CELL_GAP, SMALL, 4 if titles else most) for text, width in zip(row, widths)]
             height = max(map(len, cells)) * line_height(SMALL) + 0.05
             if self.level + height > FOOT:
                 self.rule(*rules)
                 self._make_room(HEIGHT)
-                self.table([*rows[: min(1, number)], *rows[number:]], shares, most=most)
+                self.table([*rows[: min(int(header), number)], *rows[number:]], shares, most=most, header=header)
                 return
             for left, lines, text in zip(lefts, cells, row):
                 look = {"color": _MARKED[text], "weight": "bold"} if text in _MARKED else {}
@@ -133,7 +135,7 @@ def wrapped(text: str, inches: float, size: float, most: int = 200) -> list[str]
     for word in re.findall(r"(?:\d+ (?=\d/\d))?\S+", text):  # 13 3/8 stays together
         width = sum(map(_advance, word))
         for number, piece in enumerate([word] if width <= room else word):
-            gap, length = " " * (bool(lines[-1]) and not number), width if width <= room else _advance(piece)
+            gap, length = " " if lines[-1] and not number else "", width if width <= room else _advance(piece)
             if lines[-1] and used + len(gap) * _advance(" ") + length > room:
                 lines.append("")
                 gap, used = "", 0.0

@@ -16,7 +16,13 @@ from mww_plugin.plots.style import View, numbers, tone
 
 HAZARD_TITLES = ["Hazard", "Offset", "Depth in the target", "Formation", "How much"]
 _FAILS = style.CLASSES["unstable"]
-_AMBER = "#b26a00"  # dark enough for white letters
+# Each is dark enough for white letters.
+_GRADES = {
+    "holds": style.GAMMA,
+    "holds with contingency": "#b26a00",
+    "not shown": "#5b4b8a",
+    "no programme": style.FRACTURE,
+}
 _KEY: dict[str, Any] = {
     "fontsize": 7,
     "labelspacing": 0.25,
@@ -28,6 +34,7 @@ _KEY: dict[str, Any] = {
 
 
 def draw_plan(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The programme under its grade, on a whole figure."""
     style.heading(figure, f"Well plan: {view['well']}", view["verdict"])
     draw_programme(figure, view, units, whole(figure, 0.85))
 
@@ -41,7 +48,7 @@ def draw_programme(
     first = int(np.clip(np.searchsorted(md, span[0]), 0, len(md) - 2)) if span else 0
     rows = slice(first, max(int(np.searchsorted(md, span[1], side="right")), first + 2) if span else len(md))
     depth, columns = units.depth.convert(md[rows]), int(np.clip(width / 1.55, 2, 6))
-    inner = area.inset(0.62, 0.42, 0.08, 0.1 + 0.135 * np.ceil(12 / columns))
+    inner = area.inset(0.62, 0.42, 0.08, 0.1 + 0.135 * np.ceil(14 / columns))
     formation, lithology, casing, window = style.depth_tracks(
         figure, depth, (0.95, 0.1, 0.75, max(width - 2.5, 1.0)), units, **inner.margins(figure)
     )
@@ -58,8 +65,8 @@ def draw_programme(
 
 
 def verdict_colour(view: View) -> str:
-    """Green only if some mud holds in the high case too."""
-    return style.FRACTURE if not view["ok"] else _AMBER if view["needs_contingency"] else style.GAMMA
+    """One for each grade."""
+    return _GRADES[view["grade"]]
 
 
 def _casing(track: Axes, sections: list[View], units: UnitSystem) -> None:
@@ -119,12 +126,15 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
     depth, mud, across = convert(md), units.weight.convert(numbers(view, "mud_sg")), track.get_yaxis_transform()
     (base, top), failing = track.get_ylim(), np.zeros(len(md), bool)
     track.plot(mud, depth, color=tone(style.INK), lw=1.9, label="planned mud", zorder=5, solid_joinstyle="miter")
+    if view["contingency_mud_sg"] is not None:
+        ready = units.weight.convert(numbers(view, "contingency_mud_sg"))
+        track.plot(ready, depth, color=tone(style.INK), lw=1.2, ls=(0, (3, 1.2)), label="contingency mud", zorder=4)
     for section in view["sections"]:
         for start, end in section["failing"]:
             failing |= (md >= start - 0.5) & (md <= end + 1.5)
         upper, lower = max(convert(section["top_md_m"]), top), min(convert(section["shoe_md_m"]), base)
         if (lower - upper) / (base - top) * track.bbox.height / track.figure.dpi > 0.11:
-            level, label = (upper + lower) / 2, section["mud"] + "*" * section["riserless"]
+            level, label = (upper + lower) / 2, section["mud"] + ("*" if section["riserless"] else "")
             place: Any = {"textcoords": "offset points", "va": "center", "size": 7.5, "weight": "bold", "zorder": 7}
             track.annotate(label, (np.interp(level, depth, mud), level), (4, 0), bbox=style.label_box(), **place)
     if failing.any():
@@ -139,7 +149,7 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
         )
     shoes = [[(0, convert(each["shoe_md_m"])), (1, convert(each["shoe_md_m"]))] for each in view["sections"][:-1]]
     track.add_collection(LineCollection(shoes, colors=tone(style.INK), linewidths=0.5, transform=across), autolim=False)
-    marks = [(each["contingency_md_m"], style.INK, "contingency shoe") for each in view["sections"]]
+    marks = [(each, style.MUTED, "contingency shoe") for each in view["contingency_shoes"]]
     named = set()
     for level, colour, label in (*marks, (view["bit_md_m"], style.GIVEN_MUD, "bit")):
         if level is not None and top <= convert(level) <= base:

@@ -19,12 +19,14 @@ from mww_plugin.plots.plan.risk import draw_risk_maps
 from mww_plugin.plots.plan.tornado import draw_tornado_bars, tornado_note
 from mww_plugin.plots.style import View
 
-_SPLIT, _SIGNATURES = 5.3, FOOT - 0.45
+_SPLIT, _SIGNATURES = 5.3, FOOT - 0.3
 _RISERLESS = "* Riserless: the fluid's own density. The plot shows its pressure as a weight from the drill floor."
+_DECISION_WIDTHS = (0.5, 0.54, 0.6, 1.0, 0.48, 0.62, 0.6, 0.68, 0.5, 0.72)
 _CORRELATED_WELLS = 8
 
 
 def report_pdf(view: View, progress: Progress) -> bytes:
+    """The whole file, from the report's view."""
     units, stream = unit_system(view["units"]), io.BytesIO()
     about = {"Title": f"Well plan: {view['plan']['well']}", "Creator": "Mud Weight Window", "CreationDate": None}
     with style.styled(), PdfPages(stream, metadata=about) as file:
@@ -58,27 +60,40 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> None:
     draw_programme(pages.figure, plan, units, Area(MARGIN - 0.15, pages.level, _SPLIT - 0.15, FOOT + 0.1))
     pages.left, pages.level = _SPLIT, pages.level + 0.1
     _banner(pages, plan["verdict"], verdict_colour(plan))
-    pages.table(view["decision"], (0.52, 0.56, 0.62, 1.25, 0.55, 0.66, 0.64, 0.52, 0.78), most=1)
+    pages.table(view["decision"], _DECISION_WIDTHS, most=1)
+    if len(view["switched"]) > 1:
+        pages.paragraph("Contingency programme, from the switch", size=8.5, weight="bold")
+        pages.table(view["switched"][1:], _DECISION_WIDTHS, most=1, header=False)
     if any(section["riserless"] for section in plan["sections"]):
         pages.paragraph(_RISERLESS, size=6.5, color=style.MUTED)
-    # The hazards keep their room, however much there is to say above them.
-    hazards = view["main_hazards"][: 3 if plan["failures"] else None]
-    floor = _SIGNATURES - 0.38 - 0.19 * (len(hazards) + 1)
-    high_case = [*plan["high_case"], *view["high_case_plan"]]
-    parts = {"What fails": plan["failures"], "Watch": view["watch"], "High case (P90 pore pressure)": high_case}
-    for title, lines in parts.items():
-        _as_far_as_fits(pages, title, lines, floor)
-    if pages.level < floor + 0.1:
+    for title, lines in _remarks(view).items():
+        _as_far_as_fits(pages, title, lines, _SIGNATURES)
+    hazards = view["main_hazards"][: max(int((_SIGNATURES - pages.level - 0.55) / 0.19), 0)]
+    if hazards:
         pages.heading("Main hazards in the offsets")
-        if hazards:
-            pages.table([[*row[:3], row[4]] for row in (HAZARD_TITLES, *hazards)], (0.9, 1.0, 1.3, 2.8), most=1)
-        else:
-            pages.paragraph("None is on record in the chosen offsets.", size=SMALL)
+        pages.table([[*row[:3], row[4]] for row in (HAZARD_TITLES, *hazards)], (0.9, 1.0, 1.3, 2.8), most=1)
+    if not plan["ok"]:
+        pages.put(
+            pages.left, FOOT - 0.12, "This plan is not for approval.", 9, color=verdict_colour(plan), weight="bold"
+        )
+        return
     width = (pages.right - pages.left) / 3
     for number, role in enumerate(("Prepared", "Checked", "Approved")):
         left = pages.left + number * width
         pages.rule((left, left + width - 0.2, FOOT - 0.08), colour=style.MUTED)
         pages.put(left, FOOT - 0.06, f"{role}: name and date", 7, color=style.MUTED)
+
+
+def _remarks(view: View) -> dict[str, list[str]]:
+    """By title, the gravest first."""
+    plan = view["plan"]
+    return {
+        "Warnings": plan["warnings"],
+        "What fails": plan["failures"],
+        "What is not shown": plan["not_shown"],
+        "If the high case (P90 pore pressure) comes in": plan["contingency"],
+        "Watch": [view["headline"], *plan["watch"]],
+    }
 
 
 def _banner(pages: Pages, text: str, colour: str) -> None:
@@ -106,19 +121,22 @@ def _as_far_as_fits(pages: Pages, title: str, lines: list[str], floor: float) ->
 def _sections(pages: Pages, view: View, units: UnitSystem) -> None:
     plan = view["plan"]
     pages.start("The sections")
-    numbers = view["details"]["numbers"]
-    pages.table(numbers, [max(6, *(len(row[column]) for row in numbers[1:])) + 4 for column in range(len(numbers[0]))])
-    riserless = any(section["riserless"] for section in plan["sections"])
-    note = "Chances are those of the section's worst depth in its static mud; the next page says what they rest on."
-    pages.paragraph("* Riserless: weights are the fluid's own density. " * riserless + note, size=7, color=style.MUTED)
-    pages.heading("Verdicts")
-    pages.table(view["details"]["words"], (0.6, 3.6 if plan["failures"] else 1.0, 6.5))
-    for line in (
-        *(line for line in plan["failures"] if "-inch hole to" not in line),
-        *(f"High case. {line}" for line in view["high_case_plan"]),
-        *view["watch"],
-    ):
-        pages.paragraph(line, size=8, bullet=True)
+    for title, table in (("Base programme", view["details"]), ("Contingency programme", view["contingency_details"])):
+        if len(table) > 1:
+            pages.heading(title)
+            pages.table(table, [max(6, *map(len, column[1:])) + 4 for column in zip(*table)])
+    note = "Chances are those of the section's worst depth in its static mud, over the whole range of pressures."
+    if any(section["riserless"] for section in plan["sections"]):
+        note = f"* Riserless: weights are the fluid's own density. {note}"
+    pages.paragraph(note, size=7, color=style.MUTED)
+    for title, lines in _remarks(view).items():
+        if lines:
+            pages.heading(title)
+        for line in lines:
+            pages.paragraph(line, size=SMALL, bullet=True)
+    pages.heading("The base programme in its own mud")
+    titles = ["Hole (in)", "In the expected case", "In the high case"]
+    pages.table([titles, *view["statuses"]], (0.6, 3.6 if plan["failures"] else 1.3, 6.5))
 
 
 def _risk(pages: Pages, view: View, units: UnitSystem) -> None:
@@ -128,9 +146,10 @@ def _risk(pages: Pages, view: View, units: UnitSystem) -> None:
 
 
 def _direction(pages: Pages, view: View, units: UnitSystem) -> None:
-    pages.start(f"Drilling direction at {view['direction']['place']}")
-    pages.paragraph(direction_note(view["direction"]), size=8)
-    draw_direction_panels(pages.figure, view["direction"], units, Area(MARGIN, pages.level, WIDTH - MARGIN, FOOT))
+    if view["direction"]:
+        pages.start(f"Drilling direction at {view['direction']['place']}")
+        pages.paragraph(direction_note(view["direction"]), size=8)
+        draw_direction_panels(pages.figure, view["direction"], units, Area(MARGIN, pages.level, WIDTH - MARGIN, FOOT))
     pages.start(f"What moves the window at {view['tornado']['place']}")
     pages.paragraph(tornado_note(view["tornado"]), size=8)
     draw_tornado_bars(pages.figure, view["tornado"], units, Area(MARGIN, pages.level, WIDTH - MARGIN, 5.9))

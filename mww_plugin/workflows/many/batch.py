@@ -166,7 +166,7 @@ class _Work:
         folder = result.save(place / "result", units=self.units, progress=part_of(progress, 0.4, 1.0))
         files = {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if path.name != MANIFEST}
         manifest = earlier_manifest(folder)
-        verdict = {f"plan_{key}": manifest["plan"][key] for key in ("ok", "verdict") if self.plan}
+        verdict = {f"plan_{key}": manifest["plan"][key] for key in ("ok", "grade", "verdict") if self.plan}
         return _SavedResult(manifest, files, figures_of(result) | verdict)
 
 

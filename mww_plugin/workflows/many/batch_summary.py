@@ -1,5 +1,6 @@
 """What a batch returns: each target's outcome, in one table."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,7 +58,7 @@ class Batch:
     @property
     def table(self) -> pd.DataFrame:
         """A row for each target, in metric units."""
-        planned = ("plan_ok", "plan_verdict") if self.about["plan"] else ()
+        planned = ("plan_ok", "plan_verdict", "plan_grade") if self.about["plan"] else ()
         return pd.DataFrame(
             [{**vars(outcome), **outcome.figures} for outcome in self.outcomes],
             columns=["well", "status", "kept", "folder", *_FIGURES, *planned, "message"],
@@ -85,8 +86,10 @@ class Batch:
     def _headline(self) -> str:
         statuses, kept = [each.status for each in self.outcomes], sum(each.kept for each in self.outcomes)
         counts = [f"{statuses.count(each)} {each}" for each in ("ok", "failed", "not run") if each in statuses]
-        unplanned = sum(each.figures.get("plan_ok") is False for each in self.outcomes)
-        remarks = f" {kept} kept from before." * bool(kept) + f" No programme fits {unplanned}." * bool(unplanned)
+        grades = Counter(each.figures["plan_grade"] for each in self.outcomes if "plan_grade" in each.figures)
+        remarks = f" {kept} kept from before." if kept else ""
+        if grades:
+            remarks += f" Plans by grade: {', '.join(f'{grade} {count}' for grade, count in sorted(grades.items()))}."
         return f"{counted(len(statuses), 'target')}: {', '.join(counts)}.{remarks}"
 
     def _remark(self, outcome: Outcome) -> str:

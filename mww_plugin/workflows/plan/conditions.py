@@ -1,18 +1,28 @@
 """A prediction as the conditions that a plan must meet, in its middle and its high case."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.shoe import Shoe
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.calibration.ranges import top_uncertainty
 from mww_plugin.calibration.stress.fit import P90
+from mww_plugin.common.notes import ResultNote
+from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array, distance_to, first_known, running_mean
+from mww_plugin.physics.stress import stress_ratio
 from mww_plugin.physics.window import bound
 from mww_plugin.planning.conditions import Conditions
+from mww_plugin.planning.layout import start_below
+from mww_plugin.planning.obstacle import Obstacle
+from mww_plugin.planning.programme import settled_shoes
 from mww_plugin.prediction.profile import geomodel_of
+from mww_plugin.workflows.window.notes import notes_for
 from mww_plugin.workflows.window.result import Result
 
 _SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "salt": 0.4, "carbonate": 0.3, "sand": 0.0, "coal": 0.0}
@@ -35,11 +45,50 @@ class Ground:
     middle: Conditions
     high: Conditions
 
+    @property
+    def bit(self) -> float:
+        """Its measured depth in metres; 0 before the well is begun."""
+        return self.result.drilling.bit_md if self.result.drilling else 0.0
+
+    @cached_property
+    def cased(self) -> list[Shoe]:
+        """The shoes that are set, each with its mud. One is as strong as its leak-off, or as a FIT that it held."""
+        drilling, well = self.result.drilling, self.middle
+        if drilling is None:
+            return []
+        shoes, mud, top = [], drilling.own.evidence.mud_records, well.md[0]
+        for shoe in drilling.shoes.itertuples():
+            row = well.row_at(shoe.md_m)
+            if row > well.row_at(top) and shoe.md_m <= drilling.bit_md:
+                strength = first_known(shoe.leak_off_sg, np.maximum(shoe.held_sg, well.strength[row]))
+                run = mud.mud_weight_sg[(mud.md_m > top) & (mud.md_m < shoe.md_m)].max()
+                shoes.append(Shoe(shoe.md_m, shoe.hole_in, mud=float(run), leak_off=float(strength)))
+                top = shoe.md_m
+        return shoes
+
+    @cached_property
+    def high_obstacle(self) -> Obstacle:
+        """What stops the high case, whatever the shoes. It is kept, since a dragged shoe does not change it."""
+        bit = self.bit if self.cased else 0.0
+        return Obstacle(
+            self.high, start_below(self.middle, settled_shoes(self.middle, self.cased, bit), bit), self.middle
+        )
+
+    @cached_property
+    def notes(self) -> Callable[[UnitSystem], list[ResultNote]]:
+        """The prediction's notes, which are worded once for each system of units."""
+        return cache(partial(notes_for, self.result))
+
 
 def ground_of(result: Result) -> Ground:
-    model, profile = geomodel_of(result.earth, result.fitted)[0], _below_new_shoes(result.profile)
-    middle = _middle_case(result.earth.rock.rows, profile)
-    return Ground(result, profile, model, middle, _high_case(middle, result, model))
+    """The slow part of a plan, which does not depend on its shoes."""
+    (model, undepleted_shmin), profile = geomodel_of(result.earth, result.fitted), _below_new_shoes(result.profile)
+    middle = expected_case(model.rock.rows, profile, result.earth.unsupported)
+    weak = undepleted_shmin > model.shmin
+    if result.drilling and result.drilling.held_mud_sg:
+        middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)
+        weak |= middle.md <= result.drilling.bit_md
+    return Ground(result, profile, model, middle, high_case(middle, profile, model, weak))
 
 
 def _below_new_shoes(profile: pd.DataFrame) -> pd.DataFrame:
@@ -52,7 +101,8 @@ def _below_new_shoes(profile: pd.DataFrame) -> pd.DataFrame:
     return profile.assign(upper_sg=upper, upper_limit=np.where(upper.isna(), "", names))
 
 
-def _middle_case(rows: DepthGrid, profile: pd.DataFrame) -> Conditions:
+def expected_case(rows: DepthGrid, profile: pd.DataFrame, unsupported: Array) -> Conditions:
+    """The profile's own window. A shoe is trusted with the low case of its leak-off, or with any losses on record."""
     column = {name: profile[name].to_numpy() for name in profile}
     known = np.where(column["stability"] == "unknown", np.nan, 1.0)
     lost = np.where(column["upper_limit"] == "recorded losses", column["upper_sg"], np.inf)
@@ -73,17 +123,73 @@ def _middle_case(rows: DepthGrid, profile: pd.DataFrame) -> Conditions:
         leak_off=np.minimum(column["fracture_sg"], lost),
         practice=first_known(column["offset_mud_sg"], column["mud_weight_sg"]),
         seat_quality=_seat_quality(rows, column),
+        worst=column["pore_worst_sg"],
+        strongest=column["fracture_high_sg"],
+        held=np.zeros(len(rows)),
+        unsupported=unsupported,
     )
 
 
-def _high_case(well: Conditions, result: Result, model: Geomodel) -> Conditions:
-    """Pore pressure at its 90th percentile, with the collapse that follows. The upper bound gets no credit for it."""
-    rows, coarse = result.earth.rock.rows, replace(model, angles=24)
-    pore = result.profile.pore_high_sg.to_numpy()
-    rise = rows.sg(coarse.with_pore(rows.mpa(pore)).collapse() - coarse.collapse())
-    collapse = result.profile.collapse_sg.to_numpy() + np.maximum(rise, 0.0)
+def _holding(well: Conditions, result: Result, bit: float, held: float) -> Conditions:
+    """With the mud that is held as a floor from the bit on.
+
+    Below a new shoe the floor is lifted in a unit where pressure was measured, or mud was lost. The mud of top hole
+    says nothing of the hole below it. The open hole has borne that mud and its circulation, so only losses or the
+    shoe's own test can say that it is weaker.
+    """
+    row, profile, unit = well.row_at(bit), result.profile, result.earth.rock.rows.unit
+    shown = (profile.pore_basis == "measured").to_numpy() | (well.upper_limit == "recorded losses")
+    free = np.isin(unit, unit[shown & (well.md > bit)]) | (bit <= result.top_hole_md)
+    floor = np.where((well.md > bit) & ~free, held, 0.0)
+    floor[row] = held
+    last_shoe = well.row_at(result.drilling.shoes.md_m.max()) if result.drilling and len(result.drilling.shoes) else row
+    proven = np.zeros(len(floor))
+    if bit > result.top_hole_md and row > last_shoe:
+        proven[last_shoe : row + 1] = held + well.upper_margin[last_shoe : row + 1]
+    proven[well.upper_limit == "recorded losses"] = 0.0
+    stronger = {name: np.maximum(getattr(well, name), proven) for name in ("upper", "strength", "leak_off")}
+    return replace(well, held=floor, **stronger)
+
+
+def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchanged: Array) -> Conditions:
+    """One consistent earth with pore pressure at its P90.
+
+    A rise dP raises a stress S by dP (Sv - S) / (Sv - P), which keeps its ratio of effective stress (Matthews and
+    Kelly, 1967). That goes for Sh and for the leak-off, and the wall is solved again in the new stresses. Rock that has
+    lost mud gets no stronger, nor do the `unchanged` rows: depleted sand, and the hole so far. Neither does a shoe in
+    top hole, which is set before any sign of the pressure.
+    """
+    rows, coarse = model.rock.rows, replace(model, angles=24)
+    pore, overburden, shmin = (profile[f"{name}_sg"].to_numpy() for name in ("pore_high", "overburden", "shmin"))
+    raised, weak = coarse.with_pore(rows.mpa(pore)), unchanged | (well.upper_limit == "recorded losses")
+    collapse = profile.collapse_sg.to_numpy() + np.maximum(rows.sg(raised.collapse() - coarse.collapse()), 0.0)
     lower = bound({"pore pressure": pore, "collapse": collapse}, upper=False)
-    return replace(well, pore=pore, lower=lower.value + 0 * well.lower, lower_limit=lower.governed_by)
+
+    def lifted(stress: Array) -> Array:
+        coupling = 1 - np.clip(stress_ratio(stress, overburden, well.pore), 0, 1)
+        return stress + np.where(weak, 0.0, coupling * (pore - well.pore))
+
+    by_leak_off = (rows.setting("upper_limit") == "leak_off") & (profile.lithology == "shale").to_numpy()
+    breakdown = profile.breakdown_sg.to_numpy() + rows.sg(raised.breakdown() - coarse.breakdown())
+    limits = {
+        "minimum stress": np.where(by_leak_off, np.inf, lifted(shmin)),
+        "leak-off": np.where(by_leak_off, lifted(well.leak_off), np.inf),
+        "overburden": overburden,
+        "breakdown": np.where(rows.setting("waive_breakdown"), np.inf, breakdown),
+    }
+    upper = bound(limits, upper=True)
+    return replace(
+        well,
+        pore=pore,
+        lower=lower.value + 0 * well.lower,
+        lower_limit=lower.governed_by,
+        upper=np.where(weak, well.upper, upper.value + 0 * well.upper),
+        upper_limit=np.where(weak, well.upper_limit, upper.governed_by),
+        strength=np.where(well.burial > well.rules.top_hole_m + 1, lifted(well.strength), well.strength),
+        leak_off=lifted(well.leak_off),
+        strongest=lifted(well.strongest),
+        practice=np.maximum(well.practice + pore - well.pore, lower.value + well.lower_margin),
+    )
 
 
 def near_a_top(rows: DepthGrid) -> Array:

@@ -8,13 +8,12 @@ import pandas as pd
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array
-from mww_plugin.planning.programme import Programme
+from mww_plugin.planning.programme import PlanGrade, Programme
 from mww_plugin.planning.risk import chances
 from mww_plugin.planning.sensitivity import tornado
 from mww_plugin.workflows.plan.conditions import Ground
 from mww_plugin.workflows.plan.hazards import hazards_table
 from mww_plugin.workflows.plan.scores import blind_scores
-from mww_plugin.workflows.window.notes import narrowest_row
 from mww_plugin.workflows.workbench.preview import EditedResult
 
 
@@ -28,8 +27,13 @@ class WellDesign(EditedResult):
 
     @property
     def ok(self) -> bool:
-        """Whether every section that is still to be drilled keeps the rules."""
+        """Whether the grade is `holds` or `holds with contingency`."""
         return self.programme.ok
+
+    @property
+    def grade(self) -> PlanGrade:
+        """`holds`, `holds with contingency`, `not shown` or `no programme`."""
+        return self.programme.grade
 
     @cached_property
     def hazards(self) -> pd.DataFrame:
@@ -58,11 +62,14 @@ class WellDesign(EditedResult):
         return tornado(self.ground.model, self.ground.profile, self.row_at(md))
 
     def row_at(self, md: float | None = None) -> int:
-        """The profile's row at this depth, else at the plan's own, else at the narrowest window."""
-        well, narrowest = self.ground.middle, narrowest_row(self)
-        if narrowest is None:
+        """The profile's row at this depth, else at the plan's own, else where the high case most outweighs the mud."""
+        programme, well = self.programme, self.ground.middle
+        excess = programme.high.lower - programme.equivalent_mud
+        if np.isnan(excess).all():
             raise InputError("Nothing is known at any depth of this well. Add an offset that reaches it.")
-        depth = next(each for each in (md, self.at, narrowest.md_m) if each is not None)
+        ahead = np.where(programme.to_drill, excess, np.nan)
+        most_at_risk = well.md[np.nanargmax(excess if np.isnan(ahead).all() else ahead)]
+        depth = next(each for each in (md, self.at, most_at_risk) if each is not None)
         if not well.md[0] - 1 <= depth <= well.td + 1 or np.isnan(well.lower[well.row_at(depth)]):
             raise InputError(f"The window is not known at {depth:,.0f} m. Choose another depth.")
         return well.row_at(depth)

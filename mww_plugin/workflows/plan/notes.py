@@ -1,186 +1,220 @@
-"""A plan in words: its verdict, its high case, and the rules that it was held to."""
+"""A plan in words: its grade, what fails or is not shown, its contingency, and what to watch."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mww_plugin.calibration.fitted import counted
+from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.plan_units import mud_text, percent, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.planning.failures import interval_text, shortfall_text
-from mww_plugin.planning.holes import UNDER_REAMED, inches
-from mww_plugin.planning.programme import Programme, Verdict
+from mww_plugin.planning.holes import inches
+from mww_plugin.planning.obstacle import Obstacle
+from mww_plugin.planning.programme import Programme
+from mww_plugin.planning.seats import SHORTEST
+from mww_plugin.planning.verdict import Verdict, equivalent_mud
 from mww_plugin.workflows.plan.design import WellDesign
+
+_OUTWEIGHED = 0.1  # sg; a worst case this far over every mud of the plan would be a serious kick
+_NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
 
 
 def verdict_line(programme: Programme, units: UnitSystem) -> str:
-    ahead = [each for each in programme.verdicts if not each.cased]
-    failing, td = sum(bool(each.failures) for each in ahead), units.depth.text(programme.well.td)
+    """The grade and its reason, as the banner has them."""
+    ahead, depth, contingency = programme.ahead, units.depth.text, programme.contingency
     count = counted(len(ahead), "more section" if len(ahead) < len(programme.verdicts) else "section")
-    if not failing:
-        caution = " The high case needs a contingency." * programme.needs_contingency
-        return f"{'The plan' if programme.designed else 'The given programme'} is ok: {count} to TD at {td}.{caution}"
+    reach = f"{count} to TD at {depth(programme.well.td)}"
+    if programme.grade == "no programme":
+        return _no_programme(programme, count, units)
+    if len(programme.unsupported):
+        return f"Not shown: {depth(len(programme.unsupported))} of the hole rests on no evidence."
+    if not programme.keeps_rules:
+        return "Not shown: the window is unknown in part of the hole."
+    if not contingency:
+        return f"Not shown: {reach} in the expected case, but the high case does not get there."
+    if programme.grade == "holds":
+        return f"Holds: {reach}, in the high case too."
+    extra = len(contingency.verdicts) - len(programme.verdicts)
+    casing = counted(extra, "more string") if extra > 0 else "other shoes" if contingency.switch else "the same casing"
+    heaviest = max(each.mud.max() for each in contingency.verdicts if not each.cased)
+    return (
+        f"Holds with contingency: {reach}. The high case takes {casing}, and mud of up to {mud_text(heaviest, units)}."
+    )
+
+
+def _no_programme(programme: Programme, count: str, units: UnitSystem) -> str:
+    depth, current = units.depth.text, programme.ahead[0]
+    if programme.bit and programme.bit > programme.well.md[current.section.top]:
+        so_far = replace(current.section, base=programme.well.row_at(programme.bit))
+        lightest, heaviest = replace(so_far, base=min(so_far.base + SHORTEST, current.section.base)).mud_range
+        if lightest > heaviest + 1e-6 and programme.well.held[so_far.base] > heaviest:
+            return f"No programme. With the bit at {depth(programme.bit)} there is no window: cure or case."
+        if not so_far.fits():
+            return f"No programme. With the bit at {depth(programme.bit)} the open hole breaks the rules: case it here."
     if programme.obstacle:
-        deepest = units.depth.text(programme.obstacle.deepest_md)
-        return f"No programme fits: the rules allow {deepest} of {td}. The nearest miss is shown."
-    return f"The programme fails in {failing} of {count}."
+        allowed = f"{depth(programme.obstacle.deepest_md)} of {depth(programme.well.td)}"
+        return f"No programme fits: the rules allow {allowed}. The nearest miss is shown."
+    return f"No programme: this one fails in {sum(bool(each.failures) for each in programme.ahead)} of {count}."
 
 
 def failure_lines(programme: Programme, units: UnitSystem) -> list[str]:
-    """What fails, and for a well with no plan, what would open it."""
+    """What fails in the expected case, and for a well with no programme, what would open it."""
     obstacle, well = programme.obstacle, programme.well
-    lines = list(obstacle.closed_intervals(units)) if obstacle else []
-    lines += [
-        f"{_named(each, units)}: {each.status(units)}."
-        for each in programme.verdicts
-        if each.failures and not each.cased
-    ]
-    if obstacle:
-        unknown = well.md[obstacle.start.row :][np.isnan(well.lower + well.upper)[obstacle.start.row :]]
-        needed = [f"a known window {interval_text(unknown[0], unknown[-1], units)}"] if len(unknown) else []
-        if remedies := obstacle.remedies(units):
-            needed.append(f"{'any one of: ' * (len(remedies) > 1)}{'; '.join(remedies)}")
-        opened = (
-            f"It would open with {', and '.join(needed)}." if needed else "No single change that was tried opens it."
-        )
-        lines.append(
-            f"{opened} As it is, TD could be {units.depth.text(obstacle.deepest_md)}."
-            if obstacle.goes_some_way
-            else opened
-        )
-    return lines
+    failing = [f"{_named(each, units)}: {each.status(units)}." for each in programme.ahead if each.failures]
+    if not obstacle:
+        return failing
+    unknown = well.md[obstacle.start.row :][np.isnan(well.lower + well.upper)[obstacle.start.row :]]
+    needed = [f"a known window {interval_text(unknown[0], unknown[-1], units)}"] if len(unknown) else []
+    if remedies := obstacle.remedies(units):
+        needed.append(f"any one of: {'; '.join(remedies)}" if len(remedies) > 1 else remedies[0])
+    opened = f"It would open with {', and '.join(needed)}." if needed else "No single change that was tried opens it."
+    if obstacle.goes_some_way:
+        opened += f" As it is, TD could be {units.depth.text(obstacle.deepest_md)}."
+    return [*obstacle.closed_intervals(units), opened, *failing]
 
 
-def high_case_lines(programme: Programme, units: UnitSystem) -> list[str]:
-    ahead = [each for each in programme.verdicts if not each.cased]
-    if not any(each.high_failures for each in ahead):
-        return ["Every section also holds in the high case of pore pressure, with no contingency string."]
-    lines = [
-        f"{_named(each, units)}: {each.high_case_remedy(units)}."
-        for each in ahead
-        if not math.isnan(each.contingency_md)
-    ]
-    if heavier := [each for each in ahead if each.high_failures and not math.isnan(each.high_case_mud)]:
-        changes = (
-            f"{mud_text(each.high_case_mud, units)} in the {inches(each.shoe.hole)}-inch hole" for each in heavier
-        )
-        lines.append(f"A change of mud would hold: {', '.join(changes)}.")
-    if stuck := [each for each in ahead if each.high_failures and not each.high_case_remedy(units)]:
-        lines.append(f"It fails too in the {_sizes(stuck)}.")
-    return lines
-
-
-def high_case_plan_lines(programme: Programme) -> Iterator[str]:
-    """Contingency strings are placed section by section, so they need not add up to a plan."""
-    if any(each.high_failures for each in programme.verdicts if not each.cased) and not programme.obstacle:
-        count = programme.high_case_sections
-        outcome = "would not reach TD" if count is None else f"would take {counted(count, 'section')}"
-        yield f"Planned afresh for the high case at every depth, the well {outcome}."
-
-
-def watch_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
-    """A plan can be ok on the middle case, and still be near to even odds, or under what one offset met."""
-    profile, mud = plan.profile, plan.programme.equivalent_mud
-    over = (profile.pore_worst_sg - mud)[profile.md_m >= max(plan.top_hole_md, plan.programme.bit)]
-    if over.max() > 0:
-        row = profile.loc[over.idxmax()]
-        source = f" (from {row.pore_worst_well})" if row.pore_worst_well else ""
+def not_shown_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
+    """Why a plan is not shown to hold, and the evidence that would change that."""
+    programme = plan.programme
+    if len(depths := programme.unsupported):
         yield (
-            f"The worst case of pore pressure{source} is {units.weight.text(row.pore_worst_sg)} at"
-            f" {units.depth.text(row.md_m)}, where the mud is {units.weight.text(mud[row.name])}."
+            f"No log, test or mud record supports the pore pressure in {units.depth.text(len(depths))} of the hole,"
+            f" {interval_text(depths[0], depths[-1], units)}. Add a well that drilled this rock: its tops and mud"
+            " weights will do."
         )
-    risk = plan.risk().iloc[1:].set_index("md_m").loc[plan.programme.bit :].dropna()
+    if not programme.keeps_rules or programme.contingency:
+        return
+    if programme.way_round and (switch := programme.way_round.switch):
+        yield (
+            f"The high case needs other casing from {units.depth.text(switch.md)} on, before any sign of it would show."
+            " Let the shoes be chosen, to see a programme that has that casing from the start."
+        )
+        return
+    obstacle = plan.ground.high_obstacle
+    if obstacle.deepest_md >= programme.well.md[-1]:
+        stuck = next(each for each in programme.ahead if not each.high.fits())
+        yield (
+            f"In the high case no mud gets through the {_named(stuck, units)}, and the casing above leaves no way"
+            " around that. Other shoes or wider holes may: let them be chosen, with shoe_case set to high."
+        )
+        return
+    if obstacle.goes_some_way:
+        yield f"In the high case the rules allow {units.depth.text(obstacle.deepest_md)}, with any casing."
+    yield from list(obstacle.closed_intervals(units))[:1]
+    yield _evidence_needed(obstacle, programme, units)
+
+
+def _evidence_needed(obstacle: Obstacle, programme: Programme, units: UnitSystem) -> str:
+    weight, high = units.weight.text, obstacle.well
+    near = np.abs(high.md - obstacle.deepest_md) <= _NEAR_OBSTACLE
+    row = int(np.nanargmax(np.where(near, high.pore - programme.well.pore, -np.inf)))
+    lower = programme.well.towards(high, obstacle.bearable_share).pore
+    needed = [
+        "pressure tests or mud records from nearer wells, if they narrow the range so that the high case at"
+        f" {units.depth.text(high.md[row])} falls from {weight(high.pore[row])} to {weight(lower[row])}"
+    ]
+    if obstacle.lift:
+        needed.append(f"leak-off tests that prove the rock {shortfall_text(obstacle.lift, units)} stronger")
+    return f"What would change the grade: {'; or '.join(needed)}."
+
+
+def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
+    """What to do if the high case comes in, and how it will show."""
+    if not (contingency := programme.contingency):
+        return
+    depth, weight = units.depth.text, units.weight.text
+    if programme.grade == "holds":
+        yield "Every section keeps the rules in the high case, in its own mud."
+    shared = zip(programme.verdicts, contingency.verdicts[: contingency.shared], strict=False)
+    if changed := [high for base, high in shared if base.high_failures and high.mud.max() > base.mud.max()]:
+        muds = ", ".join(
+            f"{mud_text(each.mud.max(), units)} in the {inches(each.shoe.hole)}-inch hole" for each in changed
+        )
+        yield f"On connection gas, splintery cavings or a flow, be ready to go to {muds}."
+    if switch := contingency.switch:
+        drilled, early = (each[contingency.shared].shoe for each in (programme.verdicts, contingency.verdicts))
+        action = "case it" if early.hole == drilled.hole else f"open it to {inches(early.hole)} inches and set a liner"
+        yield (
+            f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole. If gas, a flow, the logs or a test"
+            f" put pore pressure over {weight(switch.pore)} ({weight(switch.expected)} is expected), {action} at"
+            f" {depth(early.md)}, and follow the contingency programme."
+        )
+    if tests := contingency.needed_tests:
+        listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
+        yield f"The contingency rests on shoes that the high pressure has made stronger. They must test to {listed}."
+
+
+def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
+    """The plan's own notes. They count the contingency's mud as well as the base programme's."""
+    programme, profile, depth, weight = plan.programme, plan.profile, units.depth.text, units.weight.text
+    if plan.drilling and not plan.ground.cased:
+        text = "casing.csv has no shoe above the bit, so the whole well is planned. Add the casing that is set."
+        yield ResultNote("decision", text)
+    ahead, mud = profile[programme.to_drill].dropna(subset="pore_sg"), programme.equivalent_mud
+    if ahead.empty:
+        return
+    ready = np.fmax(mud, equivalent_mud(programme.contingency.verdicts)) if programme.contingency else mud
+    if (over := ahead.pore_worst_sg - ready[ahead.index]).max() > 0:
+        row = ahead.loc[over.idxmax()]
+        source = f", from {row.pore_worst_well}," if row.pore_worst_well else ""
+        text = (
+            f"The worst case of pore pressure{source} is {weight(row.pore_worst_sg)} at {depth(row.md_m)}, where the"
+            f" heaviest mud of the plan is {weight(ready[row.name])}."
+        )
+        yield ResultNote("decision" if over.max() > _OUTWEIGHED else "caution", text)
+    risk = plan.risk().loc[ahead.index].set_index("md_m").dropna()
     if len(risk):
-        chances = (
-            f"{words} {percent(risk[column].max())} at {units.depth.text(risk[column].idxmax())}"
-            for words, column in (
-                ("a kick", "kick_chance"),
-                ("collapse", "collapse_chance"),
-                ("losses", "losses_chance"),
-            )
+        kick, losses = (
+            f"{percent(each.max())} at {depth(each.idxmax())}" for each in (risk.kick_chance, risk.losses_chance)
         )
-        yield f"The highest chances in this mud: {', '.join(chances)}."
+        yield ResultNote("caution", f"In the base mud, the highest chance of a kick is {kick}, and of losses {losses}.")
+    if len(weak := ahead.md_m[mud[ahead.index] > ahead.shmin_low_sg]):
+        place = f"{depth(len(weak))} of hole {interval_text(weak.iloc[0], weak.iloc[-1], units)}"
+        yield ResultNote("caution", f"The base mud exceeds the low case of the minimum stress in {place}.")
+
+
+def notes_of(plan: WellDesign, units: UnitSystem) -> dict[str, list[str]]:
+    """The `warnings` that could change the decision, the prediction's among them, and the rest to `watch`."""
+    own = list(plan_notes(plan, units))
+    return {
+        "warnings": [note.text for note in (*plan.ground.notes(units), *own) if note.severity == "decision"],
+        "watch": [note.text for note in own if note.severity != "decision"],
+    }
 
 
 def summary_lines(plan: WellDesign, units: UnitSystem) -> list[str]:
-    programme, volume = plan.programme, volume_unit(units)
-    lines = [verdict_line(programme, units)]
-    for each in programme.verdicts:
-        tolerance = each.section.tolerance(each.mud)
-        parts = [
-            mud_text(each.mud.max(), units) + " riserless" * (each.section.open_top and programme.well.datum.offshore),
-            f"kick tolerance {volume.text(tolerance.volume)}" if tolerance else "",
-            "already cased" if each.cased else "FAILS" if each.failures else "ok",
+    """For the terminal and run.json. The notes that could change the decision go with the prediction's warnings."""
+    programme, contingency = plan.programme, plan.programme.contingency
+    lines = [verdict_line(programme, units), *_listed(programme.verdicts, units)]
+    if contingency and contingency.switch:
+        lines += [
+            "The contingency programme, from the switch:",
+            *_listed(contingency.verdicts[contingency.shared :], units),
         ]
-        lines.append(f"  {_named(each, units)}: {', '.join(filter(None, parts))}")
     return [
         *lines,
         *failure_lines(programme, units),
-        *_unrecorded_casing(plan),
-        *(f"High case. {line}" for line in (*high_case_lines(programme, units), *high_case_plan_lines(programme))),
-        *watch_lines(plan, units),
+        *not_shown_lines(plan, units),
+        *contingency_lines(programme, units),
+        *(note.text for note in plan_notes(plan, units) if note.severity != "decision"),
     ]
 
 
-def assumptions(plan: WellDesign, units: UnitSystem) -> list[str]:
-    well, depth, volume = plan.programme.well, units.depth.text, volume_unit(units).text
-    rules, surface = well.rules, "seabed" if well.datum.offshore else "ground"
-    if well.datum.offshore:
-        top_hole = (
-            "is riserless. Its mud weight is the fluid's own density, under sea water of 1.03 sg, and its margins apply"
-            " to that density"
-        )
-    else:
-        top_hole = (
-            "has a diverter and no preventer. The conductor's hole returns at the ground, and is judged on that datum"
-        )
-    strings = defaultdict(list)
-    for each in plan.programme.verdicts:
-        if not each.section.top_hole:
-            strings[each.section.hole.pipe, each.section.hole.collar].append(each)
-    slim = any(each.shoe.hole in UNDER_REAMED for each in plan.programme.verdicts)
-    return [
-        *_unrecorded_casing(plan),
-        f"Static mud stays {shortfall_text(rules.lower_margin_sg, units)} above the lower bound for swab, and"
-        f" {shortfall_text(rules.upper_margin_sg, units)} below the upper bound and the shoe's strength for surge and"
-        " circulation, unless a formation or a hole size has its own margin. No hydraulics are calculated.",
-        f"The conductor is set {depth(rules.conductor_m)} below the {surface}. Hole down to {depth(rules.top_hole_m)}"
-        f" below the {surface} {top_hole}. Top hole cannot be shut in, so it has no kick tolerance; shallow gas needs"
-        " its own study.",
-        f"No open hole is longer than {depth(rules.longest_open_hole_m)}, and at most"
-        f" {counted(rules.most_sections, 'section')} follow the conductor. Casing is taken to seal; its burst,"
-        " collapse, wear and cement are not designed here.",
-        f"The design kick is {volume(rules.kick_small_hole_m3)} in 8 1/2-inch hole and smaller, and"
-        f" {volume(rules.kick_large_hole_m3)} in larger, of gas of {units.weight.text(rules.gas_density_sg)}, at"
-        f" {shortfall_text(rules.kick_intensity_sg, units)} over pore pressure or at the mud's own pressure if that is"
-        " higher. It is one bubble that grows by Boyle's law, tried at every depth of the bit, with no choke-line"
-        " friction.",
-        "An untested shoe is trusted with the low case (P10) of its leak-off. A kick must also spare the rock below"
-        " it, which is taken at its expected leak-off, or at any losses on record.",
-        f"The annulus is in gauge, with {depth(rules.collars_m)} of collars"
-        + "".join(
-            f"; {inches(pipe)}-inch pipe and {inches(collar)}-inch collars in the {_sizes(sections)}"
-            for (pipe, collar), sections in strings.items()
-        )
-        + "."
-        + " Holes of 20 and 14 3/4 inches, and the next one down, usually need under-reaming." * slim,
-        "Each section's mud is the given one, or else the offsets' practice kept inside these rules.",
-        "The high case has pore pressure at its P90, and the collapse that follows. The upper bound and the shoes get"
-        " no credit for that pressure.",
-        *(["The riser margin is reported, and not required."] if well.datum.offshore else []),
-    ]
-
-
-def _unrecorded_casing(plan: WellDesign) -> Iterator[str]:
-    if plan.drilling and not any(each.cased for each in plan.programme.verdicts):
-        yield "casing.csv has no shoe above the bit, so the whole well is planned. Add the casing that is set."
-
-
-def _sizes(verdicts: list[Verdict]) -> str:
-    *others, last = (inches(each.shoe.hole) for each in verdicts)
-    return f"{', '.join(others)} and {last}-inch holes" if others else f"{last}-inch hole"
+def _listed(verdicts: Sequence[Verdict], units: UnitSystem) -> Iterator[str]:
+    for each in verdicts:
+        section, parts = each.section, [mud_text(each.mud.max(), units)]
+        if section.riserless:
+            parts[0] += " riserless"
+        if each.cased:
+            parts.append("already cased")
+        elif tolerance := section.tolerance(each.mud):
+            wellhead = units.pressure.text(section.wellhead_pressure)
+            parts += [f"kick tolerance {volume_unit(units).text(tolerance.volume)}", f"wellhead up to {wellhead}"]
+        if each.failures and not each.cased:
+            parts.append("FAILS")
+        yield f"  {_named(each, units)}: {', '.join(parts)}"
 
 
 def _named(verdict: Verdict, units: UnitSystem) -> str:

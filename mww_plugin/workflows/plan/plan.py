@@ -4,7 +4,6 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block
@@ -15,7 +14,6 @@ from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, parse_depth
 from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
 from mww_plugin.formats.job_files.casing_file import read_casing
-from mww_plugin.physics.arrays import first_known
 from mww_plugin.planning.programme import make_programme
 from mww_plugin.workflows.plan.conditions import Ground, ground_of
 from mww_plugin.workflows.plan.result import Plan
@@ -39,7 +37,7 @@ def plan(
     The fewest casing seats are chosen, unless `casing`, a table or file like casing.csv, gives them. Each section's
     mud follows the offsets' practice, unless that table or the option `mud` gives it. With `drilled_to`, the casing
     that is set is kept. `at` is the measured depth of the report's polar plots and tornado, in metres or as text such
-    as "9500ft"; by default it is where the window is narrowest.
+    as "9500ft"; by default it is where the mud is most at risk of being too light.
     """
     block, target = as_block_with(block, target)
     shoes = shoes_in(casing, block, target)
@@ -50,6 +48,7 @@ def plan(
 
 
 def shoes_in(casing: Casing, block: Block, target: str) -> list[Shoe] | None:
+    """The shoes of a casing table or file, if one is given."""
     if casing is None:
         return None
     return read_casing(casing if isinstance(casing, pd.DataFrame) else Path(casing), block[target])
@@ -65,23 +64,8 @@ def plan_on(ground: Ground, shoes: list[Shoe] | None, *, at: float | None = None
         ground.high,
         shoes=shoes,
         mud=result.profile.judged_mud_sg.to_numpy() if "judged_mud_sg" in result.profile else None,
-        cased=_already_set(ground),
-        bit=result.drilling.bit_md if result.drilling else 0.0,
+        cased=ground.cased,
+        bit=ground.bit,
     )
     prediction = {field.name: getattr(result, field.name) for field in fields(Result)}
     return Plan(**prediction, edits={}, ground=ground, programme=programme, at=at)
-
-
-def _already_set(ground: Ground) -> list[Shoe]:
-    """Each with the mud that drilled it. A shoe is as strong as its leak-off, or at least as a FIT that it held."""
-    drilling, well = ground.result.drilling, ground.middle
-    if drilling is None:
-        return []
-    shoes, mud, top = [], drilling.own.evidence.mud_records, well.md[0]
-    for shoe in drilling.shoes.itertuples():
-        if well.row_at(shoe.md_m) > well.row_at(top) and shoe.md_m <= drilling.bit_md:
-            strength = first_known(shoe.leak_off_sg, np.maximum(shoe.held_sg, well.strength[well.row_at(shoe.md_m)]))
-            run = mud.mud_weight_sg[(mud.md_m > top) & (mud.md_m < shoe.md_m)].max()
-            shoes.append(Shoe(shoe.md_m, shoe.hole_in, mud=float(run), leak_off=float(strength)))
-            top = shoe.md_m
-    return shoes

@@ -7,16 +7,16 @@ import pandas as pd
 import shapely
 
 from mww_plugin import __version__
-from mww_plugin.common.plan_units import percent, volume_unit
-from mww_plugin.common.units import UnitSystem
+from mww_plugin.common.plan_units import mud_number, percent, volume_unit
+from mww_plugin.common.units import Unit, UnitSystem
 from mww_plugin.formats.results.geopackage import fault_lines
-from mww_plugin.planning.failures import interval_text
-from mww_plugin.workflows.plan import notes as plan_notes
+from mww_plugin.planning.holes import inches
 from mww_plugin.workflows.plan import scores as plan_scores
 from mww_plugin.workflows.plan import views as plan_views
+from mww_plugin.workflows.plan.assumptions import assumptions
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.hazards import HEAVIER_THAN_USUAL, HEAVY, hazard_cells, main_hazards
-from mww_plugin.workflows.plan.tables import scores_in, sections_table
+from mww_plugin.workflows.plan.tables import contingency_table, scores_in, sections_table
 from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.correlation import correlation_view
 
@@ -27,11 +27,16 @@ _NONE = "\N{EN DASH}"
 
 
 def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
-    programme = plan_views.programme_view(plan, units)
+    """The polar plots are left out unless a depth was asked for, or collapse is the risk where the mud is tightest."""
+    programme, contingency = plan_views.programme_view(plan, units), plan.programme.contingency
+    sections, for_high_case = sections_table(plan, units), contingency_table(plan, units)
+    wall_matters = plan.at is not None or plan.programme.high.lower_limit[plan.row_at()] == "collapse"
     listed = main_hazards(plan.hazards, _LISTED_HAZARDS, each_unit_once=False).sort_index()
     rest = f" These are the gravest of {len(plan.hazards)}; plan.xlsx has all."
     return {
-        **{name: view(plan, units) for name, view in plan_views.VIEWS.items() if name != "plan"},
+        "risk": plan_views.risk_view(plan, units),
+        "direction": plan_views.direction_view(plan, units) if wall_matters else None,
+        "tornado": plan_views.tornado_view(plan, units),
         "units": units.name,
         "plan": programme,
         "footer": (
@@ -42,10 +47,12 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
             _datum(plan, units),
             f"{plan.basis_text[:1].upper()}{plan.basis_text[1:]}; {notes.calibration_label(plan)}.",
         ],
-        "decision": _decision(plan, programme["sections"], units),
-        "watch": [*programme["watch"], notes.headline(plan, units)],
-        "details": _details(plan, programme["sections"], units),
-        "high_case_plan": list(plan_notes.high_case_plan_lines(plan.programme)),
+        "decision": _decision(sections, [each["high_case"] for each in programme["sections"]], units),
+        "switched": _decision(for_high_case[contingency.shared :], None, units) if contingency else [],
+        "headline": notes.headline(plan, units),
+        "details": _details(sections, units),
+        "contingency_details": _details(for_high_case, units),
+        "statuses": [[each["hole"], each["status"], each["high_case_status"]] for each in programme["sections"]],
         "main_hazards": [hazard_cells(each, units) for each in main_hazards(plan.hazards, _MAIN_HAZARDS).itertuples()],
         "hazards": [hazard_cells(each, units) for each in listed.itertuples()],
         "hazards_note": (
@@ -61,7 +68,7 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
         "scores": _scores(scores_in(plan.blind_scores, units)),
         "scores_basis": plan_scores.BASIS,
         "assumptions": {
-            "Rules of the plan": plan_notes.assumptions(plan, units),
+            "Rules of the plan": assumptions(plan.programme, units),
             "The prediction": [*notes.summary_lines(plan, units)[1:], *notes.warnings_for(plan, units), _LEFT_OUT],
             "Settings and edits": _settings(plan),
         },
@@ -84,57 +91,64 @@ def _weight(value: float, units: UnitSystem) -> str:
     return f"{units.weight.convert(value):.2f}" if np.isfinite(value) else _NONE
 
 
-def _decision(plan: WellDesign, shown: list[dict[str, Any]], units: UnitSystem) -> Cells:
-    depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units).label
+def _number(value: float, unit: Unit) -> str:
+    return f"{unit.convert(value):,.{unit.decimals}f}" if np.isfinite(value) else _NONE
+
+
+def _mud(row: Any, units: UnitSystem) -> str:
+    return mud_number(row.mud_weight_sg, units) + ("*" if row.riserless else "")
+
+
+def _decision(sections: pd.DataFrame, high_case: list[str] | None, units: UnitSystem) -> Cells:
+    """For the first page. The contingency's table is itself the high case, so it leaves that column empty."""
+    depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units)
     titles = ["Hole (in)", "Casing (in)", f"Shoe MD ({depth})", "Shoe in", f"Mud ({weight})", f"Leak-off ({weight})"]
-    table = [[*titles, f"Kick tol. ({volume})", "Status", "High case"]]
-    for row, section in zip(sections_table(plan, units).itertuples(), shown, strict=True):
+    titles += [f"Kick tol. ({volume.label})", f"Wellhead ({units.pressure.label})", "Status"]
+    table = [[*titles, "High case" if high_case else ""]]
+    for row, high in zip(sections.itertuples(), high_case or [""] * len(sections), strict=True):
         table.append(
             [
-                section["hole"],
-                section["casing"] or _NONE,
-                f"{units.depth.convert(row.shoe_md_m):,.0f}",
+                inches(row.hole_in),
+                inches(row.casing_in) or _NONE,
+                _number(row.shoe_md_m, units.depth),
                 row.shoe_formation or row.shoe_lithology,
-                section["mud"] + "*" * row.riserless,
+                _mud(row, units),
                 _weight(row.expected_leak_off_sg, units),
-                section["kick"] or _NONE,
+                _number(row.kick_tolerance_m3, volume),
+                _number(row.wellhead_pressure_mpa, units.pressure),
                 "set" if row.cased else "ok" if row.status == "ok" else "FAILS",
-                section["high_case"] or _NONE,
+                high,
             ]
         )
     return table
 
 
-def _details(plan: WellDesign, shown: list[dict[str, Any]], units: UnitSystem) -> dict[str, Cells]:
+def _details(sections: pd.DataFrame, units: UnitSystem) -> Cells:
     depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units)
     titles = ["Hole (in)", f"Interval MD ({depth})", f"Shoe TVD ({depth})", "Rock at the shoe", f"Mud ({weight})"]
     titles += [f"Room inside the margins ({weight})", f"Strength of the shoe above ({weight})"]
-    titles += [f"Kick tolerance / design ({volume.label})", f"Riser margin ({weight})"]
-    numbers = [[*titles, "Chance of a kick", "Chance of collapse", "Chance of losses"]]
-    words = [["Hole (in)", "Status", "In the high case"]]
-    for row, section in zip(sections_table(plan, units).itertuples(), shown, strict=True):
+    titles += [f"Kick tolerance / design ({volume.label})", f"Wellhead pressure ({units.pressure.label})"]
+    table = [[*titles, "Chance of a kick", "Chance of losses", f"Riser margin ({weight})"]]
+    for row in sections.itertuples():
         room = f"{_weight(row.lightest_mud_sg, units)} to {_weight(row.heaviest_mud_sg, units)}"
+        kick = f"{_number(row.kick_tolerance_m3, volume)} / {_number(row.design_kick_m3, volume)}"
         riser = "" if row.has_riser_margin is None else ", held" if row.has_riser_margin else ", not held"
-        numbers.append(
+        table.append(
             [
-                section["hole"],
-                interval_text(row.top_md_m, row.shoe_md_m, units).split(" ", 1)[1].removesuffix(f" {depth}"),
-                f"{units.depth.convert(row.shoe_tvd_m):,.0f}",
-                (row.shoe_lithology or "not known") + ", near a top" * row.shoe_near_a_top,
-                section["mud"] + "*" * row.riserless,
+                inches(row.hole_in),
+                f"{_number(row.top_md_m, units.depth)} to {_number(row.shoe_md_m, units.depth)}",
+                _number(row.shoe_tvd_m, units.depth),
+                (row.shoe_lithology or "not known") + (", near a top" if row.shoe_near_a_top else ""),
+                _mud(row, units),
                 room if row.lightest_mud_sg <= row.heaviest_mud_sg + 1e-6 else "none",
                 _weight(row.top_shoe_strength_sg, units),
-                f"{section['kick']} / {volume.convert(row.design_kick_m3):.1f}" if section["kick"] else _NONE,
+                kick if row.can_shut_in else _NONE,
+                _number(row.wellhead_pressure_mpa, units.pressure),
+                *map(percent, (row.kick_chance, row.losses_chance)),
                 _weight(row.riser_margin_sg, units) + riser,
-                *map(percent, (row.kick_chance, row.collapse_chance, row.losses_chance)),
             ]
         )
-        words.append([section["hole"], section["status"], section["high_case_status"]])
-    if not plan.well.datum.offshore:
-        numbers = [
-            [cell for title, cell in zip(numbers[0], row, strict=True) if "Riser" not in title] for row in numbers
-        ]
-    return {"numbers": numbers, "words": words}
+    return table if sections.riser_margin_sg.notna().any() else [row[:-1] for row in table]
 
 
 def _map(plan: WellDesign) -> dict[str, Any]:
@@ -170,11 +184,11 @@ def _fitted(calibration: pd.DataFrame) -> Cells:
     by_unit = (calibration.name == "shale_shift") & (calibration.source == "fitted")
     rows = [
         [
-            row.name + f" ({row.formation})" * bool(row.formation),
+            f"{row.name} ({row.formation})" if row.formation else row.name,
             row.value if isinstance(row.value, str) else f"{row.value:.4g}",
             row.source,
             f"{float(f'{row.misfit:.2g}'):g} {row.misfit_unit}" if pd.notna(row.misfit) else "",
-            row.evidence + f"; {len(row.left_out)} left out" * bool(row.left_out),
+            f"{row.evidence}; {len(row.left_out)} left out" if row.left_out else row.evidence,
         ]
         for row in calibration[~by_unit].itertuples()
     ]
@@ -211,4 +225,6 @@ def _settings(plan: WellDesign) -> list[str]:
         if values
     ]
     lines.append(f"{'Every other' if lines else 'Every'} setting has its default, or was fitted.")
-    return lines + ["Edits that are not saved in the block were used; run.json has them."] * any(plan.edits.values())
+    if any(plan.edits.values()):
+        lines.append("Edits that are not saved in the block were used; run.json has them.")
+    return lines

@@ -10,11 +10,12 @@ import pandas as pd
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
-from mww_plugin.common.units import METRIC, unit_system
+from mww_plugin.common.units import METRIC, UnitSystem, unit_system
 from mww_plugin.formats.results.tables import in_units, write_csv
 from mww_plugin.workflows.plan import notes as plan_notes
 from mww_plugin.workflows.plan import tables as plan_tables
 from mww_plugin.workflows.plan import views as plan_views
+from mww_plugin.workflows.plan.assumptions import assumptions
 from mww_plugin.workflows.plan.design import WellDesign
 
 if TYPE_CHECKING:
@@ -30,9 +31,21 @@ class Plan(WellDesign):
 
     @cached_property
     def sections(self) -> pd.DataFrame:
+        """The base programme, with a row for each section from the top to TD."""
         return plan_tables.sections_table(self, METRIC)
 
+    @cached_property
+    def contingency(self) -> pd.DataFrame:
+        """The programme for the high case, with the columns of `sections`. It is empty where there is none."""
+        return plan_tables.contingency_table(self, METRIC)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The plan's own, which could change the decision, and then the prediction's."""
+        return [*self._decision_notes(METRIC), *super().warnings]
+
     def summary(self, units: str = "metric") -> str:
+        """The prediction's headlines, then the grade, the sections and the contingency."""
         return "\n".join([super().summary(units), *plan_notes.summary_lines(self, unit_system(units))])
 
     def plot(
@@ -49,6 +62,7 @@ class Plan(WellDesign):
         return draw(picture, plan_views.VIEWS[picture](self, unit_system(units), md), unit_system(units), ax)
 
     def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
+        """The prediction's files and the plan's, into a result folder that is being made."""
         from mww_plugin.workflows.tasks.cores import Cores
 
         # The report takes as long as all the other files.
@@ -60,21 +74,31 @@ class Plan(WellDesign):
             system = unit_system(units)
             report, sheets = cores.beside(report_pdf, report_view(self, system)), plan_tables.sheets(self, system)
             write_csv(sheets["Sections"], staging / "sections.csv", 6)
+            write_csv(sheets["Contingency"], staging / "contingency.csv", 6)
             write_csv(in_units(self.hazards, system), staging / "hazards.csv")
             write_workbook(sheets, staging / "plan.xlsx")
             super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.7))
             (staging / "report.pdf").write_bytes(report(part_of(progress, 0.7, 1.0)))
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:
+        """What run.json says of the run."""
         system, content = unit_system(units), super().manifest(units)
+        own = self._decision_notes(system)
         return content | {
             "command": "plan",
+            "warnings": [*own, *content["warnings"]],
+            "notes": [*({"severity": "decision", "text": text} for text in own), *content["notes"]],
             "plan": {
                 "ok": self.ok,
+                "grade": self.grade,
                 "verdict": plan_notes.verdict_line(self.programme, system),
                 "shoes": "chosen" if self.programme.designed else "given",
                 "given": plan_tables.given_records(self, system),
-                "assumptions": plan_notes.assumptions(self, system),
+                "contingency": list(plan_notes.contingency_lines(self.programme, system)),
+                "assumptions": assumptions(self.programme, system),
             },
             "summary": [*content["summary"], *plan_notes.summary_lines(self, system)],
         }
+
+    def _decision_notes(self, units: UnitSystem) -> list[str]:
+        return [note.text for note in plan_notes.plan_notes(self, units) if note.severity == "decision"]

@@ -10,9 +10,10 @@ from mww_plugin.common.plan_units import volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.job_files.casing_file import casing_row
 from mww_plugin.formats.results.tables import in_units
-from mww_plugin.planning.programme import Verdict
+from mww_plugin.planning.holes import hole_of
 from mww_plugin.planning.risk import BASIS
-from mww_plugin.workflows.plan import notes as plan_notes
+from mww_plugin.planning.verdict import Verdict, equivalent_mud
+from mww_plugin.workflows.plan.assumptions import assumptions
 from mww_plugin.workflows.plan.conditions import near_a_top
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.window import notes
@@ -22,41 +23,51 @@ _WINDOW_COLUMNS = ["md_m", "tvd_m", "formation", "pore_sg", "pore_high_sg", "col
 
 
 def sections_table(plan: WellDesign, units: UnitSystem) -> pd.DataFrame:
-    """Metric, but for the wording of the statuses."""
-    near = near_a_top(plan.earth.rock.rows)
+    """The base programme. Metric, but for the wording of the statuses."""
+    return _table(plan, plan.programme.verdicts, units)
+
+
+def contingency_table(plan: WellDesign, units: UnitSystem) -> pd.DataFrame:
+    """The programme for the high case, judged in that case, with the same columns. It has no rows if there is none."""
+    contingency = plan.programme.contingency
+    return _table(plan, contingency.verdicts, units) if contingency else sections_table(plan, units).iloc[:0]
+
+
+def _table(plan: WellDesign, verdicts: tuple[Verdict, ...], units: UnitSystem) -> pd.DataFrame:
+    near, chances = near_a_top(plan.earth.rock.rows), plan.chances(equivalent_mud(verdicts))
     records: list[dict[str, Any]] = []
-    chances = plan.chances(plan.programme.equivalent_mud)
-    for verdict in plan.programme.verdicts:
+    for verdict in verdicts:
         section, well = verdict.section, verdict.section.well
         at_shoe, drilled = plan.profile.iloc[section.base], slice(section.top + 1, section.base + 1)
         records.append(
             {
                 "top_md_m": records[-1]["shoe_md_m"] if records else float(well.md[0]),
-                **_judged(verdict, units),
+                **_judged(verdict, units, covered=bool(plan.programme.contingency)),
                 "shoe_tvd_m": at_shoe.tvd_m,
                 "shoe_formation": at_shoe.formation,
                 "shoe_lithology": at_shoe.lithology,
                 "shoe_near_a_top": bool(near[section.base]),
-                "expected_leak_off_sg": at_shoe.fracture_sg,
+                "expected_leak_off_sg": float(np.maximum(at_shoe.fracture_sg, well.leak_off[section.base])),
                 **{f"{name}_chance": float(each[drilled].max()) for name, each in chances.items()},
+                "wellhead_pressure_mpa": section.wellhead_pressure,
             }
         )
     return pd.DataFrame(records)
 
 
-def _judged(verdict: Verdict, units: UnitSystem) -> dict[str, Any]:
+def _judged(verdict: Verdict, units: UnitSystem, *, covered: bool) -> dict[str, Any]:
     section, shoe, md = verdict.section, verdict.shoe, verdict.section.well.md
     tolerance, (riser_margin, has_it) = section.tolerance(verdict.mud), verdict.riser_margin
-    casing = section.hole.casing if section.base < section.well.last else math.nan
+    casing = hole_of(shoe.hole, section.well.settings).casing if section.base < section.well.last else math.nan
     lightest, heaviest = section.mud_range if not section.unknown.any() else (math.nan, math.nan)
     return {
         "shoe_md_m": shoe.md,
         "hole_in": shoe.hole,
-        "riserless": section.open_top and section.well.datum.offshore,
+        "riserless": section.riserless,
         "mud_weight_sg": float(verdict.mud.max()),
         "kick_tolerance_m3": tolerance.volume if tolerance else math.nan,
         "status": verdict.status(units),
-        "high_case_status": verdict.high_case_status(units),
+        "high_case_status": verdict.high_case_status(units, covered=covered),
         "casing_in": casing if math.isnan(shoe.casing) else shoe.casing,
         "cased": verdict.cased,
         "can_shut_in": not section.top_hole,
@@ -79,18 +90,17 @@ def given_records(plan: WellDesign, units: UnitSystem) -> list[dict[str, Any]]:
 
 
 def sheets(plan: WellDesign, units: UnitSystem) -> dict[str, pd.DataFrame]:
-    volume, sections = volume_unit(units), in_units(sections_table(plan, units), units)
-    volumes = [name for name in sections if name.endswith("_m3")]
-    sections[volumes] = volume.convert(sections[volumes])
+    """Those of plan.xlsx, in these units."""
     window = plan.ground.profile[_WINDOW_COLUMNS].join(plan.risk().drop(columns="md_m"))
     worded = {
         "summary": plan.summary(units.name).splitlines(),
-        "rule": plan_notes.assumptions(plan, units),
+        "rule": assumptions(plan.programme, units),
         "risk": BASIS,
         "prediction": notes.warnings_for(plan, units),
     }
     return {
-        "Sections": sections.rename(columns={name: name[:-2] + volume.suffix for name in volumes}),
+        "Sections": _with_volumes(sections_table(plan, units), units),
+        "Contingency": _with_volumes(contingency_table(plan, units), units),
         "Hazards": in_units(plan.hazards, units),
         "Window and risk": in_units(
             window[(window.md_m % _WINDOW_STEP == 0) | (window.index == window.index[-1])], units
@@ -103,7 +113,15 @@ def sheets(plan: WellDesign, units: UnitSystem) -> dict[str, pd.DataFrame]:
     }
 
 
+def _with_volumes(table: pd.DataFrame, units: UnitSystem) -> pd.DataFrame:
+    volume, converted = volume_unit(units), in_units(table, units)
+    volumes = [name for name in converted if name.endswith("_m3")]
+    converted[volumes] = volume.convert(converted[volumes])
+    return converted.rename(columns={name: name[:-2] + volume.suffix for name in volumes})
+
+
 def scores_in(scores: pd.DataFrame, units: UnitSystem) -> pd.DataFrame:
+    """The blind scores, with their errors in these units."""
     weights, errors = scores.unit == "sg", ["mean_error", "bias", "p90_error", "depth_copy_error"]
     converted = scores.assign(unit=scores.unit.mask(weights, units.weight.label))
     converted.loc[weights, errors] = units.weight.convert(scores.loc[weights, errors])

@@ -10,8 +10,9 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.job_files.casing_file import casing_row
 from mww_plugin.planning import direction
 from mww_plugin.planning.holes import inches
-from mww_plugin.planning.programme import Verdict
+from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.risk import BASIS
+from mww_plugin.planning.verdict import equivalent_mud
 from mww_plugin.workflows.plan import notes as plan_notes
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.hazards import hazard_cells
@@ -24,28 +25,35 @@ _RISK_DEPTHS, _RISK_STEP = 400, 0.01
 
 
 def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
-    programme, well = plan.programme, plan.programme.well
+    """The window, both programmes and all that is said of them."""
+    programme, well, contingency = plan.programme, plan.programme.well, plan.programme.contingency
     records = plan.ground.result.records  # kept with the prediction, however often the shoes move
     events = records[records.kind.isin(("kick", "loss"))]
     return {
         "well": plan.well.name,
         "ok": plan.ok,
-        "needs_contingency": programme.needs_contingency,
+        "grade": plan.grade,
         "verdict": plan_notes.verdict_line(programme, units),
         "failures": plan_notes.failure_lines(programme, units),
-        "high_case": plan_notes.high_case_lines(programme, units),
-        "watch": list(plan_notes.watch_lines(plan, units)),
+        "not_shown": list(plan_notes.not_shown_lines(plan, units)),
+        "contingency": list(plan_notes.contingency_lines(programme, units)),
+        **plan_notes.notes_of(plan, units),
         "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
         "profile": columns(plan.profile[_DRAWN]) | {"lower_sg": well.lower, "upper_sg": well.upper},
         "strength_sg": well.strength,
         "mud_sg": programme.equivalent_mud,
         "burial_share": well.burial / well.tvd,
-        "sections": [_section(each, units) for each in programme.verdicts],
+        "sections": [_section(programme, number, units) for number in range(len(programme.verdicts))],
+        "contingency_mud_sg": equivalent_mud(contingency.verdicts) if plan.grade != "holds" and contingency else None,
+        "contingency_shoes": [each.shoe.md for each in contingency.verdicts[contingency.shared : -1]]
+        if contingency
+        else [],
         "events": columns(events[["kind", "md_m", "weight_sg"]]),
     }
 
 
-def _section(verdict: Verdict, units: UnitSystem) -> View:
+def _section(programme: Programme, number: int, units: UnitSystem) -> View:
+    verdict = programme.verdicts[number]
     section, well, shoe = verdict.section, verdict.section.well, verdict.shoe
     tolerance, last = section.tolerance(verdict.mud), section.base == well.last
     casing = shoe.casing if np.isfinite(shoe.casing) or last else section.hole.casing
@@ -58,24 +66,25 @@ def _section(verdict: Verdict, units: UnitSystem) -> View:
         "mud_sg": float(verdict.mud.max()),
         "mud": mud_number(verdict.mud.max(), units),
         "open_top": section.open_top,
-        "riserless": section.open_top and well.datum.offshore,
+        "riserless": section.riserless,
         "kick": f"{volume_unit(units).convert(tolerance.volume):.1f}" if tolerance else "",
         "cased": verdict.cased,
         "status": verdict.status(units),
-        "high_case_status": verdict.high_case_status(units),
-        "high_case": "" if verdict.cased else _high_case(verdict, units),
+        "high_case_status": verdict.high_case_status(units, covered=bool(programme.contingency)),
+        "high_case": "" if verdict.cased else _high_case(programme, number, units),
         "failing": [[each.top, each.base] for each in verdict.failures if not verdict.cased],
-        "contingency_md_m": verdict.contingency_md if verdict.contingency_helps else None,
     }
 
 
-def _high_case(verdict: Verdict, units: UnitSystem) -> str:
-    """In a word or two."""
+def _high_case(programme: Programme, number: int, units: UnitSystem) -> str:
+    """What becomes of a section, in a word or two."""
+    verdict, contingency = programme.verdicts[number], programme.contingency
+    if contingency and number >= contingency.shared:
+        return "switch" if number == contingency.shared else "replaced"
     if not verdict.high_failures:
         return "ok"
-    if np.isfinite(verdict.high_case_mud):
-        return f"mud {mud_number(verdict.high_case_mud, units)}"
-    return "extra string" if verdict.contingency_helps else "fails"
+    mud = contingency.verdicts[number].mud.max() if contingency else verdict.high_case_mud
+    return f"mud {mud_number(mud, units)}" if np.isfinite(mud) else "no mud"
 
 
 def risk_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
@@ -119,12 +128,14 @@ def direction_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
 
 
 def tornado_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    """Each input's swing of the bounds at one depth."""
     row = plan.row_at(md)
     at, inputs = plan.ground.profile.iloc[row], plan.tornado(md).to_dict("records")
     return {**_place(plan, row, units), "lower_sg": at.lower_sg, "upper_sg": at.upper_sg, "inputs": inputs}
 
 
 def hazards_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    """Every hazard, in words."""
     return {"rows": [hazard_cells(each, units) for each in plan.hazards.itertuples()]}
 
 

@@ -14,7 +14,7 @@ _HEADINGS = {
     "ucs_method": "Strength",
     "stress_method": "Stress",
     "collapse_method": "Wall and window",
-    "conductor_m": "Well plan",
+    "shoe_case": "Well plan",
 }
 _UNITS = {
     "_ohm_m": "ohm·m",

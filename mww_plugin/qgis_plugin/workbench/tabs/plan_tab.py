@@ -41,7 +41,7 @@ class PlanTab(QWidget):
         self.picture = widgets.choice(self._turn_to, [(title, name) for name, title in _PICTURES.items()])
         self.depth_box = QSpinBox()
         self.depth_box.setToolTip("The measured depth of the direction plots and the tornado, here and in the report")
-        self.depth_box.setSpecialValueText("Narrowest")
+        self.depth_box.setSpecialValueText("Most at risk")
         self.depth_box.setKeyboardTracking(False)
         self.add = widgets.button("Add shoe", "Split the selected section with a new shoe", self._split)
         self.remove = widgets.button("Remove", "Drill on past the selected section's shoe", self._remove)
@@ -50,7 +50,7 @@ class PlanTab(QWidget):
         self.save = widgets.button("Save plan", "Write a new result folder, with report.pdf and plan.xlsx", save_plan)
         self.verdict, self.note = widgets.label(lines=1), QPlainTextEdit()
         self.note.setReadOnly(True)
-        self.note.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 10)
+        self.note.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
         self._pages, self._split_view = QStackedWidget(), QSplitter(Qt.Orientation.Vertical)
         for page in (self.canvas, self.hazards):
             self._pages.addWidget(page)
@@ -98,7 +98,7 @@ class PlanTab(QWidget):
         self._show_answer()
 
     def _look_at(self, md: float) -> None:
-        """Zero is the narrowest window."""
+        """Zero is where the mud is most at risk."""
         depths = self._plan["profile"]["md_m"] if self._plan else (md, md)
         self._session.look_at_plan(self._session.plan_picture, max(md, depths[0]) if md else None)
         self._show_controls()
@@ -159,8 +159,8 @@ class PlanTab(QWidget):
     def _show_note(self, reading: str) -> None:
         view, picture, lines = self.canvas.view, self._session.plan_picture, []
         if view and picture == "plan":
-            high_case = [f"High case. {line}" for line in view["high_case"]]
-            lines = [*(view["failures"] or [_HINT]), *view["watch"], *high_case]
+            warnings = [f"Warning: {line}" for line in view["warnings"]]
+            lines = [*view["failures"], *view["not_shown"], *warnings, *view["contingency"], *view["watch"], _HINT]
         elif view and picture == "risk":
             lines = [reading or "Point at a depth and a mud weight to read its chances.", *view["basis"]]
         elif view and picture == "hazards":

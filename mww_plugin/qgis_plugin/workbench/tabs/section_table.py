@@ -41,11 +41,12 @@ class SectionTable(QTableWidget):
         self.setHorizontalHeaderLabels(["Hole", *titles, "High case", "Status"])
         self.setRowCount(len(view["sections"]))
         for row, section in enumerate(view["sections"]):
-            shoe, mud = f"{units.depth.convert(section['shoe_md_m']):.0f}", section["mud"] + "*" * section["riserless"]
+            shoe, mud = f"{units.depth.convert(section['shoe_md_m']):.0f}", section["mud"]
             status = "set" if section["cased"] else section["status"]
             editable = {SHOE: casing_edits.can_move(view, row), MUD: not section["cased"]}
             tips = {STATUS: section["status"], HIGH_CASE: section["high_case_status"]}
-            tips[MUD] = "Riserless: the fluid's own density" * section["riserless"]
+            if section["riserless"]:
+                mud, tips[MUD] = f"{mud}*", "Riserless: the fluid's own density"
             for column, text in enumerate((section["hole"], shoe, mud, section["kick"], section["high_case"], status)):
                 cell = QTableWidgetItem(text)
                 cell.setData(Qt.ItemDataRole.UserRole, text)
