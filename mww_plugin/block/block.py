@@ -1,5 +1,6 @@
 """A block: wells, faults and settings."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -46,6 +47,8 @@ class Block:
     hashes: Mapping[str, str] = field(default_factory=dict)
     unfinished: Mapping[str, int] = field(default_factory=dict)
     surfaces: tuple[Surface, ...] = ()
+    # The drilled wells that could not be read, each with its x and y where those are sound.
+    left_out: Mapping[str, tuple[float, ...] | None] = field(default_factory=dict)
     # Work that later runs can reuse. Edited copies of a block share it.
     cache: Cache = field(default_factory=Cache, repr=False)
 
@@ -97,6 +100,11 @@ class Block:
     def with_well(self, well: Well) -> "Block":
         """A block with this well added, or in place of the one of its name."""
         return replace(self, wells=tuple((self._by_key | {well_key(well.name): well}).values()))
+
+    @cached_property
+    def wells_with_top(self) -> Counter[str]:
+        """How many wells have each top, by its key."""
+        return Counter(key for well in self.wells for key in {top.key for top in well.picks})
 
     @cached_property
     def _by_key(self) -> dict[str, Well]:

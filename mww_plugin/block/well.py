@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from mww_plugin.block.findings import Finding
 from mww_plugin.block.frozen import copied
 from mww_plugin.block.logs.conditioning import Logs
 from mww_plugin.block.logs.curves import CURVES
+from mww_plugin.block.logs.hole import LoggedHole
 from mww_plugin.block.logs.kept import LogSource, conditioned_logs
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum, WellPath
@@ -73,6 +75,8 @@ class Well:
     parent: str = ""
     surveyed: bool = True  # false where the path is only inferred from wells.csv
     depth_uncertainty_m: float = 0.0  # a rough standard deviation of such a path's TVDs at depth
+    confirmed: frozenset[str] = frozenset()  # which of its position, datum, path, logs and name the user vouches for
+    doubts: tuple[Finding, ...] = ()  # each stops it as a target
     spud_date: date | None = None
     end_date: date | None = None
     bottom_temperature_c: float | None = None
@@ -110,8 +114,7 @@ class Well:
     @cached_property
     def conditioned(self) -> Logs:
         """Its log runs, cleaned and spliced, with a finding for all that was dropped."""
-        mudline = self.path.md_at(self.datum.mudline)
-        return conditioned_logs(self.log_sources, well=self.name, mudline=mudline, td=self.path.td)
+        return conditioned_logs(self.log_sources, logged_hole(self))
 
     @property
     def location(self) -> "welly.Location":
@@ -131,3 +134,18 @@ class Well:
         if not self.picks:
             raise InputError(f"Well {self.name} has no tops. Add them to tops.csv.")
         return as_striplog(self.picks, self.path.td)
+
+
+def logged_hole(well: Well) -> LoggedHole:
+    """All of the well that the conditioning of its logs depends on."""
+    path, casing = well.path, well.casing[well.casing.use].dropna(subset="hole_in")
+    every = np.append(path.md[::100], path.td)
+    return LoggedHole(
+        well.name,
+        path.md_at(well.datum.mudline),
+        path.td,
+        tuple(sorted({float(top.md) for top in well.picks})),
+        tuple(zip(every.tolist(), (path.tvd_at(every) - well.datum.mudline).tolist(), strict=True)),
+        tuple(sorted(zip(casing.hole_md_m.fillna(casing.md_m), casing.hole_in, strict=True))),
+        "logs" in well.confirmed,
+    )

@@ -177,8 +177,8 @@ JOBS = {
     ),
     "check": Job(
         "Check a block",
-        "Report each well's coverage, and everything suspect or dropped. Exits with 1 if a well is unusable.",
-        (_BLOCK,),
+        "Report each well's coverage, and everything suspect or dropped. Exits with 1 if there is an error.",
+        (_BLOCK, Option("all", "flag", "List every finding", "List every finding, and fold none.", default=False)),
     ),
     "prognose": Job(
         "Prognose a well's tops",

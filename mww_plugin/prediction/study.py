@@ -70,10 +70,8 @@ class Study:
         evidence, problems = [], [str(finding) for finding in self.block.findings if finding.severity == "error"]
         for number, well in enumerate(drilled):
             progress(number / len(drilled), f"Reading {well.name}")
-            try:
-                evidence.append(self.evidence(well))
-            except InputError as error:
-                problems.append(str(error))
+            evidence.append(self.evidence(well))
+            problems += [str(each) for each in (*well.doubts, *well.conditioned.findings) if each.severity == "error"]
         return evidence, problems
 
     def match(self, target: DepthGrid, offset: DepthGrid) -> Match:

@@ -1,19 +1,23 @@
 """What a block holds, and everything in it that is suspect or dropped."""
 
-from dataclasses import asdict, dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block
-from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.findings import Finding
 from mww_plugin.block.well import Well
+from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.tops.prognose import surface_findings
 
 COVERED_LOGS = ("sonic", "density", "gamma", "resistivity", "shear", "caliper")
+_MOST_UNFOLDED, _MOST_ERRORS = 3, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +29,24 @@ class Check:
 
     @property
     def ok(self) -> bool:
-        """Whether every well can be used."""
+        """Whether nothing must be mended: every well, log, sonic and density can be used, and no well is in doubt."""
         return not (self.findings.severity == "error").any()
 
-    def summary(self) -> str:
+    def summary(self, *, every: bool = False) -> str:
+        """The coverage and the findings. Unless `every`, only the first few findings on each subject are listed."""
         formats = dict.fromkeys(self.coverage.select_dtypes("number"), "{:.0f}".format) | dict.fromkeys(
             COVERED_LOGS, "{:.0%}".format
         )
         lines = [self.coverage.to_string(index=False, formatters=formats, na_rep="-"), ""]
-        for each in self.findings.astype(object).where(self.findings.notna(), None).to_dict("records"):
-            lines.append(f"{each['severity']}: {Finding(**each)}")
+        groups = defaultdict(list)
+        for row in self.findings.astype(object).where(self.findings.notna(), None).to_dict("records"):
+            finding = Finding(**row)
+            groups[finding.severity, finding.subject].append(finding)
+        for (severity, _), group in groups.items():
+            is_whole = every or len(group) <= (_MOST_ERRORS if severity == "error" else _MOST_UNFOLDED)
+            lines += [f"{severity}: {finding}" for finding in (group if is_whole else group[:1])]
+            if not is_whole:
+                lines[-1] += f" There are {len(group) - 1:,} more like it; `mww check --all` lists them."
         counts = self.findings.severity.value_counts()
         totals = ", ".join(
             f"{counts.get(name, 0)} {label}"
@@ -47,26 +59,14 @@ def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
     """Read every well of the block, and report what each has and what is wrong with its files."""
     block = as_block(block)
     study, findings, records = Study(block), [*block.findings, *surface_findings(block)], []
-    wells_with = pd.Series([key for well in block.wells for key in {top.key for top in well.picks}]).value_counts()
     for number, well in enumerate(block.wells):
         progress(number / len(block.wells), f"Reading {well.name}")
+        evidence = study.evidence(well)
+        findings += well_findings(block, well, evidence)
         record = {"well": well.name, "status": "drilled" if well.drilled else "planned", "td_md_m": well.path.td}
         record |= {"inclination_deg": well.path.inclination.max(), "tops": len(well.picks)}
-        try:
-            evidence = study.evidence(well)
-            findings += [*well.conditioned.findings, *evidence.left_out]
-            record |= {name: np.isfinite(evidence.rock[name]).mean() for name in COVERED_LOGS}
-            if well.drilled and not record["sonic"]:
-                findings.append(
-                    Finding(
-                        "suspect", "logs", None, well.name, "it has no sonic log, so only its other records are used."
-                    )
-                )
-        except FindingError as error:
-            findings.append(error.finding)
-            record["status"] = "broken"
+        record |= {name: np.isfinite(evidence.rock[name]).mean() for name in COVERED_LOGS}
         records.append(record | {name: len(getattr(well, name)) for name in ("tests", "mud", "casing", "cores")})
-        findings += _doubtful_tops(well, wells_with, block)
     read = {"", *(record["well"] for record in records)}  # a surface's finding names no well
     unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in read)
     records += [{"well": name, "status": "broken"} for name in unread]
@@ -77,16 +77,31 @@ def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
     return Check(pd.DataFrame(records, columns=columns), table)
 
 
-def _doubtful_tops(well: Well, wells_with: pd.Series, block: Block) -> list[Finding]:
+def well_findings(block: Block, well: Well, evidence: Evidence | None) -> Iterator[Finding]:
+    """What opening the block did not find in a well. Without `evidence`, nothing measured in it is read."""
+    yield from well.doubts
+    if not well.surveyed:
+        taken = "its path is inferred from td_tvd_m" if well.path.inclination.any() else "it is taken as vertical"
+        if well.depth_uncertainty_m >= 1:
+            taken += f", and its vertical depths are uncertain by about {well.depth_uncertainty_m:,.0f} m"
+        yield Finding("suspect", "surveys.csv", None, well.name, f"it has no survey, so {taken}.", "no survey")
+    yield from _doubtful_tops(block, well)
+    if evidence and well.drilled:
+        yield from well.conditioned.findings
+        yield from (replace(finding, topic=finding.topic or "set aside") for finding in evidence.left_out)
+        if np.isnan(evidence.rock["sonic"]).all():
+            message = "it has no sonic log, so only its other records are used."
+            yield Finding("suspect", "logs", None, well.name, message, "no sonic")
+
+
+def _doubtful_tops(block: Block, well: Well) -> Iterator[Finding]:
     file = next((name for name in block.hashes if name.lower().startswith("tops.")), "tops.csv")
-
-    def suspect(row: int | None, message: str) -> Finding:
-        return Finding("suspect", file, row, well.name, message)
-
-    found = [] if well.picks else [suspect(None, "it has no tops, so it cannot be matched.")]
+    if not well.picks:
+        yield Finding("suspect", file, None, well.name, "it has no tops, so it cannot be matched.")
     for top in well.picks:
-        if top.key and len(block.wells) > 2 and wells_with[top.key] == 1:
-            found.append(suspect(top.row, f"no other well has a top called {top.name}, so it ties nothing."))
+        if top.key and len(block.wells) > 2 and block.wells_with_top[top.key] <= 1:
+            message = f"no other well has a top called {top.name}, so it ties nothing."
+            yield Finding("suspect", file, top.row, well.name, message, "lone top")
         if well.drilled and top.md > well.path.td + 1:
-            found.append(suspect(top.row, f"{top.name} at {top.md:,.0f} m lies below TD."))
-    return found
+            message = f"{top.name} at {top.md:,.0f} m lies below TD."
+            yield Finding("suspect", file, top.row, well.name, message, "top below TD")

@@ -80,9 +80,10 @@ def _import(*, sources: list[str] | None = None, facts: Mapping[str, Any] | None
 
 
 def _check(**options: Any) -> Answer:
+    every = options.pop("all", False)
     report = mww_plugin.check(**options)
-    failure = "" if report.ok else "Some wells cannot be used. The lines that start with 'error' say why."
-    return {"ok": report.ok, "summary": report.summary().splitlines(), "failure": failure}
+    failure = "" if report.ok else "Some wells or logs cannot be used. The lines that start with 'error' say why."
+    return {"ok": report.ok, "summary": report.summary(every=every).splitlines(), "failure": failure}
 
 
 def _prognose(*, out: str, progress: Progress, units: str = "metric", **options: Any) -> Answer:

@@ -1,5 +1,7 @@
 """Each way in which LAS files differ or go wrong gives the clean file's curves, or names the line and the cause."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from log_files import CURVES, DEPTHS, VALUES, las, lines
 
 from mww_plugin import InputError
 from mww_plugin.block.logs.conditioning import condition_logs
+from mww_plugin.block.logs.hole import LoggedHole
 from mww_plugin.formats.las.reading import read_las, well_names
 
 FIRST_ROW = 13
@@ -14,7 +17,7 @@ FIRST_ROW = 13
 
 def conditioned(text, bit=None, encoding="utf-8"):
     run = read_las(text.encode(encoding), "a.las")
-    return condition_logs([run if bit is None else run.above(bit)], well="A-1", mudline=100, td=2000)
+    return condition_logs([run if bit is None else run.above(bit)], LoggedHole("A-1", 100, 2000))
 
 
 def changed(place, line):
@@ -183,8 +186,11 @@ def test_a_finding_has_its_true_line_below_comments():
     ids=lambda each: each[:30] if "\n" not in each else "",
 )
 def test_a_damaged_file_is_refused_with_its_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
-        conditioned(text)
+    try:
+        errors = [each.message for each in conditioned(text).findings if each.severity == "error"]
+    except InputError as error:
+        errors = [str(error)]
+    assert len(errors) == 1 and re.search(cause, errors[0])
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def edit(path, change):
 CHANGES = {
     "logs/W1.las": (lambda text: text.replace("RHOB.", "XXXX."), {"W1"}),
     "logs/new.las": (lambda text: "~W\nWELL. W2 :\n~C\nDEPT.m :\nCALI.in :\n~A\n900 12\n950 13\n", {"W2"}),
-    "logs/W3.las": (lambda text: text.replace("W3", "W1"), {"W1", "W3"}),
+    "logs/W3.las": (lambda text: text.replace("W3", "W1"), {"W3"}),
     "mud.csv": (lambda text: text + "W3,2900,1.9\n", {"W3"}),
     "wells.csv": (lambda text: text.replace(",25", ",27", 1), {"W0"}),
     "faults.geojson": (lambda text: faults(452200), set()),

@@ -6,6 +6,7 @@ from log_files import CURVES, DEPTHS, VALUES, dlis, las, logical_file
 
 from mww_plugin import InputError, import_files
 from mww_plugin.block.logs.conditioning import condition_logs
+from mww_plugin.block.logs.hole import LoggedHole
 from mww_plugin.formats.las.reading import read_las
 from mww_plugin.importing.found import Alias, FoundHead, FoundPick, Log, Note, Skipped, Survey
 from mww_plugin.importing.source import Source, Supplied
@@ -107,7 +108,7 @@ def test_dlis_with_several_logical_files_and_frames(found):
     logs = only(Log, items)
     assert [each.well for each in logs] == ["Blåbær 1"] * 2 and only(FoundHead, items)[0].kb == pytest.approx(82 * FOOT)
     assert logs[0].run.md[::-1] == pytest.approx(DEPTHS) and list(logs[0].run.curves) == ["DTCO"]
-    curves = condition_logs([each.run for each in logs], well="", mudline=0, td=2000).curves
+    curves = condition_logs([each.run for each in logs], LoggedHole("", 0, 2000)).curves
     assert curves.sonic.loc[:1009].isna().all() and curves.sonic.to_numpy()[41:399] == pytest.approx(
         VALUES[41:399, 1], abs=0.01
     )
@@ -177,7 +178,7 @@ def test_the_public_files_headers_tops_and_surveys(real_data):
     assert (only(Survey, items)[0].inclination[-1], only(Survey, items)[0].azimuth[-1]) == (7.41, 204.39)
 
     (log,) = only(Log, read(folder / "las/welly/F03-02.las"))
-    curves = condition_logs([log.run], well="", mudline=70, td=2200).curves
+    curves = condition_logs([log.run], LoggedHole("", 70, 2200)).curves
     assert curves.min().min() > -1 and curves.sonic.count() > 10_000
 
     with pytest.raises(InputError, match=r"206/05a-3.*against time \(with the tool from 2,166 to 2,269 m\)"):

@@ -87,26 +87,47 @@ def _placed(source: str, well: str) -> Iterator[None]:
 
 
 def logs_by_well(logs: Path | None, wells: Mapping[str, str]) -> tuple[dict[str, list[Named]], list[Finding]]:
-    """`wells` has a well's name for the key of each name that it goes by. The result is by the key of that name."""
+    """The files of each well, and a finding for each file that joins none.
+
+    `wells` has a well's name for the key of each name that it goes by. The result is by the key of that name.
+    """
     files: dict[str, list[Named]] = defaultdict(list)
     findings = []
     for path in sorted(logs.rglob("*")) if logs else ():
         source = path.relative_to(logs.parent).as_posix() if logs else ""
         if path.suffix.lower() == ".dlis":
-            findings.append(Finding("dropped", source, None, "", "it is not read here. Add it with `mww import`."))
+            findings.append(
+                Finding("dropped", source, None, "", "it is not read here. Add it with `mww import`.", "unread file")
+            )
         if path.suffix.lower() != ".las" or path.name.startswith("."):
             continue
         in_header = las.well_names(path)
-        in_name = [path.stem, re.sub(r"(?i)[\W_]*run[\W_]*\d*$", "", path.stem)]
-        by_header, by_name = (
-            next((wells[key] for key in map(well_key, names) if key in wells), None) for names in (in_header, in_name)
-        )
-        if well := by_header or by_name:
+        by_header = next((wells[key] for key in map(well_key, in_header) if key in wells), None)
+        in_name = (path.stem, re.sub(r"(?i)[\W_]*run[\W_]*\d*$", "", path.stem))
+        by_name = next((wells[key] for key in map(well_key, in_name) if key in wells), None)
+        if by_header and by_name and _extends(by_name, by_header):
+            by_header = None  # a sidetrack's header often gives only its parent's name
+        elif by_header and not _extends(path.stem, by_header):
+            # Beside a header's word, a file name that only starts with a well's is enough to raise a doubt.
+            words = well_key(path.stem).split()
+            starts = (" ".join(words[:count]) for count in range(len(words), 1, -1))
+            by_name = by_name or next((wells[key] for key in starts if key in wells), None)
+        if by_header and by_name and by_header != by_name and not _extends(by_header, by_name):
+            message = (
+                f"its header names {by_header} and its file name {by_name}, so it is not used."
+                " Correct the header's WELL, or rename the file."
+            )
+            findings.append(Finding("dropped", source, None, by_name, message, "lost log"))
+        elif well := by_header or by_name:
             files[well_key(well)].append((path, tuple(in_header)))
-            if in_header and by_name and by_header != by_name:
+            if in_header and not by_header:
                 message = f"its header names {in_header[0]} and its file name {path.stem}. Check which is right."
-                findings.append(Finding("suspect", source, None, well, message))
+                findings.append(Finding("suspect", source, None, well, message, "log's name"))
         else:
             message = "neither its header's WELL or UWI nor its file name is a well of wells.csv, so it is not used."
-            findings.append(Finding("dropped", source, None, "", message))
+            findings.append(Finding("dropped", source, None, "", message, "unread file"))
     return files, findings
+
+
+def _extends(name: str, well: str) -> bool:
+    return well_key(name).startswith(f"{well_key(well)} ")

@@ -1,24 +1,32 @@
 """Opening a block folder."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block, Fault
-from mww_plugin.block.findings import Finding, FindingError, Severity
+from mww_plugin.block.checks.datum import datum_doubt, neighbouring
+from mww_plugin.block.checks.stray_tops import seabed_units, without_stray_tops
+from mww_plugin.block.checks.survey import is_in_feet, survey_doubt
+from mww_plugin.block.checks.twins import without_twins
+from mww_plugin.block.findings import Finding, FindingError, Severity, how_to_confirm
 from mww_plugin.block.names import well_key
+from mww_plugin.block.path import Datum
 from mww_plugin.block.settings import Settings
-from mww_plugin.block.top_order import tops_out_of_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import working_crs
+from mww_plugin.formats.coordinates import transform, working_crs
 from mww_plugin.formats.folder.log_files import LogFile, logs_by_well
+from mww_plugin.formats.folder.positions import distances_from, on_globe, position_doubts
 from mww_plugin.formats.folder.settings_file import read_settings
 from mww_plugin.formats.folder.surface_folder import find_surfaces
+from mww_plugin.formats.folder.unread import nearest_name, unread_files, wells_named_in
 from mww_plugin.formats.maps.faults import SIDECARS, read_faults
 from mww_plugin.formats.tables.files import block_table, read_hashed, table_file, table_files
 from mww_plugin.formats.tables.growing import unfinished_row
@@ -29,6 +37,7 @@ from mww_plugin.formats.tables.well_tables import Heads, Surveys, Tops, WellHead
 from mww_plugin.formats.whole_files import read_whole
 
 MOST_WELLS = 5000
+_FEWEST_GOOD_TOPS = 3
 
 
 def open_block(path: str | Path) -> Block:
@@ -54,13 +63,24 @@ def block_from_tables(tables: Mapping[str, pd.DataFrame]) -> Block:
     return _Reader(Path(), {}, tables).block()
 
 
+class _Reading(NamedTuple):
+    """A well as read on one head, or None if it cannot be."""
+
+    well: Well | None
+    findings: list[Finding]
+
+
 class _Reader:
     def __init__(self, folder: Path, files: Mapping[str, Path], given: Mapping[str, pd.DataFrame]) -> None:
         self.folder, self.files, self.given = folder, files, given
         self.hashes: dict[str, str] = {}
         self.findings: list[Finding] = []
         self.unfinished: dict[str, int] = {}
+        self.head_rows: dict[str, Row] = {}
+        self.doubts: dict[str, list[Finding]] = defaultdict(list)
+        self.lost_surveys: list[tuple[Finding, set[str]]] = []  # each with its likely wells, if there are any
         wells = self._table("wells")
+        self.wells_file = wells.name
         if not 0 < len(wells) <= MOST_WELLS:
             raise InputError(f"wells.csv lists {len(wells):,} wells. A block holds from 1 to {MOST_WELLS:,}.")
         self.heads = Heads(wells)
@@ -73,50 +93,152 @@ class _Reader:
         self.names = _known_names(self.well_rows)
         tables = {name: self._table(name) for name in ("surveys", "tops", "velocities", *RECORD_READERS)}
         self.rows = {name: self._by_well(name, table) for name, table in tables.items()}
+        self._note_rows_of_no_well()
         self.surveys, self.tops = Surveys(tables["surveys"]), Tops(tables["tops"])
         self.records = [Records(name, tables[name]) for name in RECORD_READERS]
         self.logs, findings = logs_by_well(files.get("logs"), self.names)
         self.findings += findings
 
     def block(self) -> Block:
-        wells, crs = [], ""
-        for key, rows in self.well_rows.items():
-            try:
-                row, head = self._head(rows)
-                with error_context(row):
-                    crs = crs or working_crs(head.crs, head.x, head.y)
-                    wells.append(self._well(key, row, head, crs))
-            except FindingError as error:
-                # The fault may lie in a parent's survey.
-                self.findings.append(replace(error.finding, well=rows[0].text("well")))
-        disorder = list(tops_out_of_order({well.name: well.picks for well in wells}, self.tops.name))
-        broken = {finding.well for finding in (*self.findings, *disorder) if finding.severity == "error"}
+        heads = self._placed_heads()
+        crs = next((working_crs(head.crs, head.x, head.y) for head in heads.values()), "")
+        readings = {key: self._reading(key, head, crs) for key, head in heads.items()}
+        self._check_datums(heads, readings, crs)
+        settings, faults = self._settings(), self._faults(crs) if crs else ()
+        self._note_unread_files()
+        self.findings += [finding for reading in readings.values() for finding in reading.findings]
+        broken = {finding.well for finding in self.findings if finding.severity == "error"}
+        wells = [self._with_doubts(well) for well, _ in readings.values() if well and well.name not in broken]
+        wells, strays = without_stray_tops(wells, self.tops.name)
+        wells, twins = without_twins(wells, self.wells_file)
+        lost = filter(self._has_records, self.well_rows.keys() - {well_key(well.name) for well in wells})
         return Block(
-            wells=tuple(well for well in wells if well.name not in broken),
+            wells=tuple(wells),
             crs=crs,
-            faults=self._faults(crs) if crs else (),
-            settings=self._settings(),
-            findings=(*self.findings, *disorder),
+            faults=faults,
+            settings=settings,
+            findings=(*self.findings, *strays, *twins),
             folder=self.folder if self.files else None,
             hashes=self.hashes,
             unfinished=self.unfinished,
             surfaces=find_surfaces(self.files.get("surfaces"), crs, self.hashes),
+            left_out={self.names[key]: _place(heads.get(key), crs) for key in sorted(lost)},
         )
+
+    def _placed_heads(self) -> dict[str, WellHead]:
+        """The heads that can be read and lie where they may, by their wells' keys."""
+        heads = {}
+        for key, rows in self.well_rows.items():
+            try:
+                self.head_rows[key], heads[key] = self._head(rows)
+            except FindingError as error:
+                self.findings.append(error.finding)
+        keys = list(heads)
+        for index, doubt in position_doubts(list(heads.values())):
+            key = keys[index]
+            if "position" in self._confirmed(key):
+                continue
+            if not doubt.stops:
+                self.findings.append(replace(self._on_head(key, doubt.message, doubt.topic), severity="suspect"))
+            elif self._goes_on(key, doubt.message, "position", heads[key], doubt.mended) and doubt.mended:
+                heads[key] = doubt.mended
+            else:
+                del heads[key]
+        return heads
+
+    def _check_datums(self, heads: Mapping[str, WellHead], readings: dict[str, _Reading], crs: str) -> None:
+        listed, points = list(heads.values()), on_globe(list(heads.values()))
+        families = [well_key((self._ancestors(key) or [self.names[key]])[-1]) for key in heads]
+        seabed = seabed_units(well for well, _ in readings.values() if well)
+        for number, (key, head) in enumerate(heads.items()):
+            if "datum" in self._confirmed(key):
+                continue
+
+            def reading(datum: Datum, key: str = key, head: WellHead = head) -> _Reading:
+                return readings[key] if datum == head.datum else self._reading(key, replace(head, datum=datum), crs)
+
+            near = neighbouring(distances_from(points[number], points), families, families[number])
+            doubt = datum_doubt(
+                head.datum, lambda datum: reading(datum).well, [listed[at].datum for at in near], seabed
+            )
+            if doubt and not self._has_records(key) and readings[key].well:
+                self.doubts[key].append(self._on_head(key, doubt.message, "datum"))
+            elif doubt and self._goes_on(key, doubt.message, "datum", head.datum, doubt.mended) and doubt.mended:
+                readings[key] = reading(doubt.mended)
+            elif doubt:
+                del readings[key]
+
+    def _goes_on(self, key: str, message: str, topic: str, stated: object, mended: object) -> bool:
+        """Note a doubt on a head. Only a well with records to lose is mended; any other is left out."""
+        goes_on = mended is not None and self._has_records(key)
+        if goes_on:
+            use = "as it stands" if mended == stated else "with that mended"
+            self.doubts[key].append(self._on_head(key, f"{message} As an offset it is used {use}.", topic))
+        else:
+            self.findings.append(self._on_head(key, message, topic))
+        return goes_on
+
+    def _on_head(self, key: str, message: str, topic: str) -> Finding:
+        return Finding("error", self.wells_file, self.head_rows[key].number, self.names[key], message, topic)
+
+    def _confirmed(self, key: str) -> frozenset[str]:
+        return frozenset(re.findall("[a-z]+", self.head_rows[key].text("confirmed").lower()))
+
+    def _has_records(self, key: str) -> bool:
+        is_offset = any(row.text("status").lower() != "planned" for row in self.well_rows[key])
+        return is_offset and bool(self.logs[key] or self.rows["tests"][key] or self.rows["mud"][key])
+
+    def _with_doubts(self, well: Well) -> Well:
+        key = well_key(well.name)
+        doubts = [*self.doubts[key], *well.doubts]
+        if not self.rows["surveys"][key] and "path" not in well.confirmed:
+            for lost, owners in self.lost_surveys:
+                if not owners or well.name in owners:
+                    message = f"it has no survey, and may have lost it here: {lost.message} {how_to_confirm('path')}"
+                    doubts.append(Finding("error", lost.file, lost.row, well.name, message, "lost survey"))
+        return replace(well, doubts=tuple(doubts)) if doubts else well
+
+    def _note_unread_files(self) -> None:
+        noted = {finding.file for finding in self.findings}
+        for finding, meant in unread_files(self.folder, {*self.hashes, *noted}) if self.files else ():
+            self.findings.append(finding)
+            if meant == "surveys.csv":
+                owners = wells_named_in(self.folder / finding.file, self.names)
+                if owners or not any(self.rows["surveys"].values()):
+                    self.lost_surveys.append((finding, owners))
+
+    def _reading(self, key: str, head: WellHead, crs: str) -> _Reading:
+        findings: list[Finding] = []
+        try:
+            with error_context(self.head_rows[key]):
+                return _Reading(self._well(key, head, crs, findings), findings)
+        except FindingError as error:
+            # The fault may lie in a parent's survey.
+            return _Reading(None, [*findings, replace(error.finding, well=self.names[key])])
 
     def _head(self, rows: list[Row]) -> tuple[Row, WellHead]:
         used = [row for row in rows if _is_used(row)]
         if not used:
             message = "its use is false. Set that to true to work with this well."
-            raise FindingError(Finding("error", rows[0].table.name, rows[0].number, rows[0].text("well"), message))
+            raise FindingError(
+                Finding("error", rows[0].table.name, rows[0].number, rows[0].text("well"), message, "unused")
+            )
         if len({self.heads.read(row) for row in used}) > 1:
             with error_context(used[1]):
                 raise InputError(f"the well is already in row {used[0].number}. Remove or rename one of them.")
         return used[0], self.heads.read(used[0])
 
-    def _well(self, key: str, row: Row, head: WellHead, crs: str) -> Well:
-        name, ancestors = row.text("well"), self._ancestors(key)
-        stations, shared = self._used(self.rows["surveys"][key]), self._shared_stations(ancestors)
+    def _well(self, key: str, head: WellHead, crs: str, findings: list[Finding]) -> Well:
+        row, ancestors, confirmed = self.head_rows[key], self._ancestors(key), self._confirmed(key)
+        name, doubts = row.text("well"), []
+        stations, shared = _used(self.rows["surveys"][key], findings), self._shared_stations(ancestors)
         path = self.surveys.read(stations, head, crs, shared)
+        if stations and "path" not in confirmed:
+            depths = [station.required(self.surveys.md) for station in stations]
+            if doubt := survey_doubt(depths, path):
+                doubts.append(Finding("error", stations[-1].table.name, stations[-1].number, name, doubt, "survey"))
+            if is_in_feet(max(depths), head.td):
+                stations, path = [], self.surveys.read([], head, crs)
         path, uncertainty = (path, 0.0) if stations else self.heads.inferred_path(row, path, head.datum)
         assumed = not stations and not uncertainty
         if assumed and shared and head.td - self.surveys.read(shared[0], head, crs, shared[1:]).tvd[-1] > 30:
@@ -127,13 +249,22 @@ class _Reader:
             "log_sources": tuple(LogFile(*each, self.folder, name, head.datum, self.hashes) for each in self.logs[key])
         }
         for table in self.records:
-            records[table.name], findings = table.read(self.rows[table.name][key], name, path, head.datum)
-            self.findings += findings
-        velocities, findings = read_velocities(self.rows["velocities"][key], name, path, head.datum)
-        self.findings += findings
-        tops = self._used(self.rows["tops"][key])
-        picks = self.tops.read(tops, path, head.datum, planned=planned)
-        self.findings += self.tops.contradictions(tops, path, head.datum)
+            records[table.name], dropped = table.read(self.rows[table.name][key], name, path, head.datum)
+            findings += dropped
+        velocities, dropped = read_velocities(self.rows["velocities"][key], name, path, head.datum)
+        findings += dropped
+        tops = _used(self.rows["tops"][key], findings)
+        try:
+            picks = self.tops.read(tops, path, head.datum, planned=planned)
+        except FindingError as error:
+            # One bad row among good ones is a stray top. A second shows that something else is wrong.
+            tops = [top for top in tops if top.number != error.finding.row]
+            if len(tops) < _FEWEST_GOOD_TOPS:
+                raise
+            picks = self.tops.read(tops, path, head.datum, planned=planned)
+            message = f"{error.finding.message} This top is dropped."
+            findings.append(replace(error.finding, severity="dropped", message=message, topic="stray top"))
+        findings += self.tops.contradictions(tops, path, head.datum)
         return Well(
             name=name,
             datum=head.datum,
@@ -143,7 +274,9 @@ class _Reader:
             velocities=velocities,
             surveyed=bool(stations),
             depth_uncertainty_m=uncertainty,
-            **self.heads.history(row, self.findings),
+            confirmed=confirmed,
+            doubts=tuple(doubts),
+            **self.heads.history(row, findings),
             **({"set_aside": records} if planned else records),
         )
 
@@ -162,26 +295,23 @@ class _Reader:
         surveys = ([row for row in self.rows["surveys"][well_key(name)] if _is_used(row)] for name in ancestors)
         return [rows for rows in surveys if rows]
 
-    def _used(self, rows: list[Row]) -> list[Row]:
-        unused = [row for row in rows if not _is_used(row)]
-        self.findings += [
-            Finding("dropped", row.table.name, row.number, row.text("well"), "its use is false.") for row in unused
-        ]
-        return [row for row in rows if row not in unused]
-
     def _table(self, name: str) -> Table:
         path = table_file(self.folder, name) if self.files else None
         if path is None:
             return Table(f"{name}.csv", self.given[name].to_csv(index=False).encode() if name in self.given else b"")
         for other in table_files(self.folder, name)[1:]:
             message = f"it is not read, because {path.name} is. Keep only the one that is up to date."
-            self.findings.append(Finding("dropped", other.name, None, "", message))
+            self.findings.append(Finding("dropped", other.name, None, "", message, "unread file"))
         content = read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
         table = block_table(path, content)
-        if not table.headings and name != "wells":
-            self.findings.append(
-                Finding("suspect", path.name, None, "", "it is empty, as after an export that failed.")
-            )
+        if name == "surveys" and not len(table):
+            message = "it is empty, as after an export that failed. Export it again, or remove it."
+            self.findings.append(Finding("suspect", path.name, None, "", message, "unread file"))
+            self.lost_surveys.append((self.findings[-1], set()))
+        elif name != "wells" and not len(table):
+            message = "it is empty, as after an export that failed."
+            topic = "unread file" if name in ("tests", "mud") else "other file"
+            self.findings.append(Finding("suspect", path.name, None, "", message, topic))
         if row := unfinished_row(table, content):
             self.unfinished[name] = row
         return table
@@ -198,11 +328,26 @@ class _Reader:
                 message = "the row names no well. If it is this well's, like the row above, name it on every row."
                 severity: Severity = "error" if name in ("surveys", "tops") else "dropped"
                 self.findings.append(Finding(severity, table.name, row.number, above, message))
-        for key in sorted(rows.keys() - self.well_rows.keys()):
-            first, count = rows[key][0], len(rows[key])
-            message = f"no such well is in wells.csv, so {count} row{'s are' if count > 1 else ' is'} not used."
-            self.findings.append(Finding("dropped", table.name, first.number, first.text("well")[:60], message))
         return rows
+
+    def _note_rows_of_no_well(self) -> None:
+        for name, rows in self.rows.items():
+            for key in sorted(rows.keys() - self.well_rows.keys()):
+                first, count = rows[key][0], len(rows[key])
+                given = first.text("well")[:60]
+                kick = ", with a kick," if any(row.text("kind").lower() == "kick" for row in rows[key]) else ""
+                near = nearest_name(given, self.names)
+                remedy = f"If it is {near}, spell it so." if near else "Correct the name, or add the well."
+                rows_are = f"{count:,} rows{kick} are" if count > 1 else f"1 row{kick} is"
+                message = f"no such well is in wells.csv, so {rows_are} not used. {remedy}"
+                finding = Finding("dropped", first.table.name, first.number, given, message, f"no such well in {name}")
+                self.findings.append(finding)
+                # A name that has tops as well is another well altogether, which is only not listed.
+                if name == "surveys" and key not in self.rows["tops"]:
+                    lost = replace(finding, message=f"the rows of {given or 'no name'} belong to no well. {remedy}")
+                    bare = {each: well for each, well in self.names.items() if not rows.get(well_key(well))}
+                    if (owner := nearest_name(given, bare)) or not near or count > 2:
+                        self.lost_surveys.append((lost, {owner} - {""}))
 
     def _faults(self, crs: str) -> tuple[Fault, ...]:
         paths = [
@@ -219,7 +364,7 @@ class _Reader:
         return read_faults(paths[0], crs)
 
     def _settings(self) -> Settings:
-        path = self.files.get("settings.toml")
+        path = self.files.get("settings.toml") or self.files.get("settings.toml.txt")  # as Notepad saves it
         if path is None:
             return Settings()
         read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
@@ -234,6 +379,20 @@ def _known_names(well_rows: Mapping[str, list[Row]]) -> dict[str, str]:
         for identifier in filter(None, (row.text(heading) for row in rows for heading in ("uwi", "api"))):
             owners[well_key(identifier)].add(names[key])
     return {key: min(wells) for key, wells in owners.items() if len(wells) == 1} | names
+
+
+def _place(head: WellHead | None, crs: str) -> tuple[float, ...] | None:
+    try:
+        return tuple(np.ravel(transform(np.array([head.x]), np.array([head.y]), head.crs, crs))) if head else None
+    except InputError:
+        return None
+
+
+def _used(rows: list[Row], findings: list[Finding]) -> list[Row]:
+    unused = [row for row in rows if not _is_used(row)]
+    for row in unused:
+        findings.append(Finding("dropped", row.table.name, row.number, row.text("well"), "its use is false.", "unused"))
+    return [row for row in rows if row not in unused]
 
 
 def _is_used(row: Row) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block
-from mww_plugin.block.well import Well
+from mww_plugin.block.well import Well, logged_hole
 from mww_plugin.formats.folder.log_files import LogFile
 from mww_plugin.formats.folder.opening import open_block
 from mww_plugin.formats.las.reading import well_names
@@ -38,7 +38,7 @@ def _kept(well: Well, old: Well | None, changed: Collection[Path]) -> Well:
     if _same(well, old):
         return old
     # A new row of mud, or a row put in above this well's own, leaves its logs as they were.
-    if "conditioned" in vars(old) and _same((well.path, well.log_sources), (old.path, old.log_sources)):
+    if "conditioned" in vars(old) and logged_hole(well) == logged_hole(old):
         vars(well)["conditioned"] = old.conditioned
     return well
 

@@ -112,7 +112,8 @@ def _write_survey(surveys: TableEdit, name: str, path: WellPath, source: str, cr
     for row in earlier:
         surveys.remove(row)
     x, y = float(path.x[0]), float(path.y[0])
-    if separation(path, WellPath.vertical(x, y, path.td)) < _SAME_DEPTH:
+    is_last = 0 < len(earlier) == len(surveys.table)  # a file with no rows would look like a failed export
+    if separation(path, WellPath.vertical(x, y, path.td)) < _SAME_DEPTH and not is_last:
         return
     at = angle_stations(path)
     if (

@@ -14,7 +14,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.striplogs import read_striplog
 from mww_plugin.block.surface import Surface
-from mww_plugin.block.top_order import tops_out_of_order
+from mww_plugin.block.checks.stray_tops import without_stray_tops
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import RECORD_COLUMNS, Well
 from mww_plugin.block.welly_wells import depth_scale, read_welly
@@ -65,10 +65,7 @@ def block_from_welly(
     for name, striplog in tops.items():
         changes[block[name].name]["picks"] = _picks(striplog, name, tops_unit)
     filled = [_changed(well, changes[well.name]) for well in block]
-    findings = tuple(tops_out_of_order({well.name: well.picks for well in filled}, "tops"))
-    for finding in findings:
-        if finding.severity == "error":
-            raise FindingError(finding)
+    filled, findings = without_stray_tops(filled, "tops")
     return replace(
         block,
         wells=tuple(filled),

@@ -32,7 +32,13 @@ def trial_block(tables: Mapping[Path, bytes], scratch: Path) -> Block:
 def trial_findings(tables: Mapping[Path, bytes], scratch: Path) -> tuple[Finding, ...]:
     """What `mww check` would say of them."""
     folder = _written(tables, scratch)
-    return _Checker(folder, {path.name.lower(): folder / path.name for path in tables}, {}).block().findings
+    block = _Checker(folder, {path.name.lower(): folder / path.name for path in tables}, {}).block()
+    # The rest of a survey may come with the next import, but tops that contradict each other never mend themselves.
+    doubts = (each for well in block.wells for each in well.doubts)
+    return (
+        *block.findings,
+        *(each if each.topic == "stray top" else replace(each, severity="suspect") for each in doubts),
+    )
 
 
 def _written(tables: Mapping[Path, bytes], scratch: Path) -> Path:

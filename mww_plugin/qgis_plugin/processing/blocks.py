@@ -26,12 +26,12 @@ class CheckAlgorithm(Algorithm):
     JOB = "check"
     HELP = (
         "Reports in the log how much of each well its logs cover, and everything that is suspect or dropped, with "
-        "its file and row. The output OK is false if any well cannot be used."
+        "its file and row. The output OK is false if there is an error to mend."
     )
 
     def add_after(self, name: str) -> None:
         if name == "block":
-            self.addOutput(QgsProcessingOutputBoolean("OK", "Every well can be used"))
+            self.addOutput(QgsProcessingOutputBoolean("OK", "There is no error to mend"))
             self.addOutput(QgsProcessingOutputString("REPORT", "Report"))
 
     def outputs(self, arguments: Values, answer: Values) -> Values:

@@ -13,7 +13,7 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 
 _LOOK_MILLISECONDS = 250
 _TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities")
-_FILES = {"settings.toml", *(f"{name}.{suffix}" for name in _TABLES for suffix in ("csv", "xlsx"))}
+_FILES = {"settings.toml", "settings.toml.txt", *(f"{name}.{suffix}" for name in _TABLES for suffix in ("csv", "xlsx"))}
 _FOLDERS = ("logs", "surfaces")
 
 Stamp = set[tuple[Path, int, int]]

@@ -1,5 +1,6 @@
 """The window of a drilled well, from its own logs and tests."""
 
+from mww_plugin.block.checks.target import require_sound_logs, require_sound_target
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
@@ -24,6 +25,8 @@ def analyse(
     """Analyse a drilled well with the calibration of the whole block. The options are those of `predict`."""
     block, well = as_block_with(block, well)
     study, drilled, network = Study(block, settings), block[well], cnn_model(cnn)
+    require_sound_target(block, drilled)
+    require_sound_logs(drilled)
     judged = mud_along(study.rows(drilled), mud)
     if not study.evidence(drilled).rock.shows_compaction:
         raise InputError(

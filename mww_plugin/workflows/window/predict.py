@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 import pandas as pd
 
+from mww_plugin.block.checks.target import require_sound_logs, require_sound_target
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
@@ -74,6 +75,7 @@ def predict(
     block, target = as_block_with(block, target)
     check_method(method)
     planned = block[target]
+    require_sound_target(block, planned)
     network = blind_cnn(cnn, block, planned)
     bit = None if drilled_to is None else bit_depth(drilled_to, planned)
     if method in LSTM_METHODS or model is not None:
@@ -102,6 +104,7 @@ def predict(
         profile = build_profile(result.earth, result.fitted, judged)
     else:
         hole = measured_above(block, current.well, bit)
+        require_sound_logs(hole.well)
         pre_drill = result if current.well is well else predict_well(well, progress=quiet)
         notes = (*current.notes, *hole.notes)
         earth, fitted, drilling = with_hole(

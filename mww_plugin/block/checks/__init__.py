@@ -1,0 +1,1 @@
+"""Checks of a well against the rest of its block."""

@@ -1,0 +1,126 @@
+"""Finding a drill floor and a water depth or ground that were swapped, or typed in the other unit.
+
+The limits let all 1,361 exploration wells of the Norwegian North Sea pass.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from mww_plugin.block.checks.stray_tops import SEABED_TOLERANCE, first_top_burial
+from mww_plugin.block.findings import how_to_confirm
+from mww_plugin.block.path import Datum
+from mww_plugin.block.well import Well
+from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import FOOT
+from mww_plugin.physics.arrays import Array
+
+_REACH, _NEIGHBOURS = 30_000.0, 4  # metres, and wells
+_USUAL_FLOOR = (15.0, 70.0)  # metres above the sea, from small semisubmersibles to large jack-ups
+_HIGHEST_LAND_FLOOR = 20.0
+_UNLIKE, _FAR_UNLIKE = 1.6, 3.0  # times the neighbours' range of water depth or ground
+_EXACT = 3.0  # metres; 92% of those wells have their first top this near the seabed
+
+
+@dataclass(frozen=True)
+class DatumDoubt:
+    """`mended` is what the well may go on with as an offset: None where it cannot."""
+
+    message: str
+    mended: Datum | None
+
+
+def neighbouring(distances: Array, families: Sequence[str], own: str) -> list[int]:
+    """The indices of the nearest few wells, of which no two share hole."""
+    near = np.flatnonzero(distances < _REACH)
+    found: dict[str, int] = {}
+    for index in near[distances[near].argsort()].tolist():
+        if families[index] != own:
+            found.setdefault(families[index], index)
+        if len(found) == _NEIGHBOURS:
+            break
+    return list(found.values())
+
+
+def datum_doubt(
+    datum: Datum, well_with: Callable[[Datum], Well | None], neighbours: Sequence[Datum], seabed_units: Collection[str]
+) -> DatumDoubt | None:
+    """Hold a datum against the well's first top and against its neighbours, and look for a reading that fits both.
+
+    `well_with` reads the well on a datum, and gives None if it then makes no sense. `seabed_units` are the keys of the
+    tops that other wells have at the seabed or ground.
+    """
+    neighbours = [each for each in neighbours if each.offshore == datum.offshore]
+    stated = well_with(datum)
+    burial, first = first_top_burial(stated) if stated else (-np.inf, "")
+    is_seabed = first in seabed_units or abs(burial) <= _EXACT
+    pick_differs = burial < -SEABED_TOLERANCE or (is_seabed and burial > SEABED_TOLERANCE)
+    surface_differs, floor_differs = _surface_differs(datum, neighbours, _UNLIKE), _floor_differs(datum, neighbours)
+    if not (pick_differs or surface_differs or floor_differs):
+        return None
+    surface = "water_depth_m" if datum.offshore else "ground_m"
+    doubts = ["the well's first top"] if pick_differs else []
+    if surface_differs or floor_differs:
+        doubts.append(f"the wells near it ({_spread(neighbours)})" if neighbours else "any usual rig")
+    opening = f"kb_m of {datum.kb:g} and {surface} of {_surface(datum):g} do not fit {' or '.join(doubts)}."
+    for mistake, other in _other_readings(datum):
+        if _surface_differs(other, neighbours, _UNLIKE) or not _is_likely_floor(other, datum, neighbours):
+            continue
+        well = well_with(other)
+        if well and (abs(first_top_burial(well)[0]) <= _EXACT or not (is_seabed or pick_differs)):
+            message = f"{opening} They would if {mistake}, as {other.kb:.1f} and {_surface(other):.1f} m."
+            # One sign alone is too little to change a number on, and a high floor alone may be a platform's.
+            mended = (
+                other if pick_differs or (surface_differs and floor_differs) else None if surface_differs else datum
+            )
+            return DatumDoubt(f"{message} Correct them. {how_to_confirm('datum')}", mended)
+    if (surface_differs and pick_differs) or (not is_seabed and _surface_differs(datum, neighbours, _FAR_UNLIKE)):
+        return DatumDoubt(f"{opening} Correct them. {how_to_confirm('datum')}", None) if stated else None
+    return None
+
+
+def _other_readings(datum: Datum) -> Iterator[tuple[str, Datum]]:
+    kb, surface = datum.kb, _surface(datum)
+    readings = {"they were swapped": (surface, kb)}
+    for unit, scale in (("in feet", FOOT), ("in metres under a heading of feet", 1 / FOOT)):
+        readings[f"the second were {unit}"] = (kb, surface * scale)
+        readings[f"both were {unit}"] = (kb * scale, surface * scale)
+        readings[f"the first were {unit}"] = (kb * scale, surface)
+    for mistake, (floor, level) in readings.items():
+        with suppress(InputError):
+            yield mistake, Datum(kb=floor, water_depth=level) if datum.offshore else Datum(kb=floor, ground=level)
+
+
+def _surface(datum: Datum) -> float:
+    return datum.water_depth or datum.ground or 0.0
+
+
+def _air_gap(datum: Datum) -> float:
+    return datum.kb - (datum.ground or 0.0)
+
+
+def _surface_differs(datum: Datum, neighbours: Sequence[Datum], ratio: float) -> bool:
+    """Low ground differs by any ratio within a short walk, so onshore it must also differ by 100 m."""
+    levels, slack = [abs(_surface(each)) for each in neighbours], 5 if datum.offshore else 100
+    return len(levels) > 1 and not min(levels) / ratio - slack <= abs(_surface(datum)) <= max(levels) * ratio + slack
+
+
+def _floor_differs(datum: Datum, neighbours: Sequence[Datum]) -> bool:
+    highest = _USUAL_FLOOR[1] if datum.offshore else _HIGHEST_LAND_FLOOR
+    others = max(map(_air_gap, neighbours), default=0.0)
+    over_water = (
+        datum.offshore and {each.kb > _surface(each) for each in neighbours} == {False} and datum.kb > _surface(datum)
+    )
+    return _air_gap(datum) > 1.5 * others and (_air_gap(datum) > highest or over_water)
+
+
+def _is_likely_floor(other: Datum, stated: Datum, neighbours: Sequence[Datum]) -> bool:
+    lowest = min([_USUAL_FLOOR[0], *(0.9 * each.kb for each in neighbours)]) if other.offshore else -np.inf
+    return not _floor_differs(other, neighbours) and (other.kb == stated.kb or other.kb >= lowest)
+
+
+def _spread(neighbours: Sequence[Datum]) -> str:
+    floors, levels = [each.kb for each in neighbours], list(map(_surface, neighbours))
+    return f"{min(floors):.0f} to {max(floors):.0f} m, and {min(levels):.0f} to {max(levels):.0f} m"
