@@ -39,7 +39,10 @@ def test_the_profile_has_a_row_for_each_metre_and_finds_the_pressure(toy):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_well_matched_onto_itself_comes_back_unchanged(opened, seed):
     toy = Toy(peaks=(1.4, 1.5), seed=seed)
-    stations = [{"md_m": md, "inclination_deg": tilt, "azimuth_deg": 40} for md, tilt in ((500, 0), (1500, 12 * seed), (3000, 12 * seed))]
+    stations = [
+        {"md_m": md, "inclination_deg": tilt, "azimuth_deg": 40}
+        for md, tilt in ((500, 0), (1500, 12 * seed), (3000, 12 * seed))
+    ]
     toy.add("wells", **{**toy.tables["wells"].iloc[0], "well": "Twin"})
     for top in toy.tables["tops"].query("well == 'W0'").to_dict("records"):
         toy.add("tops", **{**top, "well": "Twin"})

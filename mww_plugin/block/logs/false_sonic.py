@@ -84,7 +84,9 @@ def foreign_stretches(
             elif is_long and _median(shear[piece] / sonic[piece]) < _LEAST_VP_VS and jump != _OTHER_UNIT:
                 reason = "are about as slow as the shear log, or slower"
             elif (
-                ratios.min() < 1 / _OTHER_UNIT and levels[number] < _FASTEST_SALT and not _median(density[piece]) > _TIGHT_DENSITY
+                ratios.min() < 1 / _OTHER_UNIT
+                and levels[number] < _FASTEST_SALT
+                and not _median(density[piece]) > _TIGHT_DENSITY
             ):
                 reason = "are too fast for rock, as us/ft would be in a curve of us/m"
             else:

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block, Fault
+from mww_plugin.block.checks.stray_tops import without_stray_tops
 from mww_plugin.block.findings import FindingError
 from mww_plugin.block.names import well_key
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.striplogs import read_striplog
 from mww_plugin.block.surface import Surface
-from mww_plugin.block.checks.stray_tops import without_stray_tops
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import RECORD_COLUMNS, Well
 from mww_plugin.block.welly_wells import depth_scale, read_welly
