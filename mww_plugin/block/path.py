@@ -32,6 +32,7 @@ class Datum:
 
     @property
     def offshore(self) -> bool:
+        """Whether the well stands in water, even water of no depth."""
         return self.water_depth is not None
 
     @property
@@ -53,6 +54,7 @@ class WellPath(ReadOnlyArrays):
 
     @classmethod
     def vertical(cls, x: float, y: float, td: float) -> "WellPath":
+        """Straight down from a head at x and y to a TD in metres."""
         md = _each_metre(td)
         return cls(md, md, np.full_like(md, x), np.full_like(md, y), np.zeros_like(md), np.zeros_like(md))
 
@@ -95,6 +97,7 @@ class WellPath(ReadOnlyArrays):
 
     @property
     def td(self) -> float:
+        """The measured depth of the well's end, in metres below the drill floor."""
         return float(self.md[-1])
 
     def tvd_at(self, md: Array | float) -> Array:
@@ -110,6 +113,7 @@ class WellPath(ReadOnlyArrays):
         return float(np.interp(tvd, self.tvd[after - 1 : after + 1], self.md[after - 1 : after + 1]))
 
     def table(self) -> pd.DataFrame:
+        """The path as a table, with a row for each metre."""
         names = ("md_m", "tvd_m", "x", "y", "inclination_deg", "azimuth_deg")
         return pd.DataFrame(dict(zip(names, vars(self).values(), strict=True)))
 

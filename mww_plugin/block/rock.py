@@ -32,6 +32,7 @@ class Rock:
 
     @cached_property
     def lithology(self) -> Array:
+        """The `Lithology` at each row: that of the settings where they give one, else that of the logs."""
         return self.rows.by_method(
             "lithology",
             lambda name: np.full(len(self.rows), Lithology[name.upper()]) if name else self.logged_lithology,
@@ -43,14 +44,17 @@ class Rock:
         return bool(np.isfinite(self["sonic"]).any() or np.isfinite(self["resistivity"]).any())
 
     def is_any(self, *lithologies: Lithology) -> Array:
+        """Which rows are of any of these lithologies."""
         return np.logical_or.reduce([self.lithology == int(each) for each in lithologies])
 
     @cached_property
     def compacts(self) -> Array:
+        """Which rows' rock grows denser and faster with burial, as salt and coal do not."""
         return ~self.is_any(Lithology.SALT, Lithology.COAL)
 
     @cached_property
     def clay(self) -> Array:
+        """Clay as a share of the volume, from the gamma-ray index (equation 13)."""
         return elastic.clay_volume(self["gamma_index"], curvature=self.rows.setting("clay_curvature"))
 
     @cached_property
@@ -105,6 +109,7 @@ class Rock:
 
     @cached_property
     def overburden(self) -> Array:
+        """The vertical stress in MPa: the weight of the sea and of the rock above each row."""
         return overburden.vertical_stress(
             self.rows.burial, self.density, water_depth=self.rows.well.datum.water_depth or 0
         )

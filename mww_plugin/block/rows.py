@@ -51,27 +51,33 @@ class DepthGrid:
 
     @cached_property
     def md(self) -> Array:
+        """Each whole metre of measured depth from the seabed or ground to TD."""
         start = np.ceil(self.well.path.md_at(self.well.datum.mudline) - 1e-3)
         return np.arange(max(start, 1.0), self.well.path.td + 1e-3)
 
     @cached_property
     def tvd(self) -> Array:
+        """Vertical depth in metres below the drill floor."""
         return self.well.path.tvd_at(self.md)
 
     @cached_property
     def tvdss(self) -> Array:
+        """Vertical depth in metres below sea level."""
         return self.tvd - self.well.datum.kb
 
     @cached_property
     def burial(self) -> Array:
+        """Vertical depth in metres below the seabed or ground."""
         return np.maximum(self.tvd - self.well.datum.mudline, 0.0)
 
     @cached_property
     def x(self) -> Array:
+        """The hole's easting in the block's CRS."""
         return np.interp(self.md, self.well.path.md, self.well.path.x)
 
     @cached_property
     def y(self) -> Array:
+        """The hole's northing in the block's CRS."""
         return np.interp(self.md, self.well.path.md, self.well.path.y)
 
     @cached_property
@@ -81,14 +87,17 @@ class DepthGrid:
 
     @cached_property
     def inclination(self) -> Array:
+        """The hole's angle from the vertical, in degrees."""
         return np.interp(self.md, self.well.path.md, self.well.path.inclination)
 
     @cached_property
     def azimuth(self) -> Array:
+        """The hole's direction in degrees, clockwise from grid north."""
         return np.interp(self.md, self.well.path.md, np.unwrap(self.well.path.azimuth, period=360)) % 360
 
     @cached_property
     def stratigraphic_depth(self) -> Array:
+        """Each row's place in the well's `StratColumn`, in metres."""
         return self.well.column.depth_at(self.md)
 
     @cached_property
@@ -103,6 +112,7 @@ class DepthGrid:
 
     @cached_property
     def layers(self) -> UnitIntervals:
+        """The rows in groups that lie within the same units at every level."""
         column = self.well.column
         tops, bases = np.array([(unit.top, unit.base) for unit in column.units]).reshape(-1, 2).T - _AT_BOUNDARY
         starts = np.unique([-np.inf, *tops, *bases])
@@ -113,22 +123,27 @@ class DepthGrid:
 
     @cached_property
     def down_by_depth(self) -> Descent:
+        """Finds the row at a depth below sea level."""
         return Descent(self.tvdss)
 
     @cached_property
     def down_by_tops(self) -> Descent:
+        """Finds the row at a stratigraphic depth."""
         return Descent(self.stratigraphic_depth)
 
     @cached_property
     def formation(self) -> Array:
+        """The name of the finest unit at each row, or empty text."""
         return np.array([*(unit.name for unit in self.well.column.units), ""], object)[self.unit]
 
     @cached_property
     def unit_key(self) -> Array:
+        """The same name as it is compared between wells."""
         return np.array([*(unit.key for unit in self.well.column.units), ""], object)[self.unit]
 
     @cached_property
     def hydrostatic(self) -> Array:
+        """Normal pore pressure in MPa, under the settings' brine and water table."""
         datum, block = self.well.datum, self.settings.block
         return hydrostatic_pressure(
             self.burial,
@@ -148,9 +163,11 @@ class DepthGrid:
         return np.rint(np.asarray(md, float) - self.md[0]).astype(int).clip(0, len(self) - 1)
 
     def sg(self, pressure: Array) -> Array:
+        """A pressure in MPa at each row, as an equivalent mud weight from this well's drill floor."""
         return equivalent_mud_weight(pressure, self.tvd)
 
     def mpa(self, weight: Array | float) -> Array:
+        """The pressure that a mud weight in sg exerts at each row."""
         return mud_pressure(weight, self.tvd)
 
     def by_unit(self, values: Mapping[str, float], default: float) -> Array:
@@ -165,6 +182,7 @@ class DepthGrid:
         return values.take(zone)
 
     def pinned_or(self, name: str, fitted: Array | float) -> Array:
+        """At each row, the setting `name` where the user has set it, and else the fitted value."""
         pinned = self.setting(name)
         return np.where(np.isnan(pinned), fitted, pinned)
 

@@ -98,6 +98,7 @@ class Points:
         return triangles, LinearNDInterpolator(triangles, self.values[kept]), _WIDEST_GAP * usual
 
     def sample(self, most: int) -> Array:
+        """At most this many rows of x, y and value, spread over the points."""
         return np.column_stack([self.xy, self.values])[thinned(len(self.xy), most)]
 
 
@@ -155,4 +156,5 @@ class Surface:
 
     @cached_property
     def sheet(self) -> SurfaceNodes:
+        """Its nodes, and what its file says of them. Raises if the file cannot be read."""
         return self.load()

@@ -16,6 +16,7 @@ _SAME_DEPTH = 0.005
 
 
 def in_order(picks: Sequence[Top]) -> list[Top]:
+    """From the shallowest down, and at one depth the coarser unit first."""
     return sorted(picks, key=lambda top: (top.md, top.level))
 
 

@@ -29,6 +29,7 @@ _room: dict[Path, float] = {}  # bytes that this process may write before it tid
 
 
 def cache_folder() -> Path:
+    """Our folder within the system's place for caches. It may not exist yet."""
     if named := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
         return Path(named, "mww")
     return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "mww"

@@ -66,6 +66,7 @@ def to_metric(kind: str, unit: str) -> float | None:
 
 
 def is_unit(text: str) -> bool:
+    """Whether the text is a known unit of any quantity."""
     return any(to_metric(kind, text) for kind in _FACTORS)
 
 
@@ -79,6 +80,7 @@ class Unit:
     decimals: int
 
     def convert(self, metric: Any) -> Any:
+        """A metric number or array in this unit."""
         return metric / self.in_metric
 
     def span(self, lower: float, upper: float) -> str:
@@ -87,11 +89,13 @@ class Unit:
         return self.text(shown * self.in_metric)
 
     def text(self, metric: float) -> str:
+        """A metric number in this unit, rounded and with its label."""
         return f"{self.convert(metric):,.{self.decimals}f} {self.label}"
 
 
 @dataclass(frozen=True)
 class UnitSystem:
+    """The units in which depths, mud weights and pressures are shown and saved."""
     name: str
     depth: Unit
     weight: Unit
@@ -110,6 +114,7 @@ FIELD = UnitSystem("field", Unit("ft", "ft", FOOT, 0), Unit("ppg", "ppg", PPG, 1
 
 
 def unit_system(name: str) -> UnitSystem:
+    """The system called metric or field, in any case of letters."""
     for system in (METRIC, FIELD):
         if system.name == name.lower():
             return system
@@ -136,6 +141,7 @@ def parse_quantity(text: str, kind: str, system: UnitSystem = METRIC) -> float |
 
 
 def parse_depth(text: str | None, units: UnitSystem = METRIC) -> float | None:
+    """A depth such as "9500ft" in metres. A bare number is in `units`, and None stays None."""
     depth = None if text is None else parse_quantity(text, "length", units)
     if text is not None and depth is None:
         raise InputError(f"{text[:40]!r} is not a depth. Write it as in 2900m or 9500ft.")

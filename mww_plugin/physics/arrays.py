@@ -77,6 +77,7 @@ def known_only(values: Array, weights: Array) -> tuple[Array, Array]:
 
 
 def mean_of_known(values: Array, weights: Array) -> Array:
+    """sum(w v) / sum(w) over the first axis, of what `known_only` gave. NaN where there is no weight."""
     total = weights.sum(axis=0)
     return np.einsum("i...,i...->...", values, weights) / np.where(total > 0, total, np.nan)
 

@@ -12,6 +12,7 @@ SAND_INDEX = 0.35
 
 
 class Lithology(IntEnum):
+    """The kinds of rock that logs tell apart. The clastics come first, from shale to sand."""
     UNKNOWN = 0
     SHALE = 1
     SILT = 2
@@ -40,7 +41,11 @@ def gamma_lines(gamma: Array) -> tuple[float, Array]:
 
 
 def classify(*, index: Array, sonic: Array, density: Array, neutron: Array, resistivity: Array, burial: Array) -> Array:
-    """From the gamma-ray index, with whichever other logs exist."""
+    """The `Lithology` at each row, from the gamma-ray index and whichever other logs exist.
+
+    Sonic is in us/ft, density in g/cm3, neutron a fraction on a limestone scale, resistivity in ohm.m and burial in
+    m. The cut-offs are the project's own, for sedimentary rock, and the setting `lithology` overrides them.
+    """
     clean = index < 0.25
     salt = clean & (sonic > 62) & (sonic < 76) & (density < 2.25) & ~(neutron > 0.12)
     # On a limestone scale, quartz makes the neutron read lower than the density. That tells tight sand from chalk.

@@ -22,6 +22,7 @@ class VelocityLayers(NamedTuple):
 
     @property
     def velocity(self) -> Array:
+        """Each layer's interval velocity in m/s: twice its thickness over the two-way time across it."""
         return np.asarray(2 * np.diff(self.depth) / np.maximum(np.diff(self.time), 1e-9))
 
     def below_sea(self, water_depth: float) -> "VelocityLayers":

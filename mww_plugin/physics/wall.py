@@ -1,7 +1,18 @@
-"""Failure at the wall of a well of any inclination and azimuth.
+"""Failure at the wall of a well of any inclination and azimuth. Stresses are in MPa, and angles in degrees.
 
-Kirsch's solution, for isotropic elastic rock and a sealed wall. It leaves out slip on bedding, temperature,
-shale chemistry and natural fractures, each of which can narrow the window.
+Kirsch's solution gives the effective stresses at an angle t from the high side, under a mud pressure Pw (Espinoza,
+Introduction to Energy Geomechanics, section 6.2, here with the far field turned into the hole's axes):
+
+    w = 2 (sxx - syy) cos 2t + 4 sxy sin 2t
+    radial = Pw - P        hoop = sxx + syy - w - Pw - P        axial = szz - nu w - P
+    shear = 2 (syz cos t - sxz sin t)
+
+Their principal values are s1 >= s2 >= s3. The strength is C cos(phi) + sin(phi) (s1 + s3) / 2. The load is (s1 - s3)
+/ 2 by Mohr-Coulomb, and sqrt(((s1 - s2)^2 + (s2 - s3)^2 + (s3 - s1)^2) / 8) by Mogi-Coulomb. The wall cracks where
+its least tangential stress falls to minus the tensile strength.
+
+It holds for isotropic elastic rock and a sealed wall. It leaves out slip on bedding, temperature, shale chemistry and
+natural fractures, each of which can narrow the window.
 """
 
 from collections.abc import Callable

@@ -12,6 +12,7 @@ _ROUNDING = 1e-6
 
 
 class Bound(NamedTuple):
+    """A bound of the window in sg at each row, and the name of the limit that sets it there."""
     value: Array
     governed_by: Array
 
@@ -52,9 +53,11 @@ def classify(
 
 
 def exceeds(weight: Array, limit: Array) -> Array:
+    """Where a weight in sg is over a limit by more than a rounding. False where either is NaN."""
     return weight > limit + _ROUNDING
 
 
 def first_reason(conditions: Mapping[str, Array], otherwise: str) -> Array:
+    """At each row, the name of the first of the conditions that holds there."""
     index = np.select(list(conditions.values()), range(len(conditions)), len(conditions))
     return np.array([*conditions, otherwise], object)[index]

@@ -41,6 +41,7 @@ def depth_grid(structure: Structure, index: int) -> tuple[Array, Array, Array]:
 
 
 def contour_lines(structure: Structure, index: int, interval: float | None) -> list[tuple[float, Array]]:
+    """The lines of equal depth of the top with this index, each as its depth and its positions."""
     if interval is not None and not 0 < interval < np.inf:
         raise InputError("The contour interval must be above zero. Give it in metres, such as 50.")
     x, y, depth = depth_grid(structure, index)

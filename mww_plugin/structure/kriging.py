@@ -42,6 +42,7 @@ class FaultTraces:
         self._traces = [_trace(part.simplify(_TRACE_TOLERANCE)) for part in parts]
 
     def places(self, xy: Array) -> MapPoints:
+        """The points, each with its side of every fault: the share of a full turn that the trace subtends there."""
         sides = np.zeros((len(xy), len(self._traces)))
         for number, trace in enumerate(self._traces):
             towards = (trace @ (1, 1j)) - (xy @ (1, 1j))[:, None]
@@ -86,6 +87,7 @@ class Kriging:
             self._solve(values)
 
     def at(self, places: MapPoints) -> Array:
+        """The kriged value at each place."""
         return np.asarray(self._covariance(places) @ self._coefficients)
 
     def variance(self, places: MapPoints) -> Array:

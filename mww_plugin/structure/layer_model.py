@@ -69,9 +69,11 @@ class Frame(Protocol):
 
     indices: list[int]
 
-    def depths(self, xy: Array) -> Array: ...
+    def depths(self, xy: Array) -> Array:
+        """The depths of the frame's surfaces at these points."""
 
-    def blind_depths(self, xy: Array, families: Array) -> Array: ...
+    def blind_depths(self, xy: Array, families: Array) -> Array:
+        """The same, each without the well and the sidetracks that the point belongs to."""
 
 
 class Structure:

@@ -31,9 +31,11 @@ class Mapped:
 
     @property
     def findings(self) -> list[Finding]:
+        """What is wrong with the surfaces, and why any is not used."""
         return self._settled[1]
 
     def notes(self, on_surfaces: Collection[str]) -> list[str]:
+        """The findings and a line on each tied surface, for a well whose tops `on_surfaces` lie on them."""
         notes = [str(each) for each in self.findings]
         for index, tied in self.structure.tied.items() if isinstance(self.structure, SeismicStructure) else ():
             name, source = self.alone.succession.horizons[index].name, self._settled[0][index][0].source

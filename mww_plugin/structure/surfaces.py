@@ -38,6 +38,7 @@ class Tied:
             self.squares = blind_squares(errors, self._field.blind_variance, families)
 
     def covers(self, xy: Array) -> Array:
+        """Which points the surface has a value at."""
         return np.asarray(np.isfinite(self.surface.at(xy)))
 
     def reach(self, xy: Array) -> tuple[Array, Array, Array]:
@@ -63,6 +64,7 @@ class Tied:
         return KDTree(self.surface.places(_EDGE_NODES))
 
     def variance(self, xy: Array) -> float | None:
+        """The relative kriging variance of the tie to the wells at one point. None where the tie is not kriged."""
         return None if self._field is None else float(self._field.variance(_NO_FAULTS.places(xy[None]))[0])
 
 
@@ -104,10 +106,12 @@ class SeismicStructure(Structure):
         self._tie_scale = error_scale(squares, wells, alone.succession.burial[self._given], _ASSUMED_ERROR)
 
     def depths(self, xy: Array, only: int | None = None) -> Array:
+        """The tops' depths by the surfaces, passing into those by the wells alone beyond the surfaces' edges."""
         weight, alone = self._weights(xy).max(axis=0), self._alone.depths(xy, only)
         return np.asarray(alone + weight * (super().depths(xy, only) - alone))
 
     def uncertainty(self, xy: Array) -> Array:
+        """Each top's uncertainty in metres at its own point, narrowed as far as the surfaces bear on it."""
         alone, weights = self._alone.uncertainty(xy), self._weights(xy)
         moved = _DOUBT_IN_MOVE * np.diagonal(self.depths(xy) - self._alone.depths(xy))
         guided = np.hypot(super().uncertainty(xy), moved)
@@ -124,6 +128,7 @@ class SeismicStructure(Structure):
         return np.asarray(weight * guided + (1 - weight) * np.hypot(alone, moved))
 
     def on_surfaces(self, xy: Array) -> Array:
+        """Which tops have a surface of their own at their own point."""
         return np.array([index in self.tied and self.tied[index].covers(xy[[index]])[0] for index in range(len(xy))])
 
     def _weights(self, xy: Array) -> Array:

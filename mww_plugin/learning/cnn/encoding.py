@@ -43,9 +43,11 @@ class Encoding(ModelPart):
 
     @property
     def used(self) -> Array:
+        """Which of the twelve parameters the network was trained on."""
         return ~np.isin(PARAMETERS, self.unused)
 
     def inputs(self, cells: Array) -> tuple[Array, Array]:
+        """The network's two inputs: the standardised 3 by 4 matrices, and the pressure levels."""
         scaled = (planes_of(cells, self.preset) - self.mean) / self.spread
         matrix = np.where(np.repeat(self.used, PLANES[self.preset]), scaled, 0.0)
         return matrix.reshape(-1, *SHAPE, PLANES[self.preset]).astype(np.float32), levels_of(cells).astype(np.float32)

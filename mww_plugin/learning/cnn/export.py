@@ -17,6 +17,7 @@ _OPERATOR_SET, _FILE_VERSION = 17, 8
 
 
 def to_onnx(network: Any) -> bytes:
+    """The Keras network as an ONNX file, written layer by layer with its weights under their Keras paths."""
     graph = _Graph()
     names = {id(tensor): tensor.name for tensor in network.inputs}
     for layer in network.layers:
@@ -38,6 +39,7 @@ def to_onnx(network: Any) -> bytes:
 
 
 def load_weights(network: Any, content: bytes) -> None:
+    """Gives a Keras network of the same design the weights that `to_onnx` stored."""
     stored = {each.name: each for each in onnx.load_from_string(content).graph.initializer}
     network.set_weights([numpy_helper.to_array(stored[each.path]) for each in network.weights])
 

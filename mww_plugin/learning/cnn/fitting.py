@@ -37,11 +37,13 @@ def focal_loss(classes: Any, logits: Any) -> Any:
 
 
 def smooth_l1_loss(wanted: Any, given: Any, bend: float) -> Any:
+    """The CNN paper's regression loss: miss^2 / (2 bend) up to `bend`, and miss - bend / 2 beyond."""
     miss = keras.ops.abs(wanted - given)
     return keras.ops.mean(keras.ops.sum(keras.ops.where(miss < bend, miss**2 / (2 * bend), miss - bend / 2), axis=1))
 
 
 class CnnTrainer:
+    """Trains a Keras network by a recipe, with its backbone and its heads at their own learning rates."""
     def __init__(self, network: Any, recipe: Recipe, seed: int) -> None:
         self._network, self._recipe, self._random = network, recipe, np.random.default_rng(seed)
         weights = network.trainable_variables
@@ -76,6 +78,7 @@ class CnnTrainer:
         return history
 
     def predict(self, matrix: Array, levels: Array) -> list[Array]:
+        """Each of the network's outputs, worked out a chunk of rows at a time."""
         chunks = [
             self._run([matrix[start : start + _CHUNK], levels[start : start + _CHUNK]])
             for start in range(0, len(matrix), _CHUNK)

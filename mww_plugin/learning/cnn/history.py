@@ -16,6 +16,7 @@ class Epoch(ModelPart):
 
     @property
     def validation_loss(self) -> float:
+        """The heads' losses on the validation rows, weighted as in training."""
         return float(np.dot(self.validation, LOSS_WEIGHTS))
 
 
@@ -26,6 +27,7 @@ class Stall:
         self._patience, self._waited, self._best = patience, 0, np.full(3, -np.inf)
 
     def reached(self, epoch: Epoch) -> bool:
+        """Takes in an epoch, and says whether accuracy, R2 and loss have all failed to improve for too long."""
         signals = np.array([epoch.accuracy, epoch.r2, -epoch.validation_loss])
         self._waited = 0 if (signals > self._best).any() else self._waited + 1
         self._best = np.maximum(self._best, signals)

@@ -29,6 +29,7 @@ _STRESSES = [SV, SHMAX, SHMIN]
 
 
 def subset(cases: Cases, rows: Array | slice) -> dict[str, Array]:
+    """These rows of each column."""
     return {name: values[rows] for name, values in cases.items()}
 
 

@@ -32,6 +32,7 @@ class Verdicts:
 
     @property
     def known(self) -> Array:
+        """Which cases the network answered."""
         return np.isfinite(self.answers.collapse)
 
     @property
@@ -46,11 +47,13 @@ class Verdicts:
 
     @property
     def classes(self) -> Array:
+        """Each case's likeliest class, or `unknown`."""
         likeliest = self.probabilities.argmax(axis=1)
         return np.array([*CLASSES, "unknown"], object)[np.where(self.known, likeliest, len(CLASSES))]
 
     @property
     def columns(self) -> dict[str, Array]:
+        """The `cnn_*` columns of a profile or a scored table."""
         return {
             "cnn_stability": self.classes,
             "cnn_safety_factor": self.answers.safety_factor,
@@ -85,6 +88,7 @@ def refusals(cases: Cases) -> dict[str, Array]:
 
 
 def judge(network: Network, cases: Cases) -> Verdicts:
+    """The network's answer to each case that it can take, and which of its inputs lie outside its training."""
     encoding, count, refused = network.encoding, len(cases["tvd_m"]), refusals(cases)
     rows = np.flatnonzero(~np.any(list(refused.values()), axis=0))
     answers = Answers(*(np.full((count, *width), np.nan) for width in ([len(CLASSES)], [], [], [len(PARAMETERS)])))

@@ -32,6 +32,7 @@ class Labels(NamedTuple):
     upper_shear: Array
 
     def take(self, rows: Array | slice) -> "Labels":
+        """The labels of these rows."""
         return Labels(*(each[rows] for each in self))
 
 
@@ -45,6 +46,7 @@ def wall_limits(cells: Array) -> tuple[Array, Array]:
 
 
 def window_of(cells: Array, collapse: Array, breakdown: Array) -> tuple[Array, Array]:
+    """The lower bound, max(pore, collapse), and the upper bound, min(Sv, Sh, breakdown), in sg."""
     return np.maximum(cells[:, PORE], collapse), np.minimum(cells[:, [SV, SHMIN]].min(axis=1), breakdown)
 
 

@@ -23,6 +23,7 @@ class Guess(NamedTuple):
 
 
 class Errors(ModelPart):
+    """A regression's mean squared error, its root, the mean absolute error and R2."""
     mse: float
     rmse: float
     mae: float
@@ -46,6 +47,7 @@ class Scores(ModelPart):
 
 
 def score(truth: Labels, guess: Guess) -> Scores:
+    """The CNN paper's scores of a method's classes, safety factors and collapse pressures against the labels."""
     from sklearn import metrics
 
     pair, troubled = (truth.stability, guess.stability), truth.stability > 0

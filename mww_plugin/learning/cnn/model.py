@@ -47,6 +47,7 @@ class CnnCard(ModelPart):
 
 
 class Answers(NamedTuple):
+    """For each case, the chance of each class, the safety factor, the collapse pressure in sg and the attention."""
     probabilities: Array
     safety_factor: Array
     collapse: Array
@@ -55,6 +56,7 @@ class Answers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Network:
+    """A trained network as ONNX, with the encoding of its inputs."""
     encoding: Encoding
     onnx: bytes
 
@@ -63,6 +65,7 @@ class Network:
         return onnx_session(self.onnx)
 
     def outputs(self, matrix: Array, levels: Array) -> list[Array]:
+        """The raw outputs for encoded inputs, in the order of `OUTPUTS`."""
         chunks = [
             self._session.run(OUTPUTS, {"matrix": matrix[start:][:_CHUNK], "levels": levels[start:][:_CHUNK]})
             for start in range(0, len(matrix), _CHUNK)
@@ -87,5 +90,6 @@ class Network:
 
 @dataclass(frozen=True, eq=False)
 class CnnModel:
+    """A network, with the card that says how it was trained and how it scored."""
     card: CnnCard
     network: Network

@@ -25,6 +25,7 @@ class _SavedCnn(ModelPart):
 
 
 def write_model(model: CnnModel, folder: Path) -> None:
+    """Writes the network, and the card with the network's SHA-256, into a folder that exists."""
     saved = _SavedCnn(
         kind="stability_cnn",
         format_version=FORMAT_VERSION,
@@ -37,6 +38,7 @@ def write_model(model: CnnModel, folder: Path) -> None:
 
 
 def read_model(folder: Path) -> CnnModel:
+    """The model in a folder, once its network has matched the card's SHA-256 and answered one case."""
     saved = read_card(folder, "stability_cnn", _SavedCnn, FORMAT_VERSION)
     network = Network(saved.card.encoding, read_network(folder / NETWORK, saved.sha256))
     check_runs(folder / NETWORK, lambda: network.answer(np.array(network.encoding.neighbours[:1])))

@@ -17,6 +17,7 @@ class ChannelSummary(layers.Layer):  # type: ignore[name-defined]
     """The mean and the greatest of the channels, at each cell."""
 
     def call(self, features: Any) -> Any:
+        """The mean and the maximum over the channels, as two planes."""
         return keras.ops.stack([keras.ops.mean(features, axis=-1), keras.ops.max(features, axis=-1)], axis=-1)
 
 
@@ -24,6 +25,7 @@ class Limits(layers.Layer):  # type: ignore[name-defined]
     """Pressures in sg, from their height above the pore pressure as a share of the mean effective stress."""
 
     def call(self, inputs: list[Any]) -> Any:
+        """Pressures from shares: the pore pressure plus each share of the stress level."""
         shares, levels = inputs
         return levels[:, 2:3] + levels[:, 0:1] * shares
 
@@ -32,6 +34,7 @@ class Gaps(layers.Layer):  # type: ignore[name-defined]
     """How far the mud is from each limit. The class may read the limits, but not bend them."""
 
     def call(self, inputs: list[Any]) -> Any:
+        """How far each limit lies from the mud weight, squashed to between -1 and 1."""
         limits, levels = inputs
         every = keras.ops.concatenate([keras.ops.stop_gradient(limits), levels[:, 2:4]], axis=1)
         return keras.ops.tanh(GAP_GAIN * (every - levels[:, 1:2]))
