@@ -10,6 +10,7 @@ from mww_plugin.common.units import METRIC, UnitSystem
 
 class MapQuantity(NamedTuple):
     """A mapped quantity's title, and its colours from the least value to the greatest."""
+
     title: str
     colours: tuple[str, ...]
 

@@ -96,6 +96,7 @@ class Unit:
 @dataclass(frozen=True)
 class UnitSystem:
     """The units in which depths, mud weights and pressures are shown and saved."""
+
     name: str
     depth: Unit
     weight: Unit

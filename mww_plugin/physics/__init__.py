@@ -8,6 +8,28 @@ Numbered equations are those of the GSM paper (Chen et al., 2025, doi 10.3390/pr
 each of the other sources was checked against.
 """
 
-from mww_plugin.physics import elastic, lithology, overburden, pore_pressure, seismic_velocity, strength, stress, vertical_well, wall, window
+from mww_plugin.physics import (
+    elastic,
+    lithology,
+    overburden,
+    pore_pressure,
+    seismic_velocity,
+    strength,
+    stress,
+    vertical_well,
+    wall,
+    window,
+)
 
-__all__ = ["elastic", "lithology", "overburden", "pore_pressure", "seismic_velocity", "strength", "stress", "vertical_well", "wall", "window"]
+__all__ = [
+    "elastic",
+    "lithology",
+    "overburden",
+    "pore_pressure",
+    "seismic_velocity",
+    "strength",
+    "stress",
+    "vertical_well",
+    "wall",
+    "window",
+]

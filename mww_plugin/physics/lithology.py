@@ -13,6 +13,7 @@ SAND_INDEX = 0.35
 
 class Lithology(IntEnum):
     """The kinds of rock that logs tell apart. The clastics come first, from shale to sand."""
+
     UNKNOWN = 0
     SHALE = 1
     SILT = 2

@@ -13,6 +13,7 @@ _ROUNDING = 1e-6
 
 class Bound(NamedTuple):
     """A bound of the window in sg at each row, and the name of the limit that sets it there."""
+
     value: Array
     governed_by: Array
 

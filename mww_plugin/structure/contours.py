@@ -23,8 +23,8 @@ def depth_grid(structure: Structure, index: int) -> tuple[Array, Array, Array]:
     """
     succession = structure.succession
     picked = succession.picked[:, index]
-    wells, families = succession.xy[picked, index], succession.families[picked]
-    spacing = np.where(families[:, None] == families, np.inf, cdist(wells, wells)).min(axis=1)
+    wells, parents = succession.xy[picked, index], succession.parents[picked]
+    spacing = np.where(parents[:, None] == parents, np.inf, cdist(wells, wells)).min(axis=1)
     margin = max(float(np.median(spacing)) / 2, _LEAST_MARGIN) if np.isfinite(spacing).all() else _LEAST_MARGIN
     area = shapely.multipoints(wells).convex_hull.buffer(margin)
     tied = structure.tied.get(index) if isinstance(structure, SeismicStructure) else None

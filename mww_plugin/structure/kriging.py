@@ -64,26 +64,26 @@ class Kriging:
     """Ordinary kriging with a linear variogram, through every value.
 
     A value that the others miss badly, as on a horst or a salt dome, is taken for a local feature: what is odd about
-    it fades out before the next well. A family (a well and its sidetracks) is left out together in all that is blind.
-    `blind_variance` is relative, like `variance`, and NaN for a lone family.
+    it fades out before the next well. Bores with the same number in `parents` are left out together, when blind.
+    `blind_variance` is relative, like `variance`, and NaN for a lone parent well.
     """
 
-    def __init__(self, places: MapPoints, values: Array, families: Array, *, local_features: bool = True) -> None:
-        self._places, self._families, self._centre = places, families, places.xy.mean(axis=0)
+    def __init__(self, places: MapPoints, values: Array, parents: Array, *, local_features: bool = True) -> None:
+        self._places, self._parents, self._centre = places, parents, places.xy.mean(axis=0)
         self._own_trends = self._trends(places)
         self._odd, self._oddness, self._reach = np.zeros(0, int), np.zeros(0), np.zeros(0)
         self._solve(values)
         self._plain_inverse = self._inverse
         blind, self.blind_variance = self._leave_out()
-        if local_features and len(np.unique(families)) >= _ENOUGH_TO_JUDGE and np.ptp(values) > 1e-6:
-            misses = np.abs(np.einsum("ij,ij->i", self._covariance(places), blind[families]) - values)
+        if local_features and len(np.unique(parents)) >= _ENOUGH_TO_JUDGE and np.ptp(values) > 1e-6:
+            misses = np.abs(np.einsum("ij,ij->i", self._covariance(places), blind[parents]) - values)
             scores = misses / np.sqrt(self.blind_variance)
             usual = max(1.48 * float(np.median(scores)), 0.2 * float(scores.mean()), 1e-9)
             oddness = (misses / (_ODD * usual)) ** 2 - self.blind_variance
             self._odd = np.flatnonzero(oddness > 0)
-            self._oddness = oddness[self._odd] / np.bincount(families[self._odd])[families[self._odd]]
+            self._oddness = oddness[self._odd] / np.bincount(parents[self._odd])[parents[self._odd]]
             apart = cdist(places.xy[self._odd], places.xy) / _KILOMETRE
-            self._reach = np.where(families[self._odd, None] == families, np.inf, apart).min(axis=1) + _NUGGET
+            self._reach = np.where(parents[self._odd, None] == parents, np.inf, apart).min(axis=1) + _NUGGET
             self._solve(values)
 
     def at(self, places: MapPoints) -> Array:
@@ -96,10 +96,10 @@ class Kriging:
         own = (self._trends(places) ** 2).sum(axis=1)
         return np.maximum(own - ((covariance @ self._plain_inverse) * covariance).sum(axis=1), 0.0)
 
-    def seen_and_blind(self, places: MapPoints, families: Array) -> tuple[Array, Array]:
-        """The values at these places, with and without the family that each belongs to."""
-        covariance, blind = self._covariance(places), self._leave_out(int(families.max()))[0]
-        return covariance @ self._coefficients, np.einsum("ij,ij->i", covariance, blind[families])
+    def seen_and_blind(self, places: MapPoints, parents: Array) -> tuple[Array, Array]:
+        """The values at these places, with and without the parent well that each belongs to."""
+        covariance, blind = self._covariance(places), self._leave_out(int(parents.max()))[0]
+        return covariance @ self._coefficients, np.einsum("ij,ij->i", covariance, blind[parents])
 
     def _solve(self, values: Array) -> None:
         count = len(values)
@@ -111,21 +111,21 @@ class Kriging:
         self._inverse = np.linalg.inv(system)
         self._coefficients = self._inverse[:, :count] @ values
 
-    def _leave_out(self, last_family: int = 0) -> tuple[Array, Array]:
-        """The coefficients without each family, and each value's variance without its own, with no new solve."""
-        families, inverse = self._families, self._inverse
-        coefficients = np.tile(self._coefficients, (max(last_family, families.max()) + 1, 1))
-        variance = np.full(len(families), np.nan)
-        if np.ptp(families) > 0:
-            alone = np.bincount(families)[families] == 1
+    def _leave_out(self, last_parent: int = 0) -> tuple[Array, Array]:
+        """The coefficients without each parent well, and each value's variance without its own, with no new solve."""
+        parents, inverse = self._parents, self._inverse
+        coefficients = np.tile(self._coefficients, (max(last_parent, parents.max()) + 1, 1))
+        variance = np.full(len(parents), np.nan)
+        if np.ptp(parents) > 0:
+            alone = np.bincount(parents)[parents] == 1
             index = np.flatnonzero(alone)
             variance[index] = 1 / inverse[index, index]
-            coefficients[families[index]] -= (variance * self._coefficients[:-1])[index, None] * inverse[index]
-            for parent_key in np.unique(families[~alone]):
-                index = np.flatnonzero(families == parent_key)
+            coefficients[parents[index]] -= (variance * self._coefficients[:-1])[index, None] * inverse[index]
+            for parent in np.unique(parents[~alone]):
+                index = np.flatnonzero(parents == parent)
                 spread = np.linalg.inv(inverse[np.ix_(index, index)])
                 variance[index] = spread.diagonal()
-                coefficients[parent_key] -= spread @ self._coefficients[index] @ inverse[index]
+                coefficients[parent] -= spread @ self._coefficients[index] @ inverse[index]
         return coefficients, variance
 
     def _trends(self, places: MapPoints) -> Array:
@@ -144,8 +144,8 @@ class Kriging:
         return covariance
 
 
-def blind_misses(places: MapPoints, values: Array, families: Array) -> Array:
-    """What the other families miss of each value, at unit variance, and with a family's bores weighing as one."""
-    field = Kriging(places, values, families, local_features=False)
-    misses = values - field.seen_and_blind(places, families)[1]
-    return np.asarray(misses / np.sqrt(np.maximum(field.blind_variance, 0.05) * np.bincount(families)[families]))
+def blind_misses(places: MapPoints, values: Array, parents: Array) -> Array:
+    """What the other parent wells miss of each value, at unit variance, and with one well's bores weighing as one."""
+    field = Kriging(places, values, parents, local_features=False)
+    misses = values - field.seen_and_blind(places, parents)[1]
+    return np.asarray(misses / np.sqrt(np.maximum(field.blind_variance, 0.05) * np.bincount(parents)[parents]))

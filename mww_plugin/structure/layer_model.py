@@ -16,7 +16,7 @@ _SAME_POINT = 10.0  # picks of one well that lie this close on the map are taken
 # Until blind errors say otherwise, a top 1 km from a lone well is uncertain by about 1.5% of its burial.
 _ASSUMED_ERROR, _ASSUMED_WORTH = 0.01, 1.0
 _LEAST_BURIAL = 300.0
-_DOUBT_IN_FOLLOWING = 0.3  # the spread of the share of a seismic surface's relief that another top has
+_RELIEF_SHARE_SPREAD = 0.3  # the spread of the share of a seismic surface's relief that another top has
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Frame(Protocol):
     def depths(self, xy: Array) -> Array:
         """The depths of the frame's surfaces at these points."""
 
-    def blind_depths(self, xy: Array, families: Array) -> Array:
+    def blind_depths(self, xy: Array, parents: Array) -> Array:
         """The same, each without the well and the sidetracks that the point belongs to."""
 
 
@@ -82,16 +82,16 @@ class Structure:
     def __init__(self, succession: Succession, faults: Sequence[Fault] = (), frame: Frame | None = None) -> None:
         self.succession, self.faults, self._traces, self._frame = succession, faults, FaultTraces(faults), frame
         count = len(succession.horizons)
-        families = np.repeat(succession.families, count)
-        cells = np.column_stack([families, np.round(succession.xy.reshape(-1, 2) / _SAME_POINT)])
+        parents = np.repeat(succession.parents, count)
+        cells = np.column_stack([parents, np.round(succession.xy.reshape(-1, 2) / _SAME_POINT)])
         _, first, point = np.unique(cells, axis=0, return_index=True, return_inverse=True)
-        self._point, self._families = point.reshape(-1, count), families[first]
+        self._point, self._parents = point.reshape(-1, count), parents[first]
         self._places = self._traces.places(succession.xy.reshape(-1, 2)[first])
         self._seen, self._blind = np.full((2, count, len(first)), np.nan)
         self._given = frame.indices if frame else []
         if frame:
             self._seen[self._given] = frame.depths(self._places.xy)
-            self._blind[self._given] = frame.blind_depths(self._places.xy, self._families)
+            self._blind[self._given] = frame.blind_depths(self._places.xy, self._parents)
         self._hung: dict[int, tuple[_Hanging, Kriging]] = {}
         squares = np.zeros((2, count))
         reached = succession.picked.sum(axis=0)
@@ -144,16 +144,16 @@ class Structure:
         if (bounded := ~picked & (np.abs(held - guess) > 1)).any():
             field, bores = self._fit(points, np.where(bounded, held, depth), hanging)
         self._hung[index] = hanging, field
-        seen, blind = field.seen_and_blind(self._places, self._families)
+        seen, blind = field.seen_and_blind(self._places, self._parents)
         self._seen[index] = hanging.depth(seen, self._seen)
         self._blind[index] = hanging.depth(blind, self._blind)
         errors = np.where(picked[bores], self._blind[index, points[bores]] - depth[bores], np.nan)
-        return blind_squares(errors, field.blind_variance, succession.families[bores])
+        return blind_squares(errors, field.blind_variance, succession.parents[bores])
 
     def _fit(self, points: Array, depth: Array, hanging: _Hanging) -> tuple[Kriging, Array]:
         bores = _distinct(points, depth)
         at = points[bores]
-        return Kriging(self._places[at], hanging.values(depth[bores], self._seen[:, at]), self._families[at]), bores
+        return Kriging(self._places[at], hanging.values(depth[bores], self._seen[:, at]), self._parents[at]), bores
 
     def _following(self, hanging: _Hanging, points: Array, depth: Array) -> float:
         """How much of a seismic surface's relief a top shares: none above an unconformity, all in a fold.
@@ -165,13 +165,13 @@ class Structure:
         start, guide = hanging.start_and_guide(self._seen[:, at])
         top = ground if hanging.above is None else start
         share = np.clip((depth[bores] - top) / np.maximum(start + guide - top, 1e-3), 0.0, 1.0)
-        expected, families = 0.0 if hanging.below is None else float(share.mean()), self._families[at]
-        if len(np.unique(families)) < 3:
+        expected, parents = 0.0 if hanging.below is None else float(share.mean()), self._parents[at]
+        if len(np.unique(parents)) < 3:
             return expected
-        own, guiding = (blind_misses(self._places[at], each, families) for each in (depth[bores] - start, guide))
+        own, guiding = (blind_misses(self._places[at], each, parents) for each in (depth[bores] - start, guide))
         unexplained = own - guiding * (own @ guiding) / max(guiding @ guiding, 1e-9)
-        noise = (unexplained @ unexplained + (own**2).mean()) / (len(np.unique(families)) - 1) + PICKING_ERROR**2
-        weight = noise / _DOUBT_IN_FOLLOWING**2
+        noise = (unexplained @ unexplained + (own**2).mean()) / (len(np.unique(parents)) - 1) + PICKING_ERROR**2
+        weight = noise / _RELIEF_SHARE_SPREAD**2
         return float(np.clip((own @ guiding + weight * expected) / (guiding @ guiding + weight), 0.0, 1.0))
 
 
@@ -181,11 +181,11 @@ def _distinct(points: Array, depth: Array) -> Array:
     return np.asarray(bores[np.unique(points[bores], return_index=True)[1]])
 
 
-def blind_squares(errors: Array, variance: Array, families: Array) -> tuple[float, int]:
+def blind_squares(errors: Array, variance: Array, parents: Array) -> tuple[float, int]:
     """The sum of the squared errors at unit variance, with a well's bores as one, and the number of wells."""
     scored = np.isfinite(errors) & np.isfinite(variance)
-    squares, families = errors[scored] ** 2 / np.maximum(variance[scored], 0.05), families[scored]
-    return float((squares / np.bincount(families)[families]).sum()), len(set(families.tolist()))
+    squares, parents = errors[scored] ** 2 / np.maximum(variance[scored], 0.05), parents[scored]
+    return float((squares / np.bincount(parents)[parents]).sum()), len(set(parents.tolist()))
 
 
 def error_scale(squares: Array, wells: Array, burial: Array, assumed: float) -> Array:

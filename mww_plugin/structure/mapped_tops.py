@@ -44,7 +44,7 @@ class Mapped:
             elif tied.wells:
                 shift, spread = np.mean(tied.misties), np.std(tied.misties)
                 notes.append(
-                    f"{name} rests on {source}, tied to {tied.wells} well{'s' * (tied.wells > 1)}."
+                    f"{name} rests on {source}, tied to {tied.wells} well{'s' if tied.wells > 1 else ''}."
                     f" The picks lie {abs(shift):.0f} m {'below' if shift > 0 else 'above'} it on average"
                     + (f", give or take {spread:.0f} m." if tied.wells > 1 else ".")
                 )

@@ -34,7 +34,7 @@ class Succession:
 
     def __init__(self, wells: Sequence[Well]) -> None:
         self.wells = tuple(wells)
-        self.families = np.unique([well.parent_key for well in wells], return_inverse=True)[1]
+        self.parents = np.unique([well.parent_key for well in wells], return_inverse=True)[1]
         entries = [dict(_entries(well)) for well in wells]
         met: dict[tuple[str, str], list[Top]] = defaultdict(list)
         for entry in entries:
@@ -48,7 +48,7 @@ class Succession:
             [[entry[each].md if each in entry else np.nan for each in sorted(met)] for entry in entries], float
         )
         depth = np.array([well.path.tvd_at(row) - well.datum.kb for well, row in zip(wells, md, strict=True)])
-        order = _order(md, depth, np.array([each.level for each in horizons]), self.families)
+        order = _order(md, depth, np.array([each.level for each in horizons]), self.parents)
         self.horizons = [horizons[index] for index in order]
         self.levels = np.array([each.level for each in self.horizons])
         self._md, self.depth = md[:, order], depth[:, order]
@@ -74,7 +74,7 @@ class Succession:
 
     def share(self, agrees: Array, votes: Array, xy: Array) -> Array:
         """The share of the voting wells that agree at each horizon's position, by inverse distance squared."""
-        same_well = self.families[:, None] == self.families
+        same_well = self.parents[:, None] == self.parents
         bores = np.maximum(same_well @ votes.astype(float), 1)
         weights = votes / bores / (((self.xy - xy) ** 2).sum(axis=2) + _SAME_PLACE**2)
         return np.asarray((weights * agrees).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300))
@@ -104,11 +104,11 @@ def _entries(well: Well) -> Iterator[tuple[tuple[str, str], Top]]:
             yield identity, top
 
 
-def _order(md: Array, depth: Array, levels: Array, families: Array) -> list[int]:
+def _order(md: Array, depth: Array, levels: Array, parents: Array) -> list[int]:
     """Next is always the unit that the fewest wells put below any of the rest."""
     place = md + 1e-6 * levels
     votes = np.zeros((len(levels), len(levels)))
-    for row, weight in zip(place, 1 / np.bincount(families)[families], strict=True):
+    for row, weight in zip(place, 1 / np.bincount(parents)[parents], strict=True):
         votes += weight * (row[:, None] < row)
     majority, typical = np.maximum(votes - votes.T, 0.0), np.nanmean(depth, axis=0)
     left, order = list(range(len(levels))), []

@@ -16,7 +16,7 @@ _EDGE_NODES = 100_000
 _SAME_POINT = 10.0
 # As shares of the burial: the error 1 km from a lone tie until misties say otherwise, and the error with no tie.
 _ASSUMED_ERROR, _UNTIED_ERROR = 0.004, 0.03
-_DOUBT_IN_MOVE = 0.3  # of the distance by which the surfaces move a top that has none of its own
+_MOVE_UNCERTAINTY = 0.3  # of the distance by which the surfaces move a top that has none of its own
 _NO_FAULTS = FaultTraces([])  # the surface has the throws, so its misties run smoothly across them
 
 
@@ -29,13 +29,13 @@ class Tied:
         misties = depth - surface.at(xy)
         bores = np.flatnonzero(np.isfinite(misties))
         bores = bores[np.unique(np.round(xy[bores] / _SAME_POINT), axis=0, return_index=True)[1]]
-        self.misties, families = misties[bores], succession.families[bores]
-        self.wells, self.squares, self._field = len(set(families.tolist())), (0.0, 0), None
+        self.misties, parents = misties[bores], succession.parents[bores]
+        self.wells, self.squares, self._field = len(set(parents.tolist())), (0.0, 0), None
         if self.wells:
             places = _NO_FAULTS.places(xy[bores])
-            self._field = Kriging(places, self.misties, families)
-            errors = self._field.seen_and_blind(places, families)[1] - self.misties
-            self.squares = blind_squares(errors, self._field.blind_variance, families)
+            self._field = Kriging(places, self.misties, parents)
+            errors = self._field.seen_and_blind(places, parents)[1] - self.misties
+            self.squares = blind_squares(errors, self._field.blind_variance, parents)
 
     def covers(self, xy: Array) -> Array:
         """Which points the surface has a value at."""
@@ -51,12 +51,12 @@ class Tied:
             weight[outside] = np.clip(1 - (distance / _FADE) ** 2, 0.0, 0.999)
         return at, np.nan_to_num(depth), np.where(np.isnan(depth), 0.0, weight)
 
-    def shift(self, xy: Array, families: Array | None) -> tuple[Array, Array]:
-        """From the depth that the wells alone give, and its weight. `families` are left out, each at its position."""
+    def shift(self, xy: Array, parents: Array | None) -> tuple[Array, Array]:
+        """From the depth that the wells alone give, and its weight. `parents` are left out, each at its position."""
         at, depth, weight = self.reach(xy)
         if self._field is not None:
             places = _NO_FAULTS.places(at)
-            depth += self._field.at(places) if families is None else self._field.seen_and_blind(places, families)[1]
+            depth += self._field.at(places) if parents is None else self._field.seen_and_blind(places, parents)[1]
         return depth - self._alone.depths(at, only=self._index)[self._index], weight
 
     @cached_property
@@ -75,13 +75,13 @@ class _Frame:
     def depths(self, xy: Array) -> Array:
         return self._depths(xy, None)
 
-    def blind_depths(self, xy: Array, families: Array) -> Array:
-        return self._depths(xy, families)
+    def blind_depths(self, xy: Array, parents: Array) -> Array:
+        return self._depths(xy, parents)
 
-    def _depths(self, xy: Array, families: Array | None) -> Array:
+    def _depths(self, xy: Array, parents: Array | None) -> Array:
         """Where a surface is missing, its top moves with the surfaces above and below. None crosses another."""
         alone = self._alone.depths(xy)[self.indices]
-        shifts, weights = np.stack([self._tied[index].shift(xy, families) for index in self.indices], axis=1)
+        shifts, weights = np.stack([self._tied[index].shift(xy, parents) for index in self.indices], axis=1)
         burial = np.maximum(alone - self._alone.succession.ground.mean(), 1.0)
         depths = alone + weights * shifts
         for row in np.flatnonzero((weights < 1).any(axis=1)):
@@ -113,7 +113,7 @@ class SeismicStructure(Structure):
     def uncertainty(self, xy: Array) -> Array:
         """Each top's uncertainty in metres at its own point, narrowed as far as the surfaces bear on it."""
         alone, weights = self._alone.uncertainty(xy), self._weights(xy)
-        moved = _DOUBT_IN_MOVE * np.diagonal(self.depths(xy) - self._alone.depths(xy))
+        moved = _MOVE_UNCERTAINTY * np.diagonal(self.depths(xy) - self._alone.depths(xy))
         guided = np.hypot(super().uncertainty(xy), moved)
         for index, scale in zip(self._given, self._tie_scale, strict=True):
             variance, burial = self.tied[index].variance(xy[index]), self.succession.burial[index]

@@ -44,6 +44,7 @@ def smooth_l1_loss(wanted: Any, given: Any, bend: float) -> Any:
 
 class CnnTrainer:
     """Trains a Keras network by a recipe, with its backbone and its heads at their own learning rates."""
+
     def __init__(self, network: Any, recipe: Recipe, seed: int) -> None:
         self._network, self._recipe, self._random = network, recipe, np.random.default_rng(seed)
         weights = network.trainable_variables

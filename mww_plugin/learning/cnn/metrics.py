@@ -24,6 +24,7 @@ class Guess(NamedTuple):
 
 class Errors(ModelPart):
     """A regression's mean squared error, its root, the mean absolute error and R2."""
+
     mse: float
     rmse: float
     mae: float

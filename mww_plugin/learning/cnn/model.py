@@ -25,7 +25,7 @@ class CnnCard(ModelPart):
     """How a model was made, and how it and the other methods scored on rows that it never saw.
 
     `split` counts the training, validation and test rows. `wells` is empty where the rows name none.
-    `informed_by` gives the family of every well that shaped the inputs, with or without labelled rows.
+    `informed_by` gives the parent of every bore that shaped the inputs, with or without labelled rows.
     """
 
     origin: Origin
@@ -48,6 +48,7 @@ class CnnCard(ModelPart):
 
 class Answers(NamedTuple):
     """For each case, the chance of each class, the safety factor, the collapse pressure in sg and the attention."""
+
     probabilities: Array
     safety_factor: Array
     collapse: Array
@@ -57,6 +58,7 @@ class Answers(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Network:
     """A trained network as ONNX, with the encoding of its inputs."""
+
     encoding: Encoding
     onnx: bytes
 
@@ -91,5 +93,6 @@ class Network:
 @dataclass(frozen=True, eq=False)
 class CnnModel:
     """A network, with the card that says how it was trained and how it scored."""
+
     card: CnnCard
     network: Network

@@ -35,6 +35,7 @@ class LabelledCases:
 
 class Split(NamedTuple):
     """The indices of the rows to learn from, to stop by and to score on."""
+
     training: Array
     validation: Array
     test: Array
