@@ -16,7 +16,7 @@ setup: .venv/.everything
 test: test-engine test-qgis
 
 test-engine: setup
-	@$(INSTALL) git
+	@$(INSTALL) git fonts-wqy-microhei fonts-tlwg-loma-ttf fonts-lohit-deva
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # QGIS must find its own python3 first on PATH.

@@ -2,12 +2,14 @@
 
 import ast
 import configparser
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path, PurePosixPath
 
 import pytest
@@ -76,6 +78,20 @@ def test_the_zip_lists_and_pins_the_engines_libraries(archive):
     assert len(needed) == len(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
     assert all(next(iter(pinned[name])).version in allowed for name, allowed in needed.items())
     assert "pytest" not in pinned
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    listed = (*project["dependencies"], *extras["train"], *extras["cluster"])
+    declared, owners = {canonicalize_name(Requirement(each).name) for each in listed}, packages_distributions()
+    sources = "\n".join(path.read_text("utf-8") for path in (ROOT / "mww_plugin").rglob("*.py"))
+    found = re.findall(
+        r"^ *(?:import (\w+)[\w.]*(?: as \w+)?(?:  #.*)?$|from (\w+)[\w.]* import )", sources, re.MULTILINE
+    )
+    imported = set(map("".join, found)) - sys.stdlib_module_names - {"mww_plugin", "qgis"}
+    assert {"numpy", "h5py"} <= imported
+    assert not [name for name in imported if not declared & set(map(canonicalize_name, owners.get(name, [name])))]
 
 
 def test_what_runs_in_qgis_is_python_3_9():

@@ -1,22 +1,20 @@
-"""The fonts that stand behind matplotlib's own, for names in scripts that it lacks."""
+"""The machine's fonts, which stand behind matplotlib's own, for names in scripts that it lacks."""
 
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from copy import copy
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontEntry, fontManager, get_font
+from matplotlib.font_manager import FontEntry, findSystemFonts, fontManager, get_font
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
-# Packages of the engine that hold only Noto fonts, so that a name prints alike on every machine.
-_PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")
-_UNWANTED = ("Italic", "Emoji", "LastResort")
+_UNWANTED = ("Italic", "Mono", "Emoji", "LastResort")
 _FOREIGN = re.compile("[\\u0530-\\u1dff\\u2c00-\\U0010ffff]")
 _WORD = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc][^\\s:,;()]*"
 _RIGHT_TO_LEFT, _MARK = re.compile(f"{_WORD}(?: +{_WORD})*"), "\u200e"
@@ -71,8 +69,10 @@ def _family_of(file: str) -> str:
 
 @cache
 def _font_files() -> list[str]:
-    """The packages' first. QGIS's own Python lacks those, and has only the machine's."""
-    folders = [Path(spec.origin).parent for spec in map(find_spec, _PACKAGES) if spec and spec.origin]
-    files = [str(file) for folder in folders for file in sorted(folder.glob("Noto*.?tf"))]
-    files += sorted({each.fname for each in fontManager.ttflist if each.style == "normal" and each.weight == 400})
-    return [file for file in files if Path(file).is_file() and not any(word in Path(file).name for word in _UNWANTED)]
+    """The machine's regular fonts, with the sans-serif ones first."""
+    for file in set(findSystemFonts()) - {each.fname for each in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError):  # matplotlib's list dates from its first run, and omits the unreadable
+            fontManager.addfont(file)
+    files = {each.fname for each in fontManager.ttflist if each.style == "normal" and each.weight == 400}
+    usable = [file for file in files if Path(file).is_file() and not any(word in Path(file).name for word in _UNWANTED)]
+    return sorted(usable, key=lambda file: ("Sans" not in Path(file).name, Path(file).stem))

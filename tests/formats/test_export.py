@@ -8,6 +8,7 @@ import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from uuid import UUID
 
 import jsonschema
 import lasio
@@ -16,6 +17,7 @@ import pandas as pd
 import pytest
 import resqpy.model
 import resqpy.well
+from lxml import etree
 from resqpy.crs import Crs
 from toy_block import FOOT, Toy
 
@@ -119,6 +121,22 @@ def test_resqpy_reads_back_the_datum_path_markers_and_curves(saved, exported):
         parts = b"".join(map(package.read, package.namelist()))
     assert set(re.findall(rb"<eml:Originator[^>]*>([^<]*)", parts)) == {b"Mud Weight Window"}  # and no one's login
     assert (curves.STABILITY == 1).tolist() == (profile.stability == "stable").tolist()
+
+
+def test_no_uuid_holds_the_machines_address(exported):
+    with zipfile.ZipFile(exported["resqml"]) as package:
+        found = re.findall(rb' uuid="([^"]*)"', b"".join(map(package.read, package.namelist())))
+    assert {UUID(each.decode()).version for each in found} == {4}
+
+
+def test_every_resqml_part_meets_the_published_schema(exported, real_data):
+    folder = real_data / "data/formats/resqml_xsd/resqmlv2/v2.0.1/xsd_schemas"
+    schema = etree.XMLSchema(file=str(folder / "ResqmlAllObjects.xsd"))
+    with zipfile.ZipFile(exported["resqml"]) as package:
+        parts = [package.read(name) for name in package.namelist() if name.startswith("obj_")]
+    assert len(parts) > 30
+    for part in parts:
+        schema.assertValid(etree.fromstring(part))
 
 
 def test_the_las_is_the_profile_row_for_row(saved, exported):

@@ -1,7 +1,9 @@
 """Reading OSDU records and their sample files."""
 
 import json
+from functools import partial
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -154,10 +156,15 @@ def test_only_the_definitive_trajectory_is_read(found, tmp_path):
     assert found(bore, trajectory(number="plan"), trajectory()).one(Survey).inclination[-1] == 30
 
 
+def to_parquet(table, path):
+    duckdb.from_df(table).write_parquet(str(path))  # with nulls for NaN, as pandas writes them
+
+
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
 def test_a_log_s_columns_take_their_names_and_units_from_the_record(found, tmp_path, suffix):
-    table = SONIC.assign(c1=SONIC.c1.mask(SONIC.c0 == 2001, -1.0), remark="text")
-    getattr(table, f"to_{suffix}")(tmp_path / f"run.{suffix}", index=False)
+    table = SONIC.assign(c1=SONIC.c1.mask(SONIC.c0 == 2001, -1.0).mask(SONIC.c0 == 2002), remark="text")
+    write = to_parquet if suffix == "parquet" else partial(pd.DataFrame.to_csv, index=False)
+    write(table, tmp_path / f"run.{suffix}")
     run = found(log(NullValue=-1)).one(Log).run
     assert run.md == pytest.approx(SONIC.c0 * FOOT) and run.curves["DT"][0] == "us/m"
     np.testing.assert_allclose(run.curves["DT"][1], table.c1.replace(-1, np.nan))
@@ -167,7 +174,7 @@ def test_a_log_s_columns_take_their_names_and_units_from_the_record(found, tmp_p
 def test_bad_sample_files_are_named(found, tmp_path, monkeypatch):
     (tmp_path / "run.parquet").write_bytes(b"PAR1 and no more")
     assert "run.parquet is damaged" in found(log()).remarks
-    SONIC.to_parquet(tmp_path / "run.parquet")
+    to_parquet(SONIC, tmp_path / "run.parquet")
     monkeypatch.setattr(samples, "MOST_SAMPLES", 100)
     assert "over the limit" in found(log()).remarks
     (tmp_path / "path.csv").write_text(STATIONS.replace("30", "thirty"))

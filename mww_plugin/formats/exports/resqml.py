@@ -1,6 +1,5 @@
-"""A RESQML 2.0.1 package, through resqpy: the datum, trajectory, markers and curves of one well."""
+"""A RESQML 2.0.1 package: the datum, trajectory, markers and curves of one well."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +11,12 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.resqml.package import WKT_KEY, open_package
+from mww_plugin.formats.resqml.writing import PackageWriter, Reference, cited
 from mww_plugin.formats.results.tables import CODED, PRODUCT, mnemonics, numeric_columns, one_line, split_unit
 from mww_plugin.formats.whole_files import write_together
 
 _DEPTH_BELOW_SEA_LEVEL = "5715"  # EPSG
+_MINIMUM_CURVATURE = 5  # RESQML's LineKindIndex
 ENERGISTICS_UNITS = {"lb/gal": "lbm/gal[US]", "deg": "dega", "": "Euc"}
 _KINDS = {
     **dict.fromkeys(("m", "ft", "in"), "length"),
@@ -39,9 +40,12 @@ def write_resqml(run: Run, epc: Path) -> list[Path]:
     taken = [path for path in files if path.exists() or path.is_symlink()]
     if taken and not _is_ours(epc):
         raise InputError(f"{taken[0]} is not an earlier export, so it is kept. Move it, or choose another name.")
-    with tempfile.TemporaryDirectory() as staging:
-        _build(run, Path(staging, epc.name))
-        write_together({path: Path(staging, path.name).read_bytes() for path in files})
+    package = PackageWriter(files[1].name)
+    on_path = _add_path(package, run)
+    if run.tops:
+        _add_markers(package, run, *on_path)
+    _add_curves(package, run, *on_path)
+    write_together(dict(zip(files, package.contents(), strict=True)))
     return files
 
 
@@ -54,122 +58,101 @@ def _is_ours(epc: Path) -> bool:
         return False
 
 
-def _build(run: Run, epc: Path) -> None:
-    from resqpy.model import new_model
-
-    model = new_model(str(epc), quiet=True)
-    try:
-        trajectory = _add_trajectory(model, run, _add_datum(model, run))
-        if run.tops:
-            _add_markers(model, run, trajectory)
-        _add_curves(model, run, trajectory)
-        for root in (*model.roots(), model.root_for_uuid(model.h5_uuid())):
-            for node in root.iter("{*}Originator"):  # resqpy would put the user's login here
-                node.text = PRODUCT
-        model.store_epc(quiet=True)
-    finally:
-        model.h5_release()
-
-
-def _add_datum(model: Any, run: Run) -> Any:
-    from resqpy.crs import Crs
-    from resqpy.well import MdDatum
-
-    datum, path, depth = run.well.datum, run.well.path, run.units.depth
-    crs = Crs(model, xy_units="m", z_units=depth.label, epsg_code=str(run.epsg or 1), title=parse_crs(run.crs).name)
-    root = crs.create_xml(extra_metadata=None if run.epsg else {WKT_KEY: parse_crs(run.crs).to_wkt()})
-    # resqpy repeats the projected CRS's code as the vertical one's.
-    root.find("{*}VerticalCrs/{*}EpsgCode").text = _DEPTH_BELOW_SEA_LEVEL
-    if not run.epsg:
-        projected = root.find("{*}ProjectedCrs")
-        kind = next(key for key in projected.attrib if key.endswith("type"))
-        projected.set(kind, projected.get(kind).replace("ProjectedCrsEpsgCode", "ProjectedUnknownCrs"))
-        projected.remove(projected[0])
-        model.create_unknown(root=projected)
-    mudline = {"water_depth_m": datum.water_depth} if datum.offshore else {"ground_m": datum.ground}
-    drill_floor = MdDatum(
-        model,
-        crs_uuid=crs.uuid,
-        location=(float(path.x[0]), float(path.y[0]), -depth.convert(datum.kb)),
-        md_reference="kelly bushing",
-        title=f"{run.name} drill floor",
-        extra_metadata={name: str(value) for name, value in mudline.items()},
-    )
-    drill_floor.create_xml()
-    return drill_floor
-
-
-def _add_trajectory(model: Any, run: Run, datum: Any) -> Any:
-    from resqpy.organize import WellboreFeature, WellboreInterpretation
-    from resqpy.well import Trajectory
-
-    path, depth = run.well.path, run.units.depth
-    feature = WellboreFeature(model, feature_name=run.name)
-    feature.create_xml()
-    bore = WellboreInterpretation(model, title=run.name, is_drilled=not run.predicted, wellbore_feature=feature)
-    bore.create_xml()
-    trajectory = Trajectory(
-        model,
-        md_datum=datum,
-        mds=depth.convert(path.md),
-        control_points=np.column_stack([path.x, path.y, depth.convert(path.tvd - run.well.datum.kb)]),
-        length_uom=depth.label,
-        represented_interp=bore,
-        well_name=run.name,
-    )
-    trajectory.write_hdf5()
-    trajectory.create_xml()
-    return trajectory
-
-
-def _add_markers(model: Any, run: Run, trajectory: Any) -> None:
-    from resqpy.well import WellboreMarkerFrame
-
-    names = [one_line(top.name) for top in run.tops]
-    markers = {
-        "MD": [float(run.units.depth.convert(top.md)) for top in run.tops],
-        "Boundary_Feature_Type": "horizon",
-        "Marker_Citation_Title": names,
-        "Interp_Citation_Title": names,
+def _add_crs(package: PackageWriter, run: Run) -> Reference:
+    crs = parse_crs(run.crs)
+    known = {"type": "eml:ProjectedCrsEpsgCode", "eml:EpsgCode": run.epsg}
+    content = {
+        "YOffset": 0.0,
+        "ZOffset": 0.0,
+        "ArealRotation": {"@uom": "dega", "#": 0.0},
+        "ProjectedAxisOrder": "easting northing",
+        "ProjectedUom": "m",
+        "VerticalUom": run.units.depth.label,
+        "XOffset": 0.0,
+        "ZIncreasingDownward": True,
+        "VerticalCrs": {"type": "eml:VerticalCrsEpsgCode", "eml:EpsgCode": _DEPTH_BELOW_SEA_LEVEL},
+        "ProjectedCrs": known if run.epsg else {"type": "eml:ProjectedUnknownCrs", "eml:Unknown": "Unknown"},
     }
-    frame = WellboreMarkerFrame.from_dataframe(model, trajectory.uuid, pd.DataFrame(markers), title=f"{run.name} tops")
-    for marker, top in zip(frame.marker_list, run.tops, strict=True):
+    return package.add("LocalDepth3dCrs", crs.name, content, None if run.epsg else {WKT_KEY: crs.to_wkt()})
+
+
+def _add_path(package: PackageWriter, run: Run) -> tuple[Reference, Reference]:
+    """The wellbore's interpretation, and its trajectory."""
+    datum, path, depth, crs = run.well.datum, run.well.path, run.units.depth, _add_crs(package, run)
+    head = {"Coordinate1": path.x[0], "Coordinate2": path.y[0], "Coordinate3": -depth.convert(datum.kb)}
+    mudline = {"water_depth_m": datum.water_depth} if datum.offshore else {"ground_m": datum.ground}
+    floor = {"Location": head, "MdReference": "kelly bushing", "LocalCrs": crs}
+    of_feature = {"Domain": "depth", "InterpretedFeature": package.add("WellboreFeature", run.name, {})}
+    bore = package.add("WellboreInterpretation", run.name, of_feature | {"IsDrilled": not run.predicted})
+    md, points = depth.convert(path.md), np.column_stack([path.x, path.y, depth.convert(path.tvd - datum.kb)])
+    trajectory = {
+        "RepresentedInterpretation": bore,
+        "StartMd": md[0],
+        "FinishMd": md[-1],
+        "MdUom": depth.label,
+        "Geometry": {
+            "type": "ParametricLineGeometry",
+            "LocalCrs": crs,
+            "ControlPointParameters": _doubles(md),
+            "ControlPoints": {"type": "Point3dHdf5Array", "Coordinates": points},
+            "KnotCount": len(md),
+            "LineKindIndex": _MINIMUM_CURVATURE,
+        },
+        "MdDatum": package.add("MdDatum", f"{run.name} drill floor", floor, mudline),
+    }
+    return bore, package.add("WellboreTrajectoryRepresentation", run.name, trajectory)
+
+
+def _add_markers(package: PackageWriter, run: Run, bore: Reference, trajectory: Reference) -> None:
+    markers = []
+    for top in run.tops:
+        name = one_line(top.name)
+        feature = package.add("GeneticBoundaryFeature", name, {"GeneticBoundaryKind": "horizon"})
+        horizon = package.add("HorizonInterpretation", name, {"Domain": "depth", "InterpretedFeature": feature})
         facts = {"level": top.level_name, "base_md_m": top.base_md, "uncertainty_m": top.uncertainty}
-        marker.extra_metadata = {name: str(value) for name, value in facts.items() if value is not None}
-    frame.write_hdf5()
-    frame.create_xml()
+        markers.append(cited(name, facts) | {"GeologicBoundaryKind": "horizon", "Interpretation": horizon})
+    frame = _frame([run.units.depth.convert(top.md) for top in run.tops], bore, trajectory)
+    package.add("WellboreMarkerFrameRepresentation", f"{run.name} tops", frame | {"WellboreMarker": markers})
 
 
-def _add_curves(model: Any, run: Run, trajectory: Any) -> None:
-    from resqpy.property import Property
-    from resqpy.well import WellboreFrame
-
+def _add_curves(package: PackageWriter, run: Run, bore: Reference, trajectory: Reference) -> None:
     curves = numeric_columns(run.profile).drop(columns=["x", "y"], errors="ignore")
-    frame = WellboreFrame(
-        model,
-        trajectory=trajectory,
-        mds=curves.pop(f"md_{run.units.depth.suffix}").to_numpy(),
-        represented_interp=trajectory.wellbore_interpretation,
-        title=f"{run.name} mud weight window",
-        extra_metadata={"summary": one_line(" ".join(run.summary)), "warnings": one_line(" ".join(run.warnings))},
-    )
-    frame.write_hdf5()
-    frame.create_xml()
+    nodes = _frame(curves.pop(f"md_{run.units.depth.suffix}"), bore, trajectory)
+    about = {"summary": one_line(" ".join(run.summary)), "warnings": one_line(" ".join(run.warnings))}
+    frame = package.add("WellboreFrameRepresentation", f"{run.name} mud weight window", nodes, about)
     for column, mnemonic in mnemonics(curves).items():
-        values, unit = curves[column], split_unit(column)[1]
-        if column in CODED:
-            values, meaning = values.fillna(-1).astype(np.int32), _classes(model, column)
-        else:
-            meaning = {"property_kind": _KINDS[unit], "uom": ENERGISTICS_UNITS.get(unit, unit)}
-        source = f"{PRODUCT} {__version__}, {column}"
-        Property.from_array(
-            model, values.to_numpy(), source, mnemonic, frame.uuid, indexable_element="nodes", **meaning
-        )
+        values = curves[column]
+        kind, content = _classes(package, column, values) if column in CODED else _quantity(column, values)
+        on_frame = {"Count": 1, "IndexableElement": "nodes", "SupportingRepresentation": frame}
+        package.add(kind, mnemonic, on_frame | content, {"source": f"{PRODUCT} {__version__}, {column}"})
 
 
-def _classes(model: Any, column: str) -> dict[str, Any]:
-    from resqpy.property import StringLookup
+def _quantity(column: str, values: pd.Series) -> tuple[str, dict[str, Any]]:
+    unit, finite = split_unit(column)[1], values[np.isfinite(values)]
+    return "ContinuousProperty", {
+        "PropertyKind": {"type": "StandardPropertyKind", "Kind": _KINDS[unit]},
+        "PatchOfValues": {"RepresentationPatchIndex": 0, "Values": _doubles(values)},
+        **({"MinimumValue": finite.min(), "MaximumValue": finite.max()} if len(finite) else {}),
+        "UOM": ENERGISTICS_UNITS.get(unit, unit),
+    }
 
-    lookup = StringLookup(model, int_to_str_dict=dict(enumerate(CODED[column], 1)), title=column)
-    lookup.create_xml()
-    return {"property_kind": column, "discrete": True, "null_value": -1, "string_lookup_uuid": lookup.uuid}
+
+def _classes(package: PackageWriter, column: str, values: pd.Series) -> tuple[str, dict[str, Any]]:
+    parent = {"type": "StandardPropertyKind", "Kind": "categorical"}
+    kind = {"NamingSystem": "urn:resqml:mww", "IsAbstract": False, "RepresentativeUom": "Euc"}
+    ours = package.add("PropertyKind", column, kind | {"ParentPropertyKind": parent})
+    codes = {"type": "IntegerHdf5Array", "NullValue": -1, "Values": values.fillna(-1).to_numpy(np.int32)}
+    names = [{"Key": code, "Value": name} for code, name in enumerate(CODED[column], 1)]
+    return "CategoricalProperty", {
+        "PropertyKind": {"type": "LocalPropertyKind", "LocalPropertyKind": ours},
+        "PatchOfValues": {"RepresentationPatchIndex": 0, "Values": codes},
+        "Lookup": package.add("StringTableLookup", column, {"Value": names}),
+    }
+
+
+def _frame(md: Any, bore: Reference, trajectory: Reference) -> dict[str, Any]:
+    return {"RepresentedInterpretation": bore, "NodeCount": len(md), "NodeMd": _doubles(md), "Trajectory": trajectory}
+
+
+def _doubles(values: Any) -> dict[str, Any]:
+    return {"type": "DoubleHdf5Array", "Values": np.asarray(values, float)}

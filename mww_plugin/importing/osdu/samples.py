@@ -1,5 +1,6 @@
 """The file that holds a trajectory's or a log's samples, and its columns."""
 
+import glob
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from mww_plugin.importing.osdu.records import Record, at, objects, record_id, te
 from mww_plugin.physics.arrays import Array
 
 MOST_SAMPLES = 5_000_000  # rows of a Parquet file
+_NUMERIC = re.compile(r"float|double|decimal|u?(tiny|small|big)?int(eger)?")  # DuckDB's types
 _SUFFIXES = (".las", ".csv", ".parquet")
 _FILE_NAMES = ("Name", "FileSource", "PreloadFilePath", "PreLoadFilePath")
 
@@ -110,28 +112,28 @@ def _csv(path: Path) -> SampleFile:
 
 
 def _parquet(path: Path) -> SampleFile:
-    import pyarrow
-    from pyarrow import parquet
+    import duckdb
 
     damaged = InputError(f"{path.name} is damaged, or is not a Parquet file. Fetch it again.")
+    # DuckDB takes a path for a pattern, and unless told it fetches extensions and spills to the current folder.
+    file = glob.escape(str(path.absolute()))
+    database = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": "", "threads": 1})
     try:
-        file = parquet.ParquetFile(pyarrow.BufferReader(read_bytes(path, LARGEST_LAS)))
-        groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
-        numeric = (pyarrow.types.is_floating, pyarrow.types.is_integer)
-        names = [each.name for each in file.schema_arrow if any(test(each.type) for test in numeric)]
-    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        groups = database.execute("FROM parquet_metadata(?)", [file]).df().drop_duplicates("row_group_id")
+        table = database.read_parquet(file, hive_partitioning=False)
+        kinds = enumerate(zip(table.columns, table.types, strict=True), 1)
+        places = {name: place for place, (name, kind) in kinds if _NUMERIC.fullmatch(kind.id)}
+    except (duckdb.Error, RuntimeError, UnicodeError) as error:
         raise damaged from error
-    if (
-        sum(each.num_rows for each in groups) > MOST_SAMPLES
-        or sum(each.total_byte_size for each in groups) > LARGEST_LAS
-    ):
+    if groups.row_group_num_rows.sum() > MOST_SAMPLES or groups.row_group_bytes.sum() > LARGEST_LAS:
         limit = f"{MOST_SAMPLES:,} rows or {LARGEST_LAS // 1_000_000} MB unpacked"
         raise InputError(f"{path.name} is over the limit of {limit}. Split it or thin it.")
 
     def read(name: str) -> Array:
         try:
-            return np.array(file.read([name]).column(0).to_numpy(), float)
-        except (pyarrow.ArrowException, OSError, IndexError) as error:
+            column = database.read_parquet(file, hive_partitioning=False).select(f"#{places[name]}::DOUBLE AS x")
+            return np.ma.filled(column.fetchnumpy()["x"], np.nan)
+        except (duckdb.Error, RuntimeError, UnicodeError) as error:
             raise damaged from error
 
-    return SampleFile(dict.fromkeys(names, ""), read)
+    return SampleFile(dict.fromkeys(places, ""), read)
