@@ -9,46 +9,59 @@ from mww_plugin.physics.arrays import Array
 _BUILD_RADIUS = 700.0  # metres: a usual build of 2.5 degrees in 30 m
 _VERTICAL = 5.0  # degrees, within which the trade calls a well vertical
 _SIDETRACK_ANGLE = 40.0  # degrees: usual for the North Sea's exploration sidetracks
+_SHARE_DEVIATED = 0.7  # of the hole below the seabed, where the kick-off is not known; a judgement
 _SHARE_AT_FULL_ANGLE = 0.4  # of the hole, in North Sea wells that give both their final TVD and their steepest angle
 
 
 def unsurveyed_path(
-    vertical: WellPath, mudline: float, *, td_tvd: float | None, kickoff: float | None, max_inclination: float | None
+    vertical: WellPath,
+    mudline: float,
+    *,
+    td_tvd: float | None,
+    kickoff: float | None,
+    max_inclination: float | None,
+    bottom: complex | None,
 ) -> tuple[WellPath, float]:
     """A path that is vertical to the kick-off, then builds and holds to the final TVD; and its TVDs' rough deviation.
 
-    Lengths are in metres below the drill floor, the angle in degrees. The azimuth is unknown, so the path keeps the
-    head's x and y. With no kick-off, it lies midway between the seabed and the deepest one that the angle allows.
-    With no final TVD the path stays vertical, and the deviation is the depth that such a well usually loses.
+    Lengths are in metres below the drill floor, the angle in degrees. `bottom` is east + i north from the head to TD.
+    Without it the azimuth is unknown, and the path keeps the head's x and y. With no kick-off, that lies midway
+    between the seabed and the deepest one that the angle allows. With neither a final TVD nor a bottom the path stays
+    vertical, and the deviation is the depth that such a well usually loses.
     """
-    td = vertical.td
-    if max_inclination is not None and not 0 <= max_inclination < 180:
-        raise InputError("max_inclination_deg must be from 0 to under 180. Correct it.")
+    td, reach = vertical.td, abs(bottom or 0)
     if kickoff is not None and not 0 < kickoff < td:
         kickoff = None  # registers write 0 for none
-    if not td_tvd:
+    if reach > 0.95 * (td - mudline):
+        raise InputError("bottom_x and bottom_y lie farther from the wellhead than the well is long. Correct them.")
+    if td_tvd and not mudline < td_tvd <= td + 5:
+        raise InputError("td_tvd_m must lie below the seabed or ground, and cannot exceed td_md_m. Correct one.")
+    if td_tvd:
+        lost, share = td - td_tvd, 0.08 if kickoff else 0.15
+    elif reach:
+        # As a straight slant over the lower hole would lose.
+        slant = max(td - kickoff if kickoff else _SHARE_DEVIATED * (td - mudline), reach / 0.95)
+        lost, share = slant - np.sqrt(slant**2 - reach**2), 0.4
+    else:
         angle = max_inclination or (_SIDETRACK_ANGLE if kickoff else 0.0)
         lost = _SHARE_AT_FULL_ANGLE * (td - (kickoff or mudline)) * _slant(angle)
         return vertical, lost if angle > _VERTICAL else 0.0
-    if not mudline < td_tvd <= td + 5:
-        raise InputError("td_tvd_m must lie below the seabed or ground, and cannot exceed td_md_m. Correct one.")
-    lost = td - td_tvd
-    if lost <= 0:
+    if lost < 0.01:
         return vertical, 0.0
-    if kickoff is None or kickoff >= td_tvd:  # then a sidetrack's parent was already inclined
-        deepest = max(td - lost / _slant(max(max_inclination or 60.0, 1.0)), mudline)
-        start, share = (mudline + deepest) / 2, 0.15
-    else:
-        start, share = kickoff, 0.08
-    along = np.maximum(vertical.md - start, 0.0)
+    if kickoff is None or kickoff >= td - lost:  # then a sidetrack's parent was already inclined
+        steepest = max(max_inclination or 60.0, 1.0)
+        kickoff = (mudline + max(td - max(lost / _slant(steepest), 1.5 * reach), mudline)) / 2
+    along = np.maximum(vertical.md - kickoff, 0.0)
     # A short bore must turn faster than usual to level off at its final depth.
-    radius = min(_BUILD_RADIUS, (td_tvd - start) / 2)
+    radius = min(_BUILD_RADIUS, (td - lost - kickoff) / 2)
     angles = np.linspace(0.0, min(np.pi / 2, along[-1] / radius), 200)
-    hold = np.interp(lost, _depth_lost(along[-1], angles, radius), angles)
-    tilt = np.minimum(along / radius, hold)
-    shortfall = _depth_lost(along, tilt, radius)
+    tilt = np.minimum(along / radius, np.interp(lost, _depth_lost(along[-1], angles, radius), angles))
+    shortfall, aside = _depth_lost(along, tilt, radius), np.cumsum(np.sin(tilt))
+    offset = (bottom or 0j) * aside / aside[-1]
+    azimuth = np.full_like(tilt, np.degrees(np.arctan2(offset[-1].real, offset[-1].imag)) % 360)
     tvd = vertical.md - shortfall * lost / shortfall[-1]
-    return WellPath(vertical.md, tvd, vertical.x, vertical.y, np.degrees(tilt), vertical.azimuth), share * lost
+    path = WellPath(vertical.md, tvd, vertical.x + offset.real, vertical.y + offset.imag, np.degrees(tilt), azimuth)
+    return path, float(share * lost)
 
 
 def _slant(angle: float) -> float:

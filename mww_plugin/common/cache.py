@@ -21,7 +21,7 @@ from typing import Callable
 from mww_plugin.common.errors import InputError
 
 LIMIT_VARIABLE, _USUAL_LIMIT = "MWW_CACHE_MB", "500"
-_LIBRARIES = ("numpy", "scipy", "pandas", "lasio", "matplotlib", "charset-normalizer")
+_LIBRARIES = ("numpy", "scipy", "pandas", "lasio", "matplotlib", "chardet")
 _LEAST_SIZE = 64_000  # what a small entry counts as, which bounds their number too
 _SEAL = hashlib.sha256().digest_size
 

@@ -5,6 +5,7 @@ Inside, everything is metric: the unit in which each kind of quantity has the fa
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -20,12 +21,13 @@ _FACTORS: dict[str, dict[str, float]] = {
     "length": {
         **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1.0),
         **dict.fromkeys(("ft", "f", "feet", "foot"), FOOT),
-        **dict.fromkeys(("01in", "1in"), FOOT / 120),
+        "01in": FOOT / 120,
+        "1in": FOOT / 12,
         **dict.fromkeys(("ftus", "usft", "ussurveyfoot"), 1200 / 3937),
     },
     "density": {
         **dict.fromkeys(("sg", "gcm3", "gcc", "gc3", "gmcc", "grcc", "grcm3", "gmcm3", "gcm", "kgl"), 1.0),
-        **dict.fromkeys(("kgm3", "km3", "km"), 0.001),
+        **dict.fromkeys(("kgm3", "kgm", "km3", "km"), 0.001),
         **dict.fromkeys(("ppg", "lbgal", "lbmgal", "lbg"), PPG),
         **dict.fromkeys(("pcf", "lbft3", "lbmft3"), 0.45359237 / FOOT**3 / 1000),
         "kpam": 1 / 9.80665,
@@ -35,7 +37,7 @@ _FACTORS: dict[str, dict[str, float]] = {
         "mpa": 1.0,
         "gpa": 1000.0,
         "kpa": 0.001,
-        **dict.fromkeys(("bar", "bara", "barg"), 0.1),
+        **dict.fromkeys(("bar", "bara", "barsa", "barg"), 0.1),
         **dict.fromkeys(("psi", "psia", "psig"), PSI),
     },
     "slowness": {
@@ -49,17 +51,30 @@ _FACTORS: dict[str, dict[str, float]] = {
         **dict.fromkeys(("vv", "m3m3", "ft3ft3", "cfcf", "dec", "decp", "frac", "fraction"), 1.0),
         **dict.fromkeys(("pu", "lpu", "spu", "%", "percent", "percnt", "perc"), 0.01),
     },
-    "angle": dict.fromkeys(("deg", "degree", "degrees", "dega", "degs"), 1.0),
+    "angle": {
+        **dict.fromkeys(("deg", "degree", "degrees", "dega", "degs"), 1.0),
+        **dict.fromkeys(("rad", "radian", "radians"), 180 / math.pi),
+    },
+    "temperature": {**dict.fromkeys(("c", "degc"), 1.0), **dict.fromkeys(("f", "degf"), 5 / 9)},
     "velocity": {**dict.fromkeys(("ms", "msec"), 1.0), **dict.fromkeys(("fts", "ftsec", "fs"), FOOT), "kms": 1000.0},
 }
 _SIGNS = str.maketrans({"µ": "u", "μ": "u", "³": "3", "²": "2", "°": "deg", "º": "deg", "ω": "ohm"})
+# A few signs or letters seldom show a file's code page, so they are also known as the other pages render them.
+_SIGNS |= {
+    ord(sign.encode("cp1252").decode(page)): _SIGNS[ord(sign)]
+    for sign in "µ³°"
+    for page in ("cp1250", "cp1251", "cp932")
+}
+_RUSSIAN = {"м": "m", "мм": "mm", "мкс/м": "us/m", "г/см3": "g/cm3", "кг/м3": "kg/m3", "омм": "ohmm"}  # noqa: RUF001
+_RUSSIAN |= {own.encode("cp1251").decode(page): unit for own, unit in _RUSSIAN.items() for page in ("cp1250", "cp1252")}
 # "m MD" and "ft RKB" only repeat what holds for every depth. "m MSL" does not, and is no unit.
 _FROM_DRILL_FLOOR = re.compile("^(m|ft)(?:md)?(?:b?r?kb|b?rt|b?df)?$")
 
 
 def to_metric(kind: str, unit: str) -> float | None:
     """What to multiply by to bring this unit to metric, or None if it is not a unit of that kind."""
-    spelling = re.sub("[^a-z0-9%]", "", unit.lower().translate(_SIGNS))
+    spelling = re.sub(r"^\.(?=1)", "0", _RUSSIAN.get(unit.lower(), unit.lower()))
+    spelling = re.sub("[^a-z0-9%]", "", spelling.translate(_SIGNS))
     if kind == "length":
         spelling = _FROM_DRILL_FLOOR.sub(r"\1", spelling)
     return _FACTORS[kind].get(spelling)

@@ -1,6 +1,7 @@
 """Bringing positions from any CRS into one that is in metres."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,15 @@ from pyproj.exceptions import CRSError, ProjError
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.physics.arrays import Array
+
+_DATUMS = {
+    "ED50": r"ed[ _-]?(19)?50|european (datum )?1950",
+    "WGS 84": r"wgs[ _-]?(19)?84",
+    "ETRS89": r"etrs[ _-]?(19)?89|euref[ _-]?89",
+    "NAD27": r"nad[ _-]?(19)?27",
+    "NAD83": r"nad[ _-]?(19)?83",
+    "GDA94": r"gda[ _-]?(19)?94",
+}
 
 
 @lru_cache(maxsize=64)
@@ -22,6 +32,31 @@ def parse_crs(text: str) -> CRS:
     if not (crs.is_projected or crs.is_geographic):
         raise InputError(f"crs {text} is not a map CRS. Give a projected or a geographic one.")
     return crs
+
+
+@lru_cache(maxsize=64)
+def crs_named(text: str) -> str:
+    """The code in a description of a CRS: its EPSG number or name, or its datum and UTM zone. Empty if it has none."""
+    code = re.search(r"(?i)epsg(?: code)?[\s:,]{0,3}(\d{4,5})\b", text)
+    datums = [name for name, pattern in _DATUMS.items() if re.search(pattern, text, re.IGNORECASE)]
+    zones = re.findall(r"(?i)(?:utm|zone)[ _-]{0,2}(\d\d?)(?!\d) ?(?:(n|s)(?:orth|outh)?(?![a-z]))?", text)
+    name = f"EPSG:{code[1]}" if code else ""
+    if not code and len(datums) == 1 and len({number for number, _ in zones}) == 1:
+        # Only WGS 84 has zones on both sides of the equator.
+        side = max(side.upper() for _, side in zones) or ("" if datums[0] == "WGS 84" else "N")
+        name = f"{datums[0]} / UTM zone {int(zones[0][0])}{side}" if side else ""
+    label = re.sub(r"(?i)^.*(coordinate (reference )?system|\bcrs)[\s:=]*|\s*\[.*", "", text[:300]).strip()
+    for each in filter(None, (name, label if " / " in label else "")):
+        with suppress(InputError):
+            if code or parse_crs(each).name.lower() == each.lower():  # PROJ also takes a name that is merely similar
+                return parse_crs(each).to_string()
+    return ""
+
+
+def datum_crs(text: str) -> str:
+    """The latitude and longitude of a geodetic datum such as ED50, if it is known."""
+    names = (name for name, pattern in _DATUMS.items() if re.fullmatch(pattern, text.strip(), re.IGNORECASE))
+    return next((parse_crs(name).to_string() for name in names), "")
 
 
 def parse_degrees(text: str) -> float | None:

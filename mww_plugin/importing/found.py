@@ -27,6 +27,12 @@ RecordTable = Literal["tests", "mud", "casing", "cores", "velocities"]
 Record = Mapping[str, float | str | None]
 
 
+def listed(names: Iterable[str], most: int = 10) -> str:
+    """The first few, for a message."""
+    names = list(names)
+    return ", ".join(names if len(names) <= most + 1 else [*names[:most], f"and {len(names) - most:,} more"])
+
+
 @dataclass(frozen=True)
 class FoundHead:
     """Any of the facts of a row of wells.csv. `kb` is the height above sea level from which measured depths count.
@@ -47,7 +53,7 @@ class FoundHead:
     status: str = ""
     site: str = ""
     incidental: bool = False
-    others: Mapping[str, str] = field(default_factory=dict)
+    others: Record = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,7 @@ class FoundPick:
     level: str = ""
     parent: str = ""
     uncertainty: float | None = None
-    others: Mapping[str, str] = field(default_factory=dict)
+    others: Record = field(default_factory=dict)
     literal: bool = False
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.tables.layouts import NUMBER_FIELDS
 from mww_plugin.importing.found import (
     FoundColumn,
     FoundFault,
@@ -17,6 +18,7 @@ from mww_plugin.importing.found import (
     FoundSurface,
     SettingsFile,
     Survey,
+    listed,
 )
 from mww_plugin.importing.merging.changes import Changes
 from mww_plugin.importing.merging.gathering import Reading
@@ -36,7 +38,7 @@ _REMEDIES = {
     "surface": "no water depth or ground level. Give --water-depth WELL=80m or --ground WELL=120m",
     "td": "no total depth. Import a survey or a log, or give --td WELL=3200m",
     "tops": "no tops. Import them, or prognose a planned well's",
-    "survey": "no survey, so taken as vertical. If deviated, import its survey",
+    "survey": "no survey, so taken as vertical unless wells.csv says where it ends. If deviated, import its survey",
 }
 
 
@@ -82,6 +84,7 @@ class ImportReport:
     written: bool = False
 
     def summary(self) -> str:
+        """As `mww import` prints it."""
         settled = {"stop": "", "keep": " (the earlier value stands)", "replace": " (the later value replaces it)"}
         sections = {
             "Read": [line for file in self.files if file.taken for line in _read_lines(file)],
@@ -105,23 +108,27 @@ class ImportReport:
 
     @property
     def outcome(self) -> str:
+        """What was or would be written, in a sentence or two."""
         if self.stops:
             return f"Nothing is written to {self.folder}."
         if not self.changed:
             return f"Nothing changes: {self.folder} has all of this already."
         totals: Counter[str] = sum((Counter(well.added) for well in self.wells), Counter())
         added = [_count(count, _noun(name)) for name, count in totals.items()]
-        files = dict.fromkeys(name.partition("/")[0] + "/" * ("/" in name) for name in self.changed)
+        files = dict.fromkeys("".join(name.partition("/")[:2]) for name in self.changed)
         verbs = ("Wrote", "Added") if self.written else ("Dry run. It would write", "It would add")
-        return f"{verbs[0]} {', '.join(files)} in {self.folder}." + f" {verbs[1]} {', '.join(added)}." * bool(added)
+        wrote = f"{verbs[0]} {', '.join(files)} in {self.folder}."
+        return f"{wrote} {verbs[1]} {', '.join(added)}." if added else wrote
 
     def _missing(self) -> Iterator[str]:
         for fact, remedy in _REMEDIES.items():
             if names := [well.name for well in self.wells if fact in well.missing]:
-                yield f"{', '.join(_few(names, 40))}: {remedy}."
+                yield f"{listed(names, 40)}: {remedy}."
 
 
 class ImportStoppedError(InputError):
+    """An import that wrote nothing, with its `report`."""
+
     def __init__(self, report: ImportReport) -> None:
         super().__init__("\n".join([*_few(report.stops), "The block is as it was."]))
         self.report = report
@@ -135,15 +142,21 @@ def make_report(
     stops: Sequence[str],
     on_conflict: str,
 ) -> ImportReport:
+    """`findings` are those of the block as the import would leave it."""
     wells = tuple(_well_report(changes, merger, name) for name in merger.wells)
     complete = {well_key(well.name) for well in wells if set(well.missing) <= {"tops", "survey"}}
     by_well = defaultdict(list)
     for finding in findings:
         if well_key(finding.well) in complete:
             by_well[finding.well].append(f"{finding.severity.capitalize()} in the block: {finding}")
-    known = [name for name in merger.names.wells() if name in merger.heads or changes.tables["wells"].rows_of(name)]
-    strays = [well.name for well in wells if "head" in well.missing][:_SHOWN]
-    hints = [f"{name} matches no well.{hint}" for name in strays if (hint := merger.names.hint(name, known, 0.9))]
+    strays = [well.name for well in wells if {"head", "position"} & set(well.missing)]
+    known = [row.text("well") for row in changes.tables["wells"].table] + list(merger.heads)
+    known = list(set(known) - set(strays))
+    hints = [
+        f"{name} matches no well that has a position.{hint} If they are one, give --rename OLD=NEW."
+        for name in strays[:_SHOWN]
+        if (hint := merger.names.hint(name, sorted(known), 0.8))
+    ]
     return ImportReport(
         folder=changes.folder,
         files=tuple(map(_file_report, readings)),
@@ -158,13 +171,13 @@ def make_report(
 
 def _well_report(changes: Changes, merger: Merger, name: str) -> WellReport:
     head, added = merger.heads.get(name), +merger.added[name]
-    missing = list(missing_facts(head)) if head else ["head"] * (not changes.tables["wells"].rows_of(name))
+    missing = list(missing_facts(head)) if head else [] if changes.tables["wells"].rows_of(name) else ["head"]
     for fact, table in (("tops", "tops"), ("survey", "surveys")):
         if head and not added[table] and not changes.tables[table].rows_of(name):
             missing.append(fact)
     spellings = merger.spellings[name]
     joined = {
-        spelling: f"{how}, in {', '.join(_few(files, 3))}"
+        spelling: f"{how}, in {listed(files, 3)}"
         for spelling, files in spellings.items()
         if (how := merger.names.how(spelling))
     }
@@ -186,8 +199,8 @@ def _file_report(reading: Reading) -> FileReport:
         )
     )
     heads = {item.well for item in reading.of(FoundHead) if not item.incidental}
-    parts = [_count(len(heads), "head")] * bool(heads) + [_count(count, noun) for noun, count in counts.items()]
-    parts += ["settings"] * bool(reading.of(SettingsFile))
+    parts = [_count(count, noun) for noun, count in {"head": len(heads), **counts}.items() if count]
+    parts += ["settings" for _ in reading.of(SettingsFile)]
     taken = ", ".join(parts) + (f" of {wells[0] if len(wells) == 1 else _count(len(wells), 'well')}" if wells else "")
     skipped = [f"{each.what}: {each.cause}" for each in (*reading.lost, *reading.skipped)]
     return FileReport(
@@ -199,25 +212,29 @@ def _file_report(reading: Reading) -> FileReport:
         tuple(reading.columns.values()),
         wells,
         tuple(skipped),
-        tuple(reading.notes),
+        tuple(dict.fromkeys(reading.notes)),
     )
 
 
 def _read_lines(file: FileReport) -> Iterator[str]:
     yield f"{file.name} ({file.format}): {file.taken}"
     meanings = [
-        f"{column.heading} as {column.meaning}" + f" in {column.unit}" * (column.unit not in column.heading.lower())
+        f"{column.heading} as {column.meaning}"
+        + ("" if column.unit in column.heading.lower() else f" in {column.unit}")
         for column in file.columns
-        if column.meaning and column.heading.lower() not in (column.meaning, f"{column.meaning}_{column.unit}")
+        if column.meaning
+        and column.heading.lower() not in (column.meaning, f"{column.meaning}_{column.unit}", *NUMBER_FIELDS)
     ]
     if meanings:
         yield f"    {'; '.join(meanings)}"
+    if unused := [column.heading for column in file.columns if not column.meaning]:
+        yield f"    Not used: {listed(unused, 100)}."
     yield from (f"    {note}" for note in _few(file.notes))
 
 
 def _few(lines: Iterable[str], most: int = _SHOWN) -> list[str]:
-    listed = list(lines)
-    return listed if len(listed) <= most + 1 else [*listed[:most], f"and {len(listed) - most:,} more"]
+    lines = list(lines)
+    return lines if len(lines) <= most + 1 else [*lines[:most], f"and {len(lines) - most:,} more"]
 
 
 def _noun(table: str) -> str:
@@ -225,4 +242,4 @@ def _noun(table: str) -> str:
 
 
 def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -8,16 +8,16 @@ from functools import cached_property
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import to_metric
+from mww_plugin.common.units import FIELD, is_unit, parse_quantity, to_metric
 from mww_plugin.formats.coordinates import parse_crs
-from mww_plugin.formats.tables.table import LARGEST_TABLE, decode, read_bytes
+from mww_plugin.formats.tables.table import LARGEST_TABLE, as_heading, decode, read_bytes
 from mww_plugin.formats.tables.workbook import MOST_ROWS, is_workbook
 
 _START_BYTES = 16_384
 _OWN_OPTIONS = ("crs", "depth-unit", "well", "top")
 _CONTENT_WORDS = re.compile(
     r"(?i)(^|[\W_])(actual|definitive|surveys?|deviation|dev|trajectory|tops|picks|markers|mud|casing|check.?shots?|vsp"
-    r"|time.?depth|velocities|tvdss)(?![a-z])"
+    r"|time.?depth|velocities|tvdss|formations?|data|final|report|path|directional|pressures?|rft|mdt|logs?|curves)(?![a-z])"
 )
 
 
@@ -37,11 +37,19 @@ class Recognition(IntEnum):
 
 @dataclass(frozen=True)
 class Supplied:
-    """Named facts, and the meaning and the unit of columns or curves by heading. All keys are in lower case."""
+    """Named facts, and the meaning and the unit of columns or curves by their headings as `as_heading` gives them."""
 
     facts: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
+
+    def column(self, heading: str) -> str:
+        """The meaning given to it, or nothing."""
+        return self.columns.get(as_heading(heading), "")
+
+    def unit(self, heading: str) -> str:
+        """The unit given to it, or nothing."""
+        return self.units.get(as_heading(heading), "")
 
 
 @dataclass(frozen=True)
@@ -50,12 +58,14 @@ class Source:
 
     Pass each method what the file states, or nothing. Where a needed fact is missing, the InputError names the option
     that supplies it. `neighbours` are all the files of this import, among which a record may find its samples.
+    `part` is one well's text, in a file that holds several in a row.
     """
 
     path: Path
     own: Supplied = field(default_factory=Supplied)
     general: Supplied = field(default_factory=Supplied)
     neighbours: tuple[Path, ...] = ()
+    part: str = ""
 
     @cached_property
     def start(self) -> bytes:
@@ -70,6 +80,7 @@ class Source:
 
     @property
     def suffix(self) -> str:
+        """In lower case."""
         return self.path.suffix.lower()
 
     def table_bytes(self) -> bytes:
@@ -80,7 +91,8 @@ class Source:
         return content
 
     def text(self) -> str:
-        return decode(self.table_bytes())
+        """With plain line ends."""
+        return self.part or decode(self.table_bytes())
 
     def fact(self, name: str, stated: str = "") -> str:
         """Any named fact, such as "velocity-unit", which the user gives as --fact velocity-unit=ft/s. May be empty."""
@@ -107,12 +119,24 @@ class Source:
     def depth_factor(self, stated: str = "") -> float:
         """What brings the file's depths to metres."""
         known = stated if to_metric("length", stated) else ""
-        problem = f"its depths are in {stated[:20]!r}, which is not known" if stated else "its depths have no unit"
-        if not (unit := self.fact("depth-unit", known)):
+        problem = (
+            f"its depths are in {stated[:60]}, which is no one known unit" if stated else "its depths have no unit"
+        )
+        # A unit that is stated but in doubt is no gap, for the option for all files to fill.
+        in_doubt = stated.strip("_. ") and not known
+        if not (unit := self.own.facts.get("depth-unit") if in_doubt else self.fact("depth-unit", known)):
             raise InputError(f"{problem}. Give it with {self.option('depth-unit', 'm')}, or the same with ft.")
         if factor := to_metric("length", unit):
             return factor
         raise InputError(f"{unit[:20]!r} is not a unit of depth. Give --depth-unit m or ft.")
+
+    def depth_shift(self) -> float:
+        """What the user says to add to its measured depths, for them to count from the drill floor."""
+        given = self.fact("depth-shift")
+        size = parse_quantity(given.lstrip("+-"), "length", FIELD) if given else 0.0
+        if size is None:
+            raise InputError(f"depth-shift is {given[:20]!r}. Give a length, such as 25m or 82ft.")
+        return -size if given.startswith("-") else size
 
     def well(self, stated: str = "") -> str:
         """The well of a file that holds one. Failing all else it is the file's name, as in a block's logs/."""
@@ -124,10 +148,8 @@ class Source:
 
     def column(self, heading: str) -> str:
         """What the user says this column or curve is (--column DTX=DTC), or nothing. "ignore" leaves it out."""
-        key = heading.strip().lower()
-        return self.own.columns.get(key) or self.general.columns.get(key, "")
+        return self.own.column(heading) or self.general.column(heading)
 
     def unit(self, heading: str, stated: str = "") -> str:
-        """The unit of a column or a curve. The user's (--unit DT=us/m) names it, and so overrules the file's."""
-        key = heading.strip().lower()
-        return self.own.units.get(key) or self.general.units.get(key) or stated
+        """The unit of a column or a curve. One given for all files (--unit DT=us/m) yields to a known one in this."""
+        return self.own.unit(heading) or (stated if is_unit(stated) else self.general.unit(heading) or stated)

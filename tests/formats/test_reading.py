@@ -16,6 +16,7 @@ from toy_block import Toy, las_text
 import mww_plugin as mww
 from mww_plugin.block.names import well_key
 from mww_plugin.formats.folder.saving import save_well
+from mww_plugin.formats.maps.grid_text import read_zmap
 from mww_plugin.formats.tables.table import Table
 
 
@@ -402,3 +403,60 @@ def test_heads_in_minutes_and_seconds_or_in_us_feet(small, opened):
     )
     with pytest.raises(mww.InputError, match="headed m, but the unit of 3452 is US survey foot"):
         rewritten(block, "wells.csv", "Well,X (m),Y (m),CRS," + rest.format(f"{x},{y},3452"))["W0"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Wapień muszlowy", "Czerwony spągowiec"]),
+        ("cp1251", ["Баженовская свита", "Тюменская свита"]),
+        ("gbk", ["沙河街组", "东营组"]),
+        ("shift_jis", ["西山層", "椎谷層"]),
+    ],
+)
+def test_settings_and_names_in_other_encodings(small, opened, encoding, names):
+    folder = opened(small).folder
+    (folder / "settings.toml").write_bytes(f"# {names[0]}\n[block]\nbiot = 0.83\n".encode(encoding))
+    (folder / "tops.csv").write_bytes(f"well,top,md_m\nW0,{names[0]},900\nW0,{names[1]},1500\n".encode(encoding))
+    block = mww.open_block(folder)
+    assert block.settings.block.biot == 0.83 and [top.name for top in block["W0"].picks] == names
+
+
+def test_settings_that_are_not_text_are_an_error(small, opened):
+    folder = opened(small).folder
+    (folder / "settings.toml").write_bytes(bytes(range(256)))
+    with pytest.raises(mww.InputError, match=r"settings\.toml is not text"):
+        mww.open_block(folder)
+
+
+@pytest.mark.parametrize(
+    "remark", ['"in the 12 1/4"" hole,\nshut in"', '"shut in,\n12 1/4"" hole"', '"stray', '12 1/4"']
+)
+def test_no_remark_costs_a_row(small, opened, remark):
+    rows = f'W0,{remark},Influx,2000,1.5\nW0,,RCI,2100,1.4\nW0,"8 1/2"" hole",Drill stem test,2200,1.4\n'
+    if remark == '"stray':
+        rows = f'W0,,Influx,2000,1.5,{remark}\nW0,,RCI,2100,1.4\nW0,,Drill stem test,2200,1.4,8 1/2"\n'
+    block = rewritten(opened(small), "tests.csv", "well,remark,kind,md_m,emw_sg,more\n" + rows)
+    assert block["W0"].tests.kind.tolist() == ["kick", "MDT", "DST"]
+
+
+def test_units_inside_cells(small, opened):
+    block = rewritten(
+        opened(small), "mud.csv", "well,depth,mud_weight_sg\nW0,900 m,10 ppg\nW0,5000ft,1.3\nW0,2000 m,9 bar\n"
+    )
+    assert block["W0"].mud[["md_m", "mud_weight_sg"]].round(3).to_numpy().tolist() == [[900, 1.198], [1524, 1.3]]
+    assert any("'9 bar' is not a number with a known unit of density" in each.message for each in block.findings)
+
+
+def test_contacts_and_casing_in_tops_csv_are_named_and_left_in_the_file(small, opened):
+    block = rewritten(opened(small), "tops.csv", "well,top,md_m\nW0,Seal,900\nW0,OWC,950\nW0,9 5/8 casing,990\n")
+    assert [top.name for top in block["W0"].picks] == ["Seal"] and "fluid contact" in str(block.findings)
+    save_well(block.folder, mww.move_top(block["W0"], "Seal", 910))
+    assert "OWC" in (block.folder / "tops.csv").read_text()
+
+
+def test_gdal_gives_a_zmaps_edges_and_others_its_nodes():
+    text = "@GRID FILE, GRID, 4\n20, 1E+30, , 7, 1\n2, 3, 1000.0, 1300.0, 5000, 5200\n0.0, 0.0, 0.0\n@\n"
+    text += "1.0 4.0\n2.0 5.0\n3.0 6.0\n"
+    assert read_zmap(text)[0].origin == (1000, 5200)
+    assert read_zmap("!\n! Created by GDAL.\n!\n" + text)[0].origin == (1050, 5150)

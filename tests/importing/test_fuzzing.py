@@ -46,7 +46,7 @@ FOUND = [
     (
         "Utsira",
         b"-996 4 1000 1000\xff\xff34000 437\0\0\0\0\0\0\0\0000\n4 5 \0\x00400\0\0\x81\x8d\n",
-        "header is broken",
+        "is not text",
     ),
 ]
 

@@ -82,7 +82,7 @@ def test_tops_and_a_survey_with_no_logs(found):
     assert only(Alias, items) == [Alias("A-1", "0042")] and only(FoundPick, items) == [
         FoundPick("A-1", "Sand, upper", 304.8)
     ]
-    assert [each.what for each in only(Skipped, items)] == ["top Salt"]
+    assert [each.what for each in only(Skipped, items)] == ["line 13"]
     (survey,) = only(Survey, items)
     assert np.array([survey.md, survey.inclination, survey.azimuth]).tolist() == [[0, 500], [0, 12], [0, 350]]
 

@@ -29,6 +29,9 @@ def case(tmp_path):
         ("KB Elevation [ft]", "kb", "ft"),
         ("RKB (m MSL)", "kb", "m"),
         ("TD (MD)", "td", ""),
+        ("TD (TVD)", "td_tvd", ""),
+        ("Bottom hole X", "bottom_x", ""),
+        ("wlbCasingDepth", "shoe_md", "m"),
         ("Total depth, m MD", "td", "m"),
         ("Depth (m MD RKB)", "md", "m"),
         ("Depth (mTVDSS)", "tvdss", "m"),
@@ -46,7 +49,7 @@ def test_a_heading_gives_its_meaning_and_unit(typed, meaning, unit):
     assert (found.meaning, found.unit) == (meaning, unit)
 
 
-@pytest.mark.parametrize("typed", ["Bottom hole X", "TD (TVD)", "Water depth (m RKB)", "Surface pressure (bar)"])
+@pytest.mark.parametrize("typed", ["Water depth (m RKB)", "Surface pressure (bar)"])
 def test_a_heading_that_only_looks_like_one_of_ours_is_not_taken(typed):
     assert understand(as_heading(typed)) is None
 

@@ -36,7 +36,7 @@ CURVES = {
     ),
     "shear": CurveKind("DTS DTSM ACS DT4S DTSH DTSHEAR VELS VS", "slowness", "us/ft", 60, 1000),
     "density": CurveKind(
-        "RHOB ZDEN DEN RHOZ DENS RHO ZDNC DENB RHO8 RHOM ROBB SBD2 BDCM HDEN DLDN IDRO ALCDLC BDCFM BULK_DENSITY",
+        "RHOB ZDEN DEN RHOZ DENS RHO ZDNC DENB RHO8 RHOM ROBB SBD2 BDCM HDEN DLDN IDRO ALCDLC BDCFM BULK_DENSITY HROM",
         "density",
         "g/cm3",
         1.1,
@@ -45,14 +45,14 @@ CURVES = {
     "density_correction": CurveKind("DRHO ZCOR DENC HDRA DCOR DLDC", "density", "g/cm3", -2, 2),
     "neutron": CurveKind("NPHI NEU TNPH NPOR CNL CNC NPHI_LIM NPHL NCNPL", "fraction", "v/v", -0.1, 1),
     "gamma": CurveKind(
-        "GR GRC SGR HSGR ECGR GRGC GAM GAMMA GAMN CGR GR_EDTC GR_ARC GRAM SGRC HGR GRD GSGR IDGR GRCFM GAMMA_RAY",
+        "GR GRC SGR HSGR ECGR GRGC GAM GAMMA GAMN CGR GR_EDTC GR_ARC GRAM SGRC HGR GRD GSGR IDGR GRCFM GAMMA_RAY GRARC",
         "gamma",
         "gAPI",
         0,
         1500,
     ),
     "resistivity": CurveKind(
-        "RDEP RD RT ILD LLD RILD RLLD RESD AT90 AF90 RLA5 HLLD RT90 AHT90 AO90 M2R9 HDRS P40H IDID",
+        "RDEP RD RT ILD LLD RILD RLLD RESD AT90 AF90 RLA5 HLLD RT90 AHT90 AO90 M2R9 HDRS P40H IDID ATRT",
         "resistivity",
         "ohm.m",
         0.02,
@@ -65,7 +65,7 @@ CURVES = {
         0.02,
         1e5,
     ),
-    "caliper": CurveKind("CALI CAL HCAL CALX CAL1 CALS C1 CAL2 DLCL", "diameter", "in", 2, 50),
+    "caliper": CurveKind("CALI CAL HCAL CALX CAL1 CALS C1 CAL2 DLCL HDAR", "diameter", "in", 2, 50),
     "bit_size": CurveKind("BS BIT BITSIZE", "diameter", "in", 2, 50),
 }
 

@@ -30,7 +30,7 @@ from mww_plugin.formats.folder.unread import nearest_name, unread_files, wells_n
 from mww_plugin.formats.maps.faults import SIDECARS, read_faults
 from mww_plugin.formats.tables.files import block_table, read_hashed, table_file, table_files
 from mww_plugin.formats.tables.growing import unfinished_row
-from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records
+from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records, kind_of_test
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table
 from mww_plugin.formats.tables.velocity_table import read_velocities
 from mww_plugin.formats.tables.well_tables import Heads, Surveys, Tops, WellHead, error_context
@@ -239,7 +239,7 @@ class _Reader:
                 doubts.append(Finding("error", stations[-1].table.name, stations[-1].number, name, doubt, "survey"))
             if is_in_feet(max(depths), head.td):
                 stations, path = [], self.surveys.read([], head, crs)
-        path, uncertainty = (path, 0.0) if stations else self.heads.inferred_path(row, path, head.datum)
+        path, uncertainty = (path, 0.0) if stations else self.heads.inferred_path(row, path, head.datum, crs)
         assumed = not stations and not uncertainty
         if assumed and shared and head.td - self.surveys.read(shared[0], head, crs, shared[1:]).tvd[-1] > 30:
             raise InputError(f"its parent {ancestors[0]} is deviated, but it has no rows in surveys.csv. Add its own.")
@@ -298,7 +298,7 @@ class _Reader:
     def _table(self, name: str) -> Table:
         path = table_file(self.folder, name) if self.files else None
         if path is None:
-            return Table(f"{name}.csv", self.given[name].to_csv(index=False).encode() if name in self.given else b"")
+            return Table(f"{name}.csv", self.given[name].to_csv(index=False) if name in self.given else "")
         for other in table_files(self.folder, name)[1:]:
             message = f"it is not read, because {path.name} is. Keep only the one that is up to date."
             self.findings.append(Finding("dropped", other.name, None, "", message, "unread file"))
@@ -335,7 +335,7 @@ class _Reader:
             for key in sorted(rows.keys() - self.well_rows.keys()):
                 first, count = rows[key][0], len(rows[key])
                 given = first.text("well")[:60]
-                kick = ", with a kick," if any(row.text("kind").lower() == "kick" for row in rows[key]) else ""
+                kick = ", with a kick," if any(kind_of_test(row.text("kind")) == "kick" for row in rows[key]) else ""
                 near = nearest_name(given, self.names)
                 remedy = f"If it is {near}, spell it so." if near else "Correct the name, or add the well."
                 rows_are = f"{count:,} rows{kick} are" if count > 1 else f"1 row{kick} is"

@@ -20,6 +20,7 @@ from mww_plugin.formats.folder.opening import open_block
 from mww_plugin.formats.job_files.tops_file import as_text, tops_table
 from mww_plugin.formats.tables.edits import Cells, TableEdit
 from mww_plugin.formats.tables.table import Row
+from mww_plugin.formats.tables.well_tables import row_crs, why_no_top
 from mww_plugin.formats.whole_files import locked, write_locked
 from mww_plugin.physics.arrays import Array
 
@@ -88,7 +89,7 @@ def _write_head(heads: TableEdit, name: str, well: Well, block: Block) -> str:
     rows = own or [row for row in heads.table if well_key(row.text("well")) in usable and row.used]
     if not rows:
         raise InputError("wells.csv has no well that can be read. Run `mww check`, and correct it first.")
-    crs = Counter(row.text("crs") for row in rows).most_common(1)[0][0]
+    crs = Counter(map(row_crs, rows)).most_common(1)[0][0]
     cells = {
         "well": name,
         **_positions(heads, well.path.x[:1], well.path.y[:1], block.crs, crs)[0],
@@ -140,7 +141,7 @@ def _positions(table: TableEdit, x: Array, y: Array, source: str, crs: str) -> l
 
 def _write_tops(tops: TableEdit, name: str, well: Well, saved: Well | None, moved: bool) -> None:
     """A top keeps its row, and with it the user's other cells."""
-    rows = {row.number: row for row in tops.rows_of(well.name)}
+    rows = {row.number: row for row in tops.rows_of(well.name) if not why_no_top(row.text("top"))}
     first, earlier = next(iter(rows.values()), None), in_order(saved.picks) if saved else []
     if saved and not moved and _same_tops(saved, well):
         return

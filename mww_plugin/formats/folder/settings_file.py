@@ -18,13 +18,14 @@ _BLOCK_ONLY = {"brine_density_sg", "water_table_m", "eroded_m", "shallow_density
 def read_settings(path: Path, base: Settings | None = None) -> Settings:
     """The file's settings, laid over those of `base`."""
     try:
-        content = tomllib.loads(decode(read_bytes(path, LARGEST_TABLE)))
+        content = tomllib.loads(decode(read_bytes(path, LARGEST_TABLE), path.name))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path.name} is not valid TOML: {error}. Correct that line.") from None
     return merge_settings(content, base, source=path.name)
 
 
 def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, source: str = "settings") -> Settings:
+    """Checked settings from nested mappings, laid over those of `base`. `source` is what messages call them."""
     version = content.get("format_version", FORMAT_VERSION)
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{source} is in format {version}, from a newer Mud Weight Window. Upgrade to read it.")

@@ -103,7 +103,7 @@ def _records(well: Well, name: str, given: pd.DataFrame) -> pd.DataFrame:
     if name not in RECORD_COLUMNS:
         raise InputError(f"A well has no table called {name}. Choose among {', '.join(RECORD_COLUMNS)}.")
     given = given.drop(columns="row", errors="ignore").rename(columns={"md_m": "shoe_md_m"} if name == "casing" else {})
-    table = Table(f"the {name} table", given.assign(well=given.get("well", well.name)).to_csv(index=False).encode())
+    table = Table(f"the {name} table", given.assign(well=given.get("well", well.name)).to_csv(index=False), layout=name)
     rows = [row for row in table if well_key(row.text("well") or well.name) == well_key(well.name)]
     if len(table) and not rows:
         raise InputError(f"The {name} table has no row of well {well.name}. Check its column of wells.")

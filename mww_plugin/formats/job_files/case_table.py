@@ -133,7 +133,8 @@ def _quantities(table: Table, labelled: bool) -> dict[str, Quantity]:
     def find(name: str, kind: str, required: bool = False) -> Quantity:
         if kind:
             return table.quantity(name.rpartition("_")[0], kind, required=required)
-        table.require(*[name] * required)
+        if required:
+            table.require(name)
         return table.plain(name)
 
     found: dict[str, Quantity] = {}

@@ -8,11 +8,11 @@ from mww_plugin.block.top_edits import in_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.files import table_files
+from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.formats.whole_files import write_together
 
 COLUMNS = ["well", "top", "md_m", "tvdss_m", "level", "parent", "uncertainty_m"]
-BLOCK_TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities")
 _BLOCK_FOLDERS = ("logs", "surfaces", "truth")
 
 
@@ -37,6 +37,7 @@ def as_text(name: str) -> str:
 
 
 def write_tops(tops: pd.DataFrame, path: Path, block_folder: Path | None) -> None:
+    """Replaces only an earlier prognosis, and writes nothing that a block would read."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file, such as {path / 'prognosis.csv'}.")
     if any(_is_input(each, block_folder) for each in (path.absolute(), path.resolve())):
@@ -51,7 +52,7 @@ def _is_input(path: Path, block_folder: Path | None) -> bool:
     name = path.name.lower()
     if block_folder and any(path.is_relative_to(block_folder.resolve() / each) for each in _BLOCK_FOLDERS):
         return True
-    known = name == "settings.toml" or name.partition(".")[0] in (*BLOCK_TABLES, "faults")
+    known = name == "settings.toml" or name.partition(".")[0] in (*LAYOUTS, "faults")
     return known and bool(table_files(path.parent, "wells"))
 
 

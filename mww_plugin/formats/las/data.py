@@ -9,13 +9,13 @@ import numpy as np
 from mww_plugin.block.logs.run import BadRow
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.las.sections import DataSection
-from mww_plugin.formats.tables.text import SPACES, split_line
+from mww_plugin.formats.tables.numbers import AS_PYTHON, NUMBER
+from mww_plugin.formats.tables.text import SPACES, delimiter_of, split_line
 from mww_plugin.physics.arrays import Array
 
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eEdD][-+]?\d+)?", re.ASCII)
 # With what C and Fortran print for a value that is none or does not fit.
 _NO_VALUE = re.compile(r"|[-+]?(nan|inf|infinity|1\.#\w+)|\*+|-+|#?n/?a|\(?null\)?|none", re.IGNORECASE)
-_AS_PYTHON = str.maketrans(",dD", ".ee")
+_DATE_AND_TIME = re.compile(r"(\d[-/.]\w{1,3}[-/.]\d{1,4})\s+(\d\d?:\d\d\S*)(\s+[AP]M\b)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +26,6 @@ class Numbers:
     rows: Array
     bad_rows: list[BadRow]
     unfinished_row: int | None
-
-
-def parse_number(text: str) -> float | None:
-    return float(text.translate(_AS_PYTHON)) if len(text) < 60 and _NUMBER.fullmatch(text) else None
 
 
 def read_cells(data: DataSection) -> list[tuple[int, list[str]]]:
@@ -78,19 +74,18 @@ def _lines(data: DataSection) -> tuple[list[int], list[str]]:
 
 def _delimiter(data: DataSection, lines: list[str]) -> str:
     """By the first row, since many files do not declare theirs, or declare another."""
-    first, count, declared = lines[0] if lines else "", len(data.columns), data.stated("DLM").upper()
-    if declared == "COMMA" and "," in first:
+    first, count = lines[0] if lines else "", len(data.columns)
+    declared = {"COMMA": ",", "TAB": "\t"}.get(data.stated("DLM").upper(), SPACES)
+    if declared == "," and "," in first:
         return ","
-    for delimiter in (SPACES, ";", "\t", ","):
-        cells = _cells(first, delimiter, count)
-        if len(cells) == count and not any(cell.endswith((",", ";")) for cell in cells[:-1]):
-            return "\t" if declared == "TAB" and len(first.split("\t")) == count else delimiter
-    return SPACES
+    fitting = (each for each in (delimiter_of(first), declared, "\t") if len(_cells(first, each, count)) == count)
+    return declared if declared == "\t" and first.count("\t") == count - 1 else next(fitting, SPACES)
 
 
 def _cells(line: str, delimiter: str, count: int) -> list[str]:
     cells = split_line(line, delimiter)
     if len(cells) > count:
+        line = _DATE_AND_TIME.sub(r"\1T\2", line)
         cells = split_line(re.split(r"\s#(?!N/A)", line)[0].rstrip().removesuffix(delimiter), delimiter)
     elif len(cells) < count and delimiter == SPACES:
         # A negative number that fills its column touches the one before.
@@ -149,7 +144,7 @@ def _mended(
     count, null, mended, faults = len(data.columns), data.stated("NULL"), {}, {}
     for place, line in enumerate(lines):
         cells = _cells(line, delimiter, count)
-        odd = [at for at, cell in enumerate(cells) if len(cell) >= 60 or not _NUMBER.fullmatch(cell)]
+        odd = [at for at, cell in enumerate(cells) if not NUMBER.fullmatch(cell)]
         words = [cells[at] for at in odd if at in needed and cells[at] != null and not _NO_VALUE.fullmatch(cells[at])]
         if len(cells) != count:
             faults[place] = (f"has {len(cells)} values for {count} curves", bool(cells) and 0 in odd)
@@ -158,5 +153,5 @@ def _mended(
         else:
             for at in odd:
                 cells[at] = "nan"
-            mended[place] = " ".join(cells).translate(_AS_PYTHON)
+            mended[place] = " ".join(cells).translate(AS_PYTHON)
     return mended, faults

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from mww_plugin.block.logs.run import DepthZero, Level
 from mww_plugin.block.names import well_key
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.las.data import parse_number
 from mww_plugin.formats.las.sections import Item
 from mww_plugin.formats.results.tables import PRODUCT
+from mww_plugin.formats.tables.numbers import parse_number
 
 _NO_NAME = re.compile(r"|-9{3,}(\.\d*)?|unknown|none|null|n/?a|well|-+", re.IGNORECASE)
 _LEVELS: dict[Level, str] = {

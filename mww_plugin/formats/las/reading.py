@@ -12,9 +12,10 @@ from mww_plugin.block.logs.curves import kind_of
 from mww_plugin.block.logs.run import LogRun
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.las.data import Numbers, parse_number, read_numbers
+from mww_plugin.formats.las.data import Numbers, read_numbers
 from mww_plugin.formats.las.header import LogHeader
 from mww_plugin.formats.las.sections import DataSection, data_sections, header_items, split_sections
+from mww_plugin.formats.tables.numbers import parse_number
 from mww_plugin.physics.arrays import Array
 
 LARGEST_LAS = 500_000_000
@@ -30,7 +31,9 @@ def well_names(path: Path) -> list[str]:
     """The names in the header. Only the file's start is read, and a broken header names no well."""
     try:
         with path.open("rb") as file:
-            return LogHeader(header_items(split_sections(file.read(_HEADER_BYTES)))).names
+            start = file.read(_HEADER_BYTES)
+        # The rows after the header say nothing of the well, and may end in half a letter.
+        return LogHeader(header_items(split_sections(re.split(rb"(?i)\n[ \t]*~A", start)[0]))).names
     except (OSError, InputError):  # the file's fault is reported when its logs are needed
         return []
 
@@ -42,6 +45,7 @@ def read_las(content: bytes, source: str) -> LogRun:
 
 
 def log_sections(sections: Iterable[DataSection]) -> list[DataSection]:
+    """Those that hold logs, which must be of one well."""
     logs = [each for each in sections if each.section.subject == "log"]
     if not logs:
         raise InputError(NO_LOGS)
@@ -51,6 +55,7 @@ def log_sections(sections: Iterable[DataSection]) -> list[DataSection]:
 
 
 def stated_depth_factor(unit: str) -> float:
+    """What brings a log's depths to metres."""
     if factor := to_metric("length", unit):
         return factor
     problem = f"is in {unit[:60]}" if unit.strip("_") else "has no unit"
@@ -64,8 +69,9 @@ def read_run(data: DataSection, source: str, depth_factor: Callable[[str], float
     if not data.columns:
         raise InputError("it lists no curves. Export it again, or remove it.")
     names = numbered([each.name or "UNNAMED" for each in data.columns])
+    _require_one_order(data)
     index = _index(data)
-    factor = depth_factor(_depth_unit(data, index))
+    factor = depth_factor(depth_unit(data))
     numbers = read_numbers(data, {index, *(at for at, name in enumerate(names) if kind_of(name))}, index)
     columns, null = np.ascontiguousarray(numbers.values.T), parse_number(data.stated("NULL"))
     # A depth that equals a positive null is a true depth.
@@ -87,6 +93,19 @@ def numbered(names: list[str]) -> list[str]:
     return unique
 
 
+def _require_one_order(data: DataSection) -> None:
+    """Many files name their columns again on the ~A line, or in a comment just below it."""
+    listed = list(dict.fromkeys(each.name for each in data.columns))
+    comment = re.match(r"\s*#(.*)", data.section.body[:5000])
+    for line in (data.section.title[:5000].partition(" ")[2], comment[1] if comment else ""):
+        headed = [name for name in dict.fromkeys(re.split(r"[\s,;]+", line.upper())) if name in listed]
+        if headed != (ordered := [name for name in listed if name in headed]):
+            raise InputError(
+                f"its curve section lists {', '.join(ordered[:12])}, but its data are headed {', '.join(headed[:12])}."
+                " Put both in the order of the values."
+            )
+
+
 def _index(data: DataSection) -> int:
     """The first curve, or the measured depth that a file sampled in vertical depth or by row number also has."""
     first = data.columns[0]
@@ -101,10 +120,12 @@ def _index(data: DataSection) -> int:
     return measured[0] if measured and counts_rows else 0
 
 
-def _depth_unit(data: DataSection, index: int) -> str:
+def depth_unit(data: DataSection) -> str:
+    """As its depth curve and STRT state it, or both if they disagree."""
+    index = _index(data)
     curve, start = data.columns[index], data.header.get("STRT")
     # A space ends a unit, so "0.1 in" arrives in two parts.
-    own = curve.text if curve.unit in ("0.1", ".1") else curve.unit
+    own = curve.text if curve.unit in ("0.1", ".1", "1") else curve.unit
     stated = [unit for unit in (own, start.unit if start and index == 0 else "") if to_metric("length", unit)]
     if len({round(to_metric("length", unit) or 0, 4) for unit in stated}) > 1:
         return f"{stated[0]} by its curve and {stated[1]} by STRT"

@@ -50,9 +50,11 @@ class LasSection:
     link: str
     body: str
     first_row: int
+    title: str = ""
 
     @cached_property
     def items(self) -> list[Item]:
+        """Its lines that are no comments."""
         lines = [line for line in map(str.strip, self.body.split("\n")) if line and line[0] != "#"]
         if len(lines) > _MOST_ITEMS:
             raise InputError(f"its section at line {self.first_row - 1} is over the limit of {_MOST_ITEMS:,} items.")
@@ -68,13 +70,13 @@ class DataSection:
     header: dict[str, Item]
 
     def stated(self, name: str) -> str:
+        """The text of a header's item, or nothing."""
         return self.header[name].text if name in self.header else ""
 
 
 def split_sections(content: bytes) -> list[LasSection]:
-    text = decode(content, "latin_1").rstrip("\x1a\0")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    """In the order of the file."""
+    text = decode(content)
     titles = []
     for found in re.finditer("~(.*)\n?", text):
         if not text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip(" \t\ufeff"):
@@ -84,7 +86,7 @@ def split_sections(content: bytes) -> list[LasSection]:
     sections, row, counted = [], 1, 0
     for title, end in zip(titles, [*(each.start() for each in titles[1:]), len(text)], strict=False):
         row, counted = row + text.count("\n", counted, title.end()), title.end()
-        sections.append(LasSection(*_meaning(title[1][:100].strip().lower()), text[title.end() : end], row))
+        sections.append(LasSection(*_meaning(title[1][:100].strip().lower()), text[title.end() : end], row, title[1]))
     return sections
 
 
@@ -139,7 +141,9 @@ def _item(line: str, role: str) -> Item:
     # lasio ends the value at the last colon, which may be one in the description.
     value, _, rest = f" {parts['value']}".partition(" :")
     description = f"{rest}:{parts['descr']}" if rest else parts["descr"]
-    return Item(parts["name"].upper().strip(". "), parts["unit"], value.strip(), description.strip())
+    # In DEPT..1IN it takes the unit's point for a part of the name.
+    unit = "." + parts["unit"] if parts["name"].endswith(".") and parts["unit"].startswith("1") else parts["unit"]
+    return Item(parts["name"].upper().strip(". "), unit, value.strip(), description.strip())
 
 
 def _as_version_2(item: Item) -> Item:

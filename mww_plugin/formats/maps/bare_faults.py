@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.maps.map_table import COMMENT, NUMBER, delimiter_of, position_column, table_of
+from mww_plugin.formats.maps.map_table import COMMENT, position_column
+from mww_plugin.formats.tables.numbers import NUMBER, parse_number
 from mww_plugin.formats.tables.table import Table
-from mww_plugin.formats.tables.text import split_line
+from mww_plugin.formats.tables.text import delimiter_of, split_line
 
 CPS_LINES = re.compile(r"(?m)^FFASCI\b")
 _NEW_LINE = re.compile(r"(?m)^[ \t]*-?>")  # as CPS-3 and GMT part their lines
@@ -19,7 +20,7 @@ _LONGEST_STICK = 50
 
 def is_point(line: str) -> bool:
     """Whether it has a map position, which a name may precede."""
-    cells = split_line(line, delimiter_of(line))
+    cells = split_line(line)
     return not line.lstrip().startswith(COMMENT) and len(cells) > 1 and position_column([cells]) in (0, 1)
 
 
@@ -52,9 +53,10 @@ def bare_table(path: Path, text: str) -> Table | None:
             numbers.append(number)
     if not rows:
         return None
-    table = table_of(path.name, *_named(rows, path, is_parted=bool(END_OF_LINE.search(text))), numbers, delimiter)
-    table.preamble = lines[:start]
-    return table
+    headings, rows = _named(rows, path, is_parted=bool(END_OF_LINE.search(text)))
+    return Table.from_cells(
+        path.name, [headings, *rows], numbers=[0, *numbers], preamble=lines[:start], delimiter=delimiter
+    )
 
 
 def _named(rows: list[list[str]], path: Path, *, is_parted: bool) -> tuple[list[str], list[list[str]]]:
@@ -76,5 +78,5 @@ def _is_stick(rows: list[list[str]]) -> bool:
     """It runs one way down, far more steeply than a fault's line on a horizon."""
     if len(rows) > _LONGEST_STICK or not all(NUMBER.fullmatch(cell) for row in rows for cell in row[:3]):
         return False
-    points = np.array([[cell.replace(",", ".") for cell in row[:3]] for row in rows], float)
+    points = np.array([[parse_number(cell) for cell in row[:3]] for row in rows], float)
     return bool(abs(points[-1, 2] - points[0, 2]) >= 0.2 * np.hypot(*np.ptp(points[:, :2], axis=0)))

@@ -23,10 +23,9 @@ from mww_plugin.formats.maps.map_table import (
     heading_like,
     numbers_of,
     read_map_table,
-    table_of,
 )
 from mww_plugin.formats.tables.table import Table, decode
-from mww_plugin.formats.tables.text import SPACES, split_words
+from mww_plugin.formats.tables.text import SPACES, split_line
 from mww_plugin.formats.tables.workbook import MOST_ROWS, is_workbook
 from mww_plugin.physics.arrays import Array
 
@@ -49,6 +48,7 @@ class Traces:
     from_sticks: bool = False
 
     def add(self, name: str, geometry: Any, place: str, sealing: str = "") -> None:
+        """With no geometry it is left out, under its name or else its place in the file."""
         if geometry is None:
             self.left_out.append(name or place)
         else:
@@ -56,7 +56,8 @@ class Traces:
 
 
 def read_fault_text(path: Path, content: bytes) -> Traces:
-    text = "" if is_workbook(content) else re.sub(r"\r\n?", "\n", decode(content))
+    """In whichever of these forms the content shows."""
+    text = "" if is_workbook(content) else decode(content)
     if text.count("\n") > MOST_ROWS:
         raise InputError(f"it is over the limit of {MOST_ROWS:,} rows. Clip it to the block's area.")
     if OPENWORKS.search(text):
@@ -103,13 +104,12 @@ def _charisma(path: Path, text: str) -> Table:
     numbers = [at for at, line in enumerate(lines, 1) if line.strip() and not line.lstrip().startswith(("#", "!"))]
     rows = []
     for number in numbers:
-        words = split_words(re.sub(r"^\s*[A-Z]+-|(?:IN|X)LINE *:", "", lines[number - 1]))
+        words = split_line(re.sub(r"^\s*[A-Z]+-|(?:IN|X)LINE *:", "", lines[number - 1]), SPACES)
         if len(words) < 7:
             raise InputError(f"line {number} lacks x, y, z, the fault's name or the stick's number. Export it again.")
         rows.append([*words[2:5], " ".join(words[5:-1]), words[-1]])
-    table = table_of(path.name, ["x", "y", "z", "fault", "stick"], rows, numbers, SPACES)
-    table.preamble = lines[: numbers[0] - 1]
-    return table
+    rows.insert(0, ["x", "y", "z", "fault", "stick"])
+    return Table.from_cells(path.name, rows, numbers=[0, *numbers], preamble=lines[: numbers[0] - 1])
 
 
 def _openworks(path: Path, text: str) -> Traces:

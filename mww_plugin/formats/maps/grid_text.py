@@ -34,8 +34,11 @@ def read_zmap(text: str) -> tuple[Grid, str]:
         values[values == np.float32(min(float(null or null_text), 1e38))] = np.nan
     if "." not in body and 0 < places < 10:
         values /= 10**places  # as in Fortran, a number without a point has its decimals implied
-    steps = ((east - west) / (columns - 1), 0.0), (0.0, (south - north) / (rows - 1))
-    return Grid(without_nulls(values), (west, north), *steps), comments
+    # GDAL, and so QGIS, gives the outer edges of the cells instead.
+    margin = 0.5 if "Created by GDAL" in comments else 0.0
+    across, down = (east - west) / (columns - 1 + 2 * margin), (south - north) / (rows - 1 + 2 * margin)
+    origin = west + margin * across, north + margin * down
+    return Grid(without_nulls(values), origin, (across, 0.0), (0.0, down)), comments
 
 
 def read_irap(text: str) -> Grid:
@@ -56,6 +59,7 @@ def read_irap(text: str) -> Grid:
 
 
 def require_size(rows: float, columns: float) -> None:
+    """A grid has at least two rows and columns, and no more nodes than the limit."""
     if not (rows >= 2 and columns >= 2 and rows % 1 == 0 and columns % 1 == 0):
         raise InputError(f"its header gives {rows:g} rows and {columns:g} columns. Export the whole grid again.")
     if rows * columns > MOST_NODES:

@@ -43,7 +43,7 @@ def read_surface(path: Path, content: bytes) -> tuple[SurfaceNodes, bool]:
     if kind == "irap":
         nodes, facts = read_irap(decode(content)), stated_facts(path, "")
     elif kind:
-        nodes, comments = read_tiff(content) if kind == "tiff" else read_zmap(re.sub(r"\r\n?", "\n", decode(content)))
+        nodes, comments = read_tiff(content) if kind == "tiff" else read_zmap(decode(content))
         facts = stated_facts(path, comments)
     else:
         nodes, facts = _read_points(path, content)

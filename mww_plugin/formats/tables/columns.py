@@ -1,68 +1,108 @@
-"""Which of a table's headings stand for the columns of a block's table."""
+"""Which of a table's columns holds what, by their headings and their cells."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from mww_plugin.formats.tables.headings import Heading, understand, unit_kind
+from mww_plugin.common.units import is_unit, to_metric
+from mww_plugin.formats.tables.headings import MEANINGS, Heading, as_heading, understand, unit_kind
+from mww_plugin.formats.tables.layouts import ALL_LAYOUTS, UNITS
+from mww_plugin.formats.tables.numbers import BLANKS, split_unit
 
-_WELL = {"well": "well uwi"}
-_VERTICAL = {"tvd": "tvd", "tvdss": "tvdss"}
-_POSITION = {"x": "x longitude", "y": "y latitude"}
-# For each table, its columns, and the meanings that each may be filled from, best first.
-LAYOUTS = {
-    "wells": {"well": "well name uwi", "td_md": "td", "parent_well": "parent_well parent", **_POSITION}
-    | {name: name for name in ("crs", "kb", "water_depth", "ground")},
-    "tops": _WELL | _VERTICAL | {"top": "top name"} | {name: name for name in ("md", "z", "base_md", "level")},
-    "surveys": _WELL
-    | _VERTICAL
-    | _POSITION
-    | {name: name for name in ("md", "inclination", "azimuth", "east", "north")},
-    "tests": _WELL | {name: name for name in ("kind", "md", "emw", "pressure")},
-    "mud": _WELL | {"md": "md", "mud_weight": "mud_weight"},
-    "casing": _WELL | {"shoe_md": "shoe_md md", "hole": "hole_size", "hole_md": "hole_md"},
-    "cores": _WELL | {name: name for name in ("md", "ucs", "friction", "youngs", "poisson")},
-    "velocities": _WELL,
-}
 # Words whose meaning follows from the table that they stand in.
 _IN_CONTEXT = {
-    "tops": ("^top_(?=(m|ft)(_|$))", "depth_"),
     "mud": ("^(density|weight)_", "mud_weight_"),
     "casing": ("^hole_(md|depth)(?=_|$)", "section_td"),
+    "sections": ("^hole_(md|depth)(?=_|$)", "section_td"),
 }
-# An import reports how it took these, or asks. A block is read with no report, so they are left alone.
-_UNSURE = re.compile("(well_?)?(datum|ref)|gradient|pressure_gradient|tool")
+_SAMPLE = 200
 
 
-def usual_headings(layout: str, headings: list[str]) -> dict[int, tuple[str, str]]:
-    """For each place that holds a column of this table, our heading for it and the unit that it states.
+@dataclass(frozen=True)
+class Column:
+    """Its place, its heading in the table and as it was typed, its unit if it has one, and its first filled cells."""
 
-    Our own spelling always wins, so that other columns beside it stay the user's own.
-    """
-    known = {place: meant for place, heading in enumerate(headings) if (meant := _meaning(layout, heading))}
-    found: dict[int, tuple[str, str]] = {}
-    for name, meanings in ((name, each.split()) for name, each in LAYOUTS[layout].items()):
-        ranks = {}
-        for place, meant in known.items():
-            own = headings[place] in (name, f"{name}_{meant.unit}")
-            needs_unit = unit_kind(meant.meaning) not in ("", "plain", "angle")
-            if meant.meaning in meanings and (own or meant.unit or not needs_unit):
-                ranks[place] = (not own, meanings.index(meant.meaning), meant.rank)
-        best = [place for place, rank in ranks.items() if rank == min(ranks.values())]
-        for place in best:
-            unit = known[place].unit
-            suffixed = unit and (name not in _POSITION or len({known[each].unit for each in best}) > 1)
-            found[place] = (f"{name}_{unit}" if suffixed else name, unit)
+    place: int
+    heading: str
+    typed: str
+    unit: str
+    sample: tuple[str, ...]
+
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether most of its cells do."""
+        numbers = (re.fullmatch(r"[-+]?\d[\d., ]*", split_unit(cell)[0]) for cell in self.sample)
+        return 2 * sum(map(bool, numbers)) > len(self.sample)
+
+
+def sample_columns(headings: Iterable[tuple[str, str, str]], rows: Iterable[Sequence[str]]) -> list[Column]:
+    """From each one's heading, typed heading and unit. Those with no heading are left out."""
+    early = [row for row, _ in zip(rows, range(_SAMPLE), strict=False)]
+    return [
+        Column(at, *names, tuple(row[at] for row in early if at < len(row) and row[at].lower() not in BLANKS))
+        for at, names in enumerate(headings)
+        if names[0]
+    ]
+
+
+def meaning_of(heading: str, layout: str = "", *, unit: str = "", said: str = "") -> Heading | None:
+    """The user's word comes first, and then a layout's own heading. A `unit` that is not known hides no meaning."""
+    found = understand(re.sub(*_IN_CONTEXT[layout], heading) if layout in _IN_CONTEXT else heading)
+    if not found and unit and (bare := understand(heading.removesuffix(f"_{as_heading(unit)}"))):
+        found = Heading(bare.meaning, bare.unit or unit, bare.rank + 1000)
+    if said := as_heading(said):
+        named = Heading(said, found.unit if found else unit, 0) if said in MEANINGS else understand(said)
+        return named and replace(named, rank=-2)
+    for field in ALL_LAYOUTS.get(layout, {}).values():
+        rest = heading.removeprefix(f"{field.stem}_")
+        if heading == field.stem or (rest != heading and field.kind in UNITS and to_metric(field.kind, rest)):
+            return Heading(field.meanings[0], "" if heading == field.stem else rest.replace("_", "/"), -1)
     return found
 
 
-def is_header_of(layout: str, headings: list[str]) -> bool:
-    """Whether a second column is known too, as it is not in a title such as "Well:, 15/9-13". Its unit need not be."""
-    wanted = " ".join(LAYOUTS[layout].values()).split()
-    meant = (_meaning(layout, each) or _meaning(layout, each.rpartition("_")[0]) for each in headings)
-    return sum(bool(each and each.meaning in wanted) for each in meant) >= min(2, len(LAYOUTS[layout]))
+def meanings_in(headings: Iterable[str], layout: str = "", said: Callable[[str], str] = lambda _: "") -> set[str]:
+    """Those of a line that may be the header, whose units need not be known."""
+    found = (
+        meaning_of(each, layout, unit=each.partition("_")[2].rpartition("_")[2], said=said(each)) for each in headings
+    )
+    return {each.meaning for each in found if each}
 
 
-def _meaning(layout: str, heading: str) -> Heading | None:
-    meant = understand(re.sub(*_IN_CONTEXT[layout], heading) if layout in _IN_CONTEXT else heading)
-    if not meant or _UNSURE.match(heading):
-        return None
-    return Heading(meant.meaning, meant.unit.replace("/", "_"), meant.rank)
+def assign_columns(
+    columns: Sequence[Column], layout: str = "", said: Callable[[str], str] = lambda _: ""
+) -> tuple[dict[str, list[Column]], list[Column]]:
+    """For each meaning its best columns, which differ only in their unit; and the columns that have no meaning.
+
+    `said` gives the user's word for a typed heading. "Top" may hold depths, "Unit" formations, "Name" wells or tops.
+    """
+    ranked: dict[str, list[tuple[int, Column]]] = {}
+    unknown = []
+    for column in columns:
+        meant = meaning_of(column.heading, layout, unit=column.unit, said=said(column.typed))
+        if re.fullmatch("top(_m|_ft)?", column.heading) and column.holds_numbers and not said(column.typed):
+            # Beside another depth and no other names, these numbers are the tops' names.
+            others = meanings_in(each.heading for each in columns if each is not column)
+            if others & {"top", "unit", "name"} or not others & {"md", "tvd", "tvdss", "z"}:
+                meant = Heading("md", column.heading[4:], 999)
+        if meant:
+            unit = meant.unit or _unit_in_cells(column, unit_kind(meant.meaning))
+            ranked.setdefault(meant.meaning, []).append((meant.rank, replace(column, unit=unit)))
+        elif said(column.typed).lower() != "ignore":
+            unknown.append(column)
+    places = {
+        meaning: [column for rank, column in found if rank == min(rank for rank, _ in found)]
+        for meaning, found in ranked.items()
+    }
+    names = places["unit"][0].sample if "unit" in places else ()
+    if "top" not in places and len(set(names)) > 1 and not is_unit(names[0]):
+        places["top"] = places.pop("unit")
+    if "name" in places:
+        is_top = places.keys() & {"md", "tvdss", "tvd"} and not places.keys() & {"top", "inclination"}
+        places.setdefault("top" if is_top else "well", places["name"])
+    return places, unknown
+
+
+def _unit_in_cells(column: Column, kind: str) -> str:
+    """The first cell's, if each states one. Each is still read in its own."""
+    units = [split_unit(cell)[1] for cell in column.sample]
+    return units[0] if units and kind in UNITS and all(to_metric(kind, unit) for unit in units) else ""

@@ -2,22 +2,24 @@
 
 import io
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.tables.files import block_table, table_file
-from mww_plugin.formats.tables.table import LARGEST_TABLE, Quantity, Row, decode, read_bytes
-from mww_plugin.formats.tables.text import SPACES
+from mww_plugin.formats.tables.layouts import UNITS
+from mww_plugin.formats.tables.table import LARGEST_TABLE, Quantity, Row, read_bytes
+from mww_plugin.formats.tables.text import SPACES, encoding_of
 
 Cells = Mapping[str, str]
-_NEW_UNITS = {"angle": "deg", "density": "sg", "pressure": "mpa", "diameter": "in", "velocity": "m_s"}
 
 
 class TableEdit:
@@ -35,8 +37,9 @@ class TableEdit:
         self._ending: str = like._ending if like else "\n"
         self._mark: str = like._mark if like else "."
         self._unit: str = like._unit if like else "m"
-        self._lines: list[str] = ["\ufeff" * bool(like and like._lines[0].startswith("\ufeff")) + self._ending]
+        self._lines = [self._ending]
         self._header = 0
+        self._field = cache(self._read_field)
         self._is_fixed = bool(self.table.sheet) or self.table.delimiter == SPACES
         if self._headings and not self._is_fixed:
             self._adopt_manner()
@@ -57,18 +60,14 @@ class TableEdit:
             rows[well_key(row.text("well"))].append(row)
         return rows
 
-    def has(self, stem: str, kind: str) -> bool:
-        """A column with no `kind` has no unit."""
-        return bool(self._columns(stem, kind)) if kind else stem in self._headings
-
-    def value(self, row: Row, stem: str, kind: str) -> float | None:
-        """In metric units, if it is there and can be read."""
-        columns = (
-            [(each, to_metric(kind, each[len(stem) :]) or 1.0) for each in self._columns(stem, kind)] if kind else []
-        )
+    def value(self, row: Row, stem: str) -> float | None:
+        """A number that the layout declares, in metric units and whatever its limits, if it can be read."""
         with suppress(InputError):
-            return row.optional(Quantity(stem, tuple(columns)) if kind else self.table.plain(stem))
+            return row.optional(self._field(stem))
         return None
+
+    def _read_field(self, stem: str) -> Quantity:
+        return replace(self.table.field(stem), lowest=-math.inf, highest=math.inf)
 
     def start_with(self, headings: Sequence[str]) -> None:
         """Gives a table that is new these columns, first and even if they stay empty."""
@@ -77,25 +76,28 @@ class TableEdit:
             self._headings = list(dict.fromkeys([*own, *self._headings]))
 
     def number(self, value: float, decimals: int = 7) -> str:
+        """As a cell, with the table's decimal mark."""
         whole, _, fraction = f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").partition(".")
         # Three decimals could be read as thousands.
-        return whole + (self._mark + fraction + "0" * (len(fraction) == 3) if fraction else "")
+        return whole + (self._mark + fraction.ljust(4 if len(fraction) == 3 else 0, "0") if fraction else "")
 
     def quantity(self, stem: str, metric: float | None, kind: str = "length") -> Cells:
         """The cells for this value in the table's own unit. None empties them."""
         columns = self._columns(stem, kind)
         cells = dict.fromkeys(columns, "")
         if metric is not None:
-            heading = columns[0] if columns else f"{stem}_{_NEW_UNITS.get(kind, self._unit)}"
+            heading = columns[0] if columns else f"{stem}_{self._unit if kind == 'length' else UNITS[kind][0]}"
             cells[heading] = self.number(metric / (to_metric(kind, heading[len(stem) :]) or 1.0))
         return cells
 
     def append(self, cells: Cells, after: Row | None = None, before: Row | None = None) -> None:
+        """Adds a row, at the end unless it is given a neighbour."""
         self._add_columns(cells)
         place = self._span(after).stop if after else self._span(before).start if before else len(self._lines)
         self._inserted[place].append(json.dumps(dict(cells), separators=(",", ":")))
 
     def update(self, row: Row, cells: Cells) -> None:
+        """Changes these cells of the row, and keeps the others as they were typed."""
         self._add_columns(cells)
         text = "".join(self._lines[index] for index in self._span(row))
         body, delimiter = text.rstrip("\r\n"), re.escape(self._delimiter)
@@ -108,16 +110,18 @@ class TableEdit:
         self._changed[row.number - 1] = self._delimiter.join(raw) + text[len(body) :]
 
     def remove(self, row: Row) -> None:
+        """Takes out all of the row's lines."""
         self._require_editable()
         self._changed.update(dict.fromkeys(self._span(row), ""))
 
     def content(self) -> bytes:
+        """The file as it is to be."""
         if not self._changed and not self._inserted and self._headings == self.table.headings:
             return self.original
         lines = [self._changed.get(index, line) for index, line in enumerate(self._lines)]
         if added := self._headings[len(self.table.headings) :]:
             header = lines[self._header].rstrip("\r\n")
-            joined = self._delimiter * bool(self.table.headings) + self._delimiter.join(added)
+            joined = self._delimiter.join(["", *added] if self.table.headings else added)
             lines[self._header] = header + joined + lines[self._header][len(header) :]
         if len(lines) in self._inserted and lines[-1] and not lines[-1].endswith(("\r", "\n")):
             lines[-1] += self._ending
@@ -133,7 +137,7 @@ class TableEdit:
             raise InputError(f"{self.path.name} has an encoding without {letter!r}. Save it as CSV in UTF-8.") from None
 
     def _adopt_manner(self) -> None:
-        self._codec = _codec(self.path.name, self.original)
+        self._codec = (encoding_of(self.original) or self._codec).replace("ascii", "utf-8")
         self._lines = io.StringIO(self.original.decode(self._codec), newline="").readlines()
         self._header = self.table.header_row - 1
         header = self._lines[self._header]
@@ -171,22 +175,8 @@ class TableEdit:
 
     def _span(self, row: Row) -> range:
         """A quoted remark may run over several lines."""
-        start = end = row.number - 1
-        if any("\n" in row.text(heading) for heading in self.table.headings):
-            while end + 1 < len(self._lines) and "".join(self._lines[start : end + 1]).count('"') % 2:
-                end += 1
-        return range(start, end + 1)
+        return range(row.number - 1, row.number - 1 + self.table.lengths.get(row.number, 1))
 
     def _quoted(self, value: str) -> str:
         value = " ".join(value.splitlines())
         return '"' + value.replace('"', '""') + '"' if self._delimiter in value or '"' in value else value
-
-
-def _codec(name: str, content: bytes) -> str:
-    """The one that reads as the table was read, and writes the same bytes back. A byte order mark stays in the text."""
-    text = decode(content).removeprefix("\ufeff")
-    for codec in ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
-        with suppress(UnicodeError):
-            if content.decode(codec).removeprefix("\ufeff") == text:
-                return codec
-    raise InputError(f"{name} has an encoding that cannot be kept. Save it as CSV in UTF-8.")

@@ -1,10 +1,16 @@
-"""Which file of a block's folder holds each table."""
+"""Opening a table: one of a block's folder, or one that is given to a job."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import pandas as pd
+
+from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.tables.table import Table, read_bytes
+from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table, read_bytes
 from mww_plugin.formats.tables.workbook import is_workbook
 
 READ_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt", ".csv.xlsx", ".csv.txt")
@@ -27,6 +33,7 @@ def table_file(folder: Path, name: str) -> Path | None:
 
 
 def read_hashed(path: Path, folder: Path, limit: int, hashes: dict[str, str]) -> bytes:
+    """The content, whose hash is noted under the file's place in the block."""
     content = read_bytes(path, limit)
     hashes[path.relative_to(folder).as_posix()] = hashlib.sha256(content).hexdigest()
     return content
@@ -37,3 +44,36 @@ def block_table(path: Path, content: bytes) -> Table:
     if content.count(b"\n") > _MOST_LINES and not is_workbook(content):
         raise InputError(f"{path.name} is over the limit of {_MOST_LINES:,} lines. Thin it, or split the block.")
     return Table(path.name, content, spaces=path.suffix.lower() == ".txt")
+
+
+def job_table(source: str | Path | pd.DataFrame, title: str, layout: str, anchor: str) -> tuple[Table, bytes]:
+    """And its content. It needs no column of wells. `title` is what messages call a DataFrame."""
+    if isinstance(source, pd.DataFrame):
+        content = source.to_csv(index=False).encode()
+    else:
+        title, content = Path(source).name, read_bytes(Path(source), LARGEST_TABLE)
+    return Table(title, content, anchor=anchor, layout=layout, spaces=True), content
+
+
+def rows_of_well(table: Table, well: str, what: str, columns: str) -> list[Row]:
+    """Those in use that name this well or none. There must be some."""
+    rows = []
+    for row in table:
+        with error_context(row, well=well):
+            if well_key(row.text("well") or well) == well_key(well) and row.used:
+                rows.append(row)
+    if not rows:
+        raise InputError(f"{table.name} has no {what} for well {well}. Add rows of {columns}.")
+    return rows
+
+
+@contextmanager
+def error_context(row: Row, *, whole_well: bool = False, well: str = "") -> Iterator[None]:
+    """Give an error its file, row and well."""
+    try:
+        yield
+    except FindingError:
+        raise
+    except InputError as error:
+        number = None if whole_well else row.number
+        raise FindingError(Finding("error", row.table.name, number, well or row.text("well"), str(error))) from None

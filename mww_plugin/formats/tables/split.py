@@ -1,46 +1,52 @@
 """Finding a table's header, and the rows below it."""
 
-import io
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from itertools import count, islice, zip_longest
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, zip_longest
 from pathlib import Path
 from typing import Self
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import is_unit
-from mww_plugin.formats.tables.columns import LAYOUTS, is_header_of, usual_headings
-from mww_plugin.formats.tables.text import SPACES, decode, records, split_header, split_line
+from mww_plugin.formats.tables.columns import Column, assign_columns, meanings_in, sample_columns
+from mww_plugin.formats.tables.headings import as_heading
+from mww_plugin.formats.tables.layouts import ALL_LAYOUTS, LAYOUTS, UNITS
+from mww_plugin.formats.tables.numbers import BLANKS, NUMBER, split_unit
+from mww_plugin.formats.tables.text import (
+    DEEPEST_HEADER,
+    SPACES,
+    decode,
+    delimiter_of,
+    numbered_lines,
+    possible_headers,
+    split_line,
+    split_record,
+)
 from mww_plugin.formats.tables.workbook import as_cell, is_workbook, read_sheets
 
-BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}  # noqa: RUF001
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
-_DEEPEST_HEADER = 200
+# An import reports how it took these. A block is read with no report, so there they stay the user's own columns.
+_UNSURE = re.compile("(well_?)?(datum|ref)|gradient|pressure_gradient|tool")
 
 # A column's name, or a test of a line's headings, that tells the header from the lines above it.
 Anchor = str | Callable[[list[str]], bool]
-Lines = Iterable[tuple[int, list[str]]]
+Lines = list[tuple[int, list[str]]]
 
 
 class NoHeaderError(InputError):
     """No line of the table is the header that was looked for."""
 
 
-@lru_cache(maxsize=4096)  # each row's first cell is tried as a heading, and is mostly its well
-def as_heading(text: str) -> str:
-    """Lower case with underscores, so that "MD (m)" is md_m."""
-    return re.sub(r"[\W_]+", "_", re.sub("[°º]", " deg ", text.lower())).strip("_")
-
-
 class SplitTable:
     """Text, or the one sheet of a workbook that has the header, which is the first line that meets `anchor`.
 
     `headings` are as `as_heading` gives them, and end in the unit from a second header row. Beside them are
-    `raw_headings`, and the `units` that were in brackets or on that row. `preamble` has the lines above the header,
-    and `header_row` is its number. `layout` names one of a block's tables, whose columns are then known under their
-    usual spellings too. A table of wells whose file has such a name, as tops.csv has, needs none.
+    `raw_headings`, and the `units` that were in brackets or on that row. Of a heading that stands twice only the first
+    is kept, and it is in `repeated` if their cells differ. `preamble` has the lines above the header, `header_row` is
+    its number, and `lengths` has the lines of each row that takes several.
+
+    With a `layout`, the columns that it declares get its headings, whatever they were called. A table of wells whose
+    file has a layout's name, as tops.csv has, needs none. `header` gives the headings, in place of any that it has.
     With `spaces`, white space separates the cells if nothing else does.
     A line that starts with # is a comment. With `hash_rows` it is a row if it has as many cells as the header.
     """
@@ -48,72 +54,89 @@ class SplitTable:
     def __init__(
         self,
         name: str,
-        content: bytes,
+        content: bytes | str,
         *,
         anchor: Anchor = "well",
         layout: str = "",
+        header: Sequence[str] = (),
         hash_rows: bool = False,
         spaces: bool = False,
-        usual_sheet: str = "",
     ) -> None:
-        self._usual_sheet = usual_sheet
         self.name, self.delimiter, self.sheet, self.header_row = name, ",", "", 0
         self._stem = as_heading(Path(name).name.partition(".")[0])
-        self._layout = layout or (self._stem if anchor == "well" and self._stem in LAYOUTS else "")
+        self.layout = layout or (self._stem if anchor == "well" and self._stem in LAYOUTS else "")
         self.headings: list[str] = []
         self.raw_headings: list[str] = []
         self.units: list[str] = []
+        self.repeated: set[str] = set()
         self.preamble: list[str] = []
-        self._lines: list[tuple[int, list[str]]] = []
+        self.lengths: dict[int, int] = {}
+        self._lines: Lines = []
         self._anchor, self._hash_rows = anchor, hash_rows
-        if is_workbook(content):
+        if isinstance(content, bytes) and is_workbook(content):
             self._read_workbook(content)
-        elif content.strip(b"\xef\xbb\xbf \r\n"):
-            self._read_text(decode(content), spaces)
+        elif (text := content if isinstance(content, str) else decode(content, name)).strip():
+            self._read_text(text, header, spaces)
 
     @classmethod
     def from_cells(
-        cls, name: str, rows: Iterable[Sequence[object]], *, anchor: Anchor = "well", numbers: Iterable[int] = ()
+        cls,
+        name: str,
+        rows: Iterable[Sequence[object]],
+        *,
+        anchor: Anchor = lambda _: True,
+        numbers: Iterable[int] = (),
+        preamble: Sequence[str] = (),
+        delimiter: str = ",",
+        layout: str = "",
     ) -> Self:
-        """Rows that are already split, the header among them, such as a sheet of `read_sheets`.
-
-        `numbers` are their line numbers, if not 1, 2, 3.
-        """
-        table = cls(name, b"", anchor=anchor)
+        """Rows that are already split, the header among them. `numbers` are their line numbers, if not 1, 2, 3."""
+        table = cls(name, "", anchor=anchor, layout=layout)
         table._read_cells(list(zip(numbers or count(1), ([*map(as_cell, row)] for row in rows), strict=False)))
+        table.preamble, table.delimiter = [*preamble, *table.preamble], delimiter
         return table
 
-    def _read_text(self, text: str, spaces: bool) -> None:
-        if not text:
-            raise InputError(f"{self.name} is not text. Save it as CSV in UTF-8.")
-        lines = list(records(io.StringIO(text.replace("\0", ""), newline=None).readlines()))
-        for by_spaces in (False, True)[: 1 + spaces]:
-            for place, (row, line) in enumerate(lines[:_DEEPEST_HEADER]):
-                delimiter, cells = split_header(line, spaces=by_spaces)
-                if self._is_header(cells):
-                    self.delimiter, self.header_row = delimiter, row
-                    self.preamble = [line.strip() for _, line in lines[:place]]
-                    self._take(cells, ((number, split_line(line, delimiter)) for number, line in lines[place + 1 :]))
-                    return
-        if text.strip():
-            raise self._no_header(", and separate columns with commas")
+    def columns(self) -> list[Column]:
+        """Those that have a heading."""
+        names = zip(self.headings, self.raw_headings, self.units, strict=True)
+        return sample_columns(names, (cells for _, cells in self._lines))
+
+    def _read_text(self, text: str, given: Sequence[str], spaces: bool) -> None:
+        first, lines = numbered_lines(text)
+        if given:
+            start = next((at for at, line in enumerate(lines) if is_row(line)), 0)
+            at, self.delimiter, header = start, delimiter_of(lines[start]), list(given)
+        else:
+            found = next((each for each in possible_headers(lines, spaces=spaces) if self._is_header(each[2])), None)
+            if found is None:
+                raise self._no_header(", and separate columns with commas")
+            at, self.delimiter, header = found
+            start = at + split_record(lines, at, self.delimiter)[1]
+        self.header_row, self.preamble = first + start - 1, [line.strip() for line in lines[:at]]
+        self._take(header, self._records(lines, start, first))
+
+    def _records(self, lines: list[str], at: int, first: int) -> Iterator[tuple[int, list[str]]]:
+        while at < len(lines):
+            cells, length = split_record(lines, at, self.delimiter)
+            if length > 1:
+                self.lengths[first + at] = length
+            yield first + at, cells
+            at += length
 
     def _read_workbook(self, content: bytes) -> None:
         sheets = {title: list(enumerate(rows, 1)) for title, rows in read_sheets(self.name, content).items() if rows}
         titles = [title for title, lines in sheets.items() if self._header_place(lines) is not None]
-        own = self._stem
-        titles = [title for title in titles if as_heading(title) == own] or titles
-        if self._usual_sheet in titles:
-            titles = [self._usual_sheet]
+        for own in (self._stem, self.layout):
+            titles = [title for title in titles if as_heading(title) == own] or titles
         if len(titles) > 1:
             raise InputError(
-                f"{self.name} has tables on sheets {titles[0]} and {titles[1]}. Call the one to read {own}."
+                f"{self.name} has tables on sheets {titles[0]} and {titles[1]}. Call the one to read {self._stem}."
             )
         if sheets:
             self.sheet = next(iter(titles or sheets))
             self._read_cells(sheets[self.sheet])
 
-    def _read_cells(self, lines: list[tuple[int, list[str]]]) -> None:
+    def _read_cells(self, lines: Lines) -> None:
         place = self._header_place(lines)
         if place is None:
             raise self._no_header("")
@@ -122,9 +145,7 @@ class SplitTable:
         self._take(header, lines[place + 1 :])
 
     def _header_place(self, lines: Lines) -> int | None:
-        return next(
-            (at for at, (_, cells) in enumerate(islice(lines, _DEEPEST_HEADER)) if self._is_header(cells)), None
-        )
+        return next((at for at, (_, cells) in enumerate(lines[:DEEPEST_HEADER]) if self._is_header(cells)), None)
 
     def _is_header(self, cells: list[str]) -> bool:
         headings = [as_heading(cell) for cell in cells if cell]
@@ -132,19 +153,19 @@ class SplitTable:
             return any(each in (f"{self._anchor}_m", f"{self._anchor}_ft") for each in headings)
         if callable(self._anchor):
             return self._anchor(headings)
-        if self._layout:
-            if not is_header_of(self._layout, headings):
-                return False
-            headings += [heading for heading, _ in usual_headings(self._layout, headings).values()]
-        return any(re.fullmatch(rf"{self._anchor}(_(m|ft))?", each) for each in headings)
+        if not self.layout:
+            return any(re.fullmatch(rf"{self._anchor}(_(m|ft))?", each) for each in headings)
+        # A second column must be known too, as it is not in a title such as "Well:, 15/9-13".
+        found = meanings_in(headings, self.layout)
+        return len(found) > 1 and not found.isdisjoint(ALL_LAYOUTS[self.layout][self._anchor].meanings)
 
     def _no_header(self, advice: str) -> NoHeaderError:
         wanted = "that is known" if callable(self._anchor) else f"with a column {self._anchor}"
-        if self._layout:
-            wanted += f" and the others of {self._layout}.csv"
+        if self.layout in LAYOUTS:
+            wanted += f" and the others of {self.layout}.csv"
         return NoHeaderError(f"{self.name} has no header {wanted}. Add one{advice}.")
 
-    def _take(self, header: list[str], below: Lines) -> None:
+    def _take(self, header: list[str], below: Iterable[tuple[int, list[str]]]) -> None:
         self.raw_headings, plain = header, [as_heading(cell) for cell in header]
         self.units = [found[1].strip() if (found := _BRACKETED.search(cell)) else "" for cell in header]
         self.headings, unit_row = list(plain), None
@@ -156,11 +177,26 @@ class SplitTable:
                 self._add_units(cells)
             elif not cells[0].startswith("#") or (self._hash_rows and len(cells) == len(header)):
                 self._lines.append((number, cells))
-        for place, (heading, unit) in usual_headings(self._layout, self.headings).items() if self._layout else ():
-            if heading not in self.headings:
-                self.headings[place], self.units[place] = heading, self.units[place] or unit
-        if repeated := [heading for heading, times in Counter(self.headings).items() if heading and times > 1]:
-            raise InputError(f"{self.name} has two columns called {min(repeated)}. Remove or rename one.")
+        if self.layout:
+            self._take_own_headings()
+        firsts: dict[str, int] = {}
+        for place, heading in enumerate(self.headings):
+            if heading and (first := firsts.setdefault(heading, place)) != place:
+                self.headings[place] = ""
+                if any(cells[first : first + 1] != cells[place : place + 1] for _, cells in self._lines):
+                    self.repeated.add(heading)
+
+    def _take_own_headings(self) -> None:
+        places, _ = assign_columns([each for each in self.columns() if not _UNSURE.match(each.heading)], self.layout)
+        for field in ALL_LAYOUTS[self.layout].values():
+            columns = next((places[meaning] for meaning in field.meanings if meaning in places), [])
+            has_unit = field.kind in UNITS or len({column.unit for column in columns}) > 1
+            for column in columns:
+                heading = as_heading(f"{field.stem} {column.unit}") if has_unit else field.stem
+                # With no unit, a size under another heading is just a column of the user's own.
+                if column.unit or field.kind in ("", "plain", "angle"):
+                    self.headings[column.place] = heading
+                    self.units[column.place] = self.units[column.place] or column.unit
 
     def _add_units(self, cells: list[str]) -> None:
         if self.delimiter == SPACES and len(cells) != len(self.headings):
@@ -169,6 +205,11 @@ class SplitTable:
             unit, heading = cell.strip("()[]# "), self.headings[place]
             if heading and _is_stated(unit) and not heading.endswith("_" + as_heading(unit)):
                 self.units[place], self.headings[place] = unit, as_heading(f"{heading} {unit}")
+
+
+def is_row(line: str) -> bool:
+    """Whether it holds a number, as a header or a title does not."""
+    return not line.startswith(("#", "!")) and any(NUMBER.fullmatch(split_unit(cell)[0]) for cell in split_line(line))
 
 
 def _repeats(cells: list[str], headings: list[str]) -> bool:

@@ -1,45 +1,32 @@
 """Tables as people save them: text or xlsx, any separator, letter case or column order, a title or empty rows."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT, to_metric
 from mww_plugin.formats.tables.dates import day_comes_first, parse_date
-from mww_plugin.formats.tables.split import BLANKS, Anchor, NoHeaderError, SplitTable, as_heading
+from mww_plugin.formats.tables.headings import as_heading
+from mww_plugin.formats.tables.layouts import ALL_LAYOUTS, UNITS
+from mww_plugin.formats.tables.numbers import BLANKS, NULLS, decimal_marks, split_unit, typed_number
+from mww_plugin.formats.tables.split import NoHeaderError, SplitTable
 from mww_plugin.formats.tables.text import SPACES, decode
-from mww_plugin.formats.tables.workbook import Number, Uncalculated
+from mww_plugin.formats.tables.workbook import Uncalculated
 
-__all__ = [
-    "LARGEST_TABLE",
-    "NULLS",
-    "Anchor",
-    "NoHeaderError",
-    "Quantity",
-    "Row",
-    "Table",
-    "as_heading",
-    "decode",
-    "is_used",
-    "read_bytes",
-]
+__all__ = ["NULLS", "NoHeaderError", "Quantity", "Row", "Table", "as_heading", "decode"]
 
 LARGEST_TABLE = 100_000_000
-NULLS = (-999.25, -999.0, -999.9, -999.99, -9999.0, -9999.25, -9999.99, -99999.0)
-_EXAMPLE_UNITS = {"length": "m ft", "density": "sg ppg", "pressure": "mpa psi", "diameter": "in mm", "angle": "deg"}
-_FULL_WIDTH = {code + 0xFEE0: code for code in b"+,-.0123456789"}  # as East Asian keyboards type them
 _DECIMALS = re.compile(r"[.,](\d+)$")
-_UNAMBIGUOUS = re.compile(r"-?[0-9]{1,20}(\.([0-9]{1,2}|[0-9]{4,20}))?")  # three decimals might be thousands
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """The content of a file of at most `limit` bytes."""
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path.name} is over the limit of {limit // 1_000_000} MB. Split it or thin it.")
@@ -48,60 +35,86 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
+def unit_factor(stem: str, kind: str, unit: str) -> float | None:
+    """What brings a column to metric. "m RKB" is a unit only of depths in the hole, and not of a water depth."""
+    from_floor = stem.endswith(("md", "tvd", "td", "depth")) and stem != "water_depth"
+    return to_metric(kind, unit) if from_floor or not re.search("(?i)kb|rt|df", unit) else None
+
+
 @dataclass(frozen=True)
 class Quantity:
-    """The columns that hold one quantity, each with the factor that brings it to metric."""
+    """The columns that hold one quantity, each with the factor that brings it to metric, and its metric limits.
+
+    A cell may state its own unit of this `kind`. So may the same row, in the column `unit_heading`.
+    """
 
     name: str
     columns: tuple[tuple[str, float], ...]
+    kind: str = ""
+    lowest: float = -math.inf
+    highest: float = math.inf
+    unit_heading: str = ""
 
     def __bool__(self) -> bool:
         return bool(self.columns)
+
+    def check(self, value: float) -> float:
+        """The value, if it is within the limits."""
+        if not self.lowest <= value <= self.highest:
+            limits = f"{self.lowest:,g} to {self.highest:,g}"
+            raise InputError(f"{self.name} of {value:,.4g} is outside {limits}. Check it and its unit.")
+        return value
 
 
 class Table(SplitTable):
     """Its rows, whose numbers are read in the unit that their column states. `SplitTable` says how to open one."""
 
     def __iter__(self) -> Iterator["Row"]:
-        places = {heading: place for place, heading in enumerate(self.headings)}
+        places = {heading: place for place, heading in enumerate(self.headings) if heading}
         return (Row(self, number, cells, places) for number, cells in self._lines)
 
     def __len__(self) -> int:
         return len(self._lines)
 
     def require(self, *headings: str) -> None:
+        """A table with rows must have these columns."""
         for heading in headings:
             if self._lines and heading not in self.headings:
                 raise InputError(f"{self.name} has no column {heading}. Add it.")
 
+    def field(self, stem: str, *, spare: bool = False) -> Quantity:
+        """A number that its layout declares. `spare` treats it as a spare one, whatever the layout says."""
+        field = ALL_LAYOUTS[self.layout][stem]
+        if field.kind == "plain":
+            columns = self.plain(stem).columns
+        elif (spare or field.spare) and stem in self.headings:
+            columns = ()
+        else:
+            columns = self.quantity(stem, field.kind, required=field.required).columns
+        return Quantity(field.name, columns, field.kind, field.lowest, field.highest)
+
     def quantity(self, stem: str, kind: str, *, required: bool = False) -> Quantity:
         """The columns called `stem` and then a unit of this kind, such as md_m or md_ft."""
-        spellings = [f"{stem}_{unit}" for unit in _EXAMPLE_UNITS[kind].split()]
-        factors = {each: to_metric(kind, each[len(stem) :]) for each in self.headings if each.startswith(stem + "_")}
-        # A water depth in "m RKB" is not the water depth.
-        from_floor = stem.endswith(("md", "tvd", "depth")) and stem != "water_depth"
-        columns = tuple(
-            (each, factor)
-            for each, factor in factors.items()
-            if factor and (from_floor or not re.search("kb|rt|df", each[len(stem) :]))
-        )
+        spellings = [f"{stem}_{unit}" for unit in UNITS[kind][:2]]
+        headings = (each for each in self.headings if each.startswith(stem + "_"))
+        columns = tuple((each, factor) for each in headings if (factor := unit_factor(stem, kind, each[len(stem) :])))
         if not columns and self._lines and (required or stem in self.headings):
             problem = f"column {stem} has no unit" if stem in self.headings else f"there is no column {spellings[0]}"
             raise InputError(f"{self.name}: {problem}. Name it with its unit, as {' or '.join(spellings)}.")
-        return Quantity(spellings[0], columns)
+        return Quantity(spellings[0], columns, kind)
 
     def unit_of(self, heading: str) -> str:
+        """The unit that a column states apart from its heading, if any."""
         return self.units[self.headings.index(heading)] if heading in self.headings else ""
 
     def plain(self, heading: str) -> Quantity:
-        return Quantity(heading, ((heading, 1.0),) if heading in self.headings else ())
+        """A column of numbers that are taken as they stand."""
+        return Quantity(heading, ((heading, 1.0),) if heading and heading in self.headings else ())
 
     @cached_property
     def decimal_marks(self) -> set[str]:
         """The marks that some cell of the table can only be using for decimals."""
-        texts = (cell for _, cells in self._lines for cell in cells if not isinstance(cell, Number))
-        numbers = (re.fullmatch(r"[-+]?[\d., ]*\d([.,])\d+", cell) for cell in texts)
-        return {number[1] for number in numbers if number and not _GROUPED.fullmatch(number[0])}
+        return decimal_marks(cell for _, cells in self._lines for cell in cells)
 
     @cached_property
     def decimals(self) -> Counter[str]:
@@ -115,31 +128,18 @@ class Table(SplitTable):
 
     @cached_property
     def day_first(self) -> bool | None:
-        return day_comes_first(row.text(each) for each in self.headings if "date" in each for row in self)
+        """Whether its dates have the day before the month, if they show it."""
+        places = [place for place, heading in enumerate(self.headings) if "date" in heading]
+        return day_comes_first(cell for _, cells in self._lines for at in places for cell in cells[at : at + 1])
 
     def parse(self, text: str) -> float:
-        if _UNAMBIGUOUS.fullmatch(text) or (isinstance(text, Number) and abs(float(text)) < 1e100):
-            return float(text)
-        if len(text) > 60:
-            raise InputError(f"{text[:20]!r}... is too long for a number. Correct it.")
-        text = text if text.isascii() else text.translate(_FULL_WIDTH)
-        if fraction := re.fullmatch(r'(\d+)[ -](\d+/[1-9]\d*)"?', text):
-            return float(int(fraction[1]) + Fraction(fraction[2]))
-        text = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text).replace("−", "-").removesuffix('"')  # noqa: RUF001
-        if grouped := _GROUPED.fullmatch(text):
-            marks = self.decimal_marks or ({","} if self.delimiter == ";" and grouped[1] == "," else set())
-            if grouped[2] or (len(marks) == 1 and grouped[1] not in marks):
-                return float(text.replace(grouped[1], ""))
-            if grouped[1] == "," and marks != {","}:
-                raise InputError(f"{text} could be a decimal or thousands. Write it with no thousands separator.")
-        elif "," in text and "." in text:
-            text = text.replace("," if text.rfind(",") < text.rfind(".") else ".", "")
-        if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", text):
-            raise InputError(f"{text[:40]!r} is not a number. Correct it.")
-        return float(text.replace(",", "."))
+        """A cell's number. Between semicolons, a comma is the decimal mark unless the table shows otherwise."""
+        return typed_number(text, lambda mark: self.decimal_marks or {mark} & {"," if self.delimiter == ";" else ""})
 
 
 class Row:
+    """The `cells` of one row, which starts at the line `number`."""
+
     __slots__ = ("_overflows", "_places", "cells", "number", "table")
 
     def __init__(self, table: Table, number: int, cells: list[str], places: dict[str, int]) -> None:
@@ -148,6 +148,8 @@ class Row:
 
     def text(self, heading: str) -> str:
         """Without the apostrophe that keeps a name such as =1+1 text in a spreadsheet."""
+        if heading in self.table.repeated:
+            raise InputError(f"{self.table.name} has two columns called {heading}. Remove or rename one.")
         place = self._places.get(heading, len(self.cells))
         cell = self.cells[place] if place < len(self.cells) else ""
         if isinstance(cell, Uncalculated):
@@ -158,6 +160,7 @@ class Row:
         return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
     def optional(self, quantity: Quantity) -> float | None:
+        """The metric value, or None if the cell is empty or holds a null."""
         if self._overflows:
             raise InputError("the row has more cells than the header. Look for a stray separator or decimal comma.")
         if self.table.delimiter == SPACES and len(self.cells) < len(self.table.headings):
@@ -165,14 +168,27 @@ class Row:
         for heading, factor in quantity.columns:
             if (text := self.text(heading)).lower() not in BLANKS:
                 try:
-                    value = self.table.parse(text)
+                    value = self._metric(text, quantity, factor, heading)
                 except InputError as error:
                     raise InputError(f"{heading}: {error}") from None
-                if value not in NULLS:
-                    return _from_feet(value, self.table.decimals[heading]) if factor == FOOT else _scaled(value, factor)
+                if value is not None:
+                    return quantity.check(value)
         return None
 
+    def _metric(self, text: str, quantity: Quantity, factor: float, heading: str) -> float | None:
+        number, unit = split_unit(text) if quantity.kind in UNITS else (text, "")
+        if (value := self.table.parse(number)) in NULLS:
+            return None
+        if unit or quantity.unit_heading:
+            unit = unit or self.text(quantity.unit_heading)
+            if not (factor := unit_factor(quantity.name.removesuffix("_m"), quantity.kind, unit) or 0.0):
+                raise InputError(f"{text[:40]!r} is not a number with a known unit of {quantity.kind}. Correct it.")
+        if factor == FOOT:
+            return _from_feet(value, self.table.decimals[heading])
+        return _scaled(value - 32 if quantity.kind == "temperature" and factor != 1 else value, factor)
+
     def required(self, quantity: Quantity) -> float:
+        """The metric value, which must be there."""
         value = self.optional(quantity)
         if value is None:
             name = quantity.columns[0][0] if quantity else quantity.name
@@ -180,11 +196,13 @@ class Row:
         return value
 
     def date(self, heading: str) -> date | None:
+        """None if the cell is empty."""
         text = self.text(heading)
         return None if text.lower() in BLANKS else parse_date(text, self.table.day_first)
 
     @property
     def used(self) -> bool:
+        """False if its column `use` says so."""
         return is_used(self.text("use"))
 
 
@@ -202,6 +220,7 @@ def _from_feet(value: float, decimals: int) -> float:
 
 
 def is_used(cell: str) -> bool:
+    """The truth of a cell, in which empty is true."""
     word = cell.lower()
     if word in ("false", "no", "n", "f", "0", "0.0"):
         return False

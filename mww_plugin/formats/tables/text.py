@@ -1,54 +1,93 @@
-"""Turning a table's bytes into text, and its lines into cells."""
+"""Turning a file's bytes into text, and its lines into cells."""
 
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
-import charset_normalizer
+import chardet
+
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.tables.numbers import NUMBER
 
 SPACES = " "  # as a delimiter, any run of white space
-_LONGEST_LINE = 100_000
+DEEPEST_HEADER = 200
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "gb18030", "cp932")
+_LONGEST_LINE, _LONGEST_RECORD = 100_000, 50
+_ENCLOSED = re.compile(r'"[^"]*"|\([^()]{0,40}\)|\[[^\[\]]{0,40}\]')
+_DECIMAL_COMMA = re.compile(r"(?<![\w.,])\d+,\d+(?![\d.,])")
 
 
-def decode(content: bytes, *also: str) -> str:
-    found = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252", *also])
-    # Valid UTF-8 is no accident, though a few names may look more like language in another encoding.
-    return str(min(found, key=lambda each: "utf_8" not in each.could_be_from_charset, default=""))
+def encoding_of(content: bytes) -> str | None:
+    """None if it is not text. The padding at the end of a file that is still being written is no evidence."""
+    return chardet.detect(content.rstrip(b"\0\x1a"), max_bytes=len(content) + 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
 
 
-def split_words(line: str) -> list[str]:
-    """Cells that white space separates. Quotation marks hold a name together."""
-    return [quoted.strip() or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line[:_LONGEST_LINE])]
+def decode(content: bytes, name: str = "it") -> str:
+    """The text of a file, with plain line ends."""
+    try:
+        text = content.decode(encoding_of(content) or "")
+    except (LookupError, UnicodeError):
+        raise InputError(f"{name} is not text in an encoding that is known. Save it in UTF-8.") from None
+    text = text.removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
+    return _plain_ends(text)
 
 
-def split_line(line: str, delimiter: str) -> list[str]:
+def _plain_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def numbered_lines(text: str) -> tuple[int, list[str]]:
+    """The number of the first line that is not empty, and the lines from there on."""
+    text = _plain_ends(text)
+    body = text.lstrip("\n")
+    return len(text) - len(body) + 1, body.split("\n")
+
+
+def delimiter_of(line: str) -> str:
+    """The commonest mark between the cells of a header or a row, where a comma may also be the decimal mark."""
+    line = _ENCLOSED.sub("x", line[:_LONGEST_LINE]).strip(" ")
+    if re.search(r"[\s;|]", line):
+        line = _DECIMAL_COMMA.sub("0", line)
+    delimiter = max(";\t|,", key=line.count)
+    # Numbers are often lined up with several tabs, or with tabs and spaces.
+    is_aligned = delimiter == "\t" and all(map(NUMBER.fullmatch, line.split()))
+    return delimiter if delimiter in line and not is_aligned else SPACES
+
+
+def split_line(line: str, delimiter: str = "") -> list[str]:
+    """By its own delimiter, if none is given. Among spaces, quotation marks hold a name together."""
+    delimiter, line = delimiter or delimiter_of(line), line[:_LONGEST_LINE]
     if delimiter == SPACES:
-        return split_words(line)
-    cells = next(csv.reader([line[:_LONGEST_LINE]], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+        return [quoted.strip() or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
 
 
-def split_header(line: str, *, spaces: bool) -> tuple[str, list[str]]:
-    """The delimiter and the headings, if this line were the header."""
-    if spaces:
-        words = re.findall(r'"[^"]*"|[^\s(\[]+(?:\s*[(\[][^()\[\]]{0,30}[)\]])?', line[:_LONGEST_LINE].lstrip("# \t"))
-        return SPACES, [word.strip('"') for word in words]
-    delimiter = max(",;\t|", key=re.sub(r'"[^"]*"', "", line).count)
-    return delimiter, split_line(line, delimiter)
+def split_record(lines: list[str], at: int, delimiter: str) -> tuple[list[str], int]:
+    """The cells of the row that starts at this line, and how many lines it takes.
 
-
-def records(lines: list[str]) -> Iterator[tuple[int, str]]:
-    """Numbered lines, joining those of a quoted cell that closes within the next few.
-
-    Never more, so that one stray quotation mark cannot swallow the rows of other wells.
+    A quoted cell runs on only if it closes soon and takes in no whole row, lest a stray mark swallow other rows.
     """
-    index = 0
-    while index < len(lines):
-        end = index + 1
-        if lines[index].count('"') % 2 and re.search(r'(^|[,;\t|])"[^"]*$', lines[index]):
-            ahead = range(end, min(end + 10, len(lines)))
-            closing = next((each for each in ahead if '"' in lines[each]), None)
-            if closing is not None and re.match(r'[^"]*[^",;\t|]"([,;\t|]|$)', lines[closing]):
-                end = closing + 1
-        yield index + 1, "".join(lines[index:end])
-        index = end
+    if delimiter != SPACES and lines[at].count('"') % 2:
+        ahead = [line + "\n" for line in lines[at : at + _LONGEST_RECORD]]
+        reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True)
+        with suppress(csv.Error):
+            cells = [cell.strip() for cell in next(reader)]
+            others = (split_line(line.rstrip(), delimiter) for line in ahead[1 : reader.line_num])
+            if not any(len(each) >= len(cells) and any(map(NUMBER.fullmatch, each)) for each in others):
+                return cells, reader.line_num
+    return split_line(lines[at], delimiter), 1
+
+
+def possible_headers(lines: list[str], *, spaces: bool) -> Iterator[tuple[int, str, list[str]]]:
+    """Each early line's place, delimiter and cells. With `spaces`, then the same as words with their units."""
+    early = lines[:DEEPEST_HEADER]
+    for at, line in enumerate(early):
+        delimiter = delimiter_of(line).replace(SPACES, ",")
+        yield at, delimiter, split_record(lines, at, delimiter)[0]
+    for at, line in enumerate(early if spaces else ()):
+        words = re.findall(r'"[^"]*"|[^\s(\[]+(?:\s*[(\[][^()\[\]]{0,30}[)\]])?', line[:_LONGEST_LINE].lstrip("# \t"))
+        yield at, SPACES, [word.strip('"') for word in words]

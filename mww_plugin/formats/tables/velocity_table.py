@@ -10,12 +10,9 @@ from mww_plugin.block.findings import Finding
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.well import record_table
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import to_metric
 from mww_plugin.formats.tables.table import Quantity, Row, Table
 
-SLOWEST, FASTEST = 1200.0, 7500.0
 _TIME = re.compile(r"(twt|owt|time|two_way|one_way).*|.*_(ms|msec|s|sec)")
-_INTERVAL = re.compile(r"(?:(?:interval_)?velocity|v_?int)_(.*)")
 _RMS = re.compile(r"(.*_)?v?(rms|nmo|stack|stacking|avg|average)(_.*)?")
 _SECONDS = 15.0  # no record is longer
 
@@ -43,10 +40,6 @@ def _records(
         try:
             if not row.used or (speed := row.optional(velocity)) is None:
                 continue
-            if not SLOWEST <= speed <= FASTEST:
-                raise InputError(
-                    f"{speed:,.4g} m/s is outside {SLOWEST:,.0f} to {FASTEST:,.0f}. Check it and its unit."
-                )
             md = row.optional(measured)
             depths.append(row.required(subsea or measured) if md is None else md)
         except InputError as error:
@@ -69,7 +62,7 @@ def _records(
 
 
 def _columns(table: Table) -> tuple[Quantity, Quantity, Quantity]:
-    measured, subsea = table.quantity("md", "length"), table.quantity("tvdss", "length")
+    measured, subsea, velocity = map(table.field, ("md", "tvdss", "velocity"))
     headings = [each for each in table.headings if not each.startswith("v")]
     if not (measured or subsea):
         if times := [each for each in headings if _TIME.fullmatch(each)]:
@@ -77,10 +70,8 @@ def _columns(table: Table) -> tuple[Quantity, Quantity, Quantity]:
                 f"{times[0]} is a time, not a depth. Add md_m or tvdss_m, or convert it with `mww import`."
             )
         raise InputError("there is no column md_m or tvdss_m. Add one.")
-    factors = {each: to_metric("velocity", found[1]) for each in table.headings if (found := _INTERVAL.fullmatch(each))}
-    columns = tuple((heading, factor) for heading, factor in factors.items() if factor)
-    if not columns:
+    if not velocity:
         if rms := [each for each in table.headings if _RMS.fullmatch(each)]:
             raise InputError(f"{rms[0]} is not an interval velocity. Convert it with `mww import`.")
         raise InputError("there is no column velocity_m_s or velocity_ft_s. Add one, with the interval velocity.")
-    return measured, subsea, Quantity("velocity_m_s", columns)
+    return measured, subsea, velocity

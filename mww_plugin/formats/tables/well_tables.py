@@ -1,40 +1,37 @@
 """The tables that place a well: wells.csv, surveys.csv and tops.csv. A fault in them makes that well unusable."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.tops import LEVELS, Top, level_of
 from mww_plugin.block.unsurveyed import unsurveyed_path
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import parse_crs, parse_degrees, require_unit_of, transform
+from mww_plugin.formats.coordinates import crs_named, parse_crs, parse_degrees, require_unit_of, transform
+from mww_plugin.formats.tables.files import error_context
 from mww_plugin.formats.tables.table import Quantity, Row, Table
 from mww_plugin.physics.arrays import Array
 
-_SEABED = re.compile(r"sea.?(bed|floor)|mud.?line|water.?bottom", re.IGNORECASE)
+__all__ = ["error_context"]
 
-
-@contextmanager
-def error_context(row: Row, *, whole_well: bool = False) -> Iterator[None]:
-    """Give an error its file, row and well."""
-    try:
-        yield
-    except FindingError:
-        raise
-    except InputError as error:
-        number = None if whole_well else row.number
-        raise FindingError(Finding("error", row.table.name, number, row.text("well"), str(error))) from None
+SEABED = re.compile(r"(?i)(top )?(sea.?(bed|floor|bottom)|mud.?line|water.?bottom)( top)?")
+_CONTACT = re.compile(r"(?i)\b(owc|goc|gwc|woc|fwl|odt|wut|gdt|(oil|gas).(water|oil) contact|free water level)\b")
+_HARDWARE = re.compile(r"(?i)\b(casing|csg|(liner|\d\W{0,2}) shoe|perf|perforations?|kop|kick.?off point|packer)\b")
+_ROUNDING = 0.1  # in metres or degrees: how far below zero a survey's rounding may leave a value
+_STEEPEST_START = 70.0  # degrees; even a slant rig starts under 50
 
 
 @dataclass(frozen=True)
 class WellHead:
+    """A well's position in its own CRS, its datum and its TD."""
+
     x: float
     y: float
     crs: str
@@ -43,35 +40,39 @@ class WellHead:
 
 
 class Heads:
-    def __init__(self, table: Table) -> None:
-        table.require("x", "y", "crs")
-        self.x, self.y = table.plain("x"), table.plain("y")
-        self.kb, self.td = (table.quantity(stem, "length", required=True) for stem in ("kb", "td_md"))
-        self.water_depth, self.ground = table.quantity("water_depth", "length"), table.quantity("ground", "length")
+    """The rows of wells.csv."""
 
-        self._td_tvd, self._kickoff = _spare(table, "td_tvd"), _spare(table, "kickoff_md")
+    def __init__(self, table: Table) -> None:
+        table.require("x", "y", *(() if "utm_zone" in table.headings else ["crs"]))
+        self.x, self.y, self.kb, self.td = map(table.field, ("x", "y", "kb", "td_md"))
+        self.water_depth, self.ground = table.field("water_depth"), table.field("ground")
+        spare = ("td_tvd", "kickoff_md", "max_inclination", "bottom_x", "bottom_y", "bottom_temperature")
+        *self._course, self._temperature = map(table.field, spare)
 
     def history(self, row: Row, findings: list[Finding]) -> dict[str, Any]:
         """The well's dates and temperature, as fields of `Well`. One that is wrong is left out, with a finding."""
         fields = {}
         for name in ("spud_date", "end_date", "bottom_temperature_c"):
             try:
-                fields[name] = row.date(name) if name.endswith("date") else _temperature(row)
+                # Registers write 0 for no temperature.
+                fields[name] = row.date(name) if name.endswith("date") else row.optional(self._temperature) or None
             except InputError as error:
                 findings.append(Finding("dropped", row.table.name, row.number, row.text("well"), f"{name}: {error}"))
         return fields
 
-    def inferred_path(self, row: Row, vertical: WellPath, datum: Datum) -> tuple[WellPath, float]:
+    def inferred_path(self, row: Row, vertical: WellPath, datum: Datum, crs: str) -> tuple[WellPath, float]:
         """The path of a well with no survey, and the uncertainty of its depths."""
+        td_tvd, kickoff, steepest, x, y = map(row.optional, self._course)
+        bottom = None
+        if x and y:
+            (east,), (north,) = transform(np.array([x]), np.array([y]), row_crs(row), crs)
+            bottom = complex(east - vertical.x[0], north - vertical.y[0])
         return unsurveyed_path(
-            vertical,
-            datum.mudline,
-            td_tvd=row.optional(self._td_tvd),
-            kickoff=row.optional(self._kickoff),
-            max_inclination=row.optional(row.table.plain("max_inclination_deg")),
+            vertical, datum.mudline, td_tvd=td_tvd, kickoff=kickoff, max_inclination=steepest, bottom=bottom
         )
 
     def read(self, row: Row) -> WellHead:
+        """A fault in the row is an error of its well."""
         with error_context(row):
             water_depth, ground = row.optional(self.water_depth), row.optional(self.ground)
             if water_depth == 0 and not ground:
@@ -81,59 +82,72 @@ class Heads:
             # People fill the column that does not apply with a zero.
             if water_depth is not None and ground is not None and 0 in (water_depth, ground):
                 water_depth, ground = (water_depth, None) if water_depth else (None, ground)
-            datum = Datum(kb=row.required(self.kb), water_depth=water_depth, ground=ground)
-            x, y = (_coordinate(row, each) for each in (self.x, self.y))
-            require_unit_of(row.text("crs"), row.table.unit_of("x"))
-            if parse_crs(row.text("crs")).is_projected and abs(x) <= 180 and abs(y) <= 90 and (x % 1 or y % 1):
+            datum, crs = Datum(kb=row.required(self.kb), water_depth=water_depth, ground=ground), row_crs(row)
+            in_degrees = parse_crs(crs).is_geographic
+            x, y = (
+                (in_degrees and parse_degrees(row.text(each.name))) or row.required(each) for each in (self.x, self.y)
+            )
+            require_unit_of(crs, row.table.unit_of("x"))
+            if not in_degrees and abs(x) <= 180 and abs(y) <= 90 and (x % 1 or y % 1):
                 raise InputError("x and y look like degrees, but the crs is projected. Give a crs such as EPSG:4326.")
-            transform(np.array([x]), np.array([y]), row.text("crs"), row.text("crs"))
-            return WellHead(x, y, row.text("crs"), datum, row.required(self.td))
+            transform(np.array([x]), np.array([y]), crs, crs)
+            return WellHead(x, y, crs, datum, row.required(self.td))
 
 
-def _temperature(row: Row) -> float | None:
-    celsius, fahrenheit = (row.optional(row.table.plain(f"bottom_temperature_{unit}")) for unit in "cf")
-    if celsius is None and fahrenheit:
-        celsius = (fahrenheit - 32) / 1.8
-    if celsius and not 0 < celsius <= 400:
-        raise InputError(f"{celsius:.0f} is outside 0 to 400. Check it and its unit.")
-    return celsius or None  # registers write 0 for none
+def row_crs(row: Row) -> str:
+    """Of a row of wells.csv: its crs, or else its geodetic datum and UTM zone."""
+    return row.text("crs") or crs_named(f"{row.text('geodetic_datum')} zone {row.text('utm_zone')}")
 
 
-def _coordinate(row: Row, quantity: Quantity) -> float:
-    text = row.text(quantity.name)
-    if parse_crs(row.text("crs")).is_geographic:
-        degrees = parse_degrees(text)
-        if degrees is not None:
-            return degrees
-    return row.required(quantity)
-
-
-def _angle_columns(table: Table) -> tuple[Quantity, Quantity]:
+def could_be_radians(cells: Iterable[str]) -> bool:
     """Angles with no unit are in degrees only if some are too large to be radians."""
-    bare = table.plain("inclination"), table.plain("azimuth")
-    wholes = (re.match(r"\d{1,3}\b", row.text(each.name)) for each in bare if each for row in table)
-    if not (all(bare) and any(whole and int(whole[0]) > 6 for whole in wholes)):
-        return table.quantity("inclination", "angle"), table.quantity("azimuth", "angle")
-    inclination, azimuth = (
-        Quantity(each.name, (*each.columns, *table.plain(f"{each.name}_deg").columns)) for each in bare
+    return not any((whole := re.match(r"\d{1,3}\b", cell)) and int(whole[0]) > 6 for cell in cells)
+
+
+def without_rounding(values: Array) -> Array:
+    """Depths or inclinations, with those that rounding left just below zero at zero."""
+    return np.where((values < 0) & (values >= -_ROUNDING), 0.0, values)
+
+
+def require_upright_start(md: Array, inclination: Array) -> None:
+    """No well is spudded level, so such angles are dips."""
+    if md[0] < 50 and abs(inclination[0]) > _STEEPEST_START:
+        raise InputError(
+            f"the survey starts at {inclination[0]:.0f} degrees from vertical, so its angles seem to count from"
+            " horizontal. Give inclinations, in which 0 is straight down, or import it with that column taken as dip."
+        )
+
+
+@lru_cache(maxsize=4096)
+def why_no_top(name: str) -> str:
+    """Lists of picks also hold fluid contacts and parts of the well. Empty for any other name."""
+    words = name.replace("_", " ")
+    what = (
+        "a fluid contact"
+        if _CONTACT.search(unit_key(name))
+        else "a part of the well"
+        if _HARDWARE.search(words)
+        else ""
     )
-    return inclination, azimuth
+    return what and f"it is {what}, not a top."
 
 
-def _spare(table: Table, stem: str) -> Quantity:
-    """A length that can stand in for another. Without a unit it is just a column of the user's own."""
-    return Quantity(stem, ()) if stem in table.headings else table.quantity(stem, "length")
+def _angle_column(table: Table, stem: str) -> Quantity:
+    cells = (row.text(each) for each in ("inclination", "azimuth") for row in table)
+    if stem not in table.headings or could_be_radians(cells):
+        return table.field(stem)
+    return Quantity(stem, (*table.plain(stem).columns, *table.plain(f"{stem}_deg").columns), "angle")
 
 
 class Surveys:
+    """The rows of surveys.csv, as angles or as positions."""
+
     def __init__(self, table: Table) -> None:
-        self.md = table.quantity("md", "length", required=True)
-        self.angles = _angle_columns(table)
-        self._depths = table.quantity("tvd", "length"), _spare(table, "tvdss")
-        self._place, self._offsets = (
-            (table.plain("x"), table.plain("y")),
-            (_spare(table, "east"), _spare(table, "north")),
-        )
+        self.md = table.field("md")
+        self.angles = _angle_column(table, "inclination"), _angle_column(table, "azimuth")
+        self._depths = table.field("tvd"), table.field("tvdss", spare=True)
+        self._place = table.field("x"), table.field("y")
+        self._offsets = table.field("east", spare=True), table.field("north", spare=True)
         if len(table) and not (all(self.angles) or (any(self._depths) and (all(self._place) or all(self._offsets)))):
             raise InputError(
                 f"{table.name} needs inclination_deg and azimuth_deg, or tvd_m with x and y or with east_m and north_m."
@@ -144,6 +158,7 @@ class Surveys:
         """`shared` are the surveys of its parent, that one's parent and so on. Each holds above the one before."""
         x, y = (float(values[0]) for values in transform(np.array([head.x]), np.array([head.y]), head.crs, crs))
         path = WellPath.vertical(x, y, head.td)
+        rows = [row for row in rows if not self._is_null(row)] or rows
         if not rows:
             return path
         with error_context(rows[-1]):
@@ -156,7 +171,7 @@ class Surveys:
             first = min(chosen.values(), default=np.inf)
             for row in survey:
                 with error_context(row):
-                    if (depth := row.required(self.md)) < first:
+                    if (survey is rows or not self._is_null(row)) and (depth := row.required(self.md)) < first:
                         chosen[row] = depth
         stations = []
         for row in chosen:
@@ -165,7 +180,9 @@ class Surveys:
                     stations.append([row.required(self.md), 0.0, 0.0])
                 else:
                     stations.append([row.required(each) for each in (self.md, *wanted)])
-        md, *columns = np.unique(stations, axis=0).T
+        table = np.array(stations)
+        table[:, : 1 + by_angles] = without_rounding(table[:, : 1 + by_angles])
+        md, *columns = np.unique(table, axis=0).T
         with error_context(rows[0], whole_well=True):
             # How far the true vertical depth would hang on where the well was kicked off.
             if by_angles and md[0] * (1 - np.sinc(columns[0][0] / 180)) > 3:
@@ -174,6 +191,7 @@ class Surveys:
                     " kick-off with inclination 0, or give the well's parent_well in wells.csv."
                 )
             if by_angles:
+                require_upright_start(md, columns[0])
                 return WellPath.from_angles(x, y, head.td, md, *columns)
             tvd, east, north = columns
             if from_head:
@@ -186,6 +204,11 @@ class Surveys:
             _require_drill_floor(md, tvd, np.hypot(east - x, north - y), head.datum)
             return WellPath.from_positions(x, y, head.td, md, np.column_stack([tvd, east, north]))
 
+    def _is_null(self, row: Row) -> bool:
+        """A failed shot, of which only the depth is listed."""
+        with error_context(row):
+            return all(row.optional(each) is None for each in (*self.angles, *self._depths))
+
 
 def _require_drill_floor(md: Array, tvd: Array, reach: Array, datum: Datum) -> None:
     """In near-vertical hole, only a subsea depth falls short of measured depth by the drill floor's height."""
@@ -196,16 +219,18 @@ def _require_drill_floor(md: Array, tvd: Array, reach: Array, datum: Datum) -> N
 
 
 class Tops:
+    """The rows of tops.csv."""
+
     def __init__(self, table: Table) -> None:
         table.require("top")
         self.name = table.name
-        self.tvdss, self._z, self._tvd = table.quantity("tvdss", "length"), _spare(table, "z"), _spare(table, "tvd")
+        self.tvdss, self.base, self.uncertainty = map(table.field, ("tvdss", "base_md", "uncertainty"))
+        self._z, self._tvd = table.field("z", spare=True), table.field("tvd", spare=True)
         self.md = table.quantity("md", "length", required=not (self.tvdss or self._z or self._tvd))
-        self.base, self.uncertainty = table.quantity("base_md", "length"), table.quantity("uncertainty", "length")
 
     def read(self, rows: Sequence[Row], path: WellPath, datum: Datum, *, planned: bool) -> tuple[Top, ...]:
         """Where a row has both depths, a planned well takes the subsea one, which survives a change of path."""
-        tops = []
+        tops, rows = [], [row for row in rows if not why_no_top(row.text("top"))]
         for row, tvdss in zip(rows, self._subsea(rows, datum), strict=True):
             with error_context(row):
                 tops.append(self._top(row, tvdss, path, datum, planned))
@@ -218,12 +243,15 @@ class Tops:
         return tuple({(top.name, top.md, top.level): top for top in tops}.values())
 
     def contradictions(self, rows: Sequence[Row], path: WellPath, datum: Datum) -> Iterator[Finding]:
+        """Rows that are no tops, or whose depths disagree with each other or with the head."""
         for row, tvdss in zip(rows, self._subsea(rows, datum), strict=True):
             md = row.optional(self.md)
+            if cause := why_no_top(row.text("top")):
+                yield Finding("dropped", row.table.name, row.number, row.text("well"), f"{row.text('top')}: {cause}")
             if md is not None and tvdss is not None and _disagree(md, tvdss, path, datum, 10.0):
                 message = f"{row.text('top')}: md_m and tvdss_m disagree on this path. Correct or remove one."
                 yield Finding("suspect", row.table.name, row.number, row.text("well"), message)
-            if md is not None and _SEABED.fullmatch(row.text("top")) and abs(path.tvd_at(md) - datum.mudline) > 10:
+            if md is not None and SEABED.fullmatch(row.text("top")) and abs(path.tvd_at(md) - datum.mudline) > 10:
                 message = (
                     f"the seabed is picked at {md:,.0f} m, but kb_m and water_depth_m put it at {datum.mudline:,.0f} m."
                     " Check them, and that the tops count from the drill floor."
@@ -259,8 +287,6 @@ class Tops:
             raise InputError(
                 f"tops out of order: {name} at {md:,.0f} m is below its base at {base:,.0f} m. Correct one."
             )
-        if uncertainty is not None and not 0 <= uncertainty <= 1000:
-            raise InputError("uncertainty_m must be from 0 to 1,000 m. Correct it.")
         return Top(name, md, base, level_of(row.text("level"), name), uncertainty, row.number)
 
 

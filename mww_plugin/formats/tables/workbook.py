@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.tables.numbers import Number
 
 LARGEST_UNPACKED = 100_000_000
 MOST_ROWS = 500_000
@@ -15,23 +16,21 @@ _MOST_CELLS = 10_000_000  # with the empty ones to the left of a filled one
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-class Number(str):
-    """A cell that was stored as a number, so that its decimal point is not in doubt."""
-
-
 class Uncalculated(str):
     """A formula whose result was never saved."""
 
 
 def as_cell(value: object) -> str:
+    """Any value as a cell's text."""
     if value is None or isinstance(value, Number | Uncalculated):
         return value or ""
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return Number(f"{value:.15g}")
+        return Number(f"{value:.15g}") if value == value else ""
     return str(value).strip()
 
 
 def is_workbook(content: bytes) -> bool:
+    """By its first bytes, whatever its suffix."""
     return content.startswith((_ZIP, _OLD_OFFICE))
 
 

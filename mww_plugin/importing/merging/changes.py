@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.job_files.tops_file import BLOCK_TABLES
 from mww_plugin.formats.tables.edits import TableEdit
+from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.whole_files import write_locked
 
 # A block that has no well with these facts yet must still open.
@@ -23,7 +23,7 @@ class Changes:
         self.conflicts: list[str] = []
         self.notes: list[str] = []
         self.tables: dict[str, TableEdit] = {}
-        for name in BLOCK_TABLES:
+        for name in LAYOUTS:
             self.tables[name] = TableEdit.of(folder, name, like=self.tables.get("wells"))
 
     def conflict(self, message: str) -> bool:

@@ -12,6 +12,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import parse_quantity, to_metric
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.folder.saving import check_well_name
+from mww_plugin.formats.tables.headings import as_heading
 from mww_plugin.importing.found import FoundHead
 from mww_plugin.importing.source import Source, Supplied
 
@@ -50,6 +51,7 @@ class Corrections:
         self.every_head = [head for head in heads if not head.well]
 
     def source(self, path: Path) -> Source:
+        """The file with what the user said of it, and of all files."""
         own, general = (
             Supplied(*(self._supplied[scope][option] for option in ("fact", "column", "unit")))
             for scope in (path, None)
@@ -67,7 +69,7 @@ class Corrections:
         if not paths:
             raise InputError(f"{scope!r} is not among the files to import. Name one of them, or a pattern as *.las.")
         for path in paths:
-            self._supplied[path][option][name.strip().lower()] = value
+            self._supplied[path][option][name.strip().lower() if option == "fact" else as_heading(name)] = value
 
     def _named(self, scope: str) -> list[Path]:
         """By its name, the end of its path, or a pattern."""

@@ -3,15 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress
+from mww_plugin.formats.tables.workbook import is_workbook
 from mww_plugin.importing.found import Companion, FoundColumn, Item, Later, Log, Note, Skipped
 from mww_plugin.importing.merging.corrections import Corrections
 from mww_plugin.importing.merging.logs import StagedLog, stage_log
+from mww_plugin.importing.sheets.well_parts import well_parts
+from mww_plugin.importing.source import Source
 from mww_plugin.importing.sources import Reader, choose_reader, readers
 
 MOST_FILES = 20_000
@@ -47,7 +50,7 @@ class Reading:
                 if item.meaning or item.heading not in self.columns:
                     self.columns[item.heading] = item
             elif isinstance(item, Note):
-                self.notes += [item.message] * (item.message not in self.notes)
+                self.notes.append(item.message)
             elif isinstance(item, Skipped):
                 self.skipped.append(item)
             elif isinstance(item, Companion):
@@ -59,9 +62,11 @@ class Reading:
 
     @property
     def gave_data(self) -> bool:
+        """Whether anything was taken that needs no later work."""
         return any(not isinstance(item, Later) for item in self.items)
 
     def of(self, kind: type[Kind]) -> list[Kind]:
+        """Its items of one class."""
         return [item for item in self.items if isinstance(item, kind)]
 
 
@@ -93,13 +98,14 @@ def _walk(folder: Path, block: Path) -> Iterator[Path]:
 
 
 def read_files(readings: Sequence[Reading], corrections: Corrections, scratch: Path, progress: Progress) -> None:
+    """Fills in each reading, or its refusal."""
     chosen = [(reading, *_choose(reading, corrections)) for reading in readings]
     owners: dict[Path, Reading] = {}
     for number, (reading, reader, _) in enumerate(sorted(chosen, key=lambda each: -each[2])):
         progress(number / len(chosen), f"Reading {reading.name}")
         if reader and reading.path.resolve() not in owners:
             try:
-                reading.take(reader.read(corrections.source(reading.path)), scratch)
+                reading.take(read_source(reader, corrections.source(reading.path)), scratch)
             except (InputError, OSError) as error:
                 reading.items, reading.notes, reading.skipped = [], [], []
                 reading.refusal = _cause(reading, error)
@@ -107,6 +113,15 @@ def read_files(readings: Sequence[Reading], corrections: Corrections, scratch: P
     for reading in readings:
         if (owner := owners.get(reading.path.resolve(), reading)) is not reading:
             reading.format, reading.refusal, reading.items = f"Part of {owner.name}", "", []
+
+
+def read_source(reader: Reader, source: Source) -> Iterator[Item]:
+    """A file in which several wells follow each other is read a well at a time."""
+    parts = well_parts(source.text()) if hasattr(reader, "IN_PARTS") and not is_workbook(source.start) else []
+    if parts and source.own.facts.get("well"):
+        raise InputError(f"it holds {len(parts)} wells, and --well is for a file of one. Use --rename.")
+    for part in parts or [""]:
+        yield from reader.read(replace(source, part=part))
 
 
 def _choose(reading: Reading, corrections: Corrections) -> tuple[Reader | None, int]:
@@ -126,7 +141,8 @@ def _choose(reading: Reading, corrections: Corrections) -> tuple[Reader | None, 
         reading.refusal = "it is an archive. Unpack it first."
     else:
         reading.refusal = (
-            f"{_UNKNOWN} If it is a table, name its columns with {source.option('header', 'well,top,md_m')}."
+            f"{_UNKNOWN} If it is a table, name its columns in their order with {source.option('header', 'NAMES')},"
+            " as in well,top,md_m for tops or x,y,tvdss_m,md_m for a path."
         )
     return reader, match
 

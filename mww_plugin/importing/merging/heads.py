@@ -12,9 +12,12 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, transform, working_crs
 from mww_plugin.formats.job_files.tops_file import as_text
 from mww_plugin.formats.tables.edits import TableEdit
+from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS
 from mww_plugin.formats.tables.table import Row
+from mww_plugin.formats.tables.well_tables import row_crs
 from mww_plugin.importing.found import FoundHead
 from mww_plugin.importing.merging.changes import Changes
+from mww_plugin.importing.merging.rows import as_cells
 from mww_plugin.importing.sheets.heads import geographic_crs
 
 BLOCK = "the block"
@@ -32,6 +35,8 @@ _ROUGHLY = {"position": 50.0, "kb": 0.5, "surface": 3.0, "td": np.inf}
 
 
 class Weight(IntEnum):
+    """Whose word a fact is. The lowest stands."""
+
     GIVEN = 0  # by the user, for this well
     STATED = 1
     GENERAL = 2  # by the user, for every well that lacks it
@@ -40,6 +45,8 @@ class Weight(IntEnum):
 
 @dataclass(frozen=True)
 class Claim:
+    """What one file, option or row of the block says of a head."""
+
     head: FoundHead
     origin: str
     weight: Weight
@@ -47,9 +54,9 @@ class Claim:
 
 def block_claims(table: TableEdit, row: Row) -> list[Claim]:
     """A fact is provisional while its cells still hold the value that an import inferred."""
-    x, y = (table.value(row, axis, "") for axis in "xy")
-    sizes = {name: table.value(row, stem, "length") for name, stem in _STEMS.items()}
-    head = FoundHead(row.text("well"), x, y, row.text("crs"), parent=row.text("parent_well"), status=row.text("status"))
+    x, y = (table.value(row, axis) for axis in "xy")
+    sizes = {name: table.value(row, stem) for name, stem in _STEMS.items()}
+    head = FoundHead(row.text("well"), x, y, row_crs(row), parent=row.text("parent_well"), status=row.text("status"))
     head = _tidy(replace(head, **sizes))  # type: ignore[arg-type]
     marks = row.text("provisional").split()
     return [
@@ -69,21 +76,31 @@ def merge_head(changes: Changes, well: str, claims: Sequence[Claim], ids: Sequen
     for fact, (fields, _) in _FACTS.items():
         old = next((claim for claim in held if _has(claim.head, fact)), None)
         rivals = [claim for claim in claims if _has(claim.head, fact)]
+        # A fact for all wells only fills gaps. The end of a log leaves the TD a gap.
+        if fact != "td" and (old or any(claim.weight != Weight.GENERAL for claim in rivals)):
+            rivals = [claim for claim in rivals if claim.weight != Weight.GENERAL]
         chosen = _settle(changes, well, fact, old, rivals)
         if chosen is None:
             continue
         value = chosen.head
         if fact == "position":
-            value = _placed(value, old, claims, (row.text("crs") if row else "") or crs)
+            value = _placed(value, old, claims, (row_crs(row) if row else "") or crs)
             if _is_off_its_map(value):
                 changes.notes.append(f"{well}: {describe(value, fact)} is far outside that CRS. Are x and y swapped?")
         head = replace(head, **{name: getattr(value, name) for name in fields})
         if old is None or any(getattr(value, name) != getattr(old.head, name) for name in fields):
             cells.update(_cells(table, value, fact))
         if chosen.weight == Weight.INCIDENTAL and not any(_confirms(claim, chosen, fact) for claim in rivals):
-            marks += [_mark(value, fact)] * (fact in _ROUGHLY)
+            marks += [_mark(value, fact)] if fact in _ROUGHLY else []
     for claim in claims:
-        cells.update({name: as_text(text) for name, text in claim.head.others.items() if not (row and row.text(name))})
+        others = (
+            claim.head.others
+            if claim.head.crs in ("", head.crs)
+            else {name: cell for name, cell in claim.head.others.items() if name not in ("bottom_x", "bottom_y")}
+        )
+        cells.update(
+            as_cells(table, {name: cell for name, cell in others.items() if not (row and _holds(table, row, name))})
+        )
     known = row.text("also_known_as").split(" | ") if row else []
     if new_ids := [each for each in ids if each not in known]:
         cells["also_known_as"] = as_text(" | ".join(filter(None, [*known, *new_ids])))
@@ -94,6 +111,11 @@ def merge_head(changes: Changes, well: str, claims: Sequence[Claim], ids: Sequen
     elif cells:
         table.update(row, cells)
     return head
+
+
+def _holds(table: TableEdit, row: Row, name: str) -> bool:
+    is_number = name in NUMBER_FIELDS and NUMBER_FIELDS[name].stem in LAYOUTS["wells"]
+    return bool(row.text(name)) or (is_number and table.value(row, NUMBER_FIELDS[name].stem) is not None)
 
 
 def missing_facts(head: FoundHead) -> Iterator[str]:
@@ -198,6 +220,7 @@ def _apart(one: FoundHead, other: FoundHead, fact: str) -> float:
 
 
 def describe(head: FoundHead, fact: str) -> str:
+    """For messages, in the block's own column names."""
     if fact == "position":
         return f"x, y {head.x:.10g}, {head.y:.10g} {head.crs}".strip()
     if fact in ("parent", "status"):

@@ -15,6 +15,7 @@ from mww_plugin.importing.merging.corrections import Corrections
 from mww_plugin.importing.merging.gathering import Reading
 from mww_plugin.importing.merging.heads import BLOCK, Claim, Weight, block_claims, merge_head
 from mww_plugin.importing.merging.logs import LogFolder, StagedLog
+from mww_plugin.importing.merging.namesakes import part_namesakes
 from mww_plugin.importing.merging.rows import Entry, merge_rows
 from mww_plugin.importing.merging.surveys import as_stations, merge_surveys
 from mww_plugin.importing.merging.tops import head_facts, top_records
@@ -34,6 +35,7 @@ class Merger:
         self.added: dict[str, Counter[str]] = defaultdict(Counter)
         self.spellings: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         self._sites = {site.head.well: site for reading in readings for site in reading.of(FoundSite)}
+        changes.notes += part_namesakes(changes.tables["wells"].table, readings)
         self._learn_names(readings)
         self._items: dict[str, dict[Reading, list[OfWell]]] = defaultdict(lambda: defaultdict(list))
         for reading in readings:
@@ -52,6 +54,7 @@ class Merger:
 
     @property
     def has_wells(self) -> bool:
+        """Whether the block will list any."""
         return bool(self._listed or self.heads)
 
     def merge_wells(self, progress: Progress) -> None:
@@ -85,12 +88,14 @@ class Merger:
                 self.added[well]["surveys"] += merge_surveys(self._changes, self.heads[well], stations)
 
     def take_later(self, reading: Reading, items: Sequence[object]) -> None:
+        """Picks and rows that had to wait for the finished wells."""
         for item in items:
             if isinstance(item, FoundPick | FoundRows):
                 well = self.names[item.well]
                 self._items[well][reading].append(item)
                 self.spellings[well].setdefault(item.well, [reading.name])
-                self.wells += [well] * (well not in self.wells)
+                if well not in self.wells:
+                    self.wells.append(well)
 
     def merge_tables(self) -> None:
         """Tops and records. Those that it has merged are forgotten, so that it can be called again for later ones."""
@@ -115,7 +120,9 @@ class Merger:
             for row in table.table:
                 if well := row.text("well"):
                     self.names.see(well, Standing.BLOCK if name == "wells" else Standing.BLOCK_ROWS, (BLOCK, name))
-                    for other in filter(None, [*row.text("also_known_as").split(" | "), row.text("uwi")]):
+                    for other in filter(
+                        None, [*row.text("also_known_as").split(" | "), row.text("uwi"), row.text("api")]
+                    ):
                         self.names.link(well, other, (BLOCK, name), Standing.BLOCK_ROWS)
         for reading in readings:
             for item in reading.items:
@@ -159,7 +166,10 @@ class Merger:
         claims += [Claim(head, _OPTION, Weight.GENERAL) for head in self._corrections.every_head]
         table = self._changes.tables["wells"]
         held = [claim for row in table.rows_of(well)[:1] for claim in block_claims(table, row)]
-        heights = (claim.head.kb for claim in sorted([*held, *claims], key=lambda claim: claim.weight))
+        heights = (
+            claim.head.kb
+            for claim in sorted([*held, *claims], key=lambda claim: (claim.weight == Weight.GENERAL, claim.weight))
+        )
         kb = next((height for height in heights if height is not None), None)
         for reading, items in self._items[well].items():
             picks = [item for item in items if isinstance(item, FoundPick)]

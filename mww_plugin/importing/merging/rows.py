@@ -9,23 +9,14 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.tops import LEVELS, level_of
 from mww_plugin.formats.job_files.tops_file import as_text
 from mww_plugin.formats.tables.edits import Cells, TableEdit
+from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS, UNITS
 from mww_plugin.formats.tables.table import Row
 from mww_plugin.importing.found import Record
 from mww_plugin.importing.merging.changes import Changes
 
-# For each column of numbers: its stem, the kind of its unit, and the difference that rounding explains.
-_NUMBERS = {
-    **{f"{stem}_m": (stem, "length", 0.051) for stem in ("md", "shoe_md", "base_md", "hole_md", "uncertainty", "tvd")},
-    "tvdss_m": ("tvdss", "length", 0.051),
-    **{f"{stem}_sg": (stem, "density", 0.0061) for stem in ("emw", "mud_weight")},
-    **{f"{stem}_mpa": (stem, "pressure", 0.011) for stem in ("pressure", "ucs")},
-    "youngs_mpa": ("youngs", "pressure", 5.0),
-    **{f"{stem}_in": (stem, "diameter", 0.04) for stem in ("casing", "hole")},
-    **{f"{stem}_deg": (stem, "angle", 0.011) for stem in ("friction", "inclination", "azimuth")},
-    "velocity_m_s": ("velocity", "velocity", 0.51),
-    **{name: (name, "", 0.011) for name in ("x", "y")},
-    "poisson": ("poisson", "", 0.001),
-}
+# For each column of numbers, the difference that rounding explains.
+_NUMBERS = {name: UNITS[each.kind][2] if each.kind in UNITS else 0.011 for name, each in NUMBER_FIELDS.items()}
+_NUMBERS |= {"youngs_mpa": 5.0, "poisson": 0.001}
 _DEPTHS = ("md_m", "shoe_md_m", "tvdss_m")
 _PRESSURES = ("emw_sg", "pressure_mpa")
 _LABELS = ("top", "level", "kind", "source")
@@ -43,11 +34,13 @@ class Entry:
         return str(self.record.get(column) or "")
 
     def number(self, column: str) -> float | None:
+        """None if the cell is empty or text."""
         value = self.record.get(column)
         return None if value is None or isinstance(value, str) else value
 
     @property
     def used(self) -> bool:
+        """False if it is set aside."""
         return self.row.used if self.row else self["use"] != "false"
 
     def __str__(self) -> str:
@@ -56,11 +49,14 @@ class Entry:
 
 
 def block_entries(table: TableEdit, well: str) -> list[Entry]:
-    present = {name: each for name, each in _NUMBERS.items() if table.has(*each[:2])}
+    """The well's rows that the block has, used or not."""
+    fields = [
+        each for each in LAYOUTS[table.table.layout].values() if each.kind and each.stem not in ("z", "east", "north")
+    ]
     return [
         Entry(
             {
-                **{name: table.value(row, stem, kind) for name, (stem, kind, _) in present.items()},
+                **{each.name: table.value(row, each.stem) for each in fields},
                 **{name: row.text(name) for name in _LABELS},
             },
             f"the block's {table.path.name}",
@@ -71,11 +67,11 @@ def block_entries(table: TableEdit, well: str) -> list[Entry]:
 
 
 def as_cells(table: TableEdit, record: Record) -> Cells:
+    """In the table's own units and decimal mark."""
     cells: dict[str, str] = {}
     for name, value in record.items():
-        if name in _NUMBERS and _NUMBERS[name][1] and not isinstance(value, str):
-            stem, kind, _ = _NUMBERS[name]
-            cells.update(table.quantity(stem, value, kind))
+        if name in _NUMBERS and (field := NUMBER_FIELDS[name]).kind in UNITS and not isinstance(value, str):
+            cells.update(table.quantity(field.stem, value, field.kind))
         elif isinstance(value, str):
             cells[name] = value if re.fullmatch(r"-[\d.]+", value) else as_text(value)
         elif value is not None:
@@ -191,7 +187,8 @@ def _same(one: Entry, other: Entry) -> bool:
 
 
 def agree(one: Entry, other: Entry, column: str) -> bool:
+    """Within rounding, or both empty."""
     first, second = one.number(column), other.number(column)
     if first is None or second is None:
         return first is second
-    return abs(first - second) <= _NUMBERS[column][2]
+    return abs(first - second) <= _NUMBERS[column]

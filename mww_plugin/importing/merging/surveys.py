@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from pyproj import Proj
 
 from mww_plugin.block.path import LONGEST_WELL, WellPath
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import parse_crs, transform, working_crs
+from mww_plugin.formats.coordinates import transform, working_crs
+from mww_plugin.formats.grid_north import convergence
 from mww_plugin.formats.job_files.tops_file import as_text
+from mww_plugin.formats.tables.well_tables import require_upright_start
 from mww_plugin.importing.found import FoundHead, Survey
 from mww_plugin.importing.merging.changes import Changes
 from mww_plugin.importing.merging.rows import Entry, agree, as_cells, block_entries
@@ -29,9 +30,11 @@ class Stations:
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """Their headings in surveys.csv."""
         return _ANGLES if self.values.shape[1] == len(_ANGLES) else _POSITIONS
 
     def entries(self) -> list[Entry]:
+        """One for each station."""
         return [Entry(dict(zip(self.columns, row, strict=True)), self.origin) for row in self.values.tolist()]
 
 
@@ -53,8 +56,9 @@ def as_stations(survey: Survey, head: FoundHead, origin: str, notes: list[str]) 
     )
     place = _place(survey, head)
     if survey.inclination is not None and survey.azimuth is not None:
-        once(survey.inclination)
+        once(survey.inclination * np.exp(1j * np.radians(survey.azimuth)))
         tilt, turn = survey.inclination[first], survey.azimuth[first]
+        require_upright_start(md, tilt)
         course = _course(np.column_stack([md, tilt, turn]))
         misfit = 0.0 if tvd is None else _depth_misfit(md, course[:, 0], tvd)
         by_positions = (
@@ -192,8 +196,8 @@ def _to_grid(survey: Survey, head: FoundHead, course: Array, first: Array, notes
             return 0.0
     elif survey.azimuth_from == "true" and head.x is not None and head.y is not None and head.crs:
         metric = working_crs(head.crs, head.x, head.y)
-        place = transform(np.array([head.x]), np.array([head.y]), head.crs, str(parse_crs(metric).geodetic_crs))
-        shift = -float(Proj(metric).get_factors(place[0][0], place[1][0]).meridian_convergence)
+        (x,), (y,) = transform(np.array([head.x]), np.array([head.y]), head.crs, metric)
+        shift = -convergence(metric, x, y)
     else:
         cause = "the head has no position and CRS yet" if survey.azimuth_from else "it does not say (--fact north=true)"
         notes.append(f"Its azimuths are taken from grid north, since {cause}.")

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mww_plugin.block.names import unit_key
+from mww_plugin.formats.tables.well_tables import SEABED, why_no_top
 from mww_plugin.importing.found import FoundHead, FoundPick, Record, Skipped
-from mww_plugin.importing.sheets.tops import SEABED
 
 _TD = re.compile(r"(?i)t\.?d\.?|total depth")
-_CONTACT = re.compile(r"(?i)\b(owc|goc|gwc|woc|fwl|odt|wut|gdt|(oil|gas).(water|oil) contact)\b")
-_HARDWARE = re.compile(r"(?i)\b(casing|csg|(liner|\d\W{0,2}) shoe|perf|perforations?|kop|kick.?off point|packer)\b")
 _BASE = re.compile(r"(?i)^base[\s_]+(?:of )?|[\s_]+base$")
 
 
@@ -19,7 +17,7 @@ def head_facts(picks: Sequence[FoundPick], kb: float | None) -> Iterator[FoundHe
     for pick in picks:
         if not pick.literal and _TD.fullmatch(pick.top):
             yield FoundHead(pick.well, td=pick.md)
-        elif not pick.literal and SEABED.fullmatch(pick.top):
+        elif SEABED.fullmatch(pick.top):
             depth = pick.md - kb if pick.tvdss is None and pick.md is not None and kb is not None else pick.tvdss
             if depth is not None and depth > 0:
                 yield FoundHead(pick.well, water_depth=round(depth, 2))
@@ -30,10 +28,8 @@ def top_records(picks: Sequence[FoundPick], new_names: Mapping[str, str]) -> tup
     tops: list[FoundPick] = []
     skipped = []
     for pick in picks:
-        if not pick.literal and _CONTACT.search(unit_key(pick.top)):
-            skipped.append(Skipped(f"{pick.top} in {pick.well}", "it is a fluid contact, not a top."))
-        elif not pick.literal and _HARDWARE.search(pick.top.replace("_", " ")):
-            skipped.append(Skipped(f"{pick.top} in {pick.well}", "it is a part of the well, not a top."))
+        if cause := why_no_top(pick.top):
+            skipped.append(Skipped(f"{pick.top} in {pick.well}", cause))
         elif pick.literal or not (_TD.fullmatch(pick.top) or SEABED.fullmatch(pick.top)):
             tops.append(pick)
     units: dict[str, list[int]] = {}

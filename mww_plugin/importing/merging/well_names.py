@@ -58,11 +58,13 @@ class WellNames:
         return well_key(name)
 
     def link(self, well: str, other: str, origin: Origin, standing: Standing = Standing.MENTIONED) -> None:
+        """Notes that `other` is an id of this well."""
         key, alias = self.see(well, standing, origin), self.see(other, Standing.ID, origin)
         if key != alias and any(map(str.isdigit, other)):  # a header's UWI is often UNKNOWN
             self._claims[alias][key] = other
 
     def settle(self) -> None:
+        """Joins the names that share an id or are each other's short form."""
         used = {well_key(name) for name in self._renamed}
         if unused := [old for key, (old, _) in self._renames.items() if key not in used]:
             raise InputError(f"--rename: no file to import has a well called {unused[0]!r}. Check its spelling.")
@@ -95,6 +97,7 @@ class WellNames:
         return self[name]
 
     def wells(self) -> list[str]:
+        """Each by its best name."""
         return list(dict.fromkeys(self._names[self._root(key)].best()[-1] for key in self._names))
 
     def ids(self) -> dict[str, list[str]]:
@@ -113,8 +116,11 @@ class WellNames:
 
     @staticmethod
     def hint(name: str, others: list[str], likeness: float = 0.6) -> str:
-        near = get_close_matches(name, [other for other in others if other != name], n=1, cutoff=likeness)
-        return f" The nearest is {near[0]}." if near else ""
+        """A sentence that suggests the nearest of the others, whatever their case and punctuation, or nothing."""
+        keys = {well_key(other): other for other in others if other != name}
+        within = [key for key in keys if f" {key} " in f" {well_key(name)} "]
+        near = sorted(within, key=len)[-1:] or get_close_matches(well_key(name), keys, n=1, cutoff=likeness)
+        return f" The nearest is {keys[near[0]]}." if near else ""
 
     def _may_share(self, other: str, keys: list[str]) -> bool:
         """Sidetracks share an API number, and a template's UWI is in every file that one program wrote."""

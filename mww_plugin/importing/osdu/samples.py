@@ -10,9 +10,10 @@ from urllib.parse import unquote
 import numpy as np
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.las.data import parse_number, read_numbers
+from mww_plugin.formats.las.data import read_numbers
 from mww_plugin.formats.las.reading import LARGEST_LAS, log_sections
 from mww_plugin.formats.las.sections import data_sections, split_sections
+from mww_plugin.formats.tables.numbers import parse_number
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.importing.osdu.catalog import Catalog
 from mww_plugin.importing.osdu.records import Record, at, objects, record_id, text

@@ -84,7 +84,7 @@ def _stations(
         if meaning in _LENGTHS:
             factor = source.depth_factor(unit or md_unit)
         elif meaning in _ANGLES and unit:
-            factor = 180 / np.pi if unit == "rad" else to_metric("angle", unit)
+            factor = to_metric("angle", unit)
         if factor is None:
             raise InputError(f"{name} is in {unit[:20]!r}, which is no angle. Give it with --unit {name}=deg.")
         values[meaning] = samples.read(name) * factor

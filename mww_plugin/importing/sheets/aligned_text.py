@@ -5,39 +5,47 @@ from collections.abc import Sequence
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import Table, as_heading
+from mww_plugin.formats.tables.text import numbered_lines
+from mww_plugin.importing.found import listed
 from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.importing.sheets.well_header import read_header
 from mww_plugin.importing.source import Source
 
-_NUMBER = r"[-+]?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?[\d.][\d.,eE+-]*"  # only its shape, since the table reads it
 _STATION = re.compile(rf"\s*(?:{_NUMBER}\s+){{2}}{_NUMBER}(?:\s|$)")
 _CELL = re.compile(r"\S+(?: [NSEW](?!\S))?")  # some reports write an offset as 12.5 S
 _DEEPEST_START, _HEADING_LINES, _LONGEST_LINE = 300, 4, 1000
 
 
 def first_station(lines: Sequence[str]) -> int | None:
+    """The place of the first line that starts with three numbers."""
     return next((at for at, line in enumerate(lines[:_DEEPEST_START]) if _STATION.match(line[:_LONGEST_LINE])), None)
 
 
 def aligned_sheet(source: Source, text: str) -> Sheet:
-    """Lines of words among the stations, such as page headings and remarks, are passed over."""
-    lines = [line[:_LONGEST_LINE].expandtabs() for line in text.splitlines()]
+    """Lines of words among the stations, such as page headings and remarks, are passed over and named."""
+    first, lines = numbered_lines(text)
+    lines = [line[:_LONGEST_LINE].expandtabs() for line in lines]
     start = first_station(lines)
     if start is None:
         raise InputError("it has no rows of numbers. Export it again.")
     spans = [cell.span() for cell in _CELL.finditer(lines[start])]
     top, headings = _headings(lines[:start], spans)
-    rows, numbers = [headings], [top + 1]
-    for number, line in enumerate(lines[start:], start + 1):
+    rows, numbers, passed = [headings], [top + first], []
+    for number, line in enumerate(lines[start:], start + first):
         cells = _CELL.findall(line)
         if sum(bool(re.fullmatch(_NUMBER, cell)) for cell in cells[:6]) < 3 and not _is_damaged(cells):
+            if re.search(r"\w", line):
+                passed.append(str(number))
             continue
         if len(cells) < len(spans) and not re.search("[A-Za-z]{3}", lines[start]):
             raise InputError(f"line {number} has {len(cells)} values for {len(spans)} columns. Mend it.")
         rows.append([_signed(cell) for cell in cells[: len(spans)]])
         numbers.append(number)
-    table = Table.from_cells(source.path.name, rows, anchor=lambda _: True, numbers=numbers)
-    return Sheet(source, table, read_header(lines[:top]))
+    sheet = Sheet(source, Table.from_cells(source.path.name, rows, numbers=numbers), read_header(lines[:top]))
+    if passed:
+        sheet.remarks.append(f"Lines that hold no station are passed over: {listed(passed)}.")
+    return sheet
 
 
 def _is_damaged(cells: list[str]) -> bool:

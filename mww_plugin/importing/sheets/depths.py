@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import as_heading
 from mww_plugin.importing.found import Note
-from mww_plugin.importing.sheets.sheet import Sheet
+from mww_plugin.importing.sheets.sheet import SEA_LEVEL_MD, Sheet
 
 _KINDS = {
     "tvdss": r"tvd ?(ss|msl)|ss ?tvd|sub ?sea|(below|depths? (in )?(m|ft)?) ?(msl|ss|(mean )?sea level)|^(ss|b?msl)$",
     "tvd": r"tvd ?(r?kb|rt|df)?|true vertical",
     "md": r"md ?(r?kb|rt|df)?|measured|ahd",
 }
-_MEASURED = re.compile("md|meas|ah|kb|rt$|df$")
+_MEASURED = re.compile("md|meas|ah|kb|rt$|df$|^top[tb]$")
 
 
 def settle_depths(sheet: Sheet) -> Iterator[Note]:
@@ -30,7 +30,7 @@ def settle_depths(sheet: Sheet) -> Iterator[Note]:
     kinds = _kinds_in(texts) or _kinds_in(set(above))
     if kinds <= {"md"}:
         return
-    option = f'--column "{sheet.source.path.name}:{place.typed}=md"'
+    option = sheet.option("column", place, "md")
     if len(kinds) > 1 or sheet.has("base_md"):
         raise InputError(
             f"it speaks of {' and '.join(sorted(map(str.upper, kinds)))}, so the meaning of {place.typed!r} is unclear."
@@ -39,6 +39,26 @@ def settle_depths(sheet: Sheet) -> Iterator[Note]:
     (kind,) = kinds
     sheet.places[kind] = sheet.places.pop("md")
     yield Note(f"Its column {place.typed} was read as {kind.upper()}, as the file says. If not, give {option}.")
+
+
+def settle_datum(sheet: Sheet) -> Iterator[Note]:
+    """MDMSL often heads depths from the drill floor, as a path that starts in the air shows."""
+    column = sheet.places["md"][0] if sheet.has("md") else None
+    if not column or not SEA_LEVEL_MD.match(column.typed) or sheet.source.column(column.typed):
+        return
+    if sheet.source.fact("depth-shift"):
+        return
+    option = sheet.source.option("depth-shift", "25m")
+    md, subsea = sheet.numbers("md", "tvdss")(sheet.rows[0]).values() if sheet.rows else (None, None)
+    if md is None or subsea is None or md > 200 or not 5 < md - subsea < 100:
+        raise InputError(
+            f"its column {column.typed} may count from sea level. If so, give the drill floor's height with {option},"
+            f" and if it counts from the drill floor give {sheet.option('column', column, 'md')}."
+        )
+    yield Note(
+        f"{column.typed} is taken from the drill floor and not from sea level, since its zero lies {md - subsea:g} m"
+        f" above the sea. Is that right? If not, give {option}."
+    )
 
 
 def _kinds_in(texts: set[str]) -> set[str]:

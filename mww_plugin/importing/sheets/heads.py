@@ -3,33 +3,40 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import parse_crs, parse_degrees
+from mww_plugin.formats.coordinates import crs_named, datum_crs, parse_crs, parse_degrees
 from mww_plugin.formats.tables.table import Row
 from mww_plugin.importing.found import FoundHead, Item, Note
 from mww_plugin.importing.sheets.sheet import Sheet
-from mww_plugin.importing.sheets.well_header import crs_named
 
+_BOTTOM = ("bottom_x", "bottom_y")
 SIZES = ("kb", "water_depth", "ground", "td")
 USED = (*SIZES, "x", "y", "longitude", "latitude", "crs", "geodetic_datum", "utm_zone", "datum_name", "parent_well")
 
 
 def read_heads(sheet: Sheet) -> Iterator[Item]:
-    sizes, position = sheet.numbers(*SIZES), sheet.numbers("x", "y")
+    """A head for each row. A map position goes before latitude and longitude."""
+    sizes, position, others = sheet.numbers(*SIZES), sheet.numbers("x", "y"), sheet.others("wells")
     heads = []
 
     def read(well: str, row: Row) -> None:
         values, crs = sizes(row), crs_of(sheet, row)
         x, y = position(row).values()
-        if x is not None and y is not None and (x or y) and not (sheet.has("latitude") and _in_degrees(crs)):
-            x, y = x * sheet.map_factor(crs), y * sheet.map_factor(crs)
+        datum, rest = datum_crs(sheet.text(row, "geodetic_datum")), dict(others(row))
+        by_degrees = sheet.has("latitude") and (_in_degrees(crs) or (datum and not crs))
+        if x is not None and y is not None and (x or y) and not by_degrees:
+            scale = sheet.map_factor(crs)
+            x, y = x * scale, y * scale
+            rest |= {name: float(rest[name] or 0) * scale for name in _BOTTOM if name in rest}
         else:
             x, y = _degrees(sheet, row, "longitude"), _degrees(sheet, row, "latitude")
-            if crs and x is not None and not _in_degrees(crs):
-                crs = geographic_crs(crs)
+            if x is not None:
+                crs = geographic_crs(crs) if crs else datum
+                rest = {name: cell for name, cell in rest.items() if name not in _BOTTOM or sheet.in_block_form}
+        status = sheet.text(row, "status")
         on_ground = re.match(r"(?i)gl\b|ground", sheet.text(row, "datum_name"))
-        planned = sheet.text(row, "status").lower() == "planned"
         heads.append(
             FoundHead(
                 well,
@@ -41,8 +48,8 @@ def read_heads(sheet: Sheet) -> Iterator[Item]:
                 ground=values["kb"] if on_ground and values["ground"] is None else values["ground"],
                 td=values["td"] or None,
                 parent=sheet.text(row, "parent_well"),
-                status="planned" if planned else sheet.text(row, "status") * sheet.in_block_form,
-                others=sheet.others(row),
+                status="planned" if status.lower() == "planned" else status if sheet.in_block_form else "",
+                others=rest,
             )
         )
 
@@ -82,6 +89,7 @@ def header_head(sheet: Sheet, well: str) -> FoundHead:
 
 
 def crs_of(sheet: Sheet, row: Row) -> str:
+    """From the row, the lines above the table or the user. Empty if none states it."""
     stated = sheet.text(row, "crs")
     if sheet.has("geodetic_datum", "utm_zone") and not stated:
         stated = crs_named(f"{sheet.text(row, 'geodetic_datum')} zone {sheet.text(row, 'utm_zone')}")
@@ -98,6 +106,7 @@ def crs_of(sheet: Sheet, row: Row) -> str:
     return crs
 
 
+@lru_cache(maxsize=64)
 def geographic_crs(crs: str) -> str:
     """The latitude and longitude that a projection starts from."""
     base = parse_crs(crs).geodetic_crs

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import cast
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.importing.found import FoundColumn, Item, RecordTable
+from mww_plugin.formats.tables.layouts import LAYOUTS
+from mww_plugin.importing.found import Item, Note, RecordTable, listed
 from mww_plugin.importing.sheets import heads as sheet_heads
 from mww_plugin.importing.sheets import records as sheet_records
 from mww_plugin.importing.sheets import surveys as sheet_surveys
 from mww_plugin.importing.sheets import tops as sheet_tops
-from mww_plugin.importing.sheets.depths import settle_depths
+from mww_plugin.importing.sheets.depths import settle_datum, settle_depths
 from mww_plugin.importing.sheets.sheet import Sheet
 
 _USED: dict[str, tuple[str, ...]] = {
@@ -19,7 +20,7 @@ _USED: dict[str, tuple[str, ...]] = {
     "grid": ("top",),
     "logs": ("md",),
     **{
-        str(table): (*sheet_records.DEPTHS, *values, "kind", "string", "quality")
+        str(table): (*sheet_records.DEPTHS, *values, "kind", "quality")
         for table, values in sheet_records.VALUES.items()
     },
 }
@@ -47,7 +48,7 @@ def kinds_of(meanings: Collection[str]) -> list[str]:
             return list(tables)
     placed = (has("x") and has("y")) or (has("east") and has("north"))
     if has("md") and not has("top"):
-        by_angles = has("inclination") and has("azimuth", "true_azimuth", "magnetic_azimuth")
+        by_angles = has("inclination", "dip") and has("azimuth", "true_azimuth", "magnetic_azimuth")
         if by_angles or (placed and has("tvd", "tvdss", "z") and not has("twt")):
             return ["surveys"]
     if has("top") and (has("md", "tvd", "tvdss") or (has("z") and has("well", "uwi"))):
@@ -59,6 +60,7 @@ def kinds_of(meanings: Collection[str]) -> list[str]:
 
 
 def sheet_kinds(sheet: Sheet) -> list[str]:
+    """The block's tables that it fills, of which "grid" stands for tops in a column each."""
     if asked := sheet.source.fact("table").lower():
         if asked not in _USED.keys() - {"grid"}:
             raise InputError(
@@ -72,29 +74,41 @@ def sheet_kinds(sheet: Sheet) -> list[str]:
     named_only = sheet.has("name") and sheet.places["name"] in (sheet.places.get("well"), sheet.places.get("top"))
     if kinds == ["wells"] and named_only and not any(map(sheet.has, (*sheet_heads.SIZES, "uwi"))):
         title = (sheet.title or sheet.source.path.stem).lower()
-        kinds = kinds * ("well" in title)  # any points have names
+        kinds = kinds if "well" in title else []  # any points have names
     if kinds in ([], ["wells"]) and sheet_tops.grid_columns(sheet):
         return [*kinds, "grid"]
-    if kinds in ([], ["tops"], ["mud"]) and sheet.has("md") and len(sheet_records.curve_columns(sheet)) > bool(kinds):
-        return ["logs"]
+    if sheet.has("md") and len(sheet_records.curve_columns(sheet)) > bool(kinds):
+        return {"": ["logs"], "tops": ["logs"], "mud": ["logs"], "surveys": ["surveys", "logs"]}.get(
+            "".join(kinds), kinds
+        )
     return kinds
 
 
 def read_sheet(sheet: Sheet, kinds: list[str] | None = None) -> Iterator[Item]:
+    """As the tables of `kinds`, or else as what its columns make it."""
     kinds = kinds or sheet_kinds(sheet)
+    yield from settle_datum(sheet)
     if kinds and kinds[0] not in ("wells", "surveys", "grid"):
         yield from settle_depths(sheet)
     if "casing" in kinds:
         sheet_records.settle_casing(sheet)
-    used = {"well", "uwi", "use", "unit", *(meaning for kind in kinds for meaning in _USED[kind])}
-    columns: Iterator[FoundColumn] = sheet.columns(used if kinds else sheet.places)
-    yield from columns
+    used = {"well", "well_number", "uwi", "use", "unit", *(meaning for kind in kinds for meaning in _USED[kind])}
+    if "tests" in kinds and sheet_records.is_dst(sheet):
+        used.add("base_md")
+    yield from sheet.columns(used if kinds else sheet.places, LAYOUTS.keys() & kinds)
     if not kinds and (other := sheet_records.other_velocity(sheet)):
         raise InputError(other)
     if not kinds:
+        known = listed(f"{columns[0].typed} as {meaning}" for meaning, columns in sheet.places.items()) or "none"
         raise UnknownTableError(
-            "its headings are not those of wells, tops, surveys, tests, mud, casing, cores, velocities or logs."
-            f' Say what a column holds, as with --column "{sheet.source.path.name}:HEADING=md".'
+            " ".join(
+                [
+                    f"its headings are not those of {', '.join(LAYOUTS)} or logs.",
+                    *sheet.remarks,
+                    f"Known: {known}. Not known: {listed(each.typed[:40] for each in sheet.unknown) or 'none'}.",
+                    f'Say what a column holds, as with --column "{sheet.source.path.name}:HEADING=md".',
+                ]
+            )
         )
     for kind in kinds:
         if kind == "wells":
@@ -109,3 +123,4 @@ def read_sheet(sheet: Sheet, kinds: list[str] | None = None) -> Iterator[Item]:
             yield from sheet_records.read_curves(sheet)
         else:
             yield from sheet_records.read_records(sheet, cast(RecordTable, kind))
+    yield from map(Note, sheet.remarks)

@@ -7,13 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.maps.map_table import declared_headings
+from mww_plugin.formats.maps.map_table import declared_headings, find_headings
 from mww_plugin.formats.tables.table import LARGEST_TABLE, as_heading, read_bytes
-from mww_plugin.formats.tables.text import split_header
+from mww_plugin.formats.tables.text import DEEPEST_HEADER
 from mww_plugin.formats.tables.workbook import read_sheets
 from mww_plugin.importing.source import Source
-
-_DEEPEST_HEADER, _LONGEST_HEADER = 200, 1000
 
 
 def plain_text(source: Source) -> str:
@@ -24,15 +22,11 @@ def plain_text(source: Source) -> str:
 
 def headings_of(source: Source, fits: Callable[[list[str]], bool]) -> list[str]:
     """The first that `fits` accepts, or none. A workbook of several sheets is left to the reader of tables."""
+    lines = plain_text(source).splitlines()
     if source.suffix in (".xlsx", ".xlsm"):
         candidates = _only_sheet(source.path, source.path.stat().st_mtime_ns)
     else:
-        lines = plain_text(source).splitlines()[:_DEEPEST_HEADER]
-        short = [line for line in lines if len(line) < _LONGEST_HEADER and not line.startswith("!")]
-        splits = (split_header(line, spaces=spaces)[1] for spaces in (False, True) for line in short)
-        # "Unit in X and Y direction" is a sentence.
-        candidates = [cells for cells in splits if not {"and", "in", "of"} & {cell.lower() for cell in cells}]
-        candidates = [declared] if (declared := declared_headings(lines)[1]) else candidates
+        candidates = [declared_headings(lines)[1] or find_headings(lines, lambda each: fits(as_meant(source, each)))]
     return next(filter(fits, (as_meant(source, cells) for cells in candidates)), [])
 
 
@@ -45,5 +39,5 @@ def as_meant(source: Source, cells: Sequence[str]) -> list[str]:
 def _only_sheet(path: Path, changed: int) -> list[list[str]]:
     with suppress(InputError):
         sheets = [rows for rows in read_sheets(path.name, read_bytes(path, LARGEST_TABLE)).values() if rows]
-        return sheets[0][:_DEEPEST_HEADER] if len(sheets) == 1 else []
+        return sheets[0][:DEEPEST_HEADER] if len(sheets) == 1 else []
     return []

@@ -3,15 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from typing import get_args
 
 import numpy as np
 
 from mww_plugin.block.logs.conditioning import LogRun
-from mww_plugin.block.logs.curves import CURVES
-from mww_plugin.block.well import TEST_KINDS
+from mww_plugin.block.logs.curves import CURVES, ESSENTIAL, kind_of
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.tables.table import Quantity, Row
+from mww_plugin.common.units import is_unit, to_metric
+from mww_plugin.formats.tables.columns import Column
+from mww_plugin.formats.tables.layouts import LAYOUTS
+from mww_plugin.formats.tables.record_tables import kind_of_test, unknown_kind
+from mww_plugin.formats.tables.table import Row
+from mww_plugin.importing.curve_notes import unit_notes
 from mww_plugin.importing.found import (
     Finished,
     FoundColumn,
@@ -23,28 +29,23 @@ from mww_plugin.importing.found import (
     Record,
     RecordTable,
     Skipped,
+    listed,
 )
-from mww_plugin.importing.sheets.sheet import Place, Sheet, Values
+from mww_plugin.importing.sheets.sheet import Sheet
 
-# For each table, the block's column of each meaning.
+_TESTS = {"lot": "emw_sg", "fit": "emw_sg", "shut_in_pressure": "", "bottom_hole_pressure": ""}
+# For each table, the block's column of each meaning that makes a row of it.
 VALUES: dict[RecordTable, dict[str, str]] = {
-    "tests": {"emw": "emw_sg", "pressure": "pressure_mpa", "lot": "emw_sg", "fit": "emw_sg"},
-    "mud": {"mud_weight": "mud_weight_sg"},
-    "casing": {"casing_size": "casing_in", "hole_size": "hole_in", "hole_md": "hole_md_m"},
-    "cores": {"ucs": "ucs_mpa", "friction": "friction_deg", "youngs": "youngs_mpa", "poisson": "poisson"},
-    "velocities": {"velocity": "velocity_m_s"},
+    table: {
+        each.meanings[0]: each.name
+        for each in LAYOUTS[table].values()
+        if each.kind and not each.spare and each.stem not in ("md", "shoe_md", "tvdss")
+    }
+    | (_TESTS if table == "tests" else {})
+    for table in get_args(RecordTable)
 }
 DEPTHS = ("shoe_md", "md", "tvd", "tvdss")
-_KINDS = {
-    "XLOT": "xlot|elot|extended leak ?off",
-    "LOT": "lot|leak ?off",
-    "FIT": "fit|formation integrity",
-    "RFT": "rft|fmt",
-    "MDT": "mdt|rci|xpt|rdt",
-    "DST": "dst|drill ?stem",
-    "kick": "kicks?|influx",
-    "loss": "loss|losses|lost circulation",
-}
+_OF_DST = ("shut_in_pressure", "bottom_hole_pressure")
 _LEAK_OFFS = ("LOT", "XLOT", "FIT")
 _FAILED = re.compile(r"(?i)\b(tight|dry|seal fail\w*|(no|lost) seal|super.?charg\w*|invalid|abort\w*|plugged|bad)\b")
 _NOT_INTERVAL = re.compile(r"(?i)(?<![a-z])v?(rms|nmo|stack(ing)?|avg|average)(?![a-z])")
@@ -56,7 +57,7 @@ def other_velocity(sheet: Sheet) -> str:
     if sheet.has("velocity"):
         place = sheet.places["velocity"][0]
         is_plain = "int" not in place.heading and sheet.source.fact("velocity") != "interval"
-        texts = [*sheet.table.preamble, sheet.title, sheet.source.path.stem] * is_plain
+        texts = [*sheet.table.preamble, sheet.title, sheet.source.path.stem] if is_plain else []
     else:
         texts = [place.typed for place in sheet.unknown if re.search("vel|^v", place.heading)]
     found = _NOT_INTERVAL.search(" ".join(texts))
@@ -74,53 +75,38 @@ def settle_casing(sheet: Sheet) -> None:
 
 
 def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
+    """Rows at vertical depths wait for their well's path."""
     if table == "velocities" and (refusal := other_velocity(sheet)):
         raise InputError(refusal)
     depth_meanings = [meaning for meaning in DEPTHS if sheet.has(meaning)]
     numbers = sheet.numbers(*depth_meanings[: 1 if sheet.has("shoe_md") else None], *VALUES[table])
-    needs_kind = table == "tests" and not sheet.has("kind") and (sheet.has("emw") or sheet.has("pressure"))
-    kind = _sheet_kind(sheet) if needs_kind else ""
+    others, tests = sheet.others(table), _Tests(sheet) if table == "tests" else None
     ready: dict[str, list[Record]] = defaultdict(list)
     vertical: list[tuple[str, str, float, Record]] = []
-    failed: list[str] = []
     md_column = "shoe_md_m" if table == "casing" else "md_m"
 
     def read(well: str, row: Row) -> None:
         values = numbers(row)
-        depths = [(meaning, depth) for meaning in depth_meanings if (depth := values.get(meaning)) is not None]
-        given = {meaning: values[meaning] for meaning in VALUES[table] if values[meaning] is not None}
-        records: list[Record] = []
-        if table == "tests":
-            stated = _kind(sheet.text(row, "kind"))
-            # Tables of casing put 0 where no test was made.
+        meaning = next((each for each in depth_meanings if values.get(each) is not None), "")
+        depth = values.get(meaning)
+        given = {each: value for each in VALUES[table] if (value := values[each]) is not None}
+        if tests:
+            records = tests.read(row, given, depth or 0.0)
+        elif table == "casing":  # registers write 0 for a size that they lack
             records = [
-                {"kind": stated if stated in _LEAK_OFFS else name.upper(), "emw_sg": value}
-                for name in ("lot", "fit")
-                if (value := given.pop(name, None))
+                {
+                    "string": sheet.text(row, "kind"),
+                    **_named(table, {each: size for each, size in given.items() if size}),
+                }
             ]
-            if "pressure" in given and depths and (records or (stated or kind) in _LEAK_OFFS):
-                _drop_surface_pressure(sheet, row, given, depths[0][1], has_weight=bool(records))
-            if given and not (stated or kind):
-                raise InputError(f"kind {sheet.text(row, 'kind')[:20]!r} is not one of {', '.join(TEST_KINDS)}.")
-            records += [{"kind": stated or kind, **_named(table, given)}] if given else []
-            remarks = " ".join(sheet.text(row, each) for each in ("quality", "status"))
-            if (
-                records
-                and records[-1]["kind"] in ("RFT", "MDT")
-                and not sheet.in_block_form
-                and _FAILED.search(remarks)
-            ):
-                records[-1] = {**records[-1], "use": "false"}
-                failed.append(sheet.line(row))
-        elif given or table == "casing":
-            string = {"string": sheet.text(row, "string") or sheet.text(row, "kind")} if table == "casing" else {}
-            records = [{**string, **_named(table, given)}]
-        elif len(sheet.places) < 4:
+        elif given:
+            records = [_named(table, given)]
+        else:
             raise InputError("it has no value.")
-        if records and not depths:
-            raise InputError("it has no depth.")
         for record in records:
-            (meaning, depth), record = depths[0], {**record, **sheet.others(row)}
+            if depth is None:
+                raise InputError("it has no depth.")
+            record = {**record, **others(row)}
             if meaning in ("shoe_md", "md"):
                 ready[well].append({md_column: depth, **record})
             elif table == "velocities" and meaning == "tvdss":
@@ -129,40 +115,86 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
                 vertical.append((well, meaning, depth, record))
 
     yield from sheet.each(read)
-    if failed:
-        lines = ", ".join(failed[:10]) + ", and more" * (len(failed) > 10)
+    if tests and tests.failed:
+        lines = listed(tests.failed)
         yield Note(f"Tests that it marks as failed, such as tight or supercharged, have use set to false: {lines}.")
     yield from (FoundRows(table, well, records) for well, records in ready.items())
     if vertical:
         yield Later(partial(_on_paths, table, md_column, vertical))
 
 
-def _drop_surface_pressure(sheet: Sheet, row: Row, given: Values, depth: float, *, has_weight: bool) -> None:
+def is_dst(sheet: Sheet) -> bool:
+    """Whether its only pressures are those that a drill stem test lists."""
+    return not sheet.has("pressure") and any(map(sheet.has, _OF_DST))
+
+
+class _Tests:
+    """A row may hold a leak-off, an integrity test and a pressure. Registers put 0 where one was not measured."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.failed = sheet, list[str]()
+        needs_kind = not sheet.has("kind") and (sheet.has("emw") or sheet.has("pressure"))
+        self._kind = _sheet_kind(sheet) if needs_kind else ""
+        self._interval = sheet.numbers("md", "base_md") if is_dst(sheet) else None
+        if self._interval:
+            sheet.remarks.append(
+                "Each DST gets the higher of its shut-in and bottom-hole pressures, at the middle of its interval."
+                " That may be a flowing pressure, below the formation's."
+            )
+
+    def read(self, row: Row, given: dict[str, float], depth: float) -> list[Record]:
+        sheet = self.sheet
+        kind, highest = (
+            kind_of_test(sheet.text(row, "kind")) or self._kind,
+            max(given.pop(each, 0.0) for each in _OF_DST),
+        )
+        if self._interval and not given:
+            if not highest:
+                raise InputError("it has no pressure.")
+            top, base = self._interval(row).values()
+            middle = {"md_m": (top + base) / 2} if top and base and base > top else {}
+            return [{"kind": kind or "DST", "pressure_mpa": highest, **middle}]
+        records: list[Record] = [
+            {"kind": kind if kind in _LEAK_OFFS else name.upper(), "emw_sg": value}
+            for name in ("lot", "fit")
+            if (value := given.pop(name, None))
+        ]
+        if "pressure" in given and (records or kind in _LEAK_OFFS):
+            _drop_surface_pressure(sheet, row, given, depth, has_weight=bool(records))
+        if given and not kind:
+            raise unknown_kind(sheet.text(row, "kind"))
+        if given:
+            records.append({"kind": kind, **_named("tests", given)})
+            remarks = " ".join(sheet.text(row, each) for each in ("quality", "status"))
+            if kind in ("RFT", "MDT") and not sheet.in_block_form and _FAILED.search(remarks):
+                records[-1] = {**records[-1], "use": "false"}
+                self.failed.append(sheet.line(row))
+        elif not records and not any(map(sheet.has, ("lot", "fit"))):
+            raise InputError("it has no value.")
+        return records
+
+
+def _drop_surface_pressure(sheet: Sheet, row: Row, given: dict[str, float], depth: float, *, has_weight: bool) -> None:
     """Reports of leak-offs give the pump's pressure, which lacks the weight of the mud."""
     if sheet.in_block_form:
         return
     if has_weight or "emw" in given:
         del given["pressure"]
-    elif (given["pressure"] or 0) < _WATER_GRADIENT * depth * (sheet.numbers("mud_weight")(row)["mud_weight"] or 0.5):
+    elif given["pressure"] < _WATER_GRADIENT * depth * (sheet.numbers("mud_weight")(row)["mud_weight"] or 0.5):
         raise InputError("its pressure is less than the mud's own, so it was read at the surface. Give the EMW.")
 
 
-def _named(table: RecordTable, given: dict[str, float | None]) -> Record:
+def _named(table: RecordTable, given: dict[str, float]) -> Record:
     return {VALUES[table][meaning]: value for meaning, value in given.items()}
 
 
-def _kind(text: str) -> str:
-    words = re.sub(r"[\W_]+", " ", text.lower())
-    kinds = [kind for kind, pattern in _KINDS.items() if re.search(rf"\b({pattern})\b", words)]
-    return kinds[0] if len(kinds) == 1 or kinds == ["XLOT", "LOT"] else ""
-
-
 def _sheet_kind(sheet: Sheet) -> str:
-    stated = _kind(sheet.title) or _kind(sheet.source.path.stem)
+    titles = (sheet.title, sheet.source.path.stem, " ".join(sheet.table.preamble)[:2000])
+    stated = next(filter(None, map(kind_of_test, titles)), "")
     kind = sheet.source.need("kind", stated, problem="it does not say what kind of tests these are", example="MDT")
-    if not _kind(kind):
-        raise InputError(f"kind {kind[:20]!r} is not one of {', '.join(TEST_KINDS)}.")
-    return _kind(kind)
+    if not kind_of_test(kind):
+        raise unknown_kind(kind)
+    return kind_of_test(kind)
 
 
 def _on_paths(
@@ -180,24 +212,29 @@ def _on_paths(
     yield from (Skipped(f"the {table} of {name}", cause) for name in sorted(lost))
 
 
-def curve_columns(sheet: Sheet) -> dict[str, Place]:
-    """By mnemonic, those that a block uses."""
-    mnemonics = {alias for kind in CURVES.values() for alias in kind.aliases.split()}
-    named = {
-        (sheet.source.column(place.typed) or re.split(r"[\s(\[]", place.typed)[0]).upper(): place
-        for place in sheet.unknown
-    }
-    return {mnemonic: place for mnemonic, place in named.items() if mnemonic in mnemonics}
+def curve_columns(sheet: Sheet) -> dict[str, Column]:
+    """By mnemonic, those that a block uses. A unit may also end the heading, as in DT_us_ft."""
+    found = {}
+    for column in sheet.unknown:
+        words = column.heading.split("_")
+        splits = (("_".join(words[:at]), "/".join(words[at:])) for at in range(min(len(words), 4), 0, -1))
+        for name, unit in [(said, "")] if (said := sheet.source.column(column.typed)) else splits:
+            name = CURVES[name].mnemonic if name in CURVES else name.upper()
+            if kind_of(name) and name not in found:
+                found[name] = replace(column, unit=column.unit or (unit if is_unit(unit) else ""))
+                break
+    return found
 
 
 def read_curves(sheet: Sheet) -> Iterator[Item]:
+    """A log run for each well."""
     places, depth = curve_columns(sheet), sheet.numbers("md")
     yield from (FoundColumn(place.typed, mnemonic, place.unit) for mnemonic, place in places.items())
-    for kind in CURVES.values():
-        for mnemonic in places.keys() & kind.aliases.split():
-            if kind.quantity in ("slowness", "density"):
-                sheet.factor(places[mnemonic], kind.quantity)
-    quantities = [Quantity(mnemonic, ((place.heading, 1.0),)) for mnemonic, place in places.items()]
+    for mnemonic, place in places.items():
+        quantity = CURVES[kind_of(mnemonic)].quantity
+        if kind_of(mnemonic) in ESSENTIAL and not to_metric("velocity", place.unit):
+            sheet.factor(place, quantity, quantity)
+    quantities = [sheet.table.plain(place.heading) for place in places.values()]
     samples = defaultdict(list)
 
     def read(well: str, row: Row) -> None:
@@ -210,4 +247,5 @@ def read_curves(sheet: Sheet) -> Iterator[Item]:
     for well, rows in samples.items():
         md, *columns = np.array(rows, float).T
         curves = {name: (place.unit, each) for (name, place), each in zip(places.items(), columns, strict=True)}
+        yield from unit_notes(sheet.source, {name: place.typed for name, place in places.items()}, curves)
         yield Log(well, LogRun(sheet.source.path.name, md, curves))

@@ -1,157 +1,115 @@
 """A table of well data whose columns are known by their meaning, whatever their headings and units."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.folder.opening import MOST_WELLS
-from mww_plugin.formats.job_files.tops_file import BLOCK_TABLES
-from mww_plugin.formats.tables.headings import MEANINGS, Heading, understand, unit_kind
-from mww_plugin.formats.tables.table import Quantity, Row, Table, as_heading
+from mww_plugin.formats.tables.columns import Column, assign_columns
+from mww_plugin.formats.tables.headings import unit_kind
+from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS, UNITS, Field
+from mww_plugin.formats.tables.table import Quantity, Row, Table, unit_factor
 from mww_plugin.formats.tables.workbook import MOST_ROWS
-from mww_plugin.importing.found import Alias, FoundColumn, Item, Note, Skipped
+from mww_plugin.importing.found import Alias, FoundColumn, Item, Note, Record, Skipped
 from mww_plugin.importing.sheets.well_header import Header, read_header
 from mww_plugin.importing.source import Source, well_in
 
 MOST_COLUMNS = 1000
-_EXAMPLES = {"density": "sg", "pressure": "bar", "diameter": "in", "velocity": "m/s", "angle": "deg"}
+SEA_LEVEL_MD = re.compile(r"(?i)md_?msl\b")
 _LIKE_MD = ("base_md", "tvd", "tvdss", "z", "east", "north")
+_ALONG_HOLE = ("md", "base_md", "shoe_md", "hole_md")
 _SUMS = ("total", "totals", "grand total", "sum", "average", "mean")
-_PASSED_ON = re.compile("year|mud_type|yield_point_.*|salinity_.*")
-# Norway's FactPages state their units apart from their files, whose headings start with wlb or lsu.
-_FACT_PAGES = {"length": "m", "density": "sg", "diameter": "in"}
+_PASSED_ON = re.compile("yield_point_.*|salinity_.*")
 Values = dict[str, float | None]
 
 
-@dataclass(frozen=True)
-class Place:
-    """A column: its heading in the table and as it was typed, and its unit if it has one."""
-
-    heading: str
-    typed: str
-    unit: str
-
-
-def meaning_of(source: Source, heading: str, typed: str = "") -> Heading | None:
-    """The user's word comes first. A bracket that holds no known unit still leaves the meaning plain."""
-    found, bracket = understand(heading), re.search(r"[(\[]([^()\[\]]*)[)\]]$", typed)
-    if not found and bracket and (bare := understand(as_heading(typed[: bracket.start()]))):
-        found = Heading(bare.meaning, bare.unit or bracket[1], bare.rank + 1000)
-    said = {as_heading(key): value for each in (source.general, source.own) for key, value in each.columns.items()}
-    meaning = as_heading(said.get(as_heading(typed) or heading, ""))
-    if meaning in MEANINGS:
-        return Heading(meaning, found.unit if found else bracket[1] if bracket else "", -1)
-    if meaning and (named := understand(meaning)):
-        return replace(named, rank=-1)
-    return None if meaning else found
-
-
 class Sheet:
-    """`title` is a workbook sheet's. `in_block_form` says that this is a block's own table, to be taken as it is."""
+    """`title` is a workbook sheet's. `in_block_form` says that this is a block's own table, to be taken as it is.
+
+    `places` has the columns of each meaning, and `unknown` the others. `remarks` are for the report.
+    """
 
     def __init__(self, source: Source, table: Table, header: Header | None = None, title: str = "") -> None:
         if len(table) > MOST_ROWS or len(table.headings) > MOST_COLUMNS:
             raise InputError(f"it is over the limit of {MOST_ROWS:,} rows or {MOST_COLUMNS:,} columns. Split it.")
         self.source, self.table, self.title = source, table, title
         self.header = header or read_header(table.preamble)
-        self.rows = list(table)
-        self.depth_unit = self.header.depth_unit
-        self.in_block_form = source.path.stem.lower() in BLOCK_TABLES and "well" in table.headings
-        self.places: dict[str, list[Place]] = {}
-        self.unknown: list[Place] = []
-        found = []
-        for heading, typed, unit in zip(table.headings, table.raw_headings, table.units, strict=True):
-            meant = meaning_of(
-                source, heading, typed if typed.endswith((")", "]")) or not unit else f"{typed} ({unit})"
-            )
-            meant = meaning_of(source, heading, typed) if source.column(typed) else meant
-            if meant:
-                usual = _FACT_PAGES.get(unit_kind(meant.meaning), "") * bool(re.match("(wlb|lsu)[A-Z]", typed))
-                found.append((meant, Place(heading, typed, source.unit(typed, meant.unit or usual))))
-            elif heading and source.column(typed).lower() != "ignore":
-                self.unknown.append(Place(heading, typed, source.unit(typed, unit)))
-        for meant, place in found:
-            if meant.rank == min(other.rank for other, _ in found if other.meaning == meant.meaning):
-                self.places.setdefault(meant.meaning, []).append(place)
-        self._settle_by_content([place for meant, place in found if meant.meaning == "top" and meant.rank >= 0])
+        self.rows, self.depth_unit = list(table), self.header.depth_unit
+        self.remarks = [f"Two columns are called {each}, so neither is read." for each in sorted(table.repeated)]
+        layout = next((name for name in (title.lower(), source.path.stem.lower()) if name in LAYOUTS), "")
+        typed = {each.lower() for each in table.raw_headings}
+        self.in_block_form = bool(layout and "well" in typed and any(map(_is_own_size, typed)))
+        places, unknown = assign_columns(self._sound_columns(), layout, self._said)
+        self.places = {meaning: [*map(self._with_unit, columns)] for meaning, columns in places.items()}
+        self.unknown = [*map(self._with_unit, unknown)]
 
-    def _settle_by_content(self, tops: list[Place]) -> None:
-        """ "Top" may hold depths, "Unit" formations, and "Name" wells or tops."""
-        names = [place for place in tops if not self.holds_numbers(place)]
-        depths = [place for place in (*tops, *self.unknown) if re.fullmatch("top(_m|_ft)?", place.heading)]
-        if depths and not self.has("md") and self.holds_numbers(depths[0]):
-            self.places["md"] = [replace(depths[0], unit=depths[0].unit or depths[0].heading[4:])]
-            self.unknown = [place for place in self.unknown if place != depths[0]]
-            self.places.pop("top", None)
-            self.places.update({"top": names[:1]} if names else {})
-        if self.has("unit") and not self.has("top") and len({self.text(row, "unit") for row in self.rows}) > 1:
-            kinds = ("length", *_EXAMPLES)
-            if not any(to_metric(kind, self.text(self.rows[0], "unit")) for kind in kinds):
-                self.places["top"] = self.places.pop("unit")
-        if self.has("name"):
-            is_top = not self.has("top") and any(map(self.has, ("md", "tvdss", "tvd"))) and not self.has("inclination")
-            self.places.setdefault("top" if is_top else "well", self.places["name"])
+    def _sound_columns(self) -> list[Column]:
+        """A header that is longer than every row and repeats itself has had its headings split at their commas."""
+        columns, repeated = self.table.columns(), self.table.repeated
+        if repeated and not self.table.sheet and all(len(row.cells) < len(self.table.headings) for row in self.rows):
+            last = min(each.place for each in columns if each.heading in repeated)
+            self.remarks = [f"It has more headings than values, so only the first {last} columns are read."]
+            return [each for each in columns if each.place < last]
+        return [each for each in columns if each.heading not in repeated]
+
+    def _said(self, typed: str) -> str:
+        return self.source.column(typed) or ("md" if SEA_LEVEL_MD.match(typed) else "")
+
+    def _with_unit(self, column: Column) -> Column:
+        return replace(column, unit=self.source.unit(column.typed, column.unit))
 
     def has(self, *meanings: str) -> bool:
+        """Whether it has a column for each."""
         return all(meaning in self.places for meaning in meanings)
 
     def text(self, row: Row, meaning: str) -> str:
+        """Empty if there is no such column."""
         cell = row.text(self.places[meaning][0].heading) if meaning in self.places else ""
-        return "" if cell in ("-999", "NULL") else " ".join(cell.split())
+        return "" if cell in ("-999", "-999.25", "NULL") else " ".join(cell.split())
 
-    def holds_numbers(self, place: Place) -> bool:
-        cells = [cell for row in self.rows[:200] if (cell := row.text(place.heading))]
-        return 2 * sum(bool(re.fullmatch(r"[-+]?\d[\d., ]*", cell)) for cell in cells) > len(cells)
+    def option(self, name: str, column: Column, value: str) -> str:
+        """How the user corrects this column with --column or --unit, for messages."""
+        return f'--{name} "{self.source.path.name}:{column.typed}={value}"'
 
-    def factor(self, place: Place, kind: str, *, like_md: bool = False) -> float:
+    def factor(self, column: Column, kind: str, meaning: str = "md") -> float:
         """What brings the column to metric."""
-        if kind == "plain" or (kind == "angle" and not place.unit):
+        if kind == "plain" or (kind == "angle" and not column.unit):
             return 1.0
-        chosen = self.source.unit(place.typed) or (self.source.own.facts.get("depth-unit") if kind == "length" else "")
-        unit = chosen or place.unit
+        for_file = self.source.own.facts.get("depth-unit", "") if kind == "length" else ""
+        unit = self.source.own.unit(column.typed) or for_file or column.unit
         if not unit and kind == "length":
-            md_unit = self.places["md"][0].unit if like_md and self.has("md") else ""
+            md_unit = self.places["md"][0].unit if meaning in _LIKE_MD and self.has("md") else ""
             return self.source.depth_factor(md_unit or self.depth_unit)
-        if factor := to_metric(kind, unit):
+        if factor := unit_factor(meaning, kind, unit):
             return factor
-        problem = f"is in {unit[:20]!r}, which is no known unit of {kind}" if unit else "has no unit"
-        scope = f"{self.source.path.name}:{place.typed}"
+        problem = f"is in {unit[:20]!r}, which is no known unit of {meaning}" if unit else "has no unit"
         raise InputError(
-            f'its column {place.typed!r} {problem}. Give it with --unit "{scope}={_EXAMPLES.get(kind, "m")}",'
-            f' or leave it out with --column "{scope}=ignore".'
+            f"its column {column.typed!r} {problem}. Give the unit of its values with"
+            f" {self.option('unit', column, 'UNIT')}, or leave it out with {self.option('column', column, 'ignore')}."
         )
 
+    def quantity(self, meaning: str) -> Quantity:
+        """A missing unit is the whole file's fault, and so is raised here."""
+        kind, columns = unit_kind(meaning), self.places.get(meaning, [])
+        columns = [each for each in columns if each.unit] or columns
+        for units in self.places.get("unit", ()) if columns and kind in UNITS and not columns[0].unit else ():
+            if any(to_metric(kind, cell) for cell in units.sample):
+                return Quantity(meaning, ((columns[0].heading, 1.0),), kind, unit_heading=units.heading)
+        return Quantity(meaning, tuple((each.heading, self.factor(each, kind, meaning)) for each in columns), kind)
+
     def numbers(self, *meanings: str) -> Callable[[Row], Values]:
-        """Reads a row's metric values. A missing unit is the whole file's fault, and so is raised here."""
-        quantities, by_row = {}, set()
-        for meaning in filter(self.has, meanings):
-            kind, places = unit_kind(meaning), self.places[meaning]
-            places = [place for place in places if place.unit] or places
-            if self._has_unit_column(places[0], kind):
-                by_row.add(meaning)
-                kind = "plain"
-            factors = ((place.heading, self.factor(place, kind, like_md=meaning in _LIKE_MD)) for place in places)
-            quantities[meaning] = Quantity(meaning, tuple(factors))
-
-        def read(row: Row) -> Values:
-            values: Values = dict.fromkeys(meanings)
-            values.update({meaning: row.optional(quantity) for meaning, quantity in quantities.items()})
-            for meaning in by_row:
-                if (value := values[meaning]) is not None:
-                    if not (factor := to_metric(unit_kind(meaning), self.text(row, "unit"))):
-                        raise InputError(f"its unit {self.text(row, 'unit')[:20]!r} is not known. Correct it.")
-                    values[meaning] = value * factor
-            return values
-
-        return read
-
-    def _has_unit_column(self, place: Place, kind: str) -> bool:
-        cells = (self.text(row, "unit") for row in self.rows[:200])
-        return not place.unit and kind not in ("plain", "angle") and any(to_metric(kind, cell) for cell in cells)
+        """Reads a row's metric values."""
+        shift = self.source.depth_shift()
+        quantities = [(self.quantity(each), shift if each in _ALONG_HOLE else 0.0) for each in meanings]
+        return lambda row: {
+            each.name: None if (value := row.optional(each)) is None else value + added for each, added in quantities
+        }
 
     def map_factor(self, crs: str) -> float:
         """What brings x and y to the units of the CRS, where the file states others."""
@@ -163,12 +121,14 @@ class Sheet:
 
     def each(self, read: Callable[[str, Row], None]) -> Iterator[Item]:
         """Calls `read` with each row and its well, and reports the rows that it refuses."""
-        named = self.has("well") or self.has("uwi")
-        names = [self.text(row, "well") or self.text(row, "uwi") for row in self.rows]
-        if len(set(names)) > MOST_WELLS:
+        named, names = self.has("well") or self.has("uwi"), self._well_names()
+        wells, chosen = set(filter(None, names)), self.source.own.facts.get("well")
+        if len(wells) > MOST_WELLS:
             raise InputError(f"it is over the limit of {MOST_WELLS:,} wells in a block. Keep those of your area.")
+        if chosen and len({*map(well_key, wells)}) > 1:
+            raise InputError(f"it holds {len(wells)} wells, and --well is for a file of one. Use --rename.")
         # As in merged cells, each well is named on its first row alone.
-        carried = not all(names) and len(set(filter(None, names))) == len(list(filter(None, names)))
+        carried = not all(names) and len(wells) == len(list(filter(None, names)))
         carried &= named and not self.in_block_form and not self.has("kb")
         well, aliases = "" if named else self.only_well(), set()
         for name, row in zip(names, self.rows, strict=True):
@@ -178,7 +138,7 @@ class Sheet:
                     raise InputError("it names no well. Fill that in.")
                 if well.lower().rstrip(":") in _SUMS:
                     raise InputError(f"it is a row of {well!r}, and no well.")
-                read(self.source.own.facts.get("well") or well, row)
+                read(chosen or well, row)
             except InputError as error:
                 yield Skipped(self.line(row), str(error))
                 continue
@@ -188,39 +148,104 @@ class Sheet:
         if carried:
             yield Note("Rows with no well's name were given the name above them.")
 
+    def _well_names(self) -> list[str]:
+        """A name that several wells share, as a lease's is, gets each one's number or else its id."""
+        rows = [[self.text(row, each) for each in ("well", "well_number", "uwi")] for row in self.rows]
+        numbers, ids = defaultdict(set), defaultdict(set)
+        for name, number, uwi in rows:
+            numbers[name].update([number] if number else [])
+            ids[name].update([well_key(uwi)] if re.search(r"\d", uwi) else [])
+        names = []
+        for name, number, uwi in rows:
+            by_number = len(numbers[name]) >= len(ids[name])
+            mark = (number if by_number else uwi) if name and max(len(numbers[name]), len(ids[name])) > 1 else ""
+            names.append(f"{name} ({mark})" if mark else name or uwi)
+        return names
+
     def only_well(self) -> str:
         """Of a table with no column of wells: from its header, or else the name of its sheet or file."""
         if stated := self.source.fact("well", self.header.well):
             return stated
-        for place in self.unknown:
-            cells = {row.text(place.heading) for row in self.rows}
-            if re.search("well|bore", place.heading) and len(cells) > 1 and not self.holds_numbers(place):
+        for column in (*self.unknown, *self.places.get("well_number", ())):
+            is_name = column not in self.unknown or not column.holds_numbers
+            if (
+                is_name
+                and re.search("well|bore", column.heading)
+                and len({row.text(column.heading) for row in self.rows}) > 1
+            ):
                 raise InputError(
-                    f'its column {place.typed!r} may name wells. If so, give --column "{self.source.path.name}:'
-                    f'{place.typed}=well", and otherwise {self.source.option("well", "NAME")}.'
+                    f"its column {column.typed!r} may name wells. If so, give"
+                    f" {self.option('column', column, 'well')}, and otherwise {self.source.option('well', 'NAME')}."
                 )
         title = "" if re.fullmatch(r"(?i)(sheet|ark|feuil)\d*", self.title) else self.title
         return well_in(title) or well_in(self.source.path.stem) or self.source.path.stem
 
     def line(self, row: Row) -> str:
+        """Its place, for messages."""
         return f"sheet {self.title}, row {row.number}" if self.title else f"line {row.number}"
 
-    def others(self, row: Row) -> dict[str, str]:
-        """The cells that the block keeps as they are."""
-        cells = {"use": "false"} if self.has("use") and not row.used else {}
-        for place in self.unknown:
-            if (self.in_block_form or _PASSED_ON.fullmatch(place.heading)) and (cell := row.text(place.heading)):
-                with suppress(InputError):
-                    cell = repr(self.table.parse(cell)) if "," in cell else cell
-                cells[place.heading] = cell
-        return cells
+    def spare_fields(self, table: str) -> list[Field]:
+        """The columns that a block's table can do without, and that this sheet has with their unit."""
+        fields = (each for each in LAYOUTS[table].values() if each.spare and self.has(each.meanings[0]))
+        stated = self.source.fact("depth-unit", self.depth_unit)
+        return [
+            each
+            for each in fields
+            if each.kind in ("", "plain", "angle")
+            or unit_factor(
+                each.stem, each.kind, self.places[each.meanings[0]][0].unit or (stated if each.kind == "length" else "")
+            )
+        ]
 
-    def columns(self, used: Collection[str]) -> Iterator[FoundColumn]:
-        known = {place.heading: (meaning, place.unit) for meaning in used for place in self.places.get(meaning, ())}
-        for place, (heading, typed) in enumerate(zip(self.table.headings, self.table.raw_headings, strict=True)):
-            if heading:
-                meaning, unit = known.get(heading, ("", self.table.units[place]))
-                if meaning and unit_kind(meaning) == "length":
-                    unit = unit or self.source.fact("depth-unit", self.depth_unit)
-                sample = next((row.cells[place] for row in self.rows[:50] if any(row.cells[place : place + 1])), "")
-                yield FoundColumn(typed, meaning, unit, sample[:40])
+    def others(self, table: str) -> Callable[[Row], Record]:
+        """Reads those spare columns, and the cells that the block keeps as they are. A bad one costs only itself."""
+        spare = [(each, self.quantity(each.meanings[0]) if each.kind else None) for each in self.spare_fields(table)]
+        kept = self._kept(table)
+
+        def read(row: Row) -> Record:
+            cells: dict[str, float | str | None] = {"use": "false"} if self.has("use") and not row.used else {}
+            for column in kept:
+                cells[column.heading] = cell = row.text(column.heading)
+                with suppress(InputError):
+                    if not self.table.parse(cell) and not self.in_block_form:
+                        del cells[column.heading]
+                    elif "," in cell:
+                        cells[column.heading] = self.table.parse(cell)
+            for field, quantity in spare:
+                column = self.places[field.meanings[0]][0]
+                try:
+                    if quantity:
+                        cells[field.name] = row.optional(quantity) or None  # registers write 0 for none
+                    elif field.stem.endswith("date"):
+                        cells[field.name] = str(row.date(column.heading) or "")
+                    else:
+                        cells[field.name] = self.text(row, field.meanings[0])
+                except InputError as error:
+                    self.remarks.append(f"{self.line(row).capitalize()} is taken without its {column.typed}: {error}")
+            return {name: cell for name, cell in cells.items() if cell not in (None, "")}
+
+        return read
+
+    def _kept(self, table: str) -> list[Column]:
+        if self.in_block_form:
+            foreign = {"quality", "date", "year", "spud_date", "end_date", "kind"} - LAYOUTS[table].keys()
+            return [*self.unknown, *(self.places[each][0] for each in sorted(foreign) if self.has(each))]
+        return [each for each in self.unknown if _PASSED_ON.fullmatch(each.heading)]
+
+    def columns(self, used: Collection[str], tables: Collection[str] = ()) -> Iterator[FoundColumn]:
+        """Every column, with its meaning if that is among the `used` ones or is kept for one of the `tables`."""
+        used = {*used, *(each.meanings[0] for table in tables for each in self.spare_fields(table))}
+        known = {each.place: (meaning, each.unit) for meaning in used for each in self.places.get(meaning, ())}
+        known |= {each.place: (each.heading, "") for table in tables for each in self._kept(table)}
+        for place, typed in enumerate(self.table.raw_headings):
+            meaning, unit = known.get(place, ("", self.table.units[place]))
+            if meaning in used and unit_kind(meaning) == "length":
+                unit = unit or self.source.fact("depth-unit", self.depth_unit)
+            sample = next((row.cells[place] for row in self.rows[:50] if any(row.cells[place : place + 1])), "")
+            if typed or (sample and len(set(self.table.headings)) > 2):
+                yield FoundColumn(typed or f"column {place + 1}", meaning, unit, sample[:40])
+
+
+def _is_own_size(heading: str) -> bool:
+    stem, _, unit = heading.rpartition("_")
+    return unit in ("m", "ft") and f"{stem}_m" in NUMBER_FIELDS

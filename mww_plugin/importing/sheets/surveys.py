@@ -1,5 +1,6 @@
 """Surveys from the rows of a sheet."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,12 +10,13 @@ import numpy as np
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import Row
-from mww_plugin.importing.found import FoundHead, Item, Note, Skipped, Survey
+from mww_plugin.formats.tables.well_tables import could_be_radians, without_rounding
+from mww_plugin.importing.found import FoundHead, Item, Note, Skipped, Survey, listed
 from mww_plugin.importing.sheets.heads import header_head, without_unset_datum
 from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.physics.arrays import Array
 
-USED = ("md", "inclination", "azimuth", "true_azimuth", "tvd", "tvdss", "z", "x", "y", "east", "north")
+USED = ("md", "inclination", "dip", "azimuth", "true_azimuth", "tvd", "tvdss", "z", "x", "y", "east", "north")
 _SAME_HEIGHT, _SAME_PLACE = 0.5, 5.0
 _MAP_SIZED = 50_000  # no well reaches this far, even in feet
 
@@ -28,12 +30,19 @@ def read_surveys(sheet: Sheet) -> Iterator[Item]:
     numbers = sheet.numbers(*USED)
     stations: dict[str, list[tuple[int, list[float | None]]]] = defaultdict(list)
 
+    empty: list[str] = []
+
     def read(well: str, row: Row) -> None:
-        is_remark = not any(character.isdigit() for character in sheet.text(row, "md")) and not (
+        if not re.search(r"\d", sheet.text(row, "md")) and not (
             sheet.text(row, "inclination") or sheet.text(row, "tvd")
-        )
-        if not is_remark and row.used:
-            stations[well].append((row.number, list(numbers(row).values())))
+        ):
+            empty.append(sheet.line(row))
+        elif row.used:
+            values = numbers(row)
+            if any(values[each] is not None for each in USED[1:8]):
+                stations[well].append((row.number, list(values.values())))
+            else:
+                empty.append(sheet.line(row))
 
     for item in sheet.each(read):
         if isinstance(item, Skipped):
@@ -41,18 +50,46 @@ def read_surveys(sheet: Sheet) -> Iterator[Item]:
         yield item
     if not stations:
         raise InputError("it has no stations below a heading such as MD. Export it again with its headings.")
+    if empty:
+        yield Note(f"Rows with no angles or position are no stations, and are passed over: {listed(empty)}.")
     for well, rows in stations.items():
-        table = np.array([values for _, values in rows], float)
+        table, lines = np.array([values for _, values in rows], float), np.array([line for line, _ in rows])
+        _require_one_survey(table, lines)
         order = np.argsort(table[:, 0], kind="stable")
-        yield from _survey(sheet, well, dict(zip(USED, table[order].T, strict=True)), [rows[at][0] for at in order])
+        yield from _survey(sheet, well, dict(zip(USED, table[order].T, strict=True)), lines[order])
+
+
+def _require_one_survey(table: Array, lines: Array) -> None:
+    """Rows may come in any order, but long runs that each start again near the top are several surveys."""
+    starts = np.flatnonzero(np.diff(table[:, 0]) < 0) + 1
+    runs = np.split(table, starts)
+    if not len(starts) or min(map(len, runs)) < 3 or all(np.array_equal(run, runs[0], equal_nan=True) for run in runs):
+        return
+    if runs[1][0, 0] <= runs[0][1, 0] < runs[1][-1, 0]:
+        raise InputError(
+            f"line {lines[starts[0]]}: the depths start again, as if a second survey followed. Put a line such as"
+            " Well: NAME above each, or sort the rows by depth if they are one."
+        )
 
 
 def _settle_places(sheet: Sheet) -> None:
     """Easting may head offsets, and East map positions. Beside angles, offsets such as "S 12.5" are not needed."""
     if sheet.has("magnetic_azimuth") and not (sheet.has("azimuth") or sheet.has("true_azimuth")):
         raise InputError("its azimuths are from magnetic north. Correct them to grid north, and head them so.")
+    angles = [sheet.places[each][0] for each in ("inclination", "azimuth", "true_azimuth") if sheet.has(each)]
+    cells = [row.text(each.heading) for each in angles if not each.unit for row in sheet.rows]
+    if (
+        len(angles) > 1
+        and not angles[0].unit
+        and could_be_radians(cells)
+        and re.search(r"[.,]\d*[1-9]", " ".join(cells))
+    ):
+        options = " ".join(sheet.option("unit", each, "UNIT") for each in angles)
+        raise InputError(
+            f"its angles have no unit, and are small enough to be radians. Give {options}, with deg or rad."
+        )
     on_map, offsets = ("x", "y"), ("east", "north")
-    if sheet.has("inclination", *offsets) and not all(sheet.holds_numbers(sheet.places[each][0]) for each in offsets):
+    if sheet.has("inclination", *offsets) and not all(sheet.places[each][0].holds_numbers for each in offsets):
         del sheet.places["east"], sheet.places["north"]
     if sheet.has(*on_map) == sheet.has(*offsets) or not sheet.rows or sheet.in_block_form:
         return
@@ -65,7 +102,10 @@ def _settle_places(sheet: Sheet) -> None:
             sheet.places.update({new: sheet.places.pop(old) for old, new in zip(own, other, strict=True)})
 
 
-def _survey(sheet: Sheet, well: str, columns: dict[str, Array], lines: list[int]) -> Iterator[Item]:
+def _survey(sheet: Sheet, well: str, columns: dict[str, Array], lines: Array) -> Iterator[Item]:
+    if not sheet.has("inclination"):
+        columns["inclination"] = 90 - np.abs(columns["dip"])
+    columns |= {name: without_rounding(columns[name]) for name in ("md", "inclination", "tvd")}
     by_true = not np.isfinite(columns["azimuth"]).any() and sheet.has("true_azimuth")
     azimuth = columns["true_azimuth" if by_true else "azimuth"]
     columns["azimuth"] = np.where((columns["inclination"] == 0) & np.isnan(azimuth), 0.0, azimuth)

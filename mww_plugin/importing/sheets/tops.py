@@ -9,14 +9,15 @@ from statistics import median
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
+from mww_plugin.formats.tables.columns import Column
 from mww_plugin.formats.tables.table import Quantity, Row
+from mww_plugin.formats.tables.well_tables import SEABED
 from mww_plugin.importing.found import Finished, FoundColumn, FoundHead, FoundPick, Item, Later, Note, Skipped
 from mww_plugin.importing.sheets.heads import crs_of
-from mww_plugin.importing.sheets.sheet import Place, Sheet, Values
+from mww_plugin.importing.sheets.sheet import Sheet, Values
 
 _NUMBERS = ("md", "base_md", "tvd", "tvdss", "z", "uncertainty")
 USED = (*_NUMBERS, "top", "level", "parent", "qualifier")
-SEABED = re.compile(r"(?i)(top )?(sea ?(bed|floor|bottom)|mud ?line|water ?bottom)( top)?")
 _ABSENT = {"FO": "faulted out", "NR": "not reached"}
 _RANKED = re.compile(r"(^|_)(top|fm|formation|gp|group|mb|mbr|member)(_|$)")
 _TOPS_TITLE = re.compile("(?i)tops|picks|markers|formations|horizons")
@@ -24,10 +25,11 @@ _MEASURE = re.compile(r"(?i)([\s_(\[]+(m|ft|md|tvdss|tvd|depth|rkb)[)\]]?)+$")
 
 
 def read_tops(sheet: Sheet) -> Iterator[Item]:
+    """A pick for each row, and what they show of the wells' heads."""
     yield from _unit_from_times(sheet)
     if _is_wells_height(sheet):
         yield Note(f"Its column {sheet.places.pop('z')[0].typed} is the wells' height and not the tops', so is unused.")
-    numbers = sheet.numbers(*_NUMBERS)
+    numbers, others = sheet.numbers(*_NUMBERS), sheet.others("tops")
     rows: list[tuple[str, Row, Values]] = []
 
     def read(well: str, row: Row) -> None:
@@ -42,7 +44,11 @@ def read_tops(sheet: Sheet) -> Iterator[Item]:
             raise InputError(f"{name} in {well} is marked as {_ABSENT[qualifier]}, so it is no top.")
         if sheet.text(row, "kind").lower().startswith("fault"):
             raise InputError(f"{name} in {well} is a fault cut, not a top.")
-        sheet.others(row)
+        others(row)
+        if (md := values["md"]) is not None and (base := values["base_md"]) is not None and base < md:
+            if base:  # registers write 0 for none
+                sheet.remarks.append(f"{name} in {well} is taken without its base, which lies above its top.")
+            values["base_md"] = None
         rows.append((well, row, values))
 
     yield from sheet.each(read)
@@ -63,10 +69,10 @@ def read_tops(sheet: Sheet) -> Iterator[Item]:
             values["md"],
             None if depth is None else sign * depth,
             values["base_md"],
-            sheet.text(row, "level"),
+            sheet.text(row, "level").lower(),
             sheet.text(row, "parent"),
             values["uncertainty"],
-            sheet.others(row),
+            others(row),
             literal=sheet.in_block_form,
         )
         if tvd is not None and pick.tvdss is not None:
@@ -93,14 +99,14 @@ def _is_wells_height(sheet: Sheet) -> bool:
     return sheet.has("datum_name") or len(pairs) == len(set(wells)) < len(wells)
 
 
-def grid_columns(sheet: Sheet) -> list[Place]:
+def grid_columns(sheet: Sheet) -> list[Column]:
     """The columns of depths in a grid. Any table has numbers, so their headings or the sheet must speak of tops."""
     asked = sheet.source.fact("table") == "tops"
     by_well = sheet.has("well") or sheet.has("uwi")
     titled = _TOPS_TITLE.search(sheet.title or sheet.source.path.stem) and not sheet.has("x")
     if by_well == sheet.has("top") or any(map(sheet.has, ("md", "tvdss"))):
         return []
-    places = [place for place in sheet.unknown if sheet.holds_numbers(place)]
+    places = [place for place in sheet.unknown if place.holds_numbers]
     return places if asked or titled else [place for place in places if _RANKED.search(place.heading)]
 
 
@@ -124,7 +130,7 @@ def read_grid(sheet: Sheet) -> Iterator[Item]:
         for (place, kind), factor in zip(columns, factors, strict=True):
             name = _MEASURE.sub("", place.typed[:100])
             try:
-                depth = row.optional(Quantity(name, ((place.heading, factor),)))
+                depth = row.optional(Quantity("md", ((place.heading, factor),), "length"))
             except InputError as error:
                 problems.append(Skipped(sheet.line(row), str(error)))
                 continue
@@ -165,10 +171,8 @@ def _downwards(sheet: Sheet, meaning: str, rows: list[tuple[str, float | None, f
     if trend := sum(max(each)[1] - min(each)[1] for each in by_well.values()):
         return 1 if trend > 0 else -1
     if meaning == "z" and median(depths) > 0 and not by_well:
-        scope = f"{sheet.source.path.name}:{sheet.places['z'][0].typed}"
-        raise InputError(
-            f'its heights are above sea level. If they are depths below it, give --column "{scope}=tvdss".'
-        )
+        option = sheet.option("column", sheet.places["z"][0], "tvdss")
+        raise InputError(f"its heights are above sea level. If they are depths below it, give {option}.")
     return 1 if median(depths) > 0 and meaning == "tvdss" else -1
 
 

@@ -35,11 +35,15 @@ _SECONDS = 20.0  # no record is as long
 
 def open_table(source: Source, fits: Callable[[list[str]], bool]) -> Table:
     """Its headings are as the user's --column and --unit would have them."""
-    content = source.table_bytes()
     if declared_headings(plain_text(source).splitlines())[1]:
-        table = read_map_table(source.path.name, content)
+        table = read_map_table(source.path.name, source.table_bytes())
     else:
-        table = Table(source.path.name, content, anchor=lambda cells: fits(as_meant(source, cells)), spaces=True)
+        table = Table(
+            source.path.name,
+            source.part or source.table_bytes(),
+            anchor=lambda cells: fits(as_meant(source, cells)),
+            spaces=True,
+        )
     for place, (raw, meant) in enumerate(zip(table.raw_headings, as_meant(source, table.raw_headings), strict=True)):
         table.units[place] = source.unit(raw, table.units[place])
         if meant != as_heading(raw):

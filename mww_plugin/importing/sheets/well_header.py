@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from mww_plugin.block.names import well_key
-from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.coordinates import parse_crs
+from mww_plugin.formats.coordinates import crs_named
 
 _SIZE = r"([-+]?\d+(?:\.\d+)?)(?![\d,.]*\d)[ ,;\t]*[(\[]?(m|ft|usft|ftus|feet|met(?:er|re)s)?\b"
 _IS = r" *[:=,;\t][ ,;\t]*"
@@ -27,13 +25,6 @@ _DEPTH_UNIT = re.compile(
     r"(?i)(?:unit in depth:|depth \([^)]{0,20}\) given in|depths? (?:are )?(?:given )?in"
     r"|depth (?:measure )?units? *[:=,;]) *([a-z]+)"
 )
-_DATUMS = {
-    "ED50": r"ed[ _-]?(19)?50|european (datum )?1950",
-    "WGS 84": r"wgs[ _-]?(19)?84",
-    "ETRS89": r"etrs[ _-]?(19)?89|euref[ _-]?89",
-    "NAD27": r"nad[ _-]?(19)?27",
-    "NAD83": r"nad[ _-]?(19)?83",
-}
 
 
 @dataclass(frozen=True)
@@ -51,13 +42,14 @@ class Header:
 
 
 def read_header(lines: Iterable[str]) -> Header:
+    """A size that is given twice with different values is not taken."""
     text = "\n".join(re.sub(" {3,}", "  ", line[:400]) for line in lines)
     sizes = {}
     for name, label in _SIZES.items():
         found = {float(number): unit for number, unit in re.findall(_START + label + _SIZE, text)}
         if len(found) == 1:  # a report may give the site's value as well as the well's
             sizes[name] = found.popitem()
-    well, bore = (_value(rf"{word}(?: name)?", text) for word in ("well", "well ?bore"))
+    well, bore = (_value(rf"{word}(?:[ _]?name)?", text).strip("'") for word in ("well", "well ?bore"))
     if re.fullmatch(r"(?i)(wellbore|oh|original (hole|wellbore)|main ?(bore|hole)?)[ #]*1?", bore):
         bore = ""
     if bore and well_key(well) not in well_key(bore):
@@ -81,22 +73,8 @@ def read_header(lines: Iterable[str]) -> Header:
     )
 
 
-def crs_named(text: str) -> str:
-    """The code in a description of a CRS: its EPSG number, or its datum and UTM zone. Empty if it has neither."""
-    code = re.search(r"(?i)epsg(?: code)?[\s:,]{0,3}(\d{4,5})\b", text)
-    datums = [name for name, pattern in _DATUMS.items() if re.search(pattern, text, re.IGNORECASE)]
-    zones = re.findall(r"(?i)(?:utm|zone)[ _-]{0,2}(\d\d?)(?!\d) ?(?:(n|s)(?:orth|outh)?(?![a-z]))?", text)
-    name = f"EPSG:{code[1]}" if code else ""
-    if not code and len(datums) == 1 and len({number for number, _ in zones}) == 1:
-        # Only WGS 84 has zones on both sides of the equator.
-        side = max(side.upper() for _, side in zones) or ("" if datums[0] == "WGS 84" else "N")
-        name = f"{datums[0]} / UTM zone {int(zones[0][0])}{side}" if side else ""
-    with suppress(InputError):
-        crs = parse_crs(name)
-        return crs.to_string() if code or crs.name == name else ""  # PROJ also takes a name that is merely similar
-    return ""
-
-
 def _value(label: str, text: str) -> str:
-    found = re.search(rf"{_START}{label}(?: *[:=]|[,;\t])[ ,;\t\"]*([^\s,;\"](?:[^\s,;\"]| (?! ))*)", text)
+    found = re.search(
+        rf"{_START}{label}(?: *[:=]|[,;\t]|(?<=WELLNAME) | (?='))[ ,;\t\"]*([^\s,;\"](?:[^\s,;\"]| (?! ))*)", text
+    )
     return found[1].strip() if found else ""

@@ -6,6 +6,7 @@ A reader is a module with these three names. Other modules here are their helper
     def recognise(source: Source) -> Match              quickly, from source.suffix, source.start or source.start_text
     def read(source: Source) -> Iterator[Item]          the items of found.py
 
+With `IN_PARTS = True`, a text file that holds several wells under their names is given to `read` a well at a time.
 Every module here is imported at each import, so it loads its format's library inside `read`.
 
 An InputError from `read` refuses the whole file, and what it has yielded is discarded. The import puts the file's name
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 
 class Reader(Protocol):
+    """A module of this folder."""
+
     FORMAT: str
 
     def recognise(self, source: "Source") -> "Recognition": ...

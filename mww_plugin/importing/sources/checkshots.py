@@ -22,6 +22,7 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, VelocityLayers, checkshot_layers
 
 FORMAT = "checkshots"
+IN_PARTS = True
 
 # What a depth counts from, best first.
 _REFERENCES = {

@@ -1,22 +1,25 @@
-"""LAS 1.2, 2.0 and 3.0: the logs, the header's facts, and the tops and surveys of version 3.0."""
+"""LAS 1.2, 2.0 and 3.0: the logs, the header's facts, and any tops, surveys or tests."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mww_plugin.block.tops import LEVELS
+from mww_plugin.block.logs.curves import kind_of
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.las.data import parse_number, read_cells
+from mww_plugin.formats.las.data import read_cells
 from mww_plugin.formats.las.header import LogHeader
-from mww_plugin.formats.las.reading import LARGEST_LAS, NO_EVIDENCE, NO_LOGS, read_run
+from mww_plugin.formats.las.reading import LARGEST_LAS, NO_EVIDENCE, NO_LOGS, depth_unit, read_run
 from mww_plugin.formats.las.sections import DataSection, data_sections, split_sections
-from mww_plugin.formats.tables.table import NULLS, read_bytes
-from mww_plugin.importing.found import FoundPick, Item, Skipped, Survey
+from mww_plugin.formats.tables.columns import meanings_in
+from mww_plugin.formats.tables.table import Table, as_heading, read_bytes
+from mww_plugin.importing.found import Item, Skipped
+from mww_plugin.importing.sheets.kinds import UnknownTableError, kinds_of, read_sheet
+from mww_plugin.importing.sheets.sheet import Sheet
+from mww_plugin.importing.sheets.well_header import Header
 from mww_plugin.importing.source import Recognition, Source
-from mww_plugin.importing.sources.log_items import depth_shift, header_items, run_items, well_of
-from mww_plugin.physics.arrays import Array
+from mww_plugin.importing.sources.log_items import depth_shift, header_items, meaning_of, run_items, well_of
 
 FORMAT = "LAS"
 
@@ -33,7 +36,7 @@ def read(source: Source) -> Iterator[Item]:
     sections = split_sections(read_bytes(source.path, LARGEST_LAS))
     found = list(data_sections(sections))
     logs = [each for each in found if each.section.subject == "log"]
-    if not any(each.section.subject in ("log", *_PARTS) for each in found):
+    if not found:
         raise InputError(NO_LOGS)
     for header in {id(each.header): LogHeader(each.header) for each in found}.values():
         yield from header_items(source, header)
@@ -43,75 +46,48 @@ def read(source: Source) -> Iterator[Item]:
             yield Skipped("its log", NO_EVIDENCE)
             continue
         run = read_run(data, source.path.name, source.depth_factor)
-        as_it_is = len(logs) == 1 and [well] == header.names[:1] and not source.fact("depth-unit")
+        if not any(kind_of(meaning_of(source, name)) for name in run.curves) or source.fact("table"):
+            # A survey or a list of pressures is often saved as a log.
+            headings = ["MD (m)", *(f"{name} ({unit})" if unit else name for name, (unit, _) in run.curves.items())]
+            values = np.column_stack([run.md, *(each for _, each in run.curves.values())])
+            if kinds_of(meanings_in(map(as_heading, headings), said=source.column)):
+                yield from _table_items(source, header, headings, values.tolist(), np.asarray(run.rows).tolist())
+                yield from (Skipped(f"line {bad.row}", f"it {bad.fault}.") for bad in run.bad_rows)
+                continue
+        unit_is_its_own = not source.own.facts.get("depth-unit") and to_metric("length", depth_unit(data))
+        as_it_is = len(logs) == 1 and [well] == header.names[:1] and unit_is_its_own
         yield from run_items(source, well, run, source.path if as_it_is else None)
     unused = [each.name for each in sections if each.role == "other" and each.name.startswith("top") and each.items]
     for data in (each for each in found if each.section.subject != "log"):
-        if data.section.subject not in _PARTS:
-            unused.append(data.section.subject)
-            continue
         try:
-            yield from list(_PARTS[data.section.subject](_Part(source, data)))
+            yield from list(_section_items(source, data))
+        except UnknownTableError:
+            unused.append(data.section.subject)
         except InputError as error:
             yield Skipped(f"section {data.section.name}", str(error))
     if unused:
-        cause = "only logs, and the tops and inclinometry of LAS 3.0, are read. Import the rest as tables."
+        cause = "they hold no logs, tops, surveys or tests that are known. Import them as tables."
         yield Skipped(f"sections {', '.join(dict.fromkeys(unused))}"[:200], cause)
 
 
-class _Part:
-    """A data section that is not a log, by its columns' mnemonics."""
-
-    def __init__(self, source: Source, data: DataSection) -> None:
-        self.source, self.header = source, LogHeader(data.header)
-        self.well, self.shift = well_of(source, self.header), depth_shift(source, self.header.zero)
-        self._columns, self._rows = data.columns, read_cells(data)
-        for row, cells in self._rows:
-            if len(cells) != len(self._columns):
-                raise InputError(f"line {row} has {len(cells)} values for {len(self._columns)} columns. Mend it.")
-
-    def texts(self, *names: str) -> list[str]:
-        place, null = self._place(names), self.header.items.get("NULL")
-        cells = ("" if place is None else cells[place] for _, cells in self._rows)
-        return ["" if (null and cell == null.text) or parse_number(cell) in NULLS else cell for cell in cells]
-
-    def numbers(self, kind: str, *names: str) -> Array:
-        """Metric, and all NaN if there is no such column."""
-        place, values = self._place(names), np.array([parse_number(each) for each in self.texts(*names)], float)
-        if place is None:
-            return values
-        column = self._columns[place]
-        unit = column.unit or column.value
-        factor = (
-            self.source.depth_factor(unit) if kind == "length" else to_metric(kind, self.source.unit(column.name, unit))
-        )
-        if factor is None:
-            raise InputError(f"{column.name} is not stated to be in degrees. If it is, give --unit {column.name}=deg.")
-        return values * factor
-
-    def _place(self, names: tuple[str, ...]) -> int | None:
-        return next((at for name in names for at, each in enumerate(self._columns) if each.name == name), None)
-
-
-def _tops(part: _Part) -> Iterator[Item]:
-    if re.search(r"(?i)tvd|sea|msl|^ss", reference := part.header.text("TOPDR")):
+def _section_items(source: Source, data: DataSection) -> Iterator[Item]:
+    header, rows = LogHeader(data.header), dict(read_cells(data))
+    for row, cells in rows.items():
+        if len(cells) != len(data.columns):
+            raise InputError(f"line {row} has {len(cells)} values for {len(data.columns)} columns. Mend it.")
+    if data.section.subject == "tops" and re.search(r"(?i)tvd|sea|msl|^ss", reference := header.text("TOPDR")):
         raise InputError(f"its tops are given as {reference[:20]}, not as measured depths. Import them as a table.")
-    depths, bases = (part.numbers("length", name) + part.shift for name in ("TOPT", "TOPB"))
-    for name, rank, md, base in zip(part.texts("TOPN"), part.texts("RANK"), depths, bases, strict=True):
-        if name and md >= 0:
-            level = rank.lower() if rank.lower() in LEVELS else ""
-            yield FoundPick(part.well, name, float(md), base_md=float(base) if base > md else None, level=level)
-        else:
-            yield Skipped(f"top {name[:60]}".strip(), "it needs a name under TOPN and a depth under TOPT.")
+    headings = [f"{each.name} ({each.unit or each.value})".removesuffix(" ()") for each in data.columns]
+    cells_of = [["" if cell == data.stated("NULL") else cell for cell in cells] for cells in rows.values()]
+    return _table_items(source, header, headings, cells_of, list(rows))
 
 
-def _survey(part: _Part) -> Iterator[Item]:
-    md = part.numbers("length", "MD", "DEPT", "DEPTH") + part.shift
-    inclination, azimuth = part.numbers("angle", "DEVI", "INCL", "INC", "DEV"), part.numbers("angle", "AZIM", "AZI")
-    azimuth[np.isnan(azimuth) & (inclination == 0)] = 0.0
-    if not len(md) or not np.isfinite([md, inclination, azimuth]).all():
-        raise InputError("each station needs its MD, DEVI and AZIM. Fill them in.")
-    yield Survey(part.well, md, inclination, azimuth)
-
-
-_PARTS = {"tops": _tops, "inclinometry": _survey}
+def _table_items(
+    source: Source, header: LogHeader, headings: list[str], rows: Sequence[Sequence[object]], numbers: list[int]
+) -> Iterator[Item]:
+    depth_shift(source, header.zero)  # which refuses depths from sea level
+    table = Table.from_cells(source.path.name, [headings, *rows], numbers=[0, *numbers])
+    sheet = Sheet(source, table, Header(well=well_of(source, header)))
+    if sheet.has("inclination", "azimuth"):  # the standard does not say what the TVD beside them counts from
+        sheet.places.pop("tvd", None)
+    return read_sheet(sheet)

@@ -8,27 +8,28 @@ from pathlib import Path
 import numpy as np
 
 from mww_plugin.block.logs.conditioning import is_long_enough, require_sound_rows
-from mww_plugin.block.logs.curves import CURVES, ESSENTIAL, in_metric, kind_of, unknown_sonics
+from mww_plugin.block.logs.curves import CURVES, kind_of
 from mww_plugin.block.logs.run import DepthZero, LogRun
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.units import FIELD, parse_quantity
-from mww_plugin.formats.coordinates import parse_crs, parse_degrees, require_unit_of
-from mww_plugin.formats.las.data import parse_number
+from mww_plugin.formats.coordinates import datum_crs, parse_crs, parse_degrees, require_unit_of
 from mww_plugin.formats.las.header import LogHeader, disagree
 from mww_plugin.formats.las.reading import numbered
+from mww_plugin.formats.tables.numbers import parse_number
+from mww_plugin.importing.curve_notes import unit_notes, unknown_curve_notes
 from mww_plugin.importing.found import Alias, FoundColumn, FoundHead, Item, Log, Note
 from mww_plugin.importing.source import Source
 
 _EASTINGS = ("X", "XCOORD", "XWELL")
 _AREA_MARGIN = 3.0  # degrees
-_GEODETIC_DATUMS = {"nad27": 4267, "nad83": 4269, "wgs84": 4326, "ed50": 4230, "etrs89": 4258, "gda94": 4283}
 
 
 def well_of(source: Source, header: LogHeader) -> str:
+    """By the user, the header or the file's name."""
     return source.well(next(iter(header.names), ""))
 
 
 def header_items(source: Source, header: LogHeader) -> Iterator[Item]:
+    """The well's id, and the facts of its head, which are only incidental."""
     well = well_of(source, header)
     # Sidetracks often share an API number, so it identifies a bore only where nothing better does.
     identifier = header.text("UWI", "UWID") or header.text("API", "APIN")
@@ -73,16 +74,12 @@ def meaning_of(source: Source, mnemonic: str) -> str:
 
 def depth_shift(source: Source, zero: DepthZero) -> float:
     """What to add to the file's depths for them to count from the drill floor."""
-    given = source.fact("depth-shift")
-    if not given and zero.level == "sea level":
+    if not source.fact("depth-shift") and zero.level == "sea level":
         raise InputError(
             "its header says that depths count from sea level. Give the drill floor's height with"
             f" {source.option('depth-shift', '25m')}, or 0m if they count from the drill floor after all."
         )
-    size = parse_quantity(given.lstrip("+-"), "length", FIELD) if given else 0.0
-    if size is None:
-        raise InputError(f"depth-shift is {given[:20]!r}. Give a length, such as 25m or 82ft.")
-    return -size if given.startswith("-") else size
+    return source.depth_shift()
 
 
 def run_items(source: Source, well: str, run: LogRun, verbatim: Path | None = None) -> Iterator[Item]:
@@ -101,14 +98,11 @@ def run_items(source: Source, well: str, run: LogRun, verbatim: Path | None = No
             name, kind_of(new).replace("_", " "), unit, f"{np.median(readings):.4g}" if len(readings) else ""
         )
     if is_long_enough(run.md):
-        yield from _unit_notes(dict(zip(curves, kept, strict=True)), curves)
+        yield from unit_notes(source, dict(zip(curves, kept, strict=True)), curves)
     else:
         yield Note("It holds under a metre of log, which is too little to be used.")
     yield from (FoundColumn(name) for name in run.curves if not meanings[name])
-    if unknown := unknown_sonics({name: unit for name, (unit, _) in curves.items()}):
-        yield Note(f"{unknown[0]} is no name that is known. If it is the sonic, give --column {unknown[0]}=DTC.")
-    elif not any(map(kind_of, curves)):
-        yield Note(f"None of its curves is known. Name one with --column, as in {next(iter(curves), 'DTX')}=DTC.")
+    yield from unknown_curve_notes({name: unit for name, (unit, _) in curves.items()})
     yield from (Note(remark[0].upper() + remark[1:]) for remark in run.ending)
     yield from (Note(f"Line {bad.row} {bad.fault}, so is not read.") for bad in run.bad_rows[:5])
     shift = depth_shift(source, run.zero)
@@ -118,29 +112,12 @@ def run_items(source: Source, well: str, run: LogRun, verbatim: Path | None = No
     yield Log(well, replace(run, md=run.md + shift, curves=curves), None if corrected else verbatim)
 
 
-def _unit_notes(names: dict[str, str], curves: dict[str, tuple[str, np.ndarray]]) -> Iterator[Note]:
-    """A file that would make its well unusable is refused now, while the remedy is an option."""
-    faults, sound = {}, set()
-    for mnemonic in filter(kind_of, curves):
-        kind = CURVES[kind_of(mnemonic)]
-        try:
-            if np.isfinite(in_metric(names[mnemonic], kind, *curves[mnemonic])).any():
-                sound.add(kind_of(mnemonic))
-        except InputError as error:
-            cause = str(error).rpartition(". ")[0]
-            faults[mnemonic] = f"{cause}. Give it with --unit, as in {names[mnemonic]}={kind.unit}"
-    for mnemonic, fault in faults.items():
-        if kind_of(mnemonic) in set(ESSENTIAL) - sound:
-            raise InputError(f"{fault}, or leave it out with --column {names[mnemonic]}=ignore.")
-        yield Note(f"The {fault}. Until then it is not used.")
-
-
 def _position(source: Source, header: LogHeader) -> tuple[float | None, float | None, str]:
     """Only with its CRS, since the same latitude and longitude lie 200 m apart on two datums."""
-    datum = _GEODETIC_DATUMS.get(re.sub(r"[\W_]|19(?=\d\d$)", "", header.text("GDAT").lower()))
+    datum = datum_crs(header.text("GDAT"))
     code = re.search(r"(?i)EPSG\W*(\d{4,5})", " ".join(map(header.text, ("HZCS", "CRS", "GDAT"))))
     code = code or re.fullmatch(r"(\d{4,5})", header.text("EPSG"))
-    stated = [f"EPSG:{each}" for each in (code and code[1], datum) if each]
+    stated = [each for each in (code and f"EPSG:{code[1]}", datum) if each]
     for crs in (source.fact("crs", each) for each in (*stated, "")):
         try:
             geographic = parse_crs(crs).is_geographic

@@ -47,5 +47,5 @@ def read(source: Source) -> Iterator[Item]:
         numbers.append(number)
     if not rows:
         raise InputError("it has no headings Well name and Surface name above a line of dashes. Export it again.")
-    table = Table.from_cells(source.path.name, rows, anchor=lambda _: True, numbers=numbers)
+    table = Table.from_cells(source.path.name, rows, numbers=numbers)
     yield from read_sheet(Sheet(source, table, read_header(lines[: min(numbers[0] - 1, 300)])), ["tops"])

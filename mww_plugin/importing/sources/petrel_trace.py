@@ -10,6 +10,7 @@ from mww_plugin.importing.sheets.kinds import read_sheet
 from mww_plugin.importing.source import Recognition, Source
 
 FORMAT = "Petrel well trace"
+IN_PARTS = True
 
 
 def recognise(source: Source) -> Recognition:
@@ -18,7 +19,7 @@ def recognise(source: Source) -> Recognition:
 
 def read(source: Source) -> Iterator[Item]:
     text = source.text()
-    if "ANGLES ARE GIVEN IN RAD" in text[:5000].upper():
+    if "ANGLES ARE GIVEN IN RAD" in text.lstrip()[:5000].upper():
         raise InputError("its angles are in radians. Export it in degrees.")
     for item in read_sheet(aligned_sheet(source, text), ["surveys"]):
         # Unlike a report, a trace is the record of its well's head.

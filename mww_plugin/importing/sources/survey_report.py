@@ -11,6 +11,7 @@ from mww_plugin.importing.source import Recognition, Source
 from mww_plugin.importing.sources import petrel_trace
 
 FORMAT = "Survey report"
+IN_PARTS = True
 
 
 def recognise(source: Source) -> Recognition:

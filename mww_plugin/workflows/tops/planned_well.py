@@ -112,7 +112,11 @@ def plan_well(
         goal = next(each for each in (target_tvdss, td_tvdss, site.td_tvdss) if each is not None) + datum.kb
         to_depth: Callable[[float], WellPath]
         if survey is not None:
-            to_depth, end = _surveyed(SurveyFile(Path(survey)), name, x, y, datum, block.crs)
+            from mww_plugin.importing.found import FoundHead
+            from mww_plugin.importing.planned_survey import planned_survey
+
+            stations = planned_survey(Path(survey), FoundHead(name, x, y, block.crs, datum.kb))
+            to_depth, end = _surveyed(stations, name, x, y, datum, block.crs)
         elif target_xy is not None:
             kickoff = datum.mudline + _KICKOFF_BELOW_SURFACE if kickoff is None else kickoff
             if kickoff < datum.mudline:

@@ -245,7 +245,7 @@ def _read_surveys(folder: Path | None) -> tuple[SurveyFile | None, dict[str, Wel
     heads = {}
     try:
         table = block_table(wells, read_bytes(wells, LARGEST_TABLE))
-        reader, surveys = Heads(table), SurveyFile(stations)
+        reader, surveys = Heads(table), SurveyFile(block_table(stations, read_bytes(stations, LARGEST_TABLE)))
     except InputError:
         return None, {}
     for row in table:
