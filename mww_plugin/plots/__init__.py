@@ -77,6 +77,7 @@ def draw(picture: str, view: View, units: UnitSystem = METRIC, ax: Axes | None =
 
 
 def save_png(figure: Figure, path: Path | BinaryIO) -> None:
+    """Save with the fonts that its texts need, and with light compression, which is quicker."""
     with styled():
         set_fonts(figure)
         figure.savefig(path, format="png", pil_kwargs={"compress_level": 2})

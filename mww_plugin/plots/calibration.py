@@ -14,6 +14,7 @@ from mww_plugin.plots.style import View, numbers
 
 
 def draw_crossplot(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The shale's velocity against its density, headed by the verdict on unloading."""
     if view["unloaded_units"]:
         verdict = (
             f"Unloading in {', '.join(view['unloaded_units'][:8])}:"
@@ -63,6 +64,7 @@ def draw_crossplot_axes(axes: Axes, view: View, units: UnitSystem) -> None:
 
 
 def draw_fits(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The normal trend, and the pore pressures, shoe tests and strengths beside what was measured."""
     style.heading(
         figure,
         "Calibration on the drilled wells",

@@ -32,6 +32,7 @@ class Placed(NamedTuple):
 
 
 def wells_that_fit(width_inches: float) -> int:
+    """How many wells a section of this width can show, which is at least two."""
     return max(int((width_inches - _LEFT_INCHES - _NAMES_INCHES) / _WELL_INCHES), 2)
 
 
@@ -54,6 +55,7 @@ def place_wells(wells: Sequence[View], *, matched: bool, flatten: str) -> list[P
 def draw_correlation(
     figure: Figure, wells: Sequence[Placed], units: UnitSystem, span: tuple[float, float], *, matched: bool, label: str
 ) -> Axes:
+    """The wells side by side between the two depths of `span`, with their units joined. Returns the axes."""
     width, height = figure.get_size_inches()
     axes = figure.add_axes((_LEFT_INCHES / width, 0.06 / height, 1 - (_LEFT_INCHES + 0.08) / width, 1 - 0.48 / height))
     extent = len(wells) - 1 + WELL_WIDTH

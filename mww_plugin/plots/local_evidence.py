@@ -23,12 +23,10 @@ def draw_look_ahead(figure: Figure, view: View, units: UnitSystem) -> None:
     records = {name: np.asarray(column)[own] for name, column in view["records"].items()}
     view = {**view, "records": records, "markers": "this well's own records"}
     profile = view["profile"]
-    depth = units.depth.convert(numbers(profile, "md_m"))
     style.heading(figure, f"Ahead of the bit: {view['well']}", *drilling["lines"][:6])
-    formation, lithology, gamma, sonic, window = style.depth_tracks(
-        figure, depth, (1.25, 0.33, 1.0, 1.0, 6.4), units, left=0.065, right=0.975, top=0.79, bottom=0.15
+    depth, (lithology, gamma, sonic, window) = style.well_tracks(
+        figure, profile, (0.33, 1.0, 1.0, 6.4), units, left=0.065, right=0.975, top=0.79, bottom=0.15
     )
-    style.formation_track(formation, depth, profile["formation"])
     style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "Rock")
     draw_logs((gamma, sonic), view, depth, brief=True)
     draw_pressures(window, view, units)
@@ -40,13 +38,12 @@ def draw_look_ahead(figure: Figure, view: View, units: UnitSystem) -> None:
 
 
 def draw_seismic(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The seismic slowness beside what the offsets lead one to expect, and pore pressure with and without it."""
     profile = view["profile"]
-    depth = units.depth.convert(numbers(profile, "md_m"))
     style.heading(figure, f"Seismic velocity: {view['well']}", view["seismic"])
-    formation, sonic, pressure = style.depth_tracks(
-        figure, depth, (1.25, 4.0, 4.0), units, left=0.075, right=0.975, top=0.84, bottom=0.1
+    depth, (sonic, pressure) = style.well_tracks(
+        figure, profile, (4.0, 4.0), units, left=0.075, right=0.975, top=0.84, bottom=0.1
     )
-    style.formation_track(formation, depth, profile["formation"])
     corrected = np.where(np.asarray(profile["sonic_basis"], object) == "logs", numbers(profile, "sonic_us_ft"), np.nan)
     sonic.plot(corrected, depth, color=style.SONIC, lw=0.4, alpha=0.45, label="sonic, corrected")
     sonic.plot(

@@ -17,6 +17,7 @@ _NAMED_WELLS = 6
 
 
 def draw_pressure_depth(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The well's pressures and stresses, with each test at its own depth."""
     whose = "every offset's tests, each at its own depth" if view["predicted"] else "the well's own tests"
     style.heading(figure, f"Pressure against depth: {view['well']}", f"Markers: {whose}. Shaded: P10 to P90.")
     draw_pressure_depth_axes(figure.add_axes((0.1, 0.07, 0.86, 0.82)), view, units)

@@ -11,13 +11,12 @@ from mww_plugin.plots.style import View, numbers
 
 
 def draw_rock_properties(figure: Figure, view: View, units: UnitSystem) -> None:
+    """A track for each of five properties, one for the stresses, and one for the failure of the wall."""
     profile = view["profile"]
-    depth = units.depth.convert(numbers(profile, "md_m"))
     style.heading(figure, f"Rock properties and stresses: {view['well']}", view["basis"] + ".")
-    formation, *tracks, stresses, wall = style.depth_tracks(
-        figure, depth, (1.25, 0.9, 0.9, 0.9, 0.9, 0.9, 1.9, 1.9), units, left=0.058, right=0.985, top=0.85, bottom=0.1
+    depth, (*tracks, stresses, wall) = style.well_tracks(
+        figure, profile, (0.9, 0.9, 0.9, 0.9, 0.9, 1.9, 1.9), units, left=0.058, right=0.985, top=0.85, bottom=0.1
     )
-    style.formation_track(formation, depth, profile["formation"])
     stiff, strong = ("Mpsi", "kpsi") if units is FIELD else ("GPa", "MPa")
     properties = (
         ("vshale", 1.0, "Clay volume\n(fraction)"),

@@ -90,6 +90,7 @@ _DARK = {
 
 @contextmanager
 def styled(*, dark: bool = False) -> Iterator[None]:
+    """Draw in our style within this block, and leave the user's own matplotlib settings as they were."""
     settings = {name: _DARK.get(value, value) for name, value in _RC.items()} if dark else _RC
     with matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -107,10 +108,12 @@ def label_box() -> dict[str, Any]:
 
 
 def shortened(name: str, length: int) -> str:
+    """Cut to `length` letters, of which the last is then an ellipsis."""
     return name if len(name) <= length else name[: length - 1] + "…"
 
 
 def numbers(table: View, name: str) -> Any:
+    """A column as floats. A None, which is how NaN comes from the worker, becomes NaN."""
     return np.asarray(table[name], float)
 
 
@@ -122,6 +125,7 @@ def stretches(labels: Any) -> list[tuple[int, int, str]]:
 
 
 def heading(figure: Figure, title: str, *lines: str) -> None:
+    """A title and lines of text in the top left corner, wrapped to the figure's width."""
     width, height = figure.get_size_inches()
     figure.text(
         0.25 / width, 1 - 0.2 / height, textwrap.shorten(title, int(width * 8)), size=14, weight="bold", va="top"
@@ -140,7 +144,18 @@ def depth_tracks(
     return tracks
 
 
+def well_tracks(
+    figure: Figure, profile: View, widths: Sequence[float], units: UnitSystem, **margins: float
+) -> tuple[Any, list[Axes]]:
+    """The profile's depths as they are shown, and tracks of these widths to the right of a track of its formations."""
+    depth = units.depth.convert(numbers(profile, "md_m"))
+    formation, *tracks = depth_tracks(figure, depth, (1.25, *widths), units, **margins)
+    formation_track(formation, depth, profile["formation"])
+    return depth, tracks
+
+
 def bare_tracks(figure: Figure, widths: Sequence[float], **margins: float) -> list[Axes]:
+    """Tracks that share a depth axis, whose range and label are still to be set."""
     tracks = list(
         figure.subplots(1, len(widths), sharey=True, gridspec_kw={"width_ratios": widths, "wspace": 0.06, **margins})
     )
@@ -206,6 +221,7 @@ def formation_track(track: Axes, depth: Any, formations: Any) -> None:
 
 
 def draw_records(axes: Axes, kinds: Any, x: Any, y: Any, *, with_mud: bool = True) -> None:
+    """Each kind of test or record with its own marker, and one entry in the legend."""
     kinds = np.asarray(kinds, object)
     for label, marker, face, edge in dict.fromkeys(RECORDS.values()):
         chosen = np.isin(kinds, [kind for kind in RECORDS if RECORDS[kind][0] == label]) & np.isfinite(x + y)

@@ -27,8 +27,8 @@ REFERENCES = {"truth": "synthetic truth", "post_drill": "post-drill analysis", "
 
 
 def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
+    """One hidden well's pressures by each method, over its reference."""
     reference, name = view["reference"], REFERENCES[view["reference_name"]]
-    depth = units.depth.convert(numbers(view, "md_m"))
     style.heading(
         figure,
         f"Blind prediction of {view['well']}",
@@ -37,10 +37,7 @@ def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
             f" Black: {name}. Curves are means over about {units.depth.text(20)}."
         ),
     )
-    formation, *tracks = style.depth_tracks(
-        figure, depth, (1.25, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06
-    )
-    style.formation_track(formation, depth, view["formation"])
+    depth, tracks = style.well_tracks(figure, view, (3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06)
     for number, quantity in enumerate(("pore_sg", "collapse_sg", "breakdown_sg")):
         track, width = tracks[number], 1.2 if quantity == "pore_sg" else 0.8
         curves = [(*METHODS[method], profile) for method, profile in view["profiles"].items()]
@@ -59,6 +56,7 @@ def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
 
 
 def draw_errors(figure: Figure, view: View, units: UnitSystem) -> None:
+    """Box plots of each method's error and absolute error, for each quantity and reference."""
     style.heading(
         figure,
         "Blind errors over all wells",

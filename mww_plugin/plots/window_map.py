@@ -23,6 +23,7 @@ _FAULT_STYLES = {"sealing fault": "-", "open fault": ":", "fault, sealing unknow
 
 
 def draw_map(view: View, units: UnitSystem) -> Figure:
+    """The window's width as the main map, with the four other quantities beside it."""
     with styled():
         figure = Figure(figsize=(15.0, 8.4), dpi=110, facecolor="white")
         heading(figure, view["title"], *view["lines"])

@@ -22,6 +22,7 @@ _POLL_SECONDS, _CANCEL_SECONDS = 0.05, 0.7
 
 
 def never() -> bool:
+    """For a request that cannot be cancelled."""
     return False
 
 
@@ -37,6 +38,7 @@ class WorkerClient:
 
     @property
     def pid(self) -> int | None:
+        """The worker's process id, or None while none runs."""
         worker = self._worker
         return worker.pid if worker and worker.alive else None
 

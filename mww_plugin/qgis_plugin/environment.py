@@ -44,10 +44,12 @@ class PrivateEnvironment:
 
     @property
     def python(self) -> Path:
+        """Where its interpreter is, or will be."""
         return _python_in(self._folder)
 
     @property
     def exists(self) -> bool:
+        """Whether it has been built, by this version of the plugin or another."""
         return self.python.is_file()
 
     @property
@@ -117,18 +119,8 @@ class PrivateEnvironment:
         folders = os.pathsep.join([os.environ.get("PATH", os.defpath), str(target / "bin"), str(target / "Scripts")])
         found, python = shutil.which("uv", path=folders), _qgis_python()
         if not found and python and importlib.util.find_spec("pip"):
-            command = [
-                python,
-                "-m",
-                "pip",
-                "install",
-                "--upgrade",
-                "--only-binary=:all:",
-                "--target",
-                str(target),
-                "uv",
-            ]
-            _run(command, os.environ, self.root, log, cancelled)
+            options = ["--upgrade", "--only-binary=:all:", "--target", str(target)]
+            _run([python, "-m", "pip", "install", *options, "uv"], os.environ, self.root, log, cancelled)
             found = shutil.which("uv", path=folders)
         if not found:
             raise EngineError(

@@ -16,10 +16,12 @@ _SET_UP = "In QGIS, choose Plugins > Mud Weight Window > Set up the engine"
 
 
 def private_environment() -> PrivateEnvironment:
+    """The one in the user's QGIS profile."""
     return PrivateEnvironment(Path(QgsApplication.qgisSettingsDirPath()) / "mww")
 
 
 def chosen_python() -> str:
+    """The path that the user chose in the set-up, or else empty."""
     return str(QgsSettings().value(_SETTING, "") or "")
 
 
@@ -29,6 +31,7 @@ def choose_python(path: str) -> None:
 
 
 def needs_rebuild() -> bool:
+    """Whether the private environment is the one in use, and has other libraries than this version needs."""
     return not (os.environ.get(VARIABLE) or chosen_python()) and private_environment().outdated
 
 

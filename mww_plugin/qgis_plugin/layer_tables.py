@@ -31,9 +31,10 @@ def write_layer(layer: Any, folder: Path, role: str) -> Path:
         writer = csv.writer(file)
         # First, since of two columns with one meaning the first is read.
         axes = ["longitude", "latitude"] if layer.sourceCrs().isGeographic() else ["x", "y"]
-        writer.writerow([*axes, "crs"] * placed + headings)
+        position = [*axes, "crs"] if placed else []
+        writer.writerow(position + headings)
         for feature in layer.getFeatures():
-            cells = [None] * 3 * placed + [feature[each] for each in headings]
+            cells = [None for _ in position] + [feature[each] for each in headings]
             if placed and feature.hasGeometry():
                 point = feature.geometry().vertexAt(0)
                 cells[:3] = [point.x(), point.y(), crs_text(layer.sourceCrs())]

@@ -28,6 +28,7 @@ _ORDER = (*LAYERS, *_OVER_A_MAP, *_RASTERS)
 
 
 def layer_source(folder: Path, name: str) -> str:
+    """What QGIS opens for one of the layers in a result's GeoPackage."""
     return f"{folder / 'layers.gpkg'}|layername={name}"
 
 

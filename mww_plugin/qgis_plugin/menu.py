@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class Menu:
+    """It opens the workbench by itself when a project that has picks is read."""
+
     def __init__(self, iface: Any, client: WorkerClient) -> None:
         self._iface, self._client = iface, client
         self.setup_dialog: SetupDialog | None = None
@@ -55,6 +57,7 @@ class Menu:
         self._engine_is_ready()
 
     def show_setup(self) -> None:
+        """Open the dialog that builds or chooses the engine."""
         from mww_plugin.qgis_plugin.setup_dialog import SetupDialog
 
         self._withdraw_offer()
@@ -65,6 +68,7 @@ class Menu:
         self.setup_dialog.raise_()
 
     def remove(self) -> None:
+        """Take all that the plugin added out of QGIS, and cancel a set-up that is running."""
         self._withdraw_offer()
         self._project.readProject.disconnect(self._restore)
         if self.workbench:

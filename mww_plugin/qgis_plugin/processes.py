@@ -14,6 +14,7 @@ _QGIS_VARIABLES = ("PYTHON", "PROJ_", "GDAL_", "GEOTIFF_", "QT_", "QGIS_", "LD_L
 
 
 def clean_environment() -> dict[str, str]:
+    """This process's variables, without those that lead to QGIS's own Python and libraries."""
     environment = {name: value for name, value in os.environ.items() if not name.upper().startswith(_QGIS_VARIABLES)}
     # On Windows and macOS QGIS puts its own Python on PATH, and an environment made from that one is broken.
     bundle = os.environ.get("OSGEO4W_ROOT", ".app/Contents").lower()

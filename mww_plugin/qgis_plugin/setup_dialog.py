@@ -61,6 +61,7 @@ class SetupDialog(QDialog):
         self._rest(_state())
 
     def cancel(self) -> None:
+        """Stop the step that is running, if there is one."""
         if self.task:
             self.task.cancel()
 

@@ -33,6 +33,7 @@ class Task(QgsTask):
         self._error: EngineError | None = None
 
     def run(self) -> bool:
+        """Do the work, on one of QGIS's threads, and keep its value or its error."""
         try:
             self._value = self._work(self._report, self.isCanceled)
         except Cancelled:
@@ -44,6 +45,7 @@ class Task(QgsTask):
         return self._error is None
 
     def finished(self, result: bool) -> None:
+        """Signal the outcome, on the main thread."""
         if self._error:
             QgsMessageLog.logMessage(f"{self._error}\n{self._error.details}", NAME, Qgis.MessageLevel.Warning, False)
             self.failed.emit(str(self._error))

@@ -20,6 +20,8 @@ _EXIT_SECONDS = 1.0
 
 
 class WorkerProcess:
+    """Starts at once. Threads read its two streams, so that neither pipe can fill and stall it."""
+
     def __init__(self, python: Path) -> None:
         self.python = python
         self._process = processes.start([python, "-I", PACKAGE / "worker" / "launch.py"], processes.clean_environment())
@@ -33,13 +35,16 @@ class WorkerProcess:
 
     @property
     def pid(self) -> int:
+        """The process's id, also after it has ended."""
         return self._process.pid
 
     @property
     def alive(self) -> bool:
+        """Whether the process still runs."""
         return self._process.poll() is None
 
     def send(self, kind: str, **content: Any) -> None:
+        """Write one message of `common.messages`."""
         line = messages.encode(kind, **content)
         with suppress(OSError, ValueError):  # the worker has gone, which `receive` reports
             self._input.write(line)

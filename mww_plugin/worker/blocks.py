@@ -31,6 +31,7 @@ class BlockCache:
         self._states: dict[Path, _State] = {}
 
     def open(self, folder: str) -> "Block":
+        """The block as its files are now. Only the last folder is kept."""
         if folder != self._folder:
             self.forget()
         # Taken before reading, so that a file which changes meanwhile is read again next time.
@@ -46,6 +47,7 @@ class BlockCache:
         return self._block
 
     def forget(self) -> None:
+        """Drop the block, for when an error may have left it half read."""
         self._block, self._states = None, {}
 
 

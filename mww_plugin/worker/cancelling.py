@@ -33,19 +33,23 @@ class Canceller:
         signal.signal(signal.SIGINT, self._interrupt)
 
     def cancel(self, number: int) -> None:
+        """Stop this request, now or when its turn comes."""
         self._cancelled.add(number)
         threading.Thread(target=self._insist, daemon=True).start()
 
     def cancel_all(self) -> None:
+        """Stop this and every later request, because the worker is closing."""
         self._closing = True
         threading.Thread(target=self._insist, daemon=True).start()
 
     def check(self) -> None:
+        """Raise Cancelled if the request that is running is to stop."""
         if self._due:
             raise Cancelled
 
     @contextmanager
     def running(self, number: int) -> Iterator[None]:
+        """Within this block, the request with this number can be cancelled."""
         self._running, self.interrupted = number, False
         try:
             self.check()
@@ -58,6 +62,7 @@ class Canceller:
 
     @contextmanager
     def shielded(self) -> Iterator[None]:
+        """Within this block nothing is interrupted, so that a message is written whole."""
         self._shielded = True
         try:
             yield

@@ -14,5 +14,7 @@ Answer = dict[str, Any]
 
 @dataclass(frozen=True)
 class Context:
+    """`open_block` gives the block in a folder, kept from the last request if it can be."""
+
     open_block: Callable[[str], "Block"]
     progress: Progress

@@ -13,6 +13,7 @@ OLDEST_PYTHON = (3, 11)
 
 
 def main() -> None:
+    """Refuse a Python that is too old, load the plugin's own package, and serve."""
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("The engine needs Python 3.11 or later, and this is " + sys.version.split()[0] + ".")
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))

@@ -1,5 +1,6 @@
 """The requests for well plans. In the workbench's, `casing` is the rows of a table like casing.csv."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,10 +8,10 @@ from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.packing import pack
 from mww_plugin.common.progress import part_of
 from mww_plugin.common.units import unit_system
+from mww_plugin.worker.context import Answer, Context
 from mww_plugin.worker.workbench import _edited, _predict
 
 if TYPE_CHECKING:
-    from mww_plugin.worker.context import Answer, Context
     from mww_plugin.workflows.plan.conditions import Ground
     from mww_plugin.workflows.plan.result import Plan
 
@@ -21,8 +22,8 @@ _PLAN: "Slot[Plan]" = Slot("plan")
 
 
 def programme(
-    context: "Context", *, units: str, picture: str, reading: int, casing: Casing, at: float | None, **picks: Any
-) -> "Answer":
+    context: Context, *, units: str, picture: str, reading: int, casing: Casing, at: float | None, **picks: Any
+) -> Answer:
     """The prediction is kept until the picks or `reading` change, so that a moved shoe costs only its verdict."""
     from mww_plugin.workflows.plan.views import VIEWS, hazards_view
 
@@ -34,20 +35,20 @@ def programme(
     return answer | {"units": units}
 
 
-def save_plan(context: "Context", *, out: str, units: str, casing: Casing, at: float | None, **picks: Any) -> "Answer":
-    from dataclasses import replace
-
+def save_plan(context: Context, *, out: str, units: str, casing: Casing, at: float | None, **picks: Any) -> Answer:
+    """Write the plan that the dock shows as a result folder, with the unsaved edits in its run.json."""
     result = replace(_planned(_ground(context, picks), casing, at), edits=picks["edits"])
     return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
 
 
-def casing_file(context: "Context", *, block: str, edits: dict[str, Any], well: str, file: str) -> "Answer":
+def casing_file(context: Context, *, block: str, edits: dict[str, Any], well: str, file: str) -> Answer:
+    """A file's shoes, as rows for the dock's table."""
     from mww_plugin.formats.job_files.casing_file import casing_row, read_casing
 
     return {"casing": list(map(casing_row, read_casing(Path(file), _edited(context, block, edits)[well])))}
 
 
-def _ground(context: "Context", picks: dict[str, Any]) -> "Ground":
+def _ground(context: Context, picks: dict[str, Any]) -> "Ground":
     from mww_plugin.workflows.plan.conditions import ground_of
 
     return ground_of(_predict(context, part_of(context.progress, 0, 0.3), **picks))

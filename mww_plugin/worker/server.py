@@ -20,6 +20,8 @@ from mww_plugin.worker.jobs import JOBS
 
 
 class Server:
+    """Answers the requests of one stream on another, one at a time."""
+
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
         self._incoming, self._outgoing = incoming, outgoing
         self._requests: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
@@ -92,6 +94,7 @@ def _explain(error: Exception) -> str:
 
 
 def main() -> None:
+    """Serve on the standard input and output until the input closes."""
     # The matrices here are small, and BLAS threads only slow them, badly so when the cores are busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MPLBACKEND"] = "agg"

@@ -7,16 +7,17 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.packing import pack
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.common.units import unit_system
+from mww_plugin.worker.context import Answer, Context
 
 if TYPE_CHECKING:
     from mww_plugin.block.block import Block
-    from mww_plugin.worker.context import Answer, Context
     from mww_plugin.workflows.window.result import Result
 
 Edits = dict[str, Any]
 
 
-def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
+def block_map(context: Context, *, block: str, edits: Edits) -> Answer:
+    """The block's wells and faults for the map, and the form of its settings."""
     context.progress(0.0, "Opening the block")
     from mww_plugin.workflows.workbench.block_map import block_view
     from mww_plugin.workflows.workbench.settings_form import settings_form
@@ -25,18 +26,20 @@ def block_map(context: "Context", *, block: str, edits: Edits) -> "Answer":
     return block_view(opened) | {"folder": block, "settings": settings_form(opened.settings)}
 
 
-def contours(context: "Context", *, block: str, edits: Edits, top: str, target: str, units: str) -> "Answer":
+def contours(context: Context, *, block: str, edits: Edits, top: str, target: str, units: str) -> Answer:
+    """The depth contours of one top."""
     from mww_plugin.workflows.workbench.block_map import contour_view
 
     return {"contours": contour_view(_edited(context, block, edits), top, target, unit_system(units))}
 
 
-def site(context: "Context", *, block: str, x: float, y: float, units: str) -> "Answer":
+def site(context: Context, *, block: str, x: float, y: float, units: str) -> Answer:
+    """The datum and TD that the near wells suggest for a new well at this place."""
     found = mww_plugin.estimate_site(context.open_block(block), x, y)
     return {"datum": vars(found.datum), "td_tvdss": found.td_tvdss, "summary": found.summary(units)}
 
 
-def try_draft(context: "Context", *, block: str, edits: Edits, well: str, new: bool = False) -> "Answer":
+def try_draft(context: Context, *, block: str, edits: Edits, well: str, new: bool = False) -> Answer:
     """Fails if the edits cannot be made, or if a `new` well's name is taken."""
     from mww_plugin.block.names import well_key
     from mww_plugin.workflows.workbench.drafts import drafted_wells
@@ -48,60 +51,63 @@ def try_draft(context: "Context", *, block: str, edits: Edits, well: str, new: b
     return {"unknown": drafted_wells(opened, edits)[well].unknown}
 
 
-def save_draft(context: "Context", *, block: str, edits: Edits, well: str) -> "Answer":
+def save_draft(context: Context, *, block: str, edits: Edits, well: str) -> Answer:
+    """Write a drafted well into the block's files, and name those that changed."""
     return {"files": [path.name for path in mww_plugin.save_well(block, _edited(context, block, edits)[well])]}
 
 
-def preview(context: "Context", *, units: str, **picks: Any) -> "Answer":
+def preview(context: Context, *, units: str, **picks: Any) -> Answer:
+    """The predicted window as the dock draws it. Nothing is written."""
     from mww_plugin.workflows.workbench.preview import preview_view
 
-    answer: Answer = pack(preview_view(_predict(context, context.progress, **picks), unit_system(units)))
-    return answer
+    return pack(preview_view(_predict(context, context.progress, **picks), unit_system(units)))
 
 
-def correlation(context: "Context", *, units: str, **picks: Any) -> "Answer":
+def correlation(context: Context, *, units: str, **picks: Any) -> Answer:
+    """The target and its offsets with their logs and units, for the section."""
     from mww_plugin.workflows.window.correlation import correlation_view
 
     return {"wells": pack(correlation_view(_predict(context, context.progress, **picks)))}
 
 
-def stability_map(context: "Context", *, units: str, **picks: Any) -> "Answer":
+def stability_map(context: Context, *, units: str, **picks: Any) -> Answer:
+    """The CNN's class against depth and mud weight."""
     from mww_plugin.workflows.cnn.profile import stability_view
 
-    answer: Answer = pack(stability_view(_predict(context, context.progress, **picks)))
-    return answer
+    return pack(stability_view(_predict(context, context.progress, **picks)))
 
 
-def save_run(context: "Context", *, out: str, units: str, **picks: Any) -> "Answer":
+def save_run(context: Context, *, out: str, units: str, **picks: Any) -> Answer:
+    """Write the window that the dock shows as a result folder, with the unsaved edits in its run.json."""
     from mww_plugin.workflows.workbench.preview import EditedResult
 
     result = EditedResult.of(_predict(context, part_of(context.progress, 0, 0.3), **picks), picks["edits"])
     return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
 
 
-def hole_depth(context: "Context", *, block: str, well: str) -> "Answer":
+def hole_depth(context: Context, *, block: str, well: str) -> Answer:
+    """How deep a well's own data reach, and its TD."""
     from mww_plugin.prediction.drilling.hole_so_far import measured_to
 
     opened = context.open_block(block)
     return {"md_m": measured_to(opened, well), "td_m": opened[well].path.td}
 
 
-def export_window(context: "Context", *, picks: dict[str, Any], **options: Any) -> "Answer":
+def export_window(context: Context, *, picks: dict[str, Any], **options: Any) -> Answer:
     """Export the window that the dock shows, with its unsaved edits."""
     units = picks.pop("units")
     result = _predict(context, part_of(context.progress, 0, 0.4), **picks)
     return vars(mww_plugin.export(result, units=units, progress=part_of(context.progress, 0.4, 1), **options))
 
 
-def _edited(context: "Context", block: str, edits: Edits) -> "Block":
+def _edited(context: Context, block: str, edits: Edits) -> "Block":
     from mww_plugin.workflows.workbench.drafts import edited
 
     return edited(context.open_block(block), edits)
 
 
-def _predict(context: "Context", progress: Progress, *, block: str, edits: Edits, **options: Any) -> "Result":
-    result: Result = mww_plugin.predict(_edited(context, block, edits), progress=progress, **options)
-    return result
+def _predict(context: Context, progress: Progress, *, block: str, edits: Edits, **options: Any) -> "Result":
+    return mww_plugin.predict(_edited(context, block, edits), progress=progress, **options)
 
 
 JOBS = (

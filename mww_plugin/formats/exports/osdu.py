@@ -22,6 +22,7 @@ _STATION_TYPES = ("MD", "Inclination", "AzimuthGN", "TVD")
 
 
 def write_osdu(run: Run, folder: Path, platform: Platform) -> None:
+    """Write manifest.json, and the files of samples that its records name."""
     known = {well_key(name) for name in (run.well.name, *run.offsets)}
     if strangers := [record_id for key, record_id in platform.wellbores.items() if key not in known]:
         wells = ", ".join((run.name, *run.offsets))

@@ -36,6 +36,7 @@ _LISTS = {
 
 
 def unit_id(platform: Platform, label: str) -> str:
+    """The reference to OSDU's unit for one of our labels, such as g/cm3."""
     return platform.reference("UnitOfMeasure", ENERGISTICS_UNITS.get(label, label))
 
 
@@ -50,7 +51,7 @@ def ppfg_curves(profile: pd.DataFrame, platform: Platform) -> tuple[pd.DataFrame
         listed = (_GRADIENTS if unit in _WEIGHTS else _OTHERS).get(quantity)
         curve = {"CurveID": mnemonic, "CurveName": column, "CurveUOM": unit_id(platform, unit)}
         if listed:
-            curve["CurveID"] = listed[0] + f"_{case.upper()}" * bool(case)
+            curve["CurveID"] = f"{listed[0]}_{case.upper()}" if case else listed[0]
             curve |= {key: platform.reference(_LISTS[key], code) for key, code in zip(_LISTS, listed, strict=True)}
             if f"{quantity}_low" in stems:
                 curve["CurveProbabilityID"] = platform.reference("PPFGCurveProbability", case.title() or "Mid")

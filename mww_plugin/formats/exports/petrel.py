@@ -28,6 +28,7 @@ _TOP_COLUMNS = {
 
 
 def write_petrel(run: Run, folder: Path) -> None:
+    """Write the profile as LAS, the path as a .dev trace, and the tops if there are any."""
     write_las(run.profile.rename(columns=_unlike_a_log), run.well, run.crs, run.units, folder / f"{run.file_stem}.las")
     files = {".dev": _trace(run)} | ({"_tops.txt": _tops(run)} if run.tops else {})
     for ending, lines in files.items():

@@ -39,6 +39,7 @@ class Run:
 
     @classmethod
     def of(cls, well: Well, profile: pd.DataFrame, manifest: Mapping[str, Any]) -> "Run":
+        """Rounded as the files are, so that a result and its saved folder export alike."""
         parse_crs(manifest["crs"])
         return cls(
             as_saved(well),
@@ -53,14 +54,17 @@ class Run:
 
     @property
     def name(self) -> str:
+        """The well's name, on one line."""
         return one_line(self.well.name)
 
     @property
     def file_stem(self) -> str:
+        """The well's name as every file system takes it."""
         return re.sub(r"[^\w-]+", "_", self.name).strip("_-")[:60] or "well"
 
     @property
     def tops(self) -> list[Top]:
+        """From the top down, with a group before its first formation."""
         return sorted(self.well.picks, key=lambda top: (top.md, top.level))
 
     @property
@@ -71,10 +75,12 @@ class Run:
 
     @property
     def epsg(self) -> int | None:
+        """The CRS's code, if it has one that fits exactly."""
         return parse_crs(self.crs).to_epsg(100)
 
 
 def read_run(folder: Path) -> Run:
+    """Read a result folder, and refuse one that is incomplete, edited or from a newer version."""
     if not (folder / MANIFEST).is_file() or not (folder / _PROFILE).is_file():
         raise InputError(
             f"{folder} holds no window: it lacks {MANIFEST} or {_PROFILE}."

@@ -24,6 +24,7 @@ _HEADS = ("Class: focal loss", "Safety factor: smooth L1", "Collapse: smooth L1"
 
 
 def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
+    """Every method's scores on the held-out rows, with the best in bold, over their confusion matrices."""
     scores = view["scores"]
     lines = [f"The CNN {view['origin']}. Scored on {view['held_out']}.", view["skill"]]
     if "Shipped CNN" in scores:
@@ -77,6 +78,7 @@ def _confusion(axes: Axes, method: str, counts: np.ndarray) -> None:
 
 
 def draw_curves(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The losses and the scores at each epoch."""
     history = view["history"]
     style.heading(
         figure,

@@ -31,6 +31,7 @@ _SETTINGS = {
 
 
 def draw_correlations(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The rank correlations of the inputs and the pressures: ellipses above the diagonal, and numbers below."""
     source = "own" if view["preset"] == "paper" else "matched"
     style.heading(
         figure,
@@ -70,6 +71,7 @@ def draw_correlations(figure: Figure, view: View, units: UnitSystem) -> None:
 
 
 def draw_physics_weights(figure: Figure, view: View, units: UnitSystem) -> None:
+    """For each pressure, the weight that each network gives to each term of the physics layer."""
     style.heading(
         figure,
         "The physics layer's weights",
@@ -84,6 +86,7 @@ def draw_physics_weights(figure: Figure, view: View, units: UnitSystem) -> None:
 
 
 def draw_importance(figure: Figure, view: View, units: UnitSystem) -> None:
+    """For each pressure, how much the error grows when each input is shuffled."""
     style.heading(
         figure,
         "What each input is worth on held-out wells",
@@ -100,6 +103,7 @@ def draw_importance(figure: Figure, view: View, units: UnitSystem) -> None:
 
 
 def draw_losses(figure: Figure, view: View, units: UnitSystem) -> None:
+    """For each pressure, every fold's loss at each epoch, on its training wells and its held-out ones."""
     paper = view["preset"] == "paper"
     style.heading(
         figure,
@@ -126,6 +130,7 @@ def draw_losses(figure: Figure, view: View, units: UnitSystem) -> None:
 
 
 def draw_search(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The error of each draw of the random search, against each of its settings."""
     style.heading(
         figure,
         "The random search",

@@ -15,13 +15,12 @@ _FLAG = style.CLASSES["critical"]
 
 
 def draw_network(figure: Figure, view: View, units: UnitSystem) -> None:
+    """A track for each pressure, and a strip that flags inputs outside the training range."""
     profile = view["profile"]
     style.heading(figure, f"The LSTM and the physics in {view['well']}", view["network"])
-    depth = units.depth.convert(numbers(profile, "md_m"))
-    formation, flags, *tracks = style.depth_tracks(
-        figure, depth, (1.25, 0.5, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06, wspace=0.12
+    depth, (flags, *tracks) = style.well_tracks(
+        figure, profile, (0.5, 3, 3, 3), units, left=0.063, right=0.985, top=0.86, bottom=0.06, wspace=0.12
     )
-    style.formation_track(formation, depth, profile["formation"])
     outside = np.where(numbers(profile, "lstm_out_of_range") > 0, "outside", "")
     style.strip(flags, depth, outside, {"outside": _FLAG}, "Out of\nrange")
     deep = numbers(profile, "md_m") >= min(view["top_hole_md_m"], numbers(profile, "md_m")[-1])

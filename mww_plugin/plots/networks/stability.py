@@ -21,18 +21,17 @@ _PALE = 0.6  # so that the physics' lines stand out
 
 
 def draw_stability(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The map of classes, the attention down the well, and the attention at the view's `row`."""
     profile, row = view["profile"], view["row"]
-    depth = units.depth.convert(numbers(profile, "md_m"))
     style.heading(
         figure,
         f"The CNN's class against depth and mud weight: {view['well']}",
         f"The CNN {view['origin']}. It assumes the worst azimuth and knows no recorded losses."
         " Where it differs from the physics' bounds, those stand.",
     )
-    formation, classes, physics, network, attention = style.depth_tracks(
-        figure, depth, (1.25, 5.4, 0.5, 0.5, 1.9), units, left=0.058, right=0.74, top=0.83, bottom=0.07
+    depth, (classes, physics, network, attention) = style.well_tracks(
+        figure, profile, (5.4, 0.5, 0.5, 1.9), units, left=0.058, right=0.74, top=0.83, bottom=0.07
     )
-    style.formation_track(formation, depth, profile["formation"])
     _class_map(classes, view, units)
     style.strip(physics, depth, profile["stability"], style.CLASSES, "Physics")
     style.strip(network, depth, profile["cnn_stability"], style.CLASSES, "CNN")
@@ -71,6 +70,7 @@ def draw_stability_panel(figure: Figure, view: View, units: UnitSystem, span: tu
 
 
 def attention_colour(value: float) -> str:
+    """The picture's colour for an attention from 0 to 1, as #rrggbb."""
     return to_hex(colormaps[_ATTENTION["cmap"]](float(np.nan_to_num(value))))
 
 

@@ -15,6 +15,8 @@ from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, Values
 
 
 class Example(Algorithm):
+    """mww:example, which the table of jobs defines whole."""
+
     JOB = "example"
     HELP = (
         "Writes a synthetic onshore block, with drilled wells C1 to C12 and the planned wells P1 and P2. Use it to "
@@ -23,6 +25,8 @@ class Example(Algorithm):
 
 
 class CheckAlgorithm(Algorithm):
+    """mww:check, with the verdict and the report as outputs."""
+
     JOB = "check"
     HELP = (
         "Reports in the log how much of each well its logs cover, and everything that is suspect or dropped, with "
@@ -39,6 +43,8 @@ class CheckAlgorithm(Algorithm):
 
 
 class Validate(Algorithm):
+    """mww:validate, with the scores as a layer."""
+
     JOB = "validate"
     HELP = (
         "Hides each drilled well in turn, predicts it from the others, and scores that blind prediction against "
@@ -54,6 +60,8 @@ class Validate(Algorithm):
 
 
 class Prognose(Algorithm):
+    """mww:prognose, whose result is one file."""
+
     JOB = "prognose"
     HELP = (
         "Estimates where a well's path meets each top, with an uncertainty, from the other wells' tops. The file is "
@@ -63,6 +71,8 @@ class Prognose(Algorithm):
 
 
 class ExportAlgorithm(Algorithm):
+    """mww:export, whose destination is a folder even for RESQML."""
+
     JOB, OUTPUT = "export", "OUTPUT"
     HELP = (
         "Writes a result folder for another platform, in the result's own units: a RESQML 2.0.1 package, an OSDU "

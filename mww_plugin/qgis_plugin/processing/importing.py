@@ -24,6 +24,8 @@ from mww_plugin.qgis_plugin.processing.algorithm import FOLDER, SOURCES, Algorit
 
 
 class Import(Algorithm):
+    """mww:import. It also takes layers, and the facts are the lines of one text field."""
+
     JOB = "import"
     HELP = (
         "Builds or extends a block from LAS, DLIS, Petrel, OpenWorks, RESQML, OSDU, seismic, GIS, CSV and xlsx files, "

@@ -22,6 +22,8 @@ from mww_plugin.qgis_plugin.processing.algorithm import SOURCES, Algorithm, Laye
 
 
 class BatchAlgorithm(Algorithm):
+    """mww:batch, whose targets may also be the points of a layer."""
+
     JOB = "batch"
     HELP = (
         "Predicts each target into a folder of its own, and lists the outcomes in summary.csv. The targets are wells "
@@ -97,6 +99,8 @@ def _field(source: Any, chosen: str, usual: tuple[str, ...]) -> str:
 
 
 class Map(LayerAlgorithm):
+    """mww:map, which loads its rasters."""
+
     JOB = "map"
     HELP = (
         "Predicts a vertical well at every cell of a grid, and maps it at one top or one depth: window width, pore "

@@ -16,6 +16,8 @@ _COLUMNS = (
 
 
 class TrainLstm(Algorithm):
+    """mww:train_lstm, which the table of jobs defines whole."""
+
     JOB = "train_lstm"
     HELP = (
         "Trains the physics-driven LSTM on the block's drilled wells, and scores it on wells that it did not see. The "
@@ -25,6 +27,8 @@ class TrainLstm(Algorithm):
 
 
 class TrainCnn(Algorithm):
+    """mww:train_cnn. A parameter takes a folder or a file but not either, so the source has two."""
+
     JOB, OWN = "train_cnn", ("source",)
     HELP = (
         "Fine-tunes the shipped CNN, which learned from physics and not from wells, on a block's hole enlargement, "
@@ -51,6 +55,8 @@ class TrainCnn(Algorithm):
 
 
 class Stability(Algorithm):
+    """mww:stability, whose result is one file."""
+
     JOB, OUTPUT = "stability", "OUTPUT"
     HELP = (
         "Gives each row a class with its probabilities, a safety factor and a collapse gradient, and flags rows "

@@ -22,6 +22,8 @@ _FILES = {
 
 
 class PlanAlgorithm(Predict):
+    """mww:plan, with the verdict and the plan's files as further outputs."""
+
     JOB = "plan"
     HELP = (
         "Predicts the window, and then chooses the fewest casing seats and each section's mud weight, with margins "

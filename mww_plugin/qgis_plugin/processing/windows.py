@@ -50,6 +50,8 @@ class _Window(LayerAlgorithm):
 
 
 class Predict(_Window):
+    """mww:predict, whose offsets may also be the features of a layer."""
+
     JOB = "predict"
     HELP = (
         "Predicts pore, collapse and fracture pressure along a well from its offsets, matched by formation and "
@@ -95,6 +97,8 @@ class Predict(_Window):
 
 
 class Analyse(_Window):
+    """mww:analyse, with the layers and outputs of a prediction."""
+
     JOB = "analyse"
     HELP = (
         "Gives the mud weight window of a drilled well from its own logs and tests, with the calibration of the "

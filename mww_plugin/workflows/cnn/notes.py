@@ -17,6 +17,7 @@ _CLEARLY = 0.02  # of AUC
 
 
 def origin_text(card: CnnCard) -> str:
+    """What it learned from, worded to follow "The CNN"."""
     if card.origin == "generated":
         return "learned from physics, not from wells"
     skill = "" if has_skill(card) else ", and has no skill"
@@ -26,15 +27,18 @@ def origin_text(card: CnnCard) -> str:
 
 
 def has_skill(card: CnnCard) -> bool:
+    """Whether its AUC on the held-out rows is clear of chance."""
     return (card.scores["cnn"].auc or 0.0) >= LEAST_SKILL
 
 
 def held_out_text(card: CnnCard) -> str:
+    """The rows that it was scored on, worded to follow "on"."""
     rows = f"{card.split[2]:,} {'generated cases' if card.origin == 'generated' else 'rows'}"
     return f"{rows} of {counted(len(card.held_out), 'held-out well')}" if card.held_out else f"{rows} that it never saw"
 
 
 def skill_line(card: CnnCard) -> str:
+    """What its scores say of real wells, beside those of the physics."""
     if card.origin == "generated":
         return "These scores say how well it copies the physics, and nothing of real wells."
     ours, theirs = card.scores["cnn"].auc, card.scores["physics"].auc
@@ -63,6 +67,7 @@ def _judge(profile: pd.DataFrame) -> str:
 
 
 def agreement_line(card: CnnCard, profile: pd.DataFrame) -> str:
+    """How often it gives the profile's own class, and where it differs if that is not nearly always."""
     known = profile[profile.cnn_stability != "unknown"]
     if not len(known):
         return f"The CNN, which {origin_text(card)}, has no depth to judge."
@@ -75,6 +80,7 @@ def agreement_line(card: CnnCard, profile: pd.DataFrame) -> str:
 
 
 def profile_warnings(card: CnnCard, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:
+    """Its skill, the inputs that are filled in, and where below the top hole it disagrees or is out of range."""
     if card.origin != "generated":
         yield skill_line(card)
     if guessed := [name for name in OPERATIONAL if name not in card.encoding.unused]:

@@ -28,6 +28,7 @@ _MAP_DEPTHS, _MAP_STEP, _LIGHTEST, _HEAVIEST = 400, 0.01, 0.8, 2.8
 
 
 def cnn_model(source: CnnSource) -> CnnModel:
+    """The model in a folder or from a training run; for None, the shipped one."""
     if source is None:
         return shipped_model()
     return source.model if isinstance(source, TrainedCnn) else read_model(Path(source))
@@ -67,6 +68,7 @@ def with_cnn(result: _Window, model: CnnModel) -> _Window:
 
 
 def attention_at(result: Window, md: float) -> pd.Series:
+    """The weight on each of the twelve inputs at a measured depth in metres."""
     verdicts = judge(_model(result).network, subset(_cases(result), np.array([_row_at(result, md)])))
     return pd.Series(verdicts.answers.attention[0], PARAMETERS, name="attention")
 

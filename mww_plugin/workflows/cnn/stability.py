@@ -24,6 +24,8 @@ from mww_plugin.workflows.cnn.trained import TrainedCnn
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ScoredTable:
+    """What `stability` returns. `added` holds the columns that the CNN gave."""
+
     source: CaseTable
     card: CnnCard
     added: dict[str, Array]
@@ -40,6 +42,7 @@ class ScoredTable:
         return table.assign(**self.added)
 
     def summary(self) -> str:
+        """The number of rows in each class, and what the CNN learned from."""
         counts = pd.Series(self.added["cnn_stability"]).value_counts()
         classes = ", ".join(f"{counts[name]:,} {name}" for name in (*CLASSES, "unknown") if name in counts)
         return f"{counted(len(self.source.rows), 'row')}: {classes}. The CNN {origin_text(self.card)}."

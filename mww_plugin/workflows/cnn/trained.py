@@ -59,6 +59,7 @@ class TrainedCnn:
         )
 
     def summary(self) -> str:
+        """Each method's scores on the held-out rows, and whether the CNN has skill."""
         card = self.model.card
         lines = [f"The CNN, {card.encoding.preset} preset, {origin_text(card)}. On {held_out_text(card)}:"]
         for row in self.scores.itertuples():

@@ -42,6 +42,7 @@ class Spot:
     crs: str | None = None
 
     def planned_in(self, block: Block) -> Well:
+        """The planned well at this spot, in the block's CRS. The block is not changed."""
         x, y = np.array([[self.x], [self.y]], float)
         if not np.isfinite(x + y).all():
             raise InputError(f"Well {self.name} has no position. Give it one point.")
@@ -53,6 +54,7 @@ Target = str | Spot
 
 
 def name_of(target: Target) -> str:
+    """A well's name, or a spot's."""
     return target if isinstance(target, str) else target.name
 
 
@@ -89,6 +91,7 @@ def folder_names(block: Block, names: Sequence[str]) -> list[str]:
 
 
 def fingerprint(*parts: Any) -> str:
+    """A hash of these values and of our version, by which a finished result is recognised."""
     return str(joblib.hash((mww_plugin.__version__, parts), hash_name="sha1"))
 
 

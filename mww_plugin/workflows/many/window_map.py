@@ -60,12 +60,15 @@ class WindowMap:
 
     @property
     def warnings(self) -> list[str]:
+        """What was left out or is uncalibrated, and what a map cannot show."""
         return list(self._warnings(METRIC))
 
     def summary(self, units: str = "metric") -> str:
+        """The level that is mapped, the narrowest window, the masked cells and the datum."""
         return "\n".join(self._summary_lines(unit_system(units)))
 
     def plot(self, *, units: str = "metric") -> "Figure":
+        """The five maps in one figure, with the wells and faults."""
         from mww_plugin.plots.window_map import draw_map
 
         system, block = unit_system(units), self.study.block
@@ -160,10 +163,8 @@ class WindowMap:
         if shut := int((known.pore_high_sg > known.upper_sg).sum()):
             yield f"In {counted(shut, 'cell')} the high pore pressure case (P90) exceeds the upper bound."
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in self._masked.items())
-        yield (
-            f"{len(known):,} cells have values, all within {units.depth.text(self.reach)} of a well."
-            + f" Masked: {reasons}." * bool(reasons)
-        )
+        masked = f" Masked: {reasons}." if reasons else ""
+        yield f"{len(known):,} cells have values, all within {units.depth.text(self.reach)} of a well.{masked}"
         yield self._datum(units)
 
     def _warnings(self, units: UnitSystem) -> Iterator[str]:
