@@ -104,7 +104,7 @@
           <Option name="properties" type="Map">
             <Option name="Show" type="Map">
               <Option name="active" type="bool" value="true"/>
-              <Option name="expression" type="QString" value="&quot;role&quot; = 'target' OR &quot;weight&quot; &gt;= 0.03 OR coalesce(attribute('room_m') * 1000 / @map_scale, 99) &gt; 35"/>
+              <Option name="expression" type="QString" value="&quot;role&quot; = 'target' OR coalesce(&quot;weight&quot;, 0) &gt;= 0.03 OR coalesce(attribute('room_m') * 1000 / @map_scale, 99) &gt; 18"/>
               <Option name="type" type="int" value="3"/>
             </Option>
             <Option name="Priority" type="Map">
@@ -115,11 +115,6 @@
             <Option name="Color" type="Map">
               <Option name="active" type="bool" value="true"/>
               <Option name="expression" type="QString" value="if(&quot;role&quot; IN ('target', 'offset') OR attribute('room_m') IS NULL, '#1c2430', '#7a8490')"/>
-              <Option name="type" type="int" value="3"/>
-            </Option>
-            <Option name="AlwaysShow" type="Map">
-              <Option name="active" type="bool" value="true"/>
-              <Option name="expression" type="QString" value="&quot;role&quot; = 'target'"/>
               <Option name="type" type="int" value="3"/>
             </Option>
           </Option>

@@ -174,9 +174,10 @@ def test_the_window_follows_a_file_that_is_edited_on_disk(desktop, block, tmp_pa
 
 
 def test_reverting_the_project_keeps_the_faults_of_a_scratch_layer(user, plugin, project, tmp_path):
-    layer = project.addMapLayer(QgsVectorLayer("LineString?crs=EPSG:32645", "Drawn", "memory"))
+    layer = project.addMapLayer(QgsVectorLayer("LineString?crs=EPSG:32645&field=sealing:double", "Drawn", "memory"))
     head, fault = QgsGeometry.fromWkt(user.session.wells["C2"]["wkt"]).asPoint(), QgsFeature()
     fault.setGeometry(QgsGeometry.fromPolylineXY([head.project(500, 45), head.project(500, 135)]))
+    fault.setAttributes([0.5])
     layer.dataProvider().addFeature(fault)
     choose(user.bench.picks_panel.faults, layer.id())
     wait_until(lambda: user.session.picks.faults)

@@ -59,6 +59,7 @@ def _write(path: Path, layer: str, table: pd.DataFrame, geometry: Any, **options
 
 
 def fault_lines(geometry: Any) -> Any:
+    """A fault's lines, and the outlines of its polygons, as one MultiLineString."""
     parts = shapely.get_parts(shapely.get_parts(geometry))
     outlines = [
         part.boundary if shapely.get_dimensions(part) == 2 else part for part in parts if shapely.get_dimensions(part)

@@ -61,6 +61,7 @@ def write_raster_style(path: Path, stops: Sequence[tuple[float, str]], unit: Uni
 
 
 def write_wells_and_faults(folder: Path, block: Block, used: Collection[Well]) -> None:
+    """GeoJSON layers with their styles. `used` are the wells that the map rests on."""
     wells = [
         (
             {"well": well.name, "role": "used" if well in used else "left out" if well.drilled else "planned"},

@@ -17,6 +17,7 @@ _BOLD, _WRAPPED = Font(bold=True), Alignment(wrap_text=True, vertical="top")
 
 
 def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
+    """A sheet for each table, with a frozen heading. Text stays text, and a missing number is an empty cell."""
     book = Workbook(write_only=True)
     for title, table in sheets.items():
         sheet = book.create_sheet(title)

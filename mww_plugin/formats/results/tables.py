@@ -55,7 +55,8 @@ def mnemonics(columns: Iterable[str]) -> dict[str, str]:
     stems = Counter(stem for stem, _ in parts.values())
     names: dict[str, str] = {}
     for column, (stem, unit) in parts.items():
-        name = re.sub(r"\W", "_", stem + "_pressure" * (stems[stem] > 1 and unit in ("MPa", "psi"))).upper()
+        is_twin = stems[stem] > 1 and unit in ("MPa", "psi")
+        name = re.sub(r"\W", "_", f"{stem}_pressure" if is_twin else stem).upper()
         names[column] = column.upper() if name in names.values() else name
     return names
 
@@ -88,6 +89,7 @@ def numeric_curves(profile: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]
 
 
 def one_line(name: str) -> str:
+    """A name that is safe in a header: line breaks and control characters become single spaces."""
     return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
 
 

@@ -31,6 +31,7 @@ def write_well(well: Well, folder: Path) -> None:
 
 
 def read_well(folder: Path) -> Well:
+    """The well that `write_well` saved, without its logs and records."""
     content = json.loads((folder / WELL_FILE).read_text("utf-8"))
     return Well(
         name=content["name"],

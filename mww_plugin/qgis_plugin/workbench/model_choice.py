@@ -22,6 +22,7 @@ class ModelChoice:
         self.box, self.dialog = widgets.choice(self._choose), TrainDialog(session, project, parent)
 
     def show_picks(self) -> None:
+        """Offer the saved model in use, if there is one, among the fixed choices."""
         picks = self._session.picks
         saved = [(Path(picks.model).name, picks.model)] if picks.model else []
         options = [("Trained on the offsets", ""), *saved, ("Train and save…", TRAIN), ("Open a saved one…", OPEN)]

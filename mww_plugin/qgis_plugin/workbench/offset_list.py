@@ -12,10 +12,13 @@ from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _MOST_ROWS = 60  # but all that are used are listed, and the map reaches the rest
-_WEIGHT, _DATA = 1, Qt.ItemDataRole.UserRole
+_DISTANCES = {"metric": ("km", 1000.0), "field": ("mi", 1609.344)}
+_WEIGHT, _FAULTS, _DATA = 1, 3, Qt.ItemDataRole.UserRole
 
 
 class OffsetList(QWidget):
+    """A tick changes the picks. The line below says why the selected well ranks as it does."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -32,6 +35,7 @@ class OffsetList(QWidget):
             signal.connect(self._show)
 
     def items(self) -> list[QTreeWidgetItem]:
+        """The rows, best first."""
         return [item for item in map(self.tree.topLevelItem, range(self.tree.topLevelItemCount())) if item is not None]
 
     def _ticked(self) -> None:
@@ -54,6 +58,8 @@ class OffsetList(QWidget):
         names = [name for row, name in enumerate(names) if name in offsets or row < _MOST_ROWS]
         if len(drilled) > _MOST_ROWS:  # in which the first by name would mean nothing
             names = [name for name in names if name in offsets or name in ranks]
+        unit, metres = _DISTANCES[session.picks.units]
+        self.tree.setColumnHidden(_FAULTS, not (session.block.answer or {}).get("faults"))
         self.tree.blockSignals(True)
         while self.tree.topLevelItemCount() > len(names):
             self.tree.takeTopLevelItem(len(names))
@@ -61,7 +67,7 @@ class OffsetList(QWidget):
             item, rank = self.tree.topLevelItem(row) or QTreeWidgetItem(self.tree), ranks.get(name)
             weight = rank["weight"] if rank and rank["used"] and name in offsets else None
             share = "" if weight is None else f"{weight:.0%}" if weight >= 0.005 else "<1%"
-            away = session.units.depth.text(rank["distance_m"]) if rank else ""
+            away = f"{rank['distance_m'] / metres:,.1f} {unit}" if rank else ""
             reason = f"{name}: {rank['reason']}." if rank else f"{name} has not been ranked."
             for column, text in enumerate((name, share, away, str(rank["faults_between"] or "") if rank else "")):
                 item.setText(column, text)

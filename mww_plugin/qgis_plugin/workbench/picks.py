@@ -35,18 +35,22 @@ class Picks:
 
     @property
     def casing(self) -> list[Data] | None:
+        """The user's own programme for the target, or None to let the engine choose."""
         return self.casings.get(self.target)
 
     @property
     def bit(self) -> float | None:
+        """The measured depth to which the target is drilled, or None before drilling."""
         return self.holes.get(self.target, {}).get("bit")
 
     @property
     def tops_file(self) -> str:
+        """The file of the target's tops as they came in, if any."""
         return self.holes.get(self.target, {}).get("tops", "")
 
     @property
     def uses_lstm(self) -> bool:
+        """Whether the method needs a model."""
         return self.method.startswith("lstm")
 
     @property
@@ -66,9 +70,11 @@ class Picks:
         return replace(self, target=well, offsets=picked.get(well), other_offsets=others)
 
     def with_draft(self, well: str, **parts: Any) -> Picks:
+        """With the `plan` or the `steps` of a well's unsaved edits replaced."""
         return replace(self, wells={**self.wells, well: {**self.wells.get(well, {}), **parts}})
 
     def with_hole(self, well: str, **parts: Any) -> Picks:
+        """With the `bit` or the `tops` of a well that is being drilled replaced."""
         return replace(self, holes={**self.holes, well: {**self.holes.get(well, {}), **parts}})
 
     def with_casing(self, casing: list[Data] | None) -> Picks:
@@ -81,6 +87,7 @@ class Picks:
         return self.with_draft(self.target, steps=[*self.wells.get(self.target, {}).get("steps", []), step])
 
     def without_draft(self, well: str) -> Picks:
+        """With a well's unsaved edits dropped."""
         return replace(self, wells={name: draft for name, draft in self.wells.items() if name != well})
 
     def with_setting(self, formation: str, name: str, value: Any) -> Picks:
@@ -90,12 +97,15 @@ class Picks:
         return replace(self, settings={key: each for key, each in settings.items() if each})
 
     def plan_of(self, well: str) -> Data | None:
+        """The arguments of `plan_well` for a well that is not yet in the block, and else None."""
         return self.wells.get(well, {}).get("plan")
 
     def block_arguments(self) -> Data:
+        """What the engine needs to open the block with its unsaved edits."""
         return {"block": self.block, "edits": {"wells": self.wells, "faults": self.faults}}
 
     def run_arguments(self) -> Data:
+        """What the engine needs to predict the target."""
         formations = {name: values for name, values in self.settings.items() if name}
         settings = {"block": self.settings.get("", {}), "formations": formations, "exclude": self.excluded}
         return {
@@ -108,6 +118,7 @@ class Picks:
         }
 
     def stored(self, write_path: Callable[[str], str]) -> str:
+        """As JSON for the project, with each path passed through `write_path`."""
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self._with_paths(write_path))})
 
     @classmethod

@@ -18,6 +18,8 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 
 
 class PicksPanel(QWidget):
+    """`actions` are the toolbar's buttons, in groups."""
+
     def __init__(self, session: Session, project: QgsProject, actions: Sequence[Sequence[QAction]]) -> None:
         super().__init__()
         self._session, self._project = session, project
@@ -48,6 +50,7 @@ class PicksPanel(QWidget):
         self.show_picks()
 
     def show_picks(self) -> None:
+        """Bring every box into line with the picks and the project's layers."""
         picks, block = self._session.picks, self._session.block.answer or {}
         wells = sorted(self._session.wells.values(), key=lambda well: well["drilled"])
         targets = [(self._title(well["well"], drilled=well["drilled"]), well["well"]) for well in wells]

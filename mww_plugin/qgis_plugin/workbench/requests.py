@@ -31,6 +31,7 @@ class Requests(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether any request is waiting or under way."""
         return bool(self._tasks)
 
     def start(
@@ -42,6 +43,7 @@ class Requests(QObject):
         failed: Callable[[str], None],
         stopped: Callable[[], None] = lambda: None,
     ) -> Task:
+        """Send the request `name`. One of the three callbacks follows, on the main thread."""
         task = Task(description, partial(self._ask, name, arguments))
         task.succeeded.connect(partial(self._end, task, succeeded))
         task.failed.connect(partial(self._end, task, failed))
@@ -56,11 +58,13 @@ class Requests(QObject):
         return task
 
     def cancel(self) -> None:
+        """Ask every request to stop. Each still calls back."""
         for task in list(self._tasks):
             if not sip.isdeleted(task):
                 task.cancel()
 
     def close(self) -> None:
+        """Stop every request, and silence its callbacks."""
         self._closed = True
         self.cancel()
 
@@ -96,10 +100,12 @@ class Question(QObject):
 
     @property
     def current(self) -> bool:
+        """Whether the answer is to the arguments that were last asked."""
         return self.answer is not None and self._answered == self._wanted
 
     @property
     def stale(self) -> bool:
+        """Whether there is an answer, but to earlier arguments."""
         return self.answer is not None and not self.current
 
     def ask(self, arguments: Data | None, *, again: bool = False) -> None:

@@ -16,11 +16,12 @@ _ALREADY_ON_THE_MAP = ("wells", "faults")
 
 
 def save_run(session: Session, project: QgsProject, *, with_plan: bool = False) -> None:
+    """Write the target's window, or its whole plan, into the next free folder under runs/."""
     picks = session.picks
     folder = new_folder(picks, project, "runs", picks.target)
 
     def saved(_: object) -> None:
-        session.told.emit(f"Saved the run in {folder}." + " Start with report.pdf." * with_plan)
+        session.told.emit(f"Saved the run in {folder}." + (" Start with report.pdf." if with_plan else ""))
         if session.picks.block == picks.block:
             _add_layers(project, folder, f"{picks.target}, run {folder.name.rpartition('-')[2]} ({picks.method})")
 

@@ -20,6 +20,8 @@ _UNDO_STEPS = 100
 
 
 class Session(QObject):
+    """`told` and `failed` carry messages for the user. Every change of picks goes through `adopt`."""
+
     changed = pyqtSignal()
     pin_changed = pyqtSignal()
     failed = pyqtSignal(str)
@@ -49,10 +51,12 @@ class Session(QObject):
 
     @property
     def units(self) -> UnitSystem:
+        """The units in which the user sees and types numbers."""
         return unit_system(self.picks.units)
 
     @property
     def wells(self) -> dict[str, Data]:
+        """The open block's wells by name, with the unsaved ones."""
         return {well["well"]: well for well in (self.block.answer or {}).get("wells", ())}
 
     @property
@@ -63,11 +67,13 @@ class Session(QObject):
 
     @property
     def offsets(self) -> list[str]:
+        """Those picked by hand, or else those that the engine last chose for the target."""
         if self.picks.offsets is not None:
             return self.picks.offsets
         return [each["well"] for each in self.target_preview.get("offsets", ()) if each["used"]]
 
     def adopt(self, picks: Picks, *, undoable: bool = True) -> None:
+        """Make these the picks, and ask the engine whatever they leave unanswered."""
         if picks == self.picks:
             return
         if undoable and self.picks.block:
@@ -83,13 +89,16 @@ class Session(QObject):
         self.changed.emit()
 
     def change(self, **fields: Any) -> None:
+        """Adopt the picks with these fields replaced, as one step of the undo history."""
         self.adopt(replace(self.picks, **fields))
 
     def start_over(self, picks: Picks) -> None:
+        """Adopt picks from which Undo cannot go back."""
         self.history.clear()
         self.adopt(picks, undoable=False)
 
     def undo(self) -> None:
+        """Go back to the picks before the last change."""
         if self.history:
             self.adopt(self.history.pop(), undoable=False)
 
@@ -117,6 +126,7 @@ class Session(QObject):
         self.read_hole(read, ask)
 
     def read_hole(self, read: Callable[[str, Data], None], failed: Callable[[str], None]) -> None:
+        """Ask how deep the target's files reach."""
         well = self.picks.target
         if not well or self.picks.plan_of(well):
             failed("Save the well to the block first.")
@@ -125,12 +135,15 @@ class Session(QObject):
             self.requests.start("Reading the hole", "hole_depth", arguments, partial(read, well), failed)
 
     def set_hole(self, **parts: Any) -> None:
+        """Change the target's `bit`, or the file of its `tops`."""
         self.adopt(self.picks.with_hole(self.picks.target, **parts))
 
     def set_casing(self, casing: list[Data] | None) -> None:
+        """Judge this programme for the target. None leaves it to the engine."""
         self.adopt(self.picks.with_casing(casing))
 
     def look_at_plan(self, picture: str, depth: float | None) -> None:
+        """Choose the plan's picture, and the depth that it is about."""
         self.plan_picture, self.plan_depth = picture, depth
         self._ask()
 
@@ -139,6 +152,7 @@ class Session(QObject):
         return {**self.picks.run_arguments(), "mud": None, "casing": self.picks.casing, "at": self.plan_depth}
 
     def cancel(self) -> None:
+        """Stop the engine's work, and send nothing that was waiting."""
         for question in self._questions:
             question.give_up()
         self.requests.cancel()
@@ -162,9 +176,11 @@ class Session(QObject):
                 leave()
 
     def choose_target(self, well: str) -> None:
+        """It gets back any offsets that were picked for it before."""
         self.adopt(self.picks.with_target(well))
 
     def choose_offsets(self, wells: Iterable[str]) -> None:
+        """Use those of these wells that can be offsets. If none can, the user is told and nothing changes."""
         known = self.wells
         chosen = sorted({well for well in wells if well != self.picks.target and known.get(well, {}).get("drilled")})
         if chosen:
@@ -174,6 +190,7 @@ class Session(QObject):
             self.changed.emit()  # so that the list ticks it again
 
     def toggle_offset(self, well: str) -> None:
+        """Add a well to the offsets, or drop it."""
         if well == self.picks.target or not self.wells[well]["drilled"]:
             self.told.emit(f"{well} cannot be an offset: it is the target, or has not been drilled.")
         else:
@@ -185,10 +202,12 @@ class Session(QObject):
         self.adopt(self.picks.with_step({"do": "move", **step, "uncertainty": uncertainty}))
 
     def exclude(self, record: Data) -> None:
+        """Leave a test or a mud weight out of the fit."""
         if record not in self.picks.excluded:
             self.change(excluded=[*self.picks.excluded, record])
 
     def pin(self, pinned: bool) -> None:
+        """Keep the present window for comparison, or let it go."""
         self.pinned = self.preview.answer if pinned else None
         self.pin_changed.emit()
 
@@ -212,6 +231,7 @@ class Session(QObject):
         self.requests.start("Checking the well", "try_draft", arguments, accept, refused)
 
     def discard_draft(self) -> None:
+        """Drop the target's unsaved edits. A well that was never saved goes with them."""
         picks = self.picks.without_draft(self.picks.target)
         if self.picks.plan_of(self.picks.target):  # the well itself goes
             picks = replace(picks.with_casing(None), target="", offsets=None)

@@ -10,6 +10,7 @@ _SCOPE, _KEY = "mww", "picks"
 
 
 def has_picks(project: QgsProject) -> bool:
+    """Whether the project was saved with a block open in the workbench."""
     return bool(project.readEntry(_SCOPE, _KEY)[0])
 
 
@@ -19,5 +20,6 @@ def read_picks(project: QgsProject) -> Picks:
 
 
 def write_picks(project: QgsProject, picks: Picks) -> None:
+    """With no block open nothing is written, so that picks which could not be read stay in the project."""
     if picks.block:
         project.writeEntry(_SCOPE, _KEY, picks.stored(project.writePath))

@@ -23,6 +23,8 @@ _PICK = "Click the target well on the map, or an empty spot to plan a new one."
 
 
 class ViewsPanel(QWidget):
+    """It tells the session which tab is shown, so that only that one's work is asked for."""
+
     def __init__(self, session: Session, save_run: Callable[..., None]) -> None:
         super().__init__()
         self._session, self._step = session, ""
@@ -71,6 +73,7 @@ class ViewsPanel(QWidget):
         self._show_state()
 
     def sizeHint(self) -> QSize:
+        """Wide enough for the window beside one log."""
         return QSize(640, 600)
 
     def _turn_to(self, index: int) -> None:

@@ -81,6 +81,7 @@ class Readout(QLabel):
             self.expect([*self._texts, text])
 
     def resizeEvent(self, event: Any) -> None:
+        """The texts wrap differently at another width."""
         super().resizeEvent(event)
         self.expect(self._texts)
 
@@ -110,6 +111,7 @@ class Notice(QScrollArea):
         self._fit()
 
     def resizeEvent(self, event: Any) -> None:
+        """The lines wrap differently at another width."""
         super().resizeEvent(event)
         self._fit()
 
@@ -119,6 +121,7 @@ class Notice(QScrollArea):
 
 
 def button(text: str, tip: str, slot: Callable[[], Any]) -> QPushButton:
+    """One that Enter does not press, and that calls `slot` with no argument."""
     widget = QPushButton(text)
     widget.setToolTip(tip)
     widget.setAutoDefault(False)
@@ -137,6 +140,7 @@ def choice(chosen: Callable[[Any], Any], options: Iterable[tuple[str, Any]] = ()
 
 
 def offer(box: QComboBox, options: Iterable[tuple[str, Any]], current: Any) -> None:
+    """Give a box these texts and values, and select `current` or else the first. Nothing is called back."""
     listed = list(options)
     if listed != [(box.itemText(index), box.itemData(index)) for index in range(box.count())]:
         box.clear()
@@ -146,6 +150,7 @@ def offer(box: QComboBox, options: Iterable[tuple[str, Any]], current: Any) -> N
 
 
 def table(headings: list[str]) -> QTreeWidget:
+    """A flat list with columns and compact rows."""
     widget = QTreeWidget()
     widget.setHeaderLabels(headings)
     widget.setRootIsDecorated(False)
@@ -166,6 +171,7 @@ def row(*parts: QWidget | str | None) -> QHBoxLayout:
 
 
 def column(owner: QWidget, *parts: QWidget | QLayout, grow: QWidget, margin: int = 3) -> None:
+    """Stack the parts in `owner`, and give any spare height to `grow`."""
     layout = QVBoxLayout(owner)
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(3)

@@ -35,6 +35,8 @@ _NOTE_SECONDS = 6
 
 
 class Workbench(QObject):
+    """It builds every part, and `remove` takes them all away again."""
+
     def __init__(self, iface: Any, client: WorkerClient, project: QgsProject) -> None:
         super().__init__()
         self._iface, self._project = iface, project
@@ -85,6 +87,7 @@ class Workbench(QObject):
         self._store()
 
     def show(self) -> None:
+        """Bring both docks to the front."""
         for dock in self.docks:
             dock.setUserVisible(True)
 
@@ -96,6 +99,8 @@ class Workbench(QObject):
             self.session.failed.emit(str(error))
 
     def open_example(self, folder: Path) -> None:
+        """Open the example block in this folder, and write it first if it is not there."""
+
         def opened(_: object = None) -> None:
             self.session.open_block(str(folder))
 

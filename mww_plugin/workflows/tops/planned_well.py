@@ -37,6 +37,7 @@ class Site:
     distance: float
 
     def summary(self, units: str = "metric") -> str:
+        """The estimates in a sentence or two, in metric or field units."""
         text, datum = unit_system(units).depth.text, self.datum
         surface = (
             f"water depth {text(datum.water_depth or 0)}" if datum.offshore else f"ground {text(datum.ground or 0)}"

@@ -62,6 +62,7 @@ class Prognosis:
 
     @property
     def picks(self) -> tuple[Top, ...]:
+        """The prognosed tops, from the top down, with measured depths in metres."""
         return self.well.picks
 
     @cached_property
@@ -71,10 +72,12 @@ class Prognosis:
 
     @property
     def striplog(self) -> "striplog.Striplog":
+        """The same tops as intervals."""
         return self.well.tops
 
     @property
     def warnings(self) -> list[str]:
+        """What limits the trust in these tops, and how each surface was used."""
         path, notes = self.well.path, []
         if len({each.parent_key for each in self.sources}) < _FEW_WELLS:
             notes.append(f"With fewer than {_FEW_WELLS} other wells, the dip and the uncertainty are largely assumed.")
@@ -93,19 +96,19 @@ class Prognosis:
         ]
 
     def summary(self, units: str = "metric") -> str:
+        """A table of the tops with their uncertainty, followed by the warnings."""
         depth, wells = unit_system(units).depth, len({each.parent_key for each in self.sources})
         ranks = sorted({top.level for top in self.picks})
         names = ["  " * ranks.index(top.level) + top.name for top in self.picks]
         width = max(map(len, names))
         lines = [
-            f"{self.well.name}: {len(names)} tops from {wells} other well{'s' * (wells > 1)}.",
+            f"{self.well.name}: {len(names)} tops from {wells} other well{'s' if wells > 1 else ''}.",
             f"{'':{width}} {'MD':>10} {'TVDSS':>10} {'1 sigma':>8}",
         ]
         for name, row in zip(names, self.tops.itertuples(), strict=True):
             md, tvdss, spread = map(depth.text, (row.md_m, row.tvdss_m, row.uncertainty_m))
-            lines.append(
-                f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}{'  on its surface' * (row.top in self.on_surfaces)}"
-            )
+            remark = "  on its surface" if row.top in self.on_surfaces else ""
+            lines.append(f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}{remark}")
         return "\n".join(lines + self.warnings)
 
     def save(self, path: str | Path) -> Path:

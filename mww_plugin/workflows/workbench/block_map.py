@@ -75,7 +75,7 @@ def _room(block: Block) -> list[float | None]:
     if len(block.wells) <= _FEW_WELLS:
         return [None] * len(block.wells)
     heads = np.array([(well.path.x[0], well.path.y[0]) for well in block.wells])
-    return list(KDTree(heads).query(heads, [_NEIGHBOURS + 1])[0][:, 0].round().tolist())
+    return list(KDTree(heads).query(heads, [_NEIGHBOURS + 1])[0][:, 0].round().clip(_SAME_PAD).tolist())
 
 
 def _well(well: Well) -> dict[str, Any]:

@@ -46,6 +46,7 @@ def edited(block: Block, edits: Edits) -> Block:
 
 
 def drafted_wells(block: Block, edits: Edits) -> dict[str, Drafted]:
+    """Each well that has a draft, with its plan built and its steps applied."""
     faulted = _with_faults(block, edits.get("faults", []))
     wells = {}
     for name, draft in edits.get("wells", {}).items():

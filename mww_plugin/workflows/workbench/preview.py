@@ -18,6 +18,7 @@ _TABLE: Slot[list[dict[str, Any]]] = Slot("calibration table")
 
 
 def preview_view(result: Result, units: UnitSystem) -> dict[str, Any]:
+    """Numbers are metric. `units` are those of the sentences."""
     return {
         "units": units.name,
         "window": views.window_view(result, units),
@@ -72,7 +73,9 @@ class EditedResult(Result):
 
     @classmethod
     def of(cls, result: Result, edits: Mapping[str, Any]) -> "EditedResult":
+        """The same result, with the edits that it rests on."""
         return cls(**{field.name: getattr(result, field.name) for field in fields(Result)}, edits=edits)
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:
+        """With `unsaved_edits`, if there are any."""
         return super().manifest(units) | ({"unsaved_edits": self.edits} if any(self.edits.values()) else {})

@@ -64,6 +64,7 @@ class ExportDialog(QDialog):
             form.addRow(part)
 
     def start(self) -> None:
+        """Open it on the present target, with the format and the platform that were last used."""
         picks, settings = self._session.picks, QgsSettings()
         shown = [(f"The window of {picks.target} as shown, in {picks.units} units", "shown")] if picks.target else []
         widgets.offer(self.source, [*shown, ("A saved run, in its own units", "saved")], "shown")
@@ -99,7 +100,8 @@ class ExportDialog(QDialog):
     def _choose_out(self) -> None:
         if self.format.currentData() == "resqml":
             path = QFileDialog.getSaveFileName(self, "The package", self.out.text(), "RESQML (*.epc)")[0]
-            path += ".epc" * bool(path and not path.endswith(".epc"))
+            if path and not path.endswith(".epc"):
+                path += ".epc"
         else:
             path = QFileDialog.getExistingDirectory(self, "The export's folder", self._project.homePath())
         if path:

@@ -22,6 +22,8 @@ _CONFLICTS = [("Stop", "stop"), ("Keep the earlier value", "keep"), ("Replace it
 
 
 class ImportDialog(QDialog):
+    """Every change asks for a dry run, and Import is enabled only while that one would succeed."""
+
     def __init__(self, session: Session, project: QgsProject, parent: QWidget | None) -> None:
         super().__init__(parent)
         self._session, self._scratch = session, QTemporaryDir()
@@ -52,6 +54,7 @@ class ImportDialog(QDialog):
         self._lay_out()
 
     def start(self) -> None:
+        """Open it, and read the sources again. A new import goes into the open block by default."""
         if self._session.picks.block and not self.sources.count():
             self.block.setFilePath(self._session.picks.block)
         self.show()
@@ -59,6 +62,7 @@ class ImportDialog(QDialog):
         self._read_again()
 
     def add_sources(self, paths: list[str]) -> None:
+        """Add files or folders to the list, and preview them."""
         self.sources.addItems([os.path.abspath(path) for path in paths if path and path not in self._paths])
         self._ask()
 

@@ -79,6 +79,7 @@ class ImportPreview(QTabWidget):
             self.addTab(tab, title)
 
     def show_answer(self, answer: Data) -> None:
+        """Fill the tabs from an import's report, and keep the same file selected."""
         path, self._answer = self._file.get("path"), answer
         self.report.setPlainText("\n".join(answer.get("summary", ())))
         self.files.blockSignals(True)

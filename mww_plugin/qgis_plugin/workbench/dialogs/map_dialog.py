@@ -21,6 +21,8 @@ _USUAL_DEPTH, _DEEPEST = 2000.0, 9999.0
 
 
 class MapDialog(QDialog):
+    """Asks for a top or a depth, and adds the finished rasters to the project."""
+
     def __init__(self, session: Session, project: QgsProject, parent: QWidget | None) -> None:
         super().__init__(parent)
         self._session, self._project = session, project
@@ -43,6 +45,7 @@ class MapDialog(QDialog):
         self.setMinimumWidth(380)
 
     def start(self) -> None:
+        """Open it with the block's tops, on the level that was last mapped."""
         session = self._session
         if session.block.answer is None:
             session.failed.emit("Open a block first.")

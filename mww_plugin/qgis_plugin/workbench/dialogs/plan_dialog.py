@@ -21,6 +21,8 @@ _KICKOFF_BELOW_SURFACE, _BUILD_RATE = 300.0, 3.0
 
 
 class PlanDialog(QDialog):
+    """The well enters the picks only once the engine has built its path and tops."""
+
     sketched = pyqtSignal(object)  # the head, and the target if there is one
 
     def __init__(self, session: Session, parent: QWidget | None) -> None:
@@ -71,11 +73,13 @@ class PlanDialog(QDialog):
         self._session.requests.start("Estimating the site", "site", arguments, estimated, self._session.failed.emit)
 
     def edit_target(self) -> None:
+        """Open it on the target's plan, if the target is an unsaved well."""
         well = self._session.picks.target
         if plan := self._session.picks.plan_of(well):
             self._open(well, plan, "The tops are prognosed again, and your changes to them are kept.", editing=well)
 
     def aim_at(self, target: Position) -> None:
+        """Make the path build and hold towards a position in the block's CRS."""
         self._target = target
         widgets.offer(self.path, _PATHS, "deviated")
         self._show_path()

@@ -17,6 +17,8 @@ _ABOUT = (
 
 
 class TrainDialog(QDialog):
+    """The model that it trains is saved, and becomes the one in use."""
+
     def __init__(self, session: Session, project: QgsProject, parent: QWidget) -> None:
         super().__init__(parent)
         self._session, self._project = session, project
@@ -38,6 +40,7 @@ class TrainDialog(QDialog):
         self.setMinimumWidth(380)
 
     def ask(self) -> None:
+        """Open it on the preset of the present method."""
         self.preset.setCurrentIndex(
             self.preset.findData("paper" if self._session.picks.method == "lstm_paper" else "default")
         )

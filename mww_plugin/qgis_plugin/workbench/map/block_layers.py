@@ -36,6 +36,8 @@ _LAYERS = {
 
 
 class BlockLayers(QObject):
+    """Keeps the layers in step with the session. `created` says that another block has been drawn."""
+
     created = pyqtSignal()
 
     def __init__(self, session: Session, project: QgsProject) -> None:
@@ -49,6 +51,7 @@ class BlockLayers(QObject):
 
     @property
     def crs(self) -> QgsCoordinateReferenceSystem:
+        """That of the open block, and invalid while there is none."""
         return QgsCoordinateReferenceSystem((self._session.block.answer or {}).get("crs", ""))
 
     def layer(self, role: str) -> QgsVectorLayer | None:
@@ -59,6 +62,7 @@ class BlockLayers(QObject):
         return None
 
     def remove(self) -> None:
+        """Take the layers out of the project, and their group unless the user has put others in it."""
         self._project.removeMapLayers([layer.id() for layer in map(self.layer, _LAYERS) if layer is not None])
         group = self._group()
         if group is not None and not group.children() and isinstance(parent := group.parent(), QgsLayerTreeGroup):

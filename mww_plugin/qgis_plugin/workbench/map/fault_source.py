@@ -24,6 +24,8 @@ _MOST_FAULTS, _SETTLE_MILLISECONDS = 5000, 200
 
 
 class FaultSource(QObject):
+    """Copies the chosen layer's features into the picks, a moment after each edit."""
+
     def __init__(self, session: Session, layers: BlockLayers, project: QgsProject) -> None:
         super().__init__(session)
         self._session, self._layers, self._project = session, layers, project
@@ -37,6 +39,7 @@ class FaultSource(QObject):
         session.block.answered.connect(self._follow)
 
     def release(self) -> None:
+        """Stop following the layer. The faults stay in the picks."""
         self._timer.stop()
         if self._layer is not None and not sip.isdeleted(self._layer):
             for signal in self._signals():

@@ -23,7 +23,8 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 Position = tuple[float, float]
 
 _REACH_PIXELS, _DRAG_PIXELS = 10, 8
-_SHOWN_OFFSETS, _SPECK = 12, 0.25  # of the view
+_NEAREST, _FAR = 4, 3  # an offset is far at three times the distance of the fourth
+_SPECK = 0.25  # of the view
 _MARK = "#d81b9a"
 
 
@@ -41,9 +42,11 @@ class BlockMap:
         for item in (self.marker, self.sketch):
             item.setColor(QColor(_MARK))
         self._target = ""
-        session.preview.answered.connect(self._follow_target)
+        for question in (session.preview, session.block):  # for a new well, either may be answered first
+            question.answered.connect(self._follow_target)
 
     def to_block(self, point: QgsPointXY) -> Position | None:
+        """A point of the canvas in the block's CRS, or None where that has no place for it."""
         source = self.canvas.mapSettings().destinationCrs()
         try:
             moved = QgsCoordinateTransform(source, self._layers.crs, QgsProject.instance()).transform(point)
@@ -65,18 +68,21 @@ class BlockMap:
         return ""
 
     def wells_in(self, outline: Sequence[QgsPointXY]) -> set[str]:
+        """The wells whose head or path touches an outline that was drawn on the canvas."""
         area = QgsGeometry.fromPolygonXY([list(outline)]).makeValid()
         return {
             name for part in ("wkt", "path") for name, shape in self._shapes(part).items() if area.intersects(shape)
         }
 
     def mark(self, position: Position | None) -> None:
+        """Ring a position in the block's CRS. None hides the ring."""
         point = self.on_canvas(QgsGeometry.fromPointXY(QgsPointXY(*position))) if position else QgsGeometry()
         if not point.isEmpty():
             self.marker.setCenter(point.asPoint())
         self.marker.setVisible(not point.isEmpty())
 
     def show_plan(self, positions: Sequence[Position]) -> None:
+        """Sketch a well that is being planned, from its head to its target."""
         self.mark(positions[0] if positions else None)
         self.sketch.reset()
         if len(positions) > 1:
@@ -88,6 +94,7 @@ class BlockMap:
         self._zoom_to(self._extent_of(self._session.wells))
 
     def remove(self) -> None:
+        """Take the ring and the sketch off the canvas."""
         if scene := self.canvas.scene():
             scene.removeItem(self.marker)
             scene.removeItem(self.sketch)
@@ -95,12 +102,13 @@ class BlockMap:
     def _follow_target(self) -> None:
         """In a basin, a new target and its offsets would be a speck, or off the map."""
         session, view = self._session, self.canvas.extent()
-        followed, self._target = self._target, session.picks.target if session.target_preview else ""
-        if self._target in ("", followed) or not session.wells.get(self._target, {}).get("room_m"):
+        is_ready = session.target_preview and session.wells.get(session.picks.target, {}).get("room_m")
+        followed, self._target = self._target, session.picks.target if is_ready else ""
+        if self._target in ("", followed):
             return
-        # The few that weigh most, since one far well with logs would undo the zoom.
-        weights = {each["well"]: each["weight"] for each in session.target_preview["offsets"] if each["used"]}
-        extent = self._extent_of([self._target, *sorted(weights, key=lambda well: -weights[well])[:_SHOWN_OFFSETS]])
+        away = {each["well"]: each["distance_m"] for each in session.target_preview["offsets"] if each["used"]}
+        usual = max(sorted(away.values())[:_NEAREST], default=0.0)  # a far well with logs must not undo the zoom
+        extent = self._extent_of([self._target, *(well for well in away if away[well] <= _FAR * usual)])
         is_speck = max(extent.width() / view.width(), extent.height() / view.height()) < _SPECK
         if is_speck or not view.intersects(self._extent_of([self._target])):
             self._zoom_to(extent)
@@ -144,15 +152,18 @@ class PickTool(QgsMapTool):
         self.setCursor(QCursor(Qt.CursorShape.CrossCursor))
 
     def canvasPressEvent(self, event: Any) -> None:
+        """The left button starts a trail, which may end as a click or as a lasso."""
         self._trail = [event.pixelPoint()] if event.button() == Qt.MouseButton.LeftButton else []
 
     def canvasMoveEvent(self, event: Any) -> None:
+        """Draw the lasso so far."""
         if self._trail and self._lasso:
             self._trail.append(event.pixelPoint())
             outline = [self.toMapCoordinates(pixel) for pixel in (*self._trail, self._trail[0])]
             self._map.sketch.setToGeometry(QgsGeometry.fromPolylineXY(outline), None)
 
     def canvasReleaseEvent(self, event: Any) -> None:
+        """A trail that went nowhere is a click."""
         trail = self._end_trail()
         if len(trail) > 2 and max((pixel - trail[0]).manhattanLength() for pixel in trail) > _DRAG_PIXELS:
             self.lassoed.emit(self._map.wells_in([self.toMapCoordinates(pixel) for pixel in trail]), event.modifiers())
@@ -161,6 +172,7 @@ class PickTool(QgsMapTool):
             self.clicked.emit(self._map.well_at(point), self._map.to_block(point))
 
     def deactivate(self) -> None:
+        """Drop a lasso that is half drawn."""
         self._end_trail()
         super().deactivate()
 

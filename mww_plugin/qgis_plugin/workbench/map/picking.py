@@ -22,6 +22,8 @@ _TOOLS = {
 
 
 class Picking(QObject):
+    """Owns the tools and their buttons, which are enabled while a block is open."""
+
     def __init__(self, session: Session, block_map: BlockMap, dialog: PlanDialog) -> None:
         super().__init__(session)
         self._session, self._map, self._dialog = session, block_map, dialog
@@ -39,15 +41,18 @@ class Picking(QObject):
         self._enable()
 
     def use(self, name: str, *_: Any) -> None:
+        """Make target, offsets or plan the canvas's tool."""
         self._map.canvas.setMapTool(self.tools[name])
         self.actions[name].setChecked(True)
 
     def put_down(self) -> None:
+        """Leave the canvas with none of our tools, and close a plan that is being made."""
         self._dialog.reject()
         for tool in self.tools.values():
             self._map.canvas.unsetMapTool(tool)
 
     def remove(self) -> None:
+        """Delete the tools, which the canvas would otherwise keep after the plugin has gone."""
         self.put_down()
         for tool in self.tools.values():
             sip.delete(tool)

@@ -57,6 +57,7 @@ class DepthCanvas(QWidget):
         raise NotImplementedError
 
     def draw(self, figure: Figure, span: Span) -> Axes:
+        """Draw these depths, and return the axes against which the mouse is read."""
         raise NotImplementedError
 
     def prepare(self, figure: Figure) -> None:
@@ -70,10 +71,12 @@ class DepthCanvas(QWidget):
 
     @property
     def zooms(self) -> bool:
+        """Whether the picture is against depth, so that the wheel and a drag mean something."""
         return True
 
     @property
     def dark(self) -> bool:
+        """Whether the theme of QGIS or of the system is dark."""
         return QgsApplication.themeName() == "Night Mapping" or self.palette().window().color().lightness() < 110
 
     def redraw(self) -> None:
@@ -86,14 +89,17 @@ class DepthCanvas(QWidget):
         self._settle.start()
 
     def zoom_out(self) -> None:
+        """Show all the depths again."""
         self.span = None
         self.redraw()
 
     def depth_at(self, level: float) -> float:
+        """The depth at a row of pixels."""
         area, (top, base) = self._area(), self._in_view()
         return top + (level - area.top()) / area.height() * (base - top)
 
     def level_of(self, depth: Any) -> Any:
+        """The row of pixels of a depth, or of each of an array."""
         area, (top, base) = self._area(), self._in_view()
         return area.top() + (depth - top) / (base - top) * area.height()
 
@@ -107,6 +113,7 @@ class DepthCanvas(QWidget):
         return float((column - self.across(0.0)) / (self.across(1.0) - self.across(0.0)))
 
     def paintEvent(self, event: Any) -> None:
+        """Draw the picture again only if it is outdated, and lay the cursor and the veil over it."""
         if self._outdated:
             try:
                 self._render()
@@ -132,13 +139,16 @@ class DepthCanvas(QWidget):
         painter.end()
 
     def resizeEvent(self, event: Any) -> None:
+        """Draw again once the resizing pauses."""
         self._settle.start()
 
     def changeEvent(self, event: Any) -> None:
+        """Follow a change of theme."""
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
             self.redraw()
 
     def wheelEvent(self, event: Any) -> None:
+        """Zoom about the depth under the pointer."""
         if self._image is not None and self.zooms:
             pivot, factor = self.depth_at(event.position().y()), _ZOOM_STEP ** (event.angleDelta().y() / 120)
             top, base = self._in_view()
@@ -146,10 +156,12 @@ class DepthCanvas(QWidget):
             self._look_at(pivot - (pivot - top) * factor, pivot + (base - pivot) * factor)
 
     def mousePressEvent(self, event: Any) -> None:
+        """Start what may become a pan or a click."""
         if event.button() == Qt.MouseButton.LeftButton and self._image is not None and self.zooms:
             self._press, self._dragged = (event.pos(), self._in_view()), False
 
     def mouseMoveEvent(self, event: Any) -> None:
+        """Pan while the button is down, and else hover."""
         if self._press is not None:
             start, (top, base) = self._press
             self._dragged |= (event.pos() - start).manhattanLength() > _DRAG_PIXELS
@@ -160,14 +172,17 @@ class DepthCanvas(QWidget):
             self.hover(event.pos() if self._area().top() <= event.pos().y() <= self._area().bottom() else None)
 
     def mouseReleaseEvent(self, event: Any) -> None:
+        """End a pan, or click if the pointer stayed still."""
         press, self._press = self._press, None
         if press is not None and not self._dragged and not self._outdated:
             self.click(press[0])
 
     def mouseDoubleClickEvent(self, event: Any) -> None:
+        """Zoom out."""
         self.zoom_out()
 
     def leaveEvent(self, event: Any) -> None:
+        """End the hover."""
         self.hover(None)
 
     def _in_view(self) -> Span:
@@ -243,6 +258,7 @@ def _colours(*, dark: bool) -> list[str]:
 
 
 def to_image(picture: FigureCanvasAgg, ratio: float) -> QImage:
+    """A copy of a drawn figure, for a screen with this many pixels to the point."""
     pixels = picture.buffer_rgba()
     image = QImage(bytes(pixels), pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
     image.setDevicePixelRatio(ratio)

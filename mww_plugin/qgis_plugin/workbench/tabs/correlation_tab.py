@@ -21,6 +21,8 @@ _HINT = "Each well: lithology, gamma (0 to 150 API) and sonic (210 to 40 µs/ft)
 
 
 class CorrelationCanvas(DepthCanvas):
+    """`wells` are those in view, with the target first. `read` describes the top under the pointer."""
+
     read = pyqtSignal(str)
     resized = pyqtSignal()
 
@@ -32,6 +34,7 @@ class CorrelationCanvas(DepthCanvas):
         self._held: tuple[Data, int] | None = None
 
     def whole(self) -> Span | None:
+        """All the wells' depths, or after matching the target's alone."""
         if not self.wells:
             return None
         wells = self.wells[:1] if self.matched else self.wells
@@ -39,25 +42,30 @@ class CorrelationCanvas(DepthCanvas):
         return top - _MARGIN * (base - top), base + _MARGIN * (base - top)
 
     def draw(self, figure: Figure, span: Span) -> Axes:
+        """The wells side by side, with their tops tied."""
         units = self._session.units
         return draw_correlation(figure, self.wells, units, span, matched=self.matched, label=self.depth_label)
 
     def hover(self, pixel: QPoint | None) -> None:
+        """Show that a top of the target can be dragged."""
         top = self._top_near(pixel) if pixel else None
         self.setCursor(Qt.CursorShape.SplitVCursor if top else Qt.CursorShape.ArrowCursor)
         self.read.emit(self._describe(top, top["top"]) if top else "")
 
     def resizeEvent(self, event: Any) -> None:
+        """Tell the tab, since another number of wells may fit."""
         super().resizeEvent(event)
         self.resized.emit()
 
     def mousePressEvent(self, event: Any) -> None:
+        """Take hold of a top, or else start a pan."""
         top = self._top_near(event.pos()) if event.button() == Qt.MouseButton.LeftButton else None
         self._held = (top, event.pos().y()) if top else None
         if not top:
             super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: Any) -> None:
+        """Show where a held top would land."""
         if self._held is None or not self.wells:
             super().mouseMoveEvent(event)
             return
@@ -67,6 +75,7 @@ class CorrelationCanvas(DepthCanvas):
         self.update()
 
     def mouseReleaseEvent(self, event: Any) -> None:
+        """Move the held top: along the hole, or below sea level once it is past TD."""
         held, self._held, self.cursor_level = self._held, None, None
         self.update()
         if held is None:
@@ -103,6 +112,8 @@ class CorrelationCanvas(DepthCanvas):
 
 
 class CorrelationTab(QWidget):
+    """The target stays in view, and the offsets scroll past it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

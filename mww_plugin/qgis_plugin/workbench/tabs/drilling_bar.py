@@ -15,6 +15,8 @@ _AT_TD = 30.0  # a well whose records end this near TD is finished
 
 
 class DrillingBar(QWidget):
+    """It offers to move the bit when the target's files grow."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -27,15 +27,19 @@ _SHORTER = {
 
 
 class Legend(QLabel):
+    """A picture of its own, so that the plot need not draw it at every change."""
+
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Any, ...] = ()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def resizeEvent(self, event: Any) -> None:
+        """Keep room for the usual entries, so that the plot does not jump."""
         self.setFixedHeight(self._height(max(_USUAL_ENTRIES, len(self._shown[0]) if self._shown else 0)))
 
     def show_entries(self, handles: list[Any], labels: list[str], *, dark: bool) -> None:
+        """Draw matplotlib's handles and labels in as many columns as fit."""
         ratio = self.devicePixelRatioF()
         if not self.isVisible() or self._shown == (labels, dark, self.width(), ratio):
             return
@@ -54,6 +58,7 @@ class Legend(QLabel):
         self.setPixmap(QPixmap.fromImage(to_image(picture, ratio)))
 
     def forget(self) -> None:
+        """Go blank until there are entries again."""
         self._shown = ()
         self.clear()
 

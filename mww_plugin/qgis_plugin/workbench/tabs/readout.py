@@ -37,10 +37,12 @@ def samples(preview: Data, units: UnitSystem, pinned: Data | None) -> list[str]:
 
 
 def row_at(preview: Data, md: float) -> int:
+    """The profile's row that is nearest to a measured depth."""
     return int(np.abs(numbers(preview["window"]["profile"], "md_m") - md).argmin())
 
 
 def read_out(preview: Data, row: int, units: UnitSystem, pinned: Data | None) -> str:
+    """Four lines on one row: the place, the window, the pore pressure, and the leak-off with the mud."""
     at = {name: column[row] for name, column in preview["window"]["profile"].items()}
     depth, weight = units.depth.text, units.weight.text
     rock = ", ".join(filter(None, (at["formation"], at["lithology"])))
@@ -67,10 +69,12 @@ def read_out(preview: Data, row: int, units: UnitSystem, pinned: Data | None) ->
 
 
 def record_at(preview: Data, index: int) -> Data:
+    """One of the offsets' tests or mud weights that the window shows."""
     return {name: column[index] for name, column in preview["window"]["records"].items()}
 
 
 def describe_record(record: Data, units: UnitSystem) -> str:
+    """The record as it was measured, and where it falls in the target."""
     weight, depth = units.weight.text, units.depth.text
     return (
         f"{record['well']}, {record['kind']}:"
@@ -80,6 +84,7 @@ def describe_record(record: Data, units: UnitSystem) -> str:
 
 
 def exclusion_of(record: Data) -> Data:
+    """The entry of the settings' `exclude` that leaves this record out."""
     table = {"table": "mud"} if record["kind"] == "mud" else {"table": "tests", "kind": record["kind"]}
     return {**table, "well": record["well"], "md_m": record["source_md_m"]}
 

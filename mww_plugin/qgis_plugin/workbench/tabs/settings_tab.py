@@ -26,6 +26,8 @@ _HINT = "Click a setting to type your own value, and empty it to go back. Your v
 
 
 class SettingsTab(QWidget):
+    """Its rows come from the engine's own definitions of the settings."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -55,9 +57,11 @@ class SettingsTab(QWidget):
         session.preview.answered.connect(self._show)
 
     def showEvent(self, event: Any) -> None:
+        """Catch up, since it is not filled while hidden."""
         self._show()
 
     def own_value(self, name: str) -> Any:
+        """What the user set for the chosen formation or the whole block, or None."""
         return self._session.picks.settings.get(self.scope.currentData() or "", {}).get(name)
 
     def set_value(self, name: str, value: Any) -> None:
@@ -101,7 +105,7 @@ class SettingsTab(QWidget):
         if not self.isVisible():
             return
         picks, block = self._session.picks, self._session.block.answer
-        scopes = [(name + " *" * (name in picks.settings), name) for name in (block or {}).get("tops", ())]
+        scopes = [(f"{name} *" if name in picks.settings else name, name) for name in (block or {}).get("tops", ())]
         widgets.offer(self.scope, [("The whole block", ""), *scopes], self.scope.currentData())
         for name, item in self.items.items():
             item.setText(VALUE, _shown(self.own_value(name)))

@@ -19,6 +19,8 @@ from mww_plugin.qgis_plugin.workbench.tabs.canvas import DepthCanvas, Span
 
 
 class StabilityCanvas(DepthCanvas):
+    """The CNN's classes, with a cursor that reports its row."""
+
     pointed = pyqtSignal(object)  # the row under the cursor, or None
 
     def __init__(self, session: Session) -> None:
@@ -26,13 +28,16 @@ class StabilityCanvas(DepthCanvas):
         self._session = session
 
     def whole(self) -> Span | None:
+        """The target's measured depths."""
         view = self._session.stability.answer
         return None if view is None else (view["profile"]["md_m"][0], view["profile"]["md_m"][-1])
 
     def draw(self, figure: Figure, span: Span) -> Axes:
+        """The class at each depth and mud weight."""
         return draw_stability_panel(figure, self._session.stability.answer or {}, self._session.units, span)
 
     def hover(self, pixel: QPoint | None) -> None:
+        """Report the row under the pointer."""
         view = self._session.stability.answer
         self.cursor_level = pixel.y() if pixel else None
         self.update()
@@ -43,6 +48,8 @@ class StabilityCanvas(DepthCanvas):
 
 
 class StabilityTab(QWidget):
+    """The plot, with the attention on each input as a shaded matrix below it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

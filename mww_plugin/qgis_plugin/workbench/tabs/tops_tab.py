@@ -26,6 +26,8 @@ _LARGEST_UNCERTAINTY, _SAME_DEPTH = 1000.0, 0.1
 
 
 class TopsTab(QWidget):
+    """Each typed number becomes a step of the target's unsaved edits."""
+
     plan_wanted = pyqtSignal()
 
     def __init__(self, session: Session) -> None:
@@ -150,6 +152,8 @@ class _TopEditor(QStyledItemDelegate):
 
 
 class PasteDialog(QDialog):
+    """It stays open, with the engine's objection, until the picks can be used."""
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session, self._well = session, ""
@@ -166,6 +170,7 @@ class PasteDialog(QDialog):
         self.resize(420, 340)
 
     def showEvent(self, event: Any) -> None:
+        """Start on the present target and unit."""
         super().showEvent(event)
         self._well = self._session.picks.target
         self.setWindowTitle(f"Paste seismic picks into {self._well}")

@@ -23,6 +23,8 @@ _FIRST_MUD = 1.3
 
 
 class WindowCanvas(DepthCanvas):
+    """`read` carries the readout's text for the place under the pointer."""
+
     read = pyqtSignal(str)
     pointed = pyqtSignal(object)  # the map position of the depth under the cursor, or None
     drawn = pyqtSignal()
@@ -33,6 +35,7 @@ class WindowCanvas(DepthCanvas):
         self.with_physics = True
 
     def whole(self) -> Span | None:
+        """The target's measured depths."""
         preview = self._session.preview.answer
         return (
             None
@@ -41,9 +44,11 @@ class WindowCanvas(DepthCanvas):
         )
 
     def prepare(self, figure: Figure) -> None:
+        """Lay out the empty tracks."""
         panel_tracks(figure)
 
     def draw(self, figure: Figure, span: Span) -> Axes:
+        """The preview's window, with any pinned one over it."""
         preview = self._session.preview.answer or {}
         view = {**preview["window"], "overlays": readout.pinned_curves(preview, self._session.pinned)}
         view["with_physics"] = self.with_physics
@@ -51,6 +56,7 @@ class WindowCanvas(DepthCanvas):
         return draw_window_panel(figure, view, self._session.units, self.span)
 
     def hover(self, pixel: QPoint | None) -> None:
+        """Read out the record under the pointer, or else the depth, and mark it on the map."""
         session, preview = self._session, self._session.preview.answer
         record = self._record_near(pixel) if pixel else None
         self.cursor_level = pixel.y() if pixel else None
@@ -68,6 +74,7 @@ class WindowCanvas(DepthCanvas):
             self.read.emit(readout.read_out(preview, row, session.units, session.pinned))
 
     def click(self, pixel: QPoint) -> None:
+        """Exclude the record under the pointer."""
         if record := self._record_near(pixel):
             self._session.exclude(readout.exclusion_of(record))
             what = readout.describe_record(record, self._session.units).splitlines()[0]
@@ -87,6 +94,8 @@ class WindowCanvas(DepthCanvas):
 
 
 class WindowTab(QWidget):
+    """The plot, with its controls above, and its key, gravest notes and readout below."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._well = session, ""
