@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from mww_plugin.common.errors import InputError
@@ -71,6 +72,7 @@ _RUSSIAN |= {own.encode("cp1251").decode(page): unit for own, unit in _RUSSIAN.i
 _FROM_DRILL_FLOOR = re.compile("^(m|ft)(?:md)?(?:b?r?kb|b?rt|b?df)?$")
 
 
+@lru_cache(maxsize=1024)
 def to_metric(kind: str, unit: str) -> float | None:
     """What to multiply by to bring this unit to metric, or None if it is not a unit of that kind."""
     spelling = re.sub(r"^\.(?=1)", "0", _RUSSIAN.get(unit.lower(), unit.lower()))

@@ -27,10 +27,15 @@ RecordTable = Literal["tests", "mud", "casing", "cores", "velocities"]
 Record = Mapping[str, float | str | None]
 
 
-def listed(names: Iterable[str], most: int = 10) -> str:
-    """The first few, for a message."""
+def few(names: Iterable[str], most: int = 12) -> list[str]:
+    """The first few, and how many more there are."""
     names = list(names)
-    return ", ".join(names if len(names) <= most + 1 else [*names[:most], f"and {len(names) - most:,} more"])
+    return names if len(names) <= most + 1 else [*names[:most], f"and {len(names) - most:,} more"]
+
+
+def listed(names: Iterable[str], most: int = 12) -> str:
+    """Those, for a sentence."""
+    return ", ".join(few(names, most))
 
 
 @dataclass(frozen=True)

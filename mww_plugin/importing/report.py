@@ -1,7 +1,7 @@
 """What an import took, how it joined the wells, what it skipped, and what is still missing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from mww_plugin.importing.found import (
     FoundSurface,
     SettingsFile,
     Survey,
+    few,
     listed,
 )
 from mww_plugin.importing.merging.changes import Changes
@@ -96,7 +97,7 @@ class ImportReport:
             "Skipped": [
                 f"{file.name}{line}"
                 for file in self.files
-                for line in ([f": {file.refusal}"] if file.refusal else [f", {each}" for each in _few(file.skipped)])
+                for line in ([f": {file.refusal}"] if file.refusal else [f", {each}" for each in few(file.skipped)])
             ],
             "Conflicts" + settled[self.on_conflict]: list(self.conflicts),
             "To check": list(self.doubts),
@@ -130,7 +131,7 @@ class ImportStoppedError(InputError):
     """An import that wrote nothing, with its `report`."""
 
     def __init__(self, report: ImportReport) -> None:
-        super().__init__("\n".join([*_few(report.stops), "The block is as it was."]))
+        super().__init__("\n".join([*few(report.stops), "The block is as it was."]))
         self.report = report
 
 
@@ -163,7 +164,7 @@ def make_report(
         wells=wells,
         conflicts=tuple(dict.fromkeys(changes.conflicts)),
         on_conflict=on_conflict,
-        doubts=(*dict.fromkeys(changes.notes), *hints, *(line for each in by_well.values() for line in _few(each, 3))),
+        doubts=(*dict.fromkeys(changes.notes), *hints, *(line for each in by_well.values() for line in few(each, 3))),
         changed=() if stops else tuple(path.relative_to(changes.folder).as_posix() for path in changes.changed()),
         stops=tuple(stops),
     )
@@ -229,12 +230,7 @@ def _read_lines(file: FileReport) -> Iterator[str]:
         yield f"    {'; '.join(meanings)}"
     if unused := [column.heading for column in file.columns if not column.meaning]:
         yield f"    Not used: {listed(unused, 100)}."
-    yield from (f"    {note}" for note in _few(file.notes))
-
-
-def _few(lines: Iterable[str], most: int = _SHOWN) -> list[str]:
-    lines = list(lines)
-    return lines if len(lines) <= most + 1 else [*lines[:most], f"and {len(lines) - most:,} more"]
+    yield from (f"    {note}" for note in few(file.notes))
 
 
 def _noun(table: str) -> str:

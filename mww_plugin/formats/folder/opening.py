@@ -28,12 +28,12 @@ from mww_plugin.formats.folder.settings_file import read_settings
 from mww_plugin.formats.folder.surface_folder import find_surfaces
 from mww_plugin.formats.folder.unread import nearest_name, unread_files, wells_named_in
 from mww_plugin.formats.maps.faults import SIDECARS, read_faults
-from mww_plugin.formats.tables.files import block_table, read_hashed, table_file, table_files
+from mww_plugin.formats.tables.files import block_table, error_context, read_hashed, table_file, table_files
 from mww_plugin.formats.tables.growing import unfinished_row
 from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records, kind_of_test
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table
 from mww_plugin.formats.tables.velocity_table import read_velocities
-from mww_plugin.formats.tables.well_tables import Heads, Surveys, Tops, WellHead, error_context
+from mww_plugin.formats.tables.well_tables import Heads, Surveys, Tops, WellHead
 from mww_plugin.formats.whole_files import read_whole
 
 MOST_WELLS = 5000

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -20,6 +21,7 @@ def day_comes_first(column: Iterable[str]) -> bool | None:
     return None if day_first == month_first else day_first
 
 
+@lru_cache(maxsize=4096)
 def parse_date(text: str, day_first: bool | None) -> date:
     """A date, a spreadsheet's day number, or a year alone, which stands for its 1 July."""
     numbers = _YEAR_LAST.match(text)

@@ -11,7 +11,7 @@ NUMBER = re.compile(r"(?=.{1,60}$)[-+]?(\d+[.,]?\d*|[.,]\d+)([eEdD][-+]?\d{1,3})
 AS_PYTHON = str.maketrans(",dD", ".ee")
 NULLS = (-999.25, -999.0, -999.9, -999.99, -9999.0, -9999.25, -9999.99, -99999.0)
 BLANKS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}  # noqa: RUF001
-_UNAMBIGUOUS = re.compile(r"-?[0-9]{1,20}(\.([0-9]{1,2}|[0-9]{4,20}))?")  # three decimals might be thousands
+UNAMBIGUOUS = re.compile(r"-?[0-9]{1,20}(\.([0-9]{1,2}|[0-9]{4,20}))?")  # three decimals might be thousands
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 _WITH_UNIT = re.compile(r"""([-+]?[\d., /¼-¾⅛-⅞-]{0,30}[\d¼-¾⅛-⅞])\s*(["'°]|°?[^\W\d][\w/.³ ]{0,15})""")
 
@@ -42,7 +42,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 def typed_number(text: str, marks: Callable[[str], set[str]]) -> float:
     """Also with thousands separators or a fraction. For the mark in 1,234, `marks` gives the file's decimal ones."""
-    if _UNAMBIGUOUS.fullmatch(text) or (isinstance(text, Number) and abs(float(text)) < 1e100):
+    if UNAMBIGUOUS.fullmatch(text) or (isinstance(text, Number) and abs(float(text)) < 1e100):
         return float(text)
     if len(text) > 60:
         raise InputError(f"{text[:20]!r}... is too long for a number. Correct it.")

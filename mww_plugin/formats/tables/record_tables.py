@@ -13,11 +13,9 @@ from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.well import RECORD_COLUMNS, TEST_KINDS, Well, record_table
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.files import error_context, job_table, rows_of_well
-from mww_plugin.formats.tables.layouts import LAYOUTS, MUD_RANGE
+from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.table import Row, Table
 from mww_plugin.physics.overburden import mud_pressure
-
-__all__ = ["MUD_RANGE"]
 
 RECORD_READERS = ("tests", "mud", "casing", "cores")
 _PAST_TD = 30.0  # drillers' and loggers' depths differ by this much
@@ -59,6 +57,7 @@ class Records:
         ]
         self._numbers = [(table.field(each.stem), each.required) for each in kept if each.kind]
         self._texts = [each.stem for each in kept if not each.kind]
+        self._is_dated = "year" in RECORD_COLUMNS[name] and not {"date", "year"}.isdisjoint(table.headings)
         if name == "tests":
             table.require("kind")
             table.quantity("emw", "density", required=not table.field("pressure"))
@@ -78,7 +77,7 @@ class Records:
                 if self.name == "tests":
                     record |= self._test(row, float(path.tvd_at(md)))
                 records.append(record)
-                if "year" in RECORD_COLUMNS[self.name] and (day := row.date("date") or row.date("year")):
+                if self._is_dated and (day := row.date("date") or row.date("year")):
                     record["year"] = day.year
             except InputError as error:
                 only = "only its date: " if records and records[-1]["row"] == row.number else ""

@@ -217,7 +217,7 @@ def _repeats(cells: list[str], headings: list[str]) -> bool:
 
 
 def _is_rule(cells: list[str]) -> bool:
-    return cells[0].startswith(("--", "==")) and not "".join(cells).strip("-=+ ")
+    return cells[0].startswith("```") or (cells[0].startswith(("--", "==")) and not "".join(cells).strip("-=+ "))
 
 
 def _is_stated(unit: str) -> bool:

@@ -14,7 +14,7 @@ from mww_plugin.common.units import FOOT, to_metric
 from mww_plugin.formats.tables.dates import day_comes_first, parse_date
 from mww_plugin.formats.tables.headings import as_heading
 from mww_plugin.formats.tables.layouts import ALL_LAYOUTS, UNITS
-from mww_plugin.formats.tables.numbers import BLANKS, NULLS, decimal_marks, split_unit, typed_number
+from mww_plugin.formats.tables.numbers import BLANKS, NULLS, UNAMBIGUOUS, decimal_marks, split_unit, typed_number
 from mww_plugin.formats.tables.split import NoHeaderError, SplitTable
 from mww_plugin.formats.tables.text import SPACES, decode
 from mww_plugin.formats.tables.workbook import Uncalculated
@@ -172,12 +172,16 @@ class Row:
                 except InputError as error:
                     raise InputError(f"{heading}: {error}") from None
                 if value is not None:
-                    return quantity.check(value)
+                    return value if quantity.lowest <= value <= quantity.highest else quantity.check(value)
         return None
 
     def _metric(self, text: str, quantity: Quantity, factor: float, heading: str) -> float | None:
-        number, unit = split_unit(text) if quantity.kind in UNITS else (text, "")
-        if (value := self.table.parse(number)) in NULLS:
+        if UNAMBIGUOUS.fullmatch(text):
+            value, unit = float(text), ""
+        else:
+            number, unit = split_unit(text) if quantity.kind in UNITS else (text, "")
+            value = self.table.parse(number)
+        if value in NULLS:
             return None
         if unit or quantity.unit_heading:
             unit = unit or self.text(quantity.unit_heading)
@@ -185,7 +189,7 @@ class Row:
                 raise InputError(f"{text[:40]!r} is not a number with a known unit of {quantity.kind}. Correct it.")
         if factor == FOOT:
             return _from_feet(value, self.table.decimals[heading])
-        return _scaled(value - 32 if quantity.kind == "temperature" and factor != 1 else value, factor)
+        return value if factor == 1 else _scaled(value - 32 if quantity.kind == "temperature" else value, factor)
 
     def required(self, quantity: Quantity) -> float:
         """The metric value, which must be there."""
@@ -207,7 +211,7 @@ class Row:
 
 
 def _scaled(value: float, factor: float) -> float:
-    return value if factor == 1 else float(f"{value * factor:.12g}")
+    return float(f"{value * factor:.12g}")
 
 
 def _from_feet(value: float, decimals: int) -> float:

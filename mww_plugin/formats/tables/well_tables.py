@@ -16,10 +16,9 @@ from mww_plugin.block.unsurveyed import unsurveyed_path
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import crs_named, parse_crs, parse_degrees, require_unit_of, transform
 from mww_plugin.formats.tables.files import error_context
+from mww_plugin.formats.tables.numbers import BLANKS, NULLS, parse_number
 from mww_plugin.formats.tables.table import Quantity, Row, Table
 from mww_plugin.physics.arrays import Array
-
-__all__ = ["error_context"]
 
 SEABED = re.compile(r"(?i)(top )?(sea.?(bed|floor|bottom)|mud.?line|water.?bottom)( top)?")
 _CONTACT = re.compile(r"(?i)\b(owc|goc|gwc|woc|fwl|odt|wut|gdt|(oil|gas).(water|oil) contact|free water level)\b")
@@ -206,8 +205,8 @@ class Surveys:
 
     def _is_null(self, row: Row) -> bool:
         """A failed shot, of which only the depth is listed."""
-        with error_context(row):
-            return all(row.optional(each) is None for each in (*self.angles, *self._depths))
+        cells = (row.text(heading) for each in (*self.angles, *self._depths) for heading, _ in each.columns)
+        return all(cell.lower() in BLANKS or (cell[:4] == "-999" and parse_number(cell) in NULLS) for cell in cells)
 
 
 def _require_drill_floor(md: Array, tvd: Array, reach: Array, datum: Datum) -> None:

@@ -93,11 +93,9 @@ def merge_head(changes: Changes, well: str, claims: Sequence[Claim], ids: Sequen
         if chosen.weight == Weight.INCIDENTAL and not any(_confirms(claim, chosen, fact) for claim in rivals):
             marks += [_mark(value, fact)] if fact in _ROUGHLY else []
     for claim in claims:
-        others = (
-            claim.head.others
-            if claim.head.crs in ("", head.crs)
-            else {name: cell for name, cell in claim.head.others.items() if name not in ("bottom_x", "bottom_y")}
-        )
+        # A bottom-hole position is of use only in the row's own CRS.
+        foreign = () if claim.head.crs in ("", head.crs) else ("bottom_x", "bottom_y")
+        others = {name: cell for name, cell in claim.head.others.items() if name not in foreign}
         cells.update(
             as_cells(table, {name: cell for name, cell in others.items() if not (row and _holds(table, row, name))})
         )

@@ -24,6 +24,13 @@ _USED: dict[str, tuple[str, ...]] = {
         for table, values in sheet_records.VALUES.items()
     },
 }
+_READERS = {
+    "wells": sheet_heads.read_heads,
+    "surveys": sheet_surveys.read_surveys,
+    "tops": sheet_tops.read_tops,
+    "grid": sheet_tops.read_grid,
+    "logs": sheet_records.read_curves,
+}
 
 
 class UnknownTableError(InputError):
@@ -78,9 +85,7 @@ def sheet_kinds(sheet: Sheet) -> list[str]:
     if kinds in ([], ["wells"]) and sheet_tops.grid_columns(sheet):
         return [*kinds, "grid"]
     if sheet.has("md") and len(sheet_records.curve_columns(sheet)) > bool(kinds):
-        return {"": ["logs"], "tops": ["logs"], "mud": ["logs"], "surveys": ["surveys", "logs"]}.get(
-            "".join(kinds), kinds
-        )
+        return [*kinds, "logs"] if kinds == ["surveys"] else ["logs"] if kinds in ([], ["tops"], ["mud"]) else kinds
     return kinds
 
 
@@ -99,28 +104,16 @@ def read_sheet(sheet: Sheet, kinds: list[str] | None = None) -> Iterator[Item]:
     if not kinds and (other := sheet_records.other_velocity(sheet)):
         raise InputError(other)
     if not kinds:
+        remarks = "".join(f" {each}" for each in sheet.remarks)
         known = listed(f"{columns[0].typed} as {meaning}" for meaning, columns in sheet.places.items()) or "none"
         raise UnknownTableError(
-            " ".join(
-                [
-                    f"its headings are not those of {', '.join(LAYOUTS)} or logs.",
-                    *sheet.remarks,
-                    f"Known: {known}. Not known: {listed(each.typed[:40] for each in sheet.unknown) or 'none'}.",
-                    f'Say what a column holds, as with --column "{sheet.source.path.name}:HEADING=md".',
-                ]
-            )
+            f"its headings are not those of {', '.join(LAYOUTS)} or logs.{remarks} Known: {known}."
+            f" Not known: {listed(each.typed[:40] for each in sheet.unknown) or 'none'}."
+            f' Say what a column holds, as with --column "{sheet.source.path.name}:HEADING=md".'
         )
     for kind in kinds:
-        if kind == "wells":
-            yield from sheet_heads.read_heads(sheet)
-        elif kind == "surveys":
-            yield from sheet_surveys.read_surveys(sheet)
-        elif kind == "tops":
-            yield from sheet_tops.read_tops(sheet)
-        elif kind == "grid":
-            yield from sheet_tops.read_grid(sheet)
-        elif kind == "logs":
-            yield from sheet_records.read_curves(sheet)
+        if kind in _READERS:
+            yield from _READERS[kind](sheet)
         else:
             yield from sheet_records.read_records(sheet, cast(RecordTable, kind))
     yield from map(Note, sheet.remarks)

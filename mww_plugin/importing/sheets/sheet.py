@@ -184,22 +184,17 @@ class Sheet:
         """Its place, for messages."""
         return f"sheet {self.title}, row {row.number}" if self.title else f"line {row.number}"
 
-    def spare_fields(self, table: str) -> list[Field]:
+    def spare_fields(self, table: str) -> list[tuple[Field, Quantity | None]]:
         """The columns that a block's table can do without, and that this sheet has with their unit."""
-        fields = (each for each in LAYOUTS[table].values() if each.spare and self.has(each.meanings[0]))
-        stated = self.source.fact("depth-unit", self.depth_unit)
-        return [
-            each
-            for each in fields
-            if each.kind in ("", "plain", "angle")
-            or unit_factor(
-                each.stem, each.kind, self.places[each.meanings[0]][0].unit or (stated if each.kind == "length" else "")
-            )
-        ]
+        found = []
+        for field in (each for each in LAYOUTS[table].values() if each.spare and self.has(each.meanings[0])):
+            with suppress(InputError):
+                found.append((field, self.quantity(field.meanings[0]) if field.kind else None))
+        return found
 
     def others(self, table: str) -> Callable[[Row], Record]:
         """Reads those spare columns, and the cells that the block keeps as they are. A bad one costs only itself."""
-        spare = [(each, self.quantity(each.meanings[0]) if each.kind else None) for each in self.spare_fields(table)]
+        spare = self.spare_fields(table)
         kept = self._kept(table)
 
         def read(row: Row) -> Record:
@@ -234,7 +229,7 @@ class Sheet:
 
     def columns(self, used: Collection[str], tables: Collection[str] = ()) -> Iterator[FoundColumn]:
         """Every column, with its meaning if that is among the `used` ones or is kept for one of the `tables`."""
-        used = {*used, *(each.meanings[0] for table in tables for each in self.spare_fields(table))}
+        used = {*used, *(each.meanings[0] for table in tables for each, _ in self.spare_fields(table))}
         known = {each.place: (meaning, each.unit) for meaning in used for each in self.places.get(meaning, ())}
         known |= {each.place: (each.heading, "") for table in tables for each in self._kept(table)}
         for place, typed in enumerate(self.table.raw_headings):

@@ -144,7 +144,7 @@ def _survey(sheet: Sheet, well: str, columns: dict[str, Array], lines: Array) ->
 
 def _north(sheet: Sheet) -> str:
     heading = sheet.places["azimuth"][0].heading if sheet.has("azimuth") else ""
-    is_grid = "gn" in heading.split("_") or "grid" in heading or (sheet.in_block_form and heading == "azimuth_deg")
+    is_grid = re.search("gn(_|$)", heading) or "grid" in heading or (sheet.in_block_form and heading == "azimuth_deg")
     return "grid" if is_grid else sheet.header.north
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -13,10 +13,10 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import parse_quantity, to_metric
 from mww_plugin.formats.maps.map_table import declared_headings, heading_like, read_map_table
 from mww_plugin.formats.tables.table import Table, as_heading
-from mww_plugin.importing.found import FoundRows, Skipped
+from mww_plugin.importing.found import FoundColumn, FoundRows, Item, Skipped
 from mww_plugin.importing.sheets.map_headings import as_meant, plain_text
-from mww_plugin.importing.sheets.well_header import read_header
-from mww_plugin.importing.source import Source, well_in
+from mww_plugin.importing.sheets.sheet import Sheet
+from mww_plugin.importing.source import Source
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, VelocityLayers
 
@@ -77,10 +77,12 @@ def two_way_seconds(source: Source, table: Table, heading: str, times: Array, *,
 
 
 def downwards(values: Array) -> Array:
+    """Positive down, whichever sign they mostly have."""
     return -values if np.nansum(values) < 0 else values
 
 
 def velocity_factor(source: Source, stated: str) -> float:
+    """What brings its velocities to m/s."""
     unit = source.need("velocity-unit", stated, problem="it does not state its velocities' unit", example="m/s")
     if factor := to_metric("velocity", unit):
         return factor
@@ -99,18 +101,20 @@ def seismic_datum(source: Source, well: Well | None) -> float:
     return -height if text.startswith("-") else height
 
 
-def rows_by_well(source: Source, table: Table) -> dict[str, list[int]]:
-    """The places of each well's rows. A table without such a column is one well's."""
-    heading, places = heading_like(table.headings, WELL), defaultdict(list)
-    stated = source.fact("well", read_header(table.preamble).well)
-    name = "" if heading else stated or well_in(source.path.stem) or source.path.stem
-    for place, row in enumerate(table):
-        name = row.text(heading) or name if heading else name
-        if row.used:
-            places[name].append(place)
-    if "" in places:
-        raise InputError(f"its first row names no well. Fill in {heading}.")
-    return places
+def rows_by_well(source: Source, table: Table) -> Generator[Item, None, dict[str, list[int]]]:
+    """Returns the places of each well's rows, by the rules for any table."""
+    places, wells = {row.number: at for at, row in enumerate(table)}, defaultdict(list)
+    yield from Sheet(source, table).each(lambda well, row: wells[well].append(places[row.number]) if row.used else None)
+    return wells
+
+
+def found_columns(table: Table, meanings: dict[str, str]) -> Iterator[FoundColumn]:
+    """Every column, with the meaning of its heading if it is used."""
+    meanings = {heading_like(table.headings, WELL): "well", **meanings}
+    return (
+        FoundColumn(each.typed, meanings.get(each.heading, ""), each.unit, "".join(each.sample[:1]))
+        for each in table.columns()
+    )
 
 
 def blocky(layers: VelocityLayers) -> Array:

@@ -14,7 +14,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.maps.facts import stated_facts
 from mww_plugin.formats.maps.map_table import has_position, heading_like, numbers_of
 from mww_plugin.formats.tables.table import Table
-from mww_plugin.importing.found import Finished, FoundColumn, Item, Later, Note, Skipped
+from mww_plugin.importing.found import Finished, Item, Later, Note, Skipped
 from mww_plugin.importing.sheets import travel_times as times
 from mww_plugin.importing.sheets.map_headings import headings_of, plain_text
 from mww_plugin.importing.source import Recognition, Source
@@ -80,12 +80,11 @@ def read(source: Source) -> Iterator[Item]:
     depth = times.downwards(columns[heading]) * _depth_factor(source, table, heading)
     measured = heading_like(filled, _REFERENCES["md"]) if reference == "tvdss" else ""
     md = columns[measured] * _depth_factor(source, table, measured, heading) if measured else None
-    for each, raw, unit in zip(table.headings, table.raw_headings, table.units, strict=True):
-        meanings = {clock: "travel time", heading: reference, heading_like(table.headings, times.WELL): "well"}
-        yield FoundColumn(raw, meanings.get(each, ""), unit, next(iter(table)).text(each))
+    yield from times.found_columns(table, {clock: "travel time", heading: reference, measured: "md"})
+    places = yield from times.rows_by_well(source, table)
     wells = [
         _Levels(well, reference, depth[rows], time[rows], None if md is None else md[rows])
-        for well, rows in times.rows_by_well(source, table).items()
+        for well, rows in places.items()
     ]
     yield Later(partial(_convert, source, wells))
 

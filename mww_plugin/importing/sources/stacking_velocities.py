@@ -12,7 +12,7 @@ from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.maps.facts import move
 from mww_plugin.formats.maps.map_table import X, Y, facts_of, has_position, heading_like, numbers_of
-from mww_plugin.importing.found import Finished, FoundColumn, Item, Later, Note, Skipped
+from mww_plugin.importing.found import Finished, Item, Later, Note, Skipped
 from mww_plugin.importing.sheets import travel_times as times
 from mww_plugin.importing.sheets.map_headings import headings_of
 from mww_plugin.importing.source import Recognition, Source
@@ -105,9 +105,8 @@ def read(source: Source) -> Iterator[Item]:
         raise InputError(f"its velocities start at {slowest:,.0f} m/s. Check {source.option('velocity-unit', 'm/s')}.")
     by_place = has_position(headings) and not heading_like(headings, times.WELL)
     x, y, well = (heading_like(headings, each) for each in (X, Y, times.WELL))
-    meanings = {clock: "travel time", speed: f"{kind} velocity", **({x: "x", y: "y"} if by_place else {well: "well"})}
-    for each, raw, unit in zip(headings, table.raw_headings, table.units, strict=True):
-        yield FoundColumn(raw, meanings.get(each, ""), unit, next(iter(table)).text(each))
+    meanings = {clock: "travel time", speed: f"{kind} velocity"}
+    yield from times.found_columns(table, meanings | {x: "x", y: "y"} if by_place else meanings)
     if by_place:
         # A location's position may stand on its first row alone.
         places = pd.DataFrame(numbers_of(table, x, y)).ffill().groupby([0, 1]).indices
@@ -120,7 +119,7 @@ def read(source: Source) -> Iterator[Item]:
     elif not well and heading_like(headings, r"cdp|cmp|sp|shot_?point|i(n_?)?line|x_?line"):
         raise InputError("its locations are numbers of a seismic survey. Add their map positions as x and y.")
     else:
-        wells = times.rows_by_well(source, table).items()
+        wells = (yield from times.rows_by_well(source, table)).items()
         functions = [_Function(name, time[rows], velocity[rows], kind == "rms") for name, rows in wells]
         yield Later(partial(_by_well, source, functions))
 

@@ -18,7 +18,8 @@ from mww_plugin.common.methods import LSTM_METHODS, check_method
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
 from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
-from mww_plugin.formats.tables.record_tables import MUD_RANGE, read_mud_programme
+from mww_plugin.formats.tables.layouts import MUD_RANGE
+from mww_plugin.formats.tables.record_tables import read_mud_programme
 from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.drilling.hole_so_far import (
     Amended,
