@@ -1,8 +1,10 @@
 """The table of jobs against the Python functions, and what a run prints."""
 
+import json
 from inspect import signature
 
 import pytest
+from toy_block import Toy
 from typer.testing import CliRunner
 
 import mww_plugin as mww
@@ -52,6 +54,15 @@ def test_decisions_are_shown_whole_and_cautions_briefly_and_details_not_at_all()
         ("decision", "IMPORTANT: A decision at 1.25 sg. Its remedy."),
         ("", "run.json has every warning and assumption in full."),
     ]
+
+
+def test_a_well_that_is_left_out_is_named_on_the_terminal_and_graded_in_run_json(tmp_path):
+    block = Toy().write(tmp_path / "block")
+    next((block / "logs").glob("W1*")).write_text("~Version\nno log")
+    done = CliRunner().invoke(app, ["predict", str(block), "--target", "W0", "--out", str(tmp_path / "out")])
+    assert [line for line in done.output.splitlines() if line.startswith("IMPORTANT:") and "W1" in line], done.output
+    run = json.loads((tmp_path / "out/run.json").read_text("utf-8"))
+    assert [note["text"] for note in run["notes"]] == run["warnings"] and run["notes"][0]["severity"] == "decision"
 
 
 def test_many_notes_do_not_push_the_result_off_the_screen():

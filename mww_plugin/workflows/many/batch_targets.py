@@ -117,7 +117,9 @@ def _well_fingerprint(study: Study, well: Well) -> str:
     except InputError as error:
         return str(error)
     rows = [(list(table), pd.util.hash_pandas_object(table).to_numpy()) for table in tables]
-    return fingerprint(repr((well.name, well.datum, well.picks, well.parent)), well.path.table().to_numpy(), rows)
+    head = (well.name, well.datum, well.picks, well.parent, well.surveyed, well.depth_uncertainty_m)
+    history = (well.spud_date, well.end_date, well.bottom_temperature_c, sorted(well.confirmed))
+    return fingerprint(repr((head, history)), well.path.table().to_numpy(), rows)
 
 
 def _sheet_content(surface: Surface) -> Any:
