@@ -47,7 +47,9 @@ def lines_to_show(answer: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """
     summary, notes = answer.get("summary", []), answer.get("notes")
     yield from (("", line) for line in summary)
-    for each in answer.get("offsets", [])[:3]:
+    if offsets := answer.get("offsets", [])[:3]:
+        yield "", "The offsets with the most weight:"
+    for each in offsets:
         yield "", f"  {each['weight']:4.0%}  {each['well']}: {each['reason']}"
     if notes is None:
         yield from (("caution", text) for text in answer.get("warnings", ()) if text not in summary)
