@@ -64,6 +64,11 @@ class Conditions:
         return len(self.md) - 1
 
     @cached_property
+    def reaches(self) -> dict[tuple[int, float, float], int]:
+        """The deepest row of each section that has been tried in any mud, kept for the next search of this earth."""
+        return {}
+
+    @cached_property
     def burial(self) -> Array:
         """Vertical metres below the seabed or ground."""
         return np.maximum(self.tvd - self.datum.mudline, 0.0)

@@ -53,7 +53,7 @@ class Search:
     start: Start
     mud: Array | None = None
     first_hole: float | None = None
-    _reaches: dict[tuple[int, float], int] = field(default_factory=dict)
+    _reaches: dict[tuple[int, float, float], int] = field(default_factory=dict)
 
     def section(self, top: int, base: int, size: float) -> Section:
         """The open hole between two rows. Only the first can be top hole, or lie below a tested shoe."""
@@ -71,9 +71,14 @@ class Search:
 
     def reach(self, top: int, size: float) -> int:
         """The deepest row that one section can get to."""
-        if (top, size) not in self._reaches:
-            self._reaches[top, size] = deepest_fit(self.section(top, self.well.last, size), self.mud)
-        return self._reaches[top, size]
+        section, known = (
+            self.section(top, self.well.last, size),
+            self.well.reaches if self.mud is None else self._reaches,
+        )
+        key = top, section.hole.size, 0.0 if section.top_hole else float(np.nan_to_num(section.shoe_strength, nan=-1))
+        if key not in known:
+            known[key] = deepest_fit(section, self.mud)
+        return known[key]
 
     def ladders(self) -> Iterator[Ladder]:
         """Every order of hole sizes that may follow, the shortest and most usual first."""

@@ -186,20 +186,23 @@ def notes_of(plan: WellDesign, units: UnitSystem) -> dict[str, list[str]]:
 
 def summary_lines(plan: WellDesign, units: UnitSystem) -> list[str]:
     """For the terminal and run.json. The notes that could change the decision go with the prediction's warnings."""
-    programme, contingency = plan.programme, plan.programme.contingency
-    lines = [verdict_line(programme, units), *_listed(programme.verdicts, units)]
-    if contingency and contingency.switch:
-        lines += [
-            "The contingency programme, from the switch:",
-            *_listed(contingency.verdicts[contingency.shared :], units),
-        ]
+    programme = plan.programme
     return [
-        *lines,
+        verdict_line(programme, units),
+        *_listed(programme.verdicts, units),
+        *switched_lines(programme, units),
         *failure_lines(programme, units),
         *not_shown_lines(plan, units),
         *contingency_lines(programme, units),
         *(note.text for note in plan_notes(plan, units) if note.severity != "decision"),
     ]
+
+
+def switched_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
+    """The contingency's own sections, if it has any."""
+    if (contingency := programme.contingency) and contingency.switch:
+        yield "The contingency programme, from the switch:"
+        yield from _listed(contingency.verdicts[contingency.shared :], units)
 
 
 def _listed(verdicts: Sequence[Verdict], units: UnitSystem) -> Iterator[str]:

@@ -48,9 +48,9 @@ class PlanTab(QWidget):
         self.load = widgets.button("Load…", "Judge a file like casing.csv or sections.csv", self._ask_for_file)
         self.redesign = widgets.button("Reset", "Let the engine choose the shoes and mud", self._redesign)
         self.save = widgets.button("Save plan", "Write a new result folder, with report.pdf and plan.xlsx", save_plan)
-        self.verdict, self.note = widgets.label(lines=1), QPlainTextEdit()
+        self.verdict, self.note = widgets.label(lines=2), QPlainTextEdit()
         self.note.setReadOnly(True)
-        self.note.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
+        self.note.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 10)
         self._pages, self._split_view = QStackedWidget(), QSplitter(Qt.Orientation.Vertical)
         for page in (self.canvas, self.hazards):
             self._pages.addWidget(page)
@@ -160,7 +160,8 @@ class PlanTab(QWidget):
         view, picture, lines = self.canvas.view, self._session.plan_picture, []
         if view and picture == "plan":
             warnings = [f"Warning: {line}" for line in view["warnings"]]
-            lines = [*view["failures"], *view["not_shown"], *warnings, *view["contingency"], *view["watch"], _HINT]
+            lines = [*view["failures"], *view["not_shown"], *warnings, *view["contingency"]]
+            lines += [*view["switched"], *view["watch"], _HINT]
         elif view and picture == "risk":
             lines = [reading or "Point at a depth and a mud weight to read its chances.", *view["basis"]]
         elif view and picture == "hazards":
