@@ -1,10 +1,10 @@
 """The programme for the high case. It shares the base programme's casing for as long as it can."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, tee
 from typing import NamedTuple
 
 import numpy as np
@@ -89,8 +89,14 @@ def contingency_for(base: Sequence[Verdict], bit: int) -> Contingency | None:
     """None if the high case cannot be drilled to TD from this programme. `bit` is a row.
 
     The switch is in the first section that no mud gets through. If that fails, the base programme's shoes too are taken
-    to stand in the raised pressure, which their tests must then confirm, and the switch may come earlier.
+    to stand in the raised pressure, which their tests must then confirm, and the switch may come earlier. One that
+    comes in time is preferred.
     """
+    ways, spare = tee(_ways(base, bit))
+    return next((each for each in ways if each.in_time), next(spare, None))
+
+
+def _ways(base: Sequence[Verdict], bit: int) -> Iterator[Contingency]:
     untested = [each.high for each in base]
     raised = [
         section if above.cased else replace(section, tested=above.shoe.leak_off)
@@ -107,8 +113,7 @@ def contingency_for(base: Sequence[Verdict], bit: int) -> Contingency | None:
                     each if each.cased else replace(each, section=section, mud=section.chosen_mud(None, each.mud.max()))
                     for each, section in zip(base[:shared], sections, strict=False)
                 )
-                return Contingency(tuple(base), (*same, *own), shared)
-    return None
+                yield Contingency(tuple(base), (*same, *own), shared)
 
 
 def _from_switch(base: Sequence[Verdict], begun: Section, number: int, bit: int) -> list[Verdict] | None:
@@ -120,7 +125,7 @@ def _from_switch(base: Sequence[Verdict], begun: Section, number: int, bit: int)
     if not (ladder := search.fewest()):
         return None
     top, at_least = begun.top, base[number].mud.max()
-    for shoe in search.seats(ladder):
+    for shoe in search.best_seats(ladder):
         section = search.section(top, begun.well.row_at(shoe.md), shoe.hole)
         verdicts.append(Verdict(shoe, section, begun.well, section.chosen_mud(None, at_least)))
         top, at_least = section.base, 0.0

@@ -164,6 +164,13 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
             f" heaviest mud of the plan is {weight(ready[row.name])}."
         )
         yield ResultNote("decision" if over.max() > _OUTWEIGHED else "caution", text)
+    if (short := ahead.offset_mud_sg - ready[ahead.index]).max() > _OUTWEIGHED:
+        row = ahead.loc[short.idxmax()]
+        text = (
+            f"The offsets ran {weight(row.offset_mud_sg)} at {depth(row.md_m)}, where the heaviest mud of the plan is"
+            f" {weight(ready[row.name])}. Find out why they did."
+        )
+        yield ResultNote("decision", text)
     risk = plan.risk().loc[ahead.index].set_index("md_m").dropna()
     if len(risk):
         kick, losses = (
