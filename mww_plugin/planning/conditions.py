@@ -11,7 +11,6 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.overburden import SEA_WATER
 from mww_plugin.planning.holes import Hole
 
-_UNDER_PRACTICE = (0.0, 0.05, 0.1)  # sg
 _IN_THE_HOLE = 0.01  # metres of burial; at the mudline itself no fluid's density matters
 
 
@@ -63,12 +62,6 @@ class Conditions:
     def last(self) -> int:
         """The row of TD."""
         return len(self.md) - 1
-
-    @cached_property
-    def in_usual_mud(self) -> list["Conditions"]:
-        """This earth, with the mud below the top hole held to the offsets' practice, ever less closely."""
-        usual = np.where(self.burial > self.rules.top_hole_m, self.practice - self.lower_margin, np.nan)
-        return [replace(self, lower=np.fmax(self.lower, usual - slack) + 0 * self.lower) for slack in _UNDER_PRACTICE]
 
     @cached_property
     def reaches(self) -> dict[tuple[int, float, float], int]:

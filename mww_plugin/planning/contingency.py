@@ -125,7 +125,7 @@ def _from_switch(base: Sequence[Verdict], begun: Section, number: int, bit: int)
     if not (ladder := search.fewest()):
         return None
     top, at_least = begun.top, base[number].mud.max()
-    for shoe in search.best_seats(ladder):
+    for shoe in search.seats(ladder):
         section = search.section(top, begun.well.row_at(shoe.md), shoe.hole)
         verdicts.append(Verdict(shoe, section, begun.well, section.chosen_mud(None, at_least)))
         top, at_least = section.base, 0.0

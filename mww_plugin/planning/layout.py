@@ -70,6 +70,7 @@ def sections_of(well: Conditions, shoes: Sequence[Shoe]) -> list[Section]:
 
 
 def start_below(well: Conditions, shoes: Sequence[Shoe], bit: float) -> Start:
+    """Where the search for seats begins, below these shoes and with the bit at this depth."""
     sections, last = sections_of(well, shoes), shoes[-1]
     return Start(
         sections[-1].base, last.hole, len(shoes) - 1, _top_hole_follows(well, sections), last.leak_off, well.row_at(bit)

@@ -137,7 +137,7 @@ def _with_a_clear_sign(
         taken = way.shared + 1
         shoes = [each.shoe for each in way.verdicts]
         rest = Search(programme.well, start_below(programme.well, shoes[:taken], programme.bit), mud)
-        designs = ([*shoes[:taken], *rest.best_seats(ladder)] for ladder in rest.shortest())
+        designs = ([*shoes[:taken], *rest.seats(ladder)] for ladder in rest.shortest())
         programme = next((each for each in map(judged, chain(designs, [shoes])) if each.way_round), programme)
     return programme
 
@@ -170,10 +170,10 @@ def _designs(expected: Search, high: Search) -> Iterator[list[Shoe]]:
     if not expected.fewest():
         return
     untested = Search(replace(high.well, strength=expected.well.strength), high.start)
-    for_high = (search.best_seats(ladder) for search in (untested, high) if (ladder := search.fewest()))
+    for_high = (search.seats(ladder) for search in (untested, high) if (ladder := search.fewest()))
     if expected.well.rules.shoe_case == "high":
         yield from for_high
-    usual = map(expected.best_seats, expected.shortest())
+    usual = map(expected.seats, expected.shortest())
     yield next(usual)
     if high.gets_to_td(high.widest()):
         yield from usual

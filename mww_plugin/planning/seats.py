@@ -138,11 +138,6 @@ class Search:
             top = seat
         return [*shoes, Shoe(well.td, ladder[len(shoes)])]
 
-    def best_seats(self, ladder: Ladder) -> list[Shoe]:
-        """For a ladder that gets to TD: the seats that come nearest to letting the offsets' mud be run."""
-        closer = (replace(self, well=each, _reaches={}) for each in self.well.in_usual_mud)
-        return next((each for each in closer if each.gets_to_td(ladder)), self).seats(ladder)
-
     def _fits(self, top: int, base: int, size: float) -> bool:
         return self.section(top, base, size).fits(self.mud)
 

@@ -67,6 +67,7 @@ def test_the_algorithm_judges_a_given_casing(processing, block, tmp_path):
         processing.run("mww:plan", {**given, "AT": "90000ft"})
     done = processing.run("mww:plan", {**given, "CASING": str(tmp_path / "mine.csv"), "AT": "9000ft"})
     assert done["OK"] is False and Path(done["REPORT"]).read_bytes().startswith(b"%PDF")
+    assert done["GRADE"] == "no programme" and not rows_in(done["CONTINGENCY"])
     written = rows_in(done["SECTIONS"])
     assert [float(row["shoe_md_ft"]) for row in written[:3]] == [260, 1200, 9000]
     assert written[0]["status"] == "ok" and "longer than longest_open_hole_m" in written[2]["status"]

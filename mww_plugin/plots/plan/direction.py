@@ -19,11 +19,13 @@ _VERTICAL = 3.0  # degrees; below this a hole has no high side to speak of
 
 
 def draw_direction(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The wall at one depth, on a whole figure."""
     style.heading(figure, f"Drilling direction: {view['well']} at {view['place']}", direction_note(view))
     draw_direction_panels(figure, view, units, whole(figure, 1.0))
 
 
 def direction_note(view: View) -> str:
+    """How to read the direction plots, and what they show for this well."""
     note = "The centre of a polar plot is a vertical well, and its rim a horizontal one. The star is the planned path"
     if view["shmax_azimuth_deg"] is None:
         return f"{note}. SH's direction is not known, so azimuths count from it, and the star is at the worst one."
@@ -31,6 +33,7 @@ def direction_note(view: View) -> str:
 
 
 def draw_direction_panels(figure: Figure, view: View, units: UnitSystem, area: Area) -> None:
+    """The two polar plots, the breakout and the stress polygon, within an area."""
     across, down = (area.right - area.left) / 6, (area.bottom - area.top) * 0.54
 
     def cell(row: int, start: int, end: int) -> Area:

@@ -20,10 +20,12 @@ FOOT = HEIGHT - 0.5
 SMALL = 7.5
 _LEADING, _CELL_GAP = 1.32, 0.09
 _BOLD_WIDTH = 1.13
-_MARKED = {"FAILS": style.FRACTURE, "ok": style.GAMMA, "kick": style.FRACTURE, "losses": style.FRACTURE}
+_MARKED = {"ok": style.GAMMA} | dict.fromkeys(("FAILS", "no mud", "kick", "losses"), style.FRACTURE)
 
 
 class Area(NamedTuple):
+    """A rectangle on a figure, in inches from its top left corner."""
+
     left: float
     top: float
     right: float
@@ -45,10 +47,12 @@ class Area(NamedTuple):
         return edges["left"], edges["bottom"], edges["right"] - edges["left"], edges["top"] - edges["bottom"]
 
     def inset(self, left: float, top: float, right: float, bottom: float) -> Area:
+        """Smaller by so many inches on each side."""
         return Area(self.left + left, self.top + top, self.right - right, self.bottom - bottom)
 
 
 def whole(figure: Figure, top: float = 0.0) -> Area:
+    """All of the figure below `top`."""
     return Area(0.0, top, *figure.get_size_inches())
 
 
@@ -61,9 +65,11 @@ class Pages:
 
     @property
     def figure(self) -> Figure:
+        """The page that is being written."""
         return self.figures[-1]
 
     def start(self, title: str = "") -> None:
+        """Begin a new page."""
         self.figures.append(Figure(figsize=(WIDTH, HEIGHT), facecolor="white"))
         self.left, self.right, self.level, self._title = MARGIN, WIDTH - MARGIN, 0.35, title
         if title:
@@ -75,6 +81,7 @@ class Pages:
             self.figure.text(left / WIDTH, 1 - (level + size / 72) / HEIGHT, text, size=size, **look)
 
     def paragraph(self, text: str, *, size: float = 8.5, bullet: bool = False, most: int = 200, **look: Any) -> None:
+        """Wrapped to the column, in at `most` so many lines."""
         indent = 0.13 * bullet
         lines = wrapped(text, self.right - self.left - indent, size * (_BOLD_WIDTH if "weight" in look else 1), most)
         for number, line in enumerate(lines):
@@ -85,6 +92,7 @@ class Pages:
         self.level += 0.035
 
     def heading(self, text: str) -> None:
+        """With room for a few lines below it on the same page."""
         self._make_room(0.8)
         self.level += 0.08
         self.paragraph(text, size=10, weight="bold")
@@ -126,6 +134,7 @@ class Pages:
 
 
 def line_height(size: float) -> float:
+    """In inches, for a font size in points."""
     return size * _LEADING / 72
 
 

@@ -21,7 +21,7 @@ from mww_plugin.plots.style import View
 
 _SPLIT, _SIGNATURES = 5.3, FOOT - 0.3
 _RISERLESS = "* Riserless: the fluid's own density. The plot shows its pressure as a weight from the drill floor."
-_DECISION_WIDTHS = (0.5, 0.54, 0.6, 1.0, 0.48, 0.62, 0.6, 0.68, 0.5, 0.72)
+_DECISION_WIDTHS = (0.5, 0.52, 0.6, 1.0, 0.46, 0.6, 0.58, 0.66, 0.66, 0.7)
 _CORRELATED_WELLS = 8
 
 
@@ -66,12 +66,14 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> None:
         pages.table(view["switched"][1:], _DECISION_WIDTHS, most=1, header=False)
     if any(section["riserless"] for section in plan["sections"]):
         pages.paragraph(_RISERLESS, size=6.5, color=style.MUTED)
-    for title, lines in _remarks(view).items():
+    *graver, watch = _remarks(view).items()
+    for title, lines in graver:
         _as_far_as_fits(pages, title, lines, _SIGNATURES)
     hazards = view["main_hazards"][: max(int((_SIGNATURES - pages.level - 0.55) / 0.19), 0)]
     if hazards:
         pages.heading("Main hazards in the offsets")
         pages.table([[*row[:3], row[4]] for row in (HAZARD_TITLES, *hazards)], (0.9, 1.0, 1.3, 2.8), most=1)
+    _as_far_as_fits(pages, *watch, _SIGNATURES)
     if not plan["ok"]:
         pages.put(
             pages.left, FOOT - 0.12, "This plan is not for approval.", 9, color=verdict_colour(plan), weight="bold"
@@ -92,7 +94,7 @@ def _remarks(view: View) -> dict[str, list[str]]:
         "What fails": plan["failures"],
         "What is not shown": plan["not_shown"],
         "If the high case (P90 pore pressure) comes in": plan["contingency"],
-        "Watch": [view["headline"], *plan["watch"]],
+        "Watch": [*view["headlines"], *plan["watch"]],
     }
 
 
@@ -125,7 +127,7 @@ def _sections(pages: Pages, view: View, units: UnitSystem) -> None:
         if len(table) > 1:
             pages.heading(title)
             pages.table(table, [max(6, *map(len, column[1:])) + 4 for column in zip(*table)])
-    note = "Chances are those of the section's worst depth in its static mud, over the whole range of pressures."
+    note = "Chances are those of the section's worst depth in its static mud; the risk page says what they rest on."
     if any(section["riserless"] for section in plan["sections"]):
         note = f"* Riserless: weights are the fluid's own density. {note}"
     pages.paragraph(note, size=7, color=style.MUTED)
@@ -134,9 +136,6 @@ def _sections(pages: Pages, view: View, units: UnitSystem) -> None:
             pages.heading(title)
         for line in lines:
             pages.paragraph(line, size=SMALL, bullet=True)
-    pages.heading("The base programme in its own mud")
-    titles = ["Hole (in)", "In the expected case", "In the high case"]
-    pages.table([titles, *view["statuses"]], (0.6, 3.6 if plan["failures"] else 1.3, 6.5))
 
 
 def _risk(pages: Pages, view: View, units: UnitSystem) -> None:
@@ -175,9 +174,9 @@ def _offsets(pages: Pages, view: View, units: UnitSystem) -> None:
     axes = pages.figure.add_axes(Area(1.0, 1.0, 5.3, 5.3).rectangle(pages.figure))
     draw_offset_map(axes, view["map"], units)
     pages.left, pages.level = 5.7, 0.9
+    faults = " A mapped fault between counts against it." if view["map"]["faults"] else ""
     pages.paragraph(
-        "A well counts for more the nearer it is, the more alike its tops' depths, and with no mapped fault between.",
-        size=SMALL,
+        f"A well counts for more the nearer it is, and the more alike its tops' depths.{faults}", size=SMALL
     )
     pages.table(view["offsets"], (1.1, 0.6, 3.9), most=3)
 

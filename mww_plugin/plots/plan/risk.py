@@ -20,11 +20,13 @@ _TITLES = {"kick": "Kick", "collapse": "Collapse", "losses": "Losses", "worst": 
 
 
 def draw_risk(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The maps of chance under what they rest on, on a whole figure."""
     style.heading(figure, f"Risk: {view['well']}", *view["basis"])
     draw_risk_maps(figure, view, units, whole(figure, 1.9))
 
 
 def chance_maps(view: View) -> dict[str, Any]:
+    """Each chance by depth and mud weight, and the `worst` of them."""
     maps = {name: numbers(view["chances"], name).reshape(-1, len(view["weights_sg"])) for name in view["chances"]}
     return {**maps, "worst": np.max(list(maps.values()), axis=0)}
 

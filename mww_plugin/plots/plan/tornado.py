@@ -12,16 +12,19 @@ from mww_plugin.plots.style import View, tone
 
 
 def draw_tornado(figure: Figure, view: View, units: UnitSystem) -> None:
+    """The inputs' swings at one depth, on a whole figure."""
     style.heading(figure, f"What moves the window: {view['well']} at {view['place']}", tornado_note(view))
     draw_tornado_bars(figure, view, units, whole(figure, 0.95))
 
 
 def tornado_note(view: View) -> str:
+    """Which input matters most, and how to measure it."""
     name, source = (view["inputs"][0][key] for key in ("input", "measure_with"))
     return f"Each input is moved alone. {name} matters most here, and is best learned from {source}."
 
 
 def draw_tornado_bars(figure: Figure, view: View, units: UnitSystem, area: Area) -> None:
+    """One panel for each bound, within an area."""
     inputs, convert = view["inputs"], units.weight.convert
     places = np.arange(len(inputs))
     panels = figure.subplots(

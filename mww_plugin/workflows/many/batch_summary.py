@@ -99,5 +99,5 @@ class Batch:
             return "nothing is known at any depth"
         units, (width, md, formation, *_) = unit_system(self.units), (outcome.figures[name] for name in _FIGURES)
         window = "no window" if width < 0 else f"narrowest {units.weight.text(width)}"
-        place = f"{window} at {units.depth.text(md)} MD" + f" in {formation}" * bool(formation)
+        place = f"{window} at {units.depth.text(md)} MD" + (f" in {formation}" if formation else "")
         return ". ".join(filter(None, (place, outcome.figures.get("plan_verdict"))))

@@ -54,7 +54,8 @@ def hazard_cells(hazard: Any, units: UnitSystem) -> list[str]:
     if hazard.hazard == "enlarged hole":
         size = f"{hazard.over_gauge_in:.0f} in over gauge, from {theirs} there"
     else:
-        size = f"{weight(hazard.weight_sg)} here; " * bool(met) + f"{weight(hazard.source_weight_sg)} at {theirs} there"
+        here = f"{weight(hazard.weight_sg)} here; " if met else ""
+        size = f"{here}{weight(hazard.source_weight_sg)} at {theirs} there"
     return [hazard.hazard, hazard.well, place, hazard.formation, size]
 
 

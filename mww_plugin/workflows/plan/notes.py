@@ -101,7 +101,7 @@ def not_shown_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
         )
         return
     if obstacle.goes_some_way:
-        yield f"In the high case the rules allow {units.depth.text(obstacle.deepest_md)}, with any casing."
+        yield f"No casing gets the high case below {units.depth.text(obstacle.deepest_md)} within the rules."
     yield from list(obstacle.closed_intervals(units))[:1]
     yield _evidence_needed(obstacle, programme, units)
 

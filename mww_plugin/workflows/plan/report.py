@@ -22,7 +22,7 @@ from mww_plugin.workflows.window.correlation import correlation_view
 
 Cells = list[list[str]]
 
-_MAIN_HAZARDS, _LISTED_HAZARDS, _LISTED_OFFSETS, _PATH_STEP = 6, 60, 24, 25
+_MAIN_HAZARDS, _LISTED_HAZARDS, _LISTED_OFFSETS, _PATH_STEP = 4, 60, 24, 25
 _NONE = "\N{EN DASH}"
 
 
@@ -49,10 +49,9 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
         ],
         "decision": _decision(sections, [each["high_case"] for each in programme["sections"]], units),
         "switched": _decision(for_high_case[contingency.shared :], None, units) if contingency else [],
-        "headline": notes.headline(plan, units),
+        "headlines": notes.summary_lines(plan, units)[1:],
         "details": _details(sections, units),
         "contingency_details": _details(for_high_case, units),
-        "statuses": [[each["hole"], each["status"], each["high_case_status"]] for each in programme["sections"]],
         "main_hazards": [hazard_cells(each, units) for each in main_hazards(plan.hazards, _MAIN_HAZARDS).itertuples()],
         "hazards": [hazard_cells(each, units) for each in listed.itertuples()],
         "hazards_note": (
@@ -69,7 +68,7 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
         "scores_basis": plan_scores.BASIS,
         "assumptions": {
             "Rules of the plan": assumptions(plan.programme, units),
-            "The prediction": [*notes.summary_lines(plan, units)[1:], *notes.warnings_for(plan, units), _LEFT_OUT],
+            "The prediction": [*notes.warnings_for(plan, units), _LEFT_OUT],
             "Settings and edits": _settings(plan),
         },
     }
@@ -103,7 +102,7 @@ def _decision(sections: pd.DataFrame, high_case: list[str] | None, units: UnitSy
     """For the first page. The contingency's table is itself the high case, so it leaves that column empty."""
     depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units)
     titles = ["Hole (in)", "Casing (in)", f"Shoe MD ({depth})", "Shoe in", f"Mud ({weight})", f"Leak-off ({weight})"]
-    titles += [f"Kick tol. ({volume.label})", f"Wellhead ({units.pressure.label})", "Status"]
+    titles += [f"Kick tol. ({volume.label})", f"Wellhead ({units.pressure.label})", "Expected case"]
     table = [[*titles, "High case" if high_case else ""]]
     for row, high in zip(sections.itertuples(), high_case or [""] * len(sections), strict=True):
         table.append(
@@ -144,11 +143,12 @@ def _details(sections: pd.DataFrame, units: UnitSystem) -> Cells:
                 _weight(row.top_shoe_strength_sg, units),
                 kick if row.can_shut_in else _NONE,
                 _number(row.wellhead_pressure_mpa, units.pressure),
-                *map(percent, (row.kick_chance, row.losses_chance)),
+                *(percent(each) if np.isfinite(each) else _NONE for each in (row.kick_chance, row.losses_chance)),
                 _weight(row.riser_margin_sg, units) + riser,
             ]
         )
-    return table if sections.riser_margin_sg.notna().any() else [row[:-1] for row in table]
+    filled = [column for column in zip(*table, strict=True) if set(column[1:]) != {_NONE}]
+    return [list(row) for row in zip(*filled, strict=True)]
 
 
 def _map(plan: WellDesign) -> dict[str, Any]:

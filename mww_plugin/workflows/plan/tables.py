@@ -30,7 +30,12 @@ def sections_table(plan: WellDesign, units: UnitSystem) -> pd.DataFrame:
 def contingency_table(plan: WellDesign, units: UnitSystem) -> pd.DataFrame:
     """The programme for the high case, judged in that case, with the same columns. It has no rows if there is none."""
     contingency = plan.programme.contingency
-    return _table(plan, contingency.verdicts, units) if contingency else sections_table(plan, units).iloc[:0]
+    if not contingency:
+        return sections_table(plan, units).iloc[:0]
+    # The chances are over the whole range of pressures, and this mud is only run in the high case.
+    return _table(plan, contingency.verdicts, units).assign(
+        kick_chance=np.nan, collapse_chance=np.nan, losses_chance=np.nan
+    )
 
 
 def _table(plan: WellDesign, verdicts: tuple[Verdict, ...], units: UnitSystem) -> pd.DataFrame:

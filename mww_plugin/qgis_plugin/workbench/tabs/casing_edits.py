@@ -33,12 +33,14 @@ def with_shoe_at(view: Data, picks: Picks, number: int, md: float) -> list[Data]
 
 
 def with_mud(view: Data, picks: Picks, number: int, weight: float) -> list[Data]:
+    """With one section's weight changed, in sg, and kept to what a mud can weigh."""
     casing = casing_of(view, picks)
     casing[number]["mud_weight_sg"] = min(max(weight, MUD_RANGE[0]), MUD_RANGE[1])
     return casing
 
 
 def can_split(view: Data, number: int) -> bool:
+    """Only hole that is still to be drilled, below the conductor, takes another shoe."""
     sections = view["sections"]
     if not 0 < number < len(sections) < MOST_SECTIONS or sections[number]["cased"]:
         return False
@@ -53,6 +55,7 @@ def split(view: Data, picks: Picks, number: int) -> list[Data]:
 
 
 def without_shoe(view: Data, picks: Picks, number: int) -> list[Data]:
+    """The section below takes over that shoe's hole."""
     casing = casing_of(view, picks)
     del casing[number]
     return casing

@@ -28,11 +28,15 @@ _CURSORS = {"shoe": Qt.CursorShape.SizeVerCursor, "mud": Qt.CursorShape.SizeHorC
 
 
 class Handle(NamedTuple):
+    """The shoe or mud weight that the mouse has taken hold of."""
+
     kind: str
     section: int
 
 
 class PlanCanvas(DepthCanvas):
+    """The plan's pictures, on which a shoe or a mud weight can be dragged."""
+
     read = pyqtSignal(str)
     depth_chosen = pyqtSignal(float)
 
@@ -45,10 +49,12 @@ class PlanCanvas(DepthCanvas):
 
     @property
     def picture(self) -> str:
+        """The name of the picture that is chosen."""
         return self._session.plan_picture
 
     @property
     def view(self) -> Data | None:
+        """The engine's data for that picture, once it has answered."""
         return (self._session.programme.answer or {}).get(self.picture)
 
     @property

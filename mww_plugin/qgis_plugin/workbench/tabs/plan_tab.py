@@ -34,6 +34,8 @@ _HAZARDS = (
 
 
 class PlanTab(QWidget):
+    """The grade above the picture and the sections, with the plan's warnings and contingency below."""
+
     def __init__(self, session: Session, save_plan: Callable[[], None]) -> None:
         super().__init__()
         self._session, self._well, self._drawn = session, "", ""
@@ -73,6 +75,7 @@ class PlanTab(QWidget):
         self._show_answer()
 
     def load_casing(self, file: str) -> None:
+        """Judge the shoes in this file, once the engine has read it."""
         session, picks = self._session, self._session.picks
 
         def loaded(answer: Data) -> None:

@@ -18,6 +18,8 @@ SHOE, MUD, HIGH_CASE, STATUS = 1, 2, 5, 6
 
 
 class SectionTable(QTableWidget):
+    """A row for each section of the base programme."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(0, STATUS + 1)
         self._session = session
