@@ -100,7 +100,7 @@ class Notice(QScrollArea):
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(self.label)
         self.setWidgetResizable(True)
-        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setStyleSheet("QScrollArea { padding: 0; margin: 0; border: none; }")
         self.hide()
 
     def show_lines(self, lines: list[str]) -> None:
