@@ -174,6 +174,8 @@ def test_with_no_seabed_pick_the_neighbours_tell_and_a_platform_with_one_passes(
     expected = opened(without_well(toy().drop("tops", "top == 'Cover'"), "W1"))
     assert_same_window(spoiled(water_depth_m=328), expected, "W1.*the wells near it")
     assert_stops(spoiled(kb_m=82), "W1", "the first were in feet")
+    deviated = opened(survey(head(toy().drop("tops", "top == 'Cover'"), "W1", kb_m=82), "W1"))
+    assert "the first were in feet" in decisions(mww.predict(deviated, "W1"))
     platform = head(toy(), "W1", kb_m=82)
     platform.tables["tops"].loc[lambda tops: tops.well == "W1", "md_m"] += 57
     assert not opened(platform)["W1"].doubts

@@ -20,16 +20,18 @@ from mww_plugin.physics.arrays import Array
 _REACH, _NEIGHBOURS = 30_000.0, 4  # metres, and wells
 _USUAL_FLOOR = (15.0, 70.0)  # metres above the sea, from small semisubmersibles to large jack-ups
 _HIGHEST_LAND_FLOOR = 20.0
-_UNLIKE, _FAR_UNLIKE = 1.6, 3.0  # times the neighbours' range of water depth or ground
+_PLATFORM_ANGLE = 20.0  # degrees, which nearly every well from a platform exceeds
+_ALIKE, _UNLIKE, _FAR_UNLIKE = 1.2, 1.6, 3.0  # times the neighbours' range of water depth or ground
 _EXACT = 3.0  # metres; 92% of those wells have their first top this near the seabed
 
 
 @dataclass(frozen=True)
 class DatumDoubt:
-    """`mended` is what the well may go on with as an offset: None where it cannot."""
+    """`mended` is what the well may go on with as an offset: None where it cannot. Most doubts stop a target."""
 
     message: str
     mended: Datum | None
+    stops: bool = True
 
 
 def neighbouring(distances: Array, families: Sequence[str], own: str) -> list[int]:
@@ -72,10 +74,13 @@ def datum_doubt(
         if well and (abs(first_top_burial(well)[0]) <= _EXACT or not (is_seabed or pick_differs)):
             message = f"{opening} They would if {mistake}, as {other.kb:.1f} and {_surface(other):.1f} m."
             # One sign alone is too little to change a number on, and a high floor alone may be a platform's.
-            mended = (
-                other if pick_differs or (surface_differs and floor_differs) else None if surface_differs else datum
-            )
-            return DatumDoubt(f"{message} Correct them. {how_to_confirm('datum')}", mended)
+            fits_better = _surface_differs(datum, neighbours, _ALIKE) and not _surface_differs(other, neighbours, _ALIKE)
+            mended: Datum | None = other
+            if not (pick_differs or (floor_differs and (surface_differs or fits_better))):
+                mended = None if surface_differs else datum
+            from_platform = stated is not None and stated.drilled and stated.path.inclination.max() > _PLATFORM_ANGLE
+            stops = not (mended is datum and from_platform)
+            return DatumDoubt(f"{message} Correct them. {how_to_confirm('datum')}", mended, stops)
     if (surface_differs and pick_differs) or (not is_seabed and _surface_differs(datum, neighbours, _FAR_UNLIKE)):
         return DatumDoubt(f"{opening} Correct them. {how_to_confirm('datum')}", None) if stated else None
     return None
@@ -104,7 +109,8 @@ def _air_gap(datum: Datum) -> float:
 def _surface_differs(datum: Datum, neighbours: Sequence[Datum], ratio: float) -> bool:
     """Low ground differs by any ratio within a short walk, so onshore it must also differ by 100 m."""
     levels, slack = [abs(_surface(each)) for each in neighbours], 5 if datum.offshore else 100
-    return len(levels) > 1 and not min(levels) / ratio - slack <= abs(_surface(datum)) <= max(levels) * ratio + slack
+    ratio = ratio if len(levels) > 1 else ratio**2  # one well shows no range
+    return bool(levels) and not min(levels) / ratio - slack <= abs(_surface(datum)) <= max(levels) * ratio + slack
 
 
 def _floor_differs(datum: Datum, neighbours: Sequence[Datum]) -> bool:
@@ -113,7 +119,7 @@ def _floor_differs(datum: Datum, neighbours: Sequence[Datum]) -> bool:
     over_water = (
         datum.offshore and {each.kb > _surface(each) for each in neighbours} == {False} and datum.kb > _surface(datum)
     )
-    return _air_gap(datum) > 1.5 * others and (_air_gap(datum) > highest or over_water)
+    return _air_gap(datum) > 1.4 * others and (_air_gap(datum) > highest or over_water)
 
 
 def _is_likely_floor(other: Datum, stated: Datum, neighbours: Sequence[Datum]) -> bool:

@@ -161,7 +161,9 @@ class _Reader:
             doubt = datum_doubt(
                 head.datum, lambda datum: reading(datum).well, [listed[at].datum for at in near], seabed
             )
-            if doubt and not self._has_records(key) and readings[key].well:
+            if doubt and not doubt.stops:
+                self.findings.append(replace(self._on_head(key, doubt.message, "datum"), severity="suspect"))
+            elif doubt and not self._has_records(key) and readings[key].well:
                 self.doubts[key].append(self._on_head(key, doubt.message, "datum"))
             elif doubt and self._goes_on(key, doubt.message, "datum", head.datum, doubt.mended) and doubt.mended:
                 readings[key] = reading(doubt.mended)

@@ -42,7 +42,8 @@ def on_globe(heads: Sequence[WellHead]) -> Array:
 
 def distances_from(point: Array, points: Array) -> Array:
     """Straight through the earth, and infinite where either is nowhere."""
-    squares = np.einsum("ij,ij->i", points - point, points - point)
+    apart = points - point
+    squares = np.einsum("ij,ij->i", apart, apart)
     return np.asarray(np.sqrt(np.where(np.isnan(squares), np.inf, squares)))
 
 
