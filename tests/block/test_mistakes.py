@@ -158,6 +158,17 @@ def test_a_plain_mistake_in_a_head_stops_a_target_and_is_mended_in_an_offset(ope
     assert not opened(head(toy(), "W1", **cells, confirmed="position datum"))["W1"].doubts
 
 
+def test_a_swap_in_water_deeper_than_any_drill_floor_is_high(opened):
+    def deep():
+        block = head(toy(), "W1", water_depth_m=205)
+        block.tables["tops"].loc[lambda tops: (tops.well == "W1") & (tops.top == "Cover"), "md_m"] = 230
+        return block
+
+    block = opened(head(deep(), "W1", kb_m=205, water_depth_m=25))
+    assert_stops(block, "W1", "seem to be swapped")
+    assert_same_window(block, opened(deep()), "W1.*swapped")
+
+
 def test_the_first_well_in_the_wrong_zone_does_not_set_the_blocks_crs(opened):
     assert opened(head(toy(), "W0", crs="EPSG:23032")).crs == "EPSG:23031"
 

@@ -18,7 +18,7 @@ from mww_plugin.common.units import FOOT
 from mww_plugin.physics.arrays import Array
 
 _REACH, _NEIGHBOURS = 30_000.0, 4  # metres, and wells
-_USUAL_FLOOR = (15.0, 70.0)  # metres above the sea, from small semisubmersibles to large jack-ups
+USUAL_FLOOR = (15.0, 70.0)  # metres above the sea, from small semisubmersibles to large jack-ups
 _HIGHEST_LAND_FLOOR = 20.0
 _PLATFORM_ANGLE = 20.0  # degrees, which nearly every well from a platform exceeds
 _ALIKE, _UNLIKE, _FAR_UNLIKE = 1.2, 1.6, 3.0  # times the neighbours' range of water depth or ground
@@ -74,7 +74,9 @@ def datum_doubt(
         if well and (abs(first_top_burial(well)[0]) <= _EXACT or not (is_seabed or pick_differs)):
             message = f"{opening} They would if {mistake}, as {other.kb:.1f} and {_surface(other):.1f} m."
             # One sign alone is too little to change a number on, and a high floor alone may be a platform's.
-            fits_better = _surface_differs(datum, neighbours, _ALIKE) and not _surface_differs(other, neighbours, _ALIKE)
+            fits_better = _surface_differs(datum, neighbours, _ALIKE) and not _surface_differs(
+                other, neighbours, _ALIKE
+            )
             mended: Datum | None = other
             if not (pick_differs or (floor_differs and (surface_differs or fits_better))):
                 mended = None if surface_differs else datum
@@ -114,7 +116,7 @@ def _surface_differs(datum: Datum, neighbours: Sequence[Datum], ratio: float) ->
 
 
 def _floor_differs(datum: Datum, neighbours: Sequence[Datum]) -> bool:
-    highest = _USUAL_FLOOR[1] if datum.offshore else _HIGHEST_LAND_FLOOR
+    highest = USUAL_FLOOR[1] if datum.offshore else _HIGHEST_LAND_FLOOR
     others = max(map(_air_gap, neighbours), default=0.0)
     over_water = (
         datum.offshore and {each.kb > _surface(each) for each in neighbours} == {False} and datum.kb > _surface(datum)
@@ -123,7 +125,7 @@ def _floor_differs(datum: Datum, neighbours: Sequence[Datum]) -> bool:
 
 
 def _is_likely_floor(other: Datum, stated: Datum, neighbours: Sequence[Datum]) -> bool:
-    lowest = min([_USUAL_FLOOR[0], *(0.9 * each.kb for each in neighbours)]) if other.offshore else -np.inf
+    lowest = min([USUAL_FLOOR[0], *(0.9 * each.kb for each in neighbours)]) if other.offshore else -np.inf
     return not _floor_differs(other, neighbours) and (other.kb == stated.kb or other.kb >= lowest)
 
 

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block, Fault
-from mww_plugin.block.checks.datum import datum_doubt, neighbouring
+from mww_plugin.block.checks.datum import USUAL_FLOOR, datum_doubt, neighbouring
 from mww_plugin.block.checks.stray_tops import seabed_units, without_stray_tops
 from mww_plugin.block.checks.survey import is_in_feet, survey_doubt
 from mww_plugin.block.checks.twins import without_twins
@@ -26,11 +28,11 @@ from mww_plugin.formats.folder.log_files import LogFile, logs_by_well
 from mww_plugin.formats.folder.positions import distances_from, on_globe, position_doubts
 from mww_plugin.formats.folder.settings_file import read_settings
 from mww_plugin.formats.folder.surface_folder import find_surfaces
-from mww_plugin.formats.folder.unread import nearest_name, unread_files, wells_named_in
+from mww_plugin.formats.folder.unread import rows_of_no_well, surveys_of_no_well, unread_files, wells_named_in
 from mww_plugin.formats.maps.faults import SIDECARS, read_faults
 from mww_plugin.formats.tables.files import block_table, error_context, read_hashed, table_file, table_files
 from mww_plugin.formats.tables.growing import unfinished_row
-from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records, kind_of_test
+from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table
 from mww_plugin.formats.tables.velocity_table import read_velocities
 from mww_plugin.formats.tables.well_tables import Heads, Surveys, Tops, WellHead
@@ -93,7 +95,8 @@ class _Reader:
         self.names = _known_names(self.well_rows)
         tables = {name: self._table(name) for name in ("surveys", "tops", "velocities", *RECORD_READERS)}
         self.rows = {name: self._by_well(name, table) for name, table in tables.items()}
-        self._note_rows_of_no_well()
+        self.findings += rows_of_no_well(self.rows, self.names)
+        self.lost_surveys += surveys_of_no_well(self.rows["surveys"], self.rows["tops"], self.names)
         self.surveys, self.tops = Surveys(tables["surveys"]), Tops(tables["tops"])
         self.records = [Records(name, tables[name]) for name in RECORD_READERS]
         self.logs, findings = logs_by_well(files.get("logs"), self.names)
@@ -132,7 +135,12 @@ class _Reader:
             try:
                 self.head_rows[key], heads[key] = self._head(rows)
             except FindingError as error:
-                self.findings.append(error.finding)
+                if swapped := self._swapped_head(key):
+                    self.head_rows[key], heads[key] = rows[0], swapped
+                    message = "kb_m and water_depth_m seem to be swapped. Correct them."
+                    self._goes_on(key, message, "datum", None, swapped)
+                else:
+                    self.findings.append(error.finding)
         keys = list(heads)
         for index, doubt in position_doubts(list(heads.values())):
             key = keys[index]
@@ -145,6 +153,16 @@ class _Reader:
             else:
                 del heads[key]
         return heads
+
+    def _swapped_head(self, key: str) -> WellHead | None:
+        """A drilled well's head, if it makes sense only with its drill floor and water depth swapped."""
+        rows, other_way = self.well_rows[key], copy(self.heads)
+        other_way.kb, other_way.water_depth = self.heads.water_depth, self.heads.kb
+        with suppress(InputError):
+            head = other_way.read(rows[0])
+            if len(rows) == 1 and rows[0].used and self._has_records(key) and 0 < head.datum.kb <= USUAL_FLOOR[1]:
+                return head
+        return None
 
     def _check_datums(self, heads: Mapping[str, WellHead], readings: dict[str, _Reading], crs: str) -> None:
         listed, points = list(heads.values()), on_globe(list(heads.values()))
@@ -331,25 +349,6 @@ class _Reader:
                 severity: Severity = "error" if name in ("surveys", "tops") else "dropped"
                 self.findings.append(Finding(severity, table.name, row.number, above, message))
         return rows
-
-    def _note_rows_of_no_well(self) -> None:
-        for name, rows in self.rows.items():
-            for key in sorted(rows.keys() - self.well_rows.keys()):
-                first, count = rows[key][0], len(rows[key])
-                given = first.text("well")[:60]
-                kick = ", with a kick," if any(kind_of_test(row.text("kind")) == "kick" for row in rows[key]) else ""
-                near = nearest_name(given, self.names)
-                remedy = f"If it is {near}, spell it so." if near else "Correct the name, or add the well."
-                rows_are = f"{count:,} rows{kick} are" if count > 1 else f"1 row{kick} is"
-                message = f"no such well is in wells.csv, so {rows_are} not used. {remedy}"
-                finding = Finding("dropped", first.table.name, first.number, given, message, f"no such well in {name}")
-                self.findings.append(finding)
-                # A name that has tops as well is another well altogether, which is only not listed.
-                if name == "surveys" and key not in self.rows["tops"]:
-                    lost = replace(finding, message=f"the rows of {given or 'no name'} belong to no well. {remedy}")
-                    bare = {each: well for each, well in self.names.items() if not rows.get(well_key(well))}
-                    if (owner := nearest_name(given, bare)) or not near or count > 2:
-                        self.lost_surveys.append((lost, {owner} - {""}))
 
     def _faults(self, crs: str) -> tuple[Fault, ...]:
         paths = [

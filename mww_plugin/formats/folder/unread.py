@@ -1,13 +1,17 @@
 """Files and rows of a block that reach no well, and the wells whose survey may be among them."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import well_key
+from mww_plugin.formats.tables.record_tables import kind_of_test
+from mww_plugin.formats.tables.table import Row
+
+RowsByWell = Mapping[str, Sequence[Row]]
 
 _TABLE_SUFFIXES = {".csv", ".xlsx", ".xlsm", ".xls", ".ods", ".tsv"}
 _TEXT_SUFFIXES = {".txt", ".dat", ".dev", ".asc", ".toml", ".ini", ""}
@@ -36,7 +40,7 @@ def unread_files(folder: Path, read: Collection[str]) -> Iterator[tuple[Finding,
             message = "it is not read, because logs are read from logs/. Move it there."
             yield Finding("dropped", path.name, None, "", message, "unread file"), "logs"
         elif suffix in _TABLE_SUFFIXES | _TEXT_SUFFIXES and not (path / "run.json").exists():
-            meant = _meant_as(path)
+            meant = "" if name in _KINDS else _meant_as(path)
             is_lost = bool(meant) and not any(each.lower().startswith(Path(meant).stem + ".") for each in read)
             if meant:
                 remedy = f"Rename it to {meant}" if is_lost and path.is_file() else "Add it with `mww import`"
@@ -56,7 +60,42 @@ def wells_named_in(path: Path, names: Mapping[str, str]) -> set[str]:
     return {name for key, name in names.items() if f" {key} " in keys}
 
 
-def nearest_name(name: str, names: Mapping[str, str]) -> str:
+def rows_of_no_well(tables: Mapping[str, RowsByWell], names: Mapping[str, str]) -> Iterator[Finding]:
+    """A finding for each name in each table that is none of these wells', by key."""
+    for table, rows in tables.items():
+        for key in sorted(rows.keys() - names.keys()):
+            first, count = rows[key][0], len(rows[key])
+            kick = ", with a kick," if any(kind_of_test(row.text("kind")) == "kick" for row in rows[key]) else ""
+            rows_are = f"{count:,} rows{kick} are" if count > 1 else f"1 row{kick} is"
+            message = f"no such well is in wells.csv, so {rows_are} not used. {_remedy(first, names)}"
+            topic = f"no such well in {table}"
+            yield Finding("dropped", first.table.name, first.number, first.text("well")[:60], message, topic)
+
+
+def surveys_of_no_well(
+    surveys: RowsByWell, tops: RowsByWell, names: Mapping[str, str]
+) -> Iterator[tuple[Finding, set[str]]]:
+    """Each survey that some well may have lost, with that well if a name gives it away.
+
+    A name that has tops as well is another well altogether, which is only not listed. A row or two under a slip of a
+    surveyed well's name are only stations of that well.
+    """
+    unsurveyed = {key: well for key, well in names.items() if well_key(well) not in surveys}
+    for key in sorted(surveys.keys() - names.keys() - tops.keys()):
+        first = surveys[key][0]
+        name = first.text("well")[:60]
+        owner = _nearest_name(name, unsurveyed)
+        if owner or len(surveys[key]) > 2 or not _nearest_name(name, names):
+            message = f"the rows of {name or 'no name'} belong to no well. {_remedy(first, unsurveyed)}"
+            yield Finding("dropped", first.table.name, first.number, name, message), {owner} - {""}
+
+
+def _remedy(row: Row, names: Mapping[str, str]) -> str:
+    near = _nearest_name(row.text("well")[:60], names)
+    return f"If it is {near}, spell it so." if near else "Correct the name, or add the well."
+
+
+def _nearest_name(name: str, names: Mapping[str, str]) -> str:
     """The well, of these by key, whose name is a slip away from this one; or nothing."""
     squeezed = {key.replace(" ", ""): well for key, well in names.items()}
     near = get_close_matches(well_key(name).replace(" ", ""), squeezed, n=1, cutoff=0.7)
