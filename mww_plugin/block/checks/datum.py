@@ -22,7 +22,7 @@ USUAL_FLOOR = (15.0, 70.0)  # metres above the sea, from small semisubmersibles 
 _HIGHEST_LAND_FLOOR = 20.0
 _PLATFORM_ANGLE = 20.0  # degrees, which nearly every well from a platform exceeds
 _ALIKE, _UNLIKE, _FAR_UNLIKE = 1.2, 1.6, 3.0  # times the neighbours' range of water depth or ground
-_EXACT = 3.0  # metres; 92% of those wells have their first top this near the seabed
+_EXACT = 5.0  # metres; over 90% of those wells have their first top this near the seabed
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,8 @@ def datum_doubt(
         if _surface_differs(other, neighbours, _UNLIKE) or not _is_likely_floor(other, datum, neighbours):
             continue
         well = well_with(other)
-        if well and (abs(first_top_burial(well)[0]) <= _EXACT or not (is_seabed or pick_differs)):
+        allowed = _EXACT if pick_differs else SEABED_TOLERANCE
+        if well and (abs(first_top_burial(well)[0]) <= allowed or not (is_seabed or pick_differs)):
             message = f"{opening} They would if {mistake}, as {other.kb:.1f} and {_surface(other):.1f} m."
             # One sign alone is too little to change a number on, and a high floor alone may be a platform's.
             fits_better = _surface_differs(datum, neighbours, _ALIKE) and not _surface_differs(
