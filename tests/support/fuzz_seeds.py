@@ -60,6 +60,14 @@ _TABLES = {
     "mdt": "Well,TVDSS (m),Formation pressure (psi),year,use\nA-1,1975,3000,2001,yes\n",
     "mud": "Well|Depth (ft)|MW|Unit\nA-1|5000|10|ppg\nA-1|6000|1.3|sg\n",
     "cores": "Well,Depth (m),UCS (psi),Friction angle\nA-1,2000,5000,30\n",
+    "remarks": 'well,kind,md_m,emw_sg,date,remark\nA-1,Influx,2000 m,12 ppg,23.04.1990,"12 1/4"" hole,\nshut in"\n',
+    "leases": "API,Well Name,Well Number,X,Y,KB (m),Ground (m),TD (m),TD TVD (m),KOP (m),BH X,BH Y,Spud date,BHT (F)\n"
+    "4200100011,KING,1,435000,6478000,105,100,3000,2900,900,435400,6478300,3/20/1990,200\n"
+    "4200100027,KING,2,436000,6478000,125,120,3000,,,436500,6478000,1991,\n",
+    "dst": "wlbName,wlbDstFromDepth,wlbDstToDepth,wlbDstFinShutInPress,wlbDstBottomHolePress\nA-1,2500,2520,31,29\n",
+    "two wells": "RFT\nWELLNAME 'A-1'\nPRESSURE DEPTH\nBARSA METRES\n210 2000\n211 2010\nWELLNAME 'B-2'\n250 2000\n",
+    "bare path": "A-1\n435000 6478000 -25 0\n435000 6478000 475 500\n435100 6478000 965 1000\n",
+    "rms well": "1.0\nUnknown\nA-1 435000 6478000 25\n1\nMDepth UNK lin\n435000 6478000 -25 0\n435000 6478000 475 500\n",
     "curves": "Well,Depth (m),DT (us/ft),GR\nA-1,1000,120,60\nA-1,1001,121,61\nA-1,1002,119,\n",
 }
 _POINTS = [(434000 + 1000 * east, 6477000 + 1000 * north) for north in range(4) for east in range(4)]

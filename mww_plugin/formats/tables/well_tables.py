@@ -304,10 +304,13 @@ def _below_parents(tops: list[Top], parents: list[str]) -> list[Top]:
     """Make each unit finer than its parent, for tables that give parents and no levels."""
     for _ in LEVELS:
         levels = {top.key: top.level for top in tops}
-        tops = [
-            replace(top, level=max(top.level, levels[parent] + 1))
-            if parent and parent != top.key and parent in levels
-            else top
-            for top, parent in zip(tops, parents, strict=True)
+        coarse = [
+            (at, levels[parent] + 1)
+            for at, (top, parent) in enumerate(zip(tops, parents, strict=True))
+            if parent and levels.get(parent, -1) >= top.level and parent != top.key
         ]
+        if not coarse:
+            break
+        for at, level in coarse:
+            tops[at] = replace(tops[at], level=level)
     return tops
