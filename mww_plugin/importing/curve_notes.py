@@ -7,6 +7,8 @@ import numpy as np
 from mww_plugin.block.logs.curves import CURVES, ESSENTIAL, in_metric, kind_of
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
+from mww_plugin.formats.tables.columns import meanings_in
+from mww_plugin.formats.tables.headings import as_heading
 from mww_plugin.importing.found import Note, listed
 from mww_plugin.importing.source import Source
 
@@ -23,6 +25,8 @@ def unknown_curve_notes(units: Mapping[str, str]) -> Iterator[Note]:
                 f"{listed(likely, 5)}: no name that is known. If it is the {name},"
                 f" give --column {likely[0]}={kind.mnemonic}."
             )
+    if {"inclination", "pressure"} & meanings_in(map(as_heading, units)):
+        yield Note("To take its angles or pressures too, import it again with --fact table=surveys or table=tests.")
     if not any(map(kind_of, units)):
         yield Note(f"None of its curves is known. Name one with --column, as in {next(iter(units), 'DTX')}=DTC.")
 
@@ -40,5 +44,5 @@ def unit_notes(source: Source, names: dict[str, str], curves: dict[str, tuple[st
             faults[mnemonic] = f'{cause}. Give it with --unit "{source.path.name}:{names[mnemonic]}=UNIT"'
     for mnemonic, fault in faults.items():
         if kind_of(mnemonic) in set(ESSENTIAL) - sound:
-            raise InputError(f"{fault}, or leave it out with --column {names[mnemonic]}=ignore.")
+            raise InputError(f'{fault}, or leave it out with --column "{names[mnemonic]}=ignore".')
         yield Note(f"The {fault}. Until then it is not used.")

@@ -23,7 +23,7 @@ from mww_plugin.block.logs.conditioning import LogRun
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array
 
-RecordTable = Literal["tests", "mud", "casing", "cores", "velocities"]
+RecordTable = Literal["tests", "mud", "casing", "cores", "velocities", "events", "interpretations"]
 Record = Mapping[str, float | str | None]
 
 

@@ -30,7 +30,7 @@ from mww_plugin.importing.merging.merger import Merger
 _SHOWN = 12
 _COUNTED = {Survey: "survey", FoundPick: "pick", StagedLog: "log run", FoundFault: "fault", FoundSurface: "surface"}
 _NOUNS = {"head": "well", "logs": "log run", "surveys": "survey station", "tops": "top", "tests": "test"}
-_NOUNS |= {"velocities": "velocity row", "cores": "core row"}
+_NOUNS |= {"velocities": "velocity row", "cores": "core row", "events": "event", "interpretations": "interpreted point"}
 _REMEDIES = {
     "head": "in no list of wells, so their rows are kept but not used. Import their heads, or give --rename OLD=NEW",
     "position": "no position. Import a table of well heads, or give --position WELL=X,Y",

@@ -133,3 +133,19 @@ def test_petrel_contacts_and_casing_are_no_tops_whatever_the_file_is_called(case
     header = "# Petrel well tops\n# Unit in depth: m\nBEGIN HEADER\nMD\nSurface\nWell\nEND HEADER\n"
     report = case.take({"tops.txt": header + '900 "Tor" "A-1"\n950 "OWC" "A-1"\n990 "9 5/8 casing" "A-1"\n'})
     assert list(case.table("tops").top) == ["Tor"] and len(report.files[0].skipped) == 2
+
+
+def test_a_second_table_in_other_units_is_not_read_as_the_first(case):
+    with pytest.raises(mww.InputError, match="line 4 starts a table with other columns"):
+        case.take({"t.csv": "Well,Top,MD (m)\nA-1,Tor,900\n\nWell,Top,MD (ft)\nB-2,Tor,3000\n"})
+
+
+def test_events_and_interpretations_go_to_their_own_tables(case):
+    events = "well,kind,md_m,mud_weight_sg,remark\nA-1,tight_hole,900,1.2,reamed\nA-1,cavings,900,,\n"
+    files = {"h.csv": HEADS, "events.csv": events, "mine.csv": "Well,TVDSS (m),Pore (ppg)\nA-1,975,10\n"}
+    case.take(files)
+    assert case.table("events").fillna("").iloc[0].to_dict() == {
+        "well": "A-1", "md_m": 900, "kind": "tight_hole", "mud_weight_sg": 1.2, "remark": "reamed"
+    }  # fmt: skip
+    assert case.table("interpretations").iloc[0].tolist() == ["A-1", 975, pytest.approx(1.198, abs=1e-3)]
+    assert not (case.block / "mud.csv").exists() and not case.take(files).changed

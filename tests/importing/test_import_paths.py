@@ -44,6 +44,7 @@ FORMS = {
     "split headings": ("A-1.csv", "MD,Inc,Azi,Off,(E/W),UTM,E/W\n" + rows("{md},{inc},{azi},1,{x}")),
     "a repeated heading": ("A-1.csv", "MD,Inc,Azi,Dir,Dir\n" + rows("{md},{inc},{azi},N,E")),
     "words in its name": ("A_1_Final_Survey_Data.csv", "md,inc,azi\n" + ANGLES),
+    "a name above its headings": ("s.txt", "A-1\nMD   INC   AZI\n" + SPACED),
     "LAS": ("p.las", f"{LAS}{SPACED}3100 -999.25 -999.25\n"),
 }  # fmt: skip
 
@@ -82,6 +83,8 @@ def test_so_does_plan_a_well(toy, tmp_path, form):
         ("Well: A-1\nMD(m)   Inc   Azi\n", "\nWell: B-2\nMD(m)   Inc   Azi\n", "{md}   {inc}   {azi}"),
         ("# WELL NAME: A-1\nMD (m),Inc,Azi\n", "# WELL NAME: B-2\n", "{md},{inc},{azi}"),
         ("A-1\n", "B-2\n", "{x} {y} {md} {tvd}"),
+        ("MD INC AZI\nA-1\n", "B-2\n", "{md} {inc} {azi}"),
+        ("Well,A-1\nMD,Inc,Azi\n", "Well,B-2\nMD,Inc,Azi\n", "{md},{inc},{azi}"),
     ],
 )
 def test_two_surveys_in_one_file(case, first, second, form):

@@ -67,7 +67,7 @@ _TABLES = {
     "dst": "wlbName,wlbDstFromDepth,wlbDstToDepth,wlbDstFinShutInPress,wlbDstBottomHolePress\nA-1,2500,2520,31,29\n",
     "two wells": "RFT\nWELLNAME 'A-1'\nPRESSURE DEPTH\nBARSA METRES\n210 2000\n211 2010\nWELLNAME 'B-2'\n250 2000\n",
     "bare path": "A-1\n435000 6478000 -25 0\n435000 6478000 475 500\n435100 6478000 965 1000\n",
-    "rms well": "1.0\nUnknown\nA-1 435000 6478000 25\n1\nMDepth UNK lin\n435000 6478000 -25 0\n435000 6478000 475 500\n",
+    "rms well": "1.0\nOil\nA-1 435000 6478000 25\n1\nMDepth UNK lin\n435000 6478000 -25 0\n435000 6478000 475 500\n",
     "curves": "Well,Depth (m),DT (us/ft),GR\nA-1,1000,120,60\nA-1,1001,121,61\nA-1,1002,119,\n",
 }
 _POINTS = [(434000 + 1000 * east, 6477000 + 1000 * north) for north in range(4) for east in range(4)]

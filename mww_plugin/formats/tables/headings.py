@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from mww_plugin.common.units import to_metric
 
+INTERPRETED = ("pore", "pore_low", "pore_high", "shmin", "fracture", "collapse")  # the curves that a user may give
 _FLOOR = "(md)?(b|below|from)?(r?kb|rt|df|rkbrt)?"
 _SEA = "(ss|msl|subsea|b(elow)?msl|b(elow)?s(ea)?l(evel)?)"
 _HEIGHT = "(elev|elevation|height|level)?(a?msl|asl|ss|abovemsl|abovesealevel)?"
@@ -100,7 +101,14 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "mud_weight": ("density", "mud(weight|wt|density|dens)(in|atmd)?|mw(in)?|fluiddensity"),
     "ecd": ("density", "ecd|equivalentcirculatingdensity"),
     "mud_type": ("", "(mud|fluid)type"),
-    "shoe_md": ("length", f"((casing|csg)?shoe|casing|csg|setting|set)(depth)?(md)?{_FLOOR}"),
+    **{name: ("density", name.replace("_", "")) for name in INTERPRETED},
+    "author": ("", "author"),
+    "operation": ("", "operation"),
+    "shoe_md": (
+        "length",
+        f"((casing|csg)?shoe|(casing|csg)depth|setting|set)(depth)?(md)?{_FLOOR}",
+        f"(casing|csg)(md)?{_FLOOR}",
+    ),
     "string": ("", "(casing)?string|casing(type|name)"),
     "casing_size": ("diameter", "(casing|csg)(size|od|diam|diameter)?|od"),
     "hole_size": ("diameter", "(hole|bit)(size|diam|diameter)?"),

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from mww_plugin.formats.tables.headings import unit_kind
+from mww_plugin.formats.tables.headings import INTERPRETED, unit_kind
 
 MUD_RANGE = (0.7, 2.8)
 # For each kind of quantity: its metric unit, another for messages, and the difference that rounding explains.
@@ -60,6 +60,7 @@ def _spare(stems: str) -> list[Field]:
 _MD, _PLACE = Field("md", required=True), (Field("x", "x longitude"), Field("y", "y latitude"))
 _SHOE, _HOLE = Field("shoe_md", "shoe_md md", required=True), Field("hole", "hole_size", 2, 50)
 _CASING = Field("casing", "casing_size", 2, 48)
+_ECD, _REMARK = Field("ecd", "", 0.7, 3.2, spare=True), Field("remark", "quality", spare=True)
 
 # The tables of a block, each under the name of its file.
 LAYOUTS = {
@@ -82,7 +83,7 @@ LAYOUTS = {
         *_spare("mud_type date year"),
         _MD,
         Field("mud_weight", "", *MUD_RANGE, required=True),
-        Field("ecd", "", 0.7, 3.2, spare=True),
+        _ECD,
         replace(_HOLE, spare=True),
     ),
     "casing": _layout("", *_spare("string"), _SHOE, _CASING, _HOLE, Field("hole_md", "", 0)),
@@ -95,6 +96,12 @@ LAYOUTS = {
         Field("poisson", "", 0.01, 0.5),
     ),
     "velocities": _layout("md tvdss", Field("velocity", "", 1200, 7500)),
+    "events": _layout(
+        "", _MD, *_spare("kind base_md date operation"), Field("mud_weight", "", *MUD_RANGE, spare=True), _ECD, _REMARK
+    ),
+    "interpretations": _layout(
+        "md tvdss", *(Field(stem, "", 0.05, 3.5) for stem in INTERPRETED), *_spare("author"), _REMARK
+    ),
 }
 # Those, and the tables that only a job is given.
 ALL_LAYOUTS = LAYOUTS | {

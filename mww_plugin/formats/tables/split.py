@@ -175,6 +175,10 @@ class SplitTable:
             if not self._lines and unit_row is None and _are_units(cells):
                 unit_row = cells
                 self._add_units(cells)
+            elif self._lines and _starts_another(cells, plain, has_units=bool(unit_row)):
+                raise InputError(
+                    f"{self.name}: line {number} starts a table with other columns or units. Split the file."
+                )
             elif not cells[0].startswith("#") or (self._hash_rows and len(cells) == len(header)):
                 self._lines.append((number, cells))
         if self.layout:
@@ -214,6 +218,12 @@ def is_row(line: str) -> bool:
 
 def _repeats(cells: list[str], headings: list[str]) -> bool:
     return all(as_heading(cell) == heading for cell, heading in zip_longest(cells, headings, fillvalue=""))
+
+
+def _starts_another(cells: list[str], headings: list[str], *, has_units: bool) -> bool:
+    if (not has_units and as_heading(cells[0]) != headings[0]) or any(map(NUMBER.fullmatch, cells)):
+        return False
+    return _are_units(cells) or len(meanings_in(map(as_heading, cells))) > 1
 
 
 def _is_rule(cells: list[str]) -> bool:

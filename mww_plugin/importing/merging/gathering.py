@@ -120,8 +120,9 @@ def read_source(reader: Reader, source: Source) -> Iterator[Item]:
     parts = well_parts(source.text()) if hasattr(reader, "IN_PARTS") and not is_workbook(source.start) else []
     if parts and source.own.facts.get("well"):
         raise InputError(f"it holds {len(parts)} wells, and --well is for a file of one. Use --rename.")
-    for part in parts or [""]:
-        yield from reader.read(replace(source, part=part))
+    for well, part in parts or [("", "")]:
+        own = replace(source.own, facts={**source.own.facts, "well": well}) if well else source.own
+        yield from reader.read(replace(source, own=own, part=part))
 
 
 def _choose(reading: Reading, corrections: Corrections) -> tuple[Reader | None, int]:

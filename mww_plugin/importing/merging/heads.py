@@ -228,7 +228,9 @@ def describe(head: FoundHead, fact: str) -> str:
 
 
 def _difference(well: str, fact: str, one: Claim, other: Claim) -> str:
-    return f"{well}: {one.origin} has {describe(one.head, fact)}, but {other.origin} has {describe(other.head, fact)}."
+    text = f"{well}: {one.origin} has {describe(one.head, fact)}, but {other.origin} has {describe(other.head, fact)}."
+    is_listed_twice = one.origin == other.origin and one.weight == other.weight == Weight.STATED
+    return f"{text} If those are two wells, give them two names or a column of ids." if is_listed_twice else text
 
 
 def _mark(head: FoundHead, fact: str) -> str:

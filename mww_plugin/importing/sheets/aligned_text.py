@@ -8,7 +8,6 @@ from mww_plugin.formats.tables.table import Table, as_heading
 from mww_plugin.formats.tables.text import numbered_lines
 from mww_plugin.importing.found import listed
 from mww_plugin.importing.sheets.sheet import Sheet
-from mww_plugin.importing.sheets.well_header import read_header
 from mww_plugin.importing.source import Source
 
 _NUMBER = r"[-+]?[\d.][\d.,eE+-]*"  # only its shape, since the table reads it
@@ -42,7 +41,7 @@ def aligned_sheet(source: Source, text: str) -> Sheet:
             raise InputError(f"line {number} has {len(cells)} values for {len(spans)} columns. Mend it.")
         rows.append([_signed(cell) for cell in cells[: len(spans)]])
         numbers.append(number)
-    sheet = Sheet(source, Table.from_cells(source.path.name, rows, numbers=numbers), read_header(lines[:top]))
+    sheet = Sheet(source, Table.from_cells(source.path.name, rows, numbers=numbers, preamble=lines[:top]))
     if passed:
         sheet.remarks.append(f"Lines that hold no station are passed over: {listed(passed)}.")
     return sheet

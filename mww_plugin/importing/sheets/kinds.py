@@ -51,6 +51,7 @@ def kinds_of(meanings: Collection[str]) -> list[str]:
             tables.remove("casing")
         # Beside a test or a shoe, a mud weight is not the drilling record. Beside times, velocities are a checkshot.
         dropped = {"mud": has("shoe_md") or "tests" in tables, "velocities": has("twt")}
+        dropped["interpretations"] = len(tables) > 1
         if tables := [table for table in tables if not dropped.get(table)]:
             return list(tables)
     placed = (has("x") and has("y")) or (has("east") and has("north"))
@@ -74,6 +75,8 @@ def sheet_kinds(sheet: Sheet) -> list[str]:
                 f"there is no table {asked[:20]!r}. Choose one of {', '.join(sorted(_USED.keys() - {'grid'}))}."
             )
         return ["grid" if asked == "tops" and sheet_tops.grid_columns(sheet) else asked]
+    if sheet.layout == "events" and sheet.has("kind", "md"):  # its mud weights are not the drilling record
+        return ["events"]
     kinds = kinds_of(sheet.places)
     if kinds == ["surveys"] and sheet.has("well") and not sheet.has("inclination") and len(sheet.rows) > 1:
         # With a row for each well, MD and TVD are those of the well's bottom.

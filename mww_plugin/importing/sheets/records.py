@@ -16,7 +16,7 @@ from mww_plugin.common.units import is_unit, to_metric
 from mww_plugin.formats.tables.columns import Column
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.record_tables import kind_of_test, unknown_kind
-from mww_plugin.formats.tables.table import Row
+from mww_plugin.formats.tables.table import Row, as_heading
 from mww_plugin.importing.curve_notes import unit_notes
 from mww_plugin.importing.found import (
     Finished,
@@ -99,7 +99,7 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
                     **_named(table, {each: size for each, size in given.items() if size}),
                 }
             ]
-        elif given:
+        elif given or table == "events":
             records = [_named(table, given)]
         else:
             raise InputError("it has no value.")
@@ -109,7 +109,7 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
             record = {**record, **others(row)}
             if meaning in ("shoe_md", "md"):
                 ready[well].append({md_column: depth, **record})
-            elif table == "velocities" and meaning == "tvdss":
+            elif "tvdss" in LAYOUTS[table] and meaning == "tvdss":
                 ready[well].append({"tvdss_m": depth, **record})
             else:
                 vertical.append((well, meaning, depth, record))
@@ -220,7 +220,11 @@ def curve_columns(sheet: Sheet) -> dict[str, Column]:
         splits = (("_".join(words[:at]), "/".join(words[at:])) for at in range(min(len(words), 4), 0, -1))
         for name, unit in [(said, "")] if (said := sheet.source.column(column.typed)) else splits:
             name = CURVES[name].mnemonic if name in CURVES else name.upper()
-            if kind_of(name) and name not in found:
+            if (
+                kind_of(name)
+                and name not in found
+                and (is_unit(unit) or as_heading(unit) in ("", as_heading(column.unit)))
+            ):
                 found[name] = replace(column, unit=column.unit or (unit if is_unit(unit) else ""))
                 break
     return found

@@ -17,7 +17,7 @@ from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS, UNITS, Fie
 from mww_plugin.formats.tables.table import Quantity, Row, Table, unit_factor
 from mww_plugin.formats.tables.workbook import MOST_ROWS
 from mww_plugin.importing.found import Alias, FoundColumn, Item, Note, Record, Skipped
-from mww_plugin.importing.sheets.well_header import Header, read_header
+from mww_plugin.importing.sheets.well_header import BARE_NAME, Header, read_header
 from mww_plugin.importing.source import Source, well_in
 
 MOST_COLUMNS = 1000
@@ -32,6 +32,7 @@ Values = dict[str, float | None]
 class Sheet:
     """`title` is a workbook sheet's. `in_block_form` says that this is a block's own table, to be taken as it is.
 
+    `layout` is the table that it is named as, if any.
     `places` has the columns of each meaning, and `unknown` the others. `remarks` are for the report.
     """
 
@@ -42,7 +43,7 @@ class Sheet:
         self.header = header or read_header(table.preamble)
         self.rows, self.depth_unit = list(table), self.header.depth_unit
         self.remarks = [f"Two columns are called {each}, so neither is read." for each in sorted(table.repeated)]
-        layout = next((name for name in (title.lower(), source.path.stem.lower()) if name in LAYOUTS), "")
+        self.layout = layout = next((name for name in (title.lower(), source.path.stem.lower()) if name in LAYOUTS), "")
         typed = {each.lower() for each in table.raw_headings}
         self.in_block_form = bool(layout and "well" in typed and any(map(_is_own_size, typed)))
         places, unknown = assign_columns(self._sound_columns(), layout, self._said)
@@ -163,7 +164,7 @@ class Sheet:
         return names
 
     def only_well(self) -> str:
-        """Of a table with no column of wells: from its header, or else the name of its sheet or file."""
+        """Of a table with no column of wells: from its header, the name of its sheet or file, or a line with a name."""
         if stated := self.source.fact("well", self.header.well):
             return stated
         for column in (*self.unknown, *self.places.get("well_number", ())):
@@ -178,7 +179,9 @@ class Sheet:
                     f" {self.option('column', column, 'well')}, and otherwise {self.source.option('well', 'NAME')}."
                 )
         title = "" if re.fullmatch(r"(?i)(sheet|ark|feuil)\d*", self.title) else self.title
-        return well_in(title) or well_in(self.source.path.stem) or self.source.path.stem
+        name = well_in(title) or well_in(self.source.path.stem)
+        above = [found[1] for line in self.table.preamble if (found := BARE_NAME.fullmatch(line))]
+        return above[0] if len(above) == 1 and not re.search(r"\d", name) else name or self.source.path.stem
 
     def line(self, row: Row) -> str:
         """Its place, for messages."""
@@ -223,7 +226,8 @@ class Sheet:
 
     def _kept(self, table: str) -> list[Column]:
         if self.in_block_form:
-            foreign = {"quality", "date", "year", "spud_date", "end_date", "kind"} - LAYOUTS[table].keys()
+            own = {each.meanings[0] for each in LAYOUTS[table].values()}
+            foreign = {"quality", "date", "year", "spud_date", "end_date", "kind", "author", "operation"} - own
             return [*self.unknown, *(self.places[each][0] for each in sorted(foreign) if self.has(each))]
         return [each for each in self.unknown if _PASSED_ON.fullmatch(each.heading)]
 

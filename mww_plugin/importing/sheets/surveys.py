@@ -17,7 +17,9 @@ from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.physics.arrays import Array
 
 USED = ("md", "inclination", "dip", "azimuth", "true_azimuth", "tvd", "tvdss", "z", "x", "y", "east", "north")
+_ANGLES = USED[1:5]
 _SAME_HEIGHT, _SAME_PLACE = 0.5, 5.0
+_PLUMB = 0.5  # degrees of inclination, under which a tool often gives no azimuth
 _MAP_SIZED = 50_000  # no well reaches this far, even in feet
 
 
@@ -31,6 +33,7 @@ def read_surveys(sheet: Sheet) -> Iterator[Item]:
     stations: dict[str, list[tuple[int, list[float | None]]]] = defaultdict(list)
 
     empty: list[str] = []
+    by_angles: dict[str, bool] = defaultdict(bool)
 
     def read(well: str, row: Row) -> None:
         if not re.search(r"\d", sheet.text(row, "md")) and not (
@@ -39,7 +42,8 @@ def read_surveys(sheet: Sheet) -> Iterator[Item]:
             empty.append(sheet.line(row))
         elif row.used:
             values = numbers(row)
-            if any(values[each] is not None for each in USED[1:8]):
+            if any(values[each] is not None for each in (_ANGLES if by_angles[well] else USED[1:8])):
+                by_angles[well] |= values["inclination"] is not None
                 stations[well].append((row.number, list(values.values())))
             else:
                 empty.append(sheet.line(row))
@@ -108,7 +112,7 @@ def _survey(sheet: Sheet, well: str, columns: dict[str, Array], lines: Array) ->
     columns |= {name: without_rounding(columns[name]) for name in ("md", "inclination", "tvd")}
     by_true = not np.isfinite(columns["azimuth"]).any() and sheet.has("true_azimuth")
     azimuth = columns["true_azimuth" if by_true else "azimuth"]
-    columns["azimuth"] = np.where((columns["inclination"] == 0) & np.isnan(azimuth), 0.0, azimuth)
+    columns["azimuth"] = np.where((columns["inclination"] <= _PLUMB) & np.isnan(azimuth), 0.0, azimuth)
     whole = {name: values.copy() for name, values in columns.items() if np.isfinite(values).all()}
     subsea = whole.get("tvdss", whole.get("z"))
     if subsea is not None and subsea[-1] < subsea[0]:

@@ -20,6 +20,10 @@ _SIZES = {
     "ground": rf"(?:(?:ground (?:level|elevation)|gl)(?: elev(?:ation|\.)?)?|well datum \(gl\b[^)]*\)){_IS}",
     "td": rf"(?:bottom hole md|total depth){_IS}",
 }
+# A line with only a name such as A-1 or 15/9-F-12 B, perhaps after the word Well. A number by itself makes it a row.
+BARE_NAME = re.compile(
+    r"(?i) *(?:well(?: ?name)?[ ,;\t]+)?((?=[\w/-]{0,30}\d)(?!\d+(?![\w/-]))\w[\w/-]{1,30}(?: [a-z]\w?\w?)?)[ ,;\t]*"
+)
 _START = r"(?im)(?:^[#!\s\"]{0,40}|  |\t)"
 _DEPTH_UNIT = re.compile(
     r"(?i)(?:unit in depth:|depth \([^)]{0,20}\) given in|depths? (?:are )?(?:given )?in"

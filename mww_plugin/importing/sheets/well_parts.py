@@ -5,6 +5,8 @@ from itertools import pairwise
 
 from mww_plugin.block.names import well_key
 from mww_plugin.formats.tables.split import is_row
+from mww_plugin.formats.tables.text import DEEPEST_HEADER
+from mww_plugin.importing.sheets.well_header import BARE_NAME
 
 # With a colon, in quotation marks or as Eclipse writes it, so that a header such as "Well name,Top" is none.
 _NAME_LINE = re.compile(
@@ -14,10 +16,17 @@ _NAME_LINE = re.compile(
 _LABELLED = re.compile(r"\D{0,80}[:=]")
 
 
-def well_parts(text: str) -> list[str]:
-    """Each well's lines, at their own line numbers, with what only the first had above its rows. Empty for one well."""
+def well_parts(text: str) -> list[tuple[str, str]]:
+    """Each well's lines, at their own line numbers, with what only the first had above its rows. Empty for one well.
+
+    With each goes the well's name, if that stood alone on its line and so is no part of a header.
+    """
     lines = text.split("\n")
     starts, named = _starts(lines)
+    bare = {} if named else _bare_names(lines)
+    if bare:
+        lines = [f"# Well: {bare[at]}" if at in bare else line for at, line in enumerate(lines)]
+        starts, named = _starts(lines)
     if len(starts) < 2:
         return []
     first_row = next((at for at in range(named[0], starts[1]) if _is_data(lines[at])), named[0])
@@ -30,7 +39,17 @@ def well_parts(text: str) -> list[str]:
         has_headings = any(re.search("[A-Za-z]", each) and not _LABELLED.match(each) for each in lines[at + 1 : row])
         head = [*above, *lines[at:row], *([] if has_headings else headings)]
         parts.append("\n" * (row - len(head)) + "\n".join([*head, *lines[row:end]]))
-    return parts
+    return [(bare.get(at, ""), part) for at, part in zip(named, parts, strict=True)]
+
+
+def _bare_names(lines: list[str]) -> dict[int, str]:
+    """By their lines, if the first stands above every row and the last above some."""
+    first_row = next((at for at, line in enumerate(lines[:DEEPEST_HEADER]) if _is_data(line)), 0)
+    if not any(map(BARE_NAME.fullmatch, lines[:first_row])):
+        return {}
+    last_row = next(at for at in reversed(range(len(lines))) if _is_data(lines[at]))
+    matches = enumerate(map(BARE_NAME.fullmatch, lines[:last_row]))
+    return {at: found[1] for at, found in matches if found}
 
 
 def _starts(lines: list[str]) -> tuple[list[int], list[int]]:
