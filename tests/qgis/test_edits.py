@@ -231,3 +231,11 @@ def test_a_mud_on_trial_does_not_hide_the_narrowest_window(user):
     tick(user.views.window_tab.try_mud)
     user.settle()
     assert user.session.preview.answer["window"]["headline"] in user.views.window_tab.reading.text()
+
+
+def test_a_target_whose_path_is_in_doubt_gets_no_window_but_the_remedy(desktop, block, tmp_path):
+    folder = shutil.copytree(block, tmp_path / "block")
+    (folder / "surveys.csv").write_text("well,md_m,inclination_deg,azimuth_deg\n")
+    user = desktop(folder)
+    user.click_map("P1")
+    assert user.session.preview.answer is None and "write path in" in user.session.preview.error
