@@ -45,6 +45,7 @@ VALUES = [None, True, 0, -1, 1e308, 10**400, float("nan"), "", "x", ":", [], [No
 
 
 def mutate(content: bytes, chance: random.Random) -> bytes:
+    """The content with a few random changes that suit its format."""
     if zipfile.is_zipfile(io.BytesIO(content)) and chance.random() < 0.9:
         return _mutate_member(content, chance)
     for _ in range(chance.choice((1, 1, 1, 2, 3, 8))):
@@ -143,6 +144,7 @@ def seeds_of(target: str, real: Path | None = None) -> list[Files]:
 
 
 def write_files(folder: Path, files: Files) -> None:
+    """In place of all that the folder held."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for name, content in files.items():
@@ -150,6 +152,7 @@ def write_files(folder: Path, files: Files) -> None:
 
 
 def dry_run(files: Files, scratch: Path) -> Any:
+    """The report of importing these files into a small block."""
     write_files(scratch / "block", {name: text.encode() for name, text in BLOCK.items()})
     write_files(scratch / "case", files)
     options = {"conflicts": "replace", "crs": "EPSG:23031", "depth_unit": "m"}
@@ -195,6 +198,7 @@ def _try(files: Files, scratch: Path, limit: float) -> tuple[str, str]:
 
 
 def fuzz(target: str, options: argparse.Namespace, scratch: Path) -> Counter[str]:
+    """Counts the outcomes of one target's cases, and saves the first of each kind of crash."""
     seeds, outcomes = seeds_of(target, options.real), Counter[str]()
     for seed in seeds:  # loads the libraries, which each worker then inherits
         dry_run(seed, scratch)
@@ -222,6 +226,7 @@ def fuzz(target: str, options: argparse.Namespace, scratch: Path) -> Counter[str
 
 
 def main() -> None:
+    """Exits with 1 if any case crashed or hung."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="*", default=list(TARGETS), help=f"Any of {', '.join(TARGETS)}.")
     parser.add_argument("--seconds", type=float, default=600, help="For each target.")

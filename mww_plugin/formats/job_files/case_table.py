@@ -66,6 +66,7 @@ class CaseTable:
     path: Path | None = None
 
     def with_columns(self, added: Mapping[str, Array], *, escaped: bool = True) -> bytes:
+        """The table as it came, with these columns added to each row."""
         lines, output = self.lines(escaped), io.BytesIO()
         output.write(self.delimiter.encode().join([next(lines), *map(str.encode, added)]) + b"\n")
         for start in range(0, len(self.rows), _CHUNK):
@@ -83,6 +84,7 @@ class CaseTable:
 
 
 def read_cases(source: Path | pd.DataFrame, *, labelled: bool = False) -> CaseTable:
+    """Refuses values that no well can have. A `labelled` table must also give each case's stability."""
     if isinstance(source, Path):
         name, content = source.name, None
     else:

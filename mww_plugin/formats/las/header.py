@@ -28,10 +28,12 @@ class LogHeader:
     items: Mapping[str, Item]
 
     def text(self, *names: str) -> str:
+        """The first of these items that holds more than a placeholder."""
         texts = (self.items[name].text for name in names if name in self.items)
         return next((text for text in texts if not _NO_NAME.fullmatch(text)), "")
 
     def length(self, *names: str) -> float | None:
+        """The first of these items that is a length with its unit."""
         for item in (self.items[name] for name in names if name in self.items):
             found = re.fullmatch(r"([-+\d.,]+)\s*([a-zA-Z]*)\.?", item.value)
             if found and not re.fullmatch(r"[-+]?\d{1,2},\d{3}", found[1]):
@@ -52,6 +54,7 @@ class LogHeader:
 
     @property
     def is_our_result(self) -> bool:
+        """Whether this product wrote the file, whose curves are then no evidence."""
         return self.text("SRVC").startswith(PRODUCT)
 
     @property
@@ -75,6 +78,7 @@ class LogHeader:
 
     @property
     def ground_heights(self) -> dict[str, float]:
+        """Each statement of the ground's height above the sea, by its mnemonics."""
         heights = {name: self.length(name) for name in ("EGL", "GL")}
         if self._level("PDAT", "PD") == "ground":
             reference, above = self.length("EREF"), self.length("APD")
@@ -89,6 +93,7 @@ class LogHeader:
 
     @property
     def water_depth(self) -> float | None:
+        """As stated, or from a ground level that lies well below the sea."""
         if stated := self.length("WD", "WDEP", "WATD", "WDMS"):
             return abs(stated)
         bed, floor = self.length("EGL"), self.zero.height
@@ -100,6 +105,7 @@ class LogHeader:
 
 
 def disagree(heights: Mapping[str, float]) -> bool:
+    """Whether statements of one height differ by more than rounding."""
     return bool(heights) and max(heights.values()) - min(heights.values()) > _SAME_HEIGHT
 
 

@@ -68,9 +68,9 @@ def _named(rows: list[list[str]], path: Path, *, is_parted: bool) -> tuple[list[
     is_label &= column == 4 or not is_parted
     if is_label and column == 4 and ("stick" in path.stem.lower() or (rows[0][3] and all(map(_is_stick, runs)))):
         return ["x", "y", "z", "fault", "stick"], [row[:5] for row in rows]
-    parts = [f"{row[column] * is_label} {'' if is_spaced else row[5]}" for row in rows]
+    parts = [f"{row[column] if is_label else ''} {'' if is_spaced else row[5]}" for row in rows]
     is_parted |= len(set(parts)) > 1
-    headings = ["x", "y", "z" * bool(rows[0][2]), "fault" * bool(rows[0][3]), "part_id" * is_parted]
+    headings = ["x", "y", rows[0][2] and "z", rows[0][3] and "fault", "part_id" if is_parted else ""]
     return headings, [[*row[:4], part] for row, part in zip(rows, parts, strict=True)]
 
 

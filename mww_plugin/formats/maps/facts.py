@@ -43,6 +43,7 @@ def stated_facts(path: Path, comments: str, heading: str = "") -> Facts:
 
 
 def crs_beside(path: Path) -> str:
+    """That of the .prj file of the same name, or nothing."""
     prj = path.with_suffix(".prj")
     return parse_crs(decode(read_bytes(prj, _LARGEST_PRJ)).strip()).to_string() if prj.is_file() else ""
 
@@ -59,4 +60,5 @@ def crs_in(comments: str) -> str:
 
 
 def move(xy: Array, source: str, target: str) -> Array:
+    """Rows of x and y, in another CRS."""
     return xy if source == target or not len(xy) else np.column_stack(transform(xy[:, 0], xy[:, 1], source, target))

@@ -136,7 +136,7 @@ def _from_table(path: Path, table: Table) -> Traces:
     headings, rows = table.headings, list(table)
     name, stick, z = (heading_like(headings, each) for each in (f"{FAULT_NAME}|name", STICK, Z))
     part = heading_like(headings, PART) or heading_like(headings, "id")
-    points = numbers_of(table, heading_like(headings, X), heading_like(headings, Y), *[z] * bool(stick and z))
+    points = numbers_of(table, heading_like(headings, X), heading_like(headings, Y), *([z] if stick and z else []))
     lacking = ~(np.abs(points) < 1e9)
     ends = (lacking | (points == _END_OF_LINE))[:, :2].all(axis=1)
     if broken := [rows[at].number for at in np.flatnonzero(lacking.any(axis=1) & ~ends) if rows[at].used]:

@@ -28,6 +28,7 @@ def read_faults(path: Path, crs: str) -> tuple[Fault, ...]:
 
 
 def read_fault_file(path: Path, crs: str) -> list[Fault]:
+    """One file's faults in `crs`. Anything in it that is no fault is an error."""
     try:
         traces = read_traces(path, as_text=path.is_file() and path.suffix.lower() in _TEXT_SUFFIXES)
         if not traces.crs:
@@ -47,6 +48,7 @@ def read_fault_file(path: Path, crs: str) -> list[Fault]:
 
 
 def read_traces(path: Path, layer: str | None = None, *, as_text: bool) -> Traces:
+    """The lines and polygons of a text file or a GIS layer, in their own CRS."""
     content = read_bytes(path, LARGEST_TABLE) if as_text else b""
     # A GIS saves a layer as CSV with its geometry in this column.
     in_wkt = path.suffix.lower() == ".csv" and re.match(rb"(?i)[^\n]{0,1000}\bwkt\b", content)
@@ -54,6 +56,7 @@ def read_traces(path: Path, layer: str | None = None, *, as_text: bool) -> Trace
 
 
 def read_layer(path: Path, layer: str | None) -> Traces:
+    """Through GDAL. Features whose `use` is false are left out."""
     from pyogrio import errors, raw
 
     try:
@@ -81,6 +84,7 @@ def read_layer(path: Path, layer: str | None) -> Traces:
 
 
 def parse_sealing(value: object) -> float | None:
+    """From 0 (open) to 1, also as yes or no. None if it is empty."""
     text = str(value).strip().lower().replace(",", ".")
     if text in ("none", "nan", ""):
         return None
@@ -94,4 +98,5 @@ def parse_sealing(value: object) -> float | None:
 
 
 def reprojected(geometry: Any, source: str, target: str) -> Any:
+    """A shapely geometry in another CRS."""
     return shapely.transform(geometry, lambda xy: move(xy, source, target))

@@ -71,6 +71,7 @@ def _crs(keys: dict[str, Any]) -> str:
 
 
 def tiff_bytes(grid: Grid, crs: str, description: str, unit: str = "") -> bytes:
+    """A GeoTIFF of the grid that states its CRS."""
     import tifffile
 
     values, origin, across, down = grid.values, *map(np.array, (grid.origin, grid.column_step, grid.row_step))

@@ -73,6 +73,7 @@ def open_cube(path: Path, start: bytes) -> Iterator[Any]:
 
 
 def spread_traces(cube: Any, count: int) -> list[int]:
+    """The numbers of up to `count` traces from all over the cube, the same each time."""
     return [int(each) for each in np.unique(np.random.default_rng(0).integers(0, cube.tracecount, count))]
 
 

@@ -38,9 +38,11 @@ class Depths:
     note: str = ""
 
     def at(self, xy: Array) -> Array:
+        """Depths at rows of x and y."""
         return self.factor * self.sheet.nodes.at(move(xy, self.crs, self.sheet.crs or self.crs))
 
     def places(self, most: int) -> Array:
+        """The positions of up to `most` of its nodes."""
         return move(self.sheet.nodes.sample(most)[:, :2], self.sheet.crs or self.crs, self.crs)
 
     @property

@@ -28,12 +28,10 @@ def encoding_of(content: bytes) -> str | None:
 
 def decode(content: bytes, name: str = "it") -> str:
     """The text of a file, with plain line ends."""
-    try:
-        text = content.decode(encoding_of(content) or "")
-    except (LookupError, UnicodeError):
-        raise InputError(f"{name} is not text in an encoding that is known. Save it in UTF-8.") from None
-    text = text.removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
-    return _plain_ends(text)
+    if encoding := encoding_of(content):
+        with suppress(UnicodeError):
+            return _plain_ends(content.decode(encoding).removeprefix("\ufeff").replace("\0", "").rstrip("\x1a"))
+    raise InputError(f"{name} is not text in an encoding that is known. Save it in UTF-8.")
 
 
 def _plain_ends(text: str) -> str:

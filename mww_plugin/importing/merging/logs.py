@@ -33,6 +33,7 @@ class StagedLog:
 
 
 def stage_log(log: Log, scratch: Path) -> StagedLog:
+    """Writes the run as LAS 2.0 in metres, unless the user's own file can be copied."""
     md = log.run.md[np.isfinite(log.run.md)]
     deepest = float(md.max(initial=0.0))
     if log.verbatim:
@@ -94,7 +95,7 @@ class LogFolder:
         name = (well if is_plain else well_key(well)).encode()
         section = _WELL_SECTION.search(content)
         at, ending = (section.end(), section[1]) if section else (len(_CURVE_SECTION.split(content, 1)[0]), b"\n")
-        line = b"~Well Information\n" * (not section) + b"WELL. " + name + b" : " + name + ending
+        line = (b"" if section else b"~Well Information\n") + b"WELL. " + name + b" : " + name + ending
         path = _new_file(self._changes.scratch) if log.is_original else log.path
         path.write_bytes(content[:at] + line + _WELL_LINE.sub(b"# Imported as WELL.", content[at:], count=1))
         return path
@@ -103,7 +104,7 @@ class LogFolder:
         if not f"{well_key(stem)} ".startswith(f"{well_key(well)} "):
             stem = well if well_key(stem) in well_key(well) else f"{well[:_LONGEST_STEM]}_{stem[:_LONGEST_STEM]}"
         stem = re.sub(r"[^\w-]+", "_", stem).strip("_-").encode()[:200].decode(errors="ignore")
-        stem += "_" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d|", stem))  # no file on Windows has these
+        stem = re.sub(r"(?i)^(con|prn|aux|nul|(com|lpt)\d|)$", r"\1_", stem)  # no file on Windows has these
         names = (f"{stem}_run{number}.las" if number > 1 else f"{stem}.las" for number in range(1, 10**9))
         name = next(name for name in names if name.lower() not in self._claimed)
         self._claimed.add(name.lower())

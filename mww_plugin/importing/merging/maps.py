@@ -18,6 +18,7 @@ _FARTHEST = 100_000  # metres from a file's faults to the nearest well
 
 
 def merge_maps(changes: Changes, readings: Sequence[Reading], imported: Iterable[FoundHead]) -> None:
+    """Adds them to `changes`, and notes faults that lie far from every well."""
     from mww_plugin.importing.merging.faults import merge_faults
     from mww_plugin.importing.merging.surfaces import merge_surface
 

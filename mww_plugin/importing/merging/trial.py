@@ -26,6 +26,7 @@ class _Checker(_Reader):
 
 
 def trial_block(tables: Mapping[Path, bytes], scratch: Path) -> Block:
+    """The block of these tables alone, without logs or maps."""
     return open_block(_written(tables, scratch))
 
 

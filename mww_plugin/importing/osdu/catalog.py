@@ -48,12 +48,15 @@ class Catalog:
                 self._records[_key(record.id, record)] = record
 
     def find(self, record_id: str, seen_from: Record) -> Record | None:
+        """The record that an id in `seen_from` refers to, if it is among the files."""
         return self._records.get(_key(record_id, seen_from))
 
     def well_of(self, bore: Record) -> Record | None:
+        """A wellbore's Well record, if it is among the files."""
         return self.find(bore.link("WellID"), bore)
 
     def has_bores(self, well: Record) -> bool:
+        """Whether any wellbore among the files belongs to this Well."""
         return well.id in self._wells_with_bores
 
     def name(self, bore: Record) -> str:

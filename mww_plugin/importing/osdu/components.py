@@ -68,6 +68,7 @@ def depth_shift(record: Record, well: str, catalog: Catalog, source: Source) -> 
 
 
 def read_markers(record: Record, catalog: Catalog, source: Source) -> Iterator[Item]:
+    """A WellboreMarkerSet's tops. Faults, contacts and shoes are skipped."""
     well, markers = well_name(record, catalog, source), objects(record.data, "Markers")
     if not markers:
         raise InputError("it lists no Markers. If they are in a table beside it, import that.")
@@ -105,6 +106,7 @@ def _with_our_facts(pick: FoundPick, extension: object, marker: Json, shift: flo
 
 
 def read_log(record: Record, catalog: Catalog, source: Source) -> Iterator[Item]:
+    """A WellLog's runs, from the sample file that goes with it."""
     well, path = well_name(record, catalog, source), sample_file(record, catalog)
     yield Companion(path)
     if word(record.data, "SamplingDomainTypeID") not in ("", "depth", "measureddepth", "md"):
@@ -157,6 +159,7 @@ def _from_table(
 
 
 def pass_over_window(record: Record, catalog: Catalog, source: Source) -> Iterator[Item]:
+    """A PPFGDataset is named as skipped, and its sample file is not read as a log."""
     with suppress(InputError):
         yield Companion(sample_file(record, catalog))
     yield Skipped(record.label, "its curves are results, and no evidence.")

@@ -28,6 +28,7 @@ def read_well(well: Record, catalog: Catalog, source: Source) -> Iterator[Item]:
 
 
 def read_wellbore(bore: Record, catalog: Catalog, source: Source) -> Iterator[Item]:
+    """Its head, which takes what it lacks from its Well, and its ids."""
     name, well = catalog.name(bore), catalog.well_of(bore)
     head = yield from _head(bore, name, catalog, source)
     if well and place_of(well, source):  # a wellbore's own location may be anywhere along it
@@ -91,6 +92,7 @@ def _drop(depth: vertical.Measurement) -> float:
 
 
 def place_of(record: Record, source: Source) -> Place | None:
+    """Its x, y and CRS, or None if it has none that can be read."""
     with suppress(InputError):  # reported with that record
         return _place(record, source)
     return None

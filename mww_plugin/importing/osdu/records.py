@@ -36,16 +36,19 @@ def at(value: Any, path: str) -> Any:
 
 
 def text(value: Any, path: str) -> str:
+    """The string or whole number at a dotted path, or nothing."""
     found = at(value, path)
     return " ".join(str(found).split()) if isinstance(found, (str, int)) else ""
 
 
 def objects(value: Any, path: str) -> list[Json]:
+    """Those in the list at a dotted path."""
     found = at(value, path)
     return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
 
 
 def as_number(value: Any) -> float | None:
+    """A finite number, also from a string, or None."""
     with suppress(TypeError, ValueError, OverflowError):
         if not isinstance(value, bool) and math.isfinite(float(value)):
             return float(value)
@@ -80,10 +83,12 @@ class Record:
 
     @property
     def label(self) -> str:
+        """Its entity and name, for messages."""
         name = text(self.data, "FacilityName") or text(self.data, "Name") or self.id.rpartition(":")[2]
         return f"{self.entity} {name[:80]}".strip()
 
     def link(self, path: str) -> str:
+        """The id that it refers to at this path."""
         return record_id(text(self.data, path))
 
     def metres(self, path: str, source: Source, stated: str = "") -> float:
@@ -124,6 +129,7 @@ def embedded(value: Any, path: str) -> Any:
 
 
 def read_records(path: Path) -> list[Record]:
+    """Those of a JSON file, however a manifest or a service's answer wraps them."""
     try:
         content = json.loads(decode(read_bytes(path, LARGEST_TABLE)))
     except InputError:

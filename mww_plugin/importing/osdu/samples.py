@@ -77,6 +77,7 @@ def _stated_names(record: Record, catalog: Catalog) -> Iterator[str]:
 
 
 def read_samples(path: Path) -> SampleFile:
+    """Parquet, LAS or CSV, by its suffix."""
     return {".parquet": _parquet, ".las": _las}.get(path.suffix.lower(), _csv)(path)
 
 

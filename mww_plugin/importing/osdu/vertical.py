@@ -35,21 +35,26 @@ class Measurement:
 
     @property
     def id(self) -> str:
+        """By which other measurements refer to it."""
         return text(self.content, "VerticalMeasurementID")
 
     @property
     def kind(self) -> str:
+        """Its type as one word, such as drillfloor."""
         return word(self.content, "VerticalMeasurementTypeID")
 
     @property
     def along(self) -> str:
+        """Its path as one word, such as measureddepth."""
         return word(self.content, "VerticalMeasurementPathID")
 
     @property
     def label(self) -> str:
+        """Its id or type, for messages."""
         return (self.id or code(self.content, "VerticalMeasurementTypeID") or "vertical measurement")[:60]
 
     def metres(self) -> float:
+        """Its value, from whatever it refers to."""
         value = as_number(self.content.get("VerticalMeasurement"))
         if value is None:
             raise InputError(f"{self.label} has no value.")
@@ -108,6 +113,7 @@ def depth_zero(component: Record, catalog: Catalog, source: Source) -> Measureme
 
 
 def agreed_height(found: Iterable[Measurement]) -> float | None:
+    """The height above sea level on which these agree, or None if there are none."""
     heights = {each.label: each.height() for each in found}
     if heights and max(heights.values()) - min(heights.values()) > 5 * SAME_HEIGHT:
         raise InputError(f"{' and '.join(heights)} differ, and nothing says which holds.")
@@ -130,5 +136,6 @@ def drill_floor(bore: Record, catalog: Catalog, source: Source) -> float | None:
 
 
 def default_zero(record: Record, catalog: Catalog, source: Source) -> Measurement | None:
+    """The measurement that the record names as its default."""
     default = text(record.data, "DefaultVerticalMeasurementID")
     return next((each for each in measurements(record, catalog, source) if default and each.id == default), None)

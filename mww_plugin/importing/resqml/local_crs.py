@@ -21,12 +21,14 @@ def length(node: Node, path: str) -> float:
 
 
 def degrees(unit: str) -> float:
+    """The size in degrees of a unit of angle."""
     if unit not in _DEGREES:
         raise InputError(f"its angles are in {unit[:20]!r}, which is not known. Export them in dega or rad.")
     return _DEGREES[unit]
 
 
 def point(node: Node) -> Array:
+    """An element's three local coordinates."""
     return np.array([node.number(f"Coordinate{axis}") for axis in (1, 2, 3)])
 
 
@@ -71,6 +73,7 @@ class LocalCrs:
         self._origin = np.append(origin, node.number("ZOffset") * self._matrix[2, 2])
 
     def require_depth(self) -> "LocalCrs":
+        """Itself, unless its vertical axis is time."""
         if self.in_time:
             raise InputError("it is in seismic time. Convert it to depth.")
         return self
@@ -85,4 +88,5 @@ class LocalCrs:
         return np.asarray(self.steps(local) + self._origin)
 
     def depth(self, z: Array) -> Array:
+        """Local z as metres below the vertical datum."""
         return np.asarray(z * self._matrix[2, 2] + self._origin[2])

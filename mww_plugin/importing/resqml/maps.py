@@ -24,6 +24,7 @@ Lattice = tuple[Array, Array, Array]
 
 
 def read_faults(package: Package, source: Source) -> Iterator[Item]:
+    """A trace for each fault that is shown as lines or triangles."""
     shown = [
         node
         for node in package.of_kind(*_LINES, _TRIANGLES)
@@ -36,6 +37,7 @@ def read_faults(package: Package, source: Source) -> Iterator[Item]:
 
 
 def read_horizons(package: Package, source: Source) -> Iterator[Item]:
+    """A surface for each horizon that is shown as a grid, triangles or points."""
     shown = [
         node
         for node in package.of_kind(_GRID, _TRIANGLES, _POINTS)
@@ -119,7 +121,8 @@ def _slice(patches: list[tuple[Node, Array]]) -> list[Any]:
     nodes, corners, start = np.vstack([xyz for _, xyz in patches]), [], 0
     for patch, xyz in patches:
         index = patch.one("Triangles").values()
-        index = index + start * bool(len(index) and index.max() < len(xyz) and index.min() < start)
+        if len(index) and index.max() < len(xyz) and index.min() < start:
+            index = index + start
         if len(index) % 3 or not np.all((index >= 0) & (index < len(nodes))):
             raise InputError("its triangles name points that it does not have. Export it again.")
         corners.append(nodes[index.astype(int).reshape(-1, 3)])

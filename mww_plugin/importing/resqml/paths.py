@@ -22,17 +22,21 @@ _TOLERANCE = 1.0  # metres
 
 @dataclass(frozen=True, eq=False)
 class MdDatum:
+    """The point from which a path's measured depths count: `place` is its easting, northing and depth."""
+
     node: Node
     crs: LocalCrs
     place: Array
 
     @classmethod
     def of(cls, node: Node, source: Source) -> "MdDatum":
+        """From an MdDatum object."""
         crs = LocalCrs(node, source).require_depth()
         return cls(node, crs, crs.place(point(node.one("Location"))))
 
     @property
     def reference(self) -> str:
+        """What it is, such as kelly bushing."""
         return self.node.text("MdReference").lower()
 
 

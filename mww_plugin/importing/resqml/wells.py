@@ -24,6 +24,7 @@ from mww_plugin.physics.arrays import Array
 
 
 def read_wells(package: Package, source: Source) -> Iterator[Item]:
+    """The heads, paths, tops and logs of a package, with the user's depth shift."""
     shift = depth_shift(source, DepthZero())
     return (_from_higher(item, shift) for item in _read_wells(package, source))
 

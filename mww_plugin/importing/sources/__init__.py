@@ -32,9 +32,11 @@ class Reader(Protocol):
 
     FORMAT: str
 
-    def recognise(self, source: "Source") -> "Recognition": ...
+    def recognise(self, source: "Source") -> "Recognition":
+        """How well the file fits, from its name and its start alone."""
 
-    def read(self, source: "Source") -> Iterator["Item"]: ...
+    def read(self, source: "Source") -> Iterator["Item"]:
+        """What the file holds."""
 
 
 @cache

@@ -50,6 +50,7 @@ def _fits(headings: list[str]) -> bool:
 
 
 def recognise(source: Source) -> Recognition:
+    """By a column of time beside one of depth, in a table that is not one of tops or a horizon."""
     headings = headings_of(source, _fits)
     if not headings or heading_like(headings, _OF_OTHER_TABLES):
         return Recognition.NO
@@ -67,6 +68,7 @@ def recognise(source: Source) -> Recognition:
 
 
 def read(source: Source) -> Iterator[Item]:
+    """The levels wait for their well's path, which makes their depths vertical."""
     table = times.open_table(source, _fits)
     clocks = [each for each in table.headings if re.fullmatch(times.TIME, each)]
     depths = [each for each in table.headings if re.fullmatch(times.DEPTH, each)]

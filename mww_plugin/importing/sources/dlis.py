@@ -27,12 +27,14 @@ logging.getLogger("dlisio").addHandler(logging.NullHandler())
 
 
 def recognise(source: Source) -> Recognition:
+    """By its storage unit label, or else its suffix."""
     if re.search(rb"V1\.\d\dRECORD", source.start[:300]):
         return Recognition.SURE
     return Recognition.LIKELY if source.suffix in (".dlis", ".dls", ".lis") else Recognition.NO
 
 
 def read(source: Source) -> Iterator[Item]:
+    """Each logical file gives its well's facts, and each frame a run."""
     from dlisio import common, dlis
 
     if source.suffix == ".lis" and recognise(source) != Recognition.SURE:
@@ -48,7 +50,7 @@ def read(source: Source) -> Iterator[Item]:
                 well = well_of(source, header)
                 yield from header_items(source, header)
                 for frame in file.frames:
-                    what = f"frame {frame.name}" + f" of logical file {number}" * (len(files) > 1)
+                    what = f"frame {frame.name}" + (f" of logical file {number}" if len(files) > 1 else "")
                     for item in _frame_items(source, header, frame, what):
                         logged |= isinstance(item, Log)
                         skipped += [f"{what}: {item.cause}"] if isinstance(item, Skipped) else []

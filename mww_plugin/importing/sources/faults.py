@@ -27,6 +27,7 @@ _PLUMP = 0.025  # area over perimeter squared, which is that of a rectangle eigh
 
 
 def recognise(source: Source) -> Recognition:
+    """A GIS layer, a format made for faults, or points whose name or headings part them into lines."""
     text = plain_text(source)
     if _is_layer(source) or STICKS.search(text) or OPENWORKS.search(text) or CPS_LINES.search(text):
         return Recognition.SURE
@@ -50,6 +51,7 @@ def _is_layer(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Item]:
+    """Polygons that look like licences are refused, unless the file calls them faults."""
     if source.path.stat().st_size > LARGEST_TABLE:
         raise InputError(f"it is over the limit of {LARGEST_TABLE // 1_000_000} MB. Clip it to the block's area.")
     layers = _layers(source) if _is_layer(source) else [None]

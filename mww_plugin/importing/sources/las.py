@@ -25,12 +25,14 @@ FORMAT = "LAS"
 
 
 def recognise(source: Source) -> Recognition:
+    """By its sections, or else its suffix."""
     if re.search(r"(?im)(^|\r)[ \t]*~[VWC]", source.start_text):
         return Recognition.SURE
     return Recognition.LIKELY if source.suffix == ".las" else Recognition.NO
 
 
 def read(source: Source) -> Iterator[Item]:
+    """A file that the block can read as it is gets copied, and any other rewritten."""
     if source.start.startswith(b"LASF"):
         raise InputError("it is a laser scan, which shares the suffix of a well log. Leave it out.")
     sections = split_sections(read_bytes(source.path, LARGEST_LAS))

@@ -18,6 +18,7 @@ _RULE = re.compile(r" *-+( +-+){2,} *")
 
 
 def recognise(source: Source) -> Recognition:
+    """By its headings above a line of dashes."""
     pairs = pairwise(source.start_text.splitlines())
     return (
         Recognition.SURE
@@ -27,6 +28,7 @@ def recognise(source: Source) -> Recognition:
 
 
 def read(source: Source) -> Iterator[Item]:
+    """All of its wells' tables are read as one."""
     lines = source.text().splitlines()
     starts: list[int] = []
     rows: list[list[str]] = []

@@ -14,11 +14,13 @@ _IN_SERVICE_OF_OTHERS = ("File", "WorkProduct")
 
 
 def recognise(source: Source) -> Recognition:
+    """JSON that holds an OSDU kind or id."""
     text = source.start_text.lstrip()
     return Recognition.SURE if text.startswith(("{", "[")) and _SIGNATURE.search(text) else Recognition.NO
 
 
 def read(source: Source) -> Iterator[Item]:
+    """A record that cannot be read is skipped, and the others are taken."""
     from mww_plugin.importing.osdu import components, heads, trajectories
     from mww_plugin.importing.osdu.catalog import Catalog, is_stub
     from mww_plugin.importing.osdu.records import read_records
@@ -46,4 +48,4 @@ def read(source: Source) -> Iterator[Item]:
     unread = Counter(record.entity for record in records if record.entity not in readers)
     for entity, count in unread.items():
         if not entity.startswith(_IN_SERVICE_OF_OTHERS):
-            yield Skipped(f"{count} {entity} record{'s' * (count > 1)}", "a block has no use for that kind.")
+            yield Skipped(f"{count} {entity} record{'s' if count > 1 else ''}", "a block has no use for that kind.")

@@ -14,10 +14,12 @@ IN_PARTS = True
 
 
 def recognise(source: Source) -> Recognition:
+    """By its first line."""
     return Recognition.SURE if "WELL TRACE FROM PETREL" in source.start_text[:200].upper() else Recognition.NO
 
 
 def read(source: Source) -> Iterator[Item]:
+    """Its header's facts count as stated."""
     text = source.text()
     if "ANGLES ARE GIVEN IN RAD" in text.lstrip()[:5000].upper():
         raise InputError("its angles are in radians. Export it in degrees.")

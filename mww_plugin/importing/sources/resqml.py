@@ -12,10 +12,12 @@ _NEWER = "RESQML 2.2, and only 2.0.1 is read. Export it as RESQML 2.0.1."
 
 
 def recognise(source: Source) -> Recognition:
+    """By its first bytes and its name."""
     return Recognition.SURE if source.suffix == ".epc" else Recognition.NO
 
 
 def read(source: Source) -> Iterator[Item]:
+    """Its wells, faults and horizons."""
     from mww_plugin.formats.resqml.package import open_package
     from mww_plugin.importing.resqml.maps import read_faults, read_horizons
     from mww_plugin.importing.resqml.wells import read_wells

@@ -77,6 +77,7 @@ def _fits(headings: list[str]) -> bool:
 
 
 def recognise(source: Source) -> Recognition:
+    """By velocities against time, in a table that is no checkshot."""
     return (
         Recognition.SURE
         if headings_of(source, _fits) and checkshots.recognise(source) < Recognition.SURE
@@ -85,6 +86,7 @@ def recognise(source: Source) -> Recognition:
 
 
 def read(source: Source) -> Iterator[Item]:
+    """The functions wait for the wells along which they are sampled."""
     table = times.open_table(source, _fits)
     headings = table.headings
     clock, speed = heading_like(headings, times.TIME), heading_like(headings, times.RMS)

@@ -26,6 +26,7 @@ _EXAMPLES = {"crs": ("crs", "EPSG:23031"), "unit": ("depth-unit", "m"), "sign": 
 
 
 def recognise(source: Source) -> Recognition:
+    """A grid by its header, or points by their headings or as bare columns."""
     if grid_format(source.start):
         return Recognition.SURE
     if faults.recognise(source):
@@ -38,8 +39,9 @@ def recognise(source: Source) -> Recognition:
 
 
 def read(source: Source) -> Iterator[Item]:
+    """The surface waits for the wells' tops, which may settle its sign and unit."""
     sheet, in_time = read_surface(source.path, read_bytes(source.path, LARGEST_SURFACE))
-    if source.fact("domain", "time" * in_time).lower() not in ("", "depth"):
+    if source.fact("domain", "time" if in_time else "").lower() not in ("", "depth"):
         raise InputError(f"{IN_TIME}. If it is in depth already, give {source.option('domain', 'depth')}.")
     stated = {True: "depth", False: "elevation", None: ""}[sheet.down]
     sign, crs = source.fact("z", stated).lower(), source.fact("crs", sheet.crs)

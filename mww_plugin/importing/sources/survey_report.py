@@ -15,6 +15,7 @@ IN_PARTS = True
 
 
 def recognise(source: Source) -> Recognition:
+    """By the headings that stand above its first row of numbers."""
     lines = source.start_text.splitlines()
     start = first_station(lines)
     if not start or "\t" in lines[start] or any(line.lstrip().startswith("~") for line in lines[:start]):
@@ -27,4 +28,5 @@ def recognise(source: Source) -> Recognition:
 
 
 def read(source: Source) -> Iterator[Item]:
+    """One survey, with what its header mentions of the wellhead."""
     return read_sheet(aligned_sheet(source, source.text()), ["surveys"])

@@ -50,6 +50,7 @@ class _Layout:
 
 
 def recognise(source: Source) -> Recognition:
+    """By its suffix, or by its text header and sample format."""
     signed = len(source.start) > segy.HEADERS and segy.byte_order(source.start)
     if source.suffix in (".sgy", ".segy", ".seg"):
         return Recognition.SURE
@@ -61,6 +62,7 @@ def recognise(source: Source) -> Recognition:
 
 
 def read(source: Source) -> Iterator[Item]:
+    """A sample of its traces is checked now, and the cube is sampled once the wells are placed."""
     text = re.sub(_ASIDES, "", segy.text_header(source.start))
     words = text + "\n" + re.sub(r"[\W_]+", " ", source.path.stem.upper())
     with segy.open_cube(source.path, source.start) as cube:
