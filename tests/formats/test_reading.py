@@ -408,6 +408,7 @@ def test_heads_in_minutes_and_seconds_or_in_us_feet(small, opened):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
+        ("cp1252", ["Blodøks Fm", "ÅSGARD FM"]),
         ("cp1250", ["Wapień muszlowy", "Czerwony spągowiec"]),
         ("cp1251", ["Баженовская свита", "Тюменская свита"]),
         ("gbk", ["沙河街组", "东营组"]),

@@ -1,5 +1,6 @@
 """Changing a few cells and rows of a user's table, and not one byte of the rest."""
 
+import codecs
 import io
 import json
 import math
@@ -138,6 +139,7 @@ class TableEdit:
 
     def _adopt_manner(self) -> None:
         self._codec = (encoding_of(self.original) or self._codec).replace("ascii", "utf-8")
+        self._codec = "utf-16-be" if self.original.startswith(codecs.BOM_UTF16_BE) else self._codec
         self._lines = io.StringIO(self.original.decode(self._codec), newline="").readlines()
         self._header = self.table.header_row - 1
         header = self._lines[self._header]
