@@ -160,7 +160,9 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
     top hole, which is set before any sign of the pressure.
     """
     rows, coarse = model.rock.rows, replace(model, angles=24)
-    pore, overburden, shmin = (profile[f"{name}_sg"].to_numpy() for name in ("pore_high", "overburden", "shmin"))
+    overburden, shmin = profile.overburden_sg.to_numpy(), profile.shmin_sg.to_numpy()
+    # The conductor's soil drains to the surface, so it keeps no more pressure than is expected.
+    pore = np.where(well.burial < well.rules.conductor_m, well.pore, profile.pore_high_sg)
     raised, weak = coarse.with_pore(rows.mpa(pore)), unchanged | (well.upper_limit == "recorded losses")
     collapse = profile.collapse_sg.to_numpy() + np.maximum(rows.sg(raised.collapse() - coarse.collapse()), 0.0)
     lower = bound({"pore pressure": pore, "collapse": collapse}, upper=False)
@@ -178,6 +180,8 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
         "breakdown": np.where(rows.setting("waive_breakdown"), np.inf, breakdown),
     }
     upper = bound(limits, upper=True)
+    # A shoe cannot leak off below the Sh of its own earth. It gains no more than the pressure does, even so.
+    shoe = np.clip(np.minimum(lifted(shmin), overburden), lifted(well.strength), well.strength + pore - well.pore)
     return replace(
         well,
         pore=pore,
@@ -185,7 +189,7 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
         lower_limit=lower.governed_by,
         upper=np.where(weak, well.upper, upper.value + 0 * well.upper),
         upper_limit=np.where(weak, well.upper_limit, upper.governed_by),
-        strength=np.where(well.burial > well.rules.top_hole_m + 1, lifted(well.strength), well.strength),
+        strength=np.where(weak | (well.burial <= well.rules.top_hole_m + 1), well.strength, shoe),
         leak_off=lifted(well.leak_off),
         strongest=lifted(well.strongest),
         practice=np.maximum(well.practice + pore - well.pore, lower.value + well.lower_margin),
