@@ -1,10 +1,9 @@
 """A whole casing and mud programme, designed or given, with its contingency and its grade."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -24,6 +23,7 @@ from mww_plugin.planning.verdict import Verdict, equivalent_mud
 PlanGrade = Literal["holds", "holds with contingency", "not shown", "no programme"]
 # Metres of hole that may rest on no evidence. A prognosed top is often out by as much, and the ranges allow for that.
 _UNSUPPORTED_HOLE = 100
+_RESERVES = (1.0, 0.75, 0.5, 0.25)  # of the way from the expected to the high case
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,24 +122,10 @@ def make_programme(
         programme = judged([*settled, *seats])
         if first is None or (programme.keeps_rules and not first.keeps_rules):
             first = programme
-        if programme.way_round:
-            return _with_a_clear_sign(programme, judged, mud)
+        if programme.contingency:
+            return programme
     obstacle = Obstacle(well, start)
     return first or judged([*settled, *obstacle.nearest_miss()], obstacle)
-
-
-def _with_a_clear_sign(
-    programme: Programme, judged: Callable[[Sequence[Shoe]], Programme], mud: Array | None
-) -> Programme:
-    """A shoe that nobody could see the need for in time is no contingency, so the base programme takes it over."""
-    taken = 0
-    while (way := programme.way_round) and not way.clear_cut and way.shared >= taken:
-        taken = way.shared + 1
-        shoes = [each.shoe for each in way.verdicts]
-        rest = Search(programme.well, start_below(programme.well, shoes[:taken], programme.bit), mud)
-        designs = ([*shoes[:taken], *rest.seats(ladder)] for ladder in rest.shortest())
-        programme = next((each for each in map(judged, chain(designs, [shoes])) if each.way_round), programme)
-    return programme
 
 
 def _for_high_case(section: Section, high: Conditions) -> float:
@@ -164,7 +150,11 @@ def settled_shoes(well: Conditions, cased: Sequence[Shoe], bit: float) -> list[S
 
 
 def _designs(expected: Search, high: Search) -> Iterator[list[Shoe]]:
-    """Casing to try until one leaves room for a contingency: the usual holes, wider ones, and the high case's own."""
+    """Casing to try until one leaves room for a contingency.
+
+    First come the fewest strings, in the usual holes and then in wider ones, each with the seats that leave the most
+    reserve. Last come the high case's own.
+    """
     if expected.mud is not None and not expected.fewest():
         expected = Search(expected.well, expected.start)
     if not expected.fewest():
@@ -173,7 +163,12 @@ def _designs(expected: Search, high: Search) -> Iterator[list[Shoe]]:
     for_high = (search.seats(ladder) for search in (untested, high) if (ladder := search.fewest()))
     if expected.well.rules.shoe_case == "high":
         yield from for_high
-    usual = map(expected.seats, expected.shortest())
+    # The base programme's shoes get no credit for the high case's pressure.
+    reserves = [Search(expected.well.towards(untested.well, share), high.start, expected.mud) for share in _RESERVES]
+    usual = (
+        next((each for each in reserves if each.gets_to_td(ladder)), expected).seats(ladder)
+        for ladder in expected.shortest()
+    )
     yield next(usual)
     if high.gets_to_td(high.widest()):
         yield from usual

@@ -136,10 +136,16 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
     if switch := contingency.switch:
         drilled, early = (each[contingency.shared].shoe for each in (programme.verdicts, contingency.verdicts))
         action = "case it" if early.hole == drilled.hole else f"open it to {inches(early.hole)} inches and set a liner"
+        if contingency.clear_cut:
+            sign = f"If gas, a flow, the logs or a test put pore pressure over {weight(switch.pore)}"
+        else:
+            sign = (
+                "The base programme has little reserve, so unless gas and logs show no more pore pressure than expected"
+            )
         yield (
-            f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole. If gas, a flow, the logs or a test"
-            f" put pore pressure over {weight(switch.pore)} ({weight(switch.expected)} is expected), {action} at"
-            f" {depth(early.md)}, and follow the contingency programme."
+            f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole, where {weight(switch.expected)} is"
+            f" expected and the high case is {weight(switch.high)}. {sign}, {action} at {depth(early.md)}, and follow"
+            " the contingency programme."
         )
     if tests := contingency.needed_tests:
         listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
