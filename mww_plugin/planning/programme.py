@@ -1,7 +1,7 @@
 """A whole casing and mud programme, designed or given, with its contingency and its grade."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -13,7 +13,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.contingency import Contingency, contingency_for
-from mww_plugin.planning.holes import CONDUCTOR, ladders
+from mww_plugin.planning.holes import CONDUCTOR, UNDER_REAMED, ladders
 from mww_plugin.planning.layout import RATHOLE, sections_of, start_below, to_td, with_holes
 from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.seats import Search
@@ -117,15 +117,53 @@ def make_programme(
     if settled[-1].md >= well.td - RATHOLE:
         return judged([*settled[:-1], replace(settled[-1], md=well.td)])
     start = start_below(well, settled, bit)
-    first: Programme | None = None
-    for seats in _designs(Search(well, start, mud), Search(high, start)):
-        programme = judged([*settled, *seats])
-        if first is None or (programme.keeps_rules and not first.keeps_rules):
-            first = programme
-        if programme.contingency:
-            return programme
-    obstacle = Obstacle(well, start)
-    return first or judged([*settled, *obstacle.nearest_miss()], obstacle)
+    expected = Search(well, start, mud)
+    if not expected.fewest():
+        expected = Search(well, start)
+    if not expected.fewest():
+        obstacle = Obstacle(well, start)
+        return judged([*settled, *obstacle.nearest_miss()], obstacle)
+    return _best(expected, Search(high, start), settled, judged)
+
+
+def _best(expected: Search, high: Search, settled: list[Shoe], judged: Callable[[list[Shoe]], Programme]) -> Programme:
+    """The fewest strings, with the holes and seats that put off the switch the longest.
+
+    If none of those has a contingency, the casing is the high case's own.
+    """
+    well, start = expected.well, expected.start
+    untested = Search(replace(high.well, strength=well.strength), start)
+    seats = (search.seats(ladder) for search in (untested, high) if (ladder := search.fewest()))
+    for_high = (programme for each in seats if (programme := judged([*settled, *each])).contingency)
+    if well.rules.shoe_case == "high" and (chosen := next(for_high, None)):
+        return chosen
+    reserves = [Search(well.towards(untested.well, share), start, expected.mud) for share in _RESERVES]
+    usual = (
+        judged([*settled, *next((each for each in reserves if each.gets_to_td(ladder)), expected).seats(ladder)])
+        for ladder in expected.shortest()
+    )
+    first = next(usual)
+    if not high.gets_to_td(high.widest()):
+        return first
+    best = max((_put_off(each, judged, expected.mud) for each in (first, *usual)), key=_merit)
+    return best if best.contingency else next(for_high, first)
+
+
+def _put_off(programme: Programme, judged: Callable[[list[Shoe]], Programme], mud: Array | None) -> Programme:
+    """The base programme takes over the contingency's first shoes, for as long as that costs it no string."""
+    if not (way := programme.way_round) or not way.switch:
+        return programme
+    shoes = [each.shoe for each in way.verdicts[: way.shared + 1]]
+    rest = Search(programme.well, start_below(programme.well, shoes, programme.bit), mud)
+    ladders_left = (each for each in rest.shortest() if len(shoes) + len(each) <= len(programme.verdicts))
+    best = max((programme, *(judged([*shoes, *rest.seats(each)]) for each in ladders_left)), key=_merit)
+    return programme if best is programme else _put_off(best, judged, mud)
+
+
+def _merit(programme: Programme) -> tuple[bool, int, float]:
+    """A contingency counts most, then needing no under-reaming, and then a late switch."""
+    way, reamed = programme.contingency, sum(each.shoe.hole in UNDER_REAMED for each in programme.verdicts)
+    return bool(way), -reamed, way.switch.md if way and way.switch else math.inf
 
 
 def _for_high_case(section: Section, high: Conditions) -> float:
@@ -147,32 +185,6 @@ def settled_shoes(well: Conditions, cased: Sequence[Shoe], bit: float) -> list[S
         if search.reach(start.row, max(ladder[0] for ladder in search.ladders())) < start.bit:
             return [*shoes, Shoe(bit, (ladders(2, start.hole) or ladders(1, start.hole))[0][0])]
     return shoes
-
-
-def _designs(expected: Search, high: Search) -> Iterator[list[Shoe]]:
-    """Casing to try until one leaves room for a contingency.
-
-    First come the fewest strings, in the usual holes and then in wider ones, each with the seats that leave the most
-    reserve. Last come the high case's own.
-    """
-    if expected.mud is not None and not expected.fewest():
-        expected = Search(expected.well, expected.start)
-    if not expected.fewest():
-        return
-    untested = Search(replace(high.well, strength=expected.well.strength), high.start)
-    for_high = (search.seats(ladder) for search in (untested, high) if (ladder := search.fewest()))
-    if expected.well.rules.shoe_case == "high":
-        yield from for_high
-    # The base programme's shoes get no credit for the high case's pressure.
-    reserves = [Search(expected.well.towards(untested.well, share), high.start, expected.mud) for share in _RESERVES]
-    usual = (
-        next((each for each in reserves if each.gets_to_td(ladder)), expected).seats(ladder)
-        for ladder in expected.shortest()
-    )
-    yield next(usual)
-    if high.gets_to_td(high.widest()):
-        yield from usual
-        yield from for_high
 
 
 def _after_the_cased(shoes: Sequence[Shoe], cased: Sequence[Shoe], bit: float) -> list[Shoe]:
