@@ -10,12 +10,13 @@ import pandas as pd
 from mww_plugin.block.logs.curves import CURVES
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.physics import elastic, overburden
-from mww_plugin.physics.arrays import Array, fill_gaps, first_known, hold_ends, running_mean
+from mww_plugin.physics.arrays import Array, bin_means, fill_gaps, first_known, hold_ends, running_mean
 from mww_plugin.physics.lithology import Lithology, classify, gamma_lines, pick_shale
 from mww_plugin.physics.pore_pressure import velocity
 
 WASHOUT = 2.5  # inches over gauge, past which a density pad no longer touches the wall
 _SHALE_WINDOW = 31
+_CONNECTED_GAP = 30  # metres of other rock that do not part two sands of one unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +39,15 @@ class Rock:
             lambda name: np.full(len(self.rows), Lithology[name.upper()]) if name else self.logged_lithology,
         )
 
-    @property
+    @cached_property
     def shows_compaction(self) -> bool:
         """Whether it has a log from which pore pressure can be read."""
         return bool(np.isfinite(self["sonic"]).any() or np.isfinite(self["resistivity"]).any())
+
+    @cached_property
+    def is_logged(self) -> bool:
+        """Whether it has any log that says what the rock is."""
+        return self.shows_compaction or any(np.isfinite(self[name]).any() for name in ("gamma", "density"))
 
     def is_any(self, *lithologies: Lithology) -> Array:
         """Which rows are of any of these lithologies."""
@@ -67,9 +73,14 @@ class Rock:
             self.is_any(Lithology.SHALE),
         ]
         pinned = self.rows.setting("lithology") != ""
-        return np.select(
+        named = np.select(
             kinds, [1.0, first_known(by_gamma, 0.5), np.minimum(np.nan_to_num(by_gamma), 0.5) * ~pinned], 0.0
         )
+        if "sand_chance" not in self.logs:
+            return named
+        # Matched rock is sand as far as that is likely: wholly at even odds, and in part where a few offsets have it.
+        likely = np.where(kinds[0], np.maximum(np.nan_to_num(by_gamma), 2 * self.sand_chance), self.sand_chance)
+        return np.where(self.lithology == Lithology.UNKNOWN, 0.0, np.maximum(named * ~kinds[0], np.minimum(likely, 1)))
 
     @cached_property
     def sand_chance(self) -> Array:
@@ -77,6 +88,25 @@ class Rock:
         named = np.where(self.lithology == Lithology.UNKNOWN, 0.5, self.is_any(Lithology.SAND, Lithology.CARBONATE))
         matched = np.where(self.rows.setting("lithology") == "", self.logs.get("sand_chance", np.nan), np.nan)
         return first_known(matched, named)
+
+    @cached_property
+    def sand_bodies(self) -> Array:
+        """A number from 1 for each stretch of one unit whose sands lie close enough to share a pressure; else 0."""
+        rows, sand = self.rows, self.is_any(Lithology.SAND)
+        bodies = np.zeros(len(rows), int)
+        for start, end in rows.unit_runs.T if sand.any() else ():
+            beds = start + np.flatnonzero(sand[start:end])
+            for body in np.split(beds, np.flatnonzero(np.diff(beds) > _CONNECTED_GAP) + 1) if len(beds) else ():
+                top = start if body[0] - start <= _CONNECTED_GAP else body[0]
+                base = end if end - body[-1] <= _CONNECTED_GAP else body[-1] + 1
+                bodies[top:base] = body[0] + 1
+        return bodies
+
+    def levelled(self, overpressure: Array) -> Array:
+        """With its mean throughout each sand body, as standing water has it. In MPa."""
+        bodies = self.sand_bodies
+        level = bin_means(bodies, overpressure, bodies.max() + 1)[bodies]
+        return np.where((bodies > 0) & np.isfinite(overpressure), level, overpressure)
 
     @cached_property
     def shale(self) -> Array:
@@ -132,8 +162,16 @@ class Rock:
         return np.where(np.arange(len(burial)) < logged[0], above, held)
 
 
+def unlogged_rock(rows: DepthGrid) -> Rock:
+    """Rock of which nothing was logged, so that its density and its sonic follow the trends."""
+    nothing = np.full(len(rows), np.nan)
+    return Rock(rows, dict.fromkeys((*CURVES, "enlargement", "gamma_index"), nothing), np.zeros(len(rows), int))
+
+
 def logged_rock(rows: DepthGrid) -> Rock:
     """A drilled well's own logs, averaged over each metre."""
+    if not rows.well.log_sources:
+        return unlogged_rock(rows)
     curves = rows.well.conditioned.curves
     logs = {name: np.full(len(rows), np.nan) for name in CURVES}
     for name in curves:

@@ -11,7 +11,14 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.settings import Parameters, Settings
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array, runs
-from mww_plugin.physics.overburden import equivalent_mud_weight, hydrostatic_pressure, mud_pressure
+from mww_plugin.physics.overburden import (
+    GRAVITY,
+    SEA_WATER,
+    amoco_mean,
+    equivalent_mud_weight,
+    hydrostatic_pressure,
+    mud_pressure,
+)
 
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
 _AT_BOUNDARY = 1e-6  # as in `Column.inside`
@@ -152,6 +159,23 @@ class DepthGrid:
             brine=block.brine_density_sg,
         )
 
+    @cached_property
+    def normal_stress(self) -> Array:
+        """Overburden less hydrostatic pressure in MPa, on one density trend for all wells, logged or not."""
+        overburden = GRAVITY * (
+            SEA_WATER * (self.well.datum.water_depth or 0.0) + amoco_mean(self.burial) * self.burial
+        )
+        return np.maximum(overburden - self.hydrostatic, 1e-6)
+
+    @cached_property
+    def top_uncertainty(self) -> Array:
+        """One standard deviation of the tops around each row, in metres; 0 where they are taken as exact."""
+        units = sorted(self.well.column.units, key=lambda unit: (unit.top, unit.uncertainty is not None))
+        if not any(unit.uncertainty for unit in units):
+            return np.zeros(len(self))
+        tops, spreads = zip(*((unit.top, unit.uncertainty or 0.0) for unit in units), strict=True)
+        return np.interp(self.stratigraphic_depth, tops, spreads)
+
     @property
     def top_hole_md(self) -> float:
         """The base of the hole that is drilled without a riser offshore, or of the conductor onshore."""
@@ -208,3 +232,15 @@ class DepthGrid:
                         parameters[outer].model_copy(update=overrides[unit.key].model_dump(exclude_unset=True))
                     )
         return zone, parameters
+
+
+@dataclass(frozen=True, eq=False)
+class SparseGrid(DepthGrid):
+    """A well at a few measured depths only, which is enough to score a blind prediction."""
+
+    depths: Array
+
+    @cached_property
+    def md(self) -> Array:
+        """The depths that it was given."""
+        return self.depths

@@ -58,7 +58,7 @@ class Parameters(_Strict):
     clay_curvature: float = _number(2.0, 0.1, 5, "GCUR of eq. 13: 3.7 for Tertiary rock, 2 for older")
 
     pore_method: Literal[
-        "auto", "eaton_sonic", "eaton_tapered", "eaton_resistivity", "bowers", "bowers_compacted", "hydrostatic"
+        "auto", "eaton_sonic", "eaton_tapered", "eaton_resistivity", "bowers", "bowers_compacted", "athy", "hydrostatic"
     ] = _choice("auto", "Pore pressure from logs (eqs. 1 to 4)")
     mechanism: Literal["auto", "loading", "unloading"] = _choice("auto", "Else read from the crossplot")
     sonic_mudline_us_ft: float | None = _number(None, 70, 240, "Normal trend: slowness at the mudline")
@@ -79,6 +79,7 @@ class Parameters(_Strict):
     bowers_vmax_m_s: float | None = _number(
         None, 1600, 7000, "Velocity where unloading starts; else picked in each well"
     )
+    athy_stress_mpa: float | None = _number(None, 2, 200, "For athy: the effective stress that divides porosity by e")
     overbalance_sg: float | None = _number(None, 0, 0.6, "How far the offsets' heavy mud stood above pore pressure")
     fluid_density_sg: float | None = _number(None, 0.05, 1.3, "A unit's hydrocarbon, with contact_tvdss_m")
     contact_tvdss_m: float | None = _number(None, -5000, 12000, "Depth below sea level of that fluid's base")

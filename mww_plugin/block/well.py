@@ -102,6 +102,14 @@ class Well:
         return well_key(self.parent or self.name)
 
     @cached_property
+    def year(self) -> float:
+        """When it was or will be drilled, by its own dates or else by those of its records; NaN if it has none."""
+        if day := self.spud_date or self.end_date:
+            return day.year + (day.timetuple().tm_yday - 0.5) / 365
+        years = np.concatenate([self.mud.year, self.tests.year])
+        return float(np.nanmedian(years)) if np.isfinite(years).any() else np.nan
+
+    @cached_property
     def drilled(self) -> bool:
         """Whether it has a log, a test or a mud weight, and so can serve as an offset."""
         return bool(self.log_sources or len(self.tests) or len(self.mud))

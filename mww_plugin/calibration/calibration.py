@@ -5,20 +5,25 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from mww_plugin.block.block import Fault
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.settings import Settings
-from mww_plugin.calibration.blind_errors import BlindErrors, Matcher, measure_blind_errors
 from mww_plugin.calibration.evidence import Evidence, Test
 from mww_plugin.calibration.geomodel import Geomodel, horizontal_stresses, shmax_by_ratio
+from mww_plugin.calibration.log_errors import LogErrors, measure_log_errors
+from mww_plugin.calibration.pore.blind_fit import fit_transfer
 from mww_plugin.calibration.pore.log_pressure import LogPressure, fit_log_pressure
-from mww_plugin.calibration.pore.post_drill import MudSupport, PostDrill, find_depleted, mud_support, post_drill
+from mww_plugin.calibration.pore.post_drill import Overbalance, PostDrill, find_depleted, fit_overbalance, post_drill
+from mww_plugin.calibration.pore.transfer import TransferFit
 from mww_plugin.calibration.strength.fit import StrengthFit, fit_strength
 from mww_plugin.calibration.strength.rock_properties import CoreFit, Properties, fit_cores, rock_properties
 from mww_plugin.calibration.stress.fit import StressFit, fit_stress
 from mww_plugin.common.memory_cache import Cache
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.stress import tectonic_coefficients
+
+_WALLS_WITHOUT_LOGS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +33,10 @@ class Calibration:
     settings: Settings
     wells: tuple[PostDrill, ...]
     logs: LogPressure
-    support: MudSupport
+    overbalance: Overbalance
     depleted: frozenset[Test]
-    errors: BlindErrors
+    transfer: TransferFit
+    errors: LogErrors
     stress: StressFit
     cores: CoreFit
     strains: tuple[float, float] | None = None
@@ -53,23 +59,25 @@ class Calibration:
         return rows.pinned_or("strength_factor", self.strength.factor)
 
 
-def calibrate(evidence: Sequence[Evidence], settings: Settings, match: Matcher) -> Calibration:
+def calibrate(evidence: Sequence[Evidence], settings: Settings, faults: Sequence[Fault]) -> Calibration:
+    """Fit everything to these wells, which are a target's surroundings."""
     below_hydrostatic = find_depleted(evidence)
     logs = fit_log_pressure(evidence, settings, below_hydrostatic)
     depleted = find_depleted(evidence, logs)
     if depleted != below_hydrostatic:
         logs = fit_log_pressure(evidence, settings, depleted)
-    support = mud_support(evidence, depleted)
-    wells = tuple(post_drill(well, logs, support, depleted) for well in evidence)
-    errors = measure_blind_errors(wells, match)
-    stress = fit_stress(wells, {name: well.pore for name, well in errors.wells.items()})
-    cores = fit_cores([(well, logs.normal_sonic(well.rows)) for well in evidence])
-    fitted = Calibration(settings, wells, logs, support, frozenset(depleted), errors, stress, cores)
+    overbalance = fit_overbalance(evidence, depleted)
+    wells = tuple(post_drill(well, logs, overbalance, depleted) for well in evidence)
+    logged = [well for well in wells if well.rock.shows_compaction]
+    errors = measure_log_errors([well.rock for well in logged], faults)
+    cores = fit_cores([(well, logs.normal_sonic(well.rows)) for well in evidence if len(well.cores)])
+    transfer, stress = fit_transfer(wells, faults), fit_stress(wells)
+    fitted = Calibration(settings, wells, logs, overbalance, frozenset(depleted), transfer, errors, stress, cores)
     fitted = replace(fitted, strains=_fit_strains(fitted))
     # An offset's azimuth to SH is whatever it was, so here the worst one would overstate the strength.
     walls = [
         (well.evidence, replace(fitted.geomodel(well.rock, well.pressure), strength_factor=1.0).oriented(45.0))
-        for well in wells
+        for well in logged or wells[:_WALLS_WITHOUT_LOGS]
     ]
     return replace(fitted, strength=fit_strength(walls, cored=cores.has_strength))
 

@@ -1,7 +1,6 @@
 """One drilled well's logs, mud and tests on its rows, with the records that cannot be true left out."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,18 +9,20 @@ from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import well_key
 from mww_plugin.block.rock import Rock, logged_rock
 from mww_plugin.block.rows import DepthGrid
-from mww_plugin.physics.arrays import Array, distance_to
+from mww_plugin.calibration import constants
+from mww_plugin.physics.arrays import Array, ramp
 
 MEASURED = ("RFT", "MDT")
 LOWER_LIMITS = ("DST", "kick")
 STRESS_TESTS = ("LOT", "XLOT", "FIT", "loss")
-_MUD_REACH = 500.0
-_PILL = 0.15  # sg
 
 
 @dataclass(frozen=True, eq=False)
 class Test:
-    """A test on a well's rows: `index` is the row, `pressure` is in MPa, and `line` is its row in tests.csv."""
+    """A test on a well's rows: `index` is the row, `pressure` is in MPa, and `line` is its row in tests.csv.
+
+    `sg` is the test as it was recorded. `pressure` is lower for one that is not wholly believed.
+    """
 
     kind: str
     md: float
@@ -51,12 +52,6 @@ class Evidence:
     def name(self) -> str:
         return self.rows.well.name
 
-    @cached_property
-    def mud_trust(self) -> Array:
-        """1 at a mud record, and less the further the weight is interpolated."""
-        recorded = np.isin(np.arange(len(self.rows)), self.rows.index(self.mud_records.md_m))
-        return 1 / (1 + (distance_to(self.rows.md, recorded) / 200) ** 2)
-
     def tests_of(self, *kinds: str) -> list[Test]:
         return [test for test in self.tests if test.kind in kinds]
 
@@ -83,35 +78,44 @@ def _in_use(rows: DepthGrid, table: str, left_out: list[Finding]) -> pd.DataFram
         left_out.append(
             Finding("dropped", f"{table}.csv", int(line), rows.well.name, f"at {md:,.0f} m: excluded by the user.")
         )
-    return records[use]
+    return records if use.all() else records[use]
 
 
 def _clean_mud(records: pd.DataFrame, rock: Rock, left_out: list[Finding]) -> pd.DataFrame:
     """One weight for each depth, without pills and typing errors. Mud that was held over some hole always stays."""
-    md, weight = records.md_m.to_numpy(), records.mud_weight_sg.to_numpy()
-    stop = np.cumsum(np.diff(md, prepend=-np.inf) > 0.5) - 1
-    depth, held = pd.DataFrame(np.column_stack([md, weight])).groupby(stop).median().to_numpy().T
-    first = np.flatnonzero(np.diff(stop, prepend=-1))
-    overburden = rock.rows.sg(rock.overburden)[rock.rows.index(depth)]
-    keep = np.array([not _is_lone(depth, held, each, overburden[each]) for each in range(len(depth))], bool)
-    for each in np.flatnonzero(~keep[stop] | (np.abs(weight - held[stop]) > _PILL)):
+    md, weight, lines = records.md_m.to_numpy(), records.mud_weight_sg.to_numpy(), records.row.to_numpy()
+    starts = np.diff(md, prepend=-np.inf) > 0.5
+    stop, first = np.cumsum(starts) - 1, np.flatnonzero(starts)
+    depth, held = md[first], weight[first]
+    for each in np.flatnonzero(np.bincount(stop) > 1):
+        held[each] = np.median(weight[stop == each])
+    believed, lone = _without_spikes(depth, held, rock.rows.sg(rock.overburden)[rock.rows.index(depth)])
+    for each in np.flatnonzero(lone[stop] | (np.abs(weight - believed[stop]) > constants.PILL)):
         message = (
             f"{weight[each]:.2f} sg at {md[each]:,.0f} m was not held, so it is taken as a pill or a typing error."
         )
-        left_out.append(Finding("dropped", "mud.csv", int(records.row.iloc[each]), rock.rows.well.name, message))
-    return pd.DataFrame({"md_m": depth[keep], "mud_weight_sg": held[keep], "row": records.row.to_numpy()[first[keep]]})
+        left_out.append(Finding("dropped", "mud.csv", int(lines[each]), rock.rows.well.name, message))
+    return pd.DataFrame({"md_m": depth[~lone], "mud_weight_sg": believed[~lone], "row": lines[first[~lone]]})
 
 
-def _is_lone(depth: Array, weight: Array, index: int, overburden: float) -> bool:
-    beside = [each for each in (index - 1, index + 1) if 0 <= each < len(depth)]
-    jumps, gaps = weight[index] - weight[beside], np.abs(depth[index] - depth[beside])
-    if weight[index] > max(overburden + 0.1, 1.2) and np.all(jumps > _PILL):
-        return True
-    if len(beside) < 2:
-        # A jump at TD may be the kick that stopped the well, so only a drop goes.
-        return bool(beside and index > 0 and jumps[0] < -2 * _PILL and gaps[0] < 50)
-    least = _PILL if gaps.max() <= 300 else 3 * _PILL
-    return bool(np.all(jumps > least) or np.all(jumps < -least))
+def _without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Array, Array]:
+    """The weights as they are believed, and those that are not believed at all.
+
+    A record that stands out from both its neighbours is drawn back as far as it passes its allowance.
+    """
+    if len(depth) < 2:
+        return weight, weight > np.maximum(overburden + 0.1, 1.2)
+    beside, gaps = np.pad(weight, 1, "reflect"), np.pad(np.diff(depth), 1, "edge")
+    level = np.clip(weight, np.minimum(beside[:-2], beside[2:]), np.maximum(beside[:-2], beside[2:]))
+    spike = weight - level
+    # Between records that lie far apart, a whole section may have had its own mud.
+    allowed = constants.PILL * np.where(np.maximum(gaps[:-1], gaps[1:]) <= 300, 1, 3)
+    # A jump at TD may be the kick that stopped the well, so there only a sudden drop is doubted.
+    allowed[0], allowed[-1] = np.inf, 2 * constants.PILL if spike[-1] < 0 and gaps[-1] < 50 else np.inf
+    excess = np.maximum(np.abs(spike) - allowed, 0.0)
+    kept = np.maximum(np.abs(spike) - 2 * excess, 0.0)
+    impossible = (weight > np.maximum(overburden + 0.1, 1.2)) & (spike > constants.PILL)
+    return level + np.sign(spike) * kept, ((excess > 0) & (kept == 0)) | impossible
 
 
 def _mud_curves(md: Array, depth: Array, weight: Array) -> tuple[Array, Array]:
@@ -119,7 +123,7 @@ def _mud_curves(md: Array, depth: Array, weight: Array) -> tuple[Array, Array]:
         return np.full(len(md), np.nan), np.full(len(md), np.nan)
     below = np.searchsorted(depth, md).clip(0, len(depth) - 1)
     above = (below - 1).clip(0)
-    near = np.minimum(np.abs(md - depth[above]), np.abs(md - depth[below])) <= _MUD_REACH
+    near = np.minimum(np.abs(md - depth[above]), np.abs(md - depth[below])) <= constants.MUD_REACH
     run = np.where(near, np.interp(md, depth, weight), np.nan)
     # Below its last record a well may have weighted up, so there the mud sets no limit.
     return run, np.where(near & (md <= depth[-1] + 30), np.maximum(weight[above], weight[below]), np.nan)
@@ -148,6 +152,11 @@ def _clean_tests(records: pd.DataFrame, rock: Rock, mud_limit: Array, left_out: 
         reason = "lies at the seabed or ground" if rows.burial[test.index] < 10 else reason
         if reason:
             left_out.append(_test_finding(rows.well.name, test, reason))
+        elif test.kind in (*MEASURED, "DST") and np.isfinite(mud):
+            # The further above its mud, the less a pressure is believed, until it says no more than that mud.
+            doubt = ramp(test.sg - mud, constants.OVER_MUD / 3, constants.OVER_MUD)
+            believed = test.sg - doubt * (test.sg - mud + constants.USUAL_OVERBALANCE)
+            kept.append(replace(test, pressure=float(test.pressure * believed / test.sg)) if doubt else test)
         else:
             kept.append(test)
     return tuple(kept)
@@ -163,7 +172,7 @@ def _impossible(test: Test, overburden: float, hydrostatic: float, mud: float, b
         return "exceeds the overburden"
     if test.kind == "DST" and test.sg < hydrostatic:
         return "is below hydrostatic, so it is a flowing pressure"
-    if test.kind != "kick" and test.sg > mud + 0.2:
+    if test.kind != "kick" and test.sg > mud + constants.OVER_MUD:
         return f"is far above the {mud:.2f} sg mud that drilled it"
     if test.kind in MEASURED and len(beside) >= 3 and sum(abs(test.sg - other) < 0.15 for other in beside) == 1:
         return "disagrees with all the tests beside it"

@@ -6,21 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mww_plugin.block.rock import Rock
-from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, Geomodel, unscaled_stress
-from mww_plugin.calibration.stress.fit import P90, UNCALIBRATED_SHMIN, StressFit
+from mww_plugin.calibration.stress.fit import P90, StressFit
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.physics.stress import stress_ratio
 
-FEW_OFFSETS = 5
-# The least half-widths with few offsets or no tests, as shares of overburden less hydrostatic.
-_PORE_FLOOR, _STRESS_FLOOR = 0.10, 0.15
-_UNMEASURED_PORE = 0.03  # one standard deviation of the offsets' own pressures, in the same share
-_UNTRIED_PORE = 0.08  # the same for a prediction in a unit where no offset could be tried blind
-_LOW_SIDE = 0.65  # blind errors are skewed: a few wells are far higher than expected, and many a little lower
-_UNLIKE_BURIAL = 1000.0
 _STRENGTH_PER_SLOWNESS = 2.9  # strength goes with about this power of velocity
 
 
@@ -33,9 +26,9 @@ class Range(NamedTuple):
 class Uncertainty:
     """What sizes the ranges at each row.
 
-    `pore` is one standard deviation in sg, `sonic` one of ln slowness, and `sand_fraction` one of that: NaN if untried.
-    `widening` is the remoteness from the offsets, over what is usual in the block. `stress` is a further
-    half-width for the stresses, in MPa.
+    `pore` is one standard deviation in sg on the high side, `sonic` one of ln slowness, and `sand_fraction` one of
+    that: NaN if untried. `widening` is the remoteness from the offsets, over what is usual in the block. `stress` is
+    a further half-width for the stresses, in MPa.
     """
 
     pore: Array
@@ -46,49 +39,31 @@ class Uncertainty:
     stress: Array | float = 0.0
 
 
-def top_uncertainty(rows: DepthGrid) -> Array:
-    """One standard deviation of the tops around each row, in metres; 0 where they are taken as exact."""
-    units = sorted(rows.well.column.units, key=lambda unit: (unit.top, unit.uncertainty is not None))
-    if not any(unit.uncertainty for unit in units):
-        return np.zeros(len(rows))
-    return np.interp(
-        rows.stratigraphic_depth, [unit.top for unit in units], [unit.uncertainty or 0.0 for unit in units]
-    )
-
-
 def pore_range(
-    rock: Rock,
-    pore: Array,
-    uncertainty: Uncertainty,
-    *,
-    at_least: Array,
-    depleted: Array,
-    surprise: Array | float = 0.0,
+    rock: Rock, pore: Array, down: Array, up: Array, uncertainty: Uncertainty, *, at_least: Array, depleted: Array
 ) -> Range:
-    """`surprise` adds to the doubt on the high side only."""
+    """From its half-widths `down` and `up` in MPa, with the floors for few offsets and the doubt of the tops."""
     rows = rock.rows
     normal_effective = rock.overburden - rows.hydrostatic
-    blind = first_known(rows.mpa(uncertainty.pore), _UNTRIED_PORE * normal_effective * uncertainty.widening)
-    floor = uncertainty.few_offsets * _PORE_FLOOR * normal_effective * np.maximum(uncertainty.widening, 1.0)
-    half = np.maximum(P90 * np.hypot(blind, _UNMEASURED_PORE * normal_effective * uncertainty.widening), floor)
+    floor = uncertainty.few_offsets * constants.PORE_FLOOR * normal_effective * np.maximum(uncertainty.widening, 1.0)
     # A top that comes in high or low brings the pressure beside it along.
-    ratio, shift = overpressure_ratio(pore, rock.overburden, rows.hydrostatic), P90 * top_uncertainty(rows)
+    ratio, shift = overpressure_ratio(pore, rock.overburden, rows.hydrostatic), P90 * rows.top_uncertainty
     moved = [np.interp(rows.md + share * shift, rows.md, ratio) for share in np.linspace(-1, 1, 7)]
     lowest, highest = (
         pressure_from_ratio(each.reduce(moved), rock.overburden, rows.hydrostatic) for each in (np.fmin, np.fmax)
     )
     low = np.maximum(
-        pore - np.hypot(np.maximum(_LOW_SIDE * half, floor), pore - lowest),
+        pore - np.hypot(np.maximum(down, floor), pore - lowest),
         np.minimum(rows.hydrostatic - 0.02 * normal_effective, pore - floor),
     )
-    high = np.fmax(pore + np.sqrt(half**2 + (highest - pore) ** 2 + surprise**2), at_least)
+    high = np.fmax(pore + np.hypot(np.maximum(up, floor), highest - pore), at_least)
     return Range(np.minimum(np.fmin(low, depleted), pore), np.maximum(np.minimum(high, rock.overburden), pore))
 
 
 def stress_half_width(rock: Rock, stress: StressFit, uncertainty: Uncertainty) -> Array:
     """For leak-off and minimum stress. It grows again below the deepest test."""
     rows, trend = rock.rows, stress.leak_off or stress.closure
-    floor = _STRESS_FLOOR * (rock.overburden - rows.hydrostatic)
+    floor = constants.STRESS_FLOOR * (rock.overburden - rows.hydrostatic)
     if trend is None:
         return np.hypot(floor * np.maximum(uncertainty.widening, 1.0), uncertainty.stress)
     untested = np.sqrt(1 + np.maximum(trend.beyond(rows.burial), 0.0) / 1000)
@@ -97,26 +72,22 @@ def stress_half_width(rock: Rock, stress: StressFit, uncertainty: Uncertainty) -
     return np.hypot(half, uncertainty.stress)
 
 
-def burial_surprise(pore: Array, worst: Array, burial_difference: Array) -> Array:
-    """The less like the target's burial is to its offsets', the nearer the high case comes to the worst one.
-
-    Surprises run one way: rock carried far down meets more overpressure, and rock carried up keeps what it had.
-    """
-    return np.minimum(burial_difference / _UNLIKE_BURIAL, 1.0) * np.fmax(worst - pore, 0.0)
-
-
 def shmin_range(model: Geomodel, half_width: Array, uncertainty: Uncertainty) -> Range:
     """The tests' scatter, and the chance that a bed is sand where shale is expected, or the reverse."""
     rock = model.rock
     effective = rock.overburden - model.pore
     chance = P90 * first_known(uncertainty.sand_fraction, 0.3)
     # The gap between sand and shale; where the rock is clean it cannot be seen, so a usual one stands in.
-    gap = np.maximum(stress_ratio(model.shmin, rock.overburden, model.pore) - UNCALIBRATED_SHMIN, 0.15) * effective
+    gap = (
+        np.maximum(stress_ratio(model.shmin, rock.overburden, model.pore) - constants.UNCALIBRATED_SHMIN, 0.15)
+        * effective
+    )
     # Clean rock is seldom tested, so its stress is as doubtful as an uncalibrated one.
-    half_width = np.maximum(half_width, _STRESS_FLOOR * rock.sand_fraction * (rock.overburden - rock.rows.hydrostatic))
+    half_width = np.maximum(
+        half_width, constants.STRESS_FLOOR * rock.sand_fraction * (rock.overburden - rock.rows.hydrostatic)
+    )
     down, up = (
-        np.hypot(half_width, gap * np.minimum(chance, normal_effective))
-        for normal_effective in (1 - rock.sand_fraction, rock.sand_fraction)
+        np.hypot(half_width, gap * np.minimum(chance, share)) for share in (1 - rock.sand_fraction, rock.sand_fraction)
     )
     return Range(np.minimum(np.maximum(model.shmin - down, model.pore), model.shmin), model.shmin + up)
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from mww_plugin.block.findings import Finding
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import MEASURED, STRESS_TESTS
 from mww_plugin.calibration.fitted import Fitted, counted
 from mww_plugin.calibration.geomodel import USUAL_SHMAX_RATIO
 from mww_plugin.calibration.strength.fit import FACTORS
 from mww_plugin.calibration.strength.rock_properties import CORE_MEASUREMENTS
-from mww_plugin.calibration.stress.fit import UNCALIBRATED_LEAK_OFF, UNCALIBRATED_SHMIN
 from mww_plugin.physics.lithology import Lithology
 
 
@@ -56,7 +56,7 @@ def _left_out(fitted: Calibration, file: str, *, stress: bool | None = None) -> 
 
 
 def _pore(fitted: Calibration) -> Iterator[Fitted]:
-    logs, samples, support = fitted.logs, fitted.logs.samples, fitted.support
+    logs, samples, overbalance = fitted.logs, fitted.logs.samples, fitted.overbalance
     fit = logs.fits[logs.chosen]
     evidence = (
         f"{counted(len(samples), 'shale sample')} in {counted(samples.well.nunique(), 'well')}:"
@@ -70,13 +70,14 @@ def _pore(fitted: Calibration) -> Iterator[Fitted]:
         if test in fitted.depleted
     ]
     left_out = (*_left_out(fitted, "tests.csv", stress=False), *depleted)
-    reason = "fits the measured pressures best" if logs.checked_up_to else "no measured overpressure checks it"
+    shares = ", ".join(f"{name} {weight:.0%}" for name, weight in logs.weights.items())
+    reason = f"averaged by their fit: {shares}" + ("" if logs.checked else "; no measured overpressure checks them")
     yield Fitted(
         "pore_method",
         logs.chosen,
-        "fitted" if logs.checked_up_to else "assumed",
-        reason,
-        fit.misfit,
+        "fitted" if logs.checked else "assumed",
+        reason if len(samples) else "no offset has shale logs",
+        logs.misfit,
         "sg",
         left_out=left_out,
     )
@@ -109,9 +110,9 @@ def _pore(fitted: Calibration) -> Iterator[Fitted]:
             )
     yield Fitted(
         "overbalance_sg",
-        support.overbalance,
-        "fitted" if support.measurements >= 3 else "assumed",
-        f"heavy mud beside measured pressure in {counted(support.measurements, 'tested unit')}",
+        overbalance.sg,
+        "fitted" if overbalance.units else "assumed",
+        f"heavy mud beside measured pressure in {counted(overbalance.units, 'tested unit')}",
         left_out=_left_out(fitted, "mud.csv"),
     )
 
@@ -132,8 +133,8 @@ def _stress(fitted: Calibration) -> Iterator[Fitted]:
         for each in stress.outliers.itertuples()
     )
     for name, kind, default in (
-        ("leak_off_ratio", "LOT", UNCALIBRATED_LEAK_OFF),
-        ("shmin_ratio", "XLOT", UNCALIBRATED_SHMIN),
+        ("leak_off_ratio", "LOT", constants.UNCALIBRATED_LEAK_OFF),
+        ("shmin_ratio", "XLOT", constants.UNCALIBRATED_SHMIN),
     ):
         edge = not (stress.tests.kind == kind).any()
         tests = stress.tests[stress.tests.kind == ("LOT" if edge else kind)]
@@ -141,7 +142,7 @@ def _stress(fitted: Calibration) -> Iterator[Fitted]:
         if not len(tests):
             yield Fitted(name, default, "assumed", "no leak-off or closure test", left_out=dropped)
             continue
-        ratio = (tests.sg - tests.hydrostatic - tests.overpressure) / (tests.normal_effective - tests.overpressure)
+        ratio = (tests.sg - tests.hydrostatic - tests.overpressure) / (tests.stress - tests.overpressure)
         what = counted(len(tests), "closure pressure" if kind == "XLOT" and not edge else "leak-off test")
         evidence = (
             f"{'lower edge' if edge else 'middle'} of {what} in {counted(tests.well.nunique(), 'well')};"
@@ -155,7 +156,10 @@ def _stress(fitted: Calibration) -> Iterator[Fitted]:
         yield Fitted(
             name, value, "fitted", "equations 16 and 17 at the closure pressures; used by stress_method poroelastic"
         )
-    yield Fitted("shmax_ratio", USUAL_SHMAX_RATIO, "assumed", "no pressure test measures SH")
+    block = fitted.settings.block
+    own_shmax = {"huang": block.huang_beta_max, "poroelastic": block.xi2 if block.xi2 is not None else fitted.strains}
+    if own_shmax.get(block.stress_method) is None or block.shmax_ratio is not None:
+        yield Fitted("shmax_ratio", USUAL_SHMAX_RATIO, "assumed", "no pressure test measures SH")
     yield Fitted("shmax_azimuth_deg", "worst", "assumed", "the worst direction for the well's path")
 
 
@@ -198,11 +202,14 @@ def _strength(fitted: Calibration) -> Iterator[Fitted]:
 
 
 def _blend(fitted: Calibration) -> Iterator[Fitted]:
-    errors = fitted.errors
-    if not errors.wells:
-        return
-    evidence = f"each of {counted(len(errors.wells), 'well')} predicted from the others"
-    yield Fitted("log_depth_share", errors.log_depth_share, "fitted", evidence)
-    yield Fitted("mud_depth_share", errors.mud_depth_share, "fitted", evidence)
-    if errors.pore_misfit is not None:
-        yield Fitted("blind_pore_error_sg", errors.pore_misfit, "fitted", evidence + "; sizes the ranges")
+    errors, transfer = fitted.errors, fitted.transfer
+    if errors.wells:
+        evidence = f"each of {counted(len(errors.wells), 'logged well')} predicted from the others"
+        yield Fitted("log_depth_share", errors.depth_share, "fitted", evidence)
+    if transfer.pore_error is not None:
+        evidence = f"each of {counted(transfer.hidden_wells, 'well')} predicted from the others"
+        yield Fitted("mud_depth_share", transfer.mud.depth_share, "fitted", evidence)
+        yield Fitted("mud_distance_m", transfer.mud.decay.distance, "fitted", evidence)
+        yield Fitted("pore_distance_m", transfer.pore.decay.distance, "fitted", evidence)
+        yield Fitted("pore_range_scale", transfer.ranges.scale, "fitted", evidence)
+        yield Fitted("blind_pore_error_sg", transfer.pore_error, "fitted", evidence)

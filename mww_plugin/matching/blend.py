@@ -1,33 +1,17 @@
 """Weighing several offsets at each row of a target, and blending their curves."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.matching.match import Match
 from mww_plugin.physics.arrays import Array, first_known, known_only, mean_of_known, running_sum, weighted_mean
 
 _NEAR = 100.0  # metres within which a well is no better for being nearer
-_UNKNOWN_SEALING = 0.3  # for the weights; the ranges take such a fault as sealing
-
-
-class Weighting(NamedTuple):
-    """How a property carries between wells."""
-
-    falloff: float  # the power of distance
-    like_burial: float  # the difference in burial that halves a weight
-    sealed_off: float  # the share of a weight that a sealing fault takes
-    shared_in_clusters: bool
-
-
-# Rock changes slowly across a block, and each well's logs have noise of their own that many wells average out.
-# Pressure and mud are more local, and wells that huddle share their surprises.
-ROCK = Weighting(1.0, 150.0, 0.5, False)
-PRESSURE = Weighting(2.0, 350.0, 0.95, True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +23,6 @@ class Blend:
 
     matches: Sequence[Match]
     in_turn: bool = False
-    # What place alone makes of the weights, by depth and by tops.
-    _by_reach: dict[Weighting, tuple[Array, Array]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def target(self) -> DepthGrid:
@@ -54,9 +36,11 @@ class Blend:
     def extra_burial(self) -> Array:
         return np.array([match.extra_burial for match in self.matches])
 
-    @cached_property
-    def barrier(self) -> Array:
-        return np.array([match.sealing(unknown=1.0) for match in self.matches])
+    def sealing(self, unknown: float) -> Array:
+        """From 0 to 1, of the tightest fault on the way to each offset. `unknown` stands for one that states none."""
+        if not self.matches[0].faults:
+            return np.broadcast_to(0.0, self.distance.shape)
+        return np.array([match.sealing(unknown=unknown) for match in self.matches])
 
     @cached_property
     def quality(self) -> Array:
@@ -69,46 +53,59 @@ class Blend:
     def by_depth(self, curves: Sequence[Array]) -> Array:
         return _take(curves, *self._rows_by_depth)
 
-    def weights(self, reach: Weighting, present: Array, *, by_tops: bool = True) -> Array:
-        """Greater for a near well, with no fault between, in which the unit has a like burial and thickness.
+    def by_burial(self, curves: Sequence[Array]) -> Array:
+        """Each offset's curve at the same depth below the seabed or ground."""
+        return _take(curves, *self._rows_by_burial)
 
-        `present` says, from 0 to 1, how far each offset has something to give at each row.
+    def both_at(self, curves: Sequence[Array], at: Array) -> Array:
+        """`by_tops` and `by_burial`, for some of the target's rows only."""
+        ways = (self._rows_by_tops, self._rows_by_burial)
+        return np.array([_take(curves, rows[:, at], gaps[:, at]) for rows, gaps in ways])
+
+    def log_weights(self, present: Array, *, by_tops: bool = True) -> Array:
+        """w = (1 - f s) / (sqrt(r^2 + 100^2) (1 + (dz/Z)^2)), and through the tops also the units' likeness.
+
+        Rock changes slowly across a block, and each well's logs have noise of their own that many wells average out,
+        so the weight falls only as the distance r. `present` says where each offset has a log.
         """
         present = present * self._tied if by_tops else present
         if self.in_turn:
-            return present * 1e-12 ** np.arange(len(self.matches))[:, None]
-        alone = self.independence(present) if reach.shared_in_clusters else self._share_of_well(present)
-        if reach not in self._by_reach:
-            near = np.sqrt(1 / (self.distance**2 + _NEAR**2)) ** reach.falloff
-            if self.matches[0].faults:
-                near *= 1 - reach.sealed_off * self._sealing
-            near /= 1 + (self.extra_burial / reach.like_burial) ** 2
-            self._by_reach[reach] = near, near * self._likeness
-        return alone * self._by_reach[reach][by_tops]
+            return self.first_present(present)
+        return self.share_of_well(present) * self._log_nearness * (self._likeness if by_tops else 1.0)
 
-    def independence(self, present: Array) -> Array:
-        """Bores that share hole count as one well, and so, nearly, do wells that huddle as seen from the target."""
-        share = self._share_of_well(present)
-        return share / np.maximum(self._declustering @ share, 1.0)
+    def log_means(self, curves: Sequence[Array]) -> tuple[Array, Array]:
+        """The weighted mean through the tops, and the one by depth."""
+        by_tops, by_depth = self.by_tops(curves), self.by_depth(curves)
+        return (
+            weighted_mean(by_tops, self.log_weights(np.isfinite(by_tops))),
+            weighted_mean(by_depth, self.log_weights(np.isfinite(by_depth), by_tops=False)),
+        )
 
-    def both_ways(self, curves: Sequence[Array], reach: Weighting, trust: Sequence[Array] = ()) -> tuple[Array, Array]:
-        """The weighted mean through the tops, and the one by depth. `trust` runs from 0 to 1 along each offset."""
-
-        def mean(take: Callable[[Sequence[Array]], Array], by_tops: bool) -> Array:
-            values = take(curves)
-            weights = self.weights(reach, np.isfinite(values), by_tops=by_tops)
-            return weighted_mean(values, weights * (np.nan_to_num(take(trust)) if trust else 1.0))
-
-        return mean(self.by_tops, True), mean(self.by_depth, False)
+    @staticmethod
+    def first_present(present: Array) -> Array:
+        """1 for the first offset that is present at each row, and 0 for the others."""
+        return np.asarray((present > 0) * (np.cumsum(present > 0, axis=0) == 1), float)
 
     def count_wells(self, present: Array) -> Array:
         """How many independent wells are present at each row."""
-        return np.rint(self._share_of_well(present).sum(axis=0)).astype(int)
+        return np.rint(self.share_of_well(present).sum(axis=0)).astype(int)
 
-    def _share_of_well(self, present: Array) -> Array:
+    def share_of_well(self, present: Array) -> Array:
+        """`present`, divided among the bores that share hole, so that together they count as one well."""
         if self._same_well.sum() == len(self.matches):
             return present
         return present / np.maximum(self._same_well @ present, 1.0)
+
+    @cached_property
+    def _log_nearness(self) -> Array:
+        near = (1 - constants.LOG_SEALED_LOSS * self.sealing(constants.UNKNOWN_SEALING)) / np.hypot(
+            self.distance, _NEAR
+        )
+        return np.asarray(near / (1 + (self.extra_burial / constants.LOG_BURIAL) ** 2))
+
+    @cached_property
+    def _rows_by_burial(self) -> tuple[Array, Array]:
+        return _with_gaps([match.by_burial for match in self.matches])
 
     @cached_property
     def _tied(self) -> Array:
@@ -128,21 +125,11 @@ class Blend:
         return (families[:, None] == families).astype(float)
 
     @cached_property
-    def _declustering(self) -> Array:
-        """Near 1 for two offsets that are much closer to each other than to the target."""
-        places = np.array([match.offset.place for match in self.matches])
-        apart = np.linalg.norm(places[:, None] - places, axis=2)
-        reach = 0.7 * np.linalg.norm(places - self.target.place, axis=1) + _NEAR
-        return np.maximum(np.exp(-((apart / reach[:, None]) ** 2)), self._same_well)
-
-    @cached_property
-    def _sealing(self) -> Array:
-        return np.array([match.sealing(unknown=_UNKNOWN_SEALING) for match in self.matches])
-
-    @cached_property
     def _likeness(self) -> Array:
         """Of each offset's unit to the target's, in name and in thickness."""
-        return self.quality / (1 + 2 * np.log(np.maximum([match.stretch_factor for match in self.matches], 1e-3)) ** 2)
+        return self.quality / (
+            1 + constants.LOG_STRETCH * np.log(np.maximum([match.stretch_factor for match in self.matches], 1e-3)) ** 2
+        )
 
 
 def mix(by_tops: Array, by_depth: Array, depth_share: Array | float) -> Array:

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mww_plugin.block.rock import Rock
-from mww_plugin.matching.blend import ROCK, Blend, heaviest, mix, robust_mean
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
+from mww_plugin.matching.blend import Blend, heaviest, mix, robust_mean
 from mww_plugin.physics.arrays import Array, fill_gaps, first_known, smooth, weighted_mean
+from mww_plugin.physics.lithology import Lithology
 
 # For each log that is matched, the distance from the other wells' mean at which a well starts to count for less.
 _OUTLIER_SCALES = {
@@ -19,8 +22,8 @@ _OUTLIER_SCALES = {
 }
 # What a log tends to with burial, and the share of the remaining difference that each extra metre takes off.
 _FULLY_COMPACTED = {"sonic": 55.0, "density": 2.7}
-_COMPACTION_RATE = 3e-4
 _LONGEST_GAP = 100.0
+_SAND_BED = 5  # metres
 _SHALE_LOGS = ("gamma", "resistivity", "shallow_resistivity")
 
 
@@ -31,11 +34,11 @@ def blend_log(blend: Blend, rocks: Sequence[Rock], name: str, *, correct_burial:
     if correct_burial and name in _FULLY_COMPACTED:
         compacts = blend.by_tops([rock.compacts for rock in rocks])
         limit = _FULLY_COMPACTED[name]
-        by_tops = limit + (by_tops - limit) * np.exp(-_COMPACTION_RATE * blend.extra_burial * compacts)
+        by_tops = limit + (by_tops - limit) * np.exp(-constants.LOG_COMPACTION * blend.extra_burial * compacts)
     by_depth, scale = blend.by_depth(curves), _OUTLIER_SCALES[name]
     return (
-        robust_mean(by_tops, blend.weights(ROCK, np.isfinite(by_tops)), scale),
-        robust_mean(by_depth, blend.weights(ROCK, np.isfinite(by_depth), by_tops=False), scale),
+        robust_mean(by_tops, blend.log_weights(np.isfinite(by_tops)), scale),
+        robust_mean(by_depth, blend.log_weights(np.isfinite(by_depth), by_tops=False), scale),
     )
 
 
@@ -48,20 +51,38 @@ def match_rock(
     """
     target = blend.target
     # Beds thinner than this do not carry over the distance to the offsets.
-    reach = np.median(weighted_mean(blend.distance, blend.weights(ROCK, np.ones_like(blend.distance), by_tops=False)))
+    reach = np.median(weighted_mean(blend.distance, blend.log_weights(np.ones_like(blend.distance), by_tops=False)))
     window = int(min(reach / 500, 15)) if refine else 1
     logs = {"enlargement": np.full(len(target), np.nan)}
     for name in (each for each in _OUTLIER_SCALES if shale_logs or each not in _SHALE_LOGS):
         blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)
         logs[name] = smooth(fill_gaps(target.md, blended, longest=_LONGEST_GAP), window)
     # Few wells log shear. Carried as a ratio, it stays consistent with a sonic that rests on all of them.
-    shear_ratio = mix(*blend.both_ways([rock["shear"] / rock["sonic"] for rock in rocks], ROCK), depth_share)
+    shear_ratio = mix(*blend.log_means([rock["shear"] / rock["sonic"] for rock in rocks]), depth_share)
     logs["shear"] = smooth(shear_ratio, window) * logs["sonic"]
-    sand = [np.where(rock.lithology > 0, rock.sand_chance, np.nan) for rock in rocks]
-    logs["sand_chance"] = first_known(*blend.both_ways(sand, ROCK))
     lithologies = [rock.lithology for rock in rocks]
     by_tops, by_depth = (
-        heaviest(labels, blend.weights(ROCK, labels > 0, by_tops=tied), window)
+        heaviest(labels, blend.log_weights(labels > 0, by_tops=tied), window)
         for labels, tied in ((blend.by_tops(lithologies), True), (blend.by_depth(lithologies), False))
     )
-    return Rock(target, logs, np.where((by_tops > 0) & (depth_share < 1), by_tops, by_depth))
+    lithology = np.where((by_tops > 0) & (depth_share < 1), by_tops, by_depth)
+    sand, carbonate = (
+        first_known(*blend.log_means([np.where(labels > 0, labels == kind, np.nan) for labels in lithologies]))
+        for kind in (Lithology.SAND, Lithology.CARBONATE)
+    )
+    logs["sand_chance"] = sand + carbonate
+    return Rock(target, logs, _with_sand(target, lithology, sand) if refine else lithology)
+
+
+def _with_sand(target: DepthGrid, lithology: Array, chance: Array) -> Array:
+    """Each unit gets as much sand as its offsets have, where that is likeliest.
+
+    Sands seldom line up between wells, so a vote at each row would turn a reservoir into shale.
+    """
+    lithology, likeliest = lithology.copy(), np.nan_to_num(smooth(chance, _SAND_BED))
+    for start, end in target.unit_runs.T:
+        own = lithology[start:end]
+        missing = round(np.nansum(chance[start:end])) - np.sum(own == Lithology.SAND)
+        mudrock = np.flatnonzero((own == Lithology.SHALE) | (own == Lithology.SILT))
+        own[mudrock[np.argsort(-likeliest[start:end][mudrock], kind="stable")[: max(missing, 0)]]] = Lithology.SAND
+    return lithology

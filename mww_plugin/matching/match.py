@@ -44,6 +44,12 @@ class Match:
         return self.offset.down_by_depth.row_at(self.target.tvdss)
 
     @cached_property
+    def by_burial(self) -> Array:
+        """The offset's row at the same depth below the seabed or ground."""
+        datum = self.offset.well.datum
+        return self.offset.down_by_depth.row_at(self.target.burial + datum.mudline - datum.kb)
+
+    @cached_property
     def quality(self) -> Array:
         """1 within the same unit, less where only a coarser unit or the ties around are shared, else 0."""
         ours, theirs, row = self.target.layers, self.offset.layers, self._stretched

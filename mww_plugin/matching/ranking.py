@@ -7,7 +7,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.common.units import UnitSystem
-from mww_plugin.matching.blend import PRESSURE, ROCK, Blend
+from mww_plugin.matching.blend import Blend
 from mww_plugin.physics.arrays import Array
 
 
@@ -25,23 +25,20 @@ class Ranked:
     barrier: float
 
     def reason(self, units: UnitSystem) -> str:
-        count = len(self.faults)
-        faults = "no mapped fault between"
-        if count:
-            names = ", ".join(self.faults) if count <= 2 else f"{count} faults"
-            faults = f"across {names} ({'may seal' if self.barrier >= 0.5 else 'open'})"
+        parts = [f"{units.depth.text(self.distance)} away"]
+        if self.faults:
+            names = ", ".join(self.faults) if len(self.faults) <= 2 else f"{len(self.faults)} faults"
+            parts.append(f"across {names} ({'may seal' if self.barrier >= 0.5 else 'open'})")
         side = "shallower" if self.depth_difference > 0 else "deeper"
-        return (
-            f"{units.depth.text(self.distance)} away, {faults}, {self.shared_tops} shared tops,"
-            f" units {units.depth.text(abs(self.depth_difference))} {side},"
-            f" sonic over {self.coverage:.0%} of the target"
-        )
+        parts += [f"{self.shared_tops} shared tops", f"units {units.depth.text(abs(self.depth_difference))} {side}"]
+        parts.append(f"sonic over {self.coverage:.0%} of the target" if self.coverage else "records only")
+        return ", ".join(parts)
 
 
-def rank_offsets(blend: Blend, rocks: Sequence[Rock]) -> list[Ranked]:
-    """In the order of the blend's matches."""
+def rank_offsets(blend: Blend, rocks: Sequence[Rock], pressure_weights: Array) -> list[Ranked]:
+    """In the order of the blend's matches. A well's weight is the mean of its shares in logs and in pressure."""
     logged = np.isfinite(blend.by_tops([rock["sonic"] for rock in rocks]))
-    shares = _shares(blend.weights(ROCK, logged)) + _shares(blend.weights(PRESSURE, blend.quality > 0))
+    shares = _shares(blend.log_weights(logged)) + _shares(pressure_weights)
     shares = shares / shares.sum() if shares.any() else np.full(len(rocks), 1 / len(rocks))
     ranked = []
     for match, share, covered in zip(blend.matches, shares, logged.mean(axis=1), strict=True):

@@ -88,3 +88,8 @@ def first_known(*choices: Array | float) -> Array:
     for choice in choices[1:]:
         result = np.where(np.isfinite(result), result, choice)
     return result
+
+
+def ramp(values: Array | float, start: float, end: float) -> Array:
+    """0 at `start` and beyond it, 1 at `end` and beyond it, and a straight line between: a threshold with no cliff."""
+    return np.asarray(np.clip((values - start) / (end - start), 0.0, 1.0))

@@ -69,3 +69,8 @@ def amoco_density(burial: Array) -> Array:
     that mean: 16.3 + 1.6 (d / 3125 ft)^0.6.
     """
     return (16.3 + 1.6 * (np.maximum(burial, 0.0) / _FOOT / 3125) ** 0.6) / 8.3454
+
+
+def amoco_mean(burial: Array) -> Array:
+    """Amoco's mean density from the mudline down to `burial` in m: (16.3 + (d / 3125 ft)^0.6) / 8.3454, in g/cm3."""
+    return (16.3 + (np.maximum(burial, 0.0) / _FOOT / 3125) ** 0.6) / 8.3454

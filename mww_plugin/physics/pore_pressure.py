@@ -96,6 +96,20 @@ def bowers_velocity(
     return v0 + bowers_a_metric(a, b) * np.where(stress < peak, peak * (stress / peak) ** (1 / u), stress) ** b
 
 
+def athy_sonic(stress: Array, *, mudline: Array | float, matrix: Array | float, stress_scale: Array | float) -> Array:
+    """Slowness of shale at an effective stress in MPa: dt = dt_matrix + (dt_mudline - dt_matrix) exp(-s / s0).
+
+    It follows from porosity that falls exponentially with effective stress (Athy's law), and slowness that is linear
+    in porosity. It holds for shale on its loading curve.
+    """
+    return np.asarray(matrix + (mudline - matrix) * np.exp(-stress / stress_scale))
+
+
+def athy_stress(sonic: Array, *, mudline: Array | float, matrix: Array | float, stress_scale: Array | float) -> Array:
+    """The inverse of `athy_sonic`, held between no stress and five times `stress_scale`."""
+    return np.asarray(-stress_scale * np.log(np.clip((sonic - matrix) / (mudline - matrix), np.exp(-5), 1.0)))
+
+
 def overpressure_ratio(pressure: Array, overburden: Array, hydrostatic: Array) -> Array:
     """(P - Ph) / (Sv - Ph): 0 at hydrostatic and 1 at the overburden. Pressure travels between wells in this form."""
     return (pressure - hydrostatic) / np.maximum(overburden - hydrostatic, 1e-6)

@@ -20,8 +20,8 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
     profile = view["profile"]
     depth = units.depth.convert(numbers(profile, "md_m"))
     style.heading(figure, f"Mud weight window: {view['well']}", view["basis"] + ".", view["headline"])
-    widths = (1.25, 0.33, 0.95, 0.95, 0.95, 5.3, 0.42, 0.3)
-    formation, lithology, gamma, sonic, density, window, verdict, network = style.depth_tracks(
+    widths = (1.25, 0.33, 0.95, 0.95, 0.95, 5.6, 0.42)
+    formation, lithology, gamma, sonic, density, window, verdict = style.depth_tracks(
         figure, depth, widths, units, left=0.058, right=0.95, top=0.845, bottom=0.135
     )
     style.formation_track(formation, depth, profile["formation"])
@@ -30,9 +30,7 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
     draw_pressures(window, view, units)
     judged = "Given\nmud" if "judged_mud_sg" in profile else "Window\nexists?"
     style.strip(verdict, depth, profile["stability"], style.CLASSES, judged)
-    style.strip(network, depth, profile["cnn_stability"], style.CLASSES, "CNN")
-    _vertical_depths(network, profile, depth, units)
-    figure.text(0.985, 0.012, f"The CNN {view['cnn']}.", ha="right", size=8.5, color=style.MUTED)
+    _vertical_depths(verdict, profile, depth, units)
 
     figure.legend(
         *window.get_legend_handles_labels(), loc="upper left", bbox_to_anchor=(0.29, 0.125), ncol=4, columnspacing=1.2
@@ -41,7 +39,7 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
         (0.052, "lithology", style.LITHOLOGIES, 2),
         (0.205, "stability", style.CLASSES, 1),
     ):
-        present = {*profile[column], *profile.get(f"cnn_{column}", ())}
+        present = set(profile[column])
         patches = [Patch(color=colour, label=name) for name, colour in colours.items() if name in present]
         if patches:
             figure.legend(
@@ -58,7 +56,7 @@ def panel_tracks(figure: Figure) -> list[Axes]:
     """Nearly half of the panel's work, and it needs no data. So a screen can do it ahead."""
     width, height = figure.get_size_inches()
     logs = int(np.clip((width - 4.9) / 0.75, 0, 3))
-    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.6 - 0.62 * logs, 1.0), 0.16, 0.16)
+    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.44 - 0.62 * logs, 1.0), 0.16)
     margins = {"left": 0.62 / width, "right": 1 - 0.5 / width, "top": 1 - 0.52 / height, "bottom": 0.06 / height}
     return style.bare_tracks(figure, widths, **margins)
 
@@ -69,7 +67,7 @@ def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple
         view = between(view, *span)
     profile = view["profile"]
     depth = units.depth.convert(numbers(profile, "md_m"))
-    formation, lithology, *log_tracks, window, verdict, network = figure.axes or panel_tracks(figure)
+    formation, lithology, *log_tracks, window, verdict = figure.axes or panel_tracks(figure)
     formation.set_ylim(depth[-1], depth[0])
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"])
@@ -79,10 +77,9 @@ def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple
     window.set_xlabel(f"Equivalent mud weight ({units.weight.label})", size=8.5)
     if span and np.isfinite(low := numbers(profile, "pore_low_sg")).any():
         window.set_xlim(left=units.weight.convert(max(np.nanmin(low) - 0.15, 0.8)))
-    for track, column, title in ((verdict, "stability", "Physics"), (network, "cnn_stability", "CNN")):
-        style.strip(track, depth, profile[column], style.CLASSES, title)
-        track.xaxis.label.set(rotation=90, size=7.5)
-    _vertical_depths(network, profile, depth, units)
+    style.strip(verdict, depth, profile["stability"], style.CLASSES, "Class")
+    verdict.xaxis.label.set(rotation=90, size=7.5)
+    _vertical_depths(verdict, profile, depth, units)
     return window
 
 

@@ -7,25 +7,25 @@ import pandas as pd
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import Evidence
-from mww_plugin.matching.blend import Blend
 from mww_plugin.prediction.earth_model import EarthModel, post_drill_model, pre_drill_model
-from mww_plugin.prediction.offsets import MOST_AUTOMATIC_OFFSETS, choose_offsets
+from mww_plugin.prediction.offsets import calibrated_on, choose_offsets, transfer_from
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import Study
 
+_NEAREST_IN_TURN = 16
 
-def blind_outlook(
+
+def blind_model(
     study: Study, rows: DepthGrid, others: Sequence[Evidence], method: str, *, shale_logs: bool = True
 ) -> tuple[EarthModel, Calibration]:
     """From `others` alone, on which the calibration is redone."""
-    chosen = choose_offsets(study, rows, others, (), method, ())
-    fitted, blend = study.calibration(others), chosen.blend
-    if method != "gsm":
+    fitted = calibrated_on(study, f"Well {rows.well.name}", others, ())
+    if method == "gsm":
+        transfer = transfer_from(study, rows, fitted, fitted.wells)
+    else:
         # Where the nearest well has nothing, an engineer would turn to the next. That also keeps the samples equal.
-        further = sorted(chosen.others, key=lambda each: each.distance)[: MOST_AUTOMATIC_OFFSETS - 1]
-        blend = Blend([*blend.matches, *(study.match(rows, fitted[each.name].rows) for each in further)], in_turn=True)
-    offsets = [fitted[match.offset.well.name] for match in blend.matches]
-    return pre_drill_model(blend, offsets, fitted, study.match, method, shale_logs=shale_logs), fitted
+        transfer = choose_offsets(study, rows, fitted, method, nearest=_NEAREST_IN_TURN).transfer
+    return pre_drill_model(transfer, fitted, method, shale_logs=shale_logs), fitted
 
 
 def logged_analysis(well: Evidence, whole: Calibration) -> pd.DataFrame:

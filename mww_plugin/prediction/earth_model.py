@@ -1,25 +1,25 @@
 """What is expected down a well before its wall is judged: rock, pore pressure and stress ratios, with their doubt."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from mww_plugin.block.rock import Rock
-from mww_plugin.calibration.blind_errors import Matcher, errors_near, remoteness
+from mww_plugin.block.rock import Rock, unlogged_rock
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.calibration import Calibration
-from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, UNINFORMED, Basis, PostDrill, log_ratio
+from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
 from mww_plugin.calibration.pore.transfer import PressureTransfer, up_through_seals
-from mww_plugin.calibration.ranges import FEW_OFFSETS, Range, Uncertainty, burial_surprise, pore_range, top_uncertainty
+from mww_plugin.calibration.ranges import Range, Uncertainty, pore_range
+from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.calibration.stress.shoe_limits import offset_limits, shoe_limits
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
-from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, hold_ends, ramp, running_mean, weighted_mean
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.physics.window import first_reason
 
-_UNCHECKED_LOGS = 0.5  # the share by which such logs may understate overpressure
 _PRESSURES = ("pore", "original_pore", "depleted", "worst")
 
 
@@ -28,6 +28,7 @@ class EarthModel:
     """Pressures in MPa, mud in sg. `pore` is NaN where nothing is known, and `depleted` where nothing is depleted.
 
     `original_pore` is the pressure that the stresses were set up under. `loss_ratio` is infinite without losses.
+    `noise` is the variance of the records that pore pressure rests on, over that of a mud record.
     `shoe_cap` is the leak-off, in sg, at the last shoe of a well that is being drilled, for the rows ahead of its bit,
     and `held_mud` the weight in its hole, under which no mud is advised there.
     """
@@ -48,6 +49,8 @@ class EarthModel:
     uncertainty: Uncertainty
     offset_count: Array
     match: Array
+    noise: Array
+    remote: Array
     unsupported: Array
     shoe_cap: Array | float = np.inf
     held_mud: Array | float = 0.0
@@ -64,104 +67,139 @@ class EarthModel:
 
 
 def pre_drill_model(
-    blend: Blend,
-    offsets: Sequence[PostDrill],
-    fitted: Calibration,
-    match: Matcher,
-    method: str,
-    *,
-    shale_logs: bool = True,
+    transfer: PressureTransfer, fitted: Calibration, method: str, *, shale_logs: bool = True
 ) -> EarthModel:
     """Without `shale_logs`, `from_logs` is left empty. Under the method gsm nothing else rests on it."""
-    rows, errors, ours = blend.target, fitted.errors, method == "gsm"
-    carry = PressureTransfer(blend, offsets, by_tops=method != "depth")
-    log_share, mud_share = (
-        rows.pinned_or(name, getattr(errors, name)) if ours else np.full(len(rows), float(method == "depth"))
-        for name in ("log_depth_share", "mud_depth_share")
-    )
-    rock = match_rock(
-        blend, [offset.rock for offset in offsets], depth_share=log_share, refine=ours, shale_logs=shale_logs
-    )
+    rows = transfer.blend.target
+    rock, log_errors = _matched_rock(transfer, fitted, method, shale_logs)
     from_logs = fitted.logs.pressure(rock) if shale_logs else np.full(len(rows), np.nan)
-    pore, basis = carry.pressure(rock), carry.basis
-    if method == "gsm_paper":
+    pore, basis = transfer.pressure(rock), transfer.basis
+    if method == "gsm_paper" and rock.shows_compaction:
         ratio, basis = log_ratio(rock, from_logs)
-        ratio = np.where(carry.reached, np.clip(ratio, 0, HIGHEST_RATIO), np.nan)
+        ratio = np.where(transfer.reached, np.clip(ratio, 0, HIGHEST_RATIO), np.nan)
         pore = pressure_from_ratio(ratio, rock.overburden, rows.hydrostatic)
 
-    # Tops that may be 50 m out add as much doubt as an offset that is one well spacing further away.
-    remote = np.hypot(remoteness(carry, errors.spacing), top_uncertainty(rows) / 50)
-    pore_error, sonic_error, cleanness_error = errors_near(rows, fitted.wells, errors, match) * remote
-    uncertainty = Uncertainty(
-        pore_error, sonic_error, cleanness_error, remote / errors.remoteness, carry.offset_count < FEW_OFFSETS
-    )
-    depleted = carry.depleted(rock)
-    at_least = np.fmax(carry.along_water(rock), up_through_seals(rock, pore))
-
-    if ours:
-        leak_off, shmin = fitted.stress.leak_off_ratio(rock, pore), fitted.stress.shmin_ratio(rock, pore)
-    else:
-        leak_off, shmin = (
-            hold_ends(
-                rows.md,
-                weighted_mean(carry.matched([ratio(each.rock, each.pressure) for each in offsets]), carry.weights),
-            )
-            for ratio in (fitted.stress.leak_off_ratio, fitted.stress.shmin_ratio)
-        )
-    limits = [offset_limits(offset) for offset in offsets]
-    # Each offset's own test counts by that offset's weight, so a weak shoe next door is never averaged away.
-    lift, drop, closure_drop = (
-        np.nan_to_num(weighted_mean(np.fmax(gap, 0.0), carry.weights))
-        for gap in (
-            carry.matched([each.held for each in limits]) - leak_off,
-            shmin - carry.matched([each.leaked for each in limits]),
-            shmin - carry.matched([each.closed for each in limits]),
-        )
-    )
-    drilled = {unit.key for offset in offsets for unit in offset.rows.well.column.units}
-    quality = np.where(carry.weights > 0, blend.quality, 0.0).max(axis=0) * carry.by_tops
-    beyond = np.all([rows.stratigraphic_depth > each.ties[-1].target for each in blend.matches], axis=0)
-    flags = {
-        "": ~carry.reached,
-        "depth": quality == 0,
-        "unseen unit": (rows.unit >= 0) & ~rows.by_unit(dict.fromkeys(drilled, True), False),
-        "other unit": quality < 1,
-        "re-entered": np.interp(rows.md, rows.well.column.md, rows.well.column.re_entered) > 0.5,
-        "below last tie": beyond,
-    }
-    worst, worst_well = carry.worst(rock)
-    mud = carry.mud(mud_share)
-    # Blind errors cannot show a bias that all the offsets share, as when neither tests nor mud check their logs.
-    unchecked = np.isnan(mud) * (not fitted.logs.checked_up_to) * _UNCHECKED_LOGS * (pore - rows.hydrostatic)
+    down, up = _pore_half_widths(transfer, rock, pore)
+    few, supported = transfer.offset_count < constants.FEW_OFFSETS, transfer.offset_count > 0
+    uncertainty = Uncertainty(rows.sg(up) / P90, *log_errors, transfer.widening, few)
+    depleted = transfer.depleted(rock)
+    at_least = np.fmax(transfer.along_water(rock), up_through_seals(rock, pore))
+    cases = pore_range(rock, pore, down, up, uncertainty, at_least=at_least, depleted=depleted)
+    stressing = stressing_pressure(rows, pore, np.maximum(cases.low, rows.hydrostatic), supported)
+    leak_off, shmin, losses = _stress_ratios(transfer, fitted, rock, stressing)
+    worst, worst_well = transfer.worst(rock)
     return EarthModel(
         rock=rock,
         pore=pore,
-        original_pore=pore,
-        pore_range=pore_range(
-            rock,
-            pore,
-            uncertainty,
-            at_least=at_least,
-            depleted=depleted,
-            surprise=np.hypot(burial_surprise(pore, worst, carry.burial_difference), unchecked),
-        ),
+        original_pore=stressing,
+        pore_range=cases,
         from_logs=from_logs,
         depleted=depleted,
         worst=worst,
         worst_well=worst_well,
         basis=basis,
-        mud=mud,
-        leak_off_ratio=rows.pinned_or("leak_off_ratio", leak_off + lift - drop),
-        shmin_ratio=rows.pinned_or("shmin_ratio", shmin - np.maximum(drop, closure_drop)),
-        loss_ratio=first_known(np.fmin.reduce(carry.least([each.lost for each in limits]), axis=0), np.inf),
+        mud=transfer.mud,
+        leak_off_ratio=leak_off,
+        shmin_ratio=shmin,
+        loss_ratio=losses,
         uncertainty=uncertainty,
-        offset_count=carry.offset_count,
-        match=first_reason(flags, "tops"),
-        unsupported=carry.offset_count == 0,
+        offset_count=transfer.offset_count,
+        match=_match_flags(transfer),
+        noise=transfer.noise,
+        remote=transfer.remote,
+        unsupported=~supported,
     )
 
 
+def stressing_pressure(rows: DepthGrid, pore: Array, otherwise: Array, supported: Array) -> Array:
+    """The pore pressure from which the stresses follow. One that is merely carried down never raises them.
+
+    Below the last supported row, its overpressure counts to the base of that unit, and further down only `otherwise`.
+    """
+    last = np.maximum.accumulate(np.where(supported, np.arange(len(rows)), 0))
+    same_unit = np.cumsum(np.diff(rows.unit, prepend=rows.unit[0]) != 0)
+    held = np.where(same_unit == same_unit[last], rows.hydrostatic + (pore - rows.hydrostatic)[last], np.nan)
+    return np.where(supported, pore, np.minimum(pore, np.fmax(held, otherwise)))
+
+
+def _matched_rock(
+    transfer: PressureTransfer, fitted: Calibration, method: str, shale_logs: bool
+) -> tuple[Rock, tuple[Array, Array]]:
+    """From the offsets that have logs, with the errors of its ln slowness and its sand fraction."""
+    rows = transfer.blend.target
+    logged = {
+        match: well.rock
+        for match, well in zip(transfer.blend.matches, transfer.wells, strict=True)
+        if well.rock.is_logged
+    }
+    if not logged:
+        return unlogged_rock(rows), (np.full(len(rows), np.nan),) * 2
+    blend, ours = Blend(list(logged), transfer.blend.in_turn), method == "gsm"
+    share = (
+        rows.pinned_or("log_depth_share", fitted.errors.depth_share)
+        if ours
+        else np.full(len(rows), float(method == "depth"))
+    )
+    rock = match_rock(blend, list(logged.values()), depth_share=share, refine=ours, shale_logs=shale_logs)
+    sonic, sand = fitted.errors.near(blend) * transfer.widening
+    return rock, (sonic, sand)
+
+
+def _pore_half_widths(transfer: PressureTransfer, rock: Rock, pore: Array) -> tuple[Array, Array]:
+    """In MPa. Blind errors cannot show a bias that all the offsets' own pressures share, so that is added."""
+    rows = rock.rows
+    shared = P90 * constants.UNMEASURED_PORE * (rock.overburden - rows.hydrostatic) * np.sqrt(transfer.noise)
+    # Logs that neither tests nor mud check may understate an overpressure by much of its size.
+    unchecked = ramp(transfer.noise, 1.0, (constants.UNCHECKED_LOG_ERROR / constants.MUD_ERROR) ** 2)
+    understated = constants.UNDERSTATED_SHARE * unchecked * (pore - rows.hydrostatic)
+    down, up = (np.hypot(rows.mpa(each), shared) for each in transfer.half_widths)
+    return rock.levelled(down), rock.levelled(np.hypot(up, understated))
+
+
+def _stress_ratios(
+    transfer: PressureTransfer, fitted: Calibration, rock: Rock, pore: Array
+) -> tuple[Array, Array, Array]:
+    """Those of leak-off, of Sh and of recorded losses: the block's trend, and what single tests say outright."""
+    rows, ratios = rock.rows, (fitted.stress.leak_off_ratio, fitted.stress.shmin_ratio)
+    if transfer.blend.in_turn:
+        own = ([ratio(each.rock, each.pressure) for each in transfer.wells] for ratio in ratios)
+        leak_off, shmin = (hold_ends(rows.md, first_known(*transfer.matched(curves))) for curves in own)
+    else:
+        leak_off, shmin = (ratio(rock, pore) for ratio in ratios)
+    limits = [offset_limits(offset) for offset in transfer.wells]
+    # Each offset's own test counts by that offset's nearness, so a weak shoe next door is never averaged away.
+    lift, drop, closure_drop = (
+        np.nan_to_num(weighted_mean(np.fmax(gap, 0.0), transfer.nearness))
+        for gap in (
+            transfer.matched([each.held for each in limits]) - leak_off,
+            shmin - transfer.matched([each.leaked for each in limits]),
+            shmin - transfer.matched([each.closed for each in limits]),
+        )
+    )
+    return (
+        rows.pinned_or("leak_off_ratio", leak_off + lift - drop),
+        rows.pinned_or("shmin_ratio", shmin - np.maximum(drop, closure_drop)),
+        first_known(np.fmin.reduce(transfer.least([each.lost for each in limits]), axis=0), np.inf),
+    )
+
+
+def _match_flags(transfer: PressureTransfer) -> Array:
+    blend, rows = transfer.blend, transfer.blend.target
+    drilled = {unit.key for offset in transfer.wells for unit in offset.rows.well.column.units}
+    quality = blend.quality.max(axis=0) * transfer.by_tops
+    flags = {
+        "": ~transfer.reached,
+        "depth": quality == 0,
+        "unseen unit": (rows.unit >= 0) & ~rows.by_unit(dict.fromkeys(drilled, True), False),
+        "other unit": quality < 1,
+        "re-entered": np.interp(rows.md, rows.well.column.md, rows.well.column.re_entered) > 0.5,
+        "below last tie": rows.stratigraphic_depth > max(each.ties[-1].target for each in blend.matches),
+    }
+    return first_reason(flags, "tops")
+
+
 def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
+    """A drilled well by its own logs, tests and mud."""
     rock, rows, original = well.rock, well.rows, well.original_pressure
     # Below its last log or test, a well with no mud on record says nothing.
     informed = (
@@ -171,12 +209,12 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
     pore = well.pressure * known
     depleted = np.where(well.pressure < original, pore, np.nan)
     basis = np.where(np.isfinite(depleted), Basis.MEASURED, well.basis)
-    log_error = (
-        max(fitted.logs.fits[fitted.logs.chosen].misfit or 0.0, 0.03) * 1.25 if fitted.logs.checked_up_to else 0.1
+    error = running_mean(constants.MUD_ERROR * np.sqrt(np.minimum(well.noise, 1.5)), 31)
+    error *= np.minimum(rows.sg(rock.overburden - rows.hydrostatic) / 0.8, 1.0)
+    half = rows.mpa(P90 * error)
+    few = (len({each.rows.well.parent_key for each in fitted.wells}) < constants.FEW_OFFSETS) & (
+        basis != Basis.MEASURED
     )
-    error = np.select([basis == Basis.MEASURED, basis == Basis.LOGS], [0.005, log_error], 1.3 * log_error)
-    error = running_mean(error, 31) * np.minimum(rows.sg(rock.overburden - rows.hydrostatic) / 0.8, 1.0)
-    few = (len({each.rows.well.parent_key for each in fitted.wells}) < FEW_OFFSETS) & (basis != Basis.MEASURED)
     logged = np.where(np.isfinite(rock["sonic"]), 0.0, np.nan)
     uncertainty = Uncertainty(error, logged, logged, np.ones(len(rows)), few)
     limits = shoe_limits(well, held_by=("FIT", "LOT"))
@@ -186,7 +224,7 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
         rock=rock,
         pore=pore,
         original_pore=original * known,
-        pore_range=pore_range(rock, pore, uncertainty, at_least=at_least * known, depleted=depleted),
+        pore_range=pore_range(rock, pore, half, half, uncertainty, at_least=at_least * known, depleted=depleted),
         from_logs=well.from_logs,
         depleted=depleted,
         worst=pressure_from_ratio(well.highest, rock.overburden, rows.hydrostatic),
@@ -203,5 +241,7 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
         uncertainty=uncertainty,
         offset_count=np.zeros(len(rows), int),
         match=np.full(len(rows), "own logs", object),
-        unsupported=well.trust <= UNINFORMED,
+        noise=well.noise,
+        remote=np.zeros(len(rows), bool),
+        unsupported=np.isinf(well.noise),
     )

@@ -65,6 +65,10 @@ def geomodel_of(earth: EarthModel, fitted: Calibration, unknown_azimuth: float |
     depletion = np.nan_to_num(np.maximum(earth.original_pore - earth.depleted, 0.0))
     drop = stress.depletion_stress_drop(depletion, model.properties.poisson, biot=model.properties.biot)
     drop = np.minimum(drop, np.maximum(model.shmin - earth.pore, 0.0))
+    # Rock cannot hold more pressure than its least stress, even where that pressure earns the stress no credit.
+    model = model.with_shmin(
+        np.where(earth.pore > earth.original_pore, np.maximum(model.shmin, earth.pore), model.shmin)
+    )
     depleted = replace(model, pore=earth.pore, shmin=model.shmin - drop, shmax=model.shmax - drop)
     return depleted.oriented(unknown_azimuth), model.shmin
 
@@ -91,7 +95,7 @@ def _rock_columns(earth: EarthModel, model: Geomodel) -> dict[str, Array]:
         "lithology": _labels(Lithology, rock.lithology),
         "sand_chance": rock.sand_chance,
         "match": earth.match,
-        "sonic_us_ft": properties.sonic,
+        "sonic_us_ft": properties.sonic if rock.shows_compaction else rock["sonic"],
         "sonic_basis": np.where(np.isfinite(rock["sonic"]), "logs", "trend").astype(object),
         "shear_basis": np.where(properties.shear_is_logged, "logs", "estimated").astype(object),
         "density_g_cm3": rock.density,
@@ -222,6 +226,8 @@ def _window_columns(
             "no offset drilled this unit": np.isin(earth.match, ("depth", "unseen unit"))
             & (earth.match != "depth").any(),
             "no log, test or mud record supports this pore pressure": earth.unsupported,
+            "far outside the offsets' evidence": earth.remote,
+            "neither tests nor mud check the logs here": earth.noise > 2,
         },
     )
     return {

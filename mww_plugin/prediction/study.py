@@ -1,13 +1,13 @@
 """A block under one set of settings, with the work on it that many runs share."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from mww_plugin.block.block import Block
-from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.settings import Settings
@@ -19,10 +19,12 @@ from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.formats.folder.settings_file import merge_settings, read_settings
 from mww_plugin.matching.match import Match
+from mww_plugin.physics.arrays import Array
+from mww_plugin.prediction.surroundings import WellHoldings, wells_around
 
 SettingsSource = Settings | Mapping[str, Any] | str | Path | None
 
-_KEPT_MATCHES, _KEPT_CALIBRATIONS = 300, 3
+_KEPT_MATCHES, _KEPT_RECORDS, _KEPT_CALIBRATIONS = 300, 300, 3
 
 
 @dataclass(eq=False)
@@ -30,7 +32,9 @@ class _Shared:
     """Wells are immutable and are keys by identity, so an edited well can never meet its old results."""
 
     rows: dict[Well, DepthGrid] = field(default_factory=dict)
-    evidence: dict[Well, Evidence | Finding] = field(default_factory=dict)
+    evidence: dict[Well, Evidence] = field(default_factory=dict)
+    holdings: dict[Well, WellHoldings] = field(default_factory=dict)
+    records: OrderedDict[Well, Evidence] = field(default_factory=OrderedDict)
     matches: OrderedDict[tuple[DepthGrid, DepthGrid], Match] = field(default_factory=OrderedDict)
     calibrations: OrderedDict[tuple[Well, ...], Calibration] = field(default_factory=OrderedDict)
 
@@ -44,7 +48,7 @@ class Study:
     def __init__(self, block: Block, settings: SettingsSource = None) -> None:
         self.block, self.settings = block, _resolve(block, settings)
         shared = block.cache.get(_SHARED, (block.faults, self.settings.as_set()), _Shared)
-        for cache in (shared.rows, shared.evidence):
+        for cache in (shared.rows, shared.evidence, shared.holdings):
             for well in cache.keys() - set(block.wells):
                 del cache[well]
         self._shared = shared
@@ -52,26 +56,76 @@ class Study:
     def rows(self, well: Well) -> DepthGrid:
         return self._shared.rows.setdefault(well, DepthGrid(well, self.settings))
 
+    def records(self, well: Well) -> Evidence:
+        """A well's tests and mud, without reading its logs."""
+        kept = self._shared.records
+        if well not in kept:
+            kept[well] = gather_evidence(
+                DepthGrid(replace(well, log_sources=()) if well.log_sources else well, self.settings)
+            )
+        _keep_newest(kept, well, _KEPT_RECORDS)
+        return kept[well]
+
     def evidence(self, well: Well) -> Evidence:
-        """Raises if the well's logs are broken."""
+        """Its logs too."""
+        if not well.log_sources:
+            return self.records(well)
         if well not in self._shared.evidence:
-            try:
-                self._shared.evidence[well] = gather_evidence(self.rows(well))
-            except FindingError as error:
-                self._shared.evidence[well] = error.finding
-        found = self._shared.evidence[well]
-        if isinstance(found, Finding):
-            raise FindingError(found)
-        return found
+            self._shared.evidence[well] = gather_evidence(self.rows(well))
+        return self._shared.evidence[well]
 
     def usable(self, without: Collection[Well] = (), progress: Progress = quiet) -> tuple[list[Evidence], list[str]]:
-        """The evidence of the other drilled wells, and why any was left out."""
-        drilled = [well for well in self.block.wells if well.drilled and well not in without]
+        """The evidence of all the other drilled wells, and why any was left out."""
+        return self._gathered(dict.fromkeys(self._drilled(without), self.evidence), progress)
+
+    def read_logs(self, progress: Progress = quiet) -> tuple[list[Well], list[str]]:
+        """Read every well's logs, for work in other processes. Returns the drilled wells, and their errors."""
+        logged = [well for well in self._drilled() if well.log_sources]
+        return self._drilled(), self._gathered(dict.fromkeys(logged, self.evidence), progress)[1]
+
+    def surroundings(
+        self,
+        place: Array,
+        burial: float,
+        *,
+        without: Collection[Well] = (),
+        including: Collection[Well] = (),
+        progress: Progress = quiet,
+    ) -> tuple[list[Evidence], list[str]]:
+        """The evidence for a well at `place` that goes down to `burial`, and why any well was left out."""
+        wells, holdings = self._drilled(without), self._shared.holdings
+        holdings.update({well: WellHoldings.of(well) for well in wells if well not in holdings})
+        logged, recorded = wells_around(place, burial, wells, [holdings[well] for well in wells])
+        readers = dict.fromkeys(recorded, self.records) | dict.fromkeys([*logged, *including], self.evidence)
+        return self._gathered({well: readers[well] for well in wells if well in readers}, progress)
+
+    def around(
+        self,
+        target: DepthGrid,
+        *,
+        without: Collection[Well] = (),
+        including: Collection[Well] = (),
+        progress: Progress = quiet,
+    ) -> tuple[list[Evidence], list[str]]:
+        """`surroundings`, for a well."""
+        return self.surroundings(
+            target.place, target.burial.max(), without=without, including=including, progress=progress
+        )
+
+    def _drilled(self, without: Collection[Well] = ()) -> list[Well]:
+        hidden = set(without)
+        return [well for well in self.block.wells if well.drilled and well not in hidden]
+
+    def _gathered(
+        self, readers: Mapping[Well, Callable[[Well], Evidence]], progress: Progress
+    ) -> tuple[list[Evidence], list[str]]:
         evidence, problems = [], [str(finding) for finding in self.block.findings if finding.severity == "error"]
-        for number, well in enumerate(drilled):
-            progress(number / len(drilled), f"Reading {well.name}")
-            evidence.append(self.evidence(well))
-            problems += [str(each) for each in (*well.doubts, *well.conditioned.findings) if each.severity == "error"]
+        for number, (well, read) in enumerate(readers.items()):
+            progress(number / len(readers), f"Reading {well.name}")
+            evidence.append(read(well))
+            used = evidence[-1].rows.well
+            findings = (*used.doubts, *(used.conditioned.findings if used.log_sources else ()))
+            problems += [str(each) for each in findings if each.severity == "error"]
         return evidence, problems
 
     def match(self, target: DepthGrid, offset: DepthGrid) -> Match:
@@ -83,13 +137,13 @@ class Study:
     def calibration(self, evidence: Sequence[Evidence]) -> Calibration:
         calibrations, key = self._shared.calibrations, tuple(each.rows.well for each in evidence)
         if key not in calibrations:
-            calibrations[key] = calibrate(evidence, self.settings, self.match)
+            calibrations[key] = calibrate(evidence, self.settings, self.block.faults)
         _keep_newest(calibrations, key, _KEPT_CALIBRATIONS)
         return calibrations[key]
 
     def input_hashes(self, logged: Collection[Well]) -> dict[str, str]:
         """Of the block's tables, and of these wells' log files."""
-        runs = {source for well in logged for source in well.conditioned.sources}
+        runs = {source for well in logged if well.log_sources for source in well.conditioned.sources}
         return {name: digest for name, digest in sorted(self.block.hashes.items()) if "/" not in name or name in runs}
 
     def findings_on(self, wells: Collection[Well]) -> list[Finding]:

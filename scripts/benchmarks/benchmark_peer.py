@@ -75,7 +75,7 @@ def main() -> None:
 
     def given() -> int:
         own = post_drill(
-            gather_evidence(DepthGrid(unread(), block.settings)), fitted.logs, fitted.support, fitted.depleted
+            gather_evidence(DepthGrid(unread(), block.settings)), fitted.logs, fitted.overbalance, fitted.depleted
         )
         return len(build_profile(post_drill_model(own, fitted), fitted))
 

@@ -149,12 +149,13 @@ def test_a_sidetrack_does_not_count_as_a_second_well(toy, opened):
     [
         (1.1, "mud below pore pressure"),
         ("18.5ppg", "mud above minimum stress"),
-        (1.65, "below the high pore"),
+        (1.5, "below the high pore"),
         (1.82, "inside the window"),
     ],
 )
 def test_a_given_mud_is_judged(toy, mud, reason):
-    assert mww.predict(toy, "W3", mud=mud).profile.set_index("md_m").stability_reason[2800].startswith(reason)
+    result = mww.predict(toy, "W3", mud=mud, settings={"block": {"strength_factor": 2.5}})
+    assert result.profile.set_index("md_m").stability_reason[2800].startswith(reason)
 
 
 def test_a_mud_programme_holds_each_weight_from_its_depth_down(toy):
@@ -177,9 +178,9 @@ def test_bad_requests(toy, options, message):
 
 
 def test_no_usable_offset(opened):
-    toy = Toy(peaks=(1.4, 1.5))
+    toy = Toy(peaks=(1.4, 1.5)).drop("mud", "well == 'W1'").drop("tests", "kind == 'RFT'")
     del toy.logs["W1"]
-    with pytest.raises(mww.InputError, match=r"W0 has no usable offset.*logs/"):
+    with pytest.raises(mww.InputError, match=r"W0 has no usable offset.*logs/.*mud\.csv"):
         mww.predict(opened(toy), "W0")
 
 

@@ -94,12 +94,12 @@ def _eaton(
 
 
 def _sonic_exponent(v: Values) -> Array:
-    return np.asarray(np.where(v["unloaded"], v["eaton_unloading_exponent"], v["eaton_exponent"]))
+    return np.asarray(v["eaton_exponent"] * (v["eaton_unloading_exponent"] / v["eaton_exponent"]) ** v["unloaded"])
 
 
 def _taper(v: Values) -> Array:
     """Unloaded rock only rebounds, which is elastic, so there slowness follows stress in a nearly straight line."""
-    return np.where(v["unloaded"], 0.85, v["eaton_taper"])
+    return np.asarray(v["eaton_taper"] + (0.85 - v["eaton_taper"]) * v["unloaded"])
 
 
 def _tapered_expected(v: Values, pressure: Array) -> Array:
@@ -112,18 +112,46 @@ def _tapered_pressure(v: Values, reading: Array) -> Array:
     return pp.pressure_from_ratio(1 - share, v["overburden"], v["hydrostatic"])
 
 
+_BOWERS_U = Coefficient(3.13, 0.6, 1, 12, needs_tests=True, for_unloading=True)
+
+
+def _rebound(v: Values) -> Array:
+    """Bowers' U, which is 1 on the loading curve."""
+    return np.asarray(v["bowers_u"] ** v["unloaded"])
+
+
+def _athy_curve(v: Values) -> dict[str, Array]:
+    return {
+        "mudline": v["sonic_mudline_us_ft"],
+        "matrix": v["sonic_matrix_us_ft"],
+        "stress_scale": v["athy_stress_mpa"],
+    }
+
+
+def _athy_expected(v: Values, pressure: Array) -> Array:
+    normal = np.maximum(v["overburden"] - v["hydrostatic"], 1e-6)
+    share = np.maximum(v["overburden"] - pressure, 1e-6) / normal
+    return np.log(pp.athy_sonic(normal * np.maximum(share, share ** (1 / _rebound(v))), **_athy_curve(v)))
+
+
+def _athy_pressure(v: Values, reading: Array) -> Array:
+    normal = np.maximum(v["overburden"] - v["hydrostatic"], 1e-6)
+    share = pp.athy_stress(np.exp(reading), **_athy_curve(v)) / normal
+    return np.asarray(v["overburden"] - normal * np.minimum(share, share ** _rebound(v)))
+
+
 def _bowers(peak_velocity: Callable[[Values], Array]) -> LogMethod:
     def curve(v: Values) -> dict[str, Array]:
         pinned = v["bowers_vmax_m_s"]
         vmax = np.where(v["unloaded"], np.where(np.isnan(pinned), peak_velocity(v), pinned), np.nan)
-        return {"a": v["bowers_a"], "b": v["bowers_b"], "v0": v["bowers_v0_m_s"], "u": v["bowers_u"], "vmax": vmax}
+        return {"a": v["bowers_a"], "b": v["bowers_b"], "v0": v["bowers_v0_m_s"], "u": _rebound(v), "vmax": vmax}
 
     return LogMethod(
         "sonic",
         {
             "bowers_a": Coefficient(14, 1.5, 0.5, 300),
             "bowers_b": Coefficient(0.724, 0.2, 0.4, 1.2),
-            "bowers_u": Coefficient(3.13, 0.6, 1, 12, needs_tests=True, for_unloading=True),
+            "bowers_u": _BOWERS_U,
         },
         lambda v, pressure: np.log(pp.velocity(pp.bowers_velocity(v["overburden"] - pressure, **curve(v)))),
         lambda v, reading: pp.bowers_pore_pressure(v["overburden"], pp.velocity(np.exp(reading)), **curve(v)),
@@ -157,6 +185,16 @@ LOG_METHODS = {
     # Unloading began where the velocity reverses, or else after the rock was fully compacted at its present depth.
     "bowers": _bowers(lambda v: v["fastest"]),
     "bowers_compacted": _bowers(_normal_velocity),
+    "athy": LogMethod(
+        "sonic",
+        {
+            **{name: SONIC_TREND[name] for name in ("sonic_mudline_us_ft", "sonic_matrix_us_ft")},
+            "athy_stress_mpa": Coefficient(22, 0.6, 4, 120),
+            "bowers_u": _BOWERS_U,
+        },
+        _athy_expected,
+        _athy_pressure,
+    ),
     "eaton_resistivity": _eaton(
         "resistivity",
         {

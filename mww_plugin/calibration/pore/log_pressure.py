@@ -10,6 +10,7 @@ import pandas as pd
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.settings import Settings
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence, Test
 from mww_plugin.calibration.pore.log_methods import (
     LOG_METHODS,
@@ -23,7 +24,7 @@ from mww_plugin.calibration.pore.mechanism import Mechanism, read_crossplot
 from mww_plugin.calibration.pore.shale_samples import shale_samples
 from mww_plugin.common.cache import remembered
 from mww_plugin.common.errors import InputError
-from mww_plugin.physics.arrays import Array, first_known
+from mww_plugin.physics.arrays import Array, first_known, ramp, weighted_mean
 
 # As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
 _SCATTER = {"sonic": 0.02, "resistivity": 0.15}
@@ -37,7 +38,6 @@ class MethodFit:
     """`free` names the coefficients that were fitted. `pressure` is the method's answer for each sample.
 
     Both misfits are in sg: from the measured pressures, and from the ranges that all the samples must lie in.
-    `response` is the rise in sg if the most overpressured wells were 5% slower still.
     """
 
     values: Mapping[str, float]
@@ -47,30 +47,46 @@ class MethodFit:
     misfit: float | None
     range_misfit: float | None
     cost: float
-    response: float
 
 
 @dataclass(frozen=True, eq=False)
 class LogPressure:
-    """`chosen` is the method behind `auto`."""
+    """`weights` are the shares of the laws that `auto` averages."""
 
     samples: pd.DataFrame
     mechanism: Mechanism
     fits: Mapping[str, MethodFit]
-    chosen: str
+    weights: Mapping[str, float]
+
+    @property
+    def chosen(self) -> str:
+        """The law with the largest share."""
+        return max(self.weights, key=self.weights.__getitem__)
+
+    @cached_property
+    def pressure_at_samples(self) -> Array:
+        """The averaged laws' answer for each sample."""
+        return self._averaged(
+            np.array([self.fits[name].pressure for name in self.weights]), self.samples.per_sg.to_numpy()
+        )[0]
+
+    @cached_property
+    def misfit(self) -> float | None:
+        """Their mean absolute error at the measured pressures, in sg."""
+        errors = ((self.pressure_at_samples - self.samples.low) / self.samples.per_sg)[self.samples.measured].dropna()
+        return float(errors.abs().mean()) if len(errors) else None
+
+    @cached_property
+    def checked(self) -> float:
+        """From 0 to 1: how well measured overpressure confirms the logs."""
+        if self.misfit is None or not _has_overpressure(self.samples):
+            return 0.0
+        return float(ramp(self.misfit, 2 * constants.CHECKED_MISFIT, constants.CHECKED_MISFIT))
 
     @cached_property
     def checked_up_to(self) -> float:
         """The highest measured pressure, in sg, against which the logs were calibrated; 0 if they were not."""
-        misfit = self.fits[self.chosen].misfit
-        if misfit is None or misfit > 0.1 or not _has_overpressure(self.samples):
-            return 0.0
-        return float((self.samples.low / self.samples.per_sg)[self.samples.measured].max())
-
-    @property
-    def tracks_pressure(self) -> bool:
-        """Whether the logs gave the measured overpressures closely."""
-        return self.checked_up_to > 0 and (self.fits[self.chosen].misfit or 0.0) < 0.06
+        return float((self.samples.low / self.samples.per_sg)[self.samples.measured].max()) if self.checked else 0.0
 
     def normal_sonic(self, rows: DepthGrid) -> Array:
         values = {name: rows.pinned_or(name, self.fits["eaton_sonic"].values[name]) for name in SONIC_TREND}
@@ -78,36 +94,53 @@ class LogPressure:
 
     def pressure(self, rock: Rock) -> Array:
         """In the shale picks, with no floor or cap."""
-        rows, state = rock.rows, shale_state(rock)
+        return self.pressure_and_spread(rock)[0]
 
-        def by(name: str) -> Array:
-            if name == "hydrostatic":
-                return rows.hydrostatic
-            method, values = self._applied(name, rows, state)
-            return method.pressure(values, method.reading(values))
-
-        return rows.by_method("pore_method", by)
+    def pressure_and_spread(self, rock: Rock) -> tuple[Array, Array]:
+        """The same, with one standard deviation of the laws about it. Both are in MPa."""
+        if not rock.shows_compaction:
+            return (np.full(len(rock.rows), np.nan),) * 2
+        by_law = self._by_law(rock, lambda method, values: method.pressure(values, method.reading(values)))
+        by_law = np.where(rock.rows.setting("pore_method") == "hydrostatic", rock.rows.hydrostatic, by_law)
+        return self._averaged(by_law, rock.rows.mpa(1.0))
 
     def shale_sonic(self, rock: Rock, pore: Array) -> Array:
         """The slowness of shale at this pressure, at every row."""
-        return self._by_sonic(rock, lambda method, values: np.exp(method.expected(values, pore)))
+        by_law = self._by_law(rock, lambda method, values: np.exp(method.expected(values, pore)), on_sonic=True)
+        return np.asarray(np.array(list(self.weights.values())) @ by_law)
 
     def slowed_pressure(self, rock: Rock, pore: Array, lag: Array) -> Array:
         """The pressure at which shale is slower than at `pore`, by `lag` as ln."""
-        return self._by_sonic(rock, lambda method, values: method.pressure(values, method.expected(values, pore) + lag))
 
-    def _by_sonic(self, rock: Rock, compute: Callable[[LogMethod, Values], Array]) -> Array:
-        state = shale_state(rock)
+        def slowed(method: LogMethod, values: Values) -> Array:
+            return method.pressure(values, method.expected(values, pore) + lag)
+
+        return self._averaged(self._by_law(rock, slowed, on_sonic=True), rock.rows.mpa(1.0))[0]
+
+    def _averaged(self, by_law: Array, per_sg: Array) -> tuple[Array, Array]:
+        """The weighted mean and its spread. Beyond the tests, laws that fit alike may part, and there reading low is
+        the danger: a law that lies d under the mean keeps 1 / (1 + (d / LOW_READING)^2) of its weight.
+        """
+        fitting = np.array(list(self.weights.values()))[:, None] * np.ones_like(by_law)
+        mean = weighted_mean(by_law, fitting)
+        for _ in range(2):
+            weights = fitting / (1 + (np.fmin(by_law - mean, 0.0) / per_sg / constants.LOW_READING) ** 2)
+            mean = weighted_mean(by_law, weights)
+        return mean, np.sqrt(weighted_mean((by_law - mean) ** 2, weights))
+
+    def _by_law(self, rock: Rock, compute: Callable[[LogMethod, Values], Array], *, on_sonic: bool = False) -> Array:
+        """A row for each of the laws that are averaged. Where the settings name a law, all the rows are its."""
+        rows, state = rock.rows, shale_state(rock)
 
         def by(name: str) -> Array:
-            name = self.chosen if name == "auto" else name
-            on_sonic = name in LOG_METHODS and LOG_METHODS[name].log == "sonic"
-            return compute(*self._applied(name if on_sonic else "eaton_sonic", rock.rows, state))
+            if name == "auto":
+                return np.array([by(law) for law in self.weights])
+            usable = name in LOG_METHODS and (LOG_METHODS[name].log == "sonic" or not on_sonic)
+            return compute(*self._applied(name if usable else "eaton_sonic", rows, state))
 
-        return rock.rows.by_method("pore_method", by)
+        return np.broadcast_to(rows.by_method("pore_method", by), (len(self.weights), len(rows)))
 
     def _applied(self, name: str, rows: DepthGrid, state: dict[str, Array]) -> tuple[LogMethod, Values]:
-        name = self.chosen if name == "auto" else name
         fit = self.fits[name]
         values = state | {key: first_known(_pin(rows, key), value) for key, value in fit.values.items()}
         values["shale_shift"] = rows.pinned_or("shale_shift", rows.by_unit(fit.shifts, 0.0))
@@ -116,7 +149,9 @@ class LogPressure:
 
 
 def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Collection[Test] = ()) -> LogPressure:
+    """Fit each law that may apply, and weigh them: w = prior x exp(-(cost - least) / (1 + t least))."""
     samples = shale_samples(wells, skipped)
+    wells = [well for well in wells if well.rock.shows_compaction]
 
     by_well, row = samples.groupby("well").indices, samples.row.to_numpy(int)
 
@@ -130,7 +165,7 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
 
     def fit(name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:
         pins = {key: at_samples(key) for key in (*LOG_METHODS[name].coefficients, "clay_effect", "shale_shift")}
-        return _fit(name, samples, pins, at_samples("mechanism", mechanism) > 0, settings, unit_doubt)
+        return _fit(name, samples, pins, at_samples("mechanism", mechanism), settings, unit_doubt)
 
     first = fit("eaton_sonic", Mechanism(), _UNIT_DOUBT)
     mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples.burial.to_numpy()}))
@@ -145,23 +180,21 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
             raise InputError(
                 f"pore_method {name} needs a {LOG_METHODS[name].log} log, and no offset has one. Choose another."
             )
-    # Measured overpressure decides between the sonic methods; without it, the crossplot does.
     if settings.block.pore_method in LOG_METHODS:
-        candidates: list[str] = [settings.block.pore_method]
+        priors: dict[str, float] = {settings.block.pore_method: 1.0}
     elif pinned := _method_of_pins(settings):
-        candidates = [pinned]
-    elif only_resistivity:
-        candidates = ["eaton_resistivity"]
-    elif _has_overpressure(samples):
-        candidates = ["eaton_tapered", "bowers", *["bowers_compacted"] * unloading]
+        priors = {pinned: 1.0}
+    elif only_resistivity or not len(samples):
+        priors = {"eaton_resistivity" if only_resistivity else "eaton_sonic": 1.0}
     else:
-        candidates = ["bowers" if unloading else "eaton_sonic"]
-    fits = {name: fit(name, mechanism, unit_doubt) for name in LOG_METHODS if name in {*asked, *candidates}}
+        # Only measured overpressure can fit the taper. Without unloading, Bowers' two forms are one.
+        priors = {"eaton_tapered" if _has_overpressure(samples) else "eaton_sonic": 1.0, "athy": 1.0}
+        priors |= {"bowers": 0.5, "bowers_compacted": 0.5} if unloading else {"bowers": 1.0}
+    fits = {name: fit(name, mechanism, unit_doubt) for name in LOG_METHODS if name in {*asked, *priors}}
     fits.setdefault("eaton_sonic", first)  # its trend fills the sonic above the logs
-    # Tests cannot tell the methods apart beyond the pressures that they measured, and there reading low is the danger.
-    least = min(fits[name].cost for name in candidates)
-    as_good = [name for name in candidates if fits[name].cost <= least + max(2.0, 0.15 * least)]
-    return LogPressure(samples, mechanism, fits, max(as_good, key=lambda name: fits[name].response))
+    costs = np.array([fits[name].cost for name in priors])
+    weights = list(priors.values()) * np.exp((costs.min() - costs) / (1 + constants.LAW_TOLERANCE * costs.min()))
+    return LogPressure(samples, mechanism, fits, dict(zip(priors, (weights / weights.sum()).tolist(), strict=True)))
 
 
 def _method_of_pins(settings: Settings) -> str | None:
@@ -189,8 +222,10 @@ def _pin(rows: DepthGrid, name: str) -> Array:
 
 
 def _unloaded(rows: DepthGrid, mechanism: Mechanism) -> Array:
-    seen = rows.by_unit(dict.fromkeys(mechanism.unloaded_units, True), False)
-    return rows.by_method("mechanism", lambda name: seen if name == "auto" else np.full(len(rows), name == "unloading"))
+    seen = rows.by_unit(mechanism.unloading, 0.0)
+    return rows.by_method(
+        "mechanism", lambda name: seen if name == "auto" else np.full(len(rows), float(name == "unloading"))
+    )
 
 
 def _has_overpressure(samples: pd.DataFrame) -> bool:
@@ -255,24 +290,28 @@ def _fit(
         each = method.coefficients[name]
         limits[:, index] = np.log(np.array([each.lowest, each.highest]) / usual[name]) / each.uncertainty
 
+    def jacobian(trial: Array) -> Array:
+        """A sample depends on one unit's shift only, so one step of all the shifts gives all their columns."""
+        shared, count, base = len(free) + 1, 2 * len(unit), residuals(trial)
+        steps = np.vstack([np.eye(shared, len(trial)), np.arange(len(trial)) >= shared])
+        slopes = np.column_stack([(residuals(trial + 1e-6 * step) - base)[:count] / 1e-6 for step in steps])
+        by_unit = np.tile(unit, 2)[:, None] == np.arange(len(units))
+        return np.vstack([np.hstack([slopes[:, :shared], by_unit * slopes[:, shared:]]), np.eye(len(trial))])
+
     def solve() -> bytes:
         from scipy.optimize import least_squares  # slower to load than to run
 
-        solution = least_squares(residuals, np.zeros(len(doubts)), bounds=limits, ftol=1e-5, max_nfev=60)
+        solution = least_squares(residuals, np.zeros(len(doubts)), jacobian, bounds=limits, ftol=1e-6, max_nfev=60)
         return np.append(solution.x, solution.cost).tobytes()
 
     inputs = (name_of_method, state, measured, unit, pins, free, usual, doubts, limits)
-    solved = np.frombuffer(remembered("fit", inputs, solve))
+    solved = np.frombuffer(remembered("fit", inputs, solve)) if len(samples) else np.zeros(len(doubts) + 1)
     values, shifts, fitted = unpack(solved[:-1])
     pressure = method.pressure(fitted, method.reading(fitted))
     errors = np.abs(pressure - np.clip(pressure, state["low"], state["high"])) / state["per_sg"]
     misfit, range_misfit = (
         float(np.nanmean(each)) if np.isfinite(each).any() else None for each in (errors[measured], errors)
     )
-    slower = fitted | {"fastest": state["fastest"] * np.exp(-0.05)}
-    rise = (method.pressure(slower, method.reading(fitted) + 0.05) - pressure) / state["per_sg"]
-    highest = np.argsort(np.where(measured & np.isfinite(rise), state["low"] / state["per_sg"], 0))[-10:]
-    response = float(np.nansum(rise[highest]) / 10)
     return MethodFit(
         values,
         dict(zip(units.tolist(), shifts.tolist(), strict=True)),
@@ -281,7 +320,6 @@ def _fit(
         misfit,
         range_misfit,
         float(solved[-1]),
-        response,
     )
 
 

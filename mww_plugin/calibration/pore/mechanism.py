@@ -1,46 +1,64 @@
 """Reading the cause of overpressure from the velocity-density crossplot of shale."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from mww_plugin.physics.arrays import Array
+from mww_plugin.calibration import constants
+from mww_plugin.physics.arrays import Array, ramp
 
-_TOO_DENSE = 0.02  # g/cm3 over the loading curve, and at least twice the scatter about it
-_WARM = 1500.0  # fluids expand only in rock buried deeper than this
-_OVERPRESSURED = 0.25  # sg over hydrostatic
-_TOO_SLOW = 0.03  # as ln, against normal compaction
+_FEWEST_SAMPLES = 10
 
 
 @dataclass(frozen=True)
 class Mechanism:
-    """`loading_line` is density against slowness in normal shale, for `np.polyval`; empty without density logs."""
+    """`unloading` is how far each unit is unloaded, from 0 to 1.
 
-    unloaded_units: frozenset[str] = frozenset()
+    `loading_line` is density against slowness in normal shale, for `np.polyval`; empty without density logs.
+    """
+
+    unloading: Mapping[str, float] = field(default_factory=dict)
     loading_line: tuple[float, ...] = ()
+
+    @property
+    def unloaded_units(self) -> frozenset[str]:
+        """Those that are more unloaded than not."""
+        return frozenset(unit for unit, share in self.unloading.items() if share >= 0.5)
 
 
 def read_crossplot(samples: pd.DataFrame, normal_sonic: Array) -> Mechanism:
-    """A unit is unloaded if its shale is overpressured or slow for its depth, yet dense for its velocity.
+    """A unit is unloaded as far as its shale is overpressured or slow for its depth, yet dense for its velocity.
 
-    Undercompacted shale is both slow and light, and stays on the loading curve.
+    Undercompacted shale is both slow and light, and stays on the loading curve (Bowers' crossplot).
     """
-    lag = np.log(samples.sonic / normal_sonic)
-    logged = samples.density.notna() & samples.sonic.notna()
-    # Unloading slows rock so little that a fitted trend can absorb it, so tests and mud point to suspects too.
-    overpressured = (samples.high - samples.hydrostatic > _OVERPRESSURED * samples.per_sg) & (
-        samples.measured | samples.mud.notna()
-    )
-    suspect = (lag > _TOO_SLOW) | overpressured
-    compacted = samples[logged & (samples.normal | ~suspect)]
-    if len(compacted) < 10 or np.ptp(compacted.sonic) < 10:
+    logged = (samples.density.notna() & samples.sonic.notna()).to_numpy()
+    shale = samples[logged]
+    sonic, density = shale.sonic.to_numpy(), shale.density.to_numpy()
+    if len(shale) < _FEWEST_SAMPLES or np.ptp(sonic) < 10:
         return Mechanism()
-    line = np.polyfit(compacted.sonic, compacted.density, 1)
-    scatter = 1.48 * np.median(np.abs(compacted.density - np.polyval(line, compacted.sonic)))
-    slow = samples[logged & suspect & (samples.burial > _WARM)]
-    excess = (slow.density - np.polyval(line, slow.sonic)).groupby(slow.unit).agg(["median", "size"])
-    enough = excess["size"] >= np.maximum(3, 0.3 * samples[logged].groupby("unit").size().reindex(excess.index))
-    return Mechanism(
-        frozenset(excess.index[(excess["median"] > max(_TOO_DENSE, 2 * scatter)) & enough]), tuple(line.tolist())
+    possible = ((shale.high - shale.hydrostatic) / shale.per_sg).to_numpy()
+    # Unloading slows rock so little that a fitted trend can absorb it, so tests and mud point to suspects too.
+    pressured = _about(possible, constants.ROUTINE_MUD) * (shale.measured | shale.mud.notna()).to_numpy()
+    suspect = np.maximum(_about(np.log(sonic / normal_sonic[logged]), constants.SLOW_SHALE), pressured)
+    compacted = np.maximum(1 - suspect, ramp(possible, constants.LIGHT_MUD, 0.0)) + 1e-6
+    line = np.polyfit(sonic, density, 1, w=np.sqrt(compacted))
+    denser = density - np.polyval(line, sonic)
+    too_dense = max(constants.DENSE_SHALE, 2.5 * np.average(np.abs(denser), weights=compacted))
+    suspect = suspect * (shale.burial > constants.WARM_BURIAL).to_numpy()
+    sums = (
+        pd.DataFrame({"suspect": suspect, "denser": suspect * denser, "count": 1}).groupby(shale.unit.to_numpy()).sum()
     )
+    share = _about(sums.denser / (sums.suspect + 1e-9), too_dense) * _about(
+        sums.suspect, np.maximum(3, 0.3 * sums["count"])
+    )
+    share = share * ramp(compacted.sum(), _FEWEST_SAMPLES / 2, _FEWEST_SAMPLES)
+    return Mechanism(
+        {unit: float(each) for unit, each in zip(sums.index, share, strict=True) if each}, tuple(line.tolist())
+    )
+
+
+def _about(values: Array, threshold: Array | float) -> Array:
+    """A half at the threshold, 0 at half of it, and 1 at one and a half times it."""
+    return ramp(np.asarray(values / threshold), 0.5, 1.5)

@@ -4,25 +4,22 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
 from mww_plugin.calibration.pore.log_pressure import LogPressure
-from mww_plugin.calibration.pore.shale_samples import LEAST_OVERBALANCE, USUAL_OVERBALANCE
-from mww_plugin.physics.arrays import Array, distance_to, first_known, hold_ends, running_mean, smooth
+from mww_plugin.physics.arrays import Array, distance_to, first_known, hold_ends, ramp, running_mean, smooth
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 
 HIGHEST_RATIO = 0.97
-UNINFORMED = 0.02  # a trust under which a pressure is a mere assumption
-# In sg over hydrostatic. Lighter mud is routine; between the two, it is more and more likely run for pressure.
-_ROUTINE_MUD, _HEAVY_MUD = 0.3, 0.45
-_TEST_FADE = 200.0
 _SAME_RESERVOIR = 3000.0
-_TOP_HOLE = 400.0  # metres of burial within which heavy mud is spud mud, and slow shale is merely young
+_SAME_PRESSURE = 0.01  # sg
 
 
 class Basis(IntEnum):
@@ -41,7 +38,8 @@ class PostDrill:
 
     `ratio` is the pressure before any depletion. Noise in the logs may take it below zero, and it is floored only
     after wells are averaged. `depleted` is the pressure in the sands that were measured low, and NaN elsewhere.
-    `highest` is the most that any record shows, and `trust` the weight of each row when wells are blended.
+    `highest` is the most that any record shows, and `noise` the variance of each row over that of a mud record. It is
+    infinite where the pressure is a mere assumption.
     """
 
     evidence: Evidence
@@ -49,7 +47,7 @@ class PostDrill:
     depleted: Array
     highest: Array
     basis: Array
-    trust: Array
+    noise: Array
     from_logs: Array
     measurements: tuple[Test, ...]
 
@@ -62,12 +60,22 @@ class PostDrill:
         return self.evidence.rows
 
     @cached_property
+    def stress_share(self) -> Array:
+        """The overpressure as a share of `DepthGrid.normal_stress`, in which form it travels between wells."""
+        return np.asarray(self.ratio * (self.rock.overburden - self.rows.hydrostatic) / self.rows.normal_stress)
+
+    @cached_property
+    def mud_excess(self) -> Array:
+        """The mud that was run, in sg over hydrostatic."""
+        return self.evidence.mud - self.rows.sg(self.rows.hydrostatic)
+
+    @cached_property
     def connected(self) -> tuple[Array, Array]:
         """At each row, the greatest overpressure in MPa measured nearby in its unit, and that test's TVDSS."""
         rows = self.rows
         excess, depth = np.full((2, len(rows)), np.nan)
         for test in sorted(self.measurements, key=lambda test: test.pressure - rows.hydrostatic[test.index]):
-            near = np.abs(rows.stratigraphic_depth - rows.stratigraphic_depth[test.index]) <= _TEST_FADE
+            near = np.abs(rows.stratigraphic_depth - rows.stratigraphic_depth[test.index]) <= constants.TEST_REACH
             body = near & (rows.unit == rows.unit[test.index])
             excess[body], depth[body] = test.pressure - rows.hydrostatic[test.index], rows.tvdss[test.index]
         return excess, depth
@@ -82,35 +90,47 @@ class PostDrill:
         return np.fmin(present, self.original_pressure)
 
 
-@dataclass(frozen=True)
-class MudSupport:
-    """What the whole block says about reading mud as pressure."""
+class Overbalance(NamedTuple):
+    """How far heavy mud stood above pore pressure, in sg, and the number of tested units that show it."""
 
-    overbalance: float
-    measurements: int
-    supported_units: frozenset[str]
-    measured_units: frozenset[str]
+    sg: float
+    units: int
 
 
-def mud_support(wells: Sequence[Evidence], depleted: Collection[Test]) -> MudSupport:
-    """A unit supports it if a test there shows overpressure, or several wells held heavy mud in it."""
-    overbalances, heavy, tested = {}, set(), set()
+def fit_overbalance(wells: Sequence[Evidence], depleted: Collection[Test]) -> Overbalance:
+    """The mean over the tested units that were drilled on heavy mud. The usual value counts as two more."""
+    found = {}
     for well in wells:
         rows = well.rows
-        excess = well.mud - rows.sg(rows.hydrostatic)
-        heavy |= {(key, rows.well.parent_key) for key in set(rows.unit_key[excess > (_ROUTINE_MUD + _HEAVY_MUD) / 2])}
-        for test in well.tests_of(*MEASURED, *LOWER_LIMITS):
-            if test.sg - rows.sg(rows.hydrostatic)[test.index] > _ROUTINE_MUD - USUAL_OVERBALANCE:
-                tested.add(rows.unit_key[test.index])
-            if test.kind in MEASURED and excess[test.index] > _ROUTINE_MUD and test not in depleted:
-                overbalances[well.name, rows.unit_key[test.index]] = well.mud[test.index] - test.sg
-    units = [key for key, _ in heavy]
-    overbalance = np.median(list(overbalances.values())) if len(overbalances) >= 3 else USUAL_OVERBALANCE
-    supported = frozenset(tested | {key for key in units if units.count(key) > 1})
-    measured = frozenset(
-        well.rows.unit_key[test.index] for well in wells for test in well.tests_of(*MEASURED) if test not in depleted
+        for test in well.tests_of(*MEASURED):
+            if test not in depleted and np.isfinite(mud := well.mud[test.index]):
+                weight = _heaviness(mud - rows.sg(rows.hydrostatic)[test.index])
+                found[well.name, rows.unit_key[test.index]] = (np.clip(mud - test.sg, 0.0, 0.4), weight)
+    values, weights = np.array([*found.values(), (constants.USUAL_OVERBALANCE, 2.0)]).T
+    return Overbalance(
+        max(float(np.average(values, weights=weights)), constants.LEAST_OVERBALANCE), int((weights > 0).sum()) - 1
     )
-    return MudSupport(float(np.clip(overbalance, 0.03, 0.3)), len(overbalances), supported, measured)
+
+
+def pressure_from_mud(mud: Array, overbalance: Array | float) -> Array:
+    """Both in sg over hydrostatic: P = max(0, min(M - overbalance, k (M - routine))).
+
+    Routine mud is run for the wall and says that pressure is normal. Heavier mud is more and more run for pressure.
+    """
+    return np.maximum(np.minimum(mud - overbalance, constants.MUD_RESPONSE * (mud - constants.ROUTINE_MUD)), 0.0)
+
+
+def reading_beside_mud(reading: Array, from_mud: Array, heaviest_mud: Array, overbalance: Array | float) -> Array:
+    """What is believed of a log reading that no test has checked. All are in sg over hydrostatic.
+
+    A reading stands from a little under the mud's own estimate up to the mud less its trip margin. The further it
+    lies outside, the more it gives way to what the mud alone says.
+    """
+    reading, floor = np.maximum(reading, 0.0), from_mud - constants.PLAUSIBLE_BELOW
+    ceiling, usual = (np.maximum(heaviest_mud - each, 0.0) for each in (constants.LEAST_OVERBALANCE, overbalance))
+    raised = floor + np.minimum(constants.DISTRUST * (floor - reading), constants.PLAUSIBLE_BELOW)
+    lowered = np.maximum(ceiling - constants.DISTRUST * (reading - ceiling), np.minimum(usual, ceiling))
+    return np.select([reading > ceiling, reading < floor], [lowered, raised], reading)
 
 
 def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
@@ -130,61 +150,77 @@ def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
     return ratio, basis
 
 
-def post_drill(well: Evidence, logs: LogPressure, support: MudSupport, depleted: Collection[Test]) -> PostDrill:
+def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depleted: Collection[Test]) -> PostDrill:
+    """The logs beside the mud, levelled through connected sand, and then bent to the tests."""
     rock, rows = well.rock, well.rows
-
-    def as_ratio(weight: Array) -> Array:
-        return overpressure_ratio(rows.mpa(weight), rock.overburden, rows.hydrostatic)
-
-    shale_pressure = logs.pressure(rock)
+    stress = np.maximum(rows.sg(rock.overburden - rows.hydrostatic), 1e-6)
+    shale_pressure, spread = logs.pressure_and_spread(rock)
     from_logs, basis = log_ratio(rock, shale_pressure)
-    overbalance = rows.pinned_or("overbalance_sg", support.overbalance)
-    # Mud that drilled without a kick is an upper limit.
-    ceiling = as_ratio(well.mud_limit - (LEAST_OVERBALANCE if logs.checked_up_to else overbalance))
-    ratio = np.fmin(np.where(rows.burial > _TOP_HOLE, from_logs, np.minimum(from_logs, 0.0)), np.maximum(ceiling, 0.0))
-
     low = [test for test in well.tests_of(*MEASURED) if test in depleted]
-    present, produced = _honour(rock, ratio, low)
-    heaviness = np.clip((well.mud - rows.sg(rows.hydrostatic) - _ROUTINE_MUD) / (_HEAVY_MUD - _ROUTINE_MUD), 0, 1)
-    from_mud = np.nan_to_num(heaviness * as_ratio(well.mud - overbalance)) * (rows.burial > _TOP_HOLE) * ~produced
-    supported = rows.by_unit(dict.fromkeys(support.supported_units, True), False) | (from_logs > 0.15)
-    # Logs that were checked against such pressures outrank the mud, which is one weight for a whole section.
-    unchecked = (well.mud > logs.checked_up_to + 0.3) | (basis == Basis.ASSUMED)
-    leaning = running_mean(from_mud * unchecked * np.maximum.accumulate(supported & (from_mud > 0)), 51)
-    basis = np.where(leaning > np.maximum(ratio, 0) + 0.02, Basis.MUD, basis)
-    ratio = np.where(leaning > 1e-6, np.maximum(ratio, leaning), ratio)
+    excess, noise, hinted = _from_logs_and_mud(well, logs, overbalance, from_logs * stress, basis)
 
+    stands = (basis != Basis.ASSUMED) & (
+        np.abs(np.maximum(excess, 0) - np.maximum(from_logs * stress, 0)) < _SAME_PRESSURE
+    )
+    basis = np.where(np.isfinite(well.mud) & ~stands, Basis.MUD, basis)
+    basis = np.where((rock.sand_bodies > 0) & (basis == Basis.LOGS), Basis.INTERPOLATED, basis)
+    # Where the logs are trusted more than mud, the laws' disagreement counts too.
+    noise = noise + (np.nan_to_num(running_mean(rows.sg(spread), 201)) / constants.MUD_ERROR) ** 2 * np.maximum(
+        1 - noise, 0
+    )
+    ratio = rows.sg(rock.levelled(rows.mpa(excess))) / stress
+    present, produced = _honour(rock, ratio, low)
     tests = [test for test in well.tests_of(*MEASURED) if test not in depleted]
     ratio, measured = _honour(rock, ratio, tests)
+    exact = measured.copy()
     for test in well.tests_of(*LOWER_LIMITS):
         lifted, reach = _honour(rock, ratio, [test])
-        if lifted[test.index] > ratio[test.index]:
-            ratio, measured = np.maximum(ratio, lifted), measured | reach
-    ratio, basis = np.minimum(ratio, HIGHEST_RATIO), np.where(measured, Basis.MEASURED, basis)
-
-    # Routine mud bounds even an assumed pressure closely.
-    bounded = np.isfinite(well.mud)
-    trust = np.select(
-        [measured, basis == Basis.MUD, basis == Basis.ASSUMED, bounded | (logs.checked_up_to > 0)],
-        [3.0, 1.0, np.where(heaviness == 0, 0.3, 0.001), 1.0],
-        0.1,
-    )
-    if not logs.tracks_pressure:
-        # Beside another well's measurement in the same unit, a reading of mud or of loose logs counts for little.
-        trust = trust * np.where(rows.by_unit(dict.fromkeys(support.measured_units, True), False) & ~measured, 0.1, 1.0)
-    hinted = np.maximum(from_logs, np.nan_to_num(heaviness * as_ratio(well.mud)) * unchecked * ~produced) * (
-        rows.burial > _TOP_HOLE
-    )
+        measured |= reach & (lifted[test.index] > ratio[test.index])
+        exact |= reach & (test.kind == "kick")
+        ratio = np.maximum(ratio, lifted)
+    noise = np.where(exact, (constants.TEST_ERROR / constants.MUD_ERROR) ** 2, noise)
+    noise = np.where(measured, np.minimum(noise, 1.0), noise)
+    ratio = np.minimum(ratio, HIGHEST_RATIO)
     return PostDrill(
         evidence=well,
         ratio=ratio,
         depleted=np.where(produced & ~measured, present, np.nan),
-        highest=np.maximum(ratio, np.where(measured, 0.0, hinted)),
-        basis=basis,
-        trust=running_mean(trust, 51),
+        highest=np.maximum(ratio, np.where(measured | produced, 0.0, hinted / stress)),
+        basis=np.where(measured, Basis.MEASURED, basis),
+        noise=noise,
         from_logs=shale_pressure,
         measurements=(*tests, *well.tests_of(*LOWER_LIMITS)),
     )
+
+
+def _from_logs_and_mud(
+    well: Evidence, logs: LogPressure, overbalance: Overbalance, reading: Array, basis: Array
+) -> tuple[Array, Array, Array]:
+    """The pressure, its noise, and the most that either source hints at. Pressures are in sg over hydrostatic."""
+    rows = well.rows
+    hydrostatic, over = rows.sg(rows.hydrostatic), rows.pinned_or("overbalance_sg", overbalance.sg)
+    mud, heaviest, has_mud = well.mud - hydrostatic, well.mud_limit - hydrostatic, np.isfinite(well.mud)
+    from_mud = pressure_from_mud(mud, over)
+    logged = running_mean(basis != Basis.ASSUMED, 51)
+    # Logs that were checked against such pressures outrank the mud, which is one weight for a whole section.
+    beyond_tests = np.nan_to_num(ramp(well.mud - logs.checked_up_to, 0.2, 0.6))
+    checked = logs.checked * (1 - beyond_tests) * logged
+    # Mud that drilled without a kick is an upper limit.
+    capped = np.fmin(reading, np.maximum(heaviest - constants.LEAST_OVERBALANCE, 0.0))
+    believed = reading_beside_mud(reading, from_mud, heaviest, over)
+    excess = checked * capped + (logged - checked) * believed + (1 - logged) * from_mud
+    excess = np.where(has_mud, excess, reading)
+    below_spud_mud = ramp(rows.burial, constants.SPUD_MUD_BURIAL, constants.SPUD_MUD_BURIAL + 100)
+    error = np.where(has_mud, constants.MUD_ERROR, constants.UNCHECKED_LOG_ERROR)
+    error += checked * (max(logs.misfit or 0.0, 2 * constants.TEST_ERROR) - error)
+    noise = np.where(has_mud | (basis != Basis.ASSUMED), (error / constants.MUD_ERROR) ** 2, np.inf)
+    hinted = np.fmax(reading, _heaviness(mud) * mud * (1 - checked))
+    return np.minimum(excess, excess * below_spud_mud), noise, hinted * below_spud_mud
+
+
+def _heaviness(mud: Array) -> Array:
+    """From 0 for routine mud to 1 for mud that is surely run for pressure, in sg over hydrostatic."""
+    return ramp(mud, constants.ROUTINE_MUD, 2 * constants.ROUTINE_MUD)
 
 
 def _honour(rock: Rock, ratio: Array, tests: Sequence[Test]) -> tuple[Array, Array]:
@@ -201,13 +237,15 @@ def _honour(rock: Rock, ratio: Array, tests: Sequence[Test]) -> tuple[Array, Arr
     tested = np.isin(np.arange(len(rows)), index)
     distance = distance_to(rows.md, tested)
     correction = np.interp(rows.md, rows.md[index], excess / normal_effective[index] - ratio[index])
-    bent = ratio + correction * np.exp(-((distance / _TEST_FADE) ** 2))
+    bent = ratio + correction * np.exp(-((distance / constants.TEST_REACH) ** 2))
     carried = np.full(len(rows), np.nan)
     for unit in set(rows.unit[index]):
         own = rows.unit[index] == unit
         reach = distance_to(rows.md, tested & (rows.unit == unit))
         body = (
-            (rows.unit == unit) & (reach <= _TEST_FADE) & (~rock.is_any(Lithology.SHALE, Lithology.SALT) | (reach <= 2))
+            (rows.unit == unit)
+            & (reach <= constants.TEST_REACH)
+            & (~rock.is_any(Lithology.SHALE, Lithology.SALT) | (reach <= 2))
         )
         carried[body] = np.interp(rows.md[body], rows.md[index[own]], excess[own]) / normal_effective[body]
     return first_known(carried, bent), np.isfinite(carried)
@@ -231,7 +269,7 @@ def find_depleted(wells: Sequence[Evidence], logs: LogPressure | None = None) ->
             * well.rows.sg(well.rock.overburden - well.rows.hydrostatic)
             for well in {well for well, _ in points}
         }
-        tracking = logs.tracks_pressure
+        tracking = logs.checked == 1
         for number, (well, test) in enumerate(points):
             others = (units == units[number]) & (families != families[number])
             others &= tracking | (np.abs(places - places[number]) < _SAME_RESERVOIR)

@@ -5,14 +5,13 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
 from mww_plugin.calibration.pore.log_methods import shale_state
 from mww_plugin.physics.arrays import Array, bin_means, distance_to
 
-LEAST_OVERBALANCE, USUAL_OVERBALANCE = 0.03, 0.12  # sg
 _SAMPLE_LENGTH = 25
 _TEST_REACH = 60.0  # metres over which a sand's pressure is taken to hold in the shale beside it
-_LIGHT_MUD = 0.15  # sg over hydrostatic; shale drilled with no more than this is normally pressured
 _SHALLOW = 1000.0
 
 
@@ -21,8 +20,11 @@ def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> 
 
     `low` and `high` bound the pressure. They are equal where it was `measured` nearby, or is `normal`.
     """
-    overbalance = LEAST_OVERBALANCE if any(well.tests_of(*MEASURED) for well in wells) else USUAL_OVERBALANCE
-    return pd.concat([_samples(well, skipped, overbalance) for well in wells], ignore_index=True)
+    # With no measured pressure to say otherwise, the mud is taken to have been overbalanced as usual.
+    tested = any(well.tests_of(*MEASURED) for well in wells)
+    overbalance = constants.LEAST_OVERBALANCE if tested else constants.USUAL_OVERBALANCE
+    logged = [well for well in wells if well.rock.shows_compaction] or wells[:1]
+    return pd.concat([_samples(well, skipped, overbalance) for well in logged], ignore_index=True)
 
 
 def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> pd.DataFrame:
@@ -45,15 +47,14 @@ def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> p
     table["formation"] = rows.formation[table.row]
 
     known = table.measured.notna()
-    light = table.mud - table.hydrostatic <= _LIGHT_MUD * table.per_sg
+    mud = (table.mud - table.hydrostatic) / table.per_sg
+    room = np.minimum(mud - overbalance, constants.MUD_RESPONSE * (mud - constants.LIGHT_MUD)).clip(lower=0)
     # With no mud on record, shallow shale is taken as normal, as it nearly always is.
-    table["normal"] = (
-        ~known & ~(table.at_least > table.hydrostatic) & (light | (table.mud.isna() & (table.burial < _SHALLOW)))
-    )
+    room = room.mask(mud.isna() & (table.burial < _SHALLOW), 0.0)
+    table["normal"] = ~known & ~(table.at_least > table.hydrostatic) & (room == 0)
     ceiling = table.overburden - 0.02 * (table.overburden - table.hydrostatic)
     low = table.measured.fillna(np.fmax(table.hydrostatic, table.at_least))
-    # With no measured pressure to say otherwise, the mud is taken to have been overbalanced as usual.
-    high = table.measured.fillna((table.mud - overbalance * table.per_sg).mask(table.normal, table.hydrostatic))
+    high = table.measured.fillna(table.hydrostatic + room * table.per_sg)
     table["low"], table["high"] = np.minimum(low, ceiling), np.fmin(np.maximum(high, low), ceiling)
     table["measured"] = known
     # Neighbouring samples share their errors, so 100 m of shale, or the shale beside a set of tests, counts once.

@@ -31,7 +31,10 @@ class StrengthFit:
 def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]], *, cored: bool) -> StrengthFit:
     """The least factor at which nearly all of the in-gauge hole stands. With no calipers, all drilled hole counts."""
     sampled = [
-        np.isfinite(well.mud + well.rock["sonic"]) & (np.arange(len(well.rows)) % _STEP == 0) for well, _ in wells
+        np.isfinite(well.mud)
+        & (np.isfinite(well.rock["sonic"]) | (not well.rock.shows_compaction))
+        & (np.arange(len(well.rows)) % _STEP == 0)
+        for well, _ in wells
     ]
     calipered = sum(
         np.isfinite(well.rock["enlargement"][rows]).sum() for (well, _), rows in zip(wells, sampled, strict=True)

@@ -62,12 +62,11 @@ def corrected_logs(predicted: Rock, own: Rock, drilled: Array, lasting: float) -
     return Rock(predicted.rows, logs, lithology), left
 
 
-def pressure_ahead(rows: DepthGrid, misfit: Array, *, trust: Array, unproven: Array) -> PressureUpdate:
-    """In overpressure ratios. `trust` is 1 for logs and 3 for a test. `unproven` counts in the high case alone."""
+def pressure_ahead(rows: DepthGrid, misfit: Array, *, noise: Array, unproven: Array) -> PressureUpdate:
+    """In overpressure ratios. `noise` is that of `PostDrill`. `unproven` counts in the high case alone."""
     seen = np.isfinite(misfit)
     knots = _knots(rows, np.flip(np.flip(seen).cumsum() > 0))
-    trusted = np.nan_to_num(knots.mean(np.where(seen, trust, np.nan)), nan=1.0).clip(0.05)
-    noise = np.diag(_LOG_PRESSURE_NOISE / trusted**3)
+    noise = np.diag(_LOG_PRESSURE_NOISE * np.nan_to_num(knots.mean(np.where(seen, noise, np.nan)), nan=1.0))
 
     def carried(values: Array, length: float) -> Array:
         return knots.on_rows(condition(knots.fading(length), knots.mean(values), noise).shift)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import MEASURED, Evidence, gather_evidence
 from mww_plugin.calibration.pore.post_drill import (
@@ -15,18 +16,18 @@ from mww_plugin.calibration.pore.post_drill import (
     Basis,
     PostDrill,
     find_depleted,
+    fit_overbalance,
     log_ratio,
-    mud_support,
     post_drill,
 )
 from mww_plugin.calibration.pore.transfer import up_through_seals
 from mww_plugin.calibration.ranges import Range, Uncertainty
 from mww_plugin.calibration.stress.fit import fit_stress
-from mww_plugin.physics.arrays import Array, distance_to, first_known, hold_ends, running_mean
+from mww_plugin.physics.arrays import Array, distance_to, first_known, hold_ends, ramp, running_mean
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.prediction.drilling.hole_misfit import corrected_logs, pressure_ahead
-from mww_plugin.prediction.earth_model import EarthModel, post_drill_model
+from mww_plugin.prediction.earth_model import EarthModel, post_drill_model, stressing_pressure
 
 # A shoe is tested in the first metres of new hole, which may start some way below it.
 _ABOVE_SHOE, _BELOW_SHOE = 15.0, 100.0
@@ -56,8 +57,7 @@ def with_hole(
     own = _analysed(gather_evidence(hole), fitted, bit)
     refitted = fitted
     if own.evidence.tests_of("LOT", "XLOT"):
-        blind = {name: well.pore for name, well in fitted.errors.wells.items()}
-        refitted = replace(fitted, stress=fit_stress([*fitted.wells, own], blind))
+        refitted = replace(fitted, stress=fit_stress([*fitted.wells, own]))
     drilled = hole.md <= bit
     rock, sonic_left = corrected_logs(earth.rock, own.rock, drilled, fitted.errors.lasting_share)
     before = earth.on_rock(rock)
@@ -102,7 +102,7 @@ def _analysed(own: Evidence, fitted: Calibration, bit: float) -> PostDrill:
     limit = first_known(own.mud_limit, own.mud)
     untried = _untried(own, own.rows.md <= bit) & bool(fitted.logs.checked_up_to)
     own = replace(own, mud_limit=np.where(untried, np.nan, limit))
-    return post_drill(own, fitted.logs, mud_support(wells, depleted), depleted)
+    return post_drill(own, fitted.logs, fit_overbalance(wells, depleted), depleted)
 
 
 def _untried(own: Evidence, drilled: Array) -> Array:
@@ -149,8 +149,11 @@ def _corrected(before: EarthModel, after: EarthModel, own: PostDrill, known: Arr
     misfit = np.where(informed, ratio(after.original_pore) - ratio(before.pore), np.nan)
     # A misfit within the analysis' own error is mostly that error.
     misfit *= 1 - np.exp(-((misfit * rows.sg(normal_effective) / np.maximum(after.uncertainty.pore, 1e-3)) ** 2))
-    update = pressure_ahead(rows, misfit, trust=own.trust, unproven=unproven)
-    pore = pressure(ratio(before.pore) + update.shift)
+    update = pressure_ahead(rows, misfit, noise=own.noise, unproven=unproven)
+    stressing = pressure(ratio(before.original_pore) + update.shift)
+    # An overpressure that the hole has shown does not end at the bit, whatever the offsets say.
+    pore = np.fmax(pressure(ratio(before.pore) + update.shift), _held_overpressure(after, known))
+    stressing = stressing_pressure(rows, pore, stressing, known)
 
     def narrowed(predicted: Array, analysed: Array) -> Array:
         held = (
@@ -173,7 +176,7 @@ def _corrected(before: EarthModel, after: EarthModel, own: PostDrill, known: Arr
     return replace(
         before,
         pore=pore,
-        original_pore=pore,
+        original_pore=stressing,
         pore_range=Range(np.minimum(low, pore), np.maximum(np.minimum(high, rock.overburden), pore)),
         depleted=depleted,
         basis=np.where(
@@ -183,6 +186,17 @@ def _corrected(before: EarthModel, after: EarthModel, own: PostDrill, known: Arr
         ),
         uncertainty=replace(before.uncertainty, widening=widening),
     )
+
+
+def _held_overpressure(after: EarthModel, known: Array) -> Array:
+    """Ahead of the last known row, its overpressure in MPa, as far as it has been rising on the way there."""
+    rows = after.rock.rows
+    if not known.any():
+        return np.full(len(rows), np.nan)
+    last, excess = np.flatnonzero(known)[-1], after.original_pore - rows.hydrostatic
+    behind = rows.sg(excess)[known & (rows.md > rows.md[last] - constants.RAMP_LENGTH)]
+    rising = ramp(behind[-1] - behind.min(), _NOTICEABLE, constants.RAMP_RISE)
+    return np.asarray(rows.hydrostatic + np.where(rows.md > rows.md[last], rising * excess[last], np.nan))
 
 
 def _spliced(where: Array, these: Any, others: Any) -> Any:

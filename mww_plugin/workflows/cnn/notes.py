@@ -12,7 +12,6 @@ from mww_plugin.learning.cnn.metrics import LEAST_SKILL
 from mww_plugin.learning.cnn.model import CnnCard
 
 METHODS = {"cnn": "CNN", "shipped": "Shipped CNN", "mlp": "MLP", "physics": "Physics", "eaton": "Eaton formula"}
-_MOSTLY = 0.9
 _CLEARLY = 0.02  # of AUC
 
 
@@ -64,19 +63,6 @@ def model_record(card: CnnCard) -> dict[str, Any]:
 def _judge(profile: pd.DataFrame) -> str:
     """Whose class the column `stability` holds."""
     return "LSTM-corrected physics" if "stability_physics" in profile else "physics"
-
-
-def agreement_line(card: CnnCard, profile: pd.DataFrame) -> str:
-    """How often it gives the profile's own class, and where it differs if that is not nearly always."""
-    known = profile[profile.cnn_stability != "unknown"]
-    if not len(known):
-        return f"The CNN, which {origin_text(card)}, has no depth to judge."
-    same = known.cnn_stability == known.stability
-    line = f"The CNN, which {origin_text(card)}, gives the same class at {same.mean():.0%} of the known depths."
-    if same.mean() >= _MOSTLY:
-        return line
-    name, reason = known[~same].groupby(["stability", "stability_reason"]).size().idxmax()
-    return f"{line} It differs most often where the {_judge(profile)} says {name} ({reason}), and that stands."
 
 
 def profile_warnings(card: CnnCard, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:

@@ -12,7 +12,7 @@ from mww_plugin.learning.libraries import require_training
 from mww_plugin.learning.lstm.design import FEWEST_WELLS, PRESET_METHODS, Preset
 from mww_plugin.learning.lstm.model import LstmModel
 from mww_plugin.learning.lstm.samples import WellSamples, samples_of
-from mww_plugin.prediction.blind import blind_outlook, logged_analysis
+from mww_plugin.prediction.blind import blind_model, logged_analysis
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import Study
 
@@ -54,7 +54,7 @@ def gather_samples(
         rows, parent_key = well.rows, well.rows.well.parent_key
         others = [each for each in wells if each.rows.well.parent_key != parent_key]
         try:
-            profile = build_profile(*blind_outlook(study, rows, others, LSTM_METHODS[PRESET_METHODS[preset]]))
+            profile = build_profile(*blind_model(study, rows, others, LSTM_METHODS[PRESET_METHODS[preset]]))
         except InputError:
             continue  # it shares no top with the rest
         own = logged_analysis(well, whole)

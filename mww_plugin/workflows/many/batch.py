@@ -66,7 +66,7 @@ def batch(
     if jobs is None and scheduler is None and method in LSTM_METHODS and model is None:
         jobs = 1  # each process would load a TensorFlow of its own
     with open_runner(jobs, scheduler, most_tasks=len(listed), module=__name__) as runner:
-        usable, _ = study.usable(progress=part_of(progress, 0.0, 0.1))
+        usable, _ = study.read_logs(progress=part_of(progress, 0.0, 0.1))
         work = _Work(portable(study), options, plan, units)
         common = fingerprint(batch_targets.block_fingerprint(study), options, plan, units)
         marks = [fingerprint(common, repr(target)) for target in listed]
@@ -76,9 +76,7 @@ def batch(
             _earlier(name, out / folder, mark) for name, folder, mark in zip(names, folders, marks, strict=True)
         ]
         about = {"method": method, "plan": plan, "seismic": seismic, "settings": study.settings.as_set()}
-        report = Batch(
-            out, units, outcomes, about | {"inputs": study.input_hashes([each.rows.well for each in usable])}
-        )
+        report = Batch(out, units, outcomes, about | {"inputs": study.input_hashes(usable)})
         report.write()
         waiting = [number for number, outcome in enumerate(outcomes) if outcome.status != "ok"]
         with staging_for(out) as scratch:

@@ -5,11 +5,14 @@ import pandas as pd
 
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import LONGEST_WELL
+from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
+from mww_plugin.physics.arrays import Array
+from mww_plugin.prediction.offsets import calibrated_on
 from mww_plugin.prediction.study import SettingsSource, Study
-from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around
+from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around, tile_of
 from mww_plugin.workflows.many.window_map import WindowMap
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
 from mww_plugin.workflows.tasks.shared_inputs import portable
@@ -49,24 +52,34 @@ def map_block(
     study = Study(block, settings)
     structure, index = (None, 0) if top is None else structure_with(block, top)
     with open_runner(jobs, scheduler, most_tasks=cells**2 // _CELLS_PER_TASK + 1, module=__name__) as runner:
-        usable, problems = study.usable(progress=part_of(progress, 0.0, 0.08))
-        if not any(each.rock.shows_compaction for each in usable):
-            cause = f" {problems[0]}" if problems else ""
-            raise InputError(f"No well has a usable sonic or resistivity log. Add one to logs/.{cause}")
+        wells, problems = study.read_logs(part_of(progress, 0.0, 0.08))
+        places = np.array([(well.path.x[-1], well.path.y[-1]) for well in wells]).reshape(-1, 2)
+        usable = study.surroundings(np.median(places, axis=0), 0.0)[0] if wells else []
         progress(0.08, "Calibrating on the drilled wells")
-        fitted = study.calibration(usable)
-        reach = reach or float(np.clip(round(_SPACINGS * fitted.errors.spacing, -2), *_USUAL_REACH))
-        grid, near = grid_around([each.rows.well for each in usable], cells, reach, block.crs)
+        fitted = calibrated_on(study, "The block", usable, problems)
+        reach = reach or float(np.clip(round(_SPACINGS * _spacing(wells, places), -2), *_USUAL_REACH))
+        grid, near = grid_around(wells, cells, reach, block.crs)
         xy = grid.centres[near]
         if not len(xy):
             raise InputError(f"No cell's centre is within {reach:,.0f} m of a well. Ask for more cells or more reach.")
         level = np.full(len(xy), depth) if structure is None else structure.depths(xy, only=index)[index]
-        tasks = np.array_split(np.column_stack([xy, level]), len(xy) // _CELLS_PER_TASK + 1)
+        order = np.lexsort(tile_of(xy).T)
+        tasks = np.array_split(np.column_stack([xy, level])[order], len(xy) // _CELLS_PER_TASK + 1)
         work = CellWork(portable(study), top and unit_key(top))
         answers = all_answers(runner, work, tasks, part_of(progress, 0.1, 1.0))
-    found = pd.DataFrame([{"masked": ""} | cell for task in answers for cell in task], np.flatnonzero(near))
+    found = pd.DataFrame([{"masked": ""} | cell for task in answers for cell in task], np.flatnonzero(near)[order])
     name = None if structure is None else structure.succession.horizons[index].name
     if found.masked.all():
         raise InputError(f"No cell has a value ({found.masked.mode()[0]}). Choose another top or depth.")
     table = pd.DataFrame(grid.centres, columns=["x", "y"]).join(found).fillna({"masked": FAR})
-    return WindowMap(study, fitted, grid, table, name, depth, reach, tuple(problems))
+    return WindowMap(study, fitted, tuple(wells), grid, table, name, depth, reach, tuple(problems))
+
+
+def _spacing(wells: list[Well], places: Array) -> float:
+    """The usual distance from a well to the nearest that shares no hole with it."""
+    parents = pd.factorize(np.array([well.parent_key for well in wells]))[0]
+    apart = [
+        np.hypot(*(places[parents != own] - place).T).min(initial=np.inf)
+        for own, place in zip(parents, places, strict=True)
+    ]
+    return float(min(np.median(apart), _USUAL_REACH[1]))

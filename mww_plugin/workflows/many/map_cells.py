@@ -14,7 +14,7 @@ from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.results.map_rasters import MapGrid
 from mww_plugin.physics.arrays import Array
-from mww_plugin.prediction.blind import blind_outlook
+from mww_plugin.prediction.blind import blind_model
 from mww_plugin.prediction.earth_model import EarthModel
 from mww_plugin.prediction.profile import vertical_window_at
 from mww_plugin.prediction.study import Study
@@ -24,6 +24,7 @@ FAR, ABSENT, ABOVE, UNKNOWN = "far from any well", "top not expected", "above th
 _BELOW_LEVEL = 100.0  # metres that a cell's well goes on for, where the near wells' TD would not reach the level
 _CELL_WELL = "Map cell 7f3a9c"
 _PATH_STEP = 50
+_TILE = 10_000.0  # metres
 _MAPPED = ("pore_sg", "pore_low_sg", "pore_high_sg", "lower_sg", "lower_limit", "upper_sg", "upper_limit")
 
 
@@ -40,6 +41,11 @@ def grid_around(wells: Sequence[Well], cells: int, reach: float, crs: str) -> tu
     return grid, np.isin(np.arange(cells**2), near)
 
 
+def tile_of(places: Array) -> Array:
+    """The centre of the square in which each place lies. In a basin, the cells of one square share their offsets."""
+    return np.round(places / _TILE) * _TILE
+
+
 @dataclass(frozen=True, eq=False)
 class CellWork:
     """`top` is the key of the unit to map. Without one, each cell is read at the depth that comes with it."""
@@ -50,7 +56,6 @@ class CellWork:
     def __call__(self, cells: Array, progress: Progress) -> list[dict[str, Any]]:
         """`cells` has rows of x, y and the level's depth below sea level."""
         study = Study(self.block)
-        usable, _ = study.usable()
         answers = []
         for number, (x, y, depth) in enumerate(cells.tolist()):
             progress(number / len(cells), "Predicting a well at each cell")
@@ -66,7 +71,8 @@ class CellWork:
                 continue
             rows = DepthGrid(well, study.settings)
             row = int(np.searchsorted(rows.md, picks[0] - 1e-6) if picks else rows.index(depth + well.datum.kb))
-            answers.append(_values(row, *blind_outlook(study, rows, usable, "gsm", shale_logs=False)))
+            usable, _ = study.surroundings(tile_of(np.array([x, y])), 0.0)
+            answers.append(_values(row, *blind_model(study, rows, usable, "gsm", shale_logs=False)))
         return answers
 
 

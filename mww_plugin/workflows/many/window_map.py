@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.constants import FEW_OFFSETS
 from mww_plugin.calibration.fitted import counted
-from mww_plugin.calibration.ranges import FEW_OFFSETS
 from mww_plugin.calibration.report import calibrated_parts
 from mww_plugin.common.map_quantities import QUANTITIES, colour_stops
 from mww_plugin.common.units import METRIC, UnitSystem, unit_system
@@ -33,6 +34,7 @@ class WindowMap:
 
     study: Study
     fitted: Calibration
+    wells: tuple[Well, ...]
     grid: MapGrid
     predicted: pd.DataFrame
     top: str | None
@@ -105,7 +107,7 @@ class WindowMap:
                 stops = colour_stops(name, np.nanmin(rasters[name]), np.nanmax(rasters[name]), system)
                 write_raster_style(path.with_suffix(".qml"), stops, system.weight)
             write_csv(in_units(self.cells, system), staging / "cells.csv")
-            write_wells_and_faults(staging, self.study.block, [each.rows.well for each in self.fitted.wells])
+            write_wells_and_faults(staging, self.study.block, self.wells)
             save_png(self.plot(units=units), staging / "map.png")
         return Path(folder)
 
@@ -126,7 +128,7 @@ class WindowMap:
                 for name, quantity in QUANTITIES.items()
             },
             "masked": self._masked,
-            "inputs": self.study.input_hashes([each.rows.well for each in self.fitted.wells]),
+            "inputs": self.study.input_hashes(self.wells),
             "settings": self.study.settings.as_set(),
             "summary": list(self._summary_lines(units)),
             "warnings": list(self._warnings(units)),
@@ -176,7 +178,7 @@ class WindowMap:
         if guessed := int((counts == 0).sum()):
             yield f"In {counted(guessed, 'cell')} no log, test or mud record of this unit supports the pore pressure."
         if few := int(counts.between(1, FEW_OFFSETS - 1).sum()):
-            yield f"In {counted(few, 'cell')} fewer than {FEW_OFFSETS} wells speak for this level."
+            yield f"In {counted(few, 'cell')} fewer than {FEW_OFFSETS:g} wells speak for this level."
         if unknown := sum(fault.sealing is None for fault in self.study.block.faults):
             yield f"No sealing is given for {counted(unknown, 'fault')}, so pressure breaks only in part across them."
         if any(len(well.velocities) for well in self.study.block.wells):

@@ -10,7 +10,6 @@ import pandas as pd
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.calibration.geomodel import Geomodel
-from mww_plugin.calibration.ranges import top_uncertainty
 from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
@@ -198,7 +197,7 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
 
 def near_a_top(rows: DepthGrid) -> Array:
     """Where a top that comes in high or low could put a shoe in another unit."""
-    clearance = np.maximum(P90 * top_uncertainty(rows), _CLEAR_OF_TOPS)
+    clearance = np.maximum(P90 * rows.top_uncertainty, _CLEAR_OF_TOPS)
     travelled = np.cumsum(np.abs(np.diff(rows.tvd, prepend=rows.tvd[0])) + 1e-6)
     return distance_to(travelled, np.diff(rows.unit, prepend=rows.unit[0]) != 0) < clearance
 

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.rows import DepthGrid
-from mww_plugin.calibration.blind_errors import Matcher, nearest_wells
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import MEASURED
+from mww_plugin.calibration.log_errors import Matcher
+from mww_plugin.calibration.pore.blind_fit import nearest, neighbours
 from mww_plugin.calibration.pore.post_drill import PostDrill
 from mww_plugin.calibration.pore.transfer import PressureTransfer
 from mww_plugin.matching.blend import Blend, mix
@@ -23,6 +24,7 @@ BASIS = (
     " hidden well's overburden were not made again without it, which can flatter the scores. Validation remakes both."
 )
 _COLUMNS = ["quantity", "unit", "wells", "samples", "mean_error", "bias", "p90_error", "depth_copy_error"]
+_MOST_WELLS, _MOST_OFFSETS = 12, 24
 _MUD_STEP = 100  # metres; one value for each, so that densely reported sections do not lead
 
 Sample = tuple[str, str, Array, Array, Array]  # quantity, unit, measured, predicted, and copied by depth
@@ -31,7 +33,7 @@ Sample = tuple[str, str, Array, Array, Array]  # quantity, unit, measured, predi
 def blind_scores(fitted: Calibration, target: DepthGrid, match: Matcher) -> pd.DataFrame:
     """Metric, with a row for each quantity that was measured somewhere."""
     found = defaultdict(list)
-    for well in nearest_wells(target, [each for each in fitted.wells if each.evidence.name in fitted.errors.wells]):
+    for well in nearest(target.place, fitted.wells, _MOST_WELLS):
         for quantity, unit, measured, predicted, copied in _samples(well, fitted, match):
             if (scored := np.isfinite(measured + predicted)).any():
                 found[quantity, unit].append(np.array([predicted - measured, copied - measured])[:, scored])
@@ -45,26 +47,28 @@ def blind_scores(fitted: Calibration, target: DepthGrid, match: Matcher) -> pd.D
 
 
 def _samples(well: PostDrill, fitted: Calibration, match: Matcher) -> Iterator[Sample]:
-    rows, errors = well.rows, fitted.errors
-    others = nearest_wells(rows, [each for each in fitted.wells if each.rows.well.parent_key != rows.well.parent_key])
+    rows, others = well.rows, neighbours(well, fitted.wells, _MOST_OFFSETS)
+    if not others:
+        return
     blend = Blend([match(rows, other.rows) for other in others])
+    transfer = PressureTransfer(blend, others, fitted.transfer)
 
     def copied(curves: list[Array]) -> Array:
         return first_known(*blend.by_depth(curves))
 
-    sonic = mix(*blend_log(blend, [other.rock for other in others], "sonic"), errors.log_depth_share)
-    yield "Sonic log", "µs/ft", well.rock["sonic"], sonic, copied([other.rock["sonic"] for other in others])
+    if well.rock.shows_compaction:
+        sonic = mix(*blend_log(blend, [other.rock for other in others], "sonic"), fitted.errors.depth_share)
+        yield "Sonic log", "µs/ft", well.rock["sonic"], sonic, copied([other.rock["sonic"] for other in others])
 
     mud = well.evidence.mud_records
     mud = mud[mud.md_m >= rows.top_hole_md].groupby(mud.md_m // _MUD_STEP).median()
-    index, carried = rows.index(mud.md_m), PressureTransfer(blend, others).mud(np.asarray(errors.mud_depth_share))
-    by_depth = copied([other.evidence.mud for other in others])
-    yield "Mud that was run", "sg", mud.mud_weight_sg.to_numpy(), carried[index], by_depth[index]
+    index, by_depth = rows.index(mud.md_m), copied([other.evidence.mud for other in others])
+    yield "Mud that was run", "sg", mud.mud_weight_sg.to_numpy(), transfer.mud[index], by_depth[index]
 
-    tests = well.evidence.tests_of(*MEASURED)
-    index, pore = np.array([test.index for test in tests], int), rows.sg(errors.wells[well.evidence.name].pore)
-    by_depth = copied([other.rows.sg(other.pressure) for other in others])
-    yield "Measured pore pressure", "sg", np.array([test.sg for test in tests]), pore[index], by_depth[index]
+    if tests := well.evidence.tests_of(*MEASURED):
+        index, pore = np.array([test.index for test in tests]), rows.sg(transfer.pressure(well.rock))
+        by_depth = copied([other.rows.sg(other.pressure) for other in others])
+        yield "Measured pore pressure", "sg", np.array([test.sg for test in tests]), pore[index], by_depth[index]
 
     shoes = fitted.stress.tests
     shoes = shoes[(shoes.well == well.evidence.name) & (shoes.kind == "LOT")]

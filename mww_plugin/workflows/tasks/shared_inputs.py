@@ -12,7 +12,7 @@ from mww_plugin.prediction.study import Study
 
 
 def portable(study: Study) -> Block:
-    """The block under the study's settings, with the work done so far. Call `study.usable` first, to read the logs."""
+    """The block under the study's settings, with the work done so far. Call `study.read_logs` first."""
     block = study.block
     for surface in block.surfaces:
         with suppress(InputError):  # reported by the task that needs it

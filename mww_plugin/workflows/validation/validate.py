@@ -18,7 +18,7 @@ from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.physics.arrays import Array
-from mww_plugin.prediction.blind import blind_outlook, logged_analysis
+from mww_plugin.prediction.blind import blind_model, logged_analysis
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
@@ -114,7 +114,7 @@ def _blind_profile(
     progress: Progress,
 ) -> pd.DataFrame:
     """`models` keeps each network for the hidden well's sidetracks."""
-    earth, fitted = blind_outlook(study, rows, others, LSTM_METHODS.get(method, method))
+    earth, fitted = blind_model(study, rows, others, LSTM_METHODS.get(method, method))
     profile = build_profile(earth, fitted)
     if method not in LSTM_METHODS:
         return profile

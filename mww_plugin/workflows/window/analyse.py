@@ -22,7 +22,7 @@ def analyse(
     cnn: CnnSource = None,
     progress: Progress = quiet,
 ) -> Result:
-    """Analyse a drilled well with the calibration of the whole block. The options are those of `predict`."""
+    """Analyse a drilled well with the calibration of its surroundings. The options are those of `predict`."""
     block, well = as_block_with(block, well)
     study, drilled, network = Study(block, settings), block[well], cnn_model(cnn)
     require_sound_target(block, drilled)
@@ -32,7 +32,7 @@ def analyse(
         raise InputError(
             f"Well {drilled.name} has no sonic or resistivity log in logs/. Add one, or run `mww predict` on it."
         )
-    usable, problems = study.usable(progress=part_of(progress, 0.0, 0.6))
+    usable, problems = study.around(study.rows(drilled), including=[drilled], progress=part_of(progress, 0.0, 0.6))
     progress(0.6, "Calibrating on the drilled wells")
     fitted = study.calibration(usable)
     progress(0.85, "Solving the wall")

@@ -5,18 +5,28 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from mww_plugin.calibration.ranges import FEW_OFFSETS
+from mww_plugin.calibration.constants import FEW_OFFSETS
+from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, unscaled_stress
 from mww_plugin.calibration.report import calibrated_parts
-from mww_plugin.common.notes import ResultNote, folded
+from mww_plugin.common.notes import NoteSeverity, ResultNote, folded
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.results.tables import in_units
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
-from mww_plugin.workflows.cnn.notes import agreement_line, profile_warnings
+from mww_plugin.workflows.cnn.notes import profile_warnings
 from mww_plugin.workflows.lstm.notes import model_warnings, use_line
 from mww_plugin.workflows.window.data_notes import data_notes
+from mww_plugin.workflows.window.evidence import (
+    FAR,
+    calibration_label,
+    distance_text,
+    evidence_lines,
+    nearest_offset,
+    outside_evidence,
+    tested_rows,
+)
 from mww_plugin.workflows.window.local_notes import drilling_lines, local_warnings, seismic_lines
-from mww_plugin.workflows.window.record_notes import record_warnings
+from mww_plugin.workflows.window.record_notes import record_notes
 from mww_plugin.workflows.window.window import Window
 
 _HIGH_PRESSURE, _HIGH_TEMPERATURE = 69.0, 150.0
@@ -48,35 +58,46 @@ def headline(result: Window, units: UnitSystem) -> str:
     )
 
 
-def calibration_label(result: Window) -> str:
-    parts = calibrated_parts(result.fitted)
-    if not (parts["pore pressure"] or parts["stress"]):
-        return "uncalibrated"
-    missing = [part for part, calibrated in parts.items() if not calibrated]
-    return f"{' and '.join(missing)} uncalibrated" if missing else "calibrated"
+def basis_line(result: Window, units: UnitSystem) -> str:
+    """How the window was made, how far tests check it, and for a frontier well how far away its offsets are."""
+    nearest = nearest_offset(result)
+    far = f", the nearest {distance_text(nearest, units)} away" if nearest > FAR else ""
+    return f"{result.basis_text}{far}; {calibration_label(result)}"
 
 
 def summary_lines(result: Window, units: UnitSystem) -> list[str]:
-    profile, weight = result.profile, units.weight.text
-    lines = [f"{result.well.name}: {result.basis_text}; {calibration_label(result)}.", *drilling_lines(result, units)]
-    lines += [headline(result, units), *seismic_lines(result, units)]
-    if profile.pore_sg.notna().any():
-        row = profile.loc[profile.pore_sg.idxmax()]
-        beyond = result.chosen and row.pore_worst_sg > row.pore_high_sg + 0.005
-        worst = f", worst case {weight(row.pore_worst_sg)} from {row.pore_worst_well}" if beyond else ""
-        lines.append(
-            "Highest pore pressure:"
-            f" {weight(row.pore_sg)} at {units.depth.text(row.md_m)} MD (basis: {row.pore_basis}),"
-            f" high case {weight(row.pore_high_sg)}{worst}."
-        )
+    """What is printed, and what run.json keeps as the summary."""
+    lines = [f"{result.well.name}: {basis_line(result, units)}.", *drilling_lines(result, units)]
+    lines += [headline(result, units), *seismic_lines(result, units), *_highest_pressures(result, units)]
     if result.lstm:
         lines.append(use_line(result.lstm))
-    shares = profile.stability.value_counts(normalize=True)
-    classes = ", ".join(
-        f"{shares[name]:.0%} {name}" for name in ("stable", "critical", "unstable", "unknown") if name in shares
-    )
-    lines.append(f"With the {'given' if 'judged_mud_sg' in profile else 'recommended'} mud weight: {classes}.")
-    return [*lines, agreement_line(result.cnn.card, profile)] if result.cnn else lines
+    return [*lines, *_mud_verdict(result, units), *evidence_lines(result, units)]
+
+
+def _highest_pressures(result: Window, units: UnitSystem) -> Iterator[str]:
+    """Each case has its own maximum, at its own depth."""
+    profile = result.profile
+    if profile.pore_sg.isna().all():
+        return
+    known = profile[profile.pore_sg.notna()]
+    middle, high, worst = (known.loc[known[f"pore{case}_sg"].idxmax()] for case in ("", "_high", "_worst"))
+
+    def at(weight: float, row: pd.Series) -> str:
+        return f"{units.weight.text(weight)} at {units.depth.text(row.md_m)}"
+
+    line = f"Highest pore pressure: {at(middle.pore_sg, middle)} MD (basis: {middle.pore_basis})"
+    line += f", high case {at(high.pore_high_sg, high)}"
+    if result.chosen and worst.pore_worst_sg > high.pore_high_sg + 0.005:
+        line += f", worst case {at(worst.pore_worst_sg, worst)} from {worst.pore_worst_well}"
+    yield f"{line}."
+
+
+def _mud_verdict(result: Window, units: UnitSystem) -> Iterator[str]:
+    if "judged_mud_sg" in result.profile:
+        profile = result.profile
+        failing = ((profile.stability == "unstable") & (profile.md_m >= result.top_hole_md)).to_numpy()
+        where = f": {_spans(profile.md_m.to_numpy(), failing, units)}" if failing.any() else " nowhere"
+        yield f"Below the top hole, the given mud is outside the window{where}."
 
 
 def mud_programme(result: Window, units: UnitSystem) -> list[dict[str, float]]:
@@ -87,19 +108,16 @@ def mud_programme(result: Window, units: UnitSystem) -> list[dict[str, float]]:
 
 def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
     """The gravest first."""
-    cautions = [
-        *local_warnings(result),
-        *_evidence(result),
-        *record_warnings(result.fitted, units),
-        *(model_warnings(result.lstm) if result.lstm else ()),
-        *_by_depth(result, units),
-        *(profile_warnings(result.cnn.card, result.profile, result.top_hole_md, units) if result.cnn else ()),
-    ]
+    cnn = profile_warnings(result.cnn.card, result.profile, result.top_hole_md, units) if result.cnn else ()
+    cautions = [*local_warnings(result), *(model_warnings(result.lstm) if result.lstm else ())]
     return folded(
         [
             *data_notes(result),
+            *_evidence(result, units),
+            *record_notes(result, units),
+            *_by_depth(result, units),
             *(ResultNote("caution", text) for text in cautions),
-            *(ResultNote("detail", text) for text in _assumptions(result)),
+            *(ResultNote("detail", text) for text in (*_assumptions(result), *cnn)),
         ]
     )
 
@@ -108,72 +126,91 @@ def warnings_for(result: Window, units: UnitSystem) -> list[str]:
     return [note.text for note in notes_for(result, units)]
 
 
-def _evidence(result: Window) -> Iterator[str]:
+def _evidence(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     parts, logs = calibrated_parts(result.fitted), result.fitted.logs
-    if not parts["pore pressure"]:
-        yield "Pore pressure is uncalibrated: no pressure was measured, so it rests on logs and the mud that was used."
-    elif not logs.checked_up_to:
-        yield (
-            "No measured overpressure confirms the logs' response,"
-            " so away from the tests pore pressure is less certain."
+    if not tested_rows(result)["pore pressure"].any():
+        cause = (
+            "the measured pressures say too little of this well"
+            if parts["pore pressure"]
+            else "no pressure was measured"
         )
+        sources = "logs and the mud" if len(logs.samples) else "the mud"
+        yield ResultNote("caution", f"Pore pressure is uncalibrated: {cause}, so it rests on {sources} that was used.")
+    elif len(logs.samples) and not logs.checked:
+        unchecked = "No measured overpressure confirms the logs, so away from the tests pore pressure is less certain."
+        yield ResultNote("caution", unchecked)
     if not parts["stress"]:
-        yield (
-            "Stress is uncalibrated: there is no leak-off or closure test, so the upper bound rests on assumed ratios."
+        yield ResultNote(
+            "decision",
+            "Stress is uncalibrated: there is no leak-off or closure test, so the upper bound rests on assumed ratios.",
         )
     if not parts["strength"]:
-        yield "Strength is uncalibrated: there are no cores and no mud records."
+        yield ResultNote("caution", "Strength is uncalibrated: there are no cores and no mud records.")
     if result.chosen and len({match.offset.well.parent_key for match in result.chosen.blend.matches}) < FEW_OFFSETS:
-        yield f"With fewer than {FEW_OFFSETS} offsets the ranges are held wide, and may still be too narrow."
+        few = f"With fewer than {FEW_OFFSETS:g} offsets the ranges are held wide, and may still be too narrow."
+        yield ResultNote("decision", few)
+    remote = result.earth.remote[result.profile.pore_sg.notna()]
+    if (nearest_offset(result) > FAR or remote.any()) and (ways := "; ".join(outside_evidence(result, units))):
+        yield ResultNote("decision", f"The well lies outside its evidence, so even its ranges may miss: {ways}.")
     for name, (lowest, highest) in _USUAL_EXPONENTS.items():
         value = logs.fits[logs.chosen].values.get(name, lowest)
         if not lowest <= value <= highest:
-            yield f"{name} is {value:.1f}, outside the usual {lowest} to {highest}."
+            yield ResultNote("caution", f"{name} is {value:.1f}, outside the usual {lowest} to {highest}.")
 
 
-def _by_depth(result: Window, units: UnitSystem) -> Iterator[str]:
+def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     profile, rows = result.profile, result.earth.rock.rows
-    deep = profile.md_m >= result.top_hole_md
+    deep, basis = profile.md_m >= result.top_hole_md, profile.pore_basis
     stresses = profile[["overburden_sg", "shmax_sg", "shmin_sg"]]
     holds = frictional_minimum(stresses.max(axis=1), profile.pore_sg, friction=rows.setting("fault_friction"))
     closed_form = (rows.setting("collapse_method") == "paper") | (rows.setting("breakdown_method") == "paper")
-    conditions = {
-        "Nothing is known": profile.stability == "unknown",
-        "An input of the LSTM is outside its training range": deep & (profile.get("lstm_out_of_range", 0) > 0),
-        **_relaxed_by_lstm(profile, units),
-        "There is no window": deep & (profile.lower_sg > profile.upper_sg),
-        "No offset drilled the unit, so its rock is copied by depth": (profile.match == "depth")
-        & (result.method != "depth"),
-        "No offset has a unit of this name, so it gets the rock beside it; check its spelling": profile.match
-        == "unseen unit",
-        "With no sonic log, strength rests on normal compaction": deep & (profile.sonic_basis == "trend"),
-        "With no gamma ray, the slower beds are taken as shale; set lithology by formation": (
-            profile.sonic_basis == "logs"
-        )
-        & (profile.lithology == ""),
-        "The target lies below the last top that it shares with an offset": profile.match == "below last tie",
-        "Pore pressure leans on the offsets' mud, which may have been raised for stability": profile.pore_basis
-        == "mud",
-        "Pore pressure rests on a slowdown in the seismic, which a change of rock may also cause": profile.pore_basis
-        == "seismic",
-        "With no shale logs or tests, pore pressure is assumed": profile.pore_basis == "assumed",
-        "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.earth.depleted),
-        f"The logs alone read over {units.weight.text(0.2)} more than the pore pressure shown": deep
-        & (profile.pore_logs_sg > profile.pore_sg + 0.2),
-        "The stresses are past the frictional limit of faults": deep & (stresses.min(axis=1) < holds - 1e-6),
-        "The friction angle is outside 10 to 50 degrees": (profile.friction_deg < 10) | (profile.friction_deg > 50),
-        "The rock is too slow for a sound estimate of shear velocity": deep
-        & (profile.sonic_us_ft > 304800 / 1800)
-        & (profile.shear_basis == "estimated"),
-        "Equations 5 and 6 hold for a vertical well, but this one is inclined": closed_form
-        & (profile.inclination_deg > 10),
+    has_sonic = profile.sonic_basis == "logs"
+    conditions: dict[NoteSeverity, dict[str, pd.Series | Array]] = {
+        "decision": {
+            "Nothing is known": profile.stability == "unknown",
+            "There is no window": deep & (profile.lower_sg > profile.upper_sg),
+            "There is no window for the mud that is held, so cure or case": profile.stability_reason.str.endswith(
+                "or case"
+            ),
+            "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.earth.depleted),
+            "Pore pressure rests on a slowdown in the seismic, which a change of rock may also cause": basis
+            == "seismic",
+            "With no logs, tests or mud, pore pressure is assumed": deep & (basis == "assumed"),
+            **_relaxed_by_lstm(profile, units),
+        },
+        "caution": {
+            "An input of the LSTM is outside its training range": deep & (profile.get("lstm_out_of_range", 0) > 0),
+            "No offset drilled the unit, so its rock is copied by depth": (profile.match == "depth")
+            & (result.method != "depth"),
+            "No offset has a unit of this name, so it gets the rock beside it; check its spelling": profile.match
+            == "unseen unit",
+            "With no sonic log, strength rests on normal compaction": deep & (profile.sonic_basis == "trend"),
+            "With no gamma ray, the slower beds are taken as shale; set lithology by formation": has_sonic
+            & (profile.lithology == ""),
+            "Overpressure is read from the offsets' mud, which may have been raised for stability": (basis == "mud")
+            & (profile.pore_sg > profile.hydrostatic_sg + 0.1),
+            f"The logs alone read over {units.weight.text(0.2)} more than the pore pressure shown": deep
+            & (profile.pore_logs_sg > profile.pore_sg + 0.2),
+            "Equations 5 and 6 hold for a vertical well, but this one is inclined": closed_form
+            & (profile.inclination_deg > 10),
+        },
+        "detail": {
+            "The target lies below the last top that it shares with an offset": profile.match == "below last tie",
+            "The stresses are past the frictional limit of faults": deep & (stresses.min(axis=1) < holds - 1e-6),
+            "The friction angle is outside 10 to 50 degrees": (profile.friction_deg < 10) | (profile.friction_deg > 50),
+            "The rock is too slow for a sound estimate of shear velocity": deep
+            & (profile.sonic_us_ft > 304800 / 1800)
+            & (profile.shear_basis == "estimated"),
+        },
     }
-    for text, where in conditions.items():
-        if np.any(where):
-            yield f"{text}: {_spans(profile.md_m.to_numpy(), np.asarray(where), units)}."
+    for severity, places in conditions.items():
+        for text, where in places.items():
+            if np.any(where):
+                yield ResultNote(severity, f"{text}: {_spans(profile.md_m.to_numpy(), np.asarray(where), units)}.")
     gradient = rows.settings.block.temperature_gradient_c_km or 0.0
     if profile.pore_mpa.max() > _HIGH_PRESSURE or 10 + gradient * rows.burial.max() / 1000 > _HIGH_TEMPERATURE:
-        yield "High pressure or temperature: the weights are downhole densities, and thermal stress is left out."
+        hot = "High pressure or temperature: the weights are downhole densities, and thermal stress is left out."
+        yield ResultNote("decision", hot)
 
 
 def _relaxed_by_lstm(profile: pd.DataFrame, units: UnitSystem) -> dict[str, pd.Series]:
@@ -191,8 +228,17 @@ def _relaxed_by_lstm(profile: pd.DataFrame, units: UnitSystem) -> dict[str, pd.S
 
 def _assumptions(result: Window) -> Iterator[str]:
     rock, profile = result.earth.rock, result.profile
-    if np.isnan(rock.rows.setting("shmax_ratio")).any():
-        yield "SH is assumed to be 1.05 times Sh, with a range of 1.00 to 1.15. Set shmax_ratio if it is known."
+    sea = rock.rows.sg(unscaled_stress(rock.rows))
+    ratio = ((profile.shmax_sg - sea) / (profile.shmin_sg - sea))[profile.md_m >= result.top_hole_md].median()
+    if np.isnan(rock.rows.setting("shmax_ratio")).any() and np.isfinite(ratio):
+        lowest, highest = (max(ratio + each - USUAL_SHMAX_RATIO, 1.0) for each in SHMAX_RATIO_RANGE)
+        if abs(ratio - USUAL_SHMAX_RATIO) < 0.005:
+            yield (
+                f"SH is assumed to be {ratio:.2f} times Sh, with a range of {lowest:.2f} to {highest:.2f}."
+                " Set shmax_ratio if it is known."
+            )
+        else:
+            yield f"By the stress method in the settings, SH is a median {ratio:.2f} times Sh. No test measures it."
     if np.isnan(rock.rows.setting("shmax_azimuth_deg")).any() and profile.inclination_deg.max() > 5:
         yield "The direction of SH is assumed to be the worst for this path. Set shmax_azimuth_deg if it is known."
     if result.chosen and result.method != "depth" and not any(top.uncertainty is not None for top in result.well.picks):
@@ -214,5 +260,5 @@ def _spans(md: Array, where: Array, units: UnitSystem) -> str:
             f"{units.depth.text(where.sum())} in all,"
             f" between {convert(spans[0][0]):,.0f} and {units.depth.text(spans[-1][1])} MD"
         )
-    texts = (f"{convert(top):,.0f} to " * int(base > top) + units.depth.text(base) for top, base in spans)
+    texts = ((f"{convert(top):,.0f} to " if base > top else "") + units.depth.text(base) for top, base in spans)
     return f"{', '.join(texts)} MD"

@@ -32,7 +32,7 @@ from mww_plugin.prediction.drilling.hole_so_far import (
 from mww_plugin.prediction.drilling.update import with_hole
 from mww_plugin.prediction.earth_model import pre_drill_model
 from mww_plugin.prediction.local_columns import with_pre_drill_columns, with_seismic_columns
-from mww_plugin.prediction.offsets import check_requested, choose_offsets
+from mww_plugin.prediction.offsets import calibrated_on, check_requested, choose_offsets
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.seismic.correction import with_seismic
 from mww_plugin.prediction.study import SettingsSource, Study
@@ -62,7 +62,7 @@ def predict(
 ) -> Result:
     """Predict the mud weight window along `target`.
 
-    Without `offsets`, every drilled well is ranked and the best are blended. `method` is `gsm`, or one of the
+    Without `offsets`, the drilled wells around it are blended. `method` is `gsm`, or one of the
     baselines `gsm_paper` and `depth`. `settings` are laid over the block's. `mud` is the weight to judge: a number
     in sg, text such as "10.5ppg", or a table or file like mud.csv, whose weights each hold from their depth down.
 
@@ -124,13 +124,12 @@ def _predict_before_drilling(
     """From the offsets and the seismic, with no profile yet. `well` is the target, perhaps with other tops."""
     rows, listed = study.rows(well), study.block[well.name]
     requested = check_requested(study, rows, offsets, method)
-    usable, problems = study.usable([listed], part_of(progress, 0.0, 0.6))
-    progress(0.6, "Ranking the offsets")
-    chosen = choose_offsets(study, rows, usable, requested, method, problems)
-    progress(0.65, "Calibrating on the drilled wells")
-    fitted = study.calibration(usable)
+    usable, problems = study.around(rows, without=[listed], including=requested, progress=part_of(progress, 0.0, 0.6))
+    progress(0.6, "Calibrating on the drilled wells")
+    fitted = calibrated_on(study, f"Well {rows.well.name}", usable, problems)
     progress(0.85, "Matching the offsets and solving the wall")
-    earth = pre_drill_model(chosen.blend, [fitted[each.name] for each in chosen.used], fitted, study.match, method)
+    chosen = choose_offsets(study, rows, fitted, method, requested)
+    earth = pre_drill_model(chosen.transfer, fitted, method)
     # The baselines stand for what is done by hand and in the paper, so they take no seismic.
     earth, seen = with_seismic(earth, fitted, study) if seismic and method == "gsm" else (earth, None)
     return Result(study, method, pd.DataFrame(), earth, fitted, chosen, tuple(problems), seismic=seen)

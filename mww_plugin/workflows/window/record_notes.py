@@ -5,20 +5,31 @@ from collections.abc import Iterator
 from mww_plugin.block.names import well_key
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import STRESS_TESTS
+from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.pore_pressure import velocity
+from mww_plugin.workflows.window.window import Window
 
-_MOST_LISTED = 5
+_TELLING_WEIGHT = 0.05  # an offset's share from which its odd records could change the decision
 
 
-def record_warnings(fitted: Calibration, units: UnitSystem) -> Iterator[str]:
-    yield from list(_high_pressures(fitted))[:_MOST_LISTED]
-    weak = fitted.stress.outliers.query("sg < fitted")
-    for test in list(weak.itertuples())[:_MOST_LISTED]:
-        yield (
+def record_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
+    """Those of the offsets that weigh most come first."""
+    fitted = result.fitted
+    weights = {each.name: each.weight for each in result.chosen.used} if result.chosen else {result.well.name: 1.0}
+    found = [(well, "pressure not believed", text) for well, text in _high_pressures(fitted)]
+    for test in fitted.stress.outliers.query("sg < fitted").itertuples():
+        text = (
             f"A weak shoe: {test.well} leaked off at {units.weight.text(test.sg)} at {units.depth.text(test.md)} MD,"
-            f" where the block's trend gives {units.weight.text(test.fitted)}."
+            f" where the other tests give {units.weight.text(test.fitted)}."
         )
+        found.append((test.well, "weak shoe", text))
+    for well, topic, text in sorted(found, key=lambda each: -weights.get(each[0], 0.0)):
+        yield ResultNote("decision" if weights.get(well, 0.0) >= _TELLING_WEIGHT else "caution", text, topic)
+    yield from (ResultNote("caution", text) for text in _doubts(fitted))
+
+
+def _doubts(fitted: Calibration) -> Iterator[str]:
     shale = fitted.logs.samples
     slow = shale[shale.normal & (shale.burial > 1000) & (velocity(shale.sonic) < 0.88 * shale.fastest)]
     if len(slow) >= 8:
@@ -34,11 +45,11 @@ def record_warnings(fitted: Calibration, units: UnitSystem) -> Iterator[str]:
             yield f"An exclusion matches nothing in {exclusion.table}.csv for {well.name} at {exclusion.md_m:,.1f} m."
 
 
-def _high_pressures(fitted: Calibration) -> Iterator[str]:
+def _high_pressures(fitted: Calibration) -> Iterator[tuple[str, str]]:
     for well in (each for each in fitted.wells if any(found.file == "tests.csv" for found in each.evidence.left_out)):
         rows, tests = well.rows, well.rows.well.tests
         index = rows.index(tests.md_m)
         high = tests[tests.use & ~tests.kind.isin(STRESS_TESTS) & (tests.pressure_mpa > well.original_pressure[index])]
         for finding in well.evidence.left_out:
             if finding.file == "tests.csv" and finding.row in set(high.row) and "excluded" not in finding.message:
-                yield f"A high pressure was not believed; check it. {finding}"
+                yield finding.well, f"A high pressure was not believed; check it. {finding}"

@@ -11,19 +11,20 @@ import pandas as pd
 from mww_plugin.block.welly_wells import as_welly
 from mww_plugin.calibration.report import fitted_values
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.progress import Progress, quiet
-from mww_plugin.common.units import METRIC, unit_system
+from mww_plugin.common.units import METRIC, UnitSystem, unit_system
 from mww_plugin.formats.results.folder import result_folder
 from mww_plugin.formats.results.geopackage import write_layers
 from mww_plugin.formats.results.tables import in_units, numeric_curves, write_csv, write_las
 from mww_plugin.formats.results.well import write_well
-from mww_plugin.matching.blend import Blend
-from mww_plugin.prediction.offsets import Offsets
+from mww_plugin.prediction.offsets import offsets_table
 from mww_plugin.workflows.cnn import notes as cnn_notes
 from mww_plugin.workflows.cnn import profile as cnn_profile
 from mww_plugin.workflows.lstm import notes as lstm_notes
 from mww_plugin.workflows.pictures import save_picture
 from mww_plugin.workflows.window import notes, views
+from mww_plugin.workflows.window.evidence import calibration_label, evidence_shares
 from mww_plugin.workflows.window.local_notes import seismic_record
 from mww_plugin.workflows.window.window import Window
 
@@ -53,8 +54,8 @@ class Result(Window):
 
     @property
     def offsets(self) -> pd.DataFrame:
-        """Every other drilled well, best first, with its weight and the reason for its rank."""
-        return self._offsets.table(METRIC)
+        """The drilled wells around the target, best first, with its weight and the reason for its rank."""
+        return self._offsets_table(METRIC)
 
     @cached_property
     def calibration(self) -> pd.DataFrame:
@@ -67,6 +68,11 @@ class Result(Window):
     def records(self) -> pd.DataFrame:
         """The offsets' tests and mud at their matched depths; after an analysis, the well's own."""
         return views.records_table(self)
+
+    @property
+    def notes(self) -> list[ResultNote]:
+        """The warnings, each with its `severity` and `text`. Those that could change the decision come first."""
+        return notes.notes_for(self, METRIC)
 
     @property
     def warnings(self) -> list[str]:
@@ -137,7 +143,7 @@ class Result(Window):
         """What run.json says of the run."""
         system = unit_system(units)
         own = [self.drilling.own] if self.drilling else []
-        ranked = in_units(self._offsets.table(system), system).round(4)
+        ranked = in_units(self._offsets_table(system), system).round(4)
         told = notes.notes_for(self, system)
         return {
             "command": "predict" if self.chosen else "analyse",
@@ -155,13 +161,13 @@ class Result(Window):
             "settings": self.study.settings.as_set(),
             "offsets": ranked[ranked.used].drop(columns="used").to_dict("records"),
             "other_wells": ranked[~ranked.used].drop(columns=["used", "weight"]).to_dict("records"),
-            "calibration_status": notes.calibration_label(self),
+            "calibration_status": calibration_label(self),
+            "evidence_shares": {kind: round(share, 3) for kind, share in evidence_shares(self).items()},
             "calibration": self.calibration.replace({np.nan: None}).to_dict("records"),
             "summary": notes.summary_lines(self, system),
             "warnings": [note.text for note in told],
             "notes": [{"severity": note.severity, "text": note.text} for note in told],
         }
 
-    @property
-    def _offsets(self) -> Offsets:
-        return self.chosen or Offsets(Blend([]), [], [])
+    def _offsets_table(self, units: UnitSystem) -> pd.DataFrame:
+        return self.chosen.table(units) if self.chosen else offsets_table([], [], units)

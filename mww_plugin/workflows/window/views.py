@@ -12,10 +12,9 @@ from mww_plugin.calibration.pore.post_drill import PostDrill
 from mww_plugin.calibration.strength.fit import FACTORS
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
-from mww_plugin.workflows.cnn.notes import origin_text
 from mww_plugin.workflows.lstm.notes import use_line
 from mww_plugin.workflows.window.local_notes import drilling_lines, seismic_lines
-from mww_plugin.workflows.window.notes import calibration_label, headline, narrowest_row
+from mww_plugin.workflows.window.notes import basis_line, headline, narrowest_row
 from mww_plugin.workflows.window.window import Window
 
 _RECORD_COLUMNS = [
@@ -83,10 +82,9 @@ def window_view(result: Window, units: UnitSystem) -> dict[str, Any]:
     narrowest = narrowest_row(result)
     return {
         "well": result.well.name,
-        "basis": f"{result.basis_text}; {calibration_label(result)}",
+        "basis": basis_line(result, units),
         "headline": headline(result, units),
         "network": use_line(result.lstm) if result.lstm else "",
-        "cnn": origin_text(result.cnn.card) if result.cnn else "",
         "predicted": result.chosen is not None,
         "offshore": result.well.datum.offshore,
         "top_hole_md_m": result.top_hole_md,
@@ -113,7 +111,7 @@ def calibration_view(fitted: Calibration) -> dict[str, Any]:
     shale = samples[["burial", "sonic", "density", "normal", "measured"]].assign(
         unloaded=unloaded,
         measured_sg=(samples.low / samples.per_sg).where(samples.measured),
-        fitted_sg=fit.pressure / samples.per_sg,
+        fitted_sg=logs.pressure_at_samples / samples.per_sg,
     )
     return {
         "method": logs.chosen,

@@ -52,7 +52,9 @@ class Window:
         first = self.chosen.used[0].name
         if self.method in ("gsm", "lstm"):
             text = f"predicted from {counted(len(self.chosen.used), 'offset')} matched by formation"
-            text += ", with seismic" * bool(self.seismic) + ", with the LSTM" * bool(self.lstm)
+            text += "".join(
+                f", with {name}" for name, used in (("seismic", self.seismic), ("the LSTM", self.lstm)) if used
+            )
         elif self.lstm:
             text = f"predicted from {first} with the GSM paper's LSTM"
         elif self.method == "depth":

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from mww_plugin.calibration.pore.transfer import PressureTransfer
 from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.workflows.window import notes, views
@@ -41,10 +40,8 @@ def _support(result: Result) -> list[dict[str, Any]]:
     """At each row, the wells that weigh most in the pore pressure, heaviest first, with their shares."""
     if result.chosen is None:
         return []
-    names = np.array([each.name for each in result.chosen.used], object)
-    weights = PressureTransfer(
-        result.chosen.blend, [result.fitted[name] for name in names], result.method != "depth"
-    ).weights
+    names = np.array([well.evidence.name for well in result.chosen.transfer.wells], object)
+    weights = result.chosen.transfer.weights
     shares = weights / np.maximum(weights.sum(axis=0), 1e-300)
     rows = np.arange(shares.shape[1])
     return [{"well": names[rank], "share": shares[rank, rows]} for rank in np.argsort(-shares, axis=0)[:_NAMED_WELLS]]

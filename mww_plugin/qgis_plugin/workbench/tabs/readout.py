@@ -61,7 +61,6 @@ def read_out(preview: Data, row: int, units: UnitSystem, pinned: Data | None) ->
         lower, upper = (_pinned(preview, pinned, name)[row] for name in ("lower_sg", "upper_sg"))
         place += f". Pinned: {weight(lower)} to {weight(upper)}" if math.isfinite(lower + upper) else ""
     verdict = "stable" if at["stability"] == "stable" else f"{at['stability']}, {at['stability_reason']}"
-    verdict += f" (CNN: {at['cnn_stability']})" if at["cnn_stability"] != at["stability"] else ""
     return (
         f"{place}\nWindow {window}\nPore {spread('pore')}, from {wells}\n"
         f"Leak-off {spread('fracture')}. Mud {weight(at.get('judged_mud_sg', at['mud_weight_sg']))}: {verdict}"

@@ -1,0 +1,118 @@
+"""The one table of the model's constants: each with its unit, its origin and its meaning.
+
+`FITTED` values are written by scripts/fit_defaults.py, which predicts each of the Norwegian Offshore Directorate's
+exploration wells (NLOD 2.0) from the wells that were finished before its decade. `TUNED` ones were chosen by looking at
+blind scores on real or synthetic wells. `PRACTICE` is a rule of thumb of the trade, and `ASSUMED` a judgement that no
+score has moved. Limits on work and memory are not constants of the model, and stand where they apply.
+"""
+
+from typing import Literal, NamedTuple
+
+Origin = Literal["fitted", "tuned", "practice", "assumed"]
+FITTED: Origin = "fitted"
+TUNED: Origin = "tuned"
+PRACTICE: Origin = "practice"
+ASSUMED: Origin = "assumed"
+
+
+class Constant(NamedTuple):
+    """One row of the table."""
+
+    value: float
+    unit: str
+    origin: Origin
+    meaning: str
+
+
+TABLE: list[Constant] = []
+
+
+def _row(value: float, unit: str, origin: Origin, meaning: str) -> float:
+    TABLE.append(Constant(value, unit, origin, meaning))
+    return value
+
+
+# fmt: off
+# How pore pressure and mud carry from an offset to the target.
+PRESSURE_DISTANCE = _row(6300, "m", FITTED, "Distance within which an offset is hardly the worse for it")
+PRESSURE_FALLOFF = _row(2.4, "", FITTED, "Power of distance with which the variance grows beyond that")
+PRESSURE_BURIAL = _row(230, "m", FITTED, "Difference in a unit's burial that doubles the variance")
+PRESSURE_AGE = _row(4.3, "years", FITTED, "Age that doubles the variance of a mud record")
+PRESSURE_OTHER_UNIT = _row(0.19, "", FITTED, "Added share of variance where only a coarser unit is shared")
+DEPTH_SHARE = _row(0.18, "", FITTED, "Share of an offset's weight that goes to its value at the same burial")
+REGIONAL_SHARE = _row(0.12, "", FITTED, "Share of the estimate that is the plain mean of the surroundings")
+SEALED_VARIANCE = _row(20, "", ASSUMED, "Factor on the variance across a sealing fault")
+UNKNOWN_SEALING = _row(0.3, "", ASSUMED, "Sealing of a fault that states none, for weights. Ranges take it as 1")
+
+# How logs carry.
+LOG_BURIAL = _row(150, "m", TUNED, "Difference in a unit's burial that halves the weight of its logs")
+LOG_STRETCH = _row(2, "", TUNED, "Loss of weight for each squared ln of the ratio of a unit's thicknesses")
+LOG_SEALED_LOSS = _row(0.5, "", ASSUMED, "Share of that weight that a sealing fault takes")
+LOG_COMPACTION = _row(0.0003, "1/m", TUNED, "Share of the compaction still to come that a metre of burial brings")
+LOG_DEPTH_SHARE = _row(0.2, "", TUNED, "Share of plain depth copy in the matched logs, until a block fits it")
+LASTING_SHARE = _row(0.6, "", TUNED, "Share of a matched sonic's squared error that lasts over 200 m, until then")
+
+# The range of pore pressure.
+RANGE_PER_SPREAD = _row(0.91, "", FITTED, "Half-width for each sg of the offsets' standard deviation")
+RANGE_PER_STRESS = _row(0.11, "", FITTED, "Half-width as a share of the effective stress")
+RANGE_LOW_SIDE = _row(1.2, "", FITTED, "Half-width below the expected pressure, over that above it")
+REMOTENESS_POWER = _row(0.13, "", FITTED, "Power of the offsets' joint variance with which ranges widen")
+TOP_DOUBT = _row(150, "m", ASSUMED, "Uncertainty of the tops that doubles the variance of the ranges")
+FEW_OFFSETS = _row(5, "wells", ASSUMED, "With fewer, the two floors below apply")
+PORE_FLOOR = _row(0.10, "", ASSUMED, "Least half-width of pore pressure then, as a share of effective stress")
+STRESS_FLOOR = _row(0.15, "", ASSUMED, "The same for stress, also with no shoe test and in untested sand")
+UNMEASURED_PORE = _row(0.03, "", ASSUMED, "Error that all the offsets' own pressures may share, in the same share")
+UNDERSTATED_SHARE = _row(0.5, "", ASSUMED, "Share by which logs that nothing checks may understate overpressure")
+
+# How far a block's own wells may move the defaults.
+SAMPLES_PER_WELL = _row(3, "", ASSUMED, "Independent blind errors that one hidden well is worth")
+PRIOR_FACTOR = _row(2.5, "", ASSUMED, "Factor by which a block's parameter is expected to differ from its default")
+
+# Reading pore pressure in a drilled well.
+MUD_ERROR = _row(0.1, "sg", ASSUMED, "Standard deviation of a pressure that is read from mud; the unit of noise")
+TEST_ERROR = _row(0.015, "sg", ASSUMED, "The same beside a measured pressure")
+UNCHECKED_LOG_ERROR = _row(0.2, "sg", ASSUMED, "The same from logs that neither tests nor mud check")
+ROUTINE_MUD = _row(0.25, "sg", TUNED, "Mud up to this much over hydrostatic is run for the wall, not for pressure")
+MUD_RESPONSE = _row(1.6, "", ASSUMED, "Rise of pressure for each sg of mud above that, until the usual overbalance")
+USUAL_OVERBALANCE = _row(0.12, "sg", PRACTICE, "Heavy mud over pore pressure (1 ppg), until tests fit it")
+LEAST_OVERBALANCE = _row(0.03, "sg", PRACTICE, "The trip margin, which any mud that was held had")
+PLAUSIBLE_BELOW = _row(0.08, "sg", ASSUMED, "How far under the mud's own estimate a log reading is still plausible")
+DISTRUST = _row(0.4, "", ASSUMED, "How fast an implausible reading gives way to the mud's estimate")
+LIGHT_MUD = _row(0.15, "sg", ASSUMED, "Shale drilled within this of hydrostatic is normally pressured")
+PILL = _row(0.15, "sg", ASSUMED, "A lone mud record that jumps by more fades out, and is gone at twice this")
+OVER_MUD = _row(0.3, "sg", ASSUMED, "A lone pressure this far over its mud is left out; doubt begins at a third")
+MUD_REACH = _row(500, "m", ASSUMED, "How far from a record the mud is taken as known")
+TEST_REACH = _row(200, "m", ASSUMED, "How far from a pressure test it bends the curve")
+SPUD_MUD_BURIAL = _row(400, "m", PRACTICE, "Above this burial, heavy mud is spud mud and slow shale is merely young")
+CHECKED_MISFIT = _row(0.06, "sg", ASSUMED, "Logs that fit measured overpressure so well are checked; by twice it, not")
+SLOW_SHALE = _row(0.03, "ln", ASSUMED, "Lag behind normal compaction at which shale is suspected of overpressure")
+DENSE_SHALE = _row(0.02, "g/cm3", TUNED, "Least density over the loading curve at which such shale is half unloaded")
+WARM_BURIAL = _row(1500, "m", ASSUMED, "Fluids expand only in rock that is buried deeper")
+LAW_TOLERANCE = _row(0.1, "", ASSUMED, "Share of the best law's misfit that costs another law a factor e of its weight")
+LOW_READING = _row(0.15, "sg", ASSUMED, "How far under the other laws a reading loses half of its weight")
+
+# Leak-off.
+LEAK_OFF_DISTANCE = _row(520, "m", FITTED, "Distance within which a test is hardly the worse for it")
+LEAK_OFF_FALLOFF = _row(0.58, "", FITTED, "Power of distance with which the variance grows beyond that")
+LEAK_OFF_BURIAL = _row(830, "m", FITTED, "Scale of the difference in burial")
+LEAK_OFF_BURIAL_POWER = _row(6.2, "", FITTED, "Power with which that difference raises the variance")
+LEAK_OFF_AGE = _row(37, "years", FITTED, "Age that doubles the variance of a test")
+LEAK_OFF_OTHER_UNIT = _row(0.79, "", FITTED, "Added share of variance for a test in another unit")
+LEAK_OFF_STRESS_POWER = _row(0.73, "", FITTED, "Power of effective stress with which a test is carried in depth")
+LEAK_OFF_COUPLING = _row(0.19, "", FITTED, "Rise of leak-off for each sg of overpressure")
+LEAK_OFF_OUTLIER = _row(0.029, "sg", FITTED, "A test further than this from the others counts for less")
+LEAK_OFF_ERROR = _row(0.135, "sg", FITTED, "Standard deviation of a predicted leak-off, before any test")
+LEAK_OFF_ERROR_TESTS = _row(8, "tests", ASSUMED, "How many tests that belief is worth")
+SHOE_REACH = _row(150, "m", ASSUMED, "How far above and below the tests their trend is used")
+UNCALIBRATED_SHMIN = _row(0.6, "", PRACTICE, "Effective stress ratio of Sh with no test, and the most in untested sand")
+UNCALIBRATED_LEAK_OFF = _row(0.75, "", PRACTICE, "The same for leak-off")
+
+# What a result may claim.
+REMOTE_VARIANCE = _row(30, "", ASSUMED, "Joint variance, over the usual, from which a row is outside its evidence")
+TESTED_NOISE = _row(0.5, "", ASSUMED, "Noise of the offsets' pressures under which tests are said to support a row")
+SECTION_REACH = _row(700, "m", ASSUMED, "How far below the deepest shoe tests they are said to support the stress")
+
+# While drilling.
+RAMP_LENGTH = _row(500, "m", ASSUMED, "Length of hole behind the bit in which a rise of overpressure is looked for")
+RAMP_RISE = _row(0.15, "sg", ASSUMED, "Rise over that length from which the overpressure is wholly held ahead")
+# fmt: on
