@@ -22,7 +22,7 @@ class Conditions:
     `leak_off` what the rock below it is expected to take, `practice` the weight that the offsets suggest, and
     `seat_quality` how good a place each row is for a shoe. `worst` is the worst case of pore pressure, and `strongest`
     the high case of the leak-off. `held` is the mud in the hole, at the rows ahead where nothing allows a cut, or else
-    0. `unsupported` rows have no log, test or mud record behind their pore pressure.
+    0. `unsupported` rows lie beyond what the offsets can show of their pore pressure.
     """
 
     datum: Datum

@@ -13,7 +13,7 @@ from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
-from mww_plugin.physics.arrays import Array, distance_to, first_known, running_mean
+from mww_plugin.physics.arrays import Array, distance_to, first_known, running_mean, weighted_mean
 from mww_plugin.physics.stress import stress_ratio
 from mww_plugin.physics.window import bound
 from mww_plugin.planning.conditions import Conditions
@@ -24,6 +24,8 @@ from mww_plugin.prediction.profile import geomodel_of
 from mww_plugin.workflows.window.notes import notes_for
 from mww_plugin.workflows.window.result import Result
 
+FAR_DEEPER = 500.0  # metres of burial; about what a ramp of overpressure takes
+OUTWEIGHED = 0.1  # sg; so much more pressure than the mud would be a serious kick
 _SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "salt": 0.4, "carbonate": 0.3, "sand": 0.0, "coal": 0.0}
 _SEAT_BED, _CLEAR_OF_TOPS = 31, 15.0  # metres
 _UPPER_LIMITS = {
@@ -82,12 +84,23 @@ class Ground:
 def ground_of(result: Result) -> Ground:
     """The slow part of a plan, which does not depend on its shoes."""
     (model, undepleted_shmin), profile = geomodel_of(result.earth, result.fitted), _below_new_shoes(result.profile)
-    middle = expected_case(model.rock.rows, profile, result.earth.unsupported)
+    middle = expected_case(model.rock.rows, profile, result.earth.unsupported | far_deeper(result))
     weak = undepleted_shmin > model.shmin
     if result.drilling and result.drilling.held_mud_sg:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)
         weak |= middle.md <= result.drilling.bit_md
     return Ground(result, profile, model, middle, high_case(middle, profile, model, weak))
+
+
+def far_deeper(result: Result) -> Array:
+    """Where the rock lies far deeper than in the offsets, and one of them met well over the high case in it.
+
+    Rock that is carried down tends to more overpressure, and the ranges were not learned that far from their records.
+    """
+    if result.chosen is None:
+        return np.zeros(len(result.profile), bool)
+    deeper = weighted_mean(result.chosen.blend.extra_burial, np.array([[each.weight] for each in result.chosen.used]))
+    return (deeper > FAR_DEEPER) & (result.profile.pore_worst_sg > result.profile.pore_high_sg + OUTWEIGHED).to_numpy()
 
 
 def _below_new_shoes(profile: pd.DataFrame) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.notes import ResultNote
@@ -15,9 +16,9 @@ from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.seats import SHORTEST
 from mww_plugin.planning.verdict import Verdict, equivalent_mud
+from mww_plugin.workflows.plan.conditions import FAR_DEEPER, OUTWEIGHED
 from mww_plugin.workflows.plan.design import WellDesign
 
-_OUTWEIGHED = 0.1  # sg; a worst case this far over every mud of the plan would be a serious kick
 _NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
 
 
@@ -29,7 +30,7 @@ def verdict_line(programme: Programme, units: UnitSystem) -> str:
     if programme.grade == "no programme":
         return _no_programme(programme, count, units)
     if len(programme.unsupported):
-        return f"Not shown: {depth(len(programme.unsupported))} of the hole rests on no evidence."
+        return f"Not shown: {depth(len(programme.unsupported))} of the hole lies beyond what the offsets can show."
     if not programme.keeps_rules:
         return "Not shown: the window is unknown in part of the hole."
     if not contingency:
@@ -78,10 +79,19 @@ def failure_lines(programme: Programme, units: UnitSystem) -> list[str]:
 def not_shown_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
     """Why a plan is not shown to hold, and the evidence that would change that."""
     programme = plan.programme
-    if len(depths := programme.unsupported):
+    beyond = plan.profile[plan.profile.md_m.isin(programme.unsupported)]
+    unseen = plan.earth.unsupported[beyond.index]
+    if unseen.any():
         yield (
-            f"No log, test or mud record supports the pore pressure in {units.depth.text(len(depths))} of the hole,"
-            f" {interval_text(depths[0], depths[-1], units)}. Add a well that drilled this rock: its tops and mud"
+            f"No log, test or mud record supports the pore pressure in {_hole(beyond.md_m[unseen], units)}. Add a well"
+            " that drilled this rock: its tops and mud weights will do."
+        )
+    if len(deeper := beyond[~unseen]):
+        worst = deeper.loc[deeper.pore_worst_sg.idxmax()]
+        yield (
+            f"In {_hole(deeper.md_m, units)}, the rock lies over {units.depth.text(FAR_DEEPER)} deeper than in the"
+            f" offsets, and the worst case reaches {units.weight.text(worst.pore_worst_sg)} where the high case is"
+            f" {units.weight.text(worst.pore_high_sg)}. Add a well that met this rock at a like depth: its tops and mud"
             " weights will do."
         )
     if not programme.keeps_rules or programme.contingency:
@@ -169,8 +179,8 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
             f"The worst case of pore pressure{source} is {weight(row.pore_worst_sg)} at {depth(row.md_m)}, where the"
             f" heaviest mud of the plan is {weight(ready[row.name])}."
         )
-        yield ResultNote("decision" if over.max() > _OUTWEIGHED else "caution", text)
-    if (short := ahead.offset_mud_sg - ready[ahead.index]).max() > _OUTWEIGHED:
+        yield ResultNote("decision" if over.max() > OUTWEIGHED else "caution", text)
+    if (short := ahead.offset_mud_sg - ready[ahead.index]).max() > OUTWEIGHED:
         row = ahead.loc[short.idxmax()]
         text = (
             f"The offsets ran {weight(row.offset_mud_sg)} at {depth(row.md_m)}, where the heaviest mud of the plan is"
@@ -184,8 +194,7 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
         )
         yield ResultNote("caution", f"In the base mud, the highest chance of a kick is {kick}, and of losses {losses}.")
     if len(weak := ahead.md_m[mud[ahead.index] > ahead.shmin_low_sg]):
-        place = f"{depth(len(weak))} of hole {interval_text(weak.iloc[0], weak.iloc[-1], units)}"
-        yield ResultNote("caution", f"The base mud exceeds the low case of the minimum stress in {place}.")
+        yield ResultNote("caution", f"The base mud exceeds the low case of the minimum stress in {_hole(weak, units)}.")
 
 
 def notes_of(plan: WellDesign, units: UnitSystem) -> dict[str, list[str]]:
@@ -231,6 +240,10 @@ def _listed(verdicts: Sequence[Verdict], units: UnitSystem) -> Iterator[str]:
         if each.failures and not each.cased:
             parts.append("FAILS")
         yield f"  {_named(each, units)}: {', '.join(parts)}"
+
+
+def _hole(depths: pd.Series, units: UnitSystem) -> str:
+    return f"{units.depth.text(len(depths))} of hole {interval_text(depths.min(), depths.max(), units)}"
 
 
 def _named(verdict: Verdict, units: UnitSystem) -> str:
