@@ -70,12 +70,13 @@ class Programme:
 
     @cached_property
     def grade(self) -> PlanGrade:
-        """`holds` needs no change in the high case, and `holds with contingency` needs heavier mud or other casing."""
+        """A plan `holds` if the high case needs no other casing, and would not flow against the base mud."""
         if any(failure.kind != "unknown" for each in self.ahead for failure in each.failures):
             return "no programme"
         if len(self.unsupported) or not self.contingency:
             return "not shown"
-        return "holds with contingency" if any(each.high_failures for each in self.ahead) else "holds"
+        flows = (self.high.pore > self.equivalent_mud + 1e-6) & (self.well.md > self.bit) & (self.well.burial > 1)
+        return "holds" if all(each.high.fits() for each in self.ahead) and not flows.any() else "holds with contingency"
 
     @property
     def ok(self) -> bool:

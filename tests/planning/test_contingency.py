@@ -34,7 +34,9 @@ def shoes_of(verdicts):
 @pytest.mark.parametrize(
     ("peak", "grade", "words"),
     [
-        (1.1, "holds", "in the high case too"),
+        (1.1, "holds", "the mud outweighs it"),
+        (1.19, "holds", "the mud outweighs it"),
+        (1.21, "holds with contingency", "mud of up to 1.24 sg"),
         (1.4, "holds with contingency", "the same casing, and mud of up to 1.43 sg"),
         (1.7, "holds with contingency", "1 more string, and mud of up to 1.73 sg"),
         (2.4, "not shown", "the high case does not get there"),

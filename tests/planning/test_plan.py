@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 import mww_plugin as mww
 from mww_plugin.cli import app
 from mww_plugin.common.units import METRIC, PPG
+from mww_plugin.workflows.plan.conditions import far_deeper
 from mww_plugin.workflows.plan.views import direction_view
 
 CASING = "shoe_md_m,hole_in,mud_weight_sg\n195,36,1.06\n520,26,1.1\n1400,17.5,1.15\n2200,12.25,1.5\n3000,8.5,1.56\n"
@@ -127,6 +128,17 @@ def test_while_drilling_the_casing_that_is_set_stays_and_its_test_caps_only_the_
     assert current.shoe_md_m >= 1600 and 2700 not in sections.shoe_md_m.tolist()
     assert plan.profile.upper_sg.iloc[-1] < last.mud_weight_sg <= plan.profile.upper_cased_sg.iloc[-1] - 0.06
     assert plan.tornado(2900).upper_at_low_sg.min() > 1.55
+
+
+def test_rock_far_deeper_than_in_the_offsets_is_not_shown_if_one_met_more_than_the_high_case(planned):
+    def deep_rows(deeper, over):
+        profile = planned.profile.assign(pore_worst_sg=planned.profile.pore_high_sg + over)
+        blend = SimpleNamespace(extra_burial=planned.chosen.blend.extra_burial + deeper)
+        return far_deeper(
+            SimpleNamespace(profile=profile, chosen=SimpleNamespace(blend=blend, used=planned.chosen.used))
+        )
+
+    assert deep_rows(800, 0.2).mean() > 0.9 and not deep_rows(800, 0.05).any() and not deep_rows(0, 0.2).any()
 
 
 def test_a_well_deeper_than_any_record_has_no_plan(opened):

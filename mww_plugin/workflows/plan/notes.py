@@ -36,7 +36,7 @@ def verdict_line(programme: Programme, units: UnitSystem) -> str:
     if not contingency:
         return f"Not shown: {reach} in the expected case, but the high case does not get there."
     if programme.grade == "holds":
-        return f"Holds: {reach}, in the high case too."
+        return f"Holds: {reach}. The same casing serves the high case, and the mud outweighs it."
     extra = len(contingency.verdicts) - len(programme.verdicts)
     casing = counted(extra, "more string") if extra > 0 else "other shoes" if contingency.switch else "the same casing"
     heaviest = max(each.mud.max() for each in contingency.verdicts if not each.cased)
@@ -135,7 +135,7 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
     if not (contingency := programme.contingency):
         return
     depth, weight = units.depth.text, units.weight.text
-    if programme.grade == "holds":
+    if not any(each.high_failures for each in programme.ahead):
         yield "Every section keeps the rules in the high case, in its own mud."
     shared = zip(programme.verdicts, contingency.verdicts[: contingency.shared], strict=False)
     if changed := [high for base, high in shared if base.high_failures and high.mud.max() > base.mud.max()]:

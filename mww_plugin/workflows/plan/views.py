@@ -45,7 +45,7 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         "mud_sg": programme.equivalent_mud,
         "burial_share": well.burial / well.tvd,
         "sections": [_section(programme, number, units) for number in range(len(programme.verdicts))],
-        "contingency_mud_sg": equivalent_mud(contingency.verdicts) if plan.grade != "holds" and contingency else None,
+        "contingency_mud_sg": equivalent_mud(contingency.verdicts) if contingency else None,
         "contingency_shoes": [each.shoe.md for each in contingency.verdicts[contingency.shared : -1]]
         if contingency
         else [],
