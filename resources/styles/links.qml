@@ -17,6 +17,11 @@
           <data_defined_properties>
             <Option type="Map">
               <Option name="properties" type="Map">
+                <Option name="outlineColor" type="Map">
+                  <Option name="active" type="bool" value="true"/>
+                  <Option name="expression" type="QString" value="set_color_part(@value, 'alpha', round(scale_linear(coalesce(&quot;weight&quot;, 1), 0.005, 0.025, 14, 255)))"/>
+                  <Option name="type" type="int" value="3"/>
+                </Option>
                 <Option name="outlineWidth" type="Map">
                   <Option name="active" type="bool" value="true"/>
                   <Option name="expression" type="QString" value="0.2 + 3.5 * coalesce(&quot;weight&quot;, 0) ^ 0.8"/>
@@ -39,6 +44,11 @@
           <data_defined_properties>
             <Option type="Map">
               <Option name="properties" type="Map">
+                <Option name="outlineColor" type="Map">
+                  <Option name="active" type="bool" value="true"/>
+                  <Option name="expression" type="QString" value="set_color_part(@value, 'alpha', round(scale_linear(coalesce(&quot;weight&quot;, 1), 0.005, 0.025, 14, 255)))"/>
+                  <Option name="type" type="int" value="3"/>
+                </Option>
                 <Option name="outlineWidth" type="Map">
                   <Option name="active" type="bool" value="true"/>
                   <Option name="expression" type="QString" value="0.2 + 3.5 * coalesce(&quot;weight&quot;, 0) ^ 0.8"/>
