@@ -23,12 +23,19 @@ _DATUMS = {
 
 
 @lru_cache(maxsize=64)
+def _known_crs(text: str) -> CRS | None:
+    """A miss is kept too, since PROJ searches a third of a second for it, and it may stand on every row."""
+    with suppress(CRSError):
+        return CRS.from_user_input(re.sub(r"(?i)^(?:epsg[\W_]*)?(\d+)(?:\.0)?$", r"EPSG:\1", text))
+    return None
+
+
+@lru_cache(maxsize=64)
 def parse_crs(text: str) -> CRS:
-    try:
-        crs = CRS.from_user_input(re.sub(r"(?i)^(?:epsg[\W_]*)?(\d+)(?:\.0)?$", r"EPSG:\1", text))
-    except CRSError:
+    """A projected or geographic CRS, from its code, name or definition."""
+    if (crs := _known_crs(text)) is None:
         problem = f"{text[:40]!r} is not known" if text else "is missing"
-        raise InputError(f"crs {problem}. Give it as a code, such as EPSG:23031.") from None
+        raise InputError(f"crs {problem}. Give it as a code, such as EPSG:23031.")
     if not (crs.is_projected or crs.is_geographic):
         raise InputError(f"crs {text} is not a map CRS. Give a projected or a geographic one.")
     return crs

@@ -11,6 +11,7 @@ import h5py
 import numpy as np
 import pytest
 from fuzz_seeds import TARGETS
+from pyproj import CRS
 
 from mww_plugin.block.surface import Grid
 from mww_plugin.formats.maps.geotiff import tiff_bytes
@@ -116,3 +117,11 @@ def test_lines_of_empty_cells_cost_no_headings(monkeypatch):
     monkeypatch.setattr(split_table, "as_heading", lambda cell: seen.append(cell) or cell)
     table = Table("t.csv", b"1" + b"\t" * 20_000 + b"2\nwell,md_m\nA,1\n")
     assert len(table) == 1 and len(seen) < 100
+
+
+def test_an_unknown_crs_on_every_row_is_looked_up_once(tmp_path, monkeypatch):
+    asked, look_up = [], CRS.from_user_input
+    monkeypatch.setattr(CRS, "from_user_input", lambda text: asked.append(str(text)) or look_up(text))
+    rows = "".join(f"W{number},1,2,q230,25\n" for number in range(5))
+    report = fuzz_import.dry_run({"h.csv": f"Well,X,Y,EPSG,KB (m)\n{rows}".encode()}, tmp_path)
+    assert len(report.files[0].skipped) == 5 and asked.count("q230") == 1
