@@ -11,7 +11,7 @@ from mww_plugin.block.settings import Settings
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import runs
 
-CONDUCTOR = 36.0
+CONDUCTOR, SMALLEST = 36.0, 6.0
 _INCH = 0.0254
 _SAME_SIZE = 0.13  # inches; 216 mm is 8.5-inch hole
 # Each size of hole, with its casing, drill pipe and collars. All in inches.
@@ -96,7 +96,7 @@ def ladders(count: int, under: float = CONDUCTOR, over: float = 0.0) -> list[Lad
 def cased_as(size: float, under: float) -> list[float]:
     """The sizes at which a hole can be cased early and leave a usual size below: its own, and under-reamed."""
     wider = min((each for each in _USUAL if each > size + _SAME_SIZE), default=math.inf)
-    own = [size] if size > min(_USUAL) + _SAME_SIZE else []
+    own = [size] if size > SMALLEST + _SAME_SIZE else []
     return [*own, wider] if wider in UNDER_REAMED and wider < under - _SAME_SIZE else own
 
 

@@ -13,7 +13,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.contingency import Contingency, contingency_for
-from mww_plugin.planning.holes import CONDUCTOR, UNDER_REAMED, ladders
+from mww_plugin.planning.holes import CONDUCTOR, SMALLEST, UNDER_REAMED, ladders
 from mww_plugin.planning.layout import RATHOLE, sections_of, start_below, to_td, with_holes
 from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.seats import Search
@@ -161,10 +161,11 @@ def _put_off(programme: Programme, judged: Callable[[list[Shoe]], Programme], mu
     return programme if best is programme else _put_off(best, judged, mud)
 
 
-def _merit(programme: Programme) -> tuple[bool, int, float]:
-    """A contingency counts most, then needing no under-reaming, and then a late switch."""
+def _merit(programme: Programme) -> tuple[bool, bool, int, float]:
+    """A contingency counts most, then a hole size to spare, then needing no under-reaming, and then a late switch."""
     way, reamed = programme.contingency, sum(each.shoe.hole in UNDER_REAMED for each in programme.verdicts)
-    return bool(way), -reamed, way.switch.md if way and way.switch else math.inf
+    spare = programme.verdicts[-1].shoe.hole > SMALLEST
+    return bool(way), spare, -reamed, way.switch.md if way and way.switch else math.inf
 
 
 def _for_high_case(section: Section, high: Conditions) -> float:
