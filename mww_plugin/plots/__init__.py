@@ -27,6 +27,7 @@ _PICTURES = {
     "seismic": (local_evidence.draw_seismic, (11.0, 9.0)),
     "comparison": (validation.draw_comparison, (12.0, 9.0)),
     "errors": (validation.draw_errors, (12.0, 7.5)),
+    "ranges": (validation.draw_ranges, (12.0, 8.0)),
     "network": (network.draw_network, (12.0, 9.0)),
     "correlations": (lstm.draw_correlations, (10.0, 10.0)),
     "physics_weights": (lstm.draw_physics_weights, (11.0, 4.5)),

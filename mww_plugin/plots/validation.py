@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mww_plugin.common.units import UnitSystem
@@ -24,6 +25,15 @@ QUANTITIES = {
     "mud_weight_sg": "Mud weight",
 }
 REFERENCES = {"truth": "synthetic truth", "post_drill": "post-drill analysis", "measured": "measurements"}
+# By reference and quantity: the panel's title, the label of what was met, and what should lie outside the range.
+RANGES = {
+    ("measured", "fracture_sg"): ("Leak-off", "Measured", "10% should lie on each side"),
+    ("measured", "shmin_sg"): ("Minimum stress", "Measured", "10% should lie on each side"),
+    ("measured", "pore_sg"): ("Pore pressure", "Measured", "10% should lie on each side"),
+    ("lower_limit", "pore_sg"): ("DSTs and kicks", "Measured", "At most 10% should lie above"),
+    ("mud_run", "pore_sg"): ("Mud against pore pressure", "Mud that was run", "Mud is meant to lie high"),
+}
+_SIDES = {"below": "#e08a1e", "inside": "#7f9db9", "above": "#b3261e"}
 
 
 def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
@@ -97,3 +107,48 @@ def draw_errors(figure: Figure, view: View, units: UnitSystem) -> None:
             axes.grid(axis="y")
     grid[0, 0].set_ylabel(f"Error ({units.weight.label})")
     grid[1, 0].set_ylabel(f"Absolute error ({units.weight.label})")
+
+
+def draw_ranges(figure: Figure, view: View, units: UnitSystem) -> None:
+    """For each kind of record: what was met against what was predicted, and the shares on each side of the range."""
+    style.heading(
+        figure,
+        "Do the 80% ranges hold 80%?",
+        f"Records of the hidden wells against the blind P10 to P90 range of {METHODS[view['method']][0]}."
+        " Dashes on a bar mark where its colours should change.",
+    )
+    panels = view["panels"]
+    if not panels:
+        return
+    margin = 0.07 + 0.15 * max(3 - len(panels), 0)
+    layout = {"left": margin, "right": 1.05 - margin, "top": 0.82, "bottom": 0.13, "wspace": 0.32, "hspace": 0.4}
+    grid = figure.subplots(2, len(panels), squeeze=False, gridspec_kw={**layout, "height_ratios": (9, 1)})
+    for column, panel in enumerate(panels):
+        _met_against_predicted(grid[0, column], panel, units)
+        _shares(grid[1, column], panel)
+    figure.legend(*grid[1, 0].get_legend_handles_labels(), loc="lower center", ncol=3)
+
+
+def _met_against_predicted(axes: Axes, panel: View, units: UnitSystem) -> None:
+    title, label, _ = RANGES[panel["reference"], panel["quantity"]]
+    met, middle, low, high = units.weight.convert(np.asarray(panel["records"], float)).T
+    bounded = panel["reference"] == "measured"
+    predicted, name = (middle, "Predicted") if bounded else (high, "High pore pressure case")
+    colours = np.select([met < low, met > high], [_SIDES["below"], _SIDES["above"]], _SIDES["inside"])
+    axes.scatter(predicted, met, s=np.clip(4000 / len(met), 3, 22), c=colours, linewidths=0, alpha=0.8)
+    ends = min(met.min(), predicted.min()), max(met.max(), predicted.max())
+    axes.plot(ends, ends, color=style.INK, lw=0.8)
+    axes.set(xlabel=f"{name} ({units.weight.label})", ylabel=f"{label} ({units.weight.label})")
+    axes.set_title(f"{title}\nrecords: {len(met):,}, wells: {panel['wells']:,}", size=9.5)
+    axes.grid()
+
+
+def _shares(axes: Axes, panel: View) -> None:
+    start = 0.0
+    for side, colour in _SIDES.items():
+        axes.barh(0, panel[side], 1, start, color=colour, label=f"{side} the range")
+        start += panel[side]
+    for mark in {"measured": (0.1, 0.9), "lower_limit": (0.9,)}.get(panel["reference"], ()):
+        axes.axvline(mark, color=style.INK, ls="--", lw=1.2)
+    axes.set(xlim=(0, 1), xticks=[], yticks=[], xlabel=RANGES[panel["reference"], panel["quantity"]][2])
+    axes.set_title(", ".join(f"{panel[side]:.0%} {side}" for side in _SIDES), size=8.5)

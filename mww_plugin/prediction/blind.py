@@ -12,7 +12,7 @@ from mww_plugin.prediction.offsets import calibrated_on, choose_offsets, transfe
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import Study
 
-_NEAREST_IN_TURN = 16
+NEAREST_IN_TURN = 16
 
 
 def blind_model(
@@ -24,7 +24,7 @@ def blind_model(
         transfer = transfer_from(study, rows, fitted, fitted.wells)
     else:
         # Where the nearest well has nothing, an engineer would turn to the next. That also keeps the samples equal.
-        transfer = choose_offsets(study, rows, fitted, method, nearest=_NEAREST_IN_TURN).transfer
+        transfer = choose_offsets(study, rows, fitted, method, nearest=NEAREST_IN_TURN).transfer
     return pre_drill_model(transfer, fitted, method, shale_logs=shale_logs), fitted
 
 

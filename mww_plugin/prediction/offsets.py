@@ -107,7 +107,12 @@ def choose_offsets(
         pool.sort(
             key=lambda each: (np.isnan(each.rock["sonic"]).all(), not each.rock.shows_compaction, ranked[each].distance)
         )
-        transfer = transfer_from(study, target, fitted, pool[:nearest], method)
+        taken = pool[:nearest]
+        if method == "depth" and nearest > 1:
+            # A fair rival copies mud and tests from the well next door, and not from a far one that has logs.
+            by_distance = sorted(pool, key=lambda each: ranked[each].distance)
+            taken = [each for rank, each in enumerate(by_distance) if rank < nearest or each in taken]
+        transfer = transfer_from(study, target, fitted, taken, method)
     used = ranked if transfer is everyone else _ranked(transfer)
     blend = Blend([study.match(target, each.rows) for each in used])
     return Offsets(blend, transfer, list(used.values()), [rank for each, rank in ranked.items() if each not in used])

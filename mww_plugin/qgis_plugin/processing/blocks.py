@@ -48,7 +48,8 @@ class Validate(Algorithm):
     JOB = "validate"
     HELP = (
         "Hides each drilled well in turn, predicts it from the others, and scores that blind prediction against "
-        "what was measured in it. The result folder holds scores.csv, a summary and pictures."
+        "what was measured in it. The result folder holds scores.csv, a summary and pictures, which also show "
+        "whether the 80% ranges hold 80%. In a block of hundreds of wells, start with a sample of 100."
     )
 
     def add_after(self, name: str) -> None:

@@ -1,7 +1,7 @@
 """The window of a well from its offsets, reading nothing that was measured in it below the bit."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -97,7 +97,7 @@ def predict(
         )
     judged = mud_along(study.rows(planned), mud)
     names = [offsets] if isinstance(offsets, str) else offsets or ()
-    predict_well = partial(_predict_before_drilling, study, offsets=names, method=method, seismic=seismic)
+    predict_well = partial(predict_before_drilling, study, offsets=names, method=method, seismic=seismic)
     well = planned if bit is None else without_deeper_checkshots(planned, bit)
     current = Amended(well) if tops is None else with_actual_tops(well, tops, bit)
     result = predict_well(current.well, progress=progress)
@@ -118,17 +118,30 @@ def predict(
     return with_cnn(replace(result, profile=with_seismic_columns(profile, result.seismic, bit)), network)
 
 
-def _predict_before_drilling(
-    study: Study, well: Well, *, offsets: Sequence[str], method: str, seismic: bool, progress: Progress
+def predict_before_drilling(
+    study: Study,
+    well: Well,
+    *,
+    offsets: Sequence[str] = (),
+    method: str,
+    seismic: bool,
+    hidden: Collection[Well] = (),
+    nearest: int = 1,
+    progress: Progress,
 ) -> Result:
-    """From the offsets and the seismic, with no profile yet. `well` is the target, perhaps with other tops."""
+    """From the offsets and the seismic, with no profile yet. `well` is the target, perhaps with other tops.
+
+    A validation gives the wells that are `hidden` besides it, and how many of the `nearest` a baseline takes in turn.
+    """
     rows, listed = study.rows(well), study.block[well.name]
     requested = check_requested(study, rows, offsets, method)
-    usable, problems = study.around(rows, without=[listed], including=requested, progress=part_of(progress, 0.0, 0.6))
+    usable, problems = study.around(
+        rows, without=[listed, *hidden], including=requested, progress=part_of(progress, 0.0, 0.6)
+    )
     progress(0.6, "Calibrating on the drilled wells")
     fitted = calibrated_on(study, f"Well {rows.well.name}", usable, problems)
     progress(0.85, "Matching the offsets and solving the wall")
-    chosen = choose_offsets(study, rows, fitted, method, requested)
+    chosen = choose_offsets(study, rows, fitted, method, requested, nearest=nearest)
     earth = pre_drill_model(chosen.transfer, fitted, method)
     # The baselines stand for what is done by hand and in the paper, so they take no seismic.
     earth, seen = with_seismic(earth, fitted, study) if seismic and method == "gsm" else (earth, None)
