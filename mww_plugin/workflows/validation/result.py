@@ -219,7 +219,7 @@ class Validation:
         elif row.inside_low > 0.8:
             verdict = "The range is wider than it need be."
         else:
-            verdict = "That agrees with 80%."
+            verdict = "That is within chance of 80%."
         interval = f" [{row.inside_low:.0%} to {row.inside_high:.0%}]" if np.isfinite(row.inside_low) else ""
         return (
             f"{_NAMES[row.quantity]}: {row.inside:.0%}{interval} {among} lay inside,"
