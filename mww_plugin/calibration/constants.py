@@ -112,6 +112,31 @@ REMOTE_VARIANCE = _row(30, "", ASSUMED, "Joint variance, over the usual, from wh
 TESTED_NOISE = _row(0.5, "", ASSUMED, "Noise of the offsets' pressures under which tests are said to support a row")
 SECTION_REACH = _row(700, "m", ASSUMED, "How far below the deepest shoe tests they are said to support the stress")
 
+# How a prediction's errors hang together down one well.
+PRESSURE_LENGTH = _row(1200, "m", TUNED, "Depth over which an error in pore pressure lasts")
+LOG_ERROR_LENGTH = _row(500, "m", TUNED, "The same for a matched log. Half of it ends at a top")
+BED_LENGTH = _row(40, "m", ASSUMED, "The same for the part of that error which single beds cause")
+BED_SHARE = _row(0.4, "", TUNED, "That part's share of the variance")
+
+# Seismic velocity.
+SEISMIC_BIAS = _row(0.05, "ln", ASSUMED, "Standard deviation of a whole well's bias, until offsets calibrate it")
+SEISMIC_BIAS_LENGTH = _row(40_000, "m", ASSUMED, "Depth over which that bias lasts, so that it drifts a little")
+SEISMIC_SCATTER = _row(0.03, "ln", ASSUMED, "The same for the error that varies down a well")
+SEISMIC_LENGTH = _row(300, "m", ASSUMED, "Depth over which that error lasts, and over which the bias is averaged")
+SEISMIC_SCATTER_SPAN = _row(800, "m", ASSUMED, "Depth over which the offsets' scatter is averaged")
+SURPRISE_CHANCE = _row(0.25, "", ASSUMED, "Chance of a pressure beyond the range; high, since a miss costs the most")
+SURPRISE_SIZE = _row(0.25, "", ASSUMED, "Usual size of such a surprise, as a share of the normal effective stress")
+SURPRISE_SPREAD = _row(0.7, "", ASSUMED, "Standard deviation of that size, as a share of it")
+SURPRISE_LENGTH = _row(5000, "m", ASSUMED, "Depth over which a surprise keeps its size")
+SURPRISE_RAMP = _row(400, "m", ASSUMED, "Thickness of a seal that no offset shows, and its least burial")
+SAND_SOFTNESS = _row(0.7, "", ASSUMED, "How far sand slows with pressure, as a share of what shale does")
+CARBONATE_SOFTNESS = _row(0.4, "", ASSUMED, "The same for carbonate")
+UNMATCHED_SONIC = _row(0.1, "ln", ASSUMED, "Error of a sonic from a trend, or from offsets that were not tried blind")
+LEAST_SONIC_ERROR = _row(0.01, "ln", ASSUMED, "Least lasting error of a matched sonic")
+CHECKING_PRESSURE = _row(1.3, "sg", ASSUMED, "Only tests above this check how rock slows with pressure")
+CHECKED_HIDDEN_LAG = _row(0.25, "", ASSUMED, "Share that the high case then adds to a slowdown, for unloading")
+UNCHECKED_HIDDEN_LAG = _row(1, "", ASSUMED, "The same with no such test")
+
 # While drilling.
 RAMP_LENGTH = _row(500, "m", ASSUMED, "Length of hole behind the bit in which a rise of overpressure is looked for")
 RAMP_RISE = _row(0.15, "sg", ASSUMED, "Rise over that length from which the overpressure is wholly held ahead")

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.physics.arrays import Array, bin_means
 
-# Metres over which a matched log's error lasts: a bed's, a well's, and a unit's own.
-_BED, _WELL, _UNIT = 40.0, 600.0, 400.0
+NOTICEABLE = 0.02  # sg; a smaller change is not reported
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,30 +34,40 @@ class Knots:
 
     @cached_property
     def md(self) -> Array:
+        """Each knot's mean measured depth, in metres."""
         return self.mean(self.rows.md)
 
     @cached_property
     def burial(self) -> Array:
+        """Each knot's mean depth below the seabed or ground, in metres."""
         return self.mean(self.rows.burial)
 
     def mean(self, values: Array) -> Array:
+        """From rows to knots; NaN where a knot has no value."""
         return bin_means(self._index, np.asarray(values, float), len(self))
 
     def on_rows(self, values: Array) -> Array:
+        """From knots to rows, by straight lines."""
         return np.interp(self.rows.md, self.md, values)
 
     def fading(self, length: float) -> Array:
         """The correlation between every two knots, for an error that lasts over `length` metres of rock."""
         return np.exp(-self._apart / length)
 
+    def covariance(self, deviation: Array, length: float) -> Array:
+        """C_ij = s_i s_j exp(-distance_ij / length), from each knot's standard deviation s."""
+        return np.outer(deviation, deviation) * self.fading(length)
+
     @cached_property
     def same_unit(self) -> Array:
+        """Whether each two knots lie in one unit."""
         unit = self.rows.unit[self.rows.index(self.md)]
         return np.asarray(unit[:, None] == unit)
 
     def log_correlation(self) -> Array:
         """Of a matched log's errors: those of beds, of the well, and of each unit."""
-        return 0.4 * self.fading(_BED) + 0.3 * self.fading(_WELL) + 0.3 * self.same_unit * self.fading(_UNIT)
+        lasting = self.fading(constants.LOG_ERROR_LENGTH) * (1 + self.same_unit) / 2
+        return constants.BED_SHARE * self.fading(constants.BED_LENGTH) + (1 - constants.BED_SHARE) * lasting
 
     @cached_property
     def _apart(self) -> Array:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mww_plugin.block.rock import Rock
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis
 from mww_plugin.calibration.ranges import Range
@@ -14,20 +16,18 @@ from mww_plugin.physics.arrays import Array, first_known, running_mean
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
 from mww_plugin.prediction.earth_model import EarthModel
+from mww_plugin.prediction.local_evidence import NOTICEABLE, Knots
 from mww_plugin.prediction.seismic.fit import SeismicFit, fit_seismic
-from mww_plugin.prediction.seismic.surprise import weigh_surprise
+from mww_plugin.prediction.seismic.surprise import Expectation, Surprise, weigh_surprise
 from mww_plugin.prediction.seismic.trace import CHECKSHOT, Trace, trace_of
 from mww_plugin.prediction.study import Study
 
-NOTICEABLE = 0.02  # sg
-# How far each rock slows with pressure, as a share of what shale does. Unknown rock is taken as shale.
-_SOFTNESS = {Lithology.SILT: 0.9, Lithology.SAND: 0.7, Lithology.CARBONATE: 0.4, Lithology.SALT: 0.0}
-# As ln: the error of a matched sonic where no offset could be tried blind, and of the trend where none has a log.
-_UNTRIED_SONIC, _TREND_ERROR = 0.08, 0.12
-_LEAST_SONIC = 0.02
-# The high case lets the rock answer less to pressure than was fitted, as unloaded rock does.
-_CHECKED_RESPONSE, _UNCHECKED_RESPONSE = 1.25, 2.0
-_HARD_PRESSURE = 1.3  # sg; only tests above this check the response
+_SOFTNESS = {
+    Lithology.SILT: (1 + constants.SAND_SOFTNESS) / 2,
+    Lithology.SAND: constants.SAND_SOFTNESS,
+    Lithology.CARBONATE: constants.CARBONATE_SOFTNESS,
+    Lithology.SALT: 0.0,
+}
 _FITS: Slot[tuple[SeismicFit, tuple[str, ...]]] = Slot("seismic fits", size=2)
 _WAY_OUT = ", or leave them out with --no-seismic."
 
@@ -49,7 +49,8 @@ class Seismic:
 
 
 def with_seismic(earth: EarthModel, fitted: Calibration, study: Study) -> tuple[EarthModel, Seismic | None]:
-    rock, rows = earth.rock, earth.rock.rows
+    """Calibrate the seismic, explain its misfit from the matched sonic, and correct the logs and the pressure."""
+    rows = earth.rock.rows
     for finding in study.findings_on([rows.well]):
         if finding.file.lower().startswith("velocities.") and finding.row is None:
             raise InputError(f"{finding} Or leave the velocities out with --no-seismic.")
@@ -57,54 +58,86 @@ def with_seismic(earth: EarthModel, fitted: Calibration, study: Study) -> tuple[
     if trace is None:
         return earth, None
     pore = first_known(earth.pore, rows.hydrostatic)
-    sonic = first_known(rock["sonic"], fitted.logs.shale_sonic(rock, pore))
+    sonic = first_known(earth.rock["sonic"], fitted.logs.shale_sonic(earth.rock, pore))
     fit, problems = _fit(trace, sonic, fitted)
     if mistake := trace.mistake(sonic, vouched=bool(fit.wells)):
         raise InputError(f"velocities.csv, well {rows.well.name}: {mistake}{_WAY_OUT}")
     knots, blur = trace.knots, trace.blur(fit.resolution)
-    soft = np.select([rock.is_any(each) for each in _SOFTNESS], list(_SOFTNESS.values()), 1.0)
-    # Rock that the user has declared hydrostatic stays so.
-    free = rows.setting("pore_method") != "hydrostatic"
-    logged, bias = np.isfinite(rock["sonic"]), fit.bias_at(knots)
-    matched = np.maximum(first_known(earth.uncertainty.sonic, _UNTRIED_SONIC), _LEAST_SONIC)
-    error = knots.mean(np.where(logged, matched * np.sqrt(fitted.errors.lasting_share), _TREND_ERROR))
+    expected, bias = _expectation(earth, fitted, knots), fit.bias_at(knots)
     surprise = weigh_surprise(
         knots,
         trace.misfit(sonic, fit.resolution) - bias,
-        rock=np.outer(error, error) * knots.log_correlation(),
+        expected,
+        rock=_rock_covariance(earth, fitted, knots, expected),
         noise=fit.noise(knots),
         blur=blur,
-        soft=knots.mean(soft * free),
     )
-    shift = knots.on_rows(surprise.rock_shift) + knots.on_rows(surprise.middle) * soft * free
-    # Density stays, since velocity cannot tell undercompaction from unloading.
-    slowed = replace(rock, logs={**rock.logs, **{name: rock[name] * np.exp(shift) for name in ("sonic", "shear")}})
-    earth, rock = earth.on_rock(slowed), slowed
-    pore = first_known(earth.pore, rows.hydrostatic)
+    surprise = Surprise(*map(knots.on_rows, surprise))
+    slowed = earth.on_rock(_slowed(earth.rock, surprise))
+    revised = _raised(slowed, fitted, surprise)
+    gain, high_gain = np.nan_to_num(
+        [rows.sg(revised.pore - slowed.pore), rows.sg(revised.pore_range.high - slowed.pore_range.high)]
+    )
+    slowness, matched = trace.slowness * np.exp(-knots.on_rows(bias)), knots.on_rows(blur @ knots.mean(sonic))
+    return revised, Seismic(fit, trace.source, slowness, matched, gain, high_gain, problems)
+
+
+def _softness(rock: Rock) -> Array:
+    """Unknown rock is taken as shale. Rock that the user has declared hydrostatic stays so."""
+    by_rock = np.select([rock.is_any(each) for each in _SOFTNESS], list(_SOFTNESS.values()), 1.0)
+    return np.where(rock.rows.setting("pore_method") == "hydrostatic", 0.0, by_rock)
+
+
+def _expectation(earth: EarthModel, fitted: Calibration, knots: Knots) -> Expectation:
+    """The pre-drill pressure and range, and the slope of the block's shale laws over half of the stress left."""
+    rock, rows = earth.rock, earth.rock.rows
+    pore, stress = first_known(earth.pore, rows.hydrostatic), np.maximum(rock.overburden - rows.hydrostatic, 1e-6)
+    step = (rock.overburden - pore) / 2
+    lag = np.log(fitted.logs.shale_sonic(rock, pore + step) / fitted.logs.shale_sonic(rock, pore))
+    slope = lag * stress / np.maximum(step, 1e-6)
+    curves = ((pore - rows.hydrostatic) / stress, rows.mpa(earth.uncertainty.pore) / stress, slope)
+    return Expectation(*(np.nan_to_num(knots.mean(each)) for each in (*curves, _softness(rock))))
+
+
+def _rock_covariance(earth: EarthModel, fitted: Calibration, knots: Knots, expected: Expectation) -> Array:
+    """Of the matched sonic's error: what lasts of the offsets' blind errors, less the part that was pressure."""
+    blind = first_known(earth.uncertainty.sonic, constants.UNMATCHED_SONIC) * np.sqrt(fitted.errors.lasting_share)
+    blind = knots.mean(np.where(np.isfinite(earth.rock["sonic"]), blind, constants.UNMATCHED_SONIC))
+    by_pressure = expected.doubt * expected.lag_per_ratio * expected.softness
+    error = np.sqrt(np.maximum(blind**2 - by_pressure**2, constants.LEAST_SONIC_ERROR**2))
+    return np.outer(error, error) * knots.log_correlation()
+
+
+def _slowed(rock: Rock, surprise: Surprise) -> Rock:
+    """Density stays, since velocity cannot tell undercompaction from unloading."""
+    factor = np.exp(surprise.rock_shift + surprise.middle * _softness(rock))
+    return replace(rock, logs={**rock.logs, **{name: rock[name] * factor for name in ("sonic", "shear")}})
+
+
+def _raised(earth: EarthModel, fitted: Calibration, surprise: Surprise) -> EarthModel:
+    """The block's shale laws turn each lag into pressure. The high side never narrows, since unloading slows little."""
+    rock, rows, before = earth.rock, earth.rock.rows, earth.pore_range
+    pore, free = first_known(earth.pore, rows.hydrostatic), rows.setting("pore_method") != "hydrostatic"
     ceiling = pressure_from_ratio(np.asarray(HIGHEST_RATIO), rock.overburden, rows.hydrostatic)
 
     def rise(lag: Array) -> Array:
-        gained = np.nan_to_num(fitted.logs.slowed_pressure(rock, pore, knots.on_rows(lag)) - pore).clip(0)
-        return np.minimum(running_mean(gained, 101), np.maximum(ceiling - pore, 0.0)) * free * (knots.on_rows(lag) > 0)
+        gained = running_mean(np.nan_to_num(fitted.logs.slowed_pressure(rock, pore, lag) - pore).clip(0), 101)
+        return np.where(free & (lag > 0), np.minimum(gained, np.maximum(ceiling - pore, 0.0)), 0.0)
 
-    wary = _CHECKED_RESPONSE if fitted.logs.checked_up_to > _HARD_PRESSURE else _UNCHECKED_RESPONSE
-    low, middle, high = rise(surprise.low), rise(surprise.middle), rise(wary * surprise.high)
-    raised, before = earth.pore + middle, earth.pore_range
-    highest = np.minimum(raised + np.hypot(before.high - earth.pore, high - middle), rock.overburden)
-    revised = replace(
+    checked = fitted.logs.checked_up_to > constants.CHECKING_PRESSURE
+    hidden = constants.CHECKED_HIDDEN_LAG if checked else constants.UNCHECKED_HIDDEN_LAG
+    low, middle, high = rise(surprise.low), rise(surprise.middle), rise(surprise.high + hidden * surprise.middle)
+    highest = np.minimum(np.maximum(before.high + middle, earth.pore + high), rock.overburden)
+    return replace(
         earth,
-        pore=raised,
+        pore=earth.pore + middle,
         original_pore=earth.original_pore + middle,
-        pore_range=Range(before.low + low, np.maximum(highest, raised)),
-        from_logs=fitted.logs.pressure(slowed),
+        pore_range=Range(before.low + low, np.maximum(highest, earth.pore + middle)),
+        from_logs=fitted.logs.pressure(rock),
         basis=np.where(rows.sg(middle) > NOTICEABLE, Basis.SEISMIC, earth.basis),
         # The stresses rise with the pressure, and so share its doubt.
         uncertainty=replace(earth.uncertainty, stress=(middle - low) * (1 - np.clip(earth.shmin_ratio, 0, 1))),
     )
-    slowness = trace.slowness * np.exp(-knots.on_rows(bias))
-    expected = knots.on_rows(blur @ knots.mean(sonic))
-    gain, high_gain = np.nan_to_num([rows.sg(raised - earth.pore), rows.sg(revised.pore_range.high - before.high)])
-    return revised, Seismic(fit, trace.source, slowness, expected, gain, high_gain, problems)
 
 
 def _fit(trace: Trace, sonic: Array, fitted: Calibration) -> tuple[SeismicFit, tuple[str, ...]]:

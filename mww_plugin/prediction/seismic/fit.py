@@ -5,16 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mww_plugin.calibration import constants
 from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.local_evidence import Knots
 from mww_plugin.prediction.seismic.trace import Trace
 
 RESOLUTIONS = (25.0, 50.0, 75.0, 110.0, 160.0, 240.0)
-# With nothing to calibrate on, as ln: a whole well's bias, what varies down it, and the metres over which that lasts.
-USUAL_WELL_BIAS, USUAL_SCATTER, _USUAL_LENGTH = 0.05, 0.03, 300.0
-_WELL_LENGTH = 40_000.0
-_BIAS_SPAN, _SCATTER_SPAN = 300.0, 800.0
-_LEAST = 0.005
 _FEWEST_KNOTS = 6
 
 
@@ -27,18 +23,19 @@ class SeismicFit:
     burial: Array
     bias: Array
     scatter: Array
-    well_bias: float = USUAL_WELL_BIAS
-    length: float = _USUAL_LENGTH
+    well_bias: float = constants.SEISMIC_BIAS
+    length: float = constants.SEISMIC_LENGTH
 
     def bias_at(self, knots: Knots) -> Array:
+        """Held at its last value beyond the depths that were calibrated."""
         return np.interp(knots.burial, self.burial, self.bias)
 
     def noise(self, knots: Knots) -> Array:
         """Its covariance. Below the depths that were calibrated, the scatter grows to the default."""
         below = np.clip((knots.burial - self.burial[-1]) / 1000, 0, 1)
-        scatter = np.hypot(np.interp(knots.burial, self.burial, self.scatter), below * USUAL_SCATTER)
+        scatter = np.hypot(np.interp(knots.burial, self.burial, self.scatter), below * constants.SEISMIC_SCATTER)
         local = 0.95 * knots.fading(self.length) + 0.05 * np.eye(len(knots))
-        return np.outer(scatter, scatter) * local + self.well_bias**2 * knots.fading(_WELL_LENGTH)
+        return np.outer(scatter, scatter) * local + self.well_bias**2 * knots.fading(constants.SEISMIC_BIAS_LENGTH)
 
 
 def fit_seismic(offsets: Sequence[tuple[Trace, Array]], target: tuple[Trace, Array]) -> SeismicFit:
@@ -62,16 +59,20 @@ def fit_seismic(offsets: Sequence[tuple[Trace, Array]], target: tuple[Trace, Arr
     # A line, and as much of the bends around it as several wells agree on.
     slope = (burial - burial.mean()) @ misfit / (((burial - burial.mean()) ** 2).sum() + 20 * 500.0**2)
     line = misfit.mean() + slope * (grid - burial.mean())
-    bias = line + count / (count + 3) * near(misfit - np.interp(burial, grid, line), _BIAS_SPAN)
+    bias = line + count / (count + 3) * near(misfit - np.interp(burial, grid, line), constants.SEISMIC_LENGTH)
     residual = misfit - np.interp(burial, grid, bias)
     levels = np.bincount(well, residual) / np.bincount(well)
     local = residual - levels[well]
     # The default counts as one more well, so that one or two cannot make the seismic look exact.
-    well_bias = np.sqrt((np.sum(levels**2) + (USUAL_WELL_BIAS / 2) ** 2) / count)
-    scatter = np.sqrt((count * near(local**2, _SCATTER_SPAN) + USUAL_SCATTER**2 / 2) / (count + 0.5) * (1 + 1 / count))
+    well_bias = np.sqrt((np.sum(levels**2) + (constants.SEISMIC_BIAS / 2) ** 2) / count)
+    scatter = np.sqrt(
+        (count * near(local**2, constants.SEISMIC_SCATTER_SPAN) + constants.SEISMIC_SCATTER**2 / 2)
+        / (count + 0.5)
+        * (1 + 1 / count)
+    )
     names = tuple(trace.rows.well.name for trace, _ in pairs)
     length = _lasting(local, burial, well)
-    return SeismicFit(names, resolution, grid, bias, np.maximum(scatter, _LEAST), max(well_bias, _LEAST), length)
+    return SeismicFit(names, resolution, grid, bias, scatter, float(well_bias), length)
 
 
 def _roughness(trace: Trace, sonic: Array, resolution: float) -> float:
@@ -86,10 +87,11 @@ def _own_scatter(trace: Trace, sonic: Array, resolution: float) -> float:
     changes = np.abs(misfit[4:] - misfit[:-4])
     changes = changes[np.isfinite(changes)]
     seen = 1.48 * np.median(changes) if len(changes) else 0.0
-    return float(np.sqrt((len(changes) * seen**2 + 15 * USUAL_SCATTER**2) / (len(changes) + 15)))
+    return float(np.sqrt((len(changes) * seen**2 + 15 * constants.SEISMIC_SCATTER**2) / (len(changes) + 15)))
 
 
 def _lasting(local: Array, burial: Array, well: Array) -> float:
+    """The length L in metres for which exp(-distance / L) is the scatter's correlation three knots apart."""
     same = well[3:] == well[:-3]
     correlation = np.clip(np.mean((local[3:] * local[:-3])[same]) / max(np.mean(local**2), 1e-12), 0.3, 0.9)
     return float(np.clip(-np.mean(np.abs(burial[3:] - burial[:-3])[same]) / np.log(correlation), 100, 1500))

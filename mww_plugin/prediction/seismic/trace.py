@@ -31,6 +31,7 @@ class Trace:
 
     @cached_property
     def knots(self) -> Knots:
+        """The stretches in which the seismic is held against a sonic."""
         return Knots(self.rows, max(_KNOT, len(self.rows) // _MOST_KNOTS))
 
     def blur(self, resolution: float) -> Array:

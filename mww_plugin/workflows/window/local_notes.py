@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.units import UnitSystem
-from mww_plugin.prediction.seismic.correction import NOTICEABLE
-from mww_plugin.prediction.seismic.fit import USUAL_WELL_BIAS
+from mww_plugin.prediction.local_evidence import NOTICEABLE
 from mww_plugin.prediction.seismic.trace import CHECKSHOT
 from mww_plugin.workflows.window.window import Window
 
@@ -68,7 +68,7 @@ def local_warnings(result: Window) -> Iterator[str]:
         if not seismic.fit.wells:
             yield (
                 "The seismic is uncalibrated: no offset has both it and a sonic."
-                f" Its bias is taken as within {USUAL_WELL_BIAS:.0%}, so only a large slowdown can be seen."
+                f" Its bias is taken as within {constants.SEISMIC_BIAS:.0%}, so only a large slowdown can be seen."
             )
 
 
