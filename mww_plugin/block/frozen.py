@@ -23,7 +23,8 @@ class _Copied:
 
     def __set__(self, instance: object, value: Any) -> None:
         # A dataclass takes what the class gives, which is this field itself, for the default.
-        vars(instance)[self.name] = self.empty if value is self else _copy(value)
+        is_empty = value is self or (isinstance(value, pd.DataFrame) and not len(value))
+        vars(instance)[self.name] = self.empty if is_empty else _copy(value)
 
 
 def _copy(value: Any) -> Any:

@@ -56,7 +56,8 @@ class WellPath(ReadOnlyArrays):
     def vertical(cls, x: float, y: float, td: float) -> "WellPath":
         """Straight down from a head at x and y to a TD in metres."""
         md = _each_metre(td)
-        return cls(md, md, np.full_like(md, x), np.full_like(md, y), np.zeros_like(md), np.zeros_like(md))
+        # One number stands for all the metres, since a basin has thousands of such wells.
+        return cls(md, md, *(np.broadcast_to(float(each), md.shape) for each in (x, y, 0, 0)))
 
     @classmethod
     def from_angles(cls, x: float, y: float, td: float, md: Array, inclination: Array, azimuth: Array) -> "WellPath":

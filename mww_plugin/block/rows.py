@@ -1,7 +1,7 @@
 """A well as one row for each metre: where it is, in which unit, and under which settings."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class DepthGrid:
 
     well: Well
     settings: Settings
+    step: int = field(default=1, kw_only=True)  # metres; more only for an offset that has nothing finer to show
 
     def __len__(self) -> int:
         return len(self.md)
@@ -60,7 +61,7 @@ class DepthGrid:
     def md(self) -> Array:
         """Each whole metre of measured depth from the seabed or ground to TD."""
         start = np.ceil(self.well.path.md_at(self.well.datum.mudline) - 1e-3)
-        return np.arange(max(start, 1.0), self.well.path.td + 1e-3)
+        return np.arange(max(start, 1.0), self.well.path.td + 1e-3, self.step)
 
     @cached_property
     def tvd(self) -> Array:
@@ -184,7 +185,7 @@ class DepthGrid:
 
     def index(self, md: Array) -> Array:
         """The row nearest to each measured depth."""
-        return np.rint(np.asarray(md, float) - self.md[0]).astype(int).clip(0, len(self) - 1)
+        return np.rint((np.asarray(md, float) - self.md[0]) / self.step).astype(int).clip(0, len(self) - 1)
 
     def sg(self, pressure: Array) -> Array:
         """A pressure in MPa at each row, as an equivalent mud weight from this well's drill floor."""
@@ -223,7 +224,7 @@ class DepthGrid:
     def _zones(self) -> tuple[Array, list[Parameters]]:
         overrides = {unit_key(name): each for name, each in self.settings.formations.items()}
         zone, parameters = np.zeros(len(self), int), [self.settings.block]
-        for unit in sorted(self.well.column.units, key=lambda unit: unit.level):
+        for unit in sorted(self.well.column.units, key=lambda unit: unit.level) if overrides else ():
             if unit.key in overrides:
                 inside = self.well.column.inside(unit, self.stratigraphic_depth)
                 for outer in np.unique(zone[inside]):

@@ -1,5 +1,7 @@
 """The path of a well that has no survey, from what a register of wells says of it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mww_plugin.block.path import WellPath
@@ -57,10 +59,10 @@ def unsurveyed_path(
     angles = np.linspace(0.0, min(np.pi / 2, along[-1] / radius), 200)
     tilt = np.minimum(along / radius, np.interp(lost, _depth_lost(along[-1], angles, radius), angles))
     shortfall, aside = _depth_lost(along, tilt, radius), np.cumsum(np.sin(tilt))
-    offset = (bottom or 0j) * aside / aside[-1]
-    azimuth = np.full_like(tilt, np.degrees(np.arctan2(offset[-1].real, offset[-1].imag)) % 360)
-    tvd = vertical.md - shortfall * lost / shortfall[-1]
-    path = WellPath(vertical.md, tvd, vertical.x + offset.real, vertical.y + offset.imag, np.degrees(tilt), azimuth)
+    path = replace(vertical, tvd=vertical.md - shortfall * lost / shortfall[-1], inclination=np.degrees(tilt))
+    if bottom:
+        offset, azimuth = bottom * aside / aside[-1], np.degrees(np.arctan2(bottom.real, bottom.imag)) % 360
+        path = replace(path, x=path.x + offset.real, y=path.y + offset.imag, azimuth=np.full_like(tilt, azimuth))
     return path, float(share * lost)
 
 

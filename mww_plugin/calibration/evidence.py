@@ -70,11 +70,13 @@ def gather_evidence(rows: DepthGrid) -> Evidence:
 
 def _in_use(rows: DepthGrid, table: str, left_out: list[Finding]) -> pd.DataFrame:
     records = getattr(rows.well, table)
+    if not len(records):
+        return records
     use = records.use.to_numpy(copy=True)
     for exclusion in rows.settings.exclude:
         if exclusion.table == table and well_key(exclusion.well) == well_key(rows.well.name):
             use &= ~exclusion.matches(records)
-    for md, line in zip(records.md_m[~use], records.row[~use], strict=True):
+    for md, line in zip(records.md_m.to_numpy()[~use], records.row.to_numpy()[~use], strict=True):
         left_out.append(
             Finding("dropped", f"{table}.csv", int(line), rows.well.name, f"at {md:,.0f} m: excluded by the user.")
         )
@@ -89,7 +91,7 @@ def _clean_mud(records: pd.DataFrame, rock: Rock, left_out: list[Finding]) -> pd
     depth, held = md[first], weight[first]
     for each in np.flatnonzero(np.bincount(stop) > 1):
         held[each] = np.median(weight[stop == each])
-    believed, lone = _without_spikes(depth, held, rock.rows.sg(rock.overburden)[rock.rows.index(depth)])
+    believed, lone = without_spikes(depth, held, rock.rows.sg(rock.overburden)[rock.rows.index(depth)])
     for each in np.flatnonzero(lone[stop] | (np.abs(weight - believed[stop]) > constants.PILL)):
         message = (
             f"{weight[each]:.2f} sg at {md[each]:,.0f} m was not held, so it is taken as a pill or a typing error."
@@ -98,7 +100,7 @@ def _clean_mud(records: pd.DataFrame, rock: Rock, left_out: list[Finding]) -> pd
     return pd.DataFrame({"md_m": depth[~lone], "mud_weight_sg": believed[~lone], "row": lines[first[~lone]]})
 
 
-def _without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Array, Array]:
+def without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Array, Array]:
     """The weights as they are believed, and those that are not believed at all.
 
     A record that stands out from both its neighbours is drawn back as far as it passes its allowance.

@@ -35,6 +35,11 @@ class Decay(NamedTuple):
         return np.asarray(1 / ((variance - 1 + noise) * (1 + np.minimum(noise, 1) * (years / self.age) ** 2)))
 
 
+def area_radius(distances: Array) -> float:
+    """How far the wells of a target's own area reach. Those beyond say nothing of its pressure."""
+    return max(constants.AREA_RADIUS, constants.AREA_SPACINGS * float(np.sort(distances)[:3].max()))
+
+
 def years_apart(target: float, offsets: Array) -> Array:
     """An undated target is as new as its newest offset, and an undated offset as old as the others."""
     dated = offsets[np.isfinite(offsets)]

@@ -36,9 +36,12 @@ class Ranked:
 
 
 def rank_offsets(blend: Blend, rocks: Sequence[Rock], pressure_weights: Array) -> list[Ranked]:
-    """In the order of the blend's matches. A well's weight is the mean of its shares in logs and in pressure."""
-    logged = np.isfinite(blend.by_tops([rock["sonic"] for rock in rocks]))
-    shares = _shares(blend.log_weights(logged)) + _shares(pressure_weights)
+    """In the order of the blend's matches.
+
+    A well's weight is its share in the pressure, and in the logs as far as the logged wells share in the pressure.
+    """
+    logged, in_pressure = np.isfinite(blend.by_tops([rock["sonic"] for rock in rocks])), _shares(pressure_weights)
+    shares = in_pressure + in_pressure[logged.any(axis=1)].sum() * _shares(blend.log_weights(logged))
     shares = shares / shares.sum() if shares.any() else np.full(len(rocks), 1 / len(rocks))
     ranked = []
     for match, share, covered in zip(blend.matches, shares, logged.mean(axis=1), strict=True):

@@ -13,7 +13,7 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration, calibrate
-from mww_plugin.calibration.evidence import Evidence, gather_evidence
+from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, gather_evidence
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.progress import Progress, quiet
@@ -25,6 +25,7 @@ from mww_plugin.prediction.surroundings import WellHoldings, wells_around
 SettingsSource = Settings | Mapping[str, Any] | str | Path | None
 
 _KEPT_MATCHES, _KEPT_RECORDS, _KEPT_CALIBRATIONS = 300, 300, 3
+_STEP_OF_RECORDS = 5  # metres between the rows of a well that has only mud and shoe tests
 
 
 @dataclass(eq=False)
@@ -60,9 +61,9 @@ class Study:
         """A well's tests and mud, without reading its logs."""
         kept = self._shared.records
         if well not in kept:
-            kept[well] = gather_evidence(
-                DepthGrid(replace(well, log_sources=()) if well.log_sources else well, self.settings)
-            )
+            step = 1 if well.tests.kind.isin((*MEASURED, *LOWER_LIMITS)).any() else _STEP_OF_RECORDS
+            unlogged = replace(well, log_sources=()) if well.log_sources else well
+            kept[well] = gather_evidence(DepthGrid(unlogged, self.settings, step=step))
         _keep_newest(kept, well, _KEPT_RECORDS)
         return kept[well]
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mww_plugin.block.well import Well
+from mww_plugin.calibration.weighting import area_radius
 from mww_plugin.physics.arrays import Array
 
 # How many of the nearest wells serve each quantity. More still gain a little, and cost time in step.
 _FOR_LOGS, _FOR_PRESSURE, _FOR_DEEP_PRESSURE, _FOR_SHOES, _FOR_CORES = 12, 48, 16, 64, 12
-# A well is of another area if it is further than both: metres, and times the distance of the third nearest.
-_ANOTHER_AREA, _TIMES_FURTHER = 60_000.0, 3.0
 _NEAR_TD = 200.0  # metres
 
 
@@ -44,7 +43,7 @@ def wells_around(
     x, y, deepest, logs, pressure, shoes, cores = np.array(holdings, float).T
     distance = np.hypot(x - place[0], y - place[1])
     order = np.argsort(distance, kind="stable")
-    usual = max(_ANOTHER_AREA, _TIMES_FURTHER * distance[order[:3]].max())
+    usual = area_radius(distance)
 
     def nearest(having: Array, count: int, *, however_far: int = 0) -> set[Well]:
         """Sidetracks come with their parents, and do not count."""

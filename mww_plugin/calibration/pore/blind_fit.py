@@ -13,7 +13,7 @@ from mww_plugin.calibration import constants
 from mww_plugin.calibration.pore.post_drill import PostDrill
 from mww_plugin.calibration.pore.transfer import PressureTransfer, TransferFit
 from mww_plugin.calibration.pore.witnesses import CarryModel, RangeModel, Witnesses, side_by_side
-from mww_plugin.calibration.weighting import posterior_mean
+from mww_plugin.calibration.weighting import area_radius, posterior_mean
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.match import Match
 from mww_plugin.physics.arrays import Array
@@ -95,7 +95,8 @@ def fit_transfer(wells: Sequence[PostDrill], faults: Sequence[Fault]) -> Transfe
     if not informed:
         return TransferFit()
     centre = np.median([well.rows.place for well in informed], axis=0)
-    hidden = nearest(centre, informed, _MOST_HIDDEN)
+    apart = np.array([np.hypot(*(well.rows.place - centre)) for well in informed])
+    hidden = nearest(centre, informed, min(_MOST_HIDDEN, int((apart <= area_radius(apart)).sum())))
     trials = blind_trials(((well, neighbours(well, informed, _MOST_NEIGHBOURS)) for well in hidden), faults)
     if "pore" not in trials:
         return TransferFit()

@@ -11,7 +11,7 @@ from mww_plugin.block.rows import SparseGrid
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis, PostDrill
 from mww_plugin.calibration.pore.witnesses import CarryModel, Estimate, RangeModel, Witnesses
-from mww_plugin.calibration.weighting import years_apart
+from mww_plugin.calibration.weighting import area_radius, years_apart
 from mww_plugin.matching.blend import Blend, heaviest
 from mww_plugin.physics.arrays import (
     Array,
@@ -102,7 +102,7 @@ class PressureTransfer:
     @cached_property
     def informed(self) -> Array:
         """Where each offset has more to give than an assumption."""
-        return np.isfinite(self.matched([well.noise for well in self.wells]))
+        return np.isfinite(self.matched([well.noise for well in self.wells]) + self._in_area)
 
     @cached_property
     def offset_count(self) -> Array:
@@ -214,7 +214,7 @@ class PressureTransfer:
     def _witnesses(self, curves: Sequence[Array], noise: Sequence[Array] | None, scale: Array) -> Witnesses:
         blend, at = self.blend, self._knots
         values = blend.both_at(curves, at) * scale
-        present = np.isfinite(values)
+        present = np.isfinite(values + self._in_area)
         return Witnesses(
             values=np.where(present, values, 0.0),
             noise=np.ones_like(values) if noise is None else np.where(present, blend.both_at(noise, at), 1.0),
@@ -277,7 +277,7 @@ class PressureTransfer:
         """The highest pressure that any offset shows in each unit, and that offset's name."""
         rows, highest = rock.rows, [well.highest for well in self.wells]
         ratio = self.greatest(highest)
-        ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest), ratio)
+        ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest) * self._in_area, ratio)
         buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - _GAS)
         along_gas = [excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0) for excess, depth in self._connected(rock)]
         pressures = np.fmax(
@@ -287,9 +287,16 @@ class PressureTransfer:
         return np.fmax.reduce(pressures, axis=0), names[np.nan_to_num(pressures, nan=-1).argmax(axis=0)]
 
     @cached_property
+    def _in_area(self) -> Array:
+        """1 for each offset of the target's own area, and NaN for one that serves with its logs or shoes only."""
+        apart = np.array([np.hypot(*(well.rows.place - self.blend.target.place)) for well in self.wells])
+        recorded = [np.isfinite(well.noise).any() for well in self.wells]
+        return np.where(apart <= area_radius(apart[recorded] if any(recorded) else apart), 1.0, np.nan)[:, None]
+
+    @cached_property
     def _open(self) -> Array:
         """1 where no fault that is known to seal lies between the wells, else NaN."""
-        return np.where(self.blend.sealing(0.0) >= 0.5, np.nan, 1.0)
+        return np.where(self.blend.sealing(0.0) >= 0.5, np.nan, self._in_area)
 
     def least(self, curves: Sequence[Array]) -> Array:
         return -self.greatest([-curve for curve in curves])
@@ -303,7 +310,7 @@ class PressureTransfer:
                 if value >= by_key.get(key, -np.inf):
                     by_key[key] = value
             found.append(target.by_unit(by_key, np.nan))
-        return np.fmax(found, self.matched(curves))
+        return np.fmax(found, self.matched(curves)) * self._in_area
 
     def _connected(self, rock: Rock) -> list[tuple[Array, Array]]:
         """For each offset, the overpressure measured in the body that each permeable row is part of, and its depth."""

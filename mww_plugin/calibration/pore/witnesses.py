@@ -80,7 +80,7 @@ class Witnesses:
         local = self.share * model.decay.weight(self._variance(model.decay, self.sealing), noise, self.years)
         local[1] *= share / (1 - share)
         local = _shares(local)
-        regional = self.share[1] * self.like_seabed / noise[1]
+        regional = self.share[1] * self.like_seabed / noise[1] / (1 + (constants.SEALED_VARIANCE - 1) * self.sealing)
         pull = model.regional_share * np.minimum((local * noise).sum(axis=(0, 1)), 1.0) * regional.max(axis=0)
         if depth_share is not None:
             pull = pull * np.minimum(share / model.depth_share, 1.0)

@@ -33,7 +33,7 @@ def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]], *, cored: bool) -> 
     sampled = [
         np.isfinite(well.mud)
         & (np.isfinite(well.rock["sonic"]) | (not well.rock.shows_compaction))
-        & (np.arange(len(well.rows)) % _STEP == 0)
+        & (np.arange(len(well.rows)) * well.rows.step % _STEP == 0)
         for well, _ in wells
     ]
     calipered = sum(

@@ -114,7 +114,7 @@ class Table(SplitTable):
     @cached_property
     def decimal_marks(self) -> set[str]:
         """The marks that some cell of the table can only be using for decimals."""
-        return decimal_marks(cell for _, cells in self._lines for cell in cells)
+        return decimal_marks({cell for _, cells in self._lines for cell in cells if type(cell) is str})
 
     @cached_property
     def decimals(self) -> Counter[str]:

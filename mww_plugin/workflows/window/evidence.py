@@ -83,6 +83,8 @@ def outside_evidence(result: Window, units: UnitSystem) -> Iterator[str]:
     transfer, rows, depth = result.chosen.transfer, result.earth.rock.rows, units.depth.text
     if (nearest := nearest_offset(result)) > FAR:
         yield f"the nearest offset is {distance_text(nearest, units)} away"
+    elif (logs := min((each.distance for each in result.chosen.used if each.coverage), default=0.0)) > FAR:
+        yield f"the nearest sonic log is {distance_text(logs, units)} away"
     water = np.array([well.rows.well.datum.water_depth or 0.0 for well in transfer.wells])
     own = rows.well.datum.water_depth or 0.0
     if abs(beyond := own - np.clip(own, water.min(), water.max())) > _UNLIKE_WATER:

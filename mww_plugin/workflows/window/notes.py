@@ -229,7 +229,8 @@ def _relaxed_by_lstm(profile: pd.DataFrame, units: UnitSystem) -> dict[str, pd.S
 def _assumptions(result: Window) -> Iterator[str]:
     rock, profile = result.earth.rock, result.profile
     sea = rock.rows.sg(unscaled_stress(rock.rows))
-    ratio = ((profile.shmax_sg - sea) / (profile.shmin_sg - sea))[profile.md_m >= result.top_hole_md].median()
+    deep = profile.md_m >= result.top_hole_md
+    ratio = ((profile.shmax_sg - sea) / (profile.shmin_sg - sea))[deep].median()
     if np.isnan(rock.rows.setting("shmax_ratio")).any() and np.isfinite(ratio):
         lowest, highest = (max(ratio + each - USUAL_SHMAX_RATIO, 1.0) for each in SHMAX_RATIO_RANGE)
         if abs(ratio - USUAL_SHMAX_RATIO) < 0.005:
@@ -238,6 +239,7 @@ def _assumptions(result: Window) -> Iterator[str]:
                 " Set shmax_ratio if it is known."
             )
         else:
+            ratio = (profile.shmax_sg / profile.shmin_sg)[deep].median()
             yield f"By the stress method in the settings, SH is a median {ratio:.2f} times Sh. No test measures it."
     if np.isnan(rock.rows.setting("shmax_azimuth_deg")).any() and profile.inclination_deg.max() > 5:
         yield "The direction of SH is assumed to be the worst for this path. Set shmax_azimuth_deg if it is known."

@@ -11,12 +11,15 @@ from mww_plugin.calibration.pore.log_methods import sonic_trend
 from mww_plugin.calibration.pore.post_drill import PostDrill
 from mww_plugin.calibration.strength.fit import FACTORS
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.matching.match import Match
 from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.overburden import mud_pressure
 from mww_plugin.workflows.lstm.notes import use_line
 from mww_plugin.workflows.window.local_notes import drilling_lines, seismic_lines
 from mww_plugin.workflows.window.notes import basis_line, headline, narrowest_row
 from mww_plugin.workflows.window.window import Window
 
+_MOST_SHOWN = 16
 _RECORD_COLUMNS = [
     "well",
     "kind",
@@ -40,7 +43,7 @@ def records_table(result: Window) -> pd.DataFrame:
     `md_m` is empty for a record in rock that the target does not meet.
     """
     rock, rows = result.earth.rock, result.earth.rock.rows
-    matches = result.chosen.blend.matches if result.chosen else [result.study.match(rows, rows)]
+    matches = _telling_offsets(result) if result.chosen else [result.study.match(rows, rows)]
     tables = []
     for match in matches:
         well = result.fitted[match.offset.well.name]
@@ -63,17 +66,27 @@ def records_table(result: Window) -> pd.DataFrame:
     return pd.DataFrame({name: np.concatenate([each[name] for each in tables]) for name in _RECORD_COLUMNS})
 
 
+def _telling_offsets(result: Window) -> list[Match]:
+    """Those that weigh most, since a basin's would bury the curves, and any other with some weight that had trouble."""
+    offsets = zip(result.chosen.blend.matches, result.chosen.used, strict=True) if result.chosen else ()
+    return [
+        match
+        for number, (match, rank) in enumerate(offsets)
+        if number < _MOST_SHOWN or (rank.weight and result.fitted[rank.name].evidence.tests_of("kick", "loss"))
+    ]
+
+
 def _own_records(well: PostDrill) -> dict[str, Array]:
     tests, mud = well.evidence.tests, well.evidence.mud_records
     md = np.array([*(test.md for test in tests), *mud.md_m])
-    weight, index = np.array([*(test.sg for test in tests), *mud.mud_weight_sg]), well.rows.index(md)
+    weight, tvd = np.array([*(test.sg for test in tests), *mud.mud_weight_sg]), well.rows.well.path.tvd_at(md)
     return {
         "well": np.full(len(md), well.evidence.name, object),
         "kind": np.array([*(test.kind for test in tests), *["mud"] * len(mud)], object),
         "source_md_m": md,
-        "source_tvdss_m": well.rows.tvdss[index],
+        "source_tvdss_m": tvd - well.rows.well.datum.kb,
         "source_weight_sg": weight,
-        "pressure_mpa": weight * well.rows.mpa(1.0)[index],
+        "pressure_mpa": mud_pressure(weight, tvd),
         "row": np.array([*(test.line for test in tests), *mud.row], int),
     }
 
