@@ -110,13 +110,14 @@ def test_heads_in_degrees_and_faults_in_another_crs(small, opened):
     wells["x"], wells["y"] = degrees.transform(wells.x, wells.y)
     wells["crs"] = "EPSG:4326"
     folder = opened(small).folder
+    unfaulted = mww.predict(folder, "W1").offsets.set_index("well").weight["W0"]
     line = {"type": "LineString", "coordinates": [[450700, 6490000], [450700, 6510000]]}
     feature = {"type": "Feature", "properties": {"Name": "F", "SEALING": 0.9}, "geometry": line}
     crs = {"type": "name", "properties": {"name": "EPSG:23031"}}
     (folder / "faults.geojson").write_text(json.dumps({"type": "FeatureCollection", "crs": crs, "features": [feature]}))
     offsets = mww.predict(mww.open_block(folder), "W1").offsets.set_index("well")
     assert offsets.distance_m["W0"] == pytest.approx(np.hypot(1500, 900), abs=2)
-    assert "across F (may seal)" in offsets.reason["W0"] and offsets.weight["W0"] < offsets.weight["W2"] / 2
+    assert "across F (may seal)" in offsets.reason["W0"] and offsets.weight["W0"] < unfaulted / 2
 
 
 def test_a_planned_wells_tops_in_tvdss_follow_its_path(small, opened):

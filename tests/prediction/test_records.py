@@ -23,7 +23,7 @@ def with_copies(toy, well, count, *, east, heavier=0.0, **head):
     tables = toy.tables
     for number in range(count):
         own = {name: tables[name][tables[name].well == well].assign(well=f"R{east}-{number}") for name in tables}
-        own["wells"] = own["wells"].assign(x=own["wells"].x + east + 40 * number, **head)
+        own["wells"] = own["wells"].assign(x=own["wells"].x + east + 40 * number, td_md_m=3010 + 7 * number, **head)
         own["tops"]["md_m"] += (own["tops"].md_m > 200) * (3 + number)
         own["mud"]["mud_weight_sg"] += heavier * (own["mud"].md_m > 2000)
         for name in ("wells", "tops", "mud"):

@@ -103,7 +103,8 @@ def fit_transfer(wells: Sequence[PostDrill], faults: Sequence[Fault]) -> Transfe
     pore = _fit_carry(trials["pore"])
     losses = trials["pore"].range_loss(pore, RangeModel(), np.exp(_TRIED_SCALES))
     prior = -0.5 * (_TRIED_SCALES / np.log(constants.PRIOR_FACTOR)) ** 2
-    scale = np.exp(posterior_mean(_TRIED_SCALES, losses, _samples(trials["pore"]), prior))
+    # A surprise is met by a whole well or not at all, so for the range each well is one sample.
+    scale = np.exp(posterior_mean(_TRIED_SCALES, losses, len(set(trials["pore"].wells)), prior))
     return TransferFit(
         pore=pore,
         mud=_fit_carry(trials["mud"]) if "mud" in trials else CarryModel(),
