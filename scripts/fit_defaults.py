@@ -32,7 +32,7 @@ from mww_plugin.prediction.study import Study
 from mww_plugin.prediction.surroundings import WellHoldings, wells_around
 
 CARRY = "PRESSURE_DISTANCE PRESSURE_FALLOFF PRESSURE_BURIAL PRESSURE_AGE PRESSURE_OTHER_UNIT DEPTH_SHARE REGIONAL_SHARE"
-RANGE = "RANGE_PER_SPREAD RANGE_PER_STRESS RANGE_LOW_SIDE REMOTENESS_POWER"
+RANGE = "RANGE_PER_SPREAD RANGE_PER_STRESS RANGE_PER_BURIAL RANGE_LOW_SIDE"
 SHOE = "DISTANCE FALLOFF BURIAL BURIAL_POWER AGE OTHER_UNIT STRESS_POWER COUPLING"
 FEWEST_EARLIER = 150  # before that, the nearest wells of a basin are of another area
 
@@ -90,7 +90,7 @@ def main() -> None:
     print(f"{len(hidden)} wells, {len(trials['mud'].met)} samples of mud", flush=True)
     carry = fit(CARRY.split(), lambda values: trials["mud"].error(carry_model(values)))
     model = carry_model(list(carry.values()))
-    ranges = fit(RANGE.split(), lambda values: trials["pore"].range_loss(model, RangeModel(*values), np.ones(1))[0])
+    ranges = fit(RANGE.split(), lambda values: trials["pore"].range_losses(model, [RangeModel(*values)])[0])
 
     shoes = []
     for own, others in hidden:

@@ -55,10 +55,11 @@ LOG_DEPTH_SHARE = _row(0.2, "", TUNED, "Share of plain depth copy in the matched
 LASTING_SHARE = _row(0.6, "", TUNED, "Share of a matched sonic's squared error that lasts over 200 m, until then")
 
 # The range of pore pressure.
-RANGE_PER_SPREAD = _row(0.91, "", FITTED, "Half-width for each sg of the offsets' standard deviation")
+RANGE_PER_SPREAD = _row(0.75, "", FITTED, "Half-width for each sg of the offsets' standard deviation")
 RANGE_PER_STRESS = _row(0.11, "", FITTED, "Half-width as a share of the effective stress")
+RANGE_PER_BURIAL = _row(0.36, "sg/km", FITTED, "Rise of the high case where a unit lies deeper than in the offsets")
 RANGE_LOW_SIDE = _row(1.2, "", FITTED, "Half-width below the expected pressure, over that above it")
-REMOTENESS_POWER = _row(0.13, "", FITTED, "Power of the offsets' joint variance with which ranges widen")
+REMOTENESS_POWER = _row(0.13, "", ASSUMED, "Power of the offsets' joint variance with which ranges widen")
 TOP_DOUBT = _row(150, "m", ASSUMED, "Uncertainty of the tops that doubles the variance of the ranges")
 FEW_OFFSETS = _row(5, "wells", ASSUMED, "With fewer, the two floors below apply")
 PORE_FLOOR = _row(0.10, "", ASSUMED, "Least half-width of pore pressure then, as a share of effective stress")

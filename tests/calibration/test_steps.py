@@ -26,7 +26,15 @@ def witnesses(values, distance, noise=1.0, **others):
     def each(value):
         return np.broadcast_to(np.reshape(np.array(value, float), (-1, 1)), column.shape)
 
-    apart = {"burial_difference": 0, "other_unit": 0, "sealing": 0, "barrier": 0, "years": 0, "like_seabed": 1} | others
+    apart = {
+        "burial_difference": 0,
+        "deeper": 0,
+        "other_unit": 0,
+        "sealing": 0,
+        "barrier": 0,
+        "years": 0,
+        "like_seabed": 1,
+    } | others
     return Witnesses(
         values=np.array([column] * 2),
         noise=np.array([each(noise)] * 2),
@@ -78,6 +86,11 @@ def test_the_range_grows_with_disagreement_and_with_distance():
     assert upwards([0.3], 0) == pytest.approx(0.1)
     assert upwards([0.3], 1000 * 3**0.5) == pytest.approx(0.2)
     assert upwards([0.1, 0.5], 1000) == pytest.approx(np.hypot(0.2, 0.1))
+
+
+def test_rock_that_lies_deeper_than_in_its_offsets_raises_only_the_high_case():
+    found, model = witnesses([0.3], 0, deeper=1000), RangeModel(per_stress=0.3, per_burial=0.4, low_side=1)
+    assert found.half_widths(found.estimate(PLAIN), np.ones(1), model)[:, 0] == pytest.approx([0.3, 0.5])
 
 
 def test_targets_side_by_side_keep_their_own_estimates():

@@ -23,7 +23,7 @@ Carried = Literal["pore", "mud"]
 _STEP = 100  # metres; one sample in each, so that densely reported sections do not lead
 _MOST_HIDDEN, _MOST_NEIGHBOURS = 14, 24
 _TRIED_STEPS = np.array(list(product((-2, -1, 0, 1), (-1, 0, 1), (-2, 0))))  # distance, depth share, regional share
-_TRIED_SCALES = np.linspace(-1.5, 1.0, 21)
+_TRIED_SCALES = np.linspace(-1.5, 1.0, 11)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +39,15 @@ class BlindTrials:
         """The mean absolute error in sg."""
         return float(np.average(np.abs(self.witnesses.estimate(model).value - self.met), weights=self.worth))
 
-    def range_loss(self, model: CarryModel, ranges: RangeModel, scales: Array) -> Array:
-        """The pinball loss of the 10th and 90th percentiles, which is least where they are true, at each scale."""
-        estimate = self.witnesses.estimate(model)
-        down, up = self.witnesses.half_widths(estimate, self.witnesses.joint_variance(model.decay), ranges)
-        middle, met = np.maximum(estimate.value, 0.0), np.maximum(self.met, 0.0)
-        beyond = np.array([met - middle - scales[:, None] * up, np.maximum(middle - scales[:, None] * down, 0.0) - met])
-        return np.asarray(np.average(np.maximum(0.9 * beyond, -0.1 * beyond).sum(axis=0), axis=1, weights=self.worth))
+    def range_losses(self, model: CarryModel, tried: Iterable[RangeModel]) -> Array:
+        """For each, the pinball loss of the 10th and 90th percentiles, which is least where they are true."""
+        estimate, remoteness = self.witnesses.estimate(model), self.witnesses.joint_variance(model.decay)
+        middle, met, losses = np.maximum(estimate.value, 0.0), np.maximum(self.met, 0.0), []
+        for ranges in tried:
+            down, up = self.witnesses.half_widths(estimate, remoteness, ranges)
+            beyond = np.array([met - middle - up, np.maximum(middle - down, 0.0) - met])
+            losses.append(np.average(np.maximum(0.9 * beyond, -0.1 * beyond).sum(axis=0), weights=self.worth))
+        return np.array(losses)
 
 
 def blind_trials(
@@ -101,7 +103,7 @@ def fit_transfer(wells: Sequence[PostDrill], faults: Sequence[Fault]) -> Transfe
     if "pore" not in trials:
         return TransferFit()
     pore = _fit_carry(trials["pore"])
-    losses = trials["pore"].range_loss(pore, RangeModel(), np.exp(_TRIED_SCALES))
+    losses = trials["pore"].range_losses(pore, [RangeModel(scale=each) for each in np.exp(_TRIED_SCALES)])
     prior = -0.5 * (_TRIED_SCALES / np.log(constants.PRIOR_FACTOR)) ** 2
     # A surprise is met by a whole well or not at all, so for the range each well is one sample.
     scale = np.exp(posterior_mean(_TRIED_SCALES, losses, len(set(trials["pore"].wells)), prior))

@@ -131,7 +131,9 @@ class PressureTransfer:
     def basis(self) -> Array:
         """What most of the weight rests on."""
         bases = [well.basis for well in self.wells]
-        basis = heaviest(first_known(self.matched(bases), self.blend.by_burial(bases)), self.weights)
+        ways = np.array([self.matched(bases), self.blend.by_burial(bases)])
+        # An offset that only assumes a pressure in the unit may still have a record at the same burial.
+        basis = heaviest(np.where(ways[0] > Basis.ASSUMED, ways[0], ways[1]), self.weights)
         return np.where(self.reached & (basis == Basis.UNKNOWN), Basis.ASSUMED, basis)
 
     @cached_property
@@ -237,6 +239,7 @@ class PressureTransfer:
         unsure = each([well.depth_uncertainty_m for well in wells]) ** 2 + rows.top_uncertainty[at] ** 2
         return {
             "burial_difference": np.sqrt(blend.extra_burial[:, at] ** 2 + seabeds**2 + unsure),
+            "deeper": np.maximum(blend.extra_burial[:, at], 0.0),
             "distance": distance,
             "other_unit": 1 - blend.quality[:, at],
             "sealing": blend.sealing(constants.UNKNOWN_SEALING)[:, at],

@@ -35,6 +35,7 @@ class RangeModel(NamedTuple):
 
     per_spread: float = constants.RANGE_PER_SPREAD
     per_stress: float = constants.RANGE_PER_STRESS
+    per_burial: float = constants.RANGE_PER_BURIAL
     low_side: float = constants.RANGE_LOW_SIDE
     remoteness_power: float = constants.REMOTENESS_POWER
     scale: float = 1.0
@@ -52,7 +53,8 @@ class Witnesses:
     """`values`, `noise` and `share` hold two such arrays: through the tops, and by burial.
 
     `noise` is a value's variance over that of a mud record, and `share` is 0 where there is no value, and under 1
-    for bores that share hole. `like_seabed` falls from 1 as the water depths part. `barrier` is `sealing` with
+    for bores that share hole. `deeper` is how far the unit lies deeper in the target, or 0.
+    `like_seabed` falls from 1 as the water depths part. `barrier` is `sealing` with
     unknown faults taken as tight. `burial` and `stress`, the normal effective stress in sg, are the target's own.
     """
 
@@ -60,6 +62,7 @@ class Witnesses:
     noise: Array
     share: Array
     burial_difference: Array
+    deeper: Array
     distance: Array
     other_unit: Array
     sealing: Array
@@ -95,15 +98,18 @@ class Witnesses:
         return 1 / np.where(precision > 0, precision, np.nan)
 
     def half_widths(self, estimate: Estimate, remoteness: Array, model: RangeModel) -> Array:
-        """Down to the 10th percentile, and up to the 90th: h = c sqrt((a s)^2 + (b S R^q)^2), and less on the low side.
+        """Down to the 10th percentile, and up to the 90th: h^2 = c^2 ((a s)^2 + (b S R^q)^2) + (d dz)^2.
 
-        s is the witnesses' standard deviation, S the effective stress, and R their joint variance.
+        s is the witnesses' standard deviation, S the effective stress, and R their joint variance. The last term is
+        for the high side only: rock that lies dz deeper than in its offsets may hold a pressure that they never met.
         """
         spread = (estimate.weights * (self.values - np.nan_to_num(estimate.value)) ** 2).sum(axis=(0, 1))
         # Young rock near the seabed has had no time to seal.
         sealed = ramp(self.burial, 0.0, 2 * constants.SPUD_MUD_BURIAL)
         unseen = model.per_stress * self.stress * sealed * remoteness**model.remoteness_power
-        return np.outer([model.low_side, 1.0], model.scale * np.sqrt(model.per_spread**2 * spread + unseen**2))
+        both = model.scale * np.sqrt(model.per_spread**2 * spread + unseen**2)
+        deeper = (estimate.weights * self.deeper).sum(axis=(0, 1)) / 1000
+        return np.array([model.low_side * both, np.hypot(both, model.per_burial * deeper * np.minimum(self.stress, 1))])
 
     def _variance(self, decay: Decay, sealing: Array) -> Array:
         other_unit = np.array([self.other_unit, np.zeros_like(self.other_unit)])
