@@ -83,7 +83,7 @@ def pre_drill_model(
     few, supported = transfer.offset_count < constants.FEW_OFFSETS, transfer.offset_count > 0
     uncertainty = Uncertainty(rows.sg(up) / P90, *log_errors, transfer.widening, few)
     depleted = transfer.depleted(rock)
-    at_least = np.fmax(transfer.along_water(rock), up_through_seals(rock, pore))
+    at_least = np.fmax(transfer.along_water(rock, pore), up_through_seals(rock, pore))
     cases = pore_range(rock, pore, down, up, uncertainty, at_least=at_least, depleted=depleted)
     stressing = stressing_pressure(rows, pore, np.maximum(cases.low, rows.hydrostatic), supported)
     leak_off, shmin, losses = _stress_ratios(transfer, fitted, rock, stressing)

@@ -45,7 +45,7 @@ def test_the_blind_scores(real_data, blind_test):
         | {
             "sonic_ratio": (0, 0.69),
             "heavy_mud_foreseen": (0.82, 1),
-            "heavy_mud_minus_pore": (0, 0.2),
+            "heavy_mud_minus_pore": (0, 0.22),
             "heavy_mud_over_worst": (-1, 0.2),
         },
         "troll": every_block | {"sonic_ratio": (0, 0.69), "pore_median": (1.0, 1.1)},

@@ -24,7 +24,9 @@ def with_copies(toy, well, count, *, east, heavier=0.0, **head):
     for number in range(count):
         own = {name: tables[name][tables[name].well == well].assign(well=f"R{east}-{number}") for name in tables}
         own["wells"] = own["wells"].assign(x=own["wells"].x + east + 40 * number, td_md_m=3010 + 7 * number, **head)
-        own["tops"]["md_m"] += (own["tops"].md_m > 200) * (3 + number)
+        own["tops"]["md_m"] += np.arange(len(own["tops"])) * (4 + number % 9 * 3) + (own["tops"].md_m > 200) * (
+            number // 9 * 5
+        )
         own["mud"]["mud_weight_sg"] += heavier * (own["mud"].md_m > 2000)
         for name in ("wells", "tops", "mud"):
             tables[name] = pd.concat([tables[name], own[name]], ignore_index=True)

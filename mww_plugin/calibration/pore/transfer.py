@@ -266,10 +266,15 @@ class PressureTransfer:
         column = np.clip(in_water + buoyancy(rows.tvdss), rows.hydrostatic, ceiling)
         return first_known(np.where(_permeable(rock), column, np.nan), pore)
 
-    def along_water(self, rock: Rock) -> Array:
-        """Measured pressures carried through a connected permeable unit; NaN elsewhere."""
+    def along_water(self, rock: Rock, pore: Array) -> Array:
+        """Measured pressures carried through a connected permeable unit; NaN elsewhere.
+
+        Where the tested wells hold only a small share of the weight, it goes only part of the way from `pore`.
+        """
         excess = np.array([excess for excess, _ in self._connected(rock)])
-        return rock.rows.hydrostatic + weighted_mean(excess, self.nearness)
+        share = weighted_mean(np.isfinite(excess) * 1.0, self.nearness)
+        carried = rock.rows.hydrostatic + weighted_mean(excess, self.nearness)
+        return np.asarray(pore + (carried - pore) * ramp(share, 0.0, constants.TESTED_SHARE))
 
     def depleted(self, rock: Rock) -> Array:
         """The lowest pressure measured in each unit's depleted sand; NaN elsewhere."""
