@@ -77,14 +77,19 @@ def check_requested(study: Study, target: DepthGrid, names: Sequence[str], metho
 
 
 def calibrated_on(study: Study, subject: str, usable: Sequence[Evidence], problems: Sequence[str]) -> Calibration:
-    """Raises if none of these wells says anything of pressure."""
+    """The calibration on these wells, if they can give one."""
+    require_pressure(subject, usable, problems)
+    return study.calibration(usable)
+
+
+def require_pressure(subject: str, usable: Sequence[Evidence], problems: Sequence[str]) -> None:
+    """Raise if none of these wells says anything of pressure."""
     if not any(each.rock.shows_compaction or len(each.mud_records) or each.tests_of(*MEASURED) for each in usable):
         cause = f" {problems[0]}" if problems else ""
         raise InputError(
             f"{subject} has no usable offset. One needs a sonic or resistivity log in logs/, rows in"
             f" mud.csv, or a measured pressure in tests.csv.{cause}"
         )
-    return study.calibration(usable)
 
 
 def choose_offsets(

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import LONGEST_WELL
@@ -10,9 +11,9 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.physics.arrays import Array
-from mww_plugin.prediction.offsets import calibrated_on
+from mww_plugin.prediction.offsets import require_pressure
 from mww_plugin.prediction.study import SettingsSource, Study
-from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around, tile_of
+from mww_plugin.workflows.many.map_cells import FAR, CellWork, grid_around
 from mww_plugin.workflows.many.window_map import WindowMap
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
 from mww_plugin.workflows.tasks.shared_inputs import portable
@@ -20,6 +21,7 @@ from mww_plugin.workflows.tops.prognose import structure_with, top_names
 
 MOST_CELLS = 500
 _CELLS_PER_TASK = 16
+_BASIN_SHARE, _BASIN_REACH = 1 / 40, 20_000.0
 _SPACINGS, _USUAL_REACH, _REACH_LIMITS = 1.5, (2000.0, 10_000.0), (100.0, 100_000.0)
 
 
@@ -37,7 +39,8 @@ def map_block(
 ) -> WindowMap:
     """Predict a vertical well at `cells` by `cells` places, and read each at `top`, or at `depth` below sea level.
 
-    Cells over `reach` metres from any drilled well are masked. That defaults to 1.5 well spacings, from 2 to 10 km.
+    Cells over `reach` metres from any drilled well are masked. That defaults to 1.5 well spacings, from 2 to 10 km,
+    or in a basin to a fortieth of its length, up to 20 km.
     `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
     """
     block = as_block(block)
@@ -54,16 +57,15 @@ def map_block(
     with open_runner(jobs, scheduler, most_tasks=cells**2 // _CELLS_PER_TASK + 1, module=__name__) as runner:
         wells, problems = study.read_logs(part_of(progress, 0.0, 0.08))
         places = np.array([(well.path.x[-1], well.path.y[-1]) for well in wells]).reshape(-1, 2)
-        usable = study.surroundings(np.median(places, axis=0), 0.0)[0] if wells else []
-        progress(0.08, "Calibrating on the drilled wells")
-        fitted = calibrated_on(study, "The block", usable, problems)
-        reach = reach or float(np.clip(round(_SPACINGS * _spacing(wells, places), -2), *_USUAL_REACH))
+        # A block that says nothing of pressure is refused at once, and not by its first cell.
+        require_pressure("The block", study.surroundings(np.median(places, axis=0), 0.0)[0] if wells else [], problems)
+        reach = reach or _usual_reach(wells, places)
         grid, near = grid_around(wells, cells, reach, block.crs)
         xy = grid.centres[near]
         if not len(xy):
             raise InputError(f"No cell's centre is within {reach:,.0f} m of a well. Ask for more cells or more reach.")
         level = np.full(len(xy), depth) if structure is None else structure.depths(xy, only=index)[index]
-        order = np.lexsort(tile_of(xy).T)
+        order = KDTree(xy, leafsize=1).indices  # neighbours follow each other, and so share their offsets
         tasks = np.array_split(np.column_stack([xy, level])[order], len(xy) // _CELLS_PER_TASK + 1)
         work = CellWork(portable(study), top and unit_key(top))
         answers = all_answers(runner, work, tasks, part_of(progress, 0.1, 1.0))
@@ -72,14 +74,16 @@ def map_block(
     if found.masked.all():
         raise InputError(f"No cell has a value ({found.masked.mode()[0]}). Choose another top or depth.")
     table = pd.DataFrame(grid.centres, columns=["x", "y"]).join(found).fillna({"masked": FAR})
-    return WindowMap(study, fitted, tuple(wells), grid, table, name, depth, reach, tuple(problems))
+    return WindowMap(study, tuple(wells), grid, table, name, depth, reach, tuple(problems))
 
 
-def _spacing(wells: list[Well], places: Array) -> float:
-    """The usual distance from a well to the nearest that shares no hole with it."""
+def _usual_reach(wells: list[Well], places: Array) -> float:
+    """A basin's wells crowd into fields, so there the usual spacing would leave only specks on the map."""
     parents = pd.factorize(np.array([well.parent_key for well in wells]))[0]
     apart = [
         np.hypot(*(places[parents != own] - place).T).min(initial=np.inf)
         for own, place in zip(parents, places, strict=True)
     ]
-    return float(min(np.median(apart), _USUAL_REACH[1]))
+    by_spacing = np.clip(_SPACINGS * np.median(apart), *_USUAL_REACH)
+    length = np.ptp(np.quantile(places, (0.02, 0.98), axis=0, method="nearest"), axis=0).max()
+    return float(round(max(by_spacing, min(_BASIN_SHARE * length, _BASIN_REACH)), -2))

@@ -11,6 +11,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.report import calibrated_parts
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.results.map_rasters import MapGrid
 from mww_plugin.physics.arrays import Array
@@ -24,7 +25,6 @@ FAR, ABSENT, ABOVE, UNKNOWN = "far from any well", "top not expected", "above th
 _BELOW_LEVEL = 100.0  # metres that a cell's well goes on for, where the near wells' TD would not reach the level
 _CELL_WELL = "Map cell 7f3a9c"
 _PATH_STEP = 50
-_TILE = 10_000.0  # metres
 _MAPPED = ("pore_sg", "pore_low_sg", "pore_high_sg", "lower_sg", "lower_limit", "upper_sg", "upper_limit")
 
 
@@ -39,11 +39,6 @@ def grid_around(wells: Sequence[Well], cells: int, reach: float, crs: str) -> tu
     grid = MapGrid(west, north, size, cells, crs)
     near = shapely.STRtree(shapely.points(points)).query_nearest(shapely.points(grid.centres), max_distance=reach)[0]
     return grid, np.isin(np.arange(cells**2), near)
-
-
-def tile_of(places: Array) -> Array:
-    """The centre of the square in which each place lies. In a basin, the cells of one square share their offsets."""
-    return np.round(places / _TILE) * _TILE
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +66,7 @@ class CellWork:
                 continue
             rows = DepthGrid(well, study.settings)
             row = int(np.searchsorted(rows.md, picks[0] - 1e-6) if picks else rows.index(depth + well.datum.kb))
-            usable, _ = study.surroundings(tile_of(np.array([x, y])), 0.0)
-            answers.append(_values(row, *blind_model(study, rows, usable, "gsm", shale_logs=False)))
+            answers.append(_values(row, *blind_model(study, rows, study.around(rows)[0], "gsm", shale_logs=False)))
         return answers
 
 
@@ -88,4 +82,5 @@ def _values(row: int, earth: EarthModel, fitted: Calibration) -> dict[str, Any]:
         "formation": rows.formation[row],
         "offset_count": earth.offset_count[row],
         **{name: window[name] for name in _MAPPED},
+        "uncalibrated": ", ".join(part for part, calibrated in calibrated_parts(fitted).items() if not calibrated),
     }

@@ -1,5 +1,6 @@
 """What a map of the block returns: its cells, its rasters and its picture."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +12,8 @@ import pandas as pd
 import shapely
 
 from mww_plugin.block.well import Well
-from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.constants import FEW_OFFSETS
 from mww_plugin.calibration.fitted import counted
-from mww_plugin.calibration.report import calibrated_parts
 from mww_plugin.common.map_quantities import QUANTITIES, colour_stops
 from mww_plugin.common.units import METRIC, UnitSystem, unit_system
 from mww_plugin.formats.results.folder import result_folder
@@ -27,13 +26,18 @@ from mww_plugin.prediction.study import Study
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_CALIBRATED_BY = {
+    "pore pressure": "no RFT or MDT",
+    "stress": "no leak-off or closure pressure",
+    "strength": "no core or record of the hole's state",
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class WindowMap:
     """Metric. It is of `top`, or else of `depth` below sea level."""
 
     study: Study
-    fitted: Calibration
     wells: tuple[Well, ...]
     grid: MapGrid
     predicted: pd.DataFrame
@@ -171,9 +175,10 @@ class WindowMap:
 
     def _warnings(self, units: UnitSystem) -> Iterator[str]:
         yield from (f"Left out: {problem}" for problem in self.problems)
-        for part, calibrated in calibrated_parts(self.fitted).items():
-            if not calibrated:
-                yield f"{part.capitalize()} is uncalibrated: the drilled wells have no test or record of it."
+        for part, count in Counter(part for parts in self._known.uncalibrated for part in parts.split(", ")).items():
+            if part:
+                where = "" if count == len(self._known) else f" in {counted(count, 'cell')}"
+                yield f"{part.capitalize()} is uncalibrated{where}: the wells around have {_CALIBRATED_BY[part]}."
         counts = self._known.offset_count
         if guessed := int((counts == 0).sum()):
             yield f"In {counted(guessed, 'cell')} no log, test or mud record of this unit supports the pore pressure."
