@@ -18,20 +18,31 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots.style import INK, MUTED, View, heading, shortened, styled
 
 _MOST_NAMED_WELLS = 40
+_CROWD = 100  # wells; more would hide the map, unless they are specks on the main panel alone
+_TALL = 0.6  # the width over the height, under which the panels stand in one row
 _MASK: Any = {"facecolor": "white", "edgecolor": "#d5dae0", "hatch": "////", "linewidth": 0}
 _FAULT_STYLES = {"sealing fault": "-", "open fault": ":", "fault, sealing unknown": "--"}
 
 
 def draw_map(view: View, units: UnitSystem) -> Figure:
-    """The window's width as the main map, with the four other quantities beside it."""
+    """The window's width as the main map, with the four other quantities beside it. A tall area fills one row."""
+    west, east, south, north = view["shown"]
+    tall = east - west < _TALL * (north - south)
     with styled():
         figure = Figure(figsize=(15.0, 8.4), dpi=110, facecolor="white")
         heading(figure, view["title"], *view["lines"])
-        left = figure.add_gridspec(1, 1, left=0.05, right=0.485, bottom=0.1, top=0.81)
-        right = figure.add_gridspec(2, 2, left=0.53, right=0.965, bottom=0.1, top=0.81, wspace=0.25, hspace=0.16)
-        panels = [figure.add_subplot(place) for place in (left[0], right[0], right[2], right[3], right[1])]
+        if tall:
+            row = figure.add_gridspec(1, 5, left=0.05, right=0.96, bottom=0.1, top=0.81, wspace=0.27)
+            places = [row[number] for number in range(5)]
+        else:
+            left = figure.add_gridspec(1, 1, left=0.05, right=0.485, bottom=0.1, top=0.81)
+            right = figure.add_gridspec(2, 2, left=0.53, right=0.965, bottom=0.1, top=0.81, wspace=0.25, hspace=0.16)
+            places = [left[0], right[0], right[2], right[3], right[1]]
+        panels = [figure.add_subplot(place) for place in places]
         for number, name in enumerate(QUANTITIES):
             _raster(panels[number], name, view, units)
+            if tall:
+                panels[number].set(xlim=(west, east), ylim=(south, north))
             _overlay(panels[number], view, main=not number)
         _frame(panels[0], view, units)
     return figure
@@ -46,7 +57,7 @@ def _raster(axes: Axes, name: str, view: View, units: UnitSystem) -> None:
     image = axes.imshow(units.weight.convert(values), colours, scale, extent=view["extent"], interpolation="nearest")
     axes.add_patch(Rectangle((0, 0), 1, 1, transform=axes.transAxes, zorder=-1, **_MASK))
     axes.set(xticks=[], yticks=[], autoscale_on=False)
-    axes.set_title(f"{QUANTITIES[name].title} ({units.weight.label})", size=9.5, loc="left")
+    axes.set_title(f"{QUANTITIES[name].title} ({units.weight.label})".replace(", ", ",\n"), size=9.5, loc="left")
     axes.figure.colorbar(
         image,
         cax=axes.inset_axes((1.02, 0.0, 0.035, 1.0)),
@@ -61,6 +72,11 @@ def _overlay(axes: Axes, view: View, *, main: bool) -> None:
     taken: list[Any] = []
     for sealing, line in view["faults"]:
         axes.plot(*np.asarray(line).T, _FAULT_STYLES[_fault_kind(sealing)], color=INK, lw=1.4 if main else 0.8)
+    if len(view["wells"]) > _CROWD:
+        if main:
+            heads = [(x[0], y[0]) for _, drilled, x, y in view["wells"] if drilled]
+            axes.plot(*np.transpose(heads), "o", color=INK, ms=1.1, mew=0)
+        return
     for name, drilled, x, y in view["wells"]:
         axes.plot(x, y, color=INK, lw=0.6)
         axes.plot(x[0], y[0], "o", mfc=INK if drilled else "white", mec="white" if drilled else INK, ms=4 + 2 * main)
@@ -89,11 +105,11 @@ def _fault_kind(sealing: float | None) -> str:
 
 def _frame(axes: Axes, view: View, units: UnitSystem) -> None:
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda metres, _: f"{metres / 1000:g}"))
     axes.set(xlabel=f"Easting (km, {shortened(view['crs'], 30)})", ylabel="Northing (km)")
     keys: list[Any] = [Line2D([], [], ls="", marker="o", color=INK, label="drilled well")]
-    if not all(drilled for _, drilled, *_ in view["wells"]):
+    if len(view["wells"]) <= _CROWD and not all(drilled for _, drilled, *_ in view["wells"]):
         keys.append(Line2D([], [], ls="", marker="o", color=INK, mfc="white", label="planned well"))
     kinds = {_fault_kind(sealing) for sealing, _ in view["faults"]}
     keys += [Line2D([], [], ls=style, color=INK, label=kind) for kind, style in _FAULT_STYLES.items() if kind in kinds]

@@ -1,10 +1,11 @@
 <!DOCTYPE qgis>
 <qgis version="3.22.0" labelsEnabled="1" simplifyDrawingHints="0">
+  <!-- Markers shrink and labels go as the map is zoomed out, so that the wells of a basin do not hide it. -->
   <renderer-v2 type="categorizedSymbol" attr="role">
     <categories>
       <category symbol="0" value="used" label="Drilled" render="true"/>
       <category symbol="1" value="left out" label="Drilled, left out" render="true"/>
-      <category symbol="2" value="planned" label="Planned" render="true"/>
+      <category symbol="2" value="planned" label="Planned, or with no records" render="true"/>
     </categories>
     <symbols>
       <symbol name="0" type="marker">
@@ -13,8 +14,12 @@
             <Option name="name" type="QString" value="circle"/>
             <Option name="color" type="QString" value="28,36,48,255"/>
             <Option name="outline_color" type="QString" value="255,255,255,255"/>
-            <Option name="outline_width" type="QString" value="0.3"/>
-            <Option name="size" type="QString" value="2.6"/>
+            <Option name="outline_width" type="QString" value="200"/>
+            <Option name="outline_width_unit" type="QString" value="MapUnit"/>
+            <Option name="outline_width_map_unit_scale" type="QString" value="3x:0,0,1,0.05,1,0.3"/>
+            <Option name="size" type="QString" value="1700"/>
+            <Option name="size_unit" type="QString" value="MapUnit"/>
+            <Option name="size_map_unit_scale" type="QString" value="3x:0,0,1,0.7,1,2.6"/>
           </Option>
         </layer>
       </symbol>
@@ -24,8 +29,12 @@
             <Option name="name" type="QString" value="circle"/>
             <Option name="color" type="QString" value="176,183,191,255"/>
             <Option name="outline_color" type="QString" value="28,36,48,255"/>
-            <Option name="outline_width" type="QString" value="0.3"/>
-            <Option name="size" type="QString" value="2.6"/>
+            <Option name="outline_width" type="QString" value="200"/>
+            <Option name="outline_width_unit" type="QString" value="MapUnit"/>
+            <Option name="outline_width_map_unit_scale" type="QString" value="3x:0,0,1,0.05,1,0.3"/>
+            <Option name="size" type="QString" value="1700"/>
+            <Option name="size_unit" type="QString" value="MapUnit"/>
+            <Option name="size_map_unit_scale" type="QString" value="3x:0,0,1,0.7,1,2.6"/>
           </Option>
         </layer>
       </symbol>
@@ -35,8 +44,12 @@
             <Option name="name" type="QString" value="circle"/>
             <Option name="color" type="QString" value="255,255,255,255"/>
             <Option name="outline_color" type="QString" value="28,36,48,255"/>
-            <Option name="outline_width" type="QString" value="0.3"/>
-            <Option name="size" type="QString" value="2.6"/>
+            <Option name="outline_width" type="QString" value="200"/>
+            <Option name="outline_width_unit" type="QString" value="MapUnit"/>
+            <Option name="outline_width_map_unit_scale" type="QString" value="3x:0,0,1,0.05,1,0.3"/>
+            <Option name="size" type="QString" value="1700"/>
+            <Option name="size_unit" type="QString" value="MapUnit"/>
+            <Option name="size_map_unit_scale" type="QString" value="3x:0,0,1,0.7,1,2.6"/>
           </Option>
         </layer>
       </symbol>
@@ -49,7 +62,7 @@
       </text-style>
       <text-format/>
       <placement placement="6" offsetType="1" dist="0.6" priority="8" predefinedPositionOrder="T,B,TR,BR,TL,BL,R,L" distUnits="MM"/>
-      <rendering drawLabels="1" obstacle="1"/>
+      <rendering drawLabels="1" obstacle="1" scaleVisibility="1" scaleMin="0" scaleMax="750000"/>
     </settings>
   </labeling>
 </qgis>

@@ -78,7 +78,10 @@ class WindowMap:
         from mww_plugin.plots.window_map import draw_map
 
         system, block = unit_system(units), self.study.block
+        places = np.vstack([self._known[["x", "y"]], [(well.path.x[0], well.path.y[0]) for well in self.wells]])
+        margin = np.array([-1, 1]) * self.grid.size
         view = {
+            "shown": np.ravel(np.transpose([places.min(axis=0), places.max(axis=0)]) + margin),
             "title": f"Mud weight window {self._level(system)}",
             "lines": [*self._summary_lines(system)][1:],
             "extent": self.grid.extent,
