@@ -24,7 +24,7 @@ from mww_plugin.prediction.surroundings import WellHoldings, wells_around
 
 SettingsSource = Settings | Mapping[str, Any] | str | Path | None
 
-_KEPT_MATCHES, _KEPT_RECORDS, _KEPT_CALIBRATIONS = 300, 300, 3
+_KEPT_MATCHES, _KEPT_RECORDS, _KEPT_CALIBRATIONS, _KEPT_TARGETS = 300, 300, 3, 16
 _STEP_OF_RECORDS = 5  # metres between the rows of a well that has only mud and shoe tests
 
 
@@ -32,7 +32,7 @@ _STEP_OF_RECORDS = 5  # metres between the rows of a well that has only mud and 
 class _Shared:
     """Wells are immutable and are keys by identity, so an edited well can never meet its old results."""
 
-    rows: dict[Well, DepthGrid] = field(default_factory=dict)
+    rows: OrderedDict[Well, DepthGrid] = field(default_factory=OrderedDict)
     evidence: dict[Well, Evidence] = field(default_factory=dict)
     holdings: dict[Well, WellHoldings] = field(default_factory=dict)
     records: OrderedDict[Well, Evidence] = field(default_factory=OrderedDict)
@@ -55,7 +55,12 @@ class Study:
         self._shared = shared
 
     def rows(self, well: Well) -> DepthGrid:
-        return self._shared.rows.setdefault(well, DepthGrid(well, self.settings))
+        """A well at each metre. A well whose logs have been read keeps its rows, and so do the latest targets."""
+        if well in self._shared.evidence:
+            return self._shared.evidence[well].rows
+        rows = self._shared.rows.setdefault(well, DepthGrid(well, self.settings))
+        _keep_newest(self._shared.rows, well, _KEPT_TARGETS)
+        return rows
 
     def records(self, well: Well) -> Evidence:
         """A well's tests and mud, without reading its logs."""

@@ -105,21 +105,24 @@ def block_fingerprint(study: Study) -> str:
         repr(study.settings.as_set()),
         [(fault.name, fault.sealing, fault.geometry.wkb) for fault in block.faults],
         [(surface.name, _sheet_content(surface)) for surface in block.surfaces],
-        [_well_fingerprint(study, well) for well in block.wells],
+        [_well_fingerprint(well) for well in block.wells],
     )
 
 
-def _well_fingerprint(study: Study, well: Well) -> str:
+def _well_fingerprint(well: Well) -> str:
+    """Straight from the arrays' bytes, since a basin has thousands of small tables."""
     tables = [each for _, each in sorted(vars(well).items()) if isinstance(each, pd.DataFrame)]
     try:
-        if well.drilled:
-            tables.append(study.evidence(well).rows.well.conditioned.curves)
+        if well.log_sources:
+            tables.append(well.conditioned.curves.reset_index())
     except InputError as error:
         return str(error)
-    rows = [(list(table), pd.util.hash_pandas_object(table).to_numpy()) for table in tables]
     head = (well.name, well.datum, well.picks, well.parent, well.surveyed, well.depth_uncertainty_m)
     history = (well.spud_date, well.end_date, well.bottom_temperature_c, sorted(well.confirmed))
-    return fingerprint(repr((head, history)), well.path.table().to_numpy(), rows)
+    digest = hashlib.sha1(repr((head, history, [(list(table), len(table)) for table in tables])).encode())
+    for values in (*vars(well.path).values(), *(table.to_numpy() for table in tables if len(table))):
+        digest.update(repr(values.tolist()).encode() if values.dtype == object else values.tobytes())
+    return digest.hexdigest()
 
 
 def _sheet_content(surface: Surface) -> Any:
