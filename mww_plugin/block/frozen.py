@@ -33,15 +33,30 @@ def _copy(value: Any) -> Any:
     return value.copy() if isinstance(value, pd.DataFrame) else value
 
 
+class _Repeated:
+    """One number that stands for a whole array. Pickling the array itself would write it out in full."""
+
+    def __init__(self, array: Any) -> None:
+        self.number, self.count = array[0], len(array)
+
+
 class ReadOnlyArrays:
     """A base for a frozen dataclass, whose arrays then refuse to be written to, also in its copies."""
 
     def __post_init__(self) -> None:
         self.__setstate__(vars(self))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: _Repeated(value) if isinstance(value, np.ndarray) and value.strides == (0,) and len(value) else value
+            for name, value in vars(self).items()
+        }
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in state.items():
-            if isinstance(value, np.ndarray) and value.flags.writeable:
+            if isinstance(value, _Repeated):
+                value = np.broadcast_to(value.number, value.count)
+            elif isinstance(value, np.ndarray) and value.flags.writeable:
                 value = value.copy()
                 value.flags.writeable = False
             vars(self)[name] = value

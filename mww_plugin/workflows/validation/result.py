@@ -158,9 +158,9 @@ class Validation:
 
     def _summary_lines(self, units: UnitSystem) -> Iterator[str]:
         how = ", and predicted only from wells that were finished before" if self.by_date else ""
-        among = f", a sample of the {len(self.drilled):,} that were drilled" if self.sample else ""
+        among = f" They are an even sample of {len(self.drilled):,}, with their sidetracks." if self.sample else ""
         yield (
-            f"{counted(len(self.trials), 'well')} hidden in turn{how}{among}."
+            f"{counted(len(self.trials), 'well')} hidden in turn{how}.{among}"
             f" Mean blind errors of the method {self.methods[-1]}:"
         )
         yield from (self._error_line(*key, units) for key in self._headline_keys())

@@ -76,7 +76,7 @@ def _by_family(trials: Sequence[Trial], key: Key, measure: Callable[[Array], Arr
     sums: dict[str, float] = defaultdict(float)
     for trial in trials:
         if key in trial.samples:
-            sums[trial.family] += measure(trial.samples[key]).sum()
+            sums[trial.family] += measure(pooled([trial], key)).sum()
     return np.array(list(sums.values()))
 
 

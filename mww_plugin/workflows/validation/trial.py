@@ -15,6 +15,7 @@ LOWER_LIMIT, MUD_RUN = "lower_limit", "mud_run"
 DRAWN = ("pore_sg", "collapse_sg", "breakdown_sg")
 _DRAWN_WINDOW = 21  # metres; bed by bed, the curves of several methods cannot be told apart
 _DRAWN_STEP = 7  # metres between the points that are kept of so smooth a curve
+_CURVE = 500  # samples; so many are kept in single precision, since a basin has millions
 
 Key = tuple[str, str, str]  # reference, quantity and method
 
@@ -46,9 +47,10 @@ class Trial:
             columns = [quantity, *(quantity.removesuffix("_sg") + case for case in ("_low_sg", "_high_sg"))]
             found = {method: profile.reindex(columns=columns).to_numpy()[index] for method, profile in profiles.items()}
             common = np.isfinite(actual + np.sum([each[:, 0] for each in found.values()], axis=0))
+            precision = np.float32 if len(actual) >= _CURVE else float
             if common.any():
                 samples |= {
-                    (reference, quantity, method): np.column_stack([actual, each])[common]
+                    (reference, quantity, method): np.column_stack([actual, each])[common].astype(precision)
                     for method, each in found.items()
                 }
             if reference in ("truth", "post_drill"):
@@ -70,7 +72,7 @@ class Trial:
 
 def pooled(trials: Iterable[Trial], key: Key) -> Array:
     """The samples of all these wells."""
-    return np.vstack([trial.samples[key] for trial in trials if key in trial.samples])
+    return np.vstack([trial.samples[key] for trial in trials if key in trial.samples], dtype=float)
 
 
 def _drawn(curve: Array) -> Array:
