@@ -29,10 +29,10 @@ def draw_map(view: View, units: UnitSystem) -> Figure:
     west, east, south, north = view["shown"]
     tall = east - west < _TALL * (north - south)
     with styled():
-        figure = Figure(figsize=(15.0, 8.4), dpi=110, facecolor="white")
+        figure = Figure(figsize=(19.0 if tall else 15.0, 8.4), dpi=110, facecolor="white")
         heading(figure, view["title"], *view["lines"])
         if tall:
-            row = figure.add_gridspec(1, 5, left=0.05, right=0.96, bottom=0.1, top=0.81, wspace=0.27)
+            row = figure.add_gridspec(1, 5, left=0.04, right=0.965, bottom=0.11, top=0.79, wspace=0.22)
             places = [row[number] for number in range(5)]
         else:
             left = figure.add_gridspec(1, 1, left=0.05, right=0.485, bottom=0.1, top=0.81)

@@ -190,6 +190,10 @@ def test_validate(processing, block, tmp_path):
     given = {"BLOCK": str(small), "METHODS": "depth", "OUTPUT_FOLDER": str(tmp_path / "out")}
     scores = QgsVectorLayer(processing.run("mww:validate", given)["SCORES"])
     assert {row["method"] for row in scores.getFeatures()} == {"depth"}
+    scores = QgsVectorLayer(processing.run("mww:validate", given | {"SAMPLE": 1})["SCORES"])
+    assert len({row["well"] for row in scores.getFeatures()} - {"all"}) == 1
+    with pytest.raises(QgsProcessingException, match="spud_date"):
+        processing.run("mww:validate", given | {"BY_DATE": True})
 
 
 def test_a_killed_worker_gives_a_message_and_restarts(plugin, processing, parameters):

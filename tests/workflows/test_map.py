@@ -52,6 +52,24 @@ def test_a_cell_is_the_prediction_of_a_well_planned_there(toy, level, settings):
             assert abs(row.tvdss_m - 1000) <= 0.5 and cell.lower_limit == "collapse"
 
 
+def test_in_a_basin_with_no_logs_each_cell_rests_on_its_own_surroundings(opened):
+    toy = Toy(peaks=(1.7, 1.65, 1.7, 1.75, 1.2, 1.25, 1.2, 1.2)).drop("tests", "kind == 'RFT' and well >= 'W4'")
+    toy.logs = {}
+    toy.tables["wells"].loc[4:, "y"] += 480_000
+    block = opened(toy)
+    mapped = mww.map_block(block, "Reservoir", cells=48, jobs=1)
+    cells = known(mapped)
+    north = cells.y > 6_700_000
+    assert mapped.reach > 10_000 and cells.pore_sg[north].max() < 1.4 < cells.pore_sg[~north].min()
+    for cell in cells.iloc[[0, -1]].itertuples():
+        row = planned_at(block, cell, td=cell.td_md_m).loc[cell.md_m]
+        assert row[COLUMNS].tolist() == pytest.approx([getattr(cell, name) for name in COLUMNS], abs=1e-9)
+    untested = cells.uncalibrated.str.contains("pore pressure")
+    assert untested[north].all() and not untested.all()
+    assert f"Pore pressure is uncalibrated in {untested.sum()} cells" in " ".join(mapped.warnings)
+    assert len({panel.get_position().y0 for panel in mapped.plot().axes}) == 1  # so long an area fills one row
+
+
 def test_a_cell_follows_a_seismic_surface_as_a_prognosed_well_does(toy):
     east, north = np.meshgrid(np.arange(-5000, 14001, 250.0), np.arange(-6000, 8001, 250.0))
     dome = 2400 - 200 * np.exp(-((east - 4500) ** 2 + (north - 2800) ** 2) / 1200**2)

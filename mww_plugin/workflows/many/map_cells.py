@@ -11,6 +11,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.constants import TESTED_NOISE
 from mww_plugin.calibration.report import calibrated_parts
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.results.map_rasters import MapGrid
@@ -74,6 +75,10 @@ def _values(row: int, earth: EarthModel, fitted: Calibration) -> dict[str, Any]:
     rows, window = earth.rock.rows, vertical_window_at(earth, fitted, row)
     if np.isnan(window["lower_sg"] + window["upper_sg"]):
         return {"masked": UNKNOWN}
+    # The surroundings may hold tests that are too far away, or of other units, to speak for this place.
+    parts = calibrated_parts(fitted)
+    parts["pore pressure"] &= not earth.remote[row] and earth.noise[row] < TESTED_NOISE
+    parts["stress"] &= not earth.remote[row]
     return {
         "kb_m": rows.well.datum.kb,
         "td_md_m": rows.well.path.td,
@@ -82,5 +87,5 @@ def _values(row: int, earth: EarthModel, fitted: Calibration) -> dict[str, Any]:
         "formation": rows.formation[row],
         "offset_count": earth.offset_count[row],
         **{name: window[name] for name in _MAPPED},
-        "uncalibrated": ", ".join(part for part, calibrated in calibrated_parts(fitted).items() if not calibrated),
+        "uncalibrated": ", ".join(part for part, calibrated in parts.items() if not calibrated),
     }

@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _CALIBRATED_BY = {
-    "pore pressure": "no RFT or MDT",
-    "stress": "no leak-off or closure pressure",
-    "strength": "no core or record of the hole's state",
+    "pore pressure": "RFT or MDT",
+    "stress": "leak-off or closure pressure",
+    "strength": "core or mud record",
 }
 
 
@@ -181,7 +181,7 @@ class WindowMap:
         for part, count in Counter(part for parts in self._known.uncalibrated for part in parts.split(", ")).items():
             if part:
                 where = "" if count == len(self._known) else f" in {counted(count, 'cell')}"
-                yield f"{part.capitalize()} is uncalibrated{where}: the wells around have {_CALIBRATED_BY[part]}."
+                yield f"{part.capitalize()} is uncalibrated{where}: no {_CALIBRATED_BY[part]} speaks for this level."
         counts = self._known.offset_count
         if guessed := int((counts == 0).sum()):
             yield f"In {counted(guessed, 'cell')} no log, test or mud record of this unit supports the pore pressure."
