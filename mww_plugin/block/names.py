@@ -6,9 +6,18 @@ from functools import lru_cache
 
 _RANK_WORDS = {"fm", "formation", "gp", "grp", "group", "mb", "mbr", "member", "top"}
 _INFORMAL = {"", "no formal name", "undifferentiated", "undiff", "no defined", "undefined", "unknown", "unnamed"}
+# A few names cannot always show whether a file is in Windows-1252 or 1250, so letters that share a byte count as one.
+_SAME_BYTE = {
+    ord(western): central
+    for western, central in zip(
+        *(bytes(range(128, 256)).decode(page, "replace") for page in ("cp1252", "cp1250")), strict=True
+    )
+    if central.isalpha() and western != "\ufffd"
+}
 
 
 def _words(name: str) -> list[str]:
+    name = unicodedata.normalize("NFC", name).translate(_SAME_BYTE)
     words = re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", name).casefold())
     return [word.lstrip("0") or "0" for word in words]
 

@@ -14,7 +14,7 @@ from pyproj import Transformer
 from toy_block import Toy, las_text
 
 import mww_plugin as mww
-from mww_plugin.block.names import well_key
+from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.formats.folder.saving import save_well
 from mww_plugin.formats.maps.grid_text import read_zmap
 from mww_plugin.formats.tables.table import Table
@@ -409,7 +409,8 @@ def test_heads_in_minutes_and_seconds_or_in_us_feet(small, opened):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1252", ["Blodøks Fm", "ÅSGARD FM"]),
+        ("cp1252", ["Tertiär", "Bückeberg"]),
+        ("cp1250", ["Mikulovské slíny", "Těšanské souvrství"]),
         ("cp1250", ["Wapień muszlowy", "Czerwony spągowiec"]),
         ("cp1251", ["Баженовская свита", "Тюменская свита"]),
         ("gbk", ["沙河街组", "东营组"]),
@@ -422,6 +423,32 @@ def test_settings_and_names_in_other_encodings(small, opened, encoding, names):
     (folder / "tops.csv").write_bytes(f"well,top,md_m\nW0,{names[0]},900\nW0,{names[1]},1500\n".encode(encoding))
     block = mww.open_block(folder)
     assert block.settings.block.biot == 0.83 and [top.name for top in block["W0"].picks] == names
+
+
+def test_real_tops_in_windows_1252_keep_their_letters(real_data):
+    for path in (real_data / "data" / "blocks").glob("*/tops.csv"):
+        assert decode(path.read_text("utf-8").encode("cp1252")) == path.read_text("utf-8")
+
+
+def test_names_too_few_to_show_their_code_page_still_tie(small, opened):
+    folder, names = opened(small).folder, ["Blodøks Fm", "ÅSGARD FM"]
+    (folder / "tops.csv").write_bytes(f"well,top,md_m\nW0,{names[0]},900\nW0,{names[1]},1500\n".encode("cp1252"))
+    assert [top.key for top in mww.open_block(folder)["W0"].picks] == list(map(unit_key, names))
+
+
+@pytest.mark.parametrize("name", ["ÅSGARD-Ø 1", "Břeclav-2", "Łąka 3", "Algyő-4"])
+def test_a_name_that_is_read_in_the_other_latin_code_page_loses_no_rows(small, opened, name):
+    own, other = ("cp1252", "cp1250") if name.startswith("Å") else ("cp1250", "cp1252")
+    misread = name.encode(own).decode(other)
+    assert misread != name
+    for table, rows in small.tables.items():
+        rows["well"] = rows.well.replace("W1", name if table == "wells" else misread)
+    tops = small.tables["tops"]
+    tops.loc[tops.top == "Seal", "top"] = [name, misread, name, misread]
+    small.logs = {}
+    block = opened(small)
+    assert not block.findings and len(block[name].tests) == len(block["W0"].tests)
+    assert block[name].picks[3].key == block["W0"].picks[3].key
 
 
 def test_settings_that_are_not_text_are_an_error(small, opened):

@@ -14,8 +14,6 @@ SPACES = " "  # as a delimiter, any run of white space
 DEEPEST_HEADER = 200
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "gb18030", "cp932")
-# A few names are little evidence: unweighted, a third of North Sea wells' lists of tops come out as Windows-1250.
-_PRIORS = {"Windows-1252": 1.75}
 _LONGEST_LINE, _LONGEST_RECORD = 100_000, 50
 _ENCLOSED = re.compile(r'"[^"]*"|\([^()]{0,40}\)|\[[^\[\]]{0,40}\]')
 _DECIMAL_COMMA = re.compile(r"(?<![\w.,])\d+,\d+(?![\d.,])")
@@ -23,10 +21,10 @@ _DECIMAL_COMMA = re.compile(r"(?<![\w.,])\d+,\d+(?![\d.,])")
 
 def encoding_of(content: bytes) -> str | None:
     """None if it is not text. The padding at the end of a file that is still being written is no evidence."""
-    scored = chardet.detect_all(
-        content.rstrip(b"\0\x1a"), ignore_threshold=True, max_bytes=len(content) + 1, include_encodings=_ENCODINGS
+    found = chardet.detect(
+        content.rstrip(b"\0\x1a"), max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
     )
-    return max(scored, key=lambda each: each["confidence"] * _PRIORS.get(each["encoding"] or "", 1.0))["encoding"]
+    return found["encoding"]
 
 
 def decode(content: bytes, name: str = "it") -> str:
