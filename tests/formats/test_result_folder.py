@@ -68,6 +68,28 @@ def test_a_plan_replaces_a_prediction_and_a_plan_that_lacks_a_file(tmp_path):
     assert sorted(json.loads((tmp_path / "run.json").read_text())["files"]) == sorted(contents(tmp_path))
 
 
+def test_layers_that_were_only_shown_or_styled_are_replaced_and_keep_their_style(tmp_path):
+    def write(well):
+        with result_folder(tmp_path, {"command": "predict"}) as staging:
+            layers = sqlite3.connect(staging / "layers.gpkg")
+            layers.executescript(
+                f"create table wells (name); insert into wells values ('{well}'); create table gpkg_contents (time);"
+                "create table layer_styles (fid integer primary key, qml); insert into layer_styles values (1, 'ours')"
+            )
+            layers.close()
+
+    write("first")
+    shown = sqlite3.connect(tmp_path / "layers.gpkg")
+    shown.executescript(
+        "pragma journal_mode = wal; insert into gpkg_contents values (1); update layer_styles set qml = 'mine'"
+    )
+    write("second")
+    shown.close()
+    layers = sqlite3.connect(tmp_path / "layers.gpkg")
+    assert layers.execute("select name, qml from wells, layer_styles").fetchall() == [("second", "mine")]
+    layers.close()
+
+
 def test_an_edit_to_a_layer_that_is_still_open_is_kept(tmp_path):
     with result_folder(tmp_path, {"command": "predict"}) as staging:
         layers = sqlite3.connect(staging / "layers.gpkg", isolation_level=None)

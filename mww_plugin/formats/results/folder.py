@@ -6,9 +6,10 @@ import json
 import re
 import secrets
 import shutil
+import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from mww_plugin.common.errors import InputError
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 _SECONDS_TO_LOCK = 60  # far longer than a run takes between making its hidden folder and locking it
-_SQLITE_HEADER = 100  # bytes, in which QGIS counts up when it merely shows a GeoPackage
+_NOT_DATA = ("gpkg_", "rtree_", "sqlite_", "layer_styles")  # how the names of a GeoPackage's other tables start
 _MAY_REPLACE = {"plan": ("predict", "analyse"), "predict": ("analyse",), "analyse": ("predict",)}
 
 
@@ -120,7 +121,20 @@ def _replace(staging: Path, folder: Path, command: str | None) -> None:
         (staging / name).mkdir()
         for each in earlier:
             shutil.copy2(folder / each, staging / name / each)
+    else:
+        for name in earlier & {path.name for path in staging.glob("*.gpkg")}:
+            _carry_styles(folder / name, staging / name)
     _publish(staging, folder, earlier)
+
+
+def _carry_styles(old: Path, new: Path) -> None:
+    """Styles that the user saved in the earlier layers go on in the new ones."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(new, isolation_level=None)) as layers:
+        layers.execute("attach ? as old", (str(old),))
+        # What QGIS has pending beside the old file would otherwise be written into the new one.
+        if layers.execute("pragma old.wal_checkpoint(truncate)").fetchone()[0]:
+            raise InputError(f"{old} is being written to. Close it, or choose another folder.")
+        layers.execute("insert or replace into main.layer_styles select * from old.layer_styles")
 
 
 def _check_kind(folder: Path, command: str | None) -> None:
@@ -156,11 +170,19 @@ def _is_as_written(path: Path, manifest: Mapping[str, Any]) -> bool:
 
 
 def _checksum(path: Path) -> str:
-    content = path.read_bytes()
     if path.suffix == ".gpkg":
-        pending = path.with_name(f"{path.name}-wal")  # edits that QGIS has saved, while it has the layer open
-        content = content[_SQLITE_HEADER:] + (pending.read_bytes() if pending.is_file() else b"")
-    return hashlib.sha256(content).hexdigest()
+        with suppress(sqlite3.Error):
+            return hashlib.sha256(repr(_layers(path)).encode()).hexdigest()
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _layers(path: Path) -> list[object]:
+    """A GeoPackage's fields and rows. Its bytes also hold times, and change when QGIS merely shows it."""
+    with closing(sqlite3.connect(path)) as layers:
+        tables = layers.execute("select name from sqlite_master where type = 'table' order by name").fetchall()
+        names = [name.replace('"', '""') for (name,) in tables if not name.startswith(_NOT_DATA)]
+        cursors = [layers.execute(f'select * from "{name}"') for name in names]
+        return [names, *((cursor.description, cursor.fetchall()) for cursor in cursors)]
 
 
 def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
