@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block
+from mww_plugin.block.checks.twins import copied_logs
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
@@ -67,6 +68,7 @@ def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
         record |= {"inclination_deg": well.path.inclination.max(), "tops": len(well.picks)}
         record |= {name: np.isfinite(evidence.rock[name]).mean() for name in COVERED_LOGS}
         records.append(record | {name: len(getattr(well, name)) for name in ("tests", "mud", "casing", "cores")})
+    findings += copied_logs(block.wells)
     read = {"", *(record["well"] for record in records)}  # a surface's finding names no well
     unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in read)
     records += [{"well": name, "status": "broken"} for name in unread]

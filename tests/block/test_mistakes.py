@@ -192,6 +192,49 @@ def test_with_no_seabed_pick_the_neighbours_tell_and_a_platform_with_one_passes(
     assert not opened(platform)["W1"].doubts
 
 
+def on_levels(levels, *, offshore, seabed_pick, floors=(25, 25, 25, 25)):
+    """Sound wells, 9 km apart, in water or on ground of these depths or heights."""
+    block = toy(offshore=offshore)
+    block.logs, wells, tops = {}, block.tables["wells"], block.tables["tops"]
+    wells["x"] = 450_000 + 9000 * np.arange(4)
+    if offshore:
+        wells["kb_m"], wells["water_depth_m"] = floors, levels
+        deeper = dict(zip(wells.well, wells.kb_m + wells.water_depth_m - 125, strict=True))
+        wells["td_md_m"] += wells.well.map(deeper)
+        for name in ("tops", "tests", "mud"):
+            block.tables[name]["md_m"] += block.tables[name].well.map(deeper)
+    else:
+        wells["ground_m"], wells["kb_m"] = levels, np.add(levels, 8)
+    return block if seabed_pick else block.drop("tops", f"top == '{tops.top[0]}'")
+
+
+@pytest.mark.parametrize("seabed_pick", [True, False])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"offshore": True, "levels": (100, 300, 320, 340)},
+        {"offshore": True, "levels": (30, 120, 700, 1500), "floors": (45, 25, 25, 31)},
+        {"offshore": True, "levels": (66, 30, 25, 13), "floors": (45, 45, 38, 22)},
+        {"offshore": True, "levels": (45, 47, 48, 50), "floors": (55, 30, 35, 30)},
+        {"offshore": False, "levels": (1260, 380, 400, 350)},
+        {"offshore": False, "levels": (60, 520, 860, 700)},
+    ],
+)
+def test_a_shelfs_edge_a_tall_rig_and_hills_are_no_mistakes(opened, options, seabed_pick):
+    sound = on_levels(**options, seabed_pick=seabed_pick)
+    block = opened(sound)
+    assert [well.datum.kb for well in block.wells if not well.doubts] == list(sound.tables["wells"].kb_m)
+    assert not (seabed_pick and block.findings)
+
+
+def test_on_land_a_first_top_at_zero_says_nothing_of_the_datum(opened):
+    land = on_levels((40, 45, 50, 42), offshore=False, seabed_pick=True)
+    land.tables["wells"]["kb_m"] += 4
+    land.tables["tops"].loc[lambda tops: tops.top == "Cover", "md_m"] = 0
+    block = opened(land)
+    assert not block.findings and all(not well.doubts and well.picks[0].md == 12 for well in block.wells)
+
+
 def test_a_datum_typed_for_a_new_well_is_checked_too(opened):
     block = opened(toy())
     well = mww.plan_well(block, "P", 451000, 6500500, datum=Datum(kb=100, water_depth=25))
@@ -251,6 +294,44 @@ def test_one_well_under_two_names_counts_once_and_is_never_scored_against_itself
     assert_same_window(opened(with_twin().drop("mud", "well == 'W1'").drop("tests", "well == 'Alias'")), block, "Alias")
     for cells in ({"confirmed": "name"}, {"parent_well": "W1"}):
         assert "Alias" in opened(with_twin(**cells)).names
+
+
+def test_near_wells_in_flat_beds_are_told_apart_by_their_records_or_paths(opened):
+    for table, column in (("tests", "emw_sg"), ("mud", "mud_weight_sg")):
+        block = with_twin()
+        block.tables[table].loc[lambda rows: rows.well == "Alias", column] += 0.03
+        assert "Alias" in opened(block).names
+    assert "Alias" in opened(head(with_twin(spud_date="2011-05-01"), "W1", spud_date="1998-03-01")).names
+    pad = survey(with_twin(), "W1")
+    east = pad.tables["surveys"]
+    pad.tables["surveys"] = pd.concat([east, east.assign(well="Alias", azimuth_deg=270)])
+    assert "Alias" in opened(pad).names
+
+
+def test_a_fault_in_an_offset_of_no_weight_is_one_caution(opened):
+    def with_stray_top(east):
+        block = head(Toy(), "W3", x=450_000 + east)
+        block.tables["tops"].loc[lambda tops: (tops.well == "W3") & (tops.top == "Seal"), "md_m"] = 15
+        return mww.predict(opened(block), "W0")
+
+    assert "W3: Seal" in decisions(with_stray_top(1000))
+    far = with_stray_top(80_000)
+    cautions = [note.text for note in notes_for(far, METRIC) if note.severity == "caution"]
+    assert "W3" not in decisions(far) and sum("faults in their data: W3." in each for each in cautions) == 1
+
+
+def test_a_log_that_two_wells_hold_is_named(opened):
+    block = toy()
+    block.logs["W1"] = block.logs["W3"].query("DEPT > 1200")
+    assert "W1: its sonic is the same as that of W3" in decisions(mww.predict(opened(block), "W0"))
+    assert set(mww.check(opened(block)).findings.query("topic == 'copied log'").well) == {"W1", "W3"}
+    assert "same as" not in mww.check(opened(head(block, "W1", parent_well="W3"))).summary()
+
+
+def test_a_well_that_loses_its_only_log_and_has_no_records_is_named(opened):
+    block = opened(toy().drop("tests", "well == 'W1'").drop("mud", "well == 'W1'"))
+    spoiled = edited(block, "logs/W1.las", lambda text: text.replace("WELL. W1", "WELL. W2"))
+    assert "W1.las" in decisions(mww.predict(spoiled, "W0"))
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ USUAL_FLOOR = (15.0, 70.0)  # metres above the sea, from small semisubmersibles 
 _HIGHEST_LAND_FLOOR = 20.0
 _PLATFORM_ANGLE = 20.0  # degrees, which nearly every well from a platform exceeds
 _ALIKE, _UNLIKE, _FAR_UNLIKE = 1.2, 1.6, 3.0  # times the neighbours' range of water depth or ground
+_STEEPEST_SEABED, _SHORTEST_SLOPE = 0.09, 500.0  # 5 degrees, which few continental slopes reach, and metres
 _EXACT = 5.0  # metres; over 90% of those wells have their first top this near the seabed
 
 
@@ -47,45 +48,59 @@ def neighbouring(distances: Array, families: Sequence[str], own: str) -> list[in
 
 
 def datum_doubt(
-    datum: Datum, well_with: Callable[[Datum], Well | None], neighbours: Sequence[Datum], seabed_units: Collection[str]
+    datum: Datum,
+    well_with: Callable[[Datum], Well | None],
+    near: Sequence[tuple[Datum, float]],
+    seabed_units: Collection[str],
 ) -> DatumDoubt | None:
     """Hold a datum against the well's first top and against its neighbours, and look for a reading that fits both.
 
-    `well_with` reads the well on a datum, and gives None if it then makes no sense. `seabed_units` are the keys of the
-    tops that other wells have at the seabed or ground.
+    `well_with` reads the well on a datum, and gives None if it then makes no sense. `near` has each neighbour's datum
+    and distance. `seabed_units` are the keys of the tops that other wells have at the seabed or ground.
     """
-    neighbours = [each for each in neighbours if each.offshore == datum.offshore]
-    stated = well_with(datum)
+    near = [(each, distance) for each, distance in near if each.offshore == datum.offshore]
+    neighbours, stated = [each for each, _ in near], well_with(datum)
     burial, first = first_top_burial(stated) if stated else (-np.inf, "")
-    is_seabed = first in seabed_units or abs(burial) <= _EXACT
-    pick_differs = burial < -SEABED_TOLERANCE or (is_seabed and burial > SEABED_TOLERANCE)
+    is_borne_out, is_above = abs(burial) <= _EXACT, burial < -SEABED_TOLERANCE
+    is_seabed = first in seabed_units or is_borne_out
+    pick_differs = is_above or (is_seabed and burial > SEABED_TOLERANCE)
     surface_differs, floor_differs = _surface_differs(datum, neighbours, _UNLIKE), _floor_differs(datum, neighbours)
-    if not (pick_differs or surface_differs or floor_differs):
+    if not (pick_differs or floor_differs or (surface_differs and not is_borne_out)):
         return None
-    surface = "water_depth_m" if datum.offshore else "ground_m"
+    is_cliff = surface_differs and datum.offshore and any(_slope(datum, *each) > _STEEPEST_SEABED for each in near)
     doubts = ["the well's first top"] if pick_differs else []
     if surface_differs or floor_differs:
         doubts.append(f"the wells near it ({_spread(neighbours)})" if neighbours else "any usual rig")
+    surface = "water_depth_m" if datum.offshore else "ground_m"
     opening = f"kb_m of {datum.kb:g} and {surface} of {_surface(datum):g} do not fit {' or '.join(doubts)}."
+    remedy = f"Correct them. {how_to_confirm('datum')}"
     for mistake, other in _other_readings(datum):
-        if _surface_differs(other, neighbours, _UNLIKE) or not _is_likely_floor(other, datum, neighbours):
+        gain = _surface_differs(datum, neighbours, _ALIKE) - _surface_differs(other, neighbours, _ALIKE)
+        if gain < 0 or not _is_likely_floor(other, datum, neighbours):
             continue
-        well = well_with(other)
-        allowed = _EXACT if pick_differs else SEABED_TOLERANCE
-        if well and (abs(first_top_burial(well)[0]) <= allowed or not (is_seabed or pick_differs)):
-            message = f"{opening} They would if {mistake}, as {other.kb:.1f} and {_surface(other):.1f} m."
-            # One sign alone is too little to change a number on, and a high floor alone may be a platform's.
-            fits_better = _surface_differs(datum, neighbours, _ALIKE) and not _surface_differs(
-                other, neighbours, _ALIKE
-            )
-            mended: Datum | None = other
-            if not (pick_differs or (floor_differs and (surface_differs or fits_better))):
-                mended = None if surface_differs else datum
+        if _surface_differs(other, neighbours, _UNLIKE) and not is_above:
+            continue
+        well, allowed = well_with(other), _EXACT if pick_differs else SEABED_TOLERANCE
+        if not well or ((is_seabed or pick_differs) and not abs(first_top_burial(well)[0]) <= allowed):
+            continue
+        message = f"{opening} They would if {mistake}, as {other.kb:.1f} and {_surface(other):.1f} m. {remedy}"
+        cures_floor = floor_differs and other.kb < datum.kb
+        # A number is changed only if it cannot be right, or if two signs agree on the change.
+        if is_above or pick_differs + cures_floor + gain >= 2:
+            return DatumDoubt(message, other)
+        if is_cliff:
+            return DatumDoubt(message, None)
+        if pick_differs or cures_floor:
             from_platform = stated is not None and stated.drilled and stated.path.inclination.max() > _PLATFORM_ANGLE
-            stops = not (mended is datum and from_platform)
-            return DatumDoubt(f"{message} Correct them. {how_to_confirm('datum')}", mended, stops)
-    if (surface_differs and pick_differs) or (not is_seabed and _surface_differs(datum, neighbours, _FAR_UNLIKE)):
-        return DatumDoubt(f"{opening} Correct them. {how_to_confirm('datum')}", None) if stated else None
+            return DatumDoubt(message, datum, stops=pick_differs or not from_platform)
+        if surface_differs and gain and _is_level(neighbours):
+            # Hills and a shelf's edge are real, and only feet under a heading of metres are a common slip.
+            in_feet = datum.offshore and _surface(other) < _surface(datum)
+            is_plain = in_feet and len(neighbours) > 2 and _is_level(neighbours, _ALIKE)
+            return DatumDoubt(message, None if is_plain else datum, stops=in_feet)
+    is_far_off = is_cliff and (pick_differs or (not is_seabed and _surface_differs(datum, neighbours, _FAR_UNLIKE)))
+    if stated and (is_far_off or (surface_differs and is_above and _is_level(neighbours))):
+        return DatumDoubt(f"{opening} {remedy}", None)
     return None
 
 
@@ -109,6 +124,15 @@ def _air_gap(datum: Datum) -> float:
     return datum.kb - (datum.ground or 0.0)
 
 
+def _slope(datum: Datum, other: Datum, distance: float) -> float:
+    return abs(_surface(datum) - _surface(other)) / max(distance, _SHORTEST_SLOPE)
+
+
+def _is_level(neighbours: Sequence[Datum], ratio: float = _UNLIKE) -> bool:
+    levels = [abs(_surface(each)) for each in neighbours]
+    return max(levels) <= ratio * min(levels)
+
+
 def _surface_differs(datum: Datum, neighbours: Sequence[Datum], ratio: float) -> bool:
     """Low ground differs by any ratio within a short walk, so onshore it must also differ by 100 m."""
     levels, slack = [abs(_surface(each)) for each in neighbours], 5 if datum.offshore else 100
@@ -122,7 +146,8 @@ def _floor_differs(datum: Datum, neighbours: Sequence[Datum]) -> bool:
     over_water = (
         datum.offshore and {each.kb > _surface(each) for each in neighbours} == {False} and datum.kb > _surface(datum)
     )
-    return _air_gap(datum) > 1.4 * others and (_air_gap(datum) > highest or over_water)
+    is_odd = _air_gap(datum) > highest or (over_water and _surface_differs(datum, neighbours, _UNLIKE))
+    return _air_gap(datum) > 1.4 * others and is_odd
 
 
 def _is_likely_floor(other: Datum, stated: Datum, neighbours: Sequence[Datum]) -> bool:

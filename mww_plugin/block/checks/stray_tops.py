@@ -29,9 +29,14 @@ class _Disorder(NamedTuple):
 
 
 def first_top_burial(well: Well) -> tuple[float, str]:
-    """How many metres below the seabed or ground its first top lies, and that top's key. NaN if it has no tops."""
+    """How many metres below the seabed or ground its first top lies, and that top's key. NaN if none tells."""
     first = min(well.picks, key=lambda top: (top.md, top.level), default=None)
-    return (_burial(well, first), first.key) if first else (np.nan, "")
+    return (_burial(well, first), first.key) if first and not _is_outcrop(well, first) else (np.nan, "")
+
+
+def _is_outcrop(well: Well, top: Top) -> bool:
+    """On land, the unit at the surface is often listed from zero, however high the drill floor."""
+    return top.md == 0 and not well.datum.offshore
 
 
 def _burial(well: Well, top: Top) -> float:
@@ -91,6 +96,9 @@ def _below_seabed(well: Well, seabed: Collection[str], file: str, findings: list
     for top in well.picks:
         if top.md >= mudline - SEABED_TOLERANCE:
             picks.append(top)
+            continue
+        if _is_outcrop(well, top):
+            picks.append(replace(top, md=mudline))
             continue
         is_moved = top.key in seabed and (top.base_md or np.inf) > mudline
         if is_moved:

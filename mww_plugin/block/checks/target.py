@@ -34,7 +34,8 @@ def require_sound_target(block: Block, well: Well) -> None:
         def well_with(datum: Datum) -> Well | None:
             return replace(well, datum=datum, picks=()) if datum.mudline + 10 < well.path.tvd.max() else None
 
-        if doubt := datum_doubt(well.datum, well_with, [others[index].datum for index in near], ()):
+        doubt = datum_doubt(well.datum, well_with, [(others[at].datum, distances[at]) for at in near], ())
+        if doubt and doubt.stops:
             raise FindingError(Finding("error", "", None, well.name, doubt.message, "datum"))
 
 

@@ -175,10 +175,9 @@ class _Reader:
             def reading(datum: Datum, key: str = key, head: WellHead = head) -> _Reading:
                 return readings[key] if datum == head.datum else self._reading(key, replace(head, datum=datum), crs)
 
-            near = neighbouring(distances_from(points[number], points), families, families[number])
-            doubt = datum_doubt(
-                head.datum, lambda datum: reading(datum).well, [listed[at].datum for at in near], seabed
-            )
+            distances = distances_from(points[number], points)
+            near = [(listed[at].datum, distances[at]) for at in neighbouring(distances, families, families[number])]
+            doubt = datum_doubt(head.datum, lambda datum: reading(datum).well, near, seabed)
             if doubt and not doubt.stops:
                 self.findings.append(replace(self._on_head(key, doubt.message, "datum"), severity="suspect"))
             elif doubt and not self._has_records(key) and readings[key].well:

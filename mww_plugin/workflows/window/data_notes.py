@@ -2,9 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from mww_plugin.block.checks.twins import copied_logs
 from mww_plugin.block.findings import Finding
 from mww_plugin.common.notes import NoteSeverity, ResultNote
 from mww_plugin.workflows.check import well_findings
@@ -12,13 +15,14 @@ from mww_plugin.workflows.window.window import Window
 
 # Like errors, these lose data that may have moved the window.
 _GRAVE = {
-    *("unread file", "lost log", "false sonic", "casing", "stray top", "position", "datum"),
+    *("unread file", "lost log", "copied log", "false sonic", "casing", "stray top", "position", "datum"),
     *(f"no such well in {table}" for table in ("tests", "mud", "tops", "surveys", "events", "interpretations")),
 }
 _ROUTINE = {"spikes", "samples", "unused", "no sonic", "lone top", "set aside"}
 _OF_THE_PLAN = ("wells.", "surveys.", "tops.", "velocities.")  # all that a prediction reads of its target
 _NEAR = 30_000.0  # metres, within which a well that was left out would have been an offset
-_MOST_UNFOLDED = 3
+_SLIGHT = 0.02  # of the weight, with which a record that is 0.5 sg off moves the result by 0.01 sg
+_MOST_UNFOLDED, _MOST_NAMED = 3, 5
 
 
 def data_notes(result: Window) -> Iterator[ResultNote]:
@@ -34,33 +38,59 @@ def _notes(result: Window) -> Iterator[tuple[NoteSeverity, str, str]]:
     block, target = result.study.block, result.well
     own = result.drilling.own.evidence if result.drilling else None
     read = {each.evidence.name: each.evidence for each in result.fitted.wells} | ({target.name: own} if own else {})
-    blended = {each.name for each in result.chosen.used} if result.chosen else set()
-    findings = list(block.findings)
+    findings = [*block.findings, *copied_logs([evidence.rows.well for evidence in read.values()])]
     for evidence in read.values():
         findings += well_findings(block, evidence.rows.well, evidence)
     if target.name not in read:
         findings += well_findings(block, target, None)
         findings = [each for each in findings if each.well != target.name or each.file.lower().startswith(_OF_THE_PLAN)]
-    reach = max([_NEAR, *(each.distance for each in result.chosen.used)]) if result.chosen else _NEAR
-    listed = set(block.names)
+    used, slight = result.chosen.used if result.chosen else [], _slight_offsets(result)
+    weighty = {each.name: each.distance for each in used if each.name not in slight}
+    reach, listed, passed = max([_NEAR, *weighty.values()]), set(block.names), dict[str, None]()
+
+    def is_near(place: Sequence[float] | None) -> bool:
+        return place is None or math.dist(place, (target.path.x[0], target.path.y[0])) <= reach
+
     for finding in findings:
-        severity: NoteSeverity
-        if finding.severity == "error" and finding.well not in listed:
-            place = block.left_out.get(finding.well)
-            is_near = place is None or math.dist(place, (target.path.x[0], target.path.y[0])) <= reach
-            is_missed = finding.well in block.left_out and is_near and finding.topic != "unused"
+        well = block[finding.well] if finding.well in listed else None
+        severity = _severity(finding, is_own=finding.well == target.name)
+        if well is None and finding.severity == "error":
+            is_missed = finding.well in block.left_out and is_near(block.left_out[finding.well])
+            is_missed &= finding.topic != "unused"
             yield "decision" if is_missed else "detail", f"Left out: {finding}", f"left out {is_missed}"
-            continue
-        if finding.well == target.name:
-            severity = _severity(finding, is_own=True)
+        elif finding.well == target.name:
             yield severity, str(finding), f"own {finding.subject}"
-        elif finding.well in listed and not block[finding.well].drilled:
-            continue
-        elif finding.well in blended or finding.well not in listed or finding.topic in ("position", "lost log"):
-            yield _severity(finding), str(finding), finding.subject
-        elif finding.well in read or finding.topic == "far well":
-            severity = "decision" if finding.severity == "error" else "detail" if finding.well in read else "caution"
+        elif (
+            well is None
+            or well.name in weighty
+            or (finding.topic == "position" and well.drilled)
+            or (finding.topic == "lost log" and is_near((well.path.x[0], well.path.y[0])))
+        ):
             yield severity, str(finding), finding.subject
+        elif well.name in slight:
+            if severity != "detail":
+                passed[well.name] = None
+            yield "detail", str(finding), f"slight {finding.subject}"
+        elif well.name in read:
+            yield "decision" if finding.severity == "error" else "detail", str(finding), finding.subject
+        elif finding.topic == "far well" and well.drilled:
+            yield "caution", str(finding), finding.subject
+    if passed:
+        names = [each.name for each in used if each.name in passed]
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        text = f"Offsets of next to no weight have faults in their data: {', '.join(names[:_MOST_NAMED])}{more}."
+        yield "caution", f"{text} `mww check --all` lists them.", ""
+
+
+def _slight_offsets(result: Window) -> set[str]:
+    """The offsets that set no worst case, and would have next to no say at any depth even with a measurement there."""
+    if not result.chosen:
+        return set()
+    transfer = result.chosen.transfer
+    shares = transfer.nearness / np.maximum(transfer.nearness.sum(axis=0), 1e-300)
+    slight = {well.evidence.name for well, share in zip(transfer.wells, shares, strict=True) if share.max() < _SLIGHT}
+    slight -= {each.name for each in result.chosen.used if each.weight >= _SLIGHT}
+    return slight - set(result.profile.query("pore_worst_sg > pore_high_sg + 0.01").pore_worst_well)
 
 
 def _severity(finding: Finding, *, is_own: bool = False) -> NoteSeverity:
