@@ -18,6 +18,7 @@ from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.formats.folder.saving import save_well
 from mww_plugin.formats.maps.grid_text import read_zmap
 from mww_plugin.formats.tables.table import Table
+from mww_plugin.formats.tables.text import decode
 
 
 @pytest.fixture
