@@ -117,9 +117,9 @@ TESTED_NOISE = _row(0.5, "", ASSUMED, "Noise of the offsets' pressures under whi
 SECTION_REACH = _row(700, "m", ASSUMED, "How far below the deepest shoe tests they are said to support the stress")
 
 # How a prediction's errors hang together down one well.
-PRESSURE_LENGTH = _row(1200, "m", TUNED, "Depth over which an error in pore pressure lasts")
-LOG_ERROR_LENGTH = _row(500, "m", TUNED, "The same for a matched log. Half of it ends at a top")
-BED_LENGTH = _row(40, "m", ASSUMED, "The same for the part of that error which single beds cause")
+ERROR_LENGTH = _row(1200, "m", TUNED, "Depth over which an error in pore pressure or in a matched log lasts")
+UNIT_SHARE = _row(0.4, "", TUNED, "Share of its variance that is a unit's own, and ends at its base")
+BED_LENGTH = _row(60, "m", TUNED, "Depth over which the part of a log's error that single beds cause lasts")
 BED_SHARE = _row(0.4, "", TUNED, "That part's share of the variance")
 
 # Seismic velocity.
@@ -143,5 +143,15 @@ UNCHECKED_HIDDEN_LAG = _row(1, "", ASSUMED, "The same with no such test")
 
 # While drilling.
 RAMP_LENGTH = _row(500, "m", ASSUMED, "Length of hole behind the bit in which a rise of overpressure is looked for")
-RAMP_RISE = _row(0.15, "sg", ASSUMED, "Rise over that length from which the overpressure is wholly held ahead")
+RAMP_RISE = _row(0.3, "sg", TUNED, "Rise in that length from which overpressure is wholly held; from half, partly")
+HIGH_OVERPRESSURE = _row(0.35, "sg", TUNED, "Overpressure that is wholly held anyway; partly from that of routine mud")
+ANALYSIS_LENGTH = _row(100, "m", TUNED, "Depth over which the error of a hole's own analysis lasts")
+LATE_RAMP_LENGTH = _row(250, "m", ASSUMED, "Depth over which a pressure below the prediction fades")
+LOG_NOISE = _row(0.04, "", TUNED, "Variance of 20 m of log over the matched log's error, if half of that lasts")
+ODD_BED = _row(4, "", TUNED, "Multiple of a log's mean misfit at which a bed's misfit is capped")
+OWN_TEST_REACH = _row(50, "m", ASSUMED, "How far from the well's own test its analysis stands, even with no logs")
+TEST_ABOVE_SHOE = _row(15, "m", PRACTICE, "How far above a shoe its test may be recorded")
+TEST_BELOW_SHOE = _row(100, "m", PRACTICE, "How far below, since new hole may start under a long rathole")
+SHARED_TOP_DOUBT = _row(0.8, "", ASSUMED, "Share of a top's variance that deeper tops share, by depth conversion")
+LEAST_TOP_DOUBT = _row(0.3, "", ASSUMED, "Share of a deeper top's uncertainty that always stays")
 # fmt: on

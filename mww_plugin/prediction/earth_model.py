@@ -29,8 +29,8 @@ class EarthModel:
 
     `original_pore` is the pressure that the stresses were set up under. `loss_ratio` is infinite without losses.
     `noise` is the variance of the records that pore pressure rests on, over that of a mud record.
-    `shoe_cap` is the leak-off, in sg, at the last shoe of a well that is being drilled, for the rows ahead of its bit,
-    and `held_mud` the weight in its hole, under which no mud is advised there.
+    For the rows ahead of a bit, `open_hole_caps` are the weights at which the open hole has given way, by name, and
+    `held_mud` is the weight in that hole, under which no mud is advised.
     """
 
     rock: Rock
@@ -52,7 +52,7 @@ class EarthModel:
     noise: Array
     remote: Array
     unsupported: Array
-    shoe_cap: Array | float = np.inf
+    open_hole_caps: dict[str, Array] | None = None
     held_mud: Array | float = 0.0
 
     def on_rock(self, rock: Rock) -> "EarthModel":

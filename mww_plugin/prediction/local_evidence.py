@@ -58,15 +58,14 @@ class Knots:
         """C_ij = s_i s_j exp(-distance_ij / length), from each knot's standard deviation s."""
         return np.outer(deviation, deviation) * self.fading(length)
 
-    @cached_property
-    def same_unit(self) -> Array:
-        """Whether each two knots lie in one unit."""
+    def fading_by_unit(self, length: float) -> Array:
+        """`fading`, for an error of which a share is each unit's own."""
         unit = self.rows.unit[self.rows.index(self.md)]
-        return np.asarray(unit[:, None] == unit)
+        return self.fading(length) * np.where(unit[:, None] == unit, 1.0, 1 - constants.UNIT_SHARE)
 
     def log_correlation(self) -> Array:
         """Of a matched log's errors: those of beds, of the well, and of each unit."""
-        lasting = self.fading(constants.LOG_ERROR_LENGTH) * (1 + self.same_unit) / 2
+        lasting = self.fading_by_unit(constants.ERROR_LENGTH)
         return constants.BED_SHARE * self.fading(constants.BED_LENGTH) + (1 - constants.BED_SHARE) * lasting
 
     @cached_property

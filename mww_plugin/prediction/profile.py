@@ -181,20 +181,32 @@ def _bound_columns(lower: Bound, upper: Bound) -> dict[str, Array]:
     }
 
 
+def _without_cuts(planned: Array, reason: Array, held: Array, upper: Array) -> tuple[Array, Array]:
+    """Ahead of a bit, never under the mud that is held, nor under a weight advised above until a shoe is forced."""
+    ahead = held > 0
+    so_far = np.fmax.accumulate(np.where(ahead, np.fmax(planned, held), 0.0))
+    open_hole = ahead & ~np.logical_or.accumulate(ahead & exceeds(so_far, upper))
+    floor = np.where(open_hole, so_far, held)
+    why = np.where(exceeds(floor, held), "needed higher in this hole", "the mud that is held")
+    return np.maximum(planned, floor), np.where(exceeds(floor, planned), why, reason)
+
+
 def _window_columns(
     earth: EarthModel, model: Geomodel, known: dict[str, Array], mud: Array | None, collapse_shift: Array
 ) -> dict[str, Array]:
     rows, pore = earth.rock.rows, known["pore_sg"]
     lower, upper_limits = _lower_bound(known), _upper_limits(earth, known)
     cased = bound(upper_limits, upper=True).value
-    upper_limits["the last shoe's leak-off"] = np.broadcast_to(earth.shoe_cap, pore.shape)
+    caps = earth.open_hole_caps or {}
+    upper_limits |= caps
     upper, margin = bound(upper_limits, upper=True), rows.setting("upper_margin_sg")
     lowest, highest = lower.value + rows.setting("lower_margin_sg"), upper.value - margin
     # Rock that the last shoe cannot hold the mud for is drilled from a new one.
     ceiling = np.where(exceeds(lowest, highest), cased - margin, highest)
     planned, reason = plan_mud_weight(lowest, ceiling, practice=earth.mud, pore_high=known["pore_high_sg"])
-    cut = exceeds(np.asarray(earth.held_mud), planned)
-    planned, reason = np.where(cut, earth.held_mud, planned), np.where(cut, "the mud that is held", reason)
+    held = np.broadcast_to(earth.held_mud, pore.shape)
+    planned, reason = _without_cuts(planned, reason, held, upper.value)
+    given_way = np.min([upper_limits["recorded losses"], *caps.values()], axis=0)
     judged = planned if mud is None else first_known(mud, planned)
     # Shifted, so that the factor passes 1 where the corrected collapse pressure says that it does.
     safety_factor = model.wall.safety_factor(rows.mpa(judged - collapse_shift))
@@ -206,8 +218,7 @@ def _window_columns(
         },
         unstable={
             "no window": exceeds(lower.value, upper.value),
-            "no window for the mud that is held: cure or case": exceeds(np.asarray(earth.held_mud), upper.value)
-            & (judged == planned),
+            "no window for the mud that is held: cure or case": (held > 0) & ~exceeds(given_way, held),
             "mud below pore pressure": exceeds(pore, judged),
             "mud below collapse pressure": exceeds(lower.value, judged),
             **{
@@ -232,7 +243,7 @@ def _window_columns(
     )
     return {
         **_bound_columns(lower, upper),
-        **({"upper_cased_sg": cased} if np.ndim(earth.shoe_cap) else {}),
+        **({"upper_cased_sg": cased} if earth.open_hole_caps is not None else {}),
         "mud_weight_sg": planned,
         "mud_weight_reason": reason,
         **({} if mud is None else {"judged_mud_sg": mud}),

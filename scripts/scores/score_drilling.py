@@ -1,6 +1,6 @@
 """Score the update while drilling against the pre-drill prediction, over the 300 m ahead of the bit.
 
-    python scripts/scores/score_drilling.py BLOCK... [--at 0.5,0.75]
+    python scripts/scores/score_drilling.py BLOCK... [--at 0.5,0.75] [--without BLOCK...]
 
 Sonic is scored against each well's own log. Pore pressure is scored against the whole well's post-drill analysis,
 which is itself a model.
@@ -44,13 +44,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("blocks", nargs="+", type=Path)
     parser.add_argument("--at", default="0.5,0.75", help="the bit's depths, as shares of TD")
+    parser.add_argument("--without", nargs="+", type=Path, default=[], help="blocks whose wells are not scored")
     arguments, found = parser.parse_args(), {}
+    skipped = {name for folder in arguments.without for name in mww_plugin.open_block(folder).names}
     shares = [float(each) for each in arguments.at.split(",")]
     for folder in arguments.blocks:
         block = mww_plugin.open_block(folder)
-        found[folder.name] = pd.concat(
-            [rows_ahead(block, well.name, shares) for well in block.wells if well.log_sources]
-        )
+        names = [well.name for well in block.wells if well.log_sources and well.name not in skipped]
+        found[folder.name] = pd.concat([rows_ahead(block, name, shares) for name in names])
     found["pooled"] = pd.concat(found.values())
     table = pd.DataFrame({name: rows.mean() for name, rows in found.items()})
     table.loc[("sonic error", "fall"), :] = 1 - table.loc["sonic error", "after"] / table.loc["sonic error", "before"]

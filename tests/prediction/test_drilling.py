@@ -61,15 +61,15 @@ def test_above_the_bit_it_is_the_analysis(opened, update):
     assert (update.profile.drilled == (update.profile.md_m <= BIT)).all()
 
 
-def test_ahead_the_misfit_corrects_and_fades(block, update):
+def test_ahead_a_rising_pressure_is_held_and_the_sonics_misfit_fades(block, update):
     before, after, truth = mww_plugin.predict(block, "W6").profile, update.profile, surprise().truth["W6"]
     pd.testing.assert_series_equal(after.lower_pre_drill_sg, before.lower_sg, check_names=False)
     actual, near = np.interp(after.md_m, truth.index, truth), after.md_m.between(BIT + 1, BIT + 200)
     assert (after.pore_sg - actual)[near].abs().mean() < 0.4 * (before.pore_sg - actual)[near].abs().mean()
     assert (after.pore_high_sg > actual)[near].all()
-    for column in ("pore_sg", "sonic_us_ft"):
-        shift = (after[column] - before[column]).set_axis(after.md_m)
-        assert 0 < shift[3000] < 0.7 * shift[BIT + 20]
+    assert after.pore_sg[after.md_m > BIT].min() > after.pore_sg[after.md_m == BIT].item() - 0.01
+    shift = (after.sonic_us_ft - before.sonic_us_ft).set_axis(after.md_m)
+    assert 0 < shift[3000] < 0.7 * shift[BIT + 20]
 
 
 def test_with_no_surprise_the_ranges_narrow(block):

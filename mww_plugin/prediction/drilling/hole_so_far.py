@@ -14,6 +14,7 @@ from mww_plugin.block.logs.run import LogRun
 from mww_plugin.block.top_edits import in_order, with_tops_at
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
+from mww_plugin.calibration import constants
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import parse_depth
 from mww_plugin.formats.job_files.actual_tops import read_actual_tops
@@ -22,18 +23,19 @@ from mww_plugin.prediction.seismic.trace import CHECKSHOT
 TopsSource: TypeAlias = str | Path | pd.DataFrame | None
 
 _RECORDS = ("tests", "mud", "casing", "cores")
-_SHARED_DOUBT = 0.8  # the share of a top's variance that the tops below it share, most of it from depth conversion
-_LEAST_DOUBT = 0.3  # the share of a deeper top's uncertainty that always stays
 _ROUNDING = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class Amended:
+    """A well that was changed, with what its reader must be told of that."""
+
     well: Well
     notes: tuple[str, ...] = ()
 
 
 def bit_depth(drilled_to: float | str, well: Well) -> float:
+    """In metres MD, from a number or from text with a unit. It must lie between the seabed or ground and TD."""
     bit = parse_depth(drilled_to) if isinstance(drilled_to, str) else float(drilled_to)
     if bit is None or not np.isfinite(bit):
         raise InputError(f"{str(drilled_to)[:40]!r} is not a depth for the bit. Write it as in 2900m or 9500ft.")
@@ -138,8 +140,8 @@ def _narrowed(top: Top, index: int, given: Mapping[int, Top], resolved: float) -
         return top
     if index in given or any(each.md == top.md for each in given.values()):
         return replace(top, uncertainty=given[index].uncertainty or 0.0 if index in given else 0.0)
-    left = max(top.uncertainty**2 - _SHARED_DOUBT * resolved**2, (_LEAST_DOUBT * top.uncertainty) ** 2)
-    return replace(top, uncertainty=float(np.sqrt(left)))
+    left = top.uncertainty**2 - constants.SHARED_TOP_DOUBT * resolved**2
+    return replace(top, uncertainty=max(max(left, 0.0) ** 0.5, constants.LEAST_TOP_DOUBT * top.uncertainty))
 
 
 def _left_for_later(file: str) -> str:

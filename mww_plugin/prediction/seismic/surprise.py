@@ -48,7 +48,7 @@ def weigh_surprise(
     from scipy.special import ndtr, softmax  # slow to load, and most blocks have no seismic
 
     response, others = blur * expected.softness, noise + blur @ rock @ blur.T
-    in_range = knots.covariance(expected.doubt * expected.lag_per_ratio, constants.PRESSURE_LENGTH)
+    in_range = knots.covariance(expected.doubt * expected.lag_per_ratio, constants.ERROR_LENGTH)
     means, deviations, likelihoods = [], [], []
     for shape, chance in _explanations(knots, np.maximum(expected.ratio - expected.doubt, 0.0)):
         lag = constants.SURPRISE_SIZE * shape * expected.lag_per_ratio

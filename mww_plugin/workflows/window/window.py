@@ -10,7 +10,7 @@ from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.prediction.drilling.look_ahead import LookAhead, look_ahead
-from mww_plugin.prediction.drilling.update import Drilling
+from mww_plugin.prediction.drilling.open_hole import Drilling
 from mww_plugin.prediction.earth_model import EarthModel
 from mww_plugin.prediction.offsets import Offsets
 from mww_plugin.prediction.seismic.correction import Seismic
