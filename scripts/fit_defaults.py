@@ -23,7 +23,7 @@ from mww_plugin.calibration.pore.log_pressure import fit_log_pressure
 from mww_plugin.calibration.pore.post_drill import PostDrill, fit_overbalance, post_drill
 from mww_plugin.calibration.pore.transfer import PressureTransfer
 from mww_plugin.calibration.pore.witnesses import CarryModel, RangeModel
-from mww_plugin.calibration.stress.fit import P90, shoe_sites, shoe_tests
+from mww_plugin.calibration.stress.fit import P90, scatter_factor, shoe_sites, shoe_tests
 from mww_plugin.calibration.stress.shoe_estimate import ShoeModel
 from mww_plugin.calibration.weighting import Decay
 from mww_plugin.matching.blend import Blend
@@ -106,7 +106,8 @@ def main() -> None:
         return np.abs(np.concatenate([model.estimate(*known, sites) - met for (sites, met), known in shoes]))
 
     leak_off = fit([f"LEAK_OFF_{name}" for name in SHOE.split()], lambda values: leak_off_errors(values).mean())
-    leak_off["LEAK_OFF_ERROR"] = round(np.quantile(leak_off_errors(list(leak_off.values())), 0.8) / P90, 3)
+    factors = np.concatenate([scatter_factor(sites.stress, sites.overpressure) for (sites, _), _ in shoes])
+    leak_off["LEAK_OFF_ERROR"] = round(np.quantile(leak_off_errors(list(leak_off.values())) / factors, 0.8) / P90, 3)
     if arguments.write:
         table = Path(constants.__file__)
         text = table.read_text("utf-8")

@@ -3,7 +3,8 @@
 `FITTED` values are written by scripts/fit_defaults.py, which predicts each of the Norwegian Offshore Directorate's
 exploration wells (NLOD 2.0) from the wells that were finished before its decade. `TUNED` ones were chosen by looking at
 blind scores on real or synthetic wells. `PRACTICE` is a rule of thumb of the trade, and `ASSUMED` a judgement that no
-score has moved. Limits on work and memory are not constants of the model, and stand where they apply.
+score has moved. Limits on work and memory, the lengths over which curves are smoothed, and the published coefficients
+of the physics are not constants of the model, and stand where they apply.
 """
 
 from typing import Literal, NamedTuple
@@ -53,6 +54,10 @@ LOG_SEALED_LOSS = _row(0.5, "", ASSUMED, "Share of that weight that a sealing fa
 LOG_COMPACTION = _row(0.0003, "1/m", TUNED, "Share of the compaction still to come that a metre of burial brings")
 LOG_DEPTH_SHARE = _row(0.2, "", TUNED, "Share of plain depth copy in the matched logs, until a block fits it")
 LASTING_SHARE = _row(0.6, "", TUNED, "Share of a matched sonic's squared error that lasts over 200 m, until then")
+OTHER_SUBUNIT = _row(0.3, "", TUNED, "Worth of a match to another unit of the same group")
+COMPACTED_SONIC = _row(55, "us/ft", PRACTICE, "Slowness that rock tends to with burial")
+COMPACTED_DENSITY = _row(2.7, "g/cm3", PRACTICE, "The same of density")
+BED_CONTINUITY = _row(500, "", TUNED, "Distance to the offsets over the thinnest bed that carries so far")
 
 # The range of pore pressure.
 RANGE_PER_SPREAD = _row(0.87, "", FITTED, "Half-width for each sg of the offsets' standard deviation")
@@ -61,12 +66,12 @@ RANGE_PER_BURIAL = _row(0.27, "sg/km", FITTED, "Rise of the high case where a un
 RANGE_LOW_SIDE = _row(1.2, "", FITTED, "Half-width below the expected pressure, over that above it")
 REMOTENESS_POWER = _row(0.13, "", ASSUMED, "Power of the offsets' joint variance with which ranges widen")
 TESTED_SHARE = _row(0.2, "", ASSUMED, "Share of the weight from which tested wells set the high case of their sand")
-TOP_DOUBT = _row(150, "m", ASSUMED, "Uncertainty of the tops that doubles the variance of the ranges")
+TOP_DOUBT = _row(150, "m", TUNED, "Uncertainty of the tops that doubles the variance of the ranges")
 FEW_OFFSETS = _row(5, "wells", ASSUMED, "With fewer, the two floors below apply")
 PORE_FLOOR = _row(0.10, "", ASSUMED, "Least half-width of pore pressure then, as a share of effective stress")
 STRESS_FLOOR = _row(0.15, "", ASSUMED, "The same for stress, also with no shoe test and in untested sand")
 UNMEASURED_PORE = _row(0.03, "", ASSUMED, "Error that all the offsets' own pressures may share, in the same share")
-UNDERSTATED_SHARE = _row(0.5, "", ASSUMED, "Share by which logs that nothing checks may understate overpressure")
+UNDERSTATED_SHARE = _row(0.25, "", TUNED, "Share by which mud may understate an overpressure; twice that for lone logs")
 
 # How far a block's own wells may move the defaults.
 SAMPLES_PER_WELL = _row(3, "", ASSUMED, "Independent blind errors that one hidden well is worth")
@@ -77,11 +82,11 @@ MUD_ERROR = _row(0.1, "sg", ASSUMED, "Standard deviation of a pressure that is r
 TEST_ERROR = _row(0.015, "sg", ASSUMED, "The same beside a measured pressure")
 UNCHECKED_LOG_ERROR = _row(0.2, "sg", ASSUMED, "The same from logs that neither tests nor mud check")
 ROUTINE_MUD = _row(0.25, "sg", TUNED, "Mud up to this much over hydrostatic is run for the wall, not for pressure")
-MUD_RESPONSE = _row(1.5, "", ASSUMED, "Rise of pressure for each sg of mud above that, until the usual overbalance")
+MUD_RESPONSE = _row(1.5, "", TUNED, "Rise of pressure for each sg of mud above that, until the usual overbalance")
 USUAL_OVERBALANCE = _row(0.12, "sg", PRACTICE, "Heavy mud over pore pressure (1 ppg), until tests fit it")
 LEAST_OVERBALANCE = _row(0.03, "sg", PRACTICE, "The trip margin, which any mud that was held had")
 PLAUSIBLE_BELOW = _row(0.08, "sg", ASSUMED, "How far under the mud's own estimate a log reading is still plausible")
-DISTRUST = _row(0.3, "", ASSUMED, "How fast an implausible reading gives way to the mud's estimate")
+DISTRUST = _row(0.3, "", TUNED, "How fast an implausible reading gives way to the mud's estimate")
 LIGHT_MUD = _row(0.15, "sg", ASSUMED, "Shale drilled within this of hydrostatic is normally pressured")
 PILL = _row(0.15, "sg", ASSUMED, "A lone mud record that jumps by more fades out, and is gone at twice this")
 OVER_MUD = _row(0.3, "sg", ASSUMED, "A lone pressure this far over its mud is left out; doubt begins at a third")
@@ -89,27 +94,76 @@ MUD_REACH = _row(500, "m", ASSUMED, "How far from a record the mud is taken as k
 TEST_REACH = _row(200, "m", ASSUMED, "How far from a pressure test it bends the curve")
 SPUD_MUD_BURIAL = _row(400, "m", PRACTICE, "Above this burial, heavy mud is spud mud and slow shale is merely young")
 CHECKED_MISFIT = _row(0.06, "sg", ASSUMED, "Logs that fit measured overpressure so well are checked; by twice it, not")
+MUD_OVER_OVERBURDEN = _row(0.1, "sg", ASSUMED, "A lone mud record this far over the overburden is a typing error")
+PILL_GAP = _row(300, "m", ASSUMED, "Beside a longer gap between mud records, three times the jump is allowed")
+SAME_DEPTH = _row(50, "m", ASSUMED, "Records within this are of one depth, and can contradict each other")
+TESTS_AGREE = _row(0.1, "sg", ASSUMED, "Two pressures within this confirm each other, whatever the mud")
+SHOE_OVER_OVERBURDEN = _row(0.45, "sg", ASSUMED, "A shoe test further over the overburden is left out")
+KICK_OVER_OVERBURDEN = _row(0.2, "sg", ASSUMED, "The same for a kick")
+SAME_RESERVOIR = _row(3000, "m", ASSUMED, "Distance within which a higher pressure in the unit shows depletion")
+BELOW_HYDROSTATIC = _row(0.02, "sg", ASSUMED, "A pressure further under hydrostatic is depleted")
+BELOW_OTHER_WELLS = _row(0.1, "sg", ASSUMED, "So is one this far under the same unit in other wells")
+BEYOND_TESTS = _row(0.4, "sg", TUNED, "Mud this far over the highest tested pressure halves the trust in checked logs")
+GAS_DENSITY = _row(0.25, "sg", PRACTICE, "Gas above a measured pressure, for the worst case")
+SILENT_THICKNESS = _row(50, "m", ASSUMED, "Carbonate or salt this thick says nothing of the pressure below it")
+
+# Fitting the laws that read the logs.
+SHALE_REACH = _row(200, "m", ASSUMED, "How far from shale its reading is carried through other rock")
+SAND_TO_SHALE = _row(60, "m", ASSUMED, "How far a sand's measured pressure is taken to hold in the shale beside it")
+NORMAL_BURIAL = _row(1000, "m", PRACTICE, "With no mud on record, shale above this burial is normally pressured")
+SAMPLE_WEIGHT = _row(0.25, "", TUNED, "Worth of 25 m of shale in the fit; twice that beside a test")
+SONIC_SCATTER = _row(0.02, "ln", TUNED, "Scatter of shale's slowness at one pressure")
+RESISTIVITY_SCATTER = _row(0.15, "ln", ASSUMED, "The same of its resistivity")
+UNIT_SHIFT = _row(2.5, "", TUNED, "Most that a unit is expected to shift a log by nature, in scatters")
+CLAY_SHIFT = _row(8, "", TUNED, "The same for the whole range of the gamma-ray index")
+LEAST_OVERPRESSURE = _row(0.1, "sg", ASSUMED, "Less measured overpressure cannot calibrate a law's response")
+FAST_EDGE = _row(0.02, "", TUNED, "Weight of the pull that keeps the normal trend on the fast edge of the shale")
+USUAL_SHALE_INDEX = _row(0.85, "", ASSUMED, "Gamma-ray index of shale that needs no correction for clay")
+UNLOADED_TAPER = _row(0.85, "", TUNED, "Taper of the tapered Eaton law in unloaded rock")
 SLOW_SHALE = _row(0.03, "ln", ASSUMED, "Lag behind normal compaction at which shale is suspected of overpressure")
 DENSE_SHALE = _row(0.02, "g/cm3", TUNED, "Least density over the loading curve at which such shale is half unloaded")
 WARM_BURIAL = _row(1500, "m", ASSUMED, "Fluids expand only in rock that is buried deeper")
 LAW_TOLERANCE = _row(0.1, "", ASSUMED, "Share of the best law's misfit that costs another law a factor e of its weight")
-LOW_READING = _row(0.15, "sg", ASSUMED, "How far under the other laws a reading loses half of its weight")
+LOW_READING = _row(0.15, "sg", TUNED, "How far under the other laws a reading loses half of its weight")
 
 # Leak-off.
 LEAK_OFF_DISTANCE = _row(510, "m", FITTED, "Distance within which a test is hardly the worse for it")
 LEAK_OFF_FALLOFF = _row(0.55, "", FITTED, "Power of distance with which the variance grows beyond that")
 LEAK_OFF_BURIAL = _row(860, "m", FITTED, "Scale of the difference in burial")
-LEAK_OFF_BURIAL_POWER = _row(6.1, "", FITTED, "Power with which that difference raises the variance")
+LEAK_OFF_USUAL_BURIAL = _row(1500, "m", TUNED, "Where that scale holds. It is half as large at the seabed")
+LEAK_OFF_BURIAL_POWER = _row(6.2, "", FITTED, "Power with which that difference raises the variance")
 LEAK_OFF_AGE = _row(35, "years", FITTED, "Age that doubles the variance of a test")
 LEAK_OFF_OTHER_UNIT = _row(0.9, "", FITTED, "Added share of variance for a test in another unit")
 LEAK_OFF_STRESS_POWER = _row(0.73, "", FITTED, "Power of effective stress with which a test is carried in depth")
 LEAK_OFF_COUPLING = _row(0.19, "", FITTED, "Rise of leak-off for each sg of overpressure")
 LEAK_OFF_OUTLIER = _row(0.05, "sg", ASSUMED, "A test further than this from the others counts for less")
-LEAK_OFF_ERROR = _row(0.136, "sg", FITTED, "Standard deviation of a predicted leak-off, before any test")
-LEAK_OFF_ERROR_TESTS = _row(8, "tests", ASSUMED, "How many tests that belief is worth")
+LEAK_OFF_ERROR = _row(0.148, "sg", FITTED, "Standard deviation of a predicted leak-off, before any test")
+LEAK_OFF_ERROR_TESTS = _row(8, "tests", TUNED, "How many tests that belief is worth")
 SHOE_REACH = _row(150, "m", ASSUMED, "How far above and below the tests their trend is used")
 UNCALIBRATED_SHMIN = _row(0.6, "", PRACTICE, "Effective stress ratio of Sh with no test, and the most in untested sand")
 UNCALIBRATED_LEAK_OFF = _row(0.75, "", PRACTICE, "The same for leak-off")
+BLIND_OPTIMISM = _row(1.08, "", TUNED, "A new well's leak-off error over that of an offset, whose pressure is known")
+SEABED_STRESS = _row(0.55, "sg", TUNED, "Effective stress under which the errors shrink towards the seabed")
+OUTLYING_TEST = _row(0.2, "sg", ASSUMED, "A shoe test this far from the others is listed")
+LEAST_SHMIN = _row(0.4, "", PRACTICE, "Least effective stress ratio that the lower edge of the tests may give")
+UNTESTED_DEPTH = _row(1000, "m", ASSUMED, "Depth beyond the shoe tests over which their gain on the usual ratio fades")
+LOSS_REACH = _row(300, "m", ASSUMED, "How far losses cap the window where the rock has no named unit")
+
+# Stress and strength at the wall.
+UNTRIED_SAND = _row(0.3, "", ASSUMED, "Error of the sand fraction where no offset could be tried blind")
+SAND_SHALE_GAP = _row(0.15, "", PRACTICE, "Least difference in stress ratio between shale and sand")
+STATED_SHMAX_SCATTER = _row(0.04, "", ASSUMED, "How far a stated ratio of SH to Sh varies from bed to bed")
+STRENGTH_POWER = _row(2.9, "", PRACTICE, "Power of velocity with which strength goes, as in Horsrud's law")
+STRENGTH_SCATTER = _row(0.2, "ln", ASSUMED, "Error of a strength correlation; half that with cores")
+UNTRIED_SONIC = _row(0.08, "ln", ASSUMED, "Error of a matched sonic where no offset could be tried blind")
+MAY_FAIL = _row(0.05, "", TUNED, "Share of sound hole that may still be called collapsed, for noise in the records")
+MAY_FAIL_IF_CORED = _row(0.15, "", ASSUMED, "The same where cores outrank those records")
+IN_GAUGE = _row(1, "in", PRACTICE, "Hole within this of the bit size stood")
+MOST_STRENGTH_FACTOR = _row(2.5, "", TUNED, "Most by which the wall may be stronger than intact rock")
+SALT_UCS = _row(25, "MPa", PRACTICE, "Strength of salt")
+UNKNOWN_CLAY = _row(0.6, "", ASSUMED, "Clay volume of rock with no gamma ray")
+USUAL_SHMAX_RATIO = _row(1.05, "", PRACTICE, "SH over Sh, which no test measures")
+HIGHEST_SHMAX_RATIO = _row(1.15, "", PRACTICE, "Its high case. The low case is 1")
 
 # What a result may claim.
 REMOTE_VARIANCE = _row(30, "", ASSUMED, "Joint variance, over the usual, from which a row is outside its evidence")

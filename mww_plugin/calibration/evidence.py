@@ -106,17 +106,20 @@ def without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Arra
     A record that stands out from both its neighbours is drawn back as far as it passes its allowance.
     """
     if len(depth) < 2:
-        return weight, weight > np.maximum(overburden + 0.1, 1.2)
+        return weight, weight > np.maximum(overburden + constants.MUD_OVER_OVERBURDEN, 1.2)
     beside, gaps = np.pad(weight, 1, "reflect"), np.pad(np.diff(depth), 1, "edge")
     level = np.clip(weight, np.minimum(beside[:-2], beside[2:]), np.maximum(beside[:-2], beside[2:]))
     spike = weight - level
     # Between records that lie far apart, a whole section may have had its own mud.
-    allowed = constants.PILL * np.where(np.maximum(gaps[:-1], gaps[1:]) <= 300, 1, 3)
+    allowed = constants.PILL * np.where(np.maximum(gaps[:-1], gaps[1:]) <= constants.PILL_GAP, 1, 3)
     # A jump at TD may be the kick that stopped the well, so there only a sudden drop is doubted.
-    allowed[0], allowed[-1] = np.inf, 2 * constants.PILL if spike[-1] < 0 and gaps[-1] < 50 else np.inf
+    allowed[0], allowed[-1] = (
+        np.inf,
+        2 * constants.PILL if spike[-1] < 0 and gaps[-1] < constants.SAME_DEPTH else np.inf,
+    )
     excess = np.maximum(np.abs(spike) - allowed, 0.0)
     kept = np.maximum(np.abs(spike) - 2 * excess, 0.0)
-    impossible = (weight > np.maximum(overburden + 0.1, 1.2)) & (spike > constants.PILL)
+    impossible = (weight > np.maximum(overburden + constants.MUD_OVER_OVERBURDEN, 1.2)) & (spike > constants.PILL)
     return level + np.sign(spike) * kept, ((excess > 0) & (kept == 0)) | impossible
 
 
@@ -140,11 +143,17 @@ def _clean_tests(records: pd.DataFrame, rock: Rock, mud_limit: Array, left_out: 
     overburden, hydrostatic = rows.sg(rock.overburden), rows.sg(rows.hydrostatic)
     kept = []
     for test in tests.values():
-        beside = [other.sg for other in tests.values() if other.kind in MEASURED and abs(other.md - test.md) < 50]
+        beside = [
+            other.sg
+            for other in tests.values()
+            if other.kind in MEASURED and abs(other.md - test.md) < constants.SAME_DEPTH
+        ]
         # Two tests that agree outrank a mud record.
         confirmed = (
             sum(
-                other.kind not in STRESS_TESTS and abs(other.md - test.md) < 100 and abs(other.sg - test.sg) < 0.1
+                other.kind not in STRESS_TESTS
+                and abs(other.md - test.md) < 2 * constants.SAME_DEPTH
+                and abs(other.sg - test.sg) < constants.TESTS_AGREE
                 for other in tests.values()
             )
             > 1
@@ -166,17 +175,21 @@ def _clean_tests(records: pd.DataFrame, rock: Rock, mud_limit: Array, left_out: 
 
 def _impossible(test: Test, overburden: float, hydrostatic: float, mud: float, beside: list[float]) -> str:
     if test.kind in STRESS_TESTS:
-        if test.sg > overburden + 0.45:
+        if test.sg > overburden + constants.SHOE_OVER_OVERBURDEN:
             return "is too far above the overburden to be true"
         return "is no higher than hydrostatic pressure" if test.kind != "loss" and test.sg <= hydrostatic else ""
     # The overburden is an estimate, and a kick is a fact.
-    if test.sg >= overburden + 0.2 * (test.kind == "kick"):
+    if test.sg >= overburden + constants.KICK_OVER_OVERBURDEN * (test.kind == "kick"):
         return "exceeds the overburden"
     if test.kind == "DST" and test.sg < hydrostatic:
         return "is below hydrostatic, so it is a flowing pressure"
     if test.kind != "kick" and test.sg > mud + constants.OVER_MUD:
         return f"is far above the {mud:.2f} sg mud that drilled it"
-    if test.kind in MEASURED and len(beside) >= 3 and sum(abs(test.sg - other) < 0.15 for other in beside) == 1:
+    if (
+        test.kind in MEASURED
+        and len(beside) >= 3
+        and sum(abs(test.sg - other) < 1.5 * constants.TESTS_AGREE for other in beside) == 1
+    ):
         return "disagrees with all the tests beside it"
     return ""
 

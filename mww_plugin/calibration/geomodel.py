@@ -7,6 +7,7 @@ import numpy as np
 
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.strength.rock_properties import Properties
 from mww_plugin.physics import stress
 from mww_plugin.physics.arrays import Array
@@ -15,7 +16,7 @@ from mww_plugin.physics.overburden import GRAVITY, SEA_WATER
 from mww_plugin.physics.vertical_well import hoop_collapse_pressure, vertical_breakdown_pressure
 from mww_plugin.physics.wall import Wall
 
-USUAL_SHMAX_RATIO, SHMAX_RATIO_RANGE = 1.05, (1.0, 1.15)
+USUAL_SHMAX_RATIO, SHMAX_RATIO_RANGE = constants.USUAL_SHMAX_RATIO, (1.0, constants.HIGHEST_SHMAX_RATIO)
 _AZIMUTH_STEP = 10  # rows between searches for the worst azimuth
 
 

@@ -14,8 +14,6 @@ from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.physics.stress import stress_ratio
 
-_STRENGTH_PER_SLOWNESS = 2.9  # strength goes with about this power of velocity
-
 
 class Range(NamedTuple):
     low: Array
@@ -60,14 +58,14 @@ def pore_range(
     return Range(np.minimum(np.fmin(low, depleted), pore), np.maximum(np.minimum(high, rock.overburden), pore))
 
 
-def stress_half_width(rock: Rock, stress: StressFit, uncertainty: Uncertainty) -> Array:
+def stress_half_width(rock: Rock, pore: Array, stress: StressFit, uncertainty: Uncertainty) -> Array:
     """For leak-off and minimum stress. It grows again below the deepest test."""
     rows, trend = rock.rows, stress.leak_off or stress.closure
     floor = constants.STRESS_FLOOR * (rock.overburden - rows.hydrostatic)
     if trend is None:
         return np.hypot(floor * np.maximum(uncertainty.widening, 1.0), uncertainty.stress)
-    untested = np.sqrt(1 + np.maximum(trend.beyond(rows.burial), 0.0) / 1000)
-    half = P90 * stress.leak_off_error(rock) * untested * np.sqrt(uncertainty.widening)
+    untested = np.sqrt(1 + np.maximum(trend.beyond(rows.burial), 0.0) / constants.UNTESTED_DEPTH)
+    half = P90 * stress.leak_off_error(rock, pore) * untested * np.sqrt(uncertainty.widening)
     half = np.maximum(half, floor * np.sqrt(np.maximum(uncertainty.widening, 1.0)) * uncertainty.few_offsets.all())
     return np.hypot(half, uncertainty.stress)
 
@@ -76,10 +74,13 @@ def shmin_range(model: Geomodel, half_width: Array, uncertainty: Uncertainty) ->
     """The tests' scatter, and the chance that a bed is sand where shale is expected, or the reverse."""
     rock = model.rock
     effective = rock.overburden - model.pore
-    chance = P90 * first_known(uncertainty.sand_fraction, 0.3)
+    chance = P90 * first_known(uncertainty.sand_fraction, constants.UNTRIED_SAND)
     # The gap between sand and shale; where the rock is clean it cannot be seen, so a usual one stands in.
     gap = (
-        np.maximum(stress_ratio(model.shmin, rock.overburden, model.pore) - constants.UNCALIBRATED_SHMIN, 0.15)
+        np.maximum(
+            stress_ratio(model.shmin, rock.overburden, model.pore) - constants.UNCALIBRATED_SHMIN,
+            constants.SAND_SHALE_GAP,
+        )
         * effective
     )
     # Clean rock is seldom tested, so its stress is as doubtful as an uncalibrated one.
@@ -103,9 +104,12 @@ def wall_ranges(
     stated = np.isfinite(rows.setting("shmax_ratio"))
     for sign, assumed in zip((-1, 1), SHMAX_RATIO_RANGE, strict=True):
         # Even a stated ratio varies from bed to bed.
-        change = np.where(stated, sign * 0.04, assumed - USUAL_SHMAX_RATIO)
+        change = np.where(stated, sign * constants.STATED_SHMAX_SCATTER, assumed - USUAL_SHMAX_RATIO)
         cases.append(replace(model, shmax=np.maximum(model.shmax + change * by_rock * ~salt, model.shmin)))
-    scatter = np.hypot(_STRENGTH_PER_SLOWNESS * first_known(uncertainty.sonic, 0.08), 0.1 if cored else 0.2)
+    scatter = np.hypot(
+        constants.STRENGTH_POWER * first_known(uncertainty.sonic, constants.UNTRIED_SONIC),
+        constants.STRENGTH_SCATTER / (1 + cored),
+    )
     weaker_and_stronger = [model.collapse(strength=np.exp(sign * P90 * scatter)) for sign in (-1, 1)]
     return (
         _spread(model.collapse(), [*(case.collapse() for case in cases), *weaker_and_stronger]),

@@ -21,7 +21,7 @@ _OUTLIER_SCALES = {
     "shallow_resistivity": 1.0,
 }
 # What a log tends to with burial, and the share of the remaining difference that each extra metre takes off.
-_FULLY_COMPACTED = {"sonic": 55.0, "density": 2.7}
+_FULLY_COMPACTED = {"sonic": constants.COMPACTED_SONIC, "density": constants.COMPACTED_DENSITY}
 _LONGEST_GAP = 100.0
 _SAND_BED = 5  # metres
 _SHALE_LOGS = ("gamma", "resistivity", "shallow_resistivity")
@@ -52,7 +52,7 @@ def match_rock(
     target = blend.target
     # Beds thinner than this do not carry over the distance to the offsets.
     reach = np.median(weighted_mean(blend.distance, blend.log_weights(np.ones_like(blend.distance), by_tops=False)))
-    window = int(min(reach / 500, 15)) if refine else 1
+    window = int(min(reach / constants.BED_CONTINUITY, 15)) if refine else 1
     logs = {"enlargement": np.full(len(target), np.nan)}
     for name in (each for each in _OUTLIER_SCALES if shale_logs or each not in _SHALE_LOGS):
         blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)

@@ -9,10 +9,9 @@ import shapely
 
 from mww_plugin.block.block import Fault
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.calibration import constants
 from mww_plugin.matching.ties import Tie, stretch, tie_wells
 from mww_plugin.physics.arrays import Array
-
-_OTHER_SUBUNIT = 0.3  # the worth of a match to another unit of the same group
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +61,7 @@ class Match:
         related = ours.inside[:, shared].astype(float) @ theirs.inside[:, twin[shared]].T > 0
         same = np.array([*our_keys, ""])[ours.unit, None] == np.array([*their_keys, ""])[theirs.unit]
         named, tied = (ours.unit >= 0)[:, None], (twin[ours.unit] >= 0)[:, None]
-        above_last_tie = np.where(same, 1.0, _OTHER_SUBUNIT)
+        above_last_tie = np.where(same, 1.0, constants.OTHER_SUBUNIT)
         # Below its last top, a target may stay in that unit for longer than the offset did, or pass into the next.
         below = above_last_tie * (related | tied | (same & named))
         pair = ours.of_row * len(theirs.unit) + theirs.of_row[row]

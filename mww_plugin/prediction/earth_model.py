@@ -16,7 +16,7 @@ from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.calibration.stress.shoe_limits import offset_limits, shoe_limits
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
-from mww_plugin.physics.arrays import Array, first_known, hold_ends, ramp, running_mean, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.physics.window import first_reason
 
@@ -149,9 +149,8 @@ def _pore_half_widths(transfer: PressureTransfer, rock: Rock, pore: Array) -> tu
     """In MPa. Blind errors cannot show a bias that all the offsets' own pressures share, so that is added."""
     rows = rock.rows
     shared = P90 * constants.UNMEASURED_PORE * (rock.overburden - rows.hydrostatic) * np.sqrt(transfer.noise)
-    # Logs that neither tests nor mud check may understate an overpressure by much of its size.
-    unchecked = ramp(transfer.noise, 1.0, (constants.UNCHECKED_LOG_ERROR / constants.MUD_ERROR) ** 2)
-    understated = constants.UNDERSTATED_SHARE * unchecked * (pore - rows.hydrostatic)
+    # The less sure the offsets' own pressures, the more they may understate an overpressure.
+    understated = constants.UNDERSTATED_SHARE * np.sqrt(transfer.noise) * (pore - rows.hydrostatic)
     down, up = (np.hypot(rows.mpa(each), shared) for each in transfer.half_widths)
     return rock.levelled(down), rock.levelled(np.hypot(up, understated))
 

@@ -121,7 +121,7 @@ def _pressure_columns(
 ) -> dict[str, Array]:
     rock, rows, pore = earth.rock, earth.rock.rows, earth.pore
     fracture = _fracture(earth, model, undepleted_shmin)
-    half = stress_half_width(rock, fitted.stress, earth.uncertainty)
+    half = stress_half_width(rock, earth.original_pore, fitted.stress, earth.uncertainty)
     shmin = shmin_range(model, half, earth.uncertainty)
     fracture_range = (np.minimum(np.maximum(fracture - half, earth.pore_range.low), fracture), fracture + half)
     collapse, breakdown = model.collapse(), model.breakdown()

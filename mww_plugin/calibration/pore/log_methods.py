@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from mww_plugin.block.rock import Rock
+from mww_plugin.calibration import constants
 from mww_plugin.physics import pore_pressure as pp
 from mww_plugin.physics.arrays import Array, running_mean
 
@@ -42,7 +43,11 @@ class LogMethod:
     def reading(self, shale: Values) -> Array:
         """Less what the unit and its clay content add by nature."""
         slowness = np.log(shale[self.log]) * (1 if self.log == "sonic" else -1)
-        return slowness - shale["shale_shift"] - shale["clay_effect"] * (shale["gamma_index"] - 0.85)
+        return (
+            slowness
+            - shale["shale_shift"]
+            - shale["clay_effect"] * (shale["gamma_index"] - constants.USUAL_SHALE_INDEX)
+        )
 
 
 def shale_state(rock: Rock) -> dict[str, Array]:
@@ -55,7 +60,7 @@ def shale_state(rock: Rock) -> dict[str, Array]:
         "hydrostatic": rows.hydrostatic,
         "sonic": sonic,
         "resistivity": rock.in_shale("resistivity"),
-        "gamma_index": np.nan_to_num(rock.in_shale("gamma_index"), nan=0.85),
+        "gamma_index": np.nan_to_num(rock.in_shale("gamma_index"), nan=constants.USUAL_SHALE_INDEX),
         "bowers_v0_m_s": rows.setting("bowers_v0_m_s"),
         "bowers_vmax_m_s": rows.setting("bowers_vmax_m_s"),
         "fastest": fastest,
@@ -99,7 +104,7 @@ def _sonic_exponent(v: Values) -> Array:
 
 def _taper(v: Values) -> Array:
     """Unloaded rock only rebounds, which is elastic, so there slowness follows stress in a nearly straight line."""
-    return np.asarray(v["eaton_taper"] + (0.85 - v["eaton_taper"]) * v["unloaded"])
+    return np.asarray(v["eaton_taper"] + (constants.UNLOADED_TAPER - v["eaton_taper"]) * v["unloaded"])
 
 
 def _tapered_expected(v: Values, pressure: Array) -> Array:

@@ -27,10 +27,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known, ramp, weighted_mean
 
 # As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
-_SCATTER = {"sonic": 0.02, "resistivity": 0.15}
-_UNIT_DOUBT = 2.5  # times the scatter
-_CLAY_DOUBT = 8.0
-_OVERPRESSURE = 0.1  # sg; less than this cannot calibrate a response
+_SCATTER = {"sonic": constants.SONIC_SCATTER, "resistivity": constants.RESISTIVITY_SCATTER}
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,12 +164,12 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
         pins = {key: at_samples(key) for key in (*LOG_METHODS[name].coefficients, "clay_effect", "shale_shift")}
         return _fit(name, samples, pins, at_samples("mechanism", mechanism), settings, unit_doubt)
 
-    first = fit("eaton_sonic", Mechanism(), _UNIT_DOUBT)
+    first = fit("eaton_sonic", Mechanism(), constants.UNIT_SHIFT)
     mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples.burial.to_numpy()}))
     unloading = bool(at_samples("mechanism", mechanism).any())
     # Where the units prove alike, a shift is less likely than pressure, and is held tighter.
     seen = np.sqrt(np.mean(np.square([*first.shifts.values(), _SCATTER["sonic"]]))) / _SCATTER["sonic"]
-    unit_doubt = float(np.clip(seen, 0.5, _UNIT_DOUBT))
+    unit_doubt = float(np.clip(seen, 0.5, constants.UNIT_SHIFT))
     only_resistivity = samples.sonic.count() < 0.2 * samples.resistivity.count()
     asked = {each.pore_method for each in (settings.block, *settings.formations.values())}
     for name in asked & set(LOG_METHODS):
@@ -229,7 +226,10 @@ def _unloaded(rows: DepthGrid, mechanism: Mechanism) -> Array:
 
 
 def _has_overpressure(samples: pd.DataFrame) -> bool:
-    return bool((samples.measured & (samples.low - samples.hydrostatic > _OVERPRESSURE * samples.per_sg)).sum() >= 2)
+    return bool(
+        (samples.measured & (samples.low - samples.hydrostatic > constants.LEAST_OVERPRESSURE * samples.per_sg)).sum()
+        >= 2
+    )
 
 
 def _fit(
@@ -257,7 +257,7 @@ def _fit(
     doubts = np.array(
         [
             *(method.coefficients[name].uncertainty for name in free),
-            _CLAY_DOUBT * scatter,
+            constants.CLAY_SHIFT * scatter,
             *[unit_doubt * scatter] * len(units),
         ]
     )
@@ -280,7 +280,7 @@ def _fit(
         weight = state["weight"]
         parts = (
             np.sqrt(weight) * _softened(outside / scatter),
-            np.sqrt(0.02 * weight) * _softened(lag / scatter),
+            np.sqrt(constants.FAST_EDGE * weight) * _softened(lag / scatter),
             trial,
         )
         return np.nan_to_num(np.concatenate(parts))

@@ -18,7 +18,6 @@ from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 
 HIGHEST_RATIO = 0.97
-_SAME_RESERVOIR = 3000.0
 _SAME_PRESSURE = 0.01  # sg
 
 
@@ -142,11 +141,13 @@ def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
     raw = overpressure_ratio(np.where(picks, shale_pressure, np.nan), rock.overburden, rows.hydrostatic)
     ratio = hold_ends(rows.md, smooth(np.clip(raw, -0.5, 1.0), 101))
     above = rows.md[picks][0] - rows.md
-    ratio = running_mean(ratio, 31) * np.clip(1 - above / 200, 0, 1)
+    ratio = running_mean(ratio, 31) * np.clip(1 - above / constants.SHALE_REACH, 0, 1)
     distance = distance_to(rows.md, picks)
     # Far from any shale, only logged rock between two shales is still an interpolation.
     between = (above < 0) & (rows.md < rows.md[picks][-1]) & np.isfinite(rock["sonic"])
-    basis = np.select([distance <= 15, (distance < 200) | between], [Basis.LOGS, Basis.INTERPOLATED], Basis.ASSUMED)
+    basis = np.select(
+        [distance <= 15, (distance < constants.SHALE_REACH) | between], [Basis.LOGS, Basis.INTERPOLATED], Basis.ASSUMED
+    )
     return ratio, basis
 
 
@@ -203,7 +204,9 @@ def _from_logs_and_mud(
     from_mud = pressure_from_mud(mud, over)
     logged = running_mean(basis != Basis.ASSUMED, 51)
     # Logs that were checked against such pressures outrank the mud, which is one weight for a whole section.
-    beyond_tests = np.nan_to_num(ramp(well.mud - logs.checked_up_to, 0.2, 0.6))
+    beyond_tests = np.nan_to_num(
+        ramp(well.mud - logs.checked_up_to, 0.5 * constants.BEYOND_TESTS, 1.5 * constants.BEYOND_TESTS)
+    )
     checked = logs.checked * (1 - beyond_tests) * logged
     # Mud that drilled without a kick is an upper limit.
     capped = np.fmin(reading, np.maximum(heaviest - constants.LEAST_OVERBALANCE, 0.0))
@@ -259,7 +262,7 @@ def find_depleted(wells: Sequence[Evidence], logs: LogPressure | None = None) ->
     """
     points = [(well, test) for well in wells for test in well.tests_of(*MEASURED)]
     excess = np.array([test.sg - well.rows.sg(well.rows.hydrostatic)[test.index] for well, test in points])
-    depleted = excess < -0.02
+    depleted = excess < -constants.BELOW_HYDROSTATIC
     if logs is not None:
         units = np.array([well.rows.unit_key[test.index] for well, test in points])
         families = np.array([well.rows.well.parent_key for well, _ in points])
@@ -272,7 +275,13 @@ def find_depleted(wells: Sequence[Evidence], logs: LogPressure | None = None) ->
         tracking = logs.checked == 1
         for number, (well, test) in enumerate(points):
             others = (units == units[number]) & (families != families[number])
-            others &= tracking | (np.abs(places - places[number]) < _SAME_RESERVOIR)
-            contradicted = not tracking or excess[number] < in_shale[well][test.index] - 0.15
-            depleted[number] |= contradicted and others.any() and excess[number] < np.median(excess[others]) - 0.1
+            others &= tracking | (np.abs(places - places[number]) < constants.SAME_RESERVOIR)
+            contradicted = (
+                not tracking or excess[number] < in_shale[well][test.index] - 1.5 * constants.BELOW_OTHER_WELLS
+            )
+            depleted[number] |= (
+                contradicted
+                and others.any()
+                and excess[number] < np.median(excess[others]) - constants.BELOW_OTHER_WELLS
+            )
     return {test for (_, test), low in zip(points, depleted, strict=True) if low}

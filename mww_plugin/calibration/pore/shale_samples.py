@@ -11,8 +11,6 @@ from mww_plugin.calibration.pore.log_methods import shale_state
 from mww_plugin.physics.arrays import Array, bin_means, distance_to
 
 _SAMPLE_LENGTH = 25
-_TEST_REACH = 60.0  # metres over which a sand's pressure is taken to hold in the shale beside it
-_SHALLOW = 1000.0
 
 
 def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> pd.DataFrame:
@@ -50,7 +48,7 @@ def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> p
     mud = (table.mud - table.hydrostatic) / table.per_sg
     room = np.minimum(mud - overbalance, constants.MUD_RESPONSE * (mud - constants.LIGHT_MUD)).clip(lower=0)
     # With no mud on record, shallow shale is taken as normal, as it nearly always is.
-    room = room.mask(mud.isna() & (table.burial < _SHALLOW), 0.0)
+    room = room.mask(mud.isna() & (table.burial < constants.NORMAL_BURIAL), 0.0)
     table["normal"] = ~known & ~(table.at_least > table.hydrostatic) & (room == 0)
     ceiling = table.overburden - 0.02 * (table.overburden - table.hydrostatic)
     low = table.measured.fillna(np.fmax(table.hydrostatic, table.at_least))
@@ -58,7 +56,7 @@ def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> p
     table["low"], table["high"] = np.minimum(low, ceiling), np.fmin(np.maximum(high, low), ceiling)
     table["measured"] = known
     # Neighbouring samples share their errors, so 100 m of shale, or the shale beside a set of tests, counts once.
-    table["weight"] = np.minimum(count / 10, 1.0) * np.where(known, 0.5, 0.25)
+    table["weight"] = np.minimum(count / 10, 1.0) * constants.SAMPLE_WEIGHT * (1 + known)
     return table[(count >= 3) & (table.burial > 50)]
 
 
@@ -70,4 +68,4 @@ def _nearby_overpressure(well: Evidence, tests: Sequence[Test]) -> Array:
     index = [test.index for test in tests]
     excess = np.interp(rows.md, rows.md[index], np.array([test.pressure for test in tests]) - rows.hydrostatic[index])
     same_unit = np.isin(rows.unit, rows.unit[index])
-    return np.where(same_unit & (distance_to(rows.md, tested) <= _TEST_REACH), excess, np.nan)
+    return np.where(same_unit & (distance_to(rows.md, tested) <= constants.SAND_TO_SHALE), excess, np.nan)

@@ -28,7 +28,6 @@ from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.overburden import GRAVITY
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
 
-_GAS = 0.25
 _PORE_WINDOW, _RANGE_WINDOW, _MUD_WINDOW = 31, 101, 201  # metres over which each is smoothed
 _KNOT = 8  # rows between the places at which the estimate is made
 
@@ -286,7 +285,7 @@ class PressureTransfer:
         rows, highest = rock.rows, [well.highest for well in self.wells]
         ratio = self.greatest(highest)
         ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest) * self._in_area, ratio)
-        buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - _GAS)
+        buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - constants.GAS_DENSITY)
         along_gas = [excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0) for excess, depth in self._connected(rock)]
         pressures = np.fmax(
             pressure_from_ratio(ratio, rock.overburden, rows.hydrostatic), rows.hydrostatic + np.array(along_gas)
@@ -333,7 +332,7 @@ def up_through_seals(rock: Rock, pore: Array) -> Array:
     silent = running_mean(rock.is_any(Lithology.CARBONATE, Lithology.SALT).astype(float), 51) > 0.5
     carried = np.full(len(rows), np.nan)
     for start, end in runs(silent):
-        if silent[start] and end - start >= 50 and end < len(rows):
+        if silent[start] and end - start >= constants.SILENT_THICKNESS and end < len(rows):
             carried[start:end] = rows.hydrostatic[start:end] + np.fmax.reduce((pore - rows.hydrostatic)[end : end + 50])
     return carried
 

@@ -5,14 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.physics.arrays import Array
 
-FACTORS = np.linspace(1.0, 2.5, 7)
-# The share of sound hole that may still be called collapsed, for noise in logs and records. Cores outrank those.
-_MAY_FAIL, _MAY_FAIL_IF_CORED = 0.05, 0.15
-_IN_GAUGE = 1.0  # inches
+FACTORS = np.linspace(1.0, constants.MOST_STRENGTH_FACTOR, 7)
 _STEP = 20
 _LEAST_SAMPLES = 10
 
@@ -22,7 +20,7 @@ class StrengthFit:
     """`failing` is the share of the sound hole that is called collapsed at each of `FACTORS`."""
 
     factor: float = 1.0
-    aim: float = _MAY_FAIL
+    aim: float = constants.MAY_FAIL
     metres: int = 0
     by_caliper: bool = False
     failing: Array = field(default_factory=lambda: np.array([]))
@@ -42,7 +40,7 @@ def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]], *, cored: bool) -> 
     by_caliper = calipered >= _LEAST_SAMPLES
     failures = [np.empty((len(FACTORS), 0), bool)]
     for (well, model), rows in zip(wells, sampled, strict=True):
-        chosen = np.flatnonzero(rows & (well.rock["enlargement"] < _IN_GAUGE) if by_caliper else rows)
+        chosen = np.flatnonzero(rows & (well.rock["enlargement"] < constants.IN_GAUGE) if by_caliper else rows)
         if len(chosen):
             # One solve for all the factors: each row is repeated, with its strength scaled.
             wall = replace(model, chosen=np.tile(chosen, len(FACTORS)), angles=24)
@@ -52,6 +50,6 @@ def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]], *, cored: bool) -> 
     if failed.shape[1] < _LEAST_SAMPLES:
         return StrengthFit()
     failing = failed.mean(axis=1)
-    aim = _MAY_FAIL_IF_CORED if cored else _MAY_FAIL
+    aim = constants.MAY_FAIL_IF_CORED if cored else constants.MAY_FAIL
     factor = 1.0 if failing[0] <= aim else float(np.interp(-aim, -failing, FACTORS))
     return StrengthFit(factor, aim, failed.shape[1] * _STEP, bool(by_caliper), failing)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.rock import Rock
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.physics import elastic, strength
 from mww_plugin.physics.arrays import Array, fill_gaps, first_known, hold_ends, running_mean
@@ -21,7 +22,6 @@ CORE_MEASUREMENTS = {
     "youngs_mpa": ("youngs", "core_youngs_factor", True),
     "poisson": ("poisson", "core_poisson_shift", False),
 }
-_SALT_UCS = 25.0
 _PLUGS_FOR_OWN_FIT = 3
 
 
@@ -72,7 +72,7 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
     first = rows.md[np.argmax(np.isfinite(rock["sonic"]))]
     beyond = normal_sonic * np.exp(np.nan_to_num(lag) * np.clip(1 - (first - rows.md) / 200, 0, 1))
     sonic = first_known(fill_gaps(rows.md, rock["sonic"], longest=30), beyond)
-    speed, density, clay = velocity(sonic), rock.density, first_known(rock.clay, 0.6)
+    speed, density, clay = velocity(sonic), rock.density, first_known(rock.clay, constants.UNKNOWN_CLAY)
     sand, carbonate, salt = (rock.is_any(each) for each in (Lithology.SAND, Lithology.CARBONATE, Lithology.SALT))
     logs = elastic.RockLogs(speed, density, clay, rock.is_any(Lithology.SHALE), sand, carbonate)
 
@@ -119,7 +119,9 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
         if name != "auto":
             return strength.correlated_ucs(name, speed)
         graded = strength.shale_ucs(speed) ** (1 - rock.sand_fraction) * strength.sand_ucs(speed) ** rock.sand_fraction
-        return np.select([carbonate, salt], [strength.correlated_ucs("militzer", speed), np.asarray(_SALT_UCS)], graded)
+        return np.select(
+            [carbonate, salt], [strength.correlated_ucs("militzer", speed), np.asarray(constants.SALT_UCS)], graded
+        )
 
     ucs = cores.apply("ucs_mpa", rock, rows.by_method("ucs_method", unconfined))
     tensile = {

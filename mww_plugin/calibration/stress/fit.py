@@ -18,8 +18,6 @@ from mww_plugin.physics.arrays import Array, first_known, hold_ends
 from mww_plugin.physics.stress import stress_ratio
 
 P90 = 1.28  # standard deviations
-_LOWER_EDGE = 1.04  # the 15th percentile
-_OUTLYING = 0.2  # sg
 _RATIO_LIMITS = (0.2, 1.6)
 
 
@@ -61,17 +59,17 @@ class StressFit:
         return rock.rows.pinned_or("leak_off_ratio", _ratio(self.leak_off, rock, pore, constants.UNCALIBRATED_LEAK_OFF))
 
     def shmin_ratio(self, rock: Rock, pore: Array) -> Array:
-        """Closure pressures where there are any, and else the lower edge of the leak-off tests."""
+        """Closure pressures where there are any, and else the 10th percentile of the leak-off tests."""
         rows, leak_off = rock.rows, self.leak_off_ratio(rock, pore)
         edge = np.minimum(leak_off, constants.UNCALIBRATED_SHMIN)
         if self.leak_off:
-            gap = _LOWER_EDGE * self.leak_off_error(rock) / np.maximum(rock.overburden - pore, 1e-6)
+            gap = P90 * self.leak_off_error(rock, pore) / np.maximum(rock.overburden - pore, 1e-6)
             # The tests see only the least stress, so they cannot put Sh above the overburden.
-            edge = np.clip(leak_off - gap, np.minimum(leak_off, 0.4), 1.0)
+            edge = np.clip(leak_off - gap, np.minimum(leak_off, constants.LEAST_SHMIN), 1.0)
         ratio = edge
         if self.closure:
             measured = _ratio(self.closure, rock, pore, constants.UNCALIBRATED_SHMIN, fade=False)
-            away = 1 - np.exp(-np.abs(self.closure.beyond(rows.burial)) / 1000)
+            away = 1 - np.exp(-np.abs(self.closure.beyond(rows.burial)) / constants.UNTESTED_DEPTH)
             ratio = np.minimum(measured - away * np.maximum(measured - edge, 0.0), 1.0)
             ratio = np.minimum(ratio, leak_off) if self.leak_off else ratio
         # Shoes are mostly set in shale, and clean rock bears less, unless a test in that unit's own says otherwise.
@@ -79,23 +77,31 @@ class StressFit:
         surplus = np.maximum(ratio - constants.UNCALIBRATED_SHMIN, 0.0)
         return rows.pinned_or("shmin_ratio", ratio - surplus * rock.sand_fraction * ~tested)
 
-    def leak_off_error(self, rock: Rock) -> Array:
-        """One standard deviation in MPa. It shrinks near the seabed, where the whole window does."""
-        normal_effective = rock.rows.sg(rock.overburden - rock.rows.hydrostatic)
-        return rock.rows.mpa(self.error * np.minimum(normal_effective / 0.55, 1.0))
+    def leak_off_error(self, rock: Rock, pore: Array) -> Array:
+        """One standard deviation in MPa. It shrinks as the window does: near the seabed, and with overpressure."""
+        rows = rock.rows
+        normal, overpressure = rows.sg(rock.overburden - rows.hydrostatic), rows.sg(pore - rows.hydrostatic)
+        shallow = np.minimum(normal / constants.SEABED_STRESS, 1.0)
+        return rows.mpa(self.error * shallow * scatter_factor(normal, np.nan_to_num(overpressure)))
 
     @property
     def outliers(self) -> pd.DataFrame:
         """The tests that the trend all but ignores."""
-        return self.tests[(self.tests.sg - self.tests.fitted).abs() > _OUTLYING]
+        return self.tests[(self.tests.sg - self.tests.fitted).abs() > constants.OUTLYING_TEST]
 
     @cached_property
     def error(self) -> float:
         """One standard deviation of the blind errors in sg, from their 80th percentile so that no typo sets it."""
-        errors = (self.tests.blind - self.tests.sg).abs().dropna()
-        seen = np.quantile(errors, 0.8) / P90 if len(errors) else 0.0
+        tests = self.tests
+        errors = ((tests.blind - tests.sg).abs() / scatter_factor(tests.stress, tests.overpressure)).dropna()
+        seen = constants.BLIND_OPTIMISM * np.quantile(errors, 0.8) / P90 if len(errors) else 0.0
         prior = constants.LEAK_OFF_ERROR_TESTS
         return float((seen * len(errors) + constants.LEAK_OFF_ERROR * prior) / (len(errors) + prior))
+
+
+def scatter_factor(normal_stress: Array, overpressure: Array) -> Array:
+    """sqrt(1 - P / S): leak-offs scatter less where overpressure P leaves little of the effective stress S."""
+    return np.sqrt(np.clip(1 - overpressure / np.maximum(normal_stress, 1e-6), 0.25, 1.0))
 
 
 def _ratio(trend: ShoeTrend | None, rock: Rock, pore: Array, usual: float, *, fade: bool = True) -> Array:
@@ -109,7 +115,12 @@ def _ratio(trend: ShoeTrend | None, rock: Rock, pore: Array, usual: float, *, fa
     tested = np.clip(np.median(stress_ratio(trend.excess, sites.stress, sites.overpressure)), *_RATIO_LIMITS)
     held = first_known(hold_ends(rows.md, np.where(beyond == 0, ratio, np.nan)), float(tested))
     surplus = np.maximum(held - np.where(beyond > 0, usual, 1.0), 0.0)
-    return np.asarray(held - fade * surplus * (1 - np.exp(-np.abs(beyond) / np.where(beyond > 0, 1000, 100))))
+    return np.asarray(
+        held
+        - fade
+        * surplus
+        * (1 - np.exp(-np.abs(beyond) / np.where(beyond > 0, constants.UNTESTED_DEPTH, constants.UNTESTED_DEPTH / 10)))
+    )
 
 
 def shoe_tests(wells: Sequence[PostDrill]) -> pd.DataFrame:

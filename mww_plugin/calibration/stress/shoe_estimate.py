@@ -10,8 +10,6 @@ from mww_plugin.calibration.weighting import Decay
 from mww_plugin.matching.blend import robust_mean
 from mww_plugin.physics.arrays import Array
 
-_USUAL_BURIAL = 1500.0  # metres. Rock changes fastest near the seabed, where a difference in burial counts twice.
-
 
 class ShoeSites(NamedTuple):
     """Places where a shoe is or may be tested. The normal effective `stress` and the `overpressure` are in sg."""
@@ -66,7 +64,8 @@ class ShoeModel(NamedTuple):
         units = np.unique(np.concatenate([tests.unit, sites.unit]).astype(str), return_inverse=True)[1]
         variance = self.decay.variance(
             np.hypot(theirs.x - sites.x, theirs.y - sites.y),
-            np.hypot(theirs.burial - sites.burial, theirs.depth_uncertainty) / (0.5 + sites.burial / _USUAL_BURIAL / 2),
+            np.hypot(theirs.burial - sites.burial, theirs.depth_uncertainty)
+            / (0.5 + sites.burial / constants.LEAK_OFF_USUAL_BURIAL / 2),
             units[: len(excess), None] != units[len(excess) :],
         )
         dry = (excess - self.coupling * tests.overpressure) / tests.stress**self.stress_power

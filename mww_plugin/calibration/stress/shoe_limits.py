@@ -5,11 +5,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.pore.post_drill import PostDrill
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.stress import stress_ratio
-
-_SHOE_REACH, _LOSS_REACH = 50.0, 300.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,7 @@ def shoe_limits(well: PostDrill, *, held_by: tuple[str, ...] = ("FIT",)) -> Shoe
     for test in well.evidence.tests_of("FIT", "LOT", "XLOT", "loss"):
         ratio = stress_ratio(np.asarray(test.pressure), well.rock.overburden[test.index], pore[test.index])
         distance = np.abs(rows.md - test.md)
-        at_shoe = np.where(distance <= _SHOE_REACH, np.clip(ratio, 0.0, 1.6), np.nan)
+        at_shoe = np.where(distance <= constants.SAME_DEPTH, np.clip(ratio, 0.0, 1.6), np.nan)
         if test.kind in held_by:
             held = np.fmax(held, at_shoe)
         if test.kind == "XLOT":
@@ -51,6 +50,6 @@ def shoe_limits(well: PostDrill, *, held_by: tuple[str, ...] = ("FIT",)) -> Shoe
             leaked = np.fmin(leaked, at_shoe)
         if test.kind == "loss":
             unit = rows.unit[test.index]
-            inside = (rows.unit == unit) & ((unit >= 0) | (distance <= _LOSS_REACH))
+            inside = (rows.unit == unit) & ((unit >= 0) | (distance <= constants.LOSS_REACH))
             lost = np.fmin(lost, np.where(inside, np.maximum(ratio, 0.0), np.nan))
     return ShoeLimits(held, leaked, closed, lost)
