@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+import runpy
 import shlex
 import shutil
 import tomllib
@@ -95,6 +96,16 @@ def test_the_results_page_names_every_column(start):
     assert [name for name in columns if re.sub("_(low|high)_sg", "_sg", name) not in named] == []
 
 
+def test_the_worked_example_has_the_products_numbers(start):
+    today = runpy.run_path(str(ROOT / "scripts" / "refresh_worked_example.py"))["refreshed"](start / "block")
+    number, remedy = r"\d+\.?\d*", "run python scripts/refresh_worked_example.py"
+    written = page("worked_example.md")
+    assert re.sub(number, "", written).split() == re.sub(number, "", today).split(), remedy
+    for was, now in zip(re.findall(number, written), re.findall(number, today), strict=True):
+        # Another machine may round the last digit the other way.
+        assert abs(float(was) - float(now)) < 1.5 * 10 ** -len(was.partition(".")[2]), remedy
+
+
 def test_the_papers_page_maps_every_item_to_something_that_exists():
     text = page("papers.md")
     counts = {("GSM", "Equation"): 26, ("GSM", "Table"): 2, ("GSM", "Figure"): 11, ("CNN", "Table"): 2}
@@ -117,3 +128,9 @@ def test_links_lead_somewhere_and_the_readme_reaches_every_page():
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
                 assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], anchor
     assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in PAGES[0].read_text()] == []
+
+
+def test_every_test_and_script_that_is_named_exists():
+    named = {name for path in PAGES for name in re.findall(r"\b(?:tests|scripts)/[\w/]+\.\w+", path.read_text())}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
