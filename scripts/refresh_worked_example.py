@@ -22,6 +22,7 @@ from mww_plugin.calibration.pore.post_drill import PostDrill
 PAGE = Path(__file__).parents[1] / "docs" / "worked_example.md"
 TARGET, OFFSET, MD, UNIT, UNIT_BELOW = "P1", "C4", 2000, "Grey Mudstone", "S1"
 G = 0.00980665
+CASES = (("low", "_low"), ("expected", ""), ("high", "_high"))
 
 
 def agree(what: str, by_hand: float, product: float, tolerance: float = 0.002) -> None:
@@ -171,8 +172,8 @@ def sums(block: Path) -> Iterator[str]:
     yield from carried_pressure(result, offset, own_row, row)
     yield from wall_and_window(result, row)
     truth, at = pd.read_csv(block / "truth" / f"{TARGET}.csv").set_index("md_m").loc[MD], result.profile.iloc[row]
-    lines = (f"{name:<14}{at[name]:>9.2f}{truth[name]:>7.2f}" for name in truth.index)
-    yield "\n".join([f"{'':<14}{'predicted':>9}{'true':>7}", *lines])
+    cases = pd.DataFrame({case: at[truth.index.str.replace("_sg", f"{end}_sg")].to_numpy(float) for case, end in CASES})
+    yield cases.set_index(truth.index).assign(true=truth).to_string(float_format="{:.2f}".format, col_space=9)
 
 
 def refreshed(block: Path) -> str:
