@@ -53,11 +53,20 @@ def offset_pressure(result: mww.Result, offset: PostDrill, row: int) -> Iterator
     """Step 2: one law by hand, and then what the product makes of all of them."""
     logs, rows = result.fitted.logs, offset.rows
     shale = {name: float(values[row]) for name, values in shale_state(offset.rock).items()}
-    sv, ph, burial, dt, index = (shale[name] for name in ("overburden", "hydrostatic", "burial", "sonic", "gamma_index"))
+    sv, ph, burial, dt, index = (
+        shale[name] for name in ("overburden", "hydrostatic", "burial", "sonic", "gamma_index")
+    )
     fit, per_sg = logs.fits["eaton_tapered"], G * rows.tvd[row]
     mudline, matrix, decay, n, taper, clay = (
         fit.values[name]
-        for name in "sonic_mudline_us_ft sonic_matrix_us_ft sonic_decay_per_km eaton_exponent eaton_taper clay_effect".split()
+        for name in [
+            "sonic_mudline_us_ft",
+            "sonic_matrix_us_ft",
+            "sonic_decay_per_km",
+            "eaton_exponent",
+            "eaton_taper",
+            "clay_effect",
+        ]
     )
     normal = matrix + (mudline - matrix) * exp(-decay * burial / 1000)
     shift = fit.shifts[rows.unit_key[row]]
@@ -74,7 +83,8 @@ lag              = ln({dt:.1f} / {normal:.1f}) - ({shift:.4f}) - {clay:.3f} × (
 stress left      = (1 - {taper:.3f} × {n:.2f} × {lag:.4f}) ^ (1 / {taper:.3f}) = {left:.3f}
 pore pressure P  = {sv:.2f} - {left:.3f} × ({sv:.2f} - {ph:.2f}) = {pore:.2f} MPa"""
     lines = [
-        f"{name:<18}{weight:>7.0%}{law:>9.2f} MPa" for (name, weight), law in zip(logs.weights.items(), laws, strict=True)
+        f"{name:<18}{weight:>7.0%}{law:>9.2f} MPa"
+        for (name, weight), law in zip(logs.weights.items(), laws, strict=True)
     ]
     yield "\n".join(
         [
