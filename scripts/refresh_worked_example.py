@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 import mww_plugin as mww
-from mww_plugin.calibration.pore.log_methods import shale_state
+from mww_plugin.calibration.pore.log_methods import SONIC_TREND, shale_state
 from mww_plugin.calibration.pore.post_drill import PostDrill
 
 PAGE = Path(__file__).parents[1] / "docs" / "worked_example.md"
@@ -57,17 +57,8 @@ def offset_pressure(result: mww.Result, offset: PostDrill, row: int) -> Iterator
         shale[name] for name in ("overburden", "hydrostatic", "burial", "sonic", "gamma_index")
     )
     fit, per_sg = logs.fits["eaton_tapered"], G * rows.tvd[row]
-    mudline, matrix, decay, n, taper, clay = (
-        fit.values[name]
-        for name in [
-            "sonic_mudline_us_ft",
-            "sonic_matrix_us_ft",
-            "sonic_decay_per_km",
-            "eaton_exponent",
-            "eaton_taper",
-            "clay_effect",
-        ]
-    )
+    mudline, matrix, decay = (fit.values[name] for name in SONIC_TREND)
+    n, taper, clay = (fit.values[name] for name in ("eaton_exponent", "eaton_taper", "clay_effect"))
     normal = matrix + (mudline - matrix) * exp(-decay * burial / 1000)
     shift = fit.shifts[rows.unit_key[row]]
     lag = log(dt / normal) - shift - clay * (index - 0.85)
@@ -78,10 +69,12 @@ def offset_pressure(result: mww.Result, offset: PostDrill, row: int) -> Iterator
     yield f"""\
 overburden    Sv = {G:.6f} × {sv / G / burial:.3f} g/cm³ × {burial:.0f} m = {sv:.2f} MPa
 hydrostatic   Ph = {G:.6f} × 1.03 g/cm³ × {burial:.0f} m = {ph:.2f} MPa
-normal sonic     = {matrix:.1f} + ({mudline:.1f} - {matrix:.1f}) × exp(-{decay:.3f} × {burial / 1000:.3f}) = {normal:.1f} µs/ft
+normal sonic     = {matrix:.1f} + ({mudline:.1f} - {matrix:.1f}) × exp(-{decay:.3f} × {burial / 1000:.3f}) \
+= {normal:.1f} µs/ft
 lag              = ln({dt:.1f} / {normal:.1f}) - ({shift:.4f}) - {clay:.3f} × ({index:.2f} - 0.85) = {lag:.4f}
 stress left      = (1 - {taper:.3f} × {n:.2f} × {lag:.4f}) ^ (1 / {taper:.3f}) = {left:.3f}
 pore pressure P  = {sv:.2f} - {left:.3f} × ({sv:.2f} - {ph:.2f}) = {pore:.2f} MPa"""
+    smoothed = offset.pressure[row]
     lines = [
         f"{name:<18}{weight:>7.0%}{law:>9.2f} MPa"
         for (name, weight), law in zip(logs.weights.items(), laws, strict=True)
@@ -91,7 +84,7 @@ pore pressure P  = {sv:.2f} - {left:.3f} × ({sv:.2f} - {ph:.2f}) = {pore:.2f} M
             f"{'law':<18}{'weight':>7}{'pressure':>13}",
             *lines,
             f"{'their mean':<25}{offset.from_logs[row]:>9.2f} MPa",
-            f"{'smoothed along the well':<25}{offset.pressure[row]:>9.2f} MPa, or {offset.pressure[row] / per_sg:.3f} sg",
+            f"{'smoothed along the well':<25}{smoothed:>9.2f} MPa, or {smoothed / per_sg:.3f} sg",
         ]
     )
 
@@ -166,7 +159,8 @@ breakdown = 3 × {shmin:.2f} - {shmax:.2f} - {pore:.2f} = {breakdown:.2f} MPa, o
     agree("The mud weight", mud, at.mud_weight_sg)
     yield f"""\
 lower bound  = max({at.pore_sg:.2f}, {at.collapse_sg:.2f}) = {lower:.2f} sg, set by {at.lower_limit}
-upper bound  = min({at.shmin_sg:.2f}, {at.overburden_sg:.2f}, {at.breakdown_sg:.2f}) = {upper:.2f} sg, set by {at.upper_limit}
+upper bound  = min({at.shmin_sg:.2f}, {at.overburden_sg:.2f}, {at.breakdown_sg:.2f}) \
+= {upper:.2f} sg, set by {at.upper_limit}
 with margins = {lowest:.2f} to {highest:.2f} sg
 offsets' mud = {at.offset_mud_sg:.2f} sg
 mud weight   = {mud:.2f} sg ({at.mud_weight_reason}), which is {at.stability}"""
