@@ -67,6 +67,7 @@ def offset_pressure(result: mww.Result, offset: PostDrill, row: int) -> Iterator
     laws = logs._by_law(offset.rock, lambda law, values: law.pressure(values, law.reading(values)))[:, row]
     agree("The tapered law", pore, laws[list(logs.weights).index("eaton_tapered")])
     yield f"""\
+{OFFSET}'s shale       = {dt:.1f} µs/ft, with a gamma-ray index of {index:.2f}, at {burial:.0f} m below the ground
 overburden    Sv = {G:.6f} × {sv / G / burial:.3f} g/cm³ × {burial:.0f} m = {sv:.2f} MPa
 hydrostatic   Ph = {G:.6f} × 1.03 g/cm³ × {burial:.0f} m = {ph:.2f} MPa
 normal sonic     = {matrix:.1f} + ({mudline:.1f} - {matrix:.1f}) × exp(-{decay:.3f} × {burial / 1000:.3f}) \
@@ -97,6 +98,7 @@ def carried_pressure(result: mww.Result, offset: PostDrill, own_row: int, row: i
     there, here = offset.rows.normal_stress[own_row], result.earth.rock.rows.normal_stress[row]
     yield f"""\
 overpressure in {OFFSET} = {offset.pressure[own_row]:.2f} - {offset.rows.hydrostatic[own_row]:.2f} = {excess:.2f} MPa
+normal stress      = {there:.2f} MPa in {OFFSET}, and {here:.2f} MPa in {TARGET}
 carried to {TARGET}      = {excess:.2f} × {here:.2f} / {there:.2f} = {excess * here / there:.2f} MPa
 as a mud weight    = {excess * here / there:.2f} / ({G:.6f} × {MD}) = {excess * here / there / G / MD:.3f} sg"""
     knot = transfer._knot_of_row[row]
