@@ -25,7 +25,7 @@ def draw_look_ahead(figure: Figure, view: View, units: UnitSystem) -> None:
     profile = view["profile"]
     style.heading(figure, f"Ahead of the bit: {view['well']}", *drilling["lines"][:6])
     depth, (lithology, gamma, sonic, window) = style.well_tracks(
-        figure, profile, (0.33, 1.0, 1.0, 6.4), units, left=0.065, right=0.975, top=0.79, bottom=0.15
+        figure, profile, (0.33, 1.0, 1.0, 6.4), units, left=0.065, right=0.975, top=0.77, bottom=0.14
     )
     style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "Rock")
     draw_logs((gamma, sonic), view, depth, brief=True)
@@ -34,7 +34,7 @@ def draw_look_ahead(figure: Figure, view: View, units: UnitSystem) -> None:
         track.axhline(units.depth.convert(bit), color=style.INK, lw=1)
     lightest = np.nanmin([*numbers(profile, "pore_low_sg"), drilling["mud_sg"] or np.inf, 2.0])
     window.set_xlim(left=units.weight.convert(max(lightest - 0.12, 0.8)))
-    figure.legend(*window.get_legend_handles_labels(), loc="upper center", bbox_to_anchor=(0.52, 0.135), ncol=4)
+    figure.legend(*window.get_legend_handles_labels(), loc="upper center", bbox_to_anchor=(0.52, 0.125), ncol=4)
 
 
 def draw_seismic(figure: Figure, view: View, units: UnitSystem) -> None:

@@ -80,5 +80,5 @@ def test_a_real_ramp(real_data):
     ahead = profile.loc[3781:4080]
     assert ahead.mud_weight_sg.min() >= 1.91
     assert ahead.pore_sg.min() > profile.pore_sg[3780] - 0.01
-    assert ahead.upper_sg.iloc[:100].min() > 1.91
+    assert profile.upper_sg.loc[3781:].min() > 1.91
     assert "do not cut it" in result.summary()

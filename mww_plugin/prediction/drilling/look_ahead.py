@@ -74,8 +74,6 @@ class LookAhead:
             return
         depth, weight = units.depth.text, units.weight.text
         needed = f"To drill on to {depth(self.needed_to_md_m)} MD, {weight(self.needed_sg)} is needed"
-        if self.needed_sg == self.held_sg:
-            needed += " (the mud that is held: do not cut it)"
         if self.casing_by_md_m is None:
             yield f"{needed}; the open hole takes up to {weight(self.heaviest_sg)}."
         else:
@@ -84,8 +82,13 @@ class LookAhead:
                 f"{needed}, but the open hole takes only {weight(self.heaviest_sg)}:"
                 f" no weight keeps both margins {when}."
             )
+        cautions = []
+        if self.needed_sg == self.held_sg:
+            cautions.append("That is the mud that is held: do not cut it.")
         if self.high_case_sg is not None and self.high_case_sg > self.needed_sg:
-            yield f"Be ready to weight up or to case: by then, the high case reaches {weight(self.high_case_sg)}."
+            cautions.append(f"Be ready to weight up or to case: the high case reaches {weight(self.high_case_sg)}.")
+        if cautions:
+            yield " ".join(cautions)
 
     def _reach(self, end: float, units: UnitSystem) -> str:
         ahead, place = units.depth.text(end - self.bit_md_m), f"{units.depth.text(end)} MD"

@@ -48,21 +48,24 @@ def pressure_ahead(
     shown = np.where(known, _ratio(rock, hole.original_pore), predicted)
     seen = drilled & (hole.basis >= Basis.MUD) & np.isfinite(shown)
     prior, noise = (rows.mpa(each.uncertainty.pore) / _normal_stress(rock) for each in (before, hole))
-    carried = carry_misfit(rows, np.where(seen, shown - predicted, np.nan), prior=prior, noise=noise)
+    misfit = np.where(seen, shown - predicted, np.nan)
+    carried = carry_misfit(rows, misfit, prior=prior, noise=noise)
     expected = _pressure(rock, predicted + carried.shift)
     held, rising = held_overpressure(rock, np.where(seen, shown, np.nan))
     floor = rows.hydrostatic + rock.levelled(hold_ends(rows.md, _pressure(rock, held) - rows.hydrostatic))
     pore = np.where(np.isfinite(held), np.maximum(expected, floor), expected)
 
-    up = (before.pore_range.high - before.pore) * carried.doubt
+    up, narrowing = before.pore_range.high - before.pore, np.minimum(carried.doubt, 1.0)
     further = np.hypot(rising, _fading_ahead(rows, np.where(seen, unproven, np.nan))) * _normal_stress(rock)
-    high = np.fmax(pore + np.hypot(np.nan_to_num(up), further), up_through_seals(rock, pore))
-    down = (before.pore - before.pore_range.low) * np.minimum(carried.doubt, 1.0)
+    high = np.maximum(expected + up * carried.doubt, pore + np.hypot(up * narrowing, further))
+    high = np.fmax(high, up_through_seals(rock, pore))
+    down = (before.pore - before.pore_range.low) * narrowing
     depleted = np.fmin(before.depleted, np.where(rock.is_any(Lithology.SHALE, Lithology.SALT), np.nan, hole.depleted))
     low = np.fmin(np.maximum(expected - down, np.minimum(before.pore_range.low, rows.hydrostatic)), depleted)
 
-    # Only the misfit is evidence of stress ahead. What is held for safety earns the upper bound nothing.
-    stressing = _pressure(rock, _ratio(rock, before.original_pore) + carried.shift)
+    # The misfit is evidence of stress ahead, and fades slowly. What is held beyond it earns the upper bound nothing.
+    shown_ahead = np.maximum(carried.shift, _fading_ahead(rows, misfit))
+    stressing = _pressure(rock, _ratio(rock, before.original_pore) + shown_ahead)
     stressing = stressing_pressure(rows, np.where(known, hole.original_pore, pore), stressing, down_to_last(seen))
     moved = ~(np.abs(rows.sg(pore - before.pore)) <= NOTICEABLE) & (before.basis != Basis.SEISMIC) & seen.any()
     on_mud = (hole.basis[seen][-1:] == Basis.MUD).any()
@@ -98,7 +101,7 @@ def carry_misfit(rows: DepthGrid, misfit: Array, *, prior: Array, noise: Array) 
 
 
 def held_overpressure(rock: Rock, shown: Array) -> Held:
-    """Overpressure that is high, or has been rising, does not end at the last row that `shown` it."""
+    """Overpressure that is high, or has been rising, does not end at the last row at which it is `shown`."""
     rows, seen = rock.rows, np.flatnonzero(np.isfinite(shown))
     if not len(seen):
         return Held(np.full(len(rows), np.nan), np.zeros(len(rows)))
@@ -108,8 +111,10 @@ def held_overpressure(rock: Rock, shown: Array) -> Held:
     rising = ramp(rise * in_sg, constants.RAMP_RISE / 2, constants.RAMP_RISE)
     high = ramp(shown[last] * in_sg, constants.ROUTINE_MUD, constants.HIGH_OVERPRESSURE)
     share = np.where(rows.md > rows.md[last], np.maximum(rising, high), 0.0)
+    # A rise that goes on takes the same share again of the effective stress that is left.
+    again = rise * (1 - shown[last]) / (1 - shown[last] + rise)
     further = ramp(rows.burial - rows.burial[last], 0.0, constants.RAMP_LENGTH)
-    return Held(np.where(share > 0, share * shown[last], np.nan), share * rise * further)
+    return Held(np.where(share > 0, share * shown[last], np.nan), share * again * further)
 
 
 def _fading_ahead(rows: DepthGrid, values: Array) -> Array:
