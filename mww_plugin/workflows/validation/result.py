@@ -180,8 +180,9 @@ class Validation:
 
         method, by_method = self.methods[-1], self._overall.loc[reference, quantity]
         ours, errors = by_method.loc[method], by_method.mae
-        count = f"{ours.samples:,.0f} " if reference == "measured" and quantity != "sonic_us_ft" else ""
-        line = f"  {_NAMES[quantity]}: {size(ours.mae)} against {count}{_REFERENCES[reference]}"
+        is_counted = reference == "measured" and quantity != "sonic_us_ft"
+        against = counted(int(ours.samples), "measurement") if is_counted else _REFERENCES[reference]
+        line = f"  {_NAMES[quantity]}: {size(ours.mae)} against {against}"
         if method != "depth" and "depth" in errors and max(ours.mae, errors["depth"]) > 5e-4:
             ratio = self.ratios.set_index(["reference", "quantity", "method"]).loc[reference, quantity, method]
             verdict = "WORSE" if ratio.ratio > 1 else "better"
