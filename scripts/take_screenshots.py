@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+import qgis.utils
 from driver import User, choose, click, drag, move, on_desktop, press_ok, scroll, tick
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QPoint, Qt
@@ -20,6 +21,7 @@ FILES = {
 
 def take(user: User, widget: QWidget, name: str) -> None:
     user.settle()
+    qgis.utils.iface.messageBar().clearWidgets()  # a slow machine announces each finished task
     QTest.qWait(900)  # for the map and the plot to finish drawing
     IMAGES.mkdir(parents=True, exist_ok=True)
     screen, corner = QgsApplication.primaryScreen(), widget.mapToGlobal(widget.rect().topLeft())

@@ -41,8 +41,8 @@ def for_dialog(message: str) -> str:
 
     def place(found: re.Match[str]) -> str:
         option, value = found.group(1, 2) if found[1] else found.group(3, 4)
-        example = value if value == "ignore" else f"such as {value}"
-        return f"“{_PLACES[option.replace('-', '_')]}” ({example})"
+        example = {"ignore": " (ignore)", "UNIT": ""}.get(value, f" (such as {value})")
+        return f"“{_PLACES[option.replace('-', '_')]}”{example}"
 
     return _OPTION.sub(place, message)
 
