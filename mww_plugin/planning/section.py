@@ -126,16 +126,20 @@ class Section:
     def wellhead_pressure(self) -> float:
         """The highest shut-in pressure at the seabed or ground with the hole full of gas, in MPa. NaN in top hole.
 
-        It is the worst pore pressure in the open hole less the weight of the gas above it. The shoe would break and
-        cap it, so that is taken at its strongest.
+        The shoe would break and cap it, so that is taken at its strongest.
         """
         if self.top_hole:
             return math.nan
         well, top = self.well, self.top
-        gas = well.rules.gas_density_sg * well.burial
-        from_below = np.max((well.worst * well.tvd - gas)[self.rows])
-        at_shoe = np.maximum(well.strongest[top], self.shoe_strength) * well.tvd[top] - gas[top]
-        return float(GRAVITY * np.minimum(from_below, at_shoe))
+        strongest = np.maximum(well.strongest[top], self.shoe_strength)
+        at_shoe = GRAVITY * (strongest * well.tvd[top] - well.rules.gas_density_sg * well.burial[top])
+        return float(np.minimum(self.gas_to_surface.max(), at_shoe))
+
+    @property
+    def gas_to_surface(self) -> Array:
+        """The worst pore pressure at each row, less the weight of gas up to the seabed or ground, in MPa."""
+        well = self.well
+        return GRAVITY * (well.worst * well.tvd - well.rules.gas_density_sg * well.burial)[self.rows]
 
     def chosen_mud(self, given: Array | None = None, at_least: float = 0.0) -> Array:
         """What is given, and elsewhere the offsets' practice, or `at_least`, as far as the rules allow."""

@@ -20,6 +20,7 @@ FOOT = HEIGHT - 0.5
 SMALL = 7.5
 _LEADING, _CELL_GAP = 1.32, 0.09
 _BOLD_WIDTH = 1.13
+_WORD = re.compile(r"(?:\d+ (?=\d/\d))?(?:[\d,.]+ (?=(?:m|ft|sg|ppg|MPa|psi)\b))?\S+")  # 13 3/8 and 825 m stay whole
 _MARKED = {"ok": style.GAMMA} | dict.fromkeys(("FAILS", "no mud", "kick", "losses"), style.FRACTURE)
 
 
@@ -141,7 +142,7 @@ def line_height(size: float) -> float:
 def wrapped(text: str, inches: float, size: float, most: int = 200) -> list[str]:
     """Lines that fit the width. A longer word is cut, and text past `most` lines ends in an ellipsis."""
     room, lines, used = inches * 72 / size, [""], 0.0
-    for word in re.findall(r"(?:\d+ (?=\d/\d))?\S+", text):  # 13 3/8 stays together
+    for word in _WORD.findall(text):
         width = sum(map(_advance, word))
         for number, piece in enumerate([word] if width <= room else word):
             gap, length = " " if lines[-1] and not number else "", width if width <= room else _advance(piece)

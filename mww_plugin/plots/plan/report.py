@@ -19,7 +19,7 @@ from mww_plugin.plots.plan.risk import draw_risk_maps
 from mww_plugin.plots.plan.tornado import draw_tornado_bars, tornado_note
 from mww_plugin.plots.style import View
 
-_SPLIT, _SIGNATURES = 5.3, FOOT - 0.3
+_SPLIT, _SIGNATURES, _HEADING = 5.3, FOOT - 0.3, 0.3
 _RISERLESS = "* Riserless: the fluid's own density. The plot shows its pressure as a weight from the drill floor."
 _DECISION_WIDTHS = (0.5, 0.52, 0.6, 1.0, 0.46, 0.6, 0.58, 0.66, 0.66, 0.7)
 _CORRELATED_WELLS = 8
@@ -31,17 +31,8 @@ def report_pdf(view: View, progress: Progress) -> bytes:
     about = {"Title": f"Well plan: {view['plan']['well']}", "Creator": "Mud Weight Window", "CreationDate": None}
     with style.styled(), PdfPages(stream, metadata=about) as file:
         pages = Pages()
-        for part in (
-            _decision,
-            _sections,
-            _risk,
-            _direction,
-            _hazards,
-            _offsets,
-            _correlation,
-            _calibration,
-            _assumptions,
-        ):
+        _sections(pages, view, _decision(pages, view, units))
+        for part in (_risk, _direction, _hazards, _offsets, _correlation, _calibration, _assumptions):
             part(pages, view, units)
         for number, figure in enumerate(pages.figures, 1):
             progress(number / (len(pages.figures) + 1), f"Writing page {number} of the report")
@@ -53,7 +44,8 @@ def report_pdf(view: View, progress: Progress) -> bytes:
     return stream.getvalue()
 
 
-def _decision(pages: Pages, view: View, units: UnitSystem) -> None:
+def _decision(pages: Pages, view: View, units: UnitSystem) -> dict[str, list[str]]:
+    """The first page. It gives back the remarks that did not fit, by title."""
     plan = view["plan"]
     pages.start(f"Well plan: {plan['well']}")
     pages.paragraph(" ".join(view["basis"]), size=8, color=style.MUTED, most=2)
@@ -66,14 +58,18 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> None:
         pages.table(view["switched"][1:], _DECISION_WIDTHS, most=1, header=False)
     if any(section["riserless"] for section in plan["sections"]):
         pages.paragraph(_RISERLESS, size=6.5, color=style.MUTED)
-    *graver, watch = _remarks(view).items()
-    for title, lines in graver:
-        _as_far_as_fits(pages, title, lines, _SIGNATURES)
+    rest = {title: _as_far_as_fits(pages, title, lines) for title, lines in _remarks(view).items()}
+    if any(rest.values()):
+        pages.paragraph("The next page has more.", size=SMALL, color=style.MUTED)
     hazards = view["main_hazards"][: max(int((_SIGNATURES - pages.level - 0.55) / 0.19), 0)]
     if hazards:
         pages.heading("Main hazards in the offsets")
         pages.table([[*row[:3], row[4]] for row in (HAZARD_TITLES, *hazards)], (0.9, 1.0, 1.3, 2.8), most=1)
-    _as_far_as_fits(pages, *watch, _SIGNATURES)
+    _signatures(pages, plan)
+    return rest
+
+
+def _signatures(pages: Pages, plan: View) -> None:
     if not plan["ok"]:
         pages.put(
             pages.left, FOOT - 0.12, "This plan is not for approval.", 9, color=verdict_colour(plan), weight="bold"
@@ -94,7 +90,7 @@ def _remarks(view: View) -> dict[str, list[str]]:
         "What fails": plan["failures"],
         "What is not shown": plan["not_shown"],
         "If the high case (P90 pore pressure) comes in": plan["contingency"],
-        "Watch": [*view["headlines"], *plan["watch"]],
+        "Watch": [*plan["wellhead"], *view["headlines"], *plan["watch"]],
     }
 
 
@@ -108,19 +104,19 @@ def _banner(pages: Pages, text: str, colour: str) -> None:
     pages.level = box.bottom + 0.08
 
 
-def _as_far_as_fits(pages: Pages, title: str, lines: list[str], floor: float) -> None:
-    if not lines or pages.level + 0.6 > floor:
-        return
-    pages.heading(title)
+def _as_far_as_fits(pages: Pages, title: str, lines: list[str]) -> list[str]:
+    """Whole lines only, with room left to say that there are more. It gives back the rest."""
     for number, line in enumerate(lines):
-        room, after = int((floor - pages.level) / line_height(SMALL)), len(lines) - number - 1
-        if room < min(len(wrapped(line, pages.right - pages.left - 0.13, SMALL)), 3) + bool(after):
-            pages.paragraph("The next page has the rest.", size=SMALL, color=style.MUTED)
-            return
-        pages.paragraph(line, size=SMALL, bullet=True, most=room - bool(after))
+        height = (len(wrapped(line, pages.right - pages.left - 0.13, SMALL)) + 1) * line_height(SMALL)
+        if pages.level + height + (0 if number else _HEADING) > _SIGNATURES:
+            return lines[number:]
+        if not number:
+            pages.heading(title)
+        pages.paragraph(line, size=SMALL, bullet=True)
+    return []
 
 
-def _sections(pages: Pages, view: View, units: UnitSystem) -> None:
+def _sections(pages: Pages, view: View, remarks: dict[str, list[str]]) -> None:
     plan = view["plan"]
     pages.start("The sections")
     for title, table in (("Base programme", view["details"]), ("Contingency programme", view["contingency_details"])):
@@ -131,7 +127,7 @@ def _sections(pages: Pages, view: View, units: UnitSystem) -> None:
     if any(section["riserless"] for section in plan["sections"]):
         note = f"* Riserless: weights are the fluid's own density. {note}"
     pages.paragraph(note, size=7, color=style.MUTED)
-    for title, lines in _remarks(view).items():
+    for title, lines in remarks.items():
         if lines:
             pages.heading(title)
         for line in lines:

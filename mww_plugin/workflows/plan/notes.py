@@ -149,17 +149,37 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
         if contingency.clear_cut:
             sign = f"If gas, a flow, the logs or a test put pore pressure over {weight(switch.pore)}"
         else:
-            sign = (
-                "The base programme has little reserve, so unless gas and logs show no more pore pressure than expected"
-            )
+            sign = "The base programme has little reserve, so on any sign of more than is expected"
         yield (
-            f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole, where {weight(switch.expected)} is"
-            f" expected and the high case is {weight(switch.high)}. {sign}, {action} at {depth(early.md)}, and follow"
-            " the contingency programme."
+            f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole. Down to there, pore pressure is"
+            f" expected to reach {weight(switch.expected)}, and {weight(switch.high)} in the high case. {sign},"
+            f" {action} at {depth(early.md)}, and follow the contingency programme."
         )
     if tests := contingency.needed_tests:
         listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
         yield f"The contingency rests on shoes that the high pressure has made stronger. They must test to {listed}."
+
+
+def wellhead_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
+    """The highest wellhead pressure of both programmes, and whether the worst case or a shoe sets it."""
+    programme, depth, pressure = plan.programme, units.depth.text, units.pressure.text
+    both = (*programme.ahead, *(programme.contingency.verdicts if programme.contingency else ()))
+    known = [each for each in both if not each.cased and np.isfinite(each.section.wellhead_pressure)]
+    if not known:
+        return
+    highest = max(known, key=lambda each: each.section.wellhead_pressure)
+    section, whose = highest.section, "the" if highest in programme.verdicts else "the contingency's"
+    row = plan.profile.iloc[section.top + int(section.gas_to_surface.argmax())]
+    worst = f"the worst case of {units.weight.text(row.pore_worst_sg)} at {depth(row.md_m)}"
+    if (uncapped := section.gas_to_surface.max()) > section.wellhead_pressure:
+        shoe = depth(section.well.md[section.top])
+        cause = f"The shoe at {shoe} breaks there; if it held, {worst} would give {pressure(uncapped)}"
+    else:
+        cause = f"It comes from {worst}"
+    yield (
+        f"Highest wellhead pressure: {pressure(section.wellhead_pressure)}, with {whose}"
+        f" {inches(highest.shoe.hole)}-inch hole full of gas. {cause}."
+    )
 
 
 def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
@@ -216,6 +236,7 @@ def summary_lines(plan: WellDesign, units: UnitSystem) -> list[str]:
         *failure_lines(programme, units),
         *not_shown_lines(plan, units),
         *contingency_lines(programme, units),
+        *wellhead_lines(plan, units),
         *(note.text for note in plan_notes(plan, units) if note.severity != "decision"),
     ]
 

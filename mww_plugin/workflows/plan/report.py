@@ -32,6 +32,7 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
     sections, for_high_case = sections_table(plan, units), contingency_table(plan, units)
     wall_matters = plan.at is not None or plan.programme.high.lower_limit[plan.row_at()] == "collapse"
     listed = main_hazards(plan.hazards, _LISTED_HAZARDS, each_unit_once=False).sort_index()
+    basis = notes.basis_line(plan, units)
     rest = f" These are the gravest of {len(plan.hazards)}; plan.xlsx has all."
     return {
         "risk": plan_views.risk_view(plan, units),
@@ -43,10 +44,7 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
             f"{plan.well.name}  |  Mud Weight Window {__version__}  |  {units.name} units; depths are measured from the"
             " drill floor"
         ),
-        "basis": [
-            _datum(plan, units),
-            f"{plan.basis_text[:1].upper()}{plan.basis_text[1:]}; {notes.calibration_label(plan)}.",
-        ],
+        "basis": [f"{basis[:1].upper()}{basis[1:]}.", _datum(plan, units)],
         "decision": _decision(sections, [each["high_case"] for each in programme["sections"]], units),
         "switched": _decision(for_high_case[contingency.shared :], None, units) if contingency else [],
         "headlines": notes.summary_lines(plan, units)[1:],
@@ -99,12 +97,13 @@ def _mud(row: Any, units: UnitSystem) -> str:
 
 
 def _decision(sections: pd.DataFrame, high_case: list[str] | None, units: UnitSystem) -> Cells:
-    """For the first page. The contingency's table is itself the high case, so it leaves that column empty."""
+    """For the first page. The contingency is judged in the high case alone, so its verdict goes in that column."""
     depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units)
     titles = ["Hole (in)", "Casing (in)", f"Shoe MD ({depth})", "Shoe in", f"Mud ({weight})", f"Leak-off ({weight})"]
     titles += [f"Kick tol. ({volume.label})", f"Wellhead ({units.pressure.label})", "Expected case"]
-    table = [[*titles, "High case" if high_case else ""]]
-    for row, high in zip(sections.itertuples(), high_case or [""] * len(sections), strict=True):
+    table = [[*titles, "High case"]]
+    for number, row in enumerate(sections.itertuples()):
+        verdict = "set" if row.cased else "ok" if row.status == "ok" else "FAILS"
         table.append(
             [
                 inches(row.hole_in),
@@ -115,8 +114,7 @@ def _decision(sections: pd.DataFrame, high_case: list[str] | None, units: UnitSy
                 _weight(row.expected_leak_off_sg, units),
                 _number(row.kick_tolerance_m3, volume),
                 _number(row.wellhead_pressure_mpa, units.pressure),
-                "set" if row.cased else "ok" if row.status == "ok" else "FAILS",
-                high,
+                *((verdict, high_case[number]) if high_case else ("", verdict)),
             ]
         )
     return table
@@ -194,7 +192,7 @@ def _fitted(calibration: pd.DataFrame) -> Cells:
     ]
     for row, above in reversed(list(zip(rows[1:], rows, strict=False))):
         if row[-1] == above[-1]:
-            row[-1] = "the same"
+            row[-1] = "as above"
     if len(shifts := calibration.value[by_unit]):
         each = f"one value for each of {len(shifts)} units, which calibration.csv lists"
         rows.append(["shale_shift", f"{shifts.min():.2f} to {shifts.max():.2f}", "fitted", "", each])

@@ -38,6 +38,7 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         "not_shown": list(plan_notes.not_shown_lines(plan, units)),
         "contingency": list(plan_notes.contingency_lines(programme, units)),
         "switched": list(plan_notes.switched_lines(programme, units)),
+        "wellhead": list(plan_notes.wellhead_lines(plan, units)),
         **plan_notes.notes_of(plan, units),
         "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
         "profile": columns(plan.profile[_DRAWN]) | {"lower_sg": well.lower, "upper_sg": well.upper},

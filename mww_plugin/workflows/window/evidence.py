@@ -69,7 +69,7 @@ def evidence_lines(result: Window, units: UnitSystem) -> Iterator[str]:
     md, deep, checked = result.profile.md_m.to_numpy(), _deep(result), []
     for part, rows in tested_rows(result).items():
         if (rows & deep).any():
-            checked.append(f"{part} over {rows[deep].mean():.0%}, down to {units.depth.text(md[rows][-1])} MD")
+            checked.append(f"{part} in {rows[deep].mean():.0%} of it, down to {units.depth.text(md[rows][-1])} MD")
     tests = f"Tests support {', and '.join(checked)}." if checked else "No test supports it."
     yield f"Below the top hole, pore pressure rests {shares}. {tests}"
     if outside := list(outside_evidence(result, units)):

@@ -164,7 +164,7 @@ class PlanTab(QWidget):
         if view and picture == "plan":
             warnings = [f"Warning: {line}" for line in view["warnings"]]
             lines = [*view["failures"], *view["not_shown"], *warnings, *view["contingency"]]
-            lines += [*view["switched"], *view["watch"], _HINT]
+            lines += [*view["switched"], *view["wellhead"], *view["watch"], _HINT]
         elif view and picture == "risk":
             lines = [reading or "Point at a depth and a mud weight to read its chances.", *view["basis"]]
         elif view and picture == "hazards":
