@@ -109,11 +109,16 @@ def _ways(base: Sequence[Verdict], bit: int) -> Iterator[Contingency]:
         for shared in range(stuck, 0 if earlier else stuck - 1, -1):
             own = _from_switch(base, sections[shared], shared, bit) if shared < len(base) else []
             if own is not None:
-                same = (
-                    each if each.cased else replace(each, section=section, mud=section.chosen_mud(None, each.mud.max()))
-                    for each, section in zip(base[:shared], sections, strict=False)
-                )
+                same = map(_weighted_up, base[:shared], sections)
                 yield Contingency(tuple(base), (*same, *own), shared)
+
+
+def _weighted_up(base: Verdict, section: Section) -> Verdict:
+    """A shared section in the high case's mud. Top hole gives no sign to raise it on, so it keeps one that holds."""
+    if base.cased:
+        return base
+    kept = section.top_hole and not section.failures(base.mud)
+    return replace(base, section=section, mud=base.mud if kept else section.chosen_mud(None, base.mud.max()))
 
 
 def _from_switch(base: Sequence[Verdict], begun: Section, number: int, bit: int) -> list[Verdict] | None:

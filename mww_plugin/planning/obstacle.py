@@ -97,21 +97,27 @@ class Obstacle:
         ]
 
     @cached_property
-    def _easings(self) -> dict[str, float | None]:
-        well, rules = self._known, self.well.rules
-        if self._opens(well):
-            return {}
-        limits: dict[str, Sequence[float]] = {
+    def limits(self) -> dict[str, float]:
+        """The settings of the well's architecture that would open it, each with the least value that does."""
+        rules = self.well.rules
+        steps: dict[str, Sequence[float]] = {
             "top_hole_m": range(int(rules.top_hole_m) + 50, 1501, 50),
             "longest_open_hole_m": range(int(rules.longest_open_hole_m) + 100, 10001, 100),
             "most_sections": range(rules.most_sections + 1, 8),
         }
+        return {name: least for name in steps if (least := self._least(steps[name], partial(self._with_rule, name)))}
+
+    @cached_property
+    def _easings(self) -> dict[str, float | None]:
+        well = self._known
+        if self._opens(well):
+            return {}
         return {
             "stronger": self.lift,
             "collapse": self._least(_WEIGHTS, lambda by: replace(well, lower=np.maximum(well.lower - by, well.pore))),
             "kick": self._least(_SHARES, self._smaller_kick),
             "margins": self._least(_SHARES, self._smaller_margins),
-            **{name: self._least(steps, partial(self._with_rule, name)) for name, steps in limits.items()},
+            **self.limits,
         }
 
     @cached_property

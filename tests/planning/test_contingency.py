@@ -65,6 +65,24 @@ def test_the_contingency_shares_the_casing_down_to_a_switch_that_can_be_seen():
     assert "must test to 1.79 sg" in " ".join(contingency_lines(programme, METRIC))
 
 
+def test_a_sign_that_the_mud_hides_is_not_sought_in_gas():
+    well, high = earths(1.7)
+
+    def advice(practice):
+        heavier = replace(well, practice=np.full(len(well.md), practice))
+        return " ".join(contingency_lines(make_programme(heavier, high), METRIC))
+
+    assert "If gas, a flow" in advice(1.1) and "gives no gas" not in advice(1.1)
+    assert "If the logs or a test" in advice(1.54) and "A mud of 1.54 sg gives no gas or flow" in advice(1.54)
+
+
+def test_top_hole_has_one_mud_in_both_programmes():
+    well, high = earths(1.4)
+    programme = make_programme(well, replace(high, practice=high.practice + 0.1))
+    base, ready = ([each.mud.max() for each in one.verdicts] for one in (programme, programme.contingency))
+    assert ready[:2] == base[:2] and ready[2] > base[2]
+
+
 def test_rock_that_the_pressure_does_not_strengthen_gives_no_contingency():
     assert make_programme(*earths(1.7, coupling=0.0)).grade == "not shown"
 

@@ -1,6 +1,7 @@
 """`plan` from a block to its files."""
 
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,7 +16,9 @@ from typer.testing import CliRunner
 import mww_plugin as mww
 from mww_plugin.cli import app
 from mww_plugin.common.units import METRIC, PPG
+from mww_plugin.planning.programme import make_programme
 from mww_plugin.workflows.plan.conditions import far_deeper
+from mww_plugin.workflows.plan.notes import plan_notes, wellhead_lines
 from mww_plugin.workflows.plan.views import direction_view
 
 CASING = "shoe_md_m,hole_in,mud_weight_sg\n195,36,1.06\n520,26,1.1\n1400,17.5,1.15\n2200,12.25,1.5\n3000,8.5,1.56\n"
@@ -130,15 +133,36 @@ def test_while_drilling_the_casing_that_is_set_stays_and_its_test_caps_only_the_
     assert plan.tornado(2900).upper_at_low_sg.min() > 1.55
 
 
-def test_rock_far_deeper_than_in_the_offsets_is_not_shown_if_one_met_more_than_the_high_case(planned):
-    def deep_rows(deeper, over):
+def test_rock_far_deeper_than_in_all_but_a_few_offsets_is_not_shown_if_one_met_more_than_the_high_case(planned):
+    def deep_share(alike, over):
+        """Twenty offsets, of which some met the rock at the target's depth and the rest 900 m shallower."""
+        each = np.ones((20, len(planned.profile)))
+        extra = each * np.where(np.arange(20) < alike, 0, 900)[:, None]
+        blend = SimpleNamespace(extra_burial=extra, count_wells=lambda present: present.sum(axis=0))
+        chosen = SimpleNamespace(transfer=SimpleNamespace(blend=blend, weights=each, informed=each > 0))
         profile = planned.profile.assign(pore_worst_sg=planned.profile.pore_high_sg + over)
-        blend = SimpleNamespace(extra_burial=planned.chosen.blend.extra_burial + deeper)
-        return far_deeper(
-            SimpleNamespace(profile=profile, chosen=SimpleNamespace(blend=blend, used=planned.chosen.used))
-        )
+        return far_deeper(SimpleNamespace(profile=profile, chosen=chosen)).mean()
 
-    assert deep_rows(800, 0.2).mean() > 0.9 and not deep_rows(800, 0.05).any() and not deep_rows(0, 0.2).any()
+    assert [deep_share(*case) for case in ((1, 0.2), (1, 0.05), (6, 0.2), (20, 0.2))] == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("rank", "severity"), [(0, "decision"), (-1, "caution")])
+def test_a_worst_case_over_the_mud_is_a_decision_only_from_an_offset_that_weighs(planned, monkeypatch, rank, severity):
+    used = sorted(planned.chosen.used, key=lambda each: -each.weight)
+    monkeypatch.setattr("mww_plugin.workflows.plan.conditions.TELLING_WEIGHT", used[0].weight)
+    wild = planned.profile.assign(pore_worst_sg=2.2, pore_worst_well=used[rank].name)
+    plan = replace(planned, profile=wild, ground=replace(planned.ground, profile=wild))
+    [note] = [each for each in plan_notes(plan, METRIC) if "points to" in each.text]
+    assert note.severity == severity and note.text.startswith(f"{used[rank].name}, with") and "2.20 sg" in note.text
+
+
+def test_the_highest_wellhead_pressure_of_both_programmes_is_named_with_its_cause(planned):
+    highest = max(planned.sections.wellhead_pressure_mpa.max(), planned.contingency.wellhead_pressure_mpa.max())
+    assert f"Highest wellhead pressure: {highest:.1f} MPa" in planned.summary()
+    earth = replace(planned.ground.middle, worst=np.full(len(planned.profile), 3.0))
+    [line] = wellhead_lines(replace(planned, programme=make_programme(earth, earth)), METRIC)
+    uncapped = 0.00980665 * (3.0 * earth.tvd[-1] - 0.25 * earth.burial[-1])
+    assert "would break" in line and line.endswith(f"would give {uncapped:.1f} MPa.")
 
 
 def test_a_well_deeper_than_any_record_has_no_plan(opened):
@@ -291,6 +315,7 @@ def test_the_command_writes_field_units_that_read_back_as_the_same_plan(toy, toy
     first, *rest = pages_of(tmp_path / "report.pdf")
     assert planned.grade.capitalize() in first and ("Approved" in first) is planned.ok and " sg" not in first
     assert all(f"{shoe:,.0f}" in first for shoe in written.shoe_md_ft)
+    assert "Highest wellhead pressure" in first and "Highest wellhead pressure" not in rest[0]
     for title in (
         "Risk at",
         "direction at 7,999 ft",

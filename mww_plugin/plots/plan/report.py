@@ -59,12 +59,13 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> dict[str, list[str
     if any(section["riserless"] for section in plan["sections"]):
         pages.paragraph(_RISERLESS, size=6.5, color=style.MUTED)
     rest = {title: _as_far_as_fits(pages, title, lines) for title, lines in _remarks(view).items()}
-    if any(rest.values()):
-        pages.paragraph("The next page has more.", size=SMALL, color=style.MUTED)
-    hazards = view["main_hazards"][: max(int((_SIGNATURES - pages.level - 0.55) / 0.19), 0)]
+    hazards = view["main_hazards"][: max(int((_SIGNATURES - pages.level - 0.65) / 0.19), 0)]
     if hazards:
         pages.heading("Main hazards in the offsets")
         pages.table([[*row[:3], row[4]] for row in (HAZARD_TITLES, *hazards)], (0.9, 1.0, 1.3, 2.8), most=1)
+    rest["Watch"] = _as_far_as_fits(pages, "Watch", [*view["headlines"], *plan["watch"]])
+    if any(rest.values()):
+        pages.paragraph("The next page has more.", size=SMALL, color=style.MUTED)
     _signatures(pages, plan)
     return rest
 
@@ -90,7 +91,7 @@ def _remarks(view: View) -> dict[str, list[str]]:
         "What fails": plan["failures"],
         "What is not shown": plan["not_shown"],
         "If the high case (P90 pore pressure) comes in": plan["contingency"],
-        "Watch": [*plan["wellhead"], *view["headlines"], *plan["watch"]],
+        "Pressures to rate the equipment on": [*view["highest"], *plan["wellhead"]],
     }
 
 

@@ -9,11 +9,13 @@ import pandas as pd
 
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.shoe import Shoe
+from mww_plugin.calibration.constants import FEW_OFFSETS
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array, distance_to, first_known, running_mean, weighted_mean
+from mww_plugin.physics.pore_pressure import pressure_from_ratio
 from mww_plugin.physics.stress import stress_ratio
 from mww_plugin.physics.window import bound
 from mww_plugin.planning.conditions import Conditions
@@ -22,6 +24,7 @@ from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.programme import settled_shoes
 from mww_plugin.prediction.profile import geomodel_of
 from mww_plugin.workflows.window.notes import notes_for
+from mww_plugin.workflows.window.record_notes import TELLING_WEIGHT
 from mww_plugin.workflows.window.result import Result
 
 FAR_DEEPER = 500.0  # metres of burial; about what a ramp of overpressure takes
@@ -76,6 +79,27 @@ class Ground:
         )
 
     @cached_property
+    def telling_worst(self) -> pd.DataFrame:
+        """The profile's two columns of the worst case, from those offsets alone that have a telling weight.
+
+        Among a basin's hundred offsets, some far one has nearly always met a pressure close to the overburden.
+        """
+        chosen, rock = self.result.chosen, self.result.earth.rock
+        worst = self.profile[["pore_worst_sg", "pore_worst_well"]]
+        if chosen is None:
+            return worst
+        least = min(TELLING_WEIGHT, max(each.weight for each in chosen.used))
+        names = [each.name for each in chosen.used if each.weight >= least]
+        transfer, rows = chosen.transfer, rock.rows
+        offsets = np.array([well.evidence.name for well in transfer.wells], object)
+        ratios = transfer.greatest([well.highest for well in transfer.wells])
+        met = np.nan_to_num(rows.sg(pressure_from_ratio(ratios, rock.overburden, rows.hydrostatic)))
+        met[~np.isin(offsets, names)] = 0.0
+        theirs = {"pore_worst_sg": np.minimum(met.max(axis=0), worst.pore_worst_sg)}
+        others = worst.assign(**theirs, pore_worst_well=offsets[met.argmax(axis=0)])
+        return worst.where(worst.pore_worst_well.isin(names), others)
+
+    @cached_property
     def notes(self) -> Callable[[UnitSystem], list[ResultNote]]:
         """The prediction's notes, which are worded once for each system of units."""
         return cache(partial(notes_for, self.result))
@@ -93,14 +117,17 @@ def ground_of(result: Result) -> Ground:
 
 
 def far_deeper(result: Result) -> Array:
-    """Where the rock lies far deeper than in the offsets, and one of them met well over the high case in it.
+    """Where the rock lies far deeper than in all but a few offsets, and one met well over the high case in it.
 
     Rock that is carried down tends to more overpressure, and the ranges were not learned that far from their records.
     """
     if result.chosen is None:
         return np.zeros(len(result.profile), bool)
-    deeper = weighted_mean(result.chosen.blend.extra_burial, np.array([[each.weight] for each in result.chosen.used]))
-    return (deeper > FAR_DEEPER) & (result.profile.pore_worst_sg > result.profile.pore_high_sg + OUTWEIGHED).to_numpy()
+    transfer, profile = result.chosen.transfer, result.profile
+    extra = transfer.blend.extra_burial
+    deeper = weighted_mean(extra, transfer.weights * transfer.informed) > FAR_DEEPER
+    few = transfer.blend.count_wells(transfer.informed & (extra <= FAR_DEEPER)) < FEW_OFFSETS
+    return deeper & few & (profile.pore_worst_sg > profile.pore_high_sg + OUTWEIGHED).to_numpy()
 
 
 def _below_new_shoes(profile: pd.DataFrame) -> pd.DataFrame:

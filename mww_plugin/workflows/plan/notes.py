@@ -20,6 +20,7 @@ from mww_plugin.workflows.plan.conditions import FAR_DEEPER, OUTWEIGHED
 from mww_plugin.workflows.plan.design import WellDesign
 
 _NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
+_GAS_SHOWS = 0.1  # sg of overbalance, beyond which even swabbing draws in no gas
 
 
 def verdict_line(programme: Programme, units: UnitSystem) -> str:
@@ -89,10 +90,10 @@ def not_shown_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
     if len(deeper := beyond[~unseen]):
         worst = deeper.loc[deeper.pore_worst_sg.idxmax()]
         yield (
-            f"In {_hole(deeper.md_m, units)}, the rock lies over {units.depth.text(FAR_DEEPER)} deeper than in the"
+            f"In {_hole(deeper.md_m, units)}, the rock lies over {units.depth.text(FAR_DEEPER)} deeper than in most"
             f" offsets, and the worst case reaches {units.weight.text(worst.pore_worst_sg)} where the high case is"
-            f" {units.weight.text(worst.pore_high_sg)}. Add a well that met this rock at a like depth: its tops and mud"
-            " weights will do."
+            f" {units.weight.text(worst.pore_high_sg)}. Add wells that met this rock at a like depth: their tops and"
+            " mud weights will do."
         )
     if not programme.keeps_rules or programme.contingency:
         return
@@ -127,6 +128,7 @@ def _evidence_needed(obstacle: Obstacle, programme: Programme, units: UnitSystem
     ]
     if obstacle.lift:
         needed.append(f"leak-off tests that prove the rock {shortfall_text(obstacle.lift, units)} stronger")
+    needed += [f"the setting {name} = {value:.0f}" for name, value in obstacle.limits.items()]
     return f"What would change the grade: {'; or '.join(needed)}."
 
 
@@ -146,14 +148,18 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
     if switch := contingency.switch:
         drilled, early = (each[contingency.shared].shoe for each in (programme.verdicts, contingency.verdicts))
         action = "case it" if early.hole == drilled.hole else f"open it to {inches(early.hole)} inches and set a liner"
+        mud = programme.verdicts[contingency.shared].mud.max()
+        hidden = mud > switch.pore + _GAS_SHOWS
+        signs = "the logs or a test" if hidden else "gas, a flow, the logs or a test"
         if contingency.clear_cut:
-            sign = f"If gas, a flow, the logs or a test put pore pressure over {weight(switch.pore)}"
+            sign = f"If {signs} put pore pressure over {weight(switch.pore)}"
         else:
-            sign = "The base programme has little reserve, so on any sign of more than is expected"
+            sign = f"The base programme has little reserve, so if {signs} show any more than is expected"
+        masked = f" A mud of {mud_text(mud, units)} gives no gas or flow at that pressure." if hidden else ""
         yield (
             f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole. Down to there, pore pressure is"
             f" expected to reach {weight(switch.expected)}, and {weight(switch.high)} in the high case. {sign},"
-            f" {action} at {depth(early.md)}, and follow the contingency programme."
+            f" {action} at {depth(early.md)}, and follow the contingency programme.{masked}"
         )
     if tests := contingency.needed_tests:
         listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
@@ -168,12 +174,13 @@ def wellhead_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
     if not known:
         return
     highest = max(known, key=lambda each: each.section.wellhead_pressure)
-    section, whose = highest.section, "the" if highest in programme.verdicts else "the contingency's"
+    section, shared = highest.section, any(each.shoe is highest.shoe for each in programme.verdicts)
+    whose = "the" if shared else "the contingency's"
     row = plan.profile.iloc[section.top + int(section.gas_to_surface.argmax())]
     worst = f"the worst case of {units.weight.text(row.pore_worst_sg)} at {depth(row.md_m)}"
     if (uncapped := section.gas_to_surface.max()) > section.wellhead_pressure:
         shoe = depth(section.well.md[section.top])
-        cause = f"The shoe at {shoe} breaks there; if it held, {worst} would give {pressure(uncapped)}"
+        cause = f"The shoe at {shoe} would break at that; if it held, {worst} would give {pressure(uncapped)}"
     else:
         cause = f"It comes from {worst}"
     yield (
@@ -192,18 +199,11 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     if ahead.empty:
         return
     ready = np.fmax(mud, equivalent_mud(programme.contingency.verdicts)) if programme.contingency else mud
-    if (over := ahead.pore_worst_sg - ready[ahead.index]).max() > 0:
-        row = ahead.loc[over.idxmax()]
-        source = f", from {row.pore_worst_well}," if row.pore_worst_well else ""
-        text = (
-            f"The worst case of pore pressure{source} is {weight(row.pore_worst_sg)} at {depth(row.md_m)}, where the"
-            f" heaviest mud of the plan is {weight(ready[row.name])}."
-        )
-        yield ResultNote("decision" if over.max() > OUTWEIGHED else "caution", text)
+    yield from _worst_case(plan, pd.Series(ready)[ahead.index], units)
     if (short := ahead.offset_mud_sg - ready[ahead.index]).max() > OUTWEIGHED:
         row = ahead.loc[short.idxmax()]
         text = (
-            f"The offsets ran {weight(row.offset_mud_sg)} at {depth(row.md_m)}, where the heaviest mud of the plan is"
+            f"The offsets ran {weight(row.offset_mud_sg)} at {depth(row.md_m)}, where the plan has at most"
             f" {weight(ready[row.name])}. Find out why they did."
         )
         yield ResultNote("decision", text)
@@ -215,6 +215,23 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
         yield ResultNote("caution", f"In the base mud, the highest chance of a kick is {kick}, and of losses {losses}.")
     if len(weak := ahead.md_m[mud[ahead.index] > ahead.shmin_low_sg]):
         yield ResultNote("caution", f"The base mud exceeds the low case of the minimum stress in {_hole(weak, units)}.")
+
+
+def _worst_case(plan: WellDesign, ready: pd.Series, units: UnitSystem) -> Iterator[ResultNote]:
+    """It could change the decision if it is far over the `ready` mud, and comes from an offset that weighs."""
+    weight, telling = units.weight.text, plan.ground.telling_worst
+    grave = (telling.pore_worst_sg - ready).max() > OUTWEIGHED
+    worst = telling if grave else plan.profile
+    if (over := worst.pore_worst_sg - ready).max() > 0:
+        row = over.idxmax()
+        shares = {each.name: each.weight for each in plan.chosen.used} if plan.chosen else {}
+        well = worst.pore_worst_well[row]
+        source = f"{well}, with {percent(shares[well])} of the weight," if well in shares else "The worst case"
+        text = (
+            f"{source} points to a pore pressure of up to {weight(worst.pore_worst_sg[row])} at"
+            f" {units.depth.text(plan.profile.md_m[row])}, where the plan has at most {weight(ready[row])}."
+        )
+        yield ResultNote("decision" if grave else "caution", text)
 
 
 def notes_of(plan: WellDesign, units: UnitSystem) -> dict[str, list[str]]:

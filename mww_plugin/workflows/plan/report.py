@@ -32,7 +32,7 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
     sections, for_high_case = sections_table(plan, units), contingency_table(plan, units)
     wall_matters = plan.at is not None or plan.programme.high.lower_limit[plan.row_at()] == "collapse"
     listed = main_hazards(plan.hazards, _LISTED_HAZARDS, each_unit_once=False).sort_index()
-    basis = notes.basis_line(plan, units)
+    basis, highest = notes.basis_line(plan, units), list(notes.highest_pressures(plan, units))
     rest = f" These are the gravest of {len(plan.hazards)}; plan.xlsx has all."
     return {
         "risk": plan_views.risk_view(plan, units),
@@ -47,7 +47,8 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
         "basis": [f"{basis[:1].upper()}{basis[1:]}.", _datum(plan, units)],
         "decision": _decision(sections, [each["high_case"] for each in programme["sections"]], units),
         "switched": _decision(for_high_case[contingency.shared :], None, units) if contingency else [],
-        "headlines": notes.summary_lines(plan, units)[1:],
+        "highest": highest,
+        "headlines": [line for line in notes.summary_lines(plan, units)[1:] if line not in highest],
         "details": _details(sections, units),
         "contingency_details": _details(for_high_case, units),
         "main_hazards": [hazard_cells(each, units) for each in main_hazards(plan.hazards, _MAIN_HAZARDS).itertuples()],
@@ -172,8 +173,11 @@ def _map(plan: WellDesign) -> dict[str, Any]:
 
 
 def _offsets(plan: WellDesign, units: UnitSystem) -> Cells:
-    table = plan.chosen.table(units).head(_LISTED_OFFSETS) if plan.chosen else pd.DataFrame()
-    rows = [[row.well, f"{row.weight:.0%}" if row.used else "not used", row.reason] for row in table.itertuples()]
+    table = plan.chosen.table(units) if plan.chosen else pd.DataFrame()
+    listed, rest = table[:_LISTED_OFFSETS], table[_LISTED_OFFSETS:]
+    rows = [[row.well, percent(row.weight) if row.used else "not used", row.reason] for row in listed.itertuples()]
+    if len(rest):
+        rows.append([f"{len(rest):,} more", percent(rest.weight.sum()), "plan.xlsx lists them all"])
     return [["Well", "Weight", "Why"], *rows]
 
 

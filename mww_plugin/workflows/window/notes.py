@@ -21,6 +21,7 @@ from mww_plugin.workflows.window.evidence import (
     calibration_label,
     distance_text,
     evidence_lines,
+    evidence_shares,
     nearest_offset,
     outside_evidence,
     tested_rows,
@@ -30,6 +31,7 @@ from mww_plugin.workflows.window.record_notes import record_notes
 from mww_plugin.workflows.window.window import Window
 
 _HIGH_PRESSURE, _HIGH_TEMPERATURE = 69.0, 150.0
+_THIN = 10  # metres of hole; less is a seam between two readings
 _RELAXED = 0.01  # sg
 _USUAL_EXPONENTS = {"eaton_exponent": (2, 6), "resistivity_exponent": (0.6, 2)}
 
@@ -68,13 +70,13 @@ def basis_line(result: Window, units: UnitSystem) -> str:
 def summary_lines(result: Window, units: UnitSystem) -> list[str]:
     """What is printed, and what run.json keeps as the summary."""
     lines = [f"{result.well.name}: {basis_line(result, units)}.", *drilling_lines(result, units)]
-    lines += [headline(result, units), *seismic_lines(result, units), *_highest_pressures(result, units)]
+    lines += [headline(result, units), *seismic_lines(result, units), *highest_pressures(result, units)]
     if result.lstm:
         lines.append(use_line(result.lstm))
     return [*lines, *_mud_verdict(result, units), *evidence_lines(result, units)]
 
 
-def _highest_pressures(result: Window, units: UnitSystem) -> Iterator[str]:
+def highest_pressures(result: Window, units: UnitSystem) -> Iterator[str]:
     """Each case has its own maximum, at its own depth."""
     profile = result.profile
     if profile.pore_sg.isna().all():
@@ -132,9 +134,9 @@ def _evidence(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         cause = (
             "the measured pressures say too little of this well"
             if parts["pore pressure"]
-            else "no pressure was measured"
+            else "no RFT or MDT measured it"
         )
-        sources = "logs and the mud" if len(logs.samples) else "the mud"
+        sources = "logs and the mud" if evidence_shares(result)["logs"] else "the mud"
         yield ResultNote("caution", f"Pore pressure is uncalibrated: {cause}, so it rests on {sources} that was used.")
     elif len(logs.samples) and not logs.checked:
         unchecked = "No measured overpressure confirms the logs, so away from the tests pore pressure is less certain."
@@ -164,6 +166,7 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     stresses = profile[["overburden_sg", "shmax_sg", "shmin_sg"]]
     holds = frictional_minimum(stresses.max(axis=1), profile.pore_sg, friction=rows.setting("fault_friction"))
     closed_form = (rows.setting("collapse_method") == "paper") | (rows.setting("breakdown_method") == "paper")
+    assumed = deep & (basis == "assumed")
     has_sonic = profile.sonic_basis == "logs"
     conditions: dict[NoteSeverity, dict[str, pd.Series | Array]] = {
         "decision": {
@@ -175,7 +178,7 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.earth.depleted),
             "Pore pressure rests on a slowdown in the seismic, which a change of rock may also cause": basis
             == "seismic",
-            "With no logs, tests or mud, pore pressure is assumed": deep & (basis == "assumed"),
+            "With no logs, tests or mud, pore pressure is assumed": assumed & (assumed.sum() >= _THIN),
             **_relaxed_by_lstm(profile, units),
         },
         "caution": {

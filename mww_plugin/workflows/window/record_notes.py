@@ -10,7 +10,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.pore_pressure import velocity
 from mww_plugin.workflows.window.window import Window
 
-_TELLING_WEIGHT = 0.05  # an offset's share from which its odd records could change the decision
+TELLING_WEIGHT = 0.05  # an offset's share from which its odd records could change the decision
 
 
 def record_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
@@ -25,7 +25,7 @@ def record_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         )
         found.append((test.well, "weak shoe", text))
     for well, topic, text in sorted(found, key=lambda each: -weights.get(each[0], 0.0)):
-        yield ResultNote("decision" if weights.get(well, 0.0) >= _TELLING_WEIGHT else "caution", text, topic)
+        yield ResultNote("decision" if weights.get(well, 0.0) >= TELLING_WEIGHT else "caution", text, topic)
     yield from (ResultNote("caution", text) for text in _doubts(fitted))
 
 
