@@ -51,7 +51,7 @@ def pressure_ahead(
     misfit = np.where(seen, shown - predicted, np.nan)
     carried = carry_misfit(rows, misfit, prior=prior, noise=noise)
     expected = _pressure(rock, predicted + carried.shift)
-    held, rising = held_overpressure(rock, np.where(seen, shown, np.nan))
+    held, rising = held_overpressure(rock, np.where(seen | known & (hole.basis != Basis.ASSUMED), shown, np.nan))
     floor = rows.hydrostatic + rock.levelled(hold_ends(rows.md, _pressure(rock, held) - rows.hydrostatic))
     pore = np.where(np.isfinite(held), np.maximum(expected, floor), expected)
 
