@@ -106,15 +106,17 @@ def held_overpressure(rock: Rock, shown: Array) -> Held:
     if not len(seen):
         return Held(np.full(len(rows), np.nan), np.zeros(len(rows)))
     last = seen[-1]
-    rise = shown[last] - np.nanmin(shown[rows.md >= rows.md[last] - constants.RAMP_LENGTH])
+    # A dip in the last few metres of log is no regression.
+    level = np.nanmax(shown[rows.md >= rows.md[last] - constants.ANALYSIS_LENGTH / 2])
+    rise = level - np.nanmin(shown[rows.md >= rows.md[last] - constants.RAMP_LENGTH])
     in_sg = rows.sg(_normal_stress(rock))[last]
     rising = ramp(rise * in_sg, constants.RAMP_RISE / 2, constants.RAMP_RISE)
-    high = ramp(shown[last] * in_sg, constants.ROUTINE_MUD, constants.HIGH_OVERPRESSURE)
+    high = ramp(level * in_sg, constants.ROUTINE_MUD, constants.HIGH_OVERPRESSURE)
     share = np.where(rows.md > rows.md[last], np.maximum(rising, high), 0.0)
     # A rise that goes on takes the same share again of the effective stress that is left.
-    again = rise * (1 - shown[last]) / (1 - shown[last] + rise)
+    again = rise * (1 - level) / (1 - level + rise)
     further = ramp(rows.burial - rows.burial[last], 0.0, constants.RAMP_LENGTH)
-    return Held(np.where(share > 0, share * shown[last], np.nan), share * again * further)
+    return Held(np.where(share > 0, share * level, np.nan), share * again * further)
 
 
 def _fading_ahead(rows: DepthGrid, values: Array) -> Array:
