@@ -279,6 +279,42 @@ def test_two_swapped_tops_stop_a_target_and_both_leave_an_offset(opened):
     assert_same_window(opened(spoiled), opened(toy().drop("tops", rows)), "W1.*out of order")
 
 
+@pytest.mark.parametrize(("scale", "cause"), [(1 / FOOT, "without its tops"), (FOOT, "the other of feet and metres")])
+def test_tops_in_the_other_unit_stop_a_target_and_cost_an_offset_nothing_else(opened, scale, cause):
+    spoiled = toy()
+    spoiled.tables["tops"].loc[lambda tops: tops.well == "W1", "md_m"] *= scale
+    assert_stops(opened(spoiled), "W1", cause)
+    assert_same_window(opened(spoiled), opened(toy().drop("tops", "well == 'W1'")), f"W1.*{cause}")
+
+
+def test_an_offset_goes_on_without_a_station_that_cannot_be_read(opened):
+    spoiled = survey(toy(), "W1")
+    spoiled.tables["surveys"] = spoiled.tables["surveys"].astype(str)
+    spoiled.tables["surveys"].loc[25, "inclination_deg"] = "5O"
+    assert_stops(opened(spoiled), "W1", "surveys.csv, row 27")
+    assert_same_window(opened(spoiled), opened(survey(toy(), "W1")), "W1.*without that row")
+
+
+def test_saving_a_wells_tops_keeps_the_row_of_a_stray_one(opened):
+    spoiled = toy()
+    spoiled.tables["tops"].loc[lambda tops: (tops.well == "W1") & (tops.top == "Seal"), "md_m"] = 15
+    block = opened(spoiled)
+    mww.save_well(block.folder, replace(block["W1"], picks=block["W1"].picks[:-1]))
+    left = pd.read_csv(block.folder / "tops.csv").query("well == 'W1'").top
+    assert list(left) == ["Cover", "Upper Shale", "Middle Sand", "Seal", "Reservoir"]
+
+
+@pytest.mark.parametrize("table", ["mud", "tests"])
+def test_records_in_feet_all_go_though_some_fall_inside_the_hole(opened, table):
+    spoiled = toy()
+    spoiled.tables[table]["md_m"] *= np.where(spoiled.tables[table].well == "W1", 1 / FOOT, 1)
+    assert_same_window(opened(spoiled), opened(toy().drop(table, "well == 'W1'")), f"{table}.csv.*W1.*in feet")
+
+
+def test_a_drill_floor_of_zero_stops_a_well_whose_tops_count_from_a_real_one(opened):
+    assert_stops(opened(head(toy(), "W1", kb_m=0)), "W1", "No drill floor is so low")
+
+
 def with_twin(**cells):
     block = toy()
     for name, table in block.tables.items():
@@ -422,5 +458,7 @@ def test_repeats_are_folded_in_check_and_in_a_result(opened):
 def test_no_real_well_is_in_doubt(real_data, name):
     block = mww.open_block(real_data / "data" / "blocks" / name)
     assert not block.left_out and not any(well.doubts for well in block.wells)
+    assert not any(each.topic == "rows in feet" for each in block.findings)
     if name != "north_sea":
-        assert mww.check(block).ok
+        found = mww.check(block)
+        assert found.ok and "copied log" not in set(found.findings.topic)

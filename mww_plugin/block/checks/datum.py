@@ -19,7 +19,7 @@ from mww_plugin.physics.arrays import Array
 
 _REACH, _NEIGHBOURS = 30_000.0, 4  # metres, and wells
 USUAL_FLOOR = (15.0, 70.0)  # metres above the sea, from small semisubmersibles to large jack-ups
-_HIGHEST_LAND_FLOOR = 20.0
+_HIGHEST_LAND_FLOOR, _LOWEST_SEA_FLOOR = 20.0, 3.0
 _PLATFORM_ANGLE = 20.0  # degrees, which nearly every well from a platform exceeds
 _ALIKE, _UNLIKE, _FAR_UNLIKE = 1.2, 1.6, 3.0  # times the neighbours' range of water depth or ground
 _STEEPEST_SEABED, _SHORTEST_SLOPE = 0.09, 500.0  # 5 degrees, which few continental slopes reach, and metres
@@ -98,6 +98,8 @@ def datum_doubt(
             in_feet = datum.offshore and _surface(other) < _surface(datum)
             is_plain = in_feet and len(neighbours) > 2 and _is_level(neighbours, _ALIKE)
             return DatumDoubt(message, None if is_plain else datum, stops=in_feet)
+    if pick_differs and datum.offshore and datum.kb < _LOWEST_SEA_FLOOR:
+        return DatumDoubt(f"{opening} No drill floor is so low. {remedy}", datum)
     is_far_off = is_cliff and (pick_differs or (not is_seabed and _surface_differs(datum, neighbours, _FAR_UNLIKE)))
     if stated and (is_far_off or (surface_differs and is_above and _is_level(neighbours))):
         return DatumDoubt(f"{opening} {remedy}", None)

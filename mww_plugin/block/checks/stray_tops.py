@@ -11,6 +11,7 @@ import numpy as np
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
+from mww_plugin.common.units import FOOT
 
 SEABED_TOLERANCE = 10.0  # metres
 
@@ -63,7 +64,7 @@ def without_stray_tops(wells: Sequence[Well], file: str) -> tuple[list[Well], li
     """
     findings: list[Finding] = []
     seabed = seabed_units(wells)
-    wells = [_below_seabed(well, seabed, file, findings) for well in wells]
+    wells = [_below_seabed(_in_its_unit(well, seabed, file), seabed, file, findings) for well in wells]
     kept = []
     for well, disorders in zip(wells, _disorders(wells), strict=True):
         remedy = "Correct the depth or the name, or set the row's use to false."
@@ -86,6 +87,23 @@ def without_stray_tops(wells: Sequence[Well], file: str) -> tuple[list[Well], li
             certain = [each for each in certain if each.upper in picks and each.lower in picks]
         kept.append(well if picks is well.picks else replace(well, picks=picks, doubts=doubts))
     return kept, findings
+
+
+def _in_its_unit(well: Well, seabed: Collection[str], file: str) -> Well:
+    """No top is kept if both the one at the seabed and the deepest show that they are in the other unit."""
+    if len(well.picks) < 2:
+        return well
+    first, last = min(well.picks, key=lambda top: (top.md, top.level)), max(top.md for top in well.picks)
+    for scale, is_off in ((FOOT, last > 1.05 * well.path.td), (1 / FOOT, last < 1.05 * FOOT * well.path.td)):
+        fits = abs(first.md * scale - well.datum.mudline) < 2 and abs(first.md - well.datum.mudline) > SEABED_TOLERANCE
+        if is_off and fits and first.key in seabed:
+            message = (
+                f"{first.name} at {first.md:,.0f} m would be at the seabed or ground if its tops were in the other of"
+                " feet and metres, so none is used. Correct them."
+            )
+            doubt = Finding("error", file, first.row, well.name, message, "stray top")
+            return replace(well, picks=(), doubts=(*well.doubts, doubt))
+    return well
 
 
 def _below_seabed(well: Well, seabed: Collection[str], file: str, findings: list[Finding]) -> Well:

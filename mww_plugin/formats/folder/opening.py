@@ -39,7 +39,7 @@ from mww_plugin.formats.tables.well_tables import Heads, Surveys, Tops, WellHead
 from mww_plugin.formats.whole_files import read_whole
 
 MOST_WELLS = 5000
-_FEWEST_GOOD_TOPS = 3
+_FEWEST_GOOD_ROWS = 3
 
 
 def open_block(path: str | Path) -> Block:
@@ -107,6 +107,9 @@ class _Reader:
         crs = next((working_crs(head.crs, head.x, head.y) for head in heads.values()), "")
         readings = {key: self._reading(key, head, crs) for key, head in heads.items()}
         self._check_datums(heads, readings, crs)
+        for key, reading in readings.items():
+            if not reading.well and self._has_records(key):
+                readings[key] = self._salvaged(key, heads[key], crs, reading)
         settings, faults = self._settings(), self._faults(crs) if crs else ()
         self._note_unread_files()
         self.findings += [finding for reading in readings.values() for finding in reading.findings]
@@ -235,6 +238,25 @@ class _Reader:
             # The fault may lie in a parent's survey.
             return _Reading(None, [*findings, replace(error.finding, well=self.names[key])])
 
+    def _salvaged(self, key: str, head: WellHead, crs: str, failed: _Reading) -> _Reading:
+        """An offset without the tops, or the one station, that kept it from being read.
+
+        Its whole survey cannot be spared, since every other record would then lie at a wrong depth.
+        """
+        error = failed.findings[-1]
+        name = Path(error.file).stem.lower()
+        if name not in ("surveys", "tops") or error.topic == "datum":
+            return failed
+        rows = self.rows[name][key]
+        kept = [row for row in rows if name == "surveys" and row.number != error.row]
+        if name == "tops" or _FEWEST_GOOD_ROWS <= len(kept) < len(rows):
+            self.rows[name][key] = kept
+            if (reading := self._reading(key, head, crs)).well:
+                message = f"{error.message} As an offset it is used without {'that row' if kept else 'its tops'}."
+                self.doubts[key].append(replace(error, message=message, topic="unreadable"))
+                return reading
+        return failed
+
     def _head(self, rows: list[Row]) -> tuple[Row, WellHead]:
         used = [row for row in rows if _is_used(row)]
         if not used:
@@ -278,7 +300,7 @@ class _Reader:
         except FindingError as error:
             # One bad row among good ones is a stray top. A second shows that something else is wrong.
             tops = [top for top in tops if top.number != error.finding.row]
-            if len(tops) < _FEWEST_GOOD_TOPS:
+            if len(tops) < _FEWEST_GOOD_ROWS:
                 raise
             picks = self.tops.read(tops, path, head.datum, planned=planned)
             message = f"{error.finding.message} This top is dropped."

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mww_plugin.block.block import Block
-from mww_plugin.block.names import well_key
+from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.block.path import WellPath
 from mww_plugin.block.planned_path import angle_stations, position_stations, separation
 from mww_plugin.block.top_edits import deepest_top, in_order
@@ -161,8 +161,11 @@ def _write_tops(tops: TableEdit, name: str, well: Well, saved: Well | None, move
         if "parent" in tops.table.headings:
             cells = {**cells, "parent": as_text(laid_out.parent)}
         tops.append(cells, after=previous, before=first)
+    # A row that was dropped on reading was never shown, so the user has not asked for it to go.
+    shown = {top.key for top in (*well.picks, *(saved.picks if saved else ()))}
     for row in rows.values():
-        tops.remove(row)
+        if moved or unit_key(row.text("top")) in shown:
+            tops.remove(row)
 
 
 def _depth_cells(tops: TableEdit, well: Well, top: Top, row: Row | None, *, drilled: bool) -> Cells:

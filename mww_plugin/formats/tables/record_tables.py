@@ -12,6 +12,7 @@ from mww_plugin.block.findings import Finding
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.well import RECORD_COLUMNS, TEST_KINDS, Well, record_table
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import FOOT
 from mww_plugin.formats.tables.files import error_context, job_table, rows_of_well
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.table import Row, Table
@@ -19,6 +20,7 @@ from mww_plugin.physics.overburden import mud_pressure
 
 RECORD_READERS = ("tests", "mud", "casing", "cores")
 _PAST_TD = 30.0  # drillers' and loggers' depths differ by this much
+_NEAR_TD = 0.7  # of TD; North Sea wells that list a deeper re-entry's mud reach 0.62 if that is taken as feet
 _KINDS = {
     "XLOT": "xlot?|elot|extended leak ?off",
     "LOT": "lots?|leak ?offs?",
@@ -66,9 +68,12 @@ class Records:
     def read(self, rows: Sequence[Row], well: str, path: WellPath, datum: Datum) -> tuple[pd.DataFrame, list[Finding]]:
         """One well's records, and what was dropped."""
         records, findings, mudline = [], [], path.md_at(datum.mudline)
+        outside = []
         for row in rows:
             try:
                 md = row.required(self._md)
+                if md > path.td + _PAST_TD and row.used:
+                    outside.append(md)
                 if not max(mudline - 5, 1) <= md <= path.td + _PAST_TD:
                     raise InputError(
                         f"{md:,.0f} m is outside the hole, which runs from {mudline:,.0f} to {path.td:,.0f} m."
@@ -82,6 +87,12 @@ class Records:
             except InputError as error:
                 only = "only its date: " if records and records[-1]["row"] == row.number else ""
                 findings.append(Finding("dropped", self.table.name, row.number, well, f"{only}{error}"))
+        # If they are in feet, those that happen to fall inside the hole lie at over three times their depth.
+        is_often = self.name != "casing" and len(outside) >= max(2, len(records) / 2)
+        if is_often and _NEAR_TD * path.td < max(outside) * FOOT <= path.td + _PAST_TD:
+            message = f"its depths reach {max(outside):,.0f} m, but TD is {path.td:,.0f} m, so they seem to be in feet."
+            message += " None of its rows is used. Correct them, or TD."
+            records, findings = [], [Finding("dropped", self.table.name, rows[0].number, well, message, "rows in feet")]
         return record_table(self.name, records), findings
 
     def record(self, row: Row) -> dict[str, object]:

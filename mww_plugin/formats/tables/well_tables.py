@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mww_plugin.block.findings import Finding
+from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.tops import LEVELS, Top, level_of
@@ -236,8 +236,10 @@ class Tops:
         mudline = path.md_at(datum.mudline)
         airborne = [(row, top) for row, top in zip(rows, tops, strict=True) if top.md < mudline - 10]
         if len({(top.level, top.name) for _, top in airborne}) > len({top.level for _, top in airborne}):
-            with error_context(airborne[-1][0]):
-                raise InputError("several tops lie above the seabed or ground. Depths count downwards, tvdss_m too.")
+            row = airborne[-1][0]
+            message = "several tops lie above the seabed or ground. Depths count downwards, tvdss_m too."
+            # The datum is as likely to be wrong as the tops are.
+            raise FindingError(Finding("error", self.name, row.number, row.text("well"), message, "datum"))
         tops = _below_parents(tops, [unit_key(row.text("parent")) for row in rows])
         return tuple({(top.name, top.md, top.level): top for top in tops}.values())
 

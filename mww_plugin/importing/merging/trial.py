@@ -12,7 +12,7 @@ from mww_plugin.block.path import WellPath
 from mww_plugin.block.well import Well, record_table
 from mww_plugin.formats.folder.opening import _Reader, open_block
 
-_NO_RECORDS: dict[str, Any] = {name: record_table(name) for name in ("tests", "mud", "casing", "cores", "velocities")}
+_NO_RECORDS: dict[str, Any] = {name: record_table(name) for name in ("casing", "cores", "velocities")}
 
 
 class _Checker(_Reader):
@@ -38,7 +38,7 @@ def trial_findings(tables: Mapping[Path, bytes], scratch: Path) -> tuple[Finding
     doubts = (each for well in block.wells for each in well.doubts)
     return (
         *block.findings,
-        *(each if each.topic == "stray top" else replace(each, severity="suspect") for each in doubts),
+        *(each if each.topic in ("stray top", "unreadable") else replace(each, severity="suspect") for each in doubts),
     )
 
 

@@ -15,7 +15,8 @@ from mww_plugin.workflows.window.window import Window
 
 # Like errors, these lose data that may have moved the window.
 _GRAVE = {
-    *("unread file", "lost log", "copied log", "false sonic", "casing", "stray top", "position", "datum"),
+    *("unread file", "lost log", "copied log", "false sonic", "casing"),
+    *("rows in feet", "stray top", "position", "datum"),
     *(f"no such well in {table}" for table in ("tests", "mud", "tops", "surveys", "events", "interpretations")),
 }
 _ROUTINE = {"spikes", "samples", "unused", "no sonic", "lone top", "set aside"}
