@@ -43,7 +43,8 @@ def pore_range(
     """From its half-widths `down` and `up` in MPa, with the floors for few offsets and the doubt of the tops."""
     rows = rock.rows
     normal_effective = rock.overburden - rows.hydrostatic
-    floor = uncertainty.few_offsets * constants.PORE_FLOOR * normal_effective * np.maximum(uncertainty.widening, 1.0)
+    least = uncertainty.few_offsets * constants.PORE_FLOOR * normal_effective
+    floor = least * np.maximum(uncertainty.widening, 1.0)
     # A top that comes in high or low brings the pressure beside it along.
     ratio, shift = overpressure_ratio(pore, rock.overburden, rows.hydrostatic), P90 * rows.top_uncertainty
     moved = [np.interp(rows.md + share * shift, rows.md, ratio) for share in np.linspace(-1, 1, 7)]
@@ -52,9 +53,11 @@ def pore_range(
     )
     low = np.maximum(
         pore - np.hypot(np.maximum(down, floor), pore - lowest),
-        np.minimum(rows.hydrostatic - 0.02 * normal_effective, pore - floor),
+        np.minimum(rows.hydrostatic - 0.02 * normal_effective, pore - least),
     )
-    high = np.fmax(pore + np.hypot(np.maximum(up, floor), highest - pore), at_least)
+    # A seal leaks before its pressure reaches the overburden, however little is known of it.
+    sealable = np.maximum(rows.hydrostatic + constants.SEAL_LIMIT * normal_effective, (pore + rock.overburden) / 2)
+    high = np.fmax(np.minimum(pore + np.hypot(np.maximum(up, floor), highest - pore), sealable), at_least)
     return Range(np.minimum(np.fmin(low, depleted), pore), np.maximum(np.minimum(high, rock.overburden), pore))
 
 

@@ -136,3 +136,21 @@ def test_the_stated_stress_ratio_is_the_one_that_was_used(toy):
     deep = result.profile[result.profile.md_m > result.top_hole_md]
     assert f"{(deep.shmax_sg / deep.shmin_sg).median():.2f} times" in note
     assert "shmax_ratio" not in set(result.calibration.name)
+
+
+def test_a_sidetracks_mud_above_its_kick_off_is_no_evidence(toy, opened):
+    sidetracked = with_copies(Toy(), "W2", 1, east=0, parent_well="W2", kickoff_md_m=2000, td_tvd_m=3005)
+    sidetracked.tables["mud"].loc[lambda mud: (mud.well == "R0-0") & (mud.md_m < 2000), "mud_weight_sg"] = 1.7
+    block = opened(sidetracked)
+    assert at(mww.predict(block, "W3"), "pore_worst_sg", 1000) < 1.3
+    assert "above its kick-off" in mww.check(block).summary()
+
+
+def test_doubt_alone_takes_pressure_neither_to_nothing_nor_to_the_overburden(opened):
+    far = Toy((1.4, 1.8, 1.2))
+    far.tables["wells"].loc[0, "x"] -= 300_000
+    far.tables["tops"].loc[lambda tops: (tops.well == "W0") & (tops.md_m > 1000), "md_m"] += 1500
+    far.tables["wells"].loc[0, "td_md_m"] += 1500
+    deep = mww.predict(opened(far), "W0").profile.query("md_m > 1000").dropna(subset="pore_sg")
+    assert deep.pore_low_sg.min() > 0.85 and (deep.overburden_sg - deep.pore_high_sg).min() > 0.05
+    assert (deep.pore_high_sg - deep.pore_sg).max() > 0.4

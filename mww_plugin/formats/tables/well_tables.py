@@ -59,6 +59,10 @@ class Heads:
                 findings.append(Finding("dropped", row.table.name, row.number, row.text("well"), f"{name}: {error}"))
         return fields
 
+    def kickoff(self, row: Row) -> float:
+        """The measured depth at which the well leaves its parent or the vertical; 0 if it is not given."""
+        return row.optional(self._course[1]) or 0.0
+
     def inferred_path(self, row: Row, vertical: WellPath, datum: Datum, crs: str) -> tuple[WellPath, float]:
         """The path of a well with no survey, and the uncertainty of its depths."""
         td_tvd, kickoff, steepest, x, y = map(row.optional, self._course)
