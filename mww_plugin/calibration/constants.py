@@ -207,8 +207,6 @@ ODD_BED = _row(4, "", TUNED, "Multiple of a log's mean misfit at which a bed's m
 OWN_TEST_REACH = _row(50, "m", ASSUMED, "How far from the well's own test its analysis stands, even with no logs")
 TEST_ABOVE_SHOE = _row(15, "m", PRACTICE, "How far above a shoe its test may be recorded")
 TEST_BELOW_SHOE = _row(100, "m", PRACTICE, "How far below, since new hole may start under a long rathole")
-SHARED_SEAL_LIMIT = _row(0.9, "", PRACTICE, "Share of the way to the overburden past which doubt alone takes no high case")
-TOP_DOUBT = _row(0.8, "", ASSUMED, "Share of a top's variance that deeper tops share, by depth conversion")
-LEAST_SEAL_LIMIT = _row(0.9, "", PRACTICE, "Share of the way to the overburden past which doubt alone takes no high case")
-TOP_DOUBT = _row(0.3, "", ASSUMED, "Share of a deeper top's uncertainty that always stays")
+SHARED_TOP_DOUBT = _row(0.8, "", ASSUMED, "Share of a top's variance that deeper tops share, by depth conversion")
+LEAST_TOP_DOUBT = _row(0.3, "", ASSUMED, "Share of a deeper top's uncertainty that always stays")
 # fmt: on
