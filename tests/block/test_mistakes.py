@@ -407,6 +407,20 @@ def test_unloaded_shale_and_tight_limestone_are_kept_and_any_log_can_be_confirme
     assert opened(head(block, "W1", confirmed="logs"))["W1"].conditioned.curves.sonic.loc[2500:].notna().all()
 
 
+def test_a_tight_sand_that_is_as_fast_as_steel_is_kept_where_it_follows_the_density(opened):
+    block = toy(offshore=False)
+    logs = block.logs["W1"]
+    inside = logs.DEPT > 2500
+    beds = np.sin(logs.DEPT[inside] / 1.5)
+    logs.loc[inside, "DT"], logs.loc[inside, "RHOB"] = 58 + 1.5 * beds, 2.57 - 0.02 * beds
+    assert opened(block)["W1"].conditioned.curves.sonic.loc[2510:].notna().all()
+
+
+@pytest.mark.parametrize("name", ["7in liner", "Top of cement", "20in shoe"])
+def test_a_part_of_the_well_is_no_top(opened, name):
+    assert name not in [top.name for top in opened(toy().add("tops", well="W1", top=name, md_m=900))["W1"].picks]
+
+
 @pytest.mark.parametrize("offshore", [True, False])
 def test_a_log_in_metres_that_is_labelled_feet(opened, offshore):
     block = edited(opened(toy(offshore=offshore)), "logs/W1.las", lambda text: text.replace("DEPT.m", "DEPT.ft"))

@@ -15,6 +15,7 @@ _RINGING_NOISE, _RINGING_BIAS = 10.0, 3.0  # us/ft, of one sample and of a mean
 _WINDOW = 10.0  # metres
 _SHORTEST_RINGING, _FEATURELESS = 15.0, 60.0  # metres
 _TIGHT_DENSITY, _TIGHT_SONIC = 2.6, 72.0  # what carbonate that is as fast as steel reads, and the rock beside it
+_BEDDED = -0.5  # a correlation of slowness with density that noise does not reach over 60 m
 _SPLICE = 1.45  # the least jump to a shear slowness, which is at least 1.5 times the compressional
 _OTHER_UNIT = 2.4  # a jump that no rock makes, and that us/m makes with room to spare
 _MOST_TOO_SLOW = 0.4  # of a piece's samples
@@ -34,7 +35,7 @@ def slowest_of(density: Array) -> Array:
 
 
 def casing_ringing(md: Array, sonic: Array, density: Array, step: float) -> Array:
-    """The samples that scatter about steel's slowness, unless the logs show tight carbonate there."""
+    """The samples that scatter about steel's slowness, unless the logs show tight rock there."""
     window = max(int(_WINDOW / step), 5)
     near = np.abs(sonic - STEEL) < _RINGING_NOISE
     level = running_mean(np.where(near, sonic, np.nan), window)
@@ -47,12 +48,21 @@ def casing_ringing(md: Array, sonic: Array, density: Array, step: float) -> Arra
         top, base = md[start], md[end - 1]
         if not marked[start] or base - top < _SHORTEST_RINGING + _WINDOW / 2:
             continue
+        inside = start + np.flatnonzero(near[start:end] & np.isfinite(density[start:end]))
+        if len(inside) * step > _FEATURELESS and _is_faster_where_denser(sonic[inside], density[inside]):
+            continue
         beside = (sonic[(md > top - 30) & (md < top)], sonic[(md > base) & (md < base + 30)])
         tight = _median(density[start:end]) > _TIGHT_DENSITY or any(_median(each) < _TIGHT_SONIC for each in beside)
         if not tight or (base - top > _FEATURELESS and np.nanstd(level[start:end]) < 1):
             first, last = np.flatnonzero(near[start:end])[[0, -1]]
             ringing[start + first : start + last + 1] = True
     return ringing
+
+
+def _is_faster_where_denser(sonic: Array, density: Array) -> bool:
+    """Steel knows nothing of the beds behind it."""
+    slower, denser = sonic - sonic.mean(), density - density.mean()
+    return bool(slower @ denser < _BEDDED * np.linalg.norm(slower) * np.linalg.norm(denser))
 
 
 def foreign_stretches(

@@ -22,7 +22,9 @@ from mww_plugin.physics.arrays import Array
 
 SEABED = re.compile(r"(?i)(top )?(sea.?(bed|floor|bottom)|mud.?line|water.?bottom)( top)?")
 _CONTACT = re.compile(r"(?i)\b(owc|goc|gwc|woc|fwl|odt|wut|gdt|(oil|gas).(water|oil) contact|free water level)\b")
-_HARDWARE = re.compile(r"(?i)\b(casing|csg|(liner|\d\W{0,2}) shoe|perf|perforations?|kop|kick.?off point|packer)\b")
+_HARDWARE = re.compile(
+    r"(?i)\b(casing|csg|liner|\d+\W{0,2}(in)? shoe|perf|perforations?|kop|kick.?off point|packer|top of cement)\b"
+)
 _ROUNDING = 0.5  # in metres or degrees: how far below zero a survey's rounding may leave a value
 _STEEPEST_START = 70.0  # degrees; even a slant rig starts under 50
 
