@@ -17,7 +17,7 @@ import mww_plugin as mww
 from mww_plugin.cli import app
 from mww_plugin.common.units import METRIC, PPG
 from mww_plugin.planning.programme import make_programme
-from mww_plugin.workflows.plan.conditions import far_deeper
+from mww_plugin.workflows.plan.conditions import far_deeper, high_case
 from mww_plugin.workflows.plan.notes import plan_notes, wellhead_lines
 from mww_plugin.workflows.plan.views import direction_view
 
@@ -65,6 +65,14 @@ def test_the_high_case_is_one_earth_whose_stresses_follow_its_pressure(planned):
         for shmin, pore in ((profile.shmin_sg, profile.pore_sg), (high.upper, profile.pore_high_sg))
     ]
     assert deep.sum() > 1000 and ratios[1].to_numpy() == pytest.approx(ratios[0].to_numpy())
+
+
+def test_a_high_case_at_the_overburden_closes_the_window_at_that_pressure(planned):
+    ground = planned.ground
+    profile = ground.profile.assign(pore_high_sg=ground.profile.overburden_sg)
+    high = high_case(ground.middle, profile, ground.model, np.zeros(len(profile), bool))
+    deep = high.burial > 500
+    assert high.upper[deep] == pytest.approx(high.pore[deep])
 
 
 def test_the_contingency_is_saved_with_the_columns_of_the_sections_and_covers_the_high_case(opened, tmp_path):

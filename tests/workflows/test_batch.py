@@ -161,6 +161,7 @@ def test_a_well_that_no_programme_fits_does_not_pass_for_ok(toy, tmp_path):
     row = pd.read_csv(tmp_path / "summary.csv").iloc[0]
     assert not row.plan_ok and row.plan_verdict.startswith("No programme fits")
     assert row.plan_grade == "no programme" and "Plans by grade: no programme 1." in report.summary()
+    assert "ok" not in report.summary().replace(".", " ").split()
 
 
 def test_folder_names_are_distinct_and_safe_everywhere(toy):

@@ -66,7 +66,7 @@ class Batch:
 
     def summary(self) -> str:
         width = max(len(outcome.well) for outcome in self.outcomes)
-        lines = [f"  {each.well:{width}}  {each.status:7} {self._remark(each)}" for each in self.outcomes]
+        lines = [f"  {each.well:{width}}  {_status_word(each):7} {self._remark(each)}" for each in self.outcomes]
         return "\n".join([self._headline, *lines])
 
     def write(self) -> None:
@@ -84,8 +84,10 @@ class Batch:
 
     @property
     def _headline(self) -> str:
-        statuses, kept = [each.status for each in self.outcomes], sum(each.kept for each in self.outcomes)
-        counts = [f"{statuses.count(each)} {each}" for each in ("ok", "failed", "not run") if each in statuses]
+        statuses, kept = [_status_word(each) for each in self.outcomes], sum(each.kept for each in self.outcomes)
+        counts = [
+            f"{statuses.count(each)} {each}" for each in ("ok", "graded", "failed", "not run") if each in statuses
+        ]
         grades = Counter(each.figures["plan_grade"] for each in self.outcomes if "plan_grade" in each.figures)
         remarks = f" {kept} kept from before." if kept else ""
         if grades:
@@ -101,3 +103,8 @@ class Batch:
         window = "no window" if width < 0 else f"narrowest {units.weight.text(width)}"
         place = f"{window} at {units.depth.text(md)} MD" + (f" in {formation}" if formation else "")
         return ". ".join(filter(None, (place, outcome.figures.get("plan_verdict"))))
+
+
+def _status_word(outcome: Outcome) -> str:
+    """Beside a plan, "ok" would read as its grade."""
+    return "graded" if "plan_grade" in outcome.figures else outcome.status

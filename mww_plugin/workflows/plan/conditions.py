@@ -212,11 +212,12 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
 
     by_leak_off = (rows.setting("upper_limit") == "leak_off") & (profile.lithology == "shale").to_numpy()
     breakdown = profile.breakdown_sg.to_numpy() + rows.sg(raised.breakdown() - coarse.breakdown())
+    # With pressure at the overburden the wall's solution collapses to nothing. That is a window of no width.
     limits = {
         "minimum stress": np.where(by_leak_off, np.inf, lifted(shmin)),
         "leak-off": np.where(by_leak_off, lifted(well.leak_off), np.inf),
         "overburden": overburden,
-        "breakdown": np.where(rows.setting("waive_breakdown"), np.inf, breakdown),
+        "breakdown": np.where(rows.setting("waive_breakdown"), np.inf, np.maximum(breakdown, pore)),
     }
     upper = bound(limits, upper=True)
     # A shoe cannot leak off below the Sh of its own earth. It gains no more than the pressure does, even so.
