@@ -14,6 +14,7 @@ from mww_plugin.calibration import constants
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis
 from mww_plugin.calibration.pore.transfer import up_through_seals
 from mww_plugin.calibration.ranges import Range
+from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.physics.arrays import Array, hold_ends, ramp
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
@@ -48,6 +49,7 @@ def pressure_ahead(
     shown = np.where(known, _ratio(rock, hole.original_pore), predicted)
     seen = drilled & (hole.basis >= Basis.MUD) & np.isfinite(shown)
     prior, noise = (rows.mpa(each.uncertainty.pore) / _normal_stress(rock) for each in (before, hole))
+    prior = np.minimum(prior, (_ratio(rock, before.pore_range.high) - predicted) / P90)
     misfit = np.where(seen, shown - predicted, np.nan)
     carried = carry_misfit(rows, misfit, prior=prior, noise=noise)
     expected = _pressure(rock, predicted + carried.shift)

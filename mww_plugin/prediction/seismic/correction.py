@@ -95,7 +95,9 @@ def _expectation(earth: EarthModel, fitted: Calibration, knots: Knots) -> Expect
     step = (rock.overburden - pore) / 2
     lag = np.log(fitted.logs.shale_sonic(rock, pore + step) / fitted.logs.shale_sonic(rock, pore))
     slope = lag * stress / np.maximum(step, 1e-6)
-    curves = ((pore - rows.hydrostatic) / stress, rows.mpa(earth.uncertainty.pore) / stress, slope)
+    # However wide the range, a pressure that is far off is one that seismic can see.
+    doubt = np.minimum(rows.mpa(earth.uncertainty.pore) / stress, constants.SURPRISE_SIZE / 3)
+    curves = ((pore - rows.hydrostatic) / stress, doubt, slope)
     return Expectation(*(np.nan_to_num(knots.mean(each)) for each in (*curves, _softness(rock))))
 
 
