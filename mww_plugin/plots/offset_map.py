@@ -11,6 +11,7 @@ from mww_plugin.plots import style
 from mww_plugin.plots.style import View
 
 _MILE, _LABEL_INCHES = 1609.344, (0.75, 0.12)
+_NAMED = 16  # the target and its weightiest offsets
 
 
 def draw_offset_map(axes: Axes, view: View, units: UnitSystem) -> None:
@@ -37,7 +38,7 @@ def draw_offset_map(axes: Axes, view: View, units: UnitSystem) -> None:
     axes.plot(*ends[0], "*", ms=14, mfc=style.FRACTURE, mec="white", zorder=4, label="target")
     room = np.array(_LABEL_INCHES) * 2 * half * axes.figure.dpi / axes.bbox.width
     placed: list[np.ndarray] = []
-    for number in sorted(used, key=lambda each: -(wells[each]["weight"] or 0) if each else -np.inf):
+    for number in sorted(used, key=lambda each: -(wells[each]["weight"] or 0) if each else -np.inf)[:_NAMED]:
         if not any((np.abs(ends[number] - other) < room).all() for other in placed):
             placed.append(ends[number])
             name = style.shortened(wells[number]["well"], 18)

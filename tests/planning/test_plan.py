@@ -164,6 +164,13 @@ def test_a_worst_case_over_the_mud_is_a_decision_only_from_an_offset_that_weighs
     assert note.severity == severity and note.text.startswith(f"{used[rank].name}, with") and "2.20 sg" in note.text
 
 
+def test_a_shoe_in_sand_is_a_warning(planned):
+    shoe = planned.sections.shoe_md_m.iloc[-2]
+    sandy = planned.profile.assign(lithology=planned.profile.lithology.mask(planned.profile.md_m == shoe, "sand"))
+    warning = f"Sand is expected at the shoe at {shoe:,.0f} m"
+    assert [warning in " ".join(plan.warnings) for plan in (planned, replace(planned, profile=sandy))] == [False, True]
+
+
 def test_the_highest_wellhead_pressure_of_both_programmes_is_named_with_its_cause(planned):
     highest = max(planned.sections.wellhead_pressure_mpa.max(), planned.contingency.wellhead_pressure_mpa.max())
     assert f"Highest wellhead pressure: {highest:.1f} MPa" in planned.summary()

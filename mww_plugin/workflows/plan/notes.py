@@ -207,6 +207,11 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
             f" {weight(ready[row.name])}. Find out why they did."
         )
         yield ResultNote("decision", text)
+    both = (*programme.verdicts[:-1], *(programme.contingency.verdicts[:-1] if programme.contingency else ()))
+    seats = {each.section.base for each in both if not each.cased and programme.to_drill[each.section.base]}
+    if in_sand := [depth(profile.md_m[row]) for row in sorted(seats) if profile.lithology[row] == "sand"]:
+        text = f"Sand is expected at the shoe at {' and '.join(in_sand)}. Seek a shale, or it may test low."
+        yield ResultNote("decision", text)
     risk = plan.risk().loc[ahead.index].set_index("md_m").dropna()
     if len(risk):
         kick, losses = (

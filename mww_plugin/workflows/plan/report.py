@@ -131,6 +131,8 @@ def _details(sections: pd.DataFrame, units: UnitSystem) -> Cells:
         room = f"{_weight(row.lightest_mud_sg, units)} to {_weight(row.heaviest_mud_sg, units)}"
         kick = f"{_number(row.kick_tolerance_m3, volume)} / {_number(row.design_kick_m3, volume)}"
         riser = "" if row.has_riser_margin is None else ", held" if row.has_riser_margin else ", not held"
+        # Every curve meets at the seabed, so the first hole's chances say nothing of this well.
+        chances = (row.kick_chance, row.losses_chance) if row.Index else (np.nan, np.nan)
         table.append(
             [
                 inches(row.hole_in),
@@ -142,7 +144,7 @@ def _details(sections: pd.DataFrame, units: UnitSystem) -> Cells:
                 _weight(row.top_shoe_strength_sg, units),
                 kick if row.can_shut_in else _NONE,
                 _number(row.wellhead_pressure_mpa, units.pressure),
-                *(percent(each) if np.isfinite(each) else _NONE for each in (row.kick_chance, row.losses_chance)),
+                *(percent(each) if np.isfinite(each) else _NONE for each in chances),
                 _weight(row.riser_margin_sg, units) + riser,
             ]
         )
