@@ -196,6 +196,13 @@ CHECKING_PRESSURE = _row(1.3, "sg", ASSUMED, "Only tests above this check how ro
 CHECKED_HIDDEN_LAG = _row(0.25, "", ASSUMED, "Share that the high case then adds to a slowdown, for unloading")
 UNCHECKED_HIDDEN_LAG = _row(1, "", ASSUMED, "The same with no such test")
 
+# The LSTM.
+LARGEST_CORRECTION = _row(0.4, "sg", ASSUMED, "The most by which the network may move a curve")
+ORDER_PENALTY = _row(1, "", ASSUMED, "Loss for each sg by which two curves are out of order, over that of a miss")
+RECORD_DELAY = _row(8, "years", ASSUMED, "A training well's newest offsets are up to this much older than it is")
+DRIFT_WELLS = _row(120, "wells", ASSUMED, "How many wells in a row share one drift in drilling practice")
+SHARE_DOUBT = _row(0.5, "", ASSUMED, "How far the share of the shipped correction may differ in another block")
+
 # While drilling.
 RAMP_LENGTH = _row(500, "m", ASSUMED, "Length of hole behind the bit in which a rise of overpressure is looked for")
 RAMP_RISE = _row(0.3, "sg", TUNED, "Rise in that length from which overpressure is wholly held; from half, partly")

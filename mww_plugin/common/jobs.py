@@ -118,7 +118,7 @@ _PREDICTION = (
         "from the nearest offset.",
         *METHOD_TITLES,
     ),
-    Option("model", "folder", "LSTM model", "For lstm: a saved model. By default one is trained and cached."),
+    Option("model", "folder", "LSTM model", "For lstm: a saved model. By default, the one that ships."),
     Option("seismic", "flag", "Use seismic velocities", "The velocities of velocities.csv.", default=True),
 )
 _DRILLING = (

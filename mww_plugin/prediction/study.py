@@ -80,9 +80,11 @@ class Study:
             self._shared.evidence[well] = gather_evidence(self.rows(well))
         return self._shared.evidence[well]
 
-    def usable(self, without: Collection[Well] = (), progress: Progress = quiet) -> tuple[list[Evidence], list[str]]:
+    def usable(
+        self, without: Collection[Well] = (), progress: Progress = quiet, *, logs: bool = True
+    ) -> tuple[list[Evidence], list[str]]:
         """The evidence of all the other drilled wells, and why any was left out."""
-        return self._gathered(dict.fromkeys(self._drilled(without), self.evidence), progress)
+        return self._gathered(dict.fromkeys(self._drilled(without), self.evidence if logs else self.records), progress)
 
     def read_logs(self, progress: Progress = quiet) -> tuple[list[Well], list[str]]:
         """Read every well's logs, for work in other processes. Returns the drilled wells, and their errors."""

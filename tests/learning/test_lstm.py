@@ -15,11 +15,12 @@ from toy_block import Toy
 import mww_plugin as mww
 from mww_plugin.common.messages import Cancelled
 from mww_plugin.common.progress import quiet
-from mww_plugin.learning import cache
+from mww_plugin.learning import cache, libraries
 from mww_plugin.learning.lstm import design
-from mww_plugin.learning.lstm.design import DESIGNS, PRESSURES
+from mww_plugin.learning.lstm.design import CURVES, DESIGNS, PRESSURES, STEPS
 from mww_plugin.learning.lstm.ordering import in_order
-from mww_plugin.learning.lstm.samples import INPUTS, windows
+from mww_plugin.learning.lstm.samples import INPUTS, STEP_INPUTS, WellSamples, windows
+from mww_plugin.learning.lstm.steps import without_drift
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.lstm import choice as lstm_choice
 from mww_plugin.workflows.lstm import training as lstm_training
@@ -64,7 +65,7 @@ def saved(trained, tmp_path_factory):
 @pytest.fixture(scope="module")
 def samples(block):
     study = Study(block)
-    return lstm_training.gather_samples(study, study.usable()[0], "default")[0]
+    return lstm_training.gather_steps(study, study.usable(logs=False)[0])
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +91,27 @@ def with_shares(trained, share):
     card = trained.model.card
     pressures = {name: each.model_copy(update={"share": share}) for name, each in card.pressures.items()}
     return replace(trained, model=replace(trained.model, card=card.model_copy(update={"pressures": pressures})))
+
+
+def shipped_has_seen(monkeypatch, *wells):
+    model = lstm_choice.shipped_model()
+    card = model.card.model_copy(update={"wells": {name: name.lower().replace("w", "w ") for name in wells}})
+    monkeypatch.setattr(lstm_choice, "shipped_model", lambda: replace(model, card=card))
+
+
+def invented_wells(count, miss):
+    """`miss` gives each curve's departure from the physics, from the inputs."""
+    generator, wells = np.random.default_rng(0), []
+    for number in range(count):
+        inputs = generator.uniform(1, 2, (STEPS, len(STEP_INPUTS)))
+        physics = {name: np.full(STEPS, level) for name, level in zip(CURVES, (0.2, 0.5, 0.9), strict=True)}
+        labels = {name: np.column_stack([physics[name] + each] * 2) for name, each in miss(inputs, generator).items()}
+        wells.append(
+            WellSamples(
+                f"I{number}", f"i{number}", inputs, physics, dict.fromkeys(CURVES, np.full((STEPS, 2), 0.4)), labels
+            )
+        )
+    return wells
 
 
 def assert_consistent(profile):
@@ -118,22 +140,20 @@ def test_the_papers_preset_is_table_1():
     assert terms.tolist() == [list(range(15 * 12 + 6, 16 * 12))]
 
 
-@pytest.mark.parametrize("activation", ["relu", "tanh"])
-def test_onnx_and_keras_agree(activation):
+@pytest.mark.parametrize(("preset", "activation"), [("paper", "relu"), ("paper", "tanh"), ("default", "relu")])
+def test_onnx_and_keras_agree(preset, activation):
     from mww_plugin.learning.lstm.export import to_onnx
     from mww_plugin.learning.lstm.member import Member
     from mww_plugin.learning.lstm.network import build_network
 
-    generator, settings = (
-        np.random.default_rng(0),
-        DESIGNS["paper"]["pore"].model_copy(update={"activation": activation}),
-    )
-    network = build_network(settings, 6, 0)
+    generator = np.random.default_rng(0)
+    settings = DESIGNS[preset]["pore"].model_copy(update={"activation": activation})
+    network = build_network(preset, settings, 6, 0)
     network.set_weights([generator.normal(0, 0.2, each.shape) for each in network.get_weights()])
-    inputs = windows(generator.uniform(-0.5, 1.5, (300, 12)), np.arange(300))
-    expected = network(list(inputs)).numpy()[:, 0]
-    assert np.ptp(expected) > 0.3
-    assert np.abs(Member("pore", None, to_onnx(network, settings)).output(*inputs) - expected).max() < 1e-5
+    inputs = [generator.uniform(-0.5, 1.5, (300, *each.shape[1:])).astype(np.float32) for each in network.inputs]
+    for column, expected in enumerate(np.moveaxis(network(inputs).numpy(), -1, 0)):
+        exported = Member("pore", None, to_onnx(network, settings, column)).output(*inputs)
+        assert np.ptp(expected) > 0.3 and np.abs(exported - expected.ravel()).max() < 1e-5
 
 
 def test_the_same_seed_gives_the_same_model_in_another_process(block, saved, tmp_path):
@@ -144,32 +164,66 @@ def test_the_same_seed_gives_the_same_model_in_another_process(block, saved, tmp
 
 
 def test_another_seed_gives_another_network(samples):
-    from mww_plugin.learning.lstm.fitting import fit_member
+    from mww_plugin.learning.lstm.fitting import fit_members
 
     settings = DESIGNS["default"]["pore"]
     first, second = (
-        fit_member("default", "pore", settings, samples[:1], (), seed=each, progress=quiet) for each in (1, 2)
+        fit_members("default", CURVES, settings, samples, (), seed=each, progress=quiet) for each in (1, 2)
     )
-    assert first.onnx != second.onnx
+    assert first[0].onnx != second[0].onnx
 
 
-def test_it_learns_a_planted_bias_and_leaves_noise_alone(samples):
-    gamma, generator = INPUTS["default"].index("gamma"), np.random.default_rng(0)
+def test_it_learns_from_what_lies_below_and_leaves_noise_alone():
+    def miss(inputs, generator):
+        """Mud is heavier where the next step down is remote. Pore pressure misses at random."""
+        below = np.roll(inputs[:, STEP_INPUTS.index("remoteness")], -1)
+        return {"pore": generator.normal(0, 0.05, STEPS), "mud": 0.3 * (below - 1.5), "leak_off": np.full(STEPS, 0.1)}
 
-    def planted(well):
-        """Breakdown is higher than the physics says in shale, and lower in sand. Collapse misses at random."""
-        labels = dict(well.physics)
-        labels["breakdown"] = labels["breakdown"] + np.where(well.inputs[:, gamma] > 70, 0.06, -0.06)
-        labels["collapse"] = labels["collapse"] + generator.normal(0, 0.05, len(well.inputs))
-        return replace(well, labels={name: labels[name] + 0 * well.labels[name] for name in labels})
-
-    hidden, *wells = map(planted, samples)
+    hidden, *wells = invented_wells(300, miss)
     model = train(wells)
-    misses = (model.predict(hidden)["breakdown"] - hidden.labels["breakdown"])[hidden.labelled]
-    assert np.abs(misses).mean() < 0.4 * 0.06
+    assert np.abs(model.predict(hidden)["mud"] - hidden.labels["mud"][:, 0]).mean() < 0.5 * 0.075
     cards = model.card.pressures
-    assert cards["breakdown"].share >= 0.8 and cards["collapse"].share <= 0.2 and cards["pore"].share == 0
-    assert model.card.inputs[np.argmax(cards["breakdown"].importance)] in ("gamma", "breakdown less Sv")
+    assert cards["mud"].share >= 0.8 and cards["pore"].share <= 0.2 and cards["leak_off"].share == 0
+    assert model.card.inputs[np.argmax(cards["mud"].importance)] == "remoteness"
+
+
+def test_the_loss_counts_misses_and_disorder_but_not_a_limit_that_is_met():
+    from mww_plugin.learning.lstm.network import miss_and_disorder
+
+    def loss(pore, mud, leak_off, pore_record=(0.1, np.inf), overburden=1.0):
+        targets = [
+            [pore, 0.4, *pore_record, overburden],
+            [mud, 0.4, mud, mud, np.nan],
+            [leak_off, 0.4, leak_off, leak_off, np.nan],
+        ]
+        return miss_and_disorder(np.float32([[targets]]), np.zeros((1, 1, 3), np.float32)).numpy().tolist()
+
+    assert loss(0.3, 0.4, 0.8) == [0, 0, 0]
+    assert loss(0.3, 0.4, 0.8, pore_record=(0.1, 0.1)) == pytest.approx([0.2, 0, 0])
+    assert loss(0.5, 0.4, 0.1) == pytest.approx([0.1, 0.3, 0])
+    assert loss(0.3, 0.4, 0.8, overburden=0.25) == pytest.approx([0.05, 0, 0])
+    assert loss(-0.1, 0.4, 0.8, pore_record=(-0.1, -0.1)) == pytest.approx([0.1, 0, 0])
+
+
+def test_a_flow_test_is_only_a_lower_limit(opened):
+    toy = Toy()
+    toy.drop("tests", "well == 'W1' and kind != 'LOT'")
+    toy.drop("mud", "well == 'W1'")
+    toy.add("tests", well="W1", kind="DST", md_m=2500, emw_sg=1.3)
+    toy.add("tests", well="W1", kind="RFT", md_m=1500, emw_sg=1.1)
+    study = Study(opened(toy))
+    (well,) = (each for each in lstm_training.gather_steps(study, study.usable(logs=False)[0]) if each.well == "W1")
+    measured, flowed = well.labels["pore"][well.labelled("pore")]
+    assert (
+        measured[0] == measured[1] and flowed[0] - measured[0] == pytest.approx(0.2, abs=0.02) and flowed[1] == np.inf
+    )
+
+
+def test_the_fashion_of_some_years_is_not_learned():
+    fashions = iter([0.1] * 150 + [-0.1] * 150)
+    wells = without_drift(invented_wells(300, lambda *_: dict.fromkeys(CURVES, next(fashions))))
+    for well in (wells[10], wells[290]):
+        assert np.allclose(well.labels["mud"], 0.5) and not np.allclose(well.labels["pore"], 0.2)
 
 
 def test_the_card_and_the_folds(trained):
@@ -179,7 +233,8 @@ def test_the_card_and_the_folds(trained):
     assert folds == [("W1", "W2"), ("W3",), ("W4",), ("W5",)]
     assert len({member.fit.scaling for member in trained.model.members["pore"]}) == 4
     assert len(trained.scores) == 15 and trained.physics_weights.shape == (6, 3)
-    assert any("ignores" in each and "shallow resistivity" in each for each in trained.warnings)
+    assert trained.importance.shape == (len(STEP_INPUTS), 3)
+    assert any("ignores" in each and "offsets' age" in each for each in trained.warnings)
 
 
 def test_a_correction_stays_in_range_and_rebuilds_the_window(block, trained):
@@ -187,16 +242,57 @@ def test_a_correction_stays_in_range_and_rebuilds_the_window(block, trained):
     result = mww.predict(block, "W0", method="lstm", model=with_shares(trained, 1.0), mud=1.4)
     profile = result.profile
     assert_consistent(profile)
-    for name in PRESSURES:
+    for name in ("pore", "mud_weight"):
         assert profile[f"{name}_physics_sg"].equals(physics[f"{name}_sg"])
-        assert (profile[f"{name}_sg"] - physics[f"{name}_sg"]).abs().max() > 0.002
-        for case in (f"{name}_low_sg", f"{name}_high_sg"):
-            assert np.allclose(profile[case], physics[case], equal_nan=True)
+        assert (profile[f"{name}_sg"] - physics[f"{name}_sg"]).abs().max() > 0.001, name
+    normal = physics.pore_sg - physics.hydrostatic_sg < 1e-6
+    assert normal.sum() > 100 and np.allclose(profile.pore_sg[normal], physics.pore_sg[normal])
+    for kept in ("pore_low_sg", "pore_high_sg", "shmin_sg", "fracture_sg"):
+        assert np.allclose(profile[kept], physics[kept], equal_nan=True)
     assert (profile.stability[profile.lower_sg > 1.401] == "unstable").all()
-    margin = 1.4 - profile.collapse_sg[physics.collapse_sg > 0.5]
-    clear = margin[(margin.abs() > 0.002) & (margin < 0.1)]
-    assert len(clear) > 50 and ((profile.safety_factor[clear.index] > 1) == (clear > 0)).all()
     assert "pore 100%" in result.summary() and result.manifest()["model"]["share_used"]["pore"] == 1
+
+
+def test_the_shipped_model_needs_neither_logs_nor_tensorflow(tmp_path):
+    toy = Toy()
+    toy.logs.clear()
+    predict = (
+        "predict",
+        toy.write(tmp_path / "block"),
+        "--target",
+        "W0",
+        "--method",
+        "lstm",
+        "--out",
+        tmp_path / "out",
+    )
+    done = cli(*predict, program=WITHOUT_TENSORFLOW)
+    assert done.returncode == 0 and "Norwegian Offshore Directorate" in done.stdout, done.stderr
+    profile = pd.read_csv(tmp_path / "out" / "profile.csv")
+    assert 0.001 < (profile.mud_weight_sg - profile.mud_weight_physics_sg).abs().max() < 0.2
+
+
+def test_a_block_that_the_shipped_model_misjudges_gets_less_of_it(opened):
+    toy = Toy(peaks=(1.45,) * 12)
+    result = mww.predict(opened(toy), "W0", method="lstm")
+    assert result.lstm.pressures["mud"].share < 0.5 * lstm_choice.shipped_model().card.pressures["mud"].share
+
+
+def test_a_target_that_the_shipped_model_has_seen_gets_another_or_gsm_and_is_told(block, opened, monkeypatch):
+    assert "34/10-35" in lstm_choice.shipped_model().card.wells
+    shipped_has_seen(monkeypatch, "W1")
+    result = mww.predict(block, "W2", method="lstm")
+    assert list(result.lstm.wells) == ["W0", "W3", "W4", "W5"]
+    assert any(
+        note.severity == "decision" and "W1, which shares hole with W2, so another" in note.text
+        for note in result.notes
+    )
+    few = opened(Toy(peaks=(1.45, 1.35, 1.55)))
+    result = mww.predict(few, "W1", method="lstm")
+    assert result.method == "gsm" and result.profile.equals(mww.predict(few, "W1").profile)
+    assert any(note.severity == "decision" and "gsm, with no LSTM" in note.text for note in result.notes)
+    monkeypatch.setattr(libraries, "can_train", lambda: False)
+    assert "needs TensorFlow" in " ".join(mww.predict(opened(Toy()), "W1", method="lstm").warnings)
 
 
 def test_a_network_that_learned_nothing_changes_nothing(block, trained):
@@ -228,7 +324,7 @@ def test_depths_beyond_the_training_are_flagged_and_left_to_the_physics(opened, 
     assert "outside the LSTM's training" in [text.get_text() for text in result.plot().legends[0].get_texts()]
     result.plot("network")
     assert any("outside its training range" in each for each in result.warnings)
-    assert mww.predict(opened(Toy()), "W6", method="lstm", model=trained).profile.lstm_out_of_range.mean() < 0.5
+    assert mww.predict(opened(Toy()), "W6", method="lstm").profile.lstm_out_of_range.mean() < 0.1
 
 
 def test_the_papers_network_replaces_the_physics_and_cannot_pass_its_range(block, paper, tmp_path):
@@ -239,6 +335,7 @@ def test_the_papers_network_replaces_the_physics_and_cannot_pass_its_range(block
     deep = result.profile.query("md_m > 600")
     assert 1.2 < deep.pore_sg.max() <= member.fit.label_range[1]
     assert paper.model.card.pressures["pore"].error("network") < 0.6 * paper.model.card.pressures["pore"].error("mean")
+    assert any("ignores" in each and "shallow resistivity" in each for each in result.warnings)
     assert any("highest that it was trained on" in each for each in result.warnings)
 
 
@@ -270,13 +367,13 @@ def test_a_model_that_saw_the_target_or_its_hole_is_refused(block, saved):
     ("name", "damage", "complaint"),
     [
         ("pore_1.onnx", lambda content: content[:200], "pore_1.onnx is damaged"),
-        ("collapse_2.onnx", None, "collapse_2.onnx is damaged"),
+        ("mud_2.onnx", None, "mud_2.onnx is damaged"),
         ("model.json", None, "holds no model.json"),
         ("model.json", lambda content: content[:200], "model.json is damaged"),
         ("model.json", lambda content: b"[]", "model.json is damaged"),
-        ("model.json", lambda content: content.replace(b'"share": ', b'"share": 7'), "model.json is damaged.*share"),
-        ("model.json", lambda content: content.replace(b'"gamma",', b""), "model.json is damaged.*inputs"),
-        ("model.json", lambda content: content.replace(b'_version": 1', b'_version": 2'), "model.json is of format 2"),
+        ("model.json", lambda content: content.replace(b'"share":', b'"share":7'), "model.json is damaged.*share"),
+        ("model.json", lambda content: content.replace(b'"burial",', b""), "model.json is damaged.*inputs"),
+        ("model.json", lambda content: content.replace(b'_version":2', b'_version":3'), "model.json is of format 3"),
     ],
 )
 def test_a_damaged_or_newer_model_is_refused_by_name(block, saved, tmp_path, name, damage, complaint):
@@ -311,10 +408,12 @@ def test_a_cancelled_training_leaves_the_earlier_model_whole(block, trained, sav
     assert {path.name: path.read_bytes() for path in saved.iterdir()} == before
 
 
-def test_the_offsets_model_is_cached_on_their_content(block, trained, opened, monkeypatch):
+def test_the_offsets_model_is_cached_on_their_content(block, trained, opened, monkeypatch, tmp_path):
     trainings = []
     monkeypatch.setattr(lstm_choice, "train_on", lambda _, wells, *a, **k: trainings.append(wells) or trained.model)
     monkeypatch.setattr(cache, "KEPT_MODELS", 2)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    shipped_has_seen(monkeypatch, "W0", "W1")
 
     def trains(block, target="W0", **options):
         trainings.clear()
@@ -327,11 +426,11 @@ def test_the_offsets_model_is_cached_on_their_content(block, trained, opened, mo
     (entry,) = cache.model_folder().iterdir()
     (entry / "pore_1.onnx").write_bytes(b"")
     assert trains(block) and not trains(block)
-    toy.logs["W4"]["DT"] += 0.01
+    toy.tables["mud"].loc[toy.tables["mud"].well == "W4", "mud_weight_sg"] += 0.01
     assert trains(opened(toy)) and trains(block, settings={"block": {"shmax_ratio": 1.1}})
     assert trains(block, "W1") and [each.name for each in trainings[0]] == ["W0", "W3", "W4", "W5"]
     monkeypatch.setattr(lstm_choice, "product_digest", lambda: "another release")
-    assert trains(block, "W1") and len(list(cache.model_folder().iterdir())) == 2
+    assert trains(mww.open_block(block.folder), "W1") and len(list(cache.model_folder().iterdir())) == 2
     monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
     assert trains(block)
 
@@ -341,10 +440,10 @@ def test_the_search_keeps_wells_whole_and_its_best_draw(block, monkeypatch, tmp_
 
     space = {name: [value] for name, value in DESIGNS["default"]["pore"].model_dump().items()} | {"epochs": [1, 10]}
     monkeypatch.setattr(search, "SPACE", space)
-    folds, fit = [], search.fit_member
-    monkeypatch.setattr(search, "fit_member", lambda *a, **k: folds.append({w.well for w in a[3]}) or fit(*a, **k))
+    folds, fit = [], search.fit_members
+    monkeypatch.setattr(search, "fit_members", lambda *a, **k: folds.append({w.well for w in a[3]}) or fit(*a, **k))
     trained = mww.train_lstm(block, search=2, without=["W0"])
-    assert len(folds) == 18 and all(("W1" in fold) == ("W2" in fold) and len(fold) < 5 for fold in folds)
+    assert len(folds) == 6 and all(("W1" in fold) == ("W2" in fold) and len(fold) < 5 for fold in folds)
     for card in trained.model.card.pressures.values():
         assert card.design == card.search[0].design and card.search[0].error < card.search[1].error
     assert "search.png" in json.loads((trained.save(tmp_path) / "run.json").read_text())["files"]
@@ -358,6 +457,7 @@ def test_validation_trains_without_the_hidden_well(block, trained, paper, monkey
         return paper.model if preset == "paper" else with_shares(trained, 1.0).model
 
     monkeypatch.setattr(lstm_training, "train_on", train_on)
+    shipped_has_seen(monkeypatch, *block.names)
     validation = mww.validate(block, methods=["lstm", "gsm", "lstm_paper"])
     assert seen[::2] == seen[1::2] == ["12345", "0345", "01245", "01235", "01234"]
     assert validation.methods == ("gsm", "lstm_paper", "lstm") and "the same as gsm" in validation.summary()
@@ -367,8 +467,12 @@ def test_validation_trains_without_the_hidden_well(block, trained, paper, monkey
     validation.plot("W0")
 
 
-def test_nothing_of_a_well_that_is_left_out_reaches_the_model(opened, trained):
+def test_nothing_of_a_well_that_is_left_out_reaches_the_model(opened, trained, monkeypatch):
+    shipped_has_seen(monkeypatch, "W0")
     toy = five_wells_and_a_sidetrack()
     toy.logs["W0"]["DT"] *= 1.2
     toy.tables["tests"].loc[toy.tables["tests"].well == "W0", "emw_sg"] += 0.1
-    assert mww.predict(opened(toy), "W0", method="lstm").lstm == trained.model.card
+    assert (
+        mww.predict(opened(toy), "W0", method="lstm").lstm.pressures["mud"].scores
+        == trained.model.card.pressures["mud"].scores
+    )

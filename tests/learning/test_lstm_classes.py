@@ -15,13 +15,13 @@ from mww_plugin.workflows.window.notes import warnings_for
 
 def test_a_hopeful_network_keeps_the_physics_class_and_is_warned_of(toy):
     hopeful = SimpleNamespace(
-        card=SimpleNamespace(preset="default"),
+        card=SimpleNamespace(preset="default", along_well=False),
         predict=lambda samples: samples.physics | {name: samples.physics[name] - 0.1 for name in ("pore", "collapse")},
         unfamiliar=lambda samples: np.full(len(samples.inputs), "", object),
     )
     result = mww.predict(toy, "W0", mud=1.3)
     physics = result.profile
-    profile, earth = corrected_profile(hopeful, result.earth, result.fitted, physics)
+    profile, earth = corrected_profile(hopeful, result, physics)
     opened = (physics.stability == "unstable") & (profile.lower_sg < 1.3) & (profile.upper_sg > 1.3)
     assert opened.sum() > 20 and (profile.stability[opened] == "unstable").all()
     assert profile.stability_reason[opened].equals(physics.stability_reason[opened] + " (kept from the physics)")

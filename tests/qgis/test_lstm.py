@@ -44,7 +44,7 @@ def test_tensorflow_is_offered_when_training_is_first_asked_for(plugin, at_p1, t
     monkeypatch.setenv("MWW_PYTHON", str(python))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     user = at_p1()
-    choose(user.bench.picks_panel.method, "lstm")
+    choose(user.bench.picks_panel.method, "lstm_paper")
     user.settle()
     dialog = plugin.menu.setup_dialog
     assert dialog.isVisible() and "needs TensorFlow" in dialog.status.text()

@@ -8,10 +8,12 @@ from mww_plugin.learning.scaling import ModelPart
 Preset = Literal["default", "paper"]
 
 PRESSURES = ("pore", "collapse", "breakdown")
-LOOKBACK = 10
+CURVES = ("pore", "mud", "leak_off")  # what the default preset learns, from the lowest up
+UNUSED_CURVE = "leak_off"  # it bounds the mud in training, but its correction never gained on later wells
+LOOKBACK, STEPS = 10, 64
 METHOD_PRESETS: Mapping[str, Preset] = {"lstm_paper": "paper", "lstm": "default"}
 PRESET_METHODS = {preset: method for method, preset in METHOD_PRESETS.items()}
-# The paper's needs wells to train on and one to check on. Ours also predicts each well from the rest.
+# Also the number of folds. The paper's needs wells to train on and one to check on. Ours predicts each from the rest.
 FEWEST_WELLS: Mapping[Preset, int] = {"paper": 3, "default": 4}
 
 
@@ -26,7 +28,7 @@ class Design(ModelPart):
     activation: Literal["relu", "tanh"] = "relu"
 
 
-_OURS = Design(lstm_units=16, dense_units=32, dropout=0.2, l1=1e-5, l2=1e-4, batch=128, epochs=10)
+_OURS = Design(lstm_units=16, dense_units=32, dropout=0.2, l1=1e-5, l2=1e-4, batch=32, epochs=25)
 
 DESIGNS: Mapping[Preset, Mapping[str, Design]] = {
     "paper": {  # Table 1
@@ -34,5 +36,5 @@ DESIGNS: Mapping[Preset, Mapping[str, Design]] = {
         "collapse": Design(lstm_units=32, dense_units=64, dropout=0.4, l1=0.1, l2=0.001, batch=128, epochs=50),
         "breakdown": Design(lstm_units=64, dense_units=32, dropout=0.2, l1=0.1, l2=0.001, batch=32, epochs=70),
     },
-    "default": dict.fromkeys(PRESSURES, _OURS),
+    "default": dict.fromkeys(CURVES, _OURS),
 }

@@ -6,10 +6,10 @@ import numpy as np
 
 from mww_plugin.common.progress import Progress
 from mww_plugin.learning.lstm import network
-from mww_plugin.learning.lstm.design import Design, Preset
+from mww_plugin.learning.lstm.design import CURVES, STEPS, Design, Preset
 from mww_plugin.learning.lstm.export import to_onnx
 from mww_plugin.learning.lstm.member import Fit, Member
-from mww_plugin.learning.lstm.samples import WellSamples, windows
+from mww_plugin.learning.lstm.samples import STEP_INPUTS, WellSamples, whole_well, windows
 from mww_plugin.learning.scaling import Scaling
 from mww_plugin.physics.arrays import Array
 
@@ -18,56 +18,71 @@ _LEAST_STRIDE, _MOST_WINDOWS, _MOST_CHECKED = 5, 6000, 500
 _AGREEMENT = 1e-5
 
 
-def fit_member(
+def fit_members(
     preset: Preset,
-    pressure: str,
+    pressures: Sequence[str],
     design: Design,
     wells: Sequence[WellSamples],
     held_out: Sequence[WellSamples],
     *,
     seed: int,
     progress: Progress,
-) -> Member:
-    """The wells that are `held_out` only give a loss curve. Scaling and weights rest on `wells` alone."""
-    scaling = Scaling.of(np.vstack([well.inputs[well.labelled] for well in wells]))
-    labels = np.concatenate([well.labels[pressure][well.labelled] for well in wells])
-    label_range = (float(labels.min()), float(labels.max()) + 1e-6) if preset == "paper" else None
+) -> list[Member]:
+    """One network, as a member for each of its outputs: one of the paper's pressures, or our three curves.
 
-    def targets(chosen: Sequence[WellSamples]) -> list[Array]:
-        if label_range:
-            return [2 * (well.labels[pressure][:, None] - label_range[0]) / np.ptp(label_range) - 1 for well in chosen]
-        misses = {well: well.labels[pressure] - well.physics[pressure] for well in chosen}
-        # In units of the physics' usual miss, so that the penalties weigh the same in any block.
-        usual = max(np.abs(np.concatenate([miss[well.labelled] for well, miss in misses.items()])).mean(), 1e-3)
-        return [np.column_stack([miss, well.room[pressure]]) / usual for well, miss in misses.items()]
+    The wells that are `held_out` only give a loss curve. Scaling and weights rest on `wells` alone.
+    """
+    paper, first = preset == "paper", pressures[0]
+    scaling = Scaling.of(np.vstack([well.inputs[well.labelled(first)] if paper else well.inputs for well in wells]))
+    labels = [np.concatenate([well.labels[name][well.labelled(name), 0] for well in wells]) for name in pressures]
+    label_range = (float(labels[0].min()), float(labels[0].max()) + 1e-6) if paper else None
+
+    def example(well: WellSamples, stride: int) -> network.Examples:
+        if label_range is None:
+            return *whole_well(scaling, well.inputs), _step_targets(well)
+        rows = well.labelled(first)[::stride]
+        wanted = np.interp(well.labels[first][rows, :1], label_range, (-1, 1))
+        return *windows(scaling.apply(well.inputs), rows), wanted
 
     def examples(chosen: Sequence[WellSamples], most: int) -> network.Examples:
-        stride = max(_LEAST_STRIDE, -(-sum(len(well.labelled) for well in chosen) // most))
-        parts = [
-            (*windows(scaling.apply(well.inputs), rows := well.labelled[::stride]), target[rows])
-            for well, target in zip(chosen, targets(chosen), strict=True)
-        ]
-        sequences, terms, wanted = (np.concatenate(each, dtype=np.float32) for each in zip(*parts, strict=True))
+        stride = max(_LEAST_STRIDE, -(-sum(len(well.labelled(first)) for well in chosen) // most))
+        parts = zip(*(example(well, stride) for well in chosen), strict=True)
+        sequences, terms, wanted = (np.concatenate(each, dtype=np.float32) for each in parts)
         return sequences, terms, wanted
 
     training = examples(wells, _MOST_WINDOWS)
-    loss = network.squared_error if label_range else network.correction_error
-    trainer = network.trainer_for(design, training[0].shape[-1], loss)
+    trainer = network.trainer_for(preset, design, training[0].shape[-1])
+    doing = f"Training the {first} network" if paper else "Training the network"
     losses = trainer.fit(
         training,
         examples(held_out, _MOST_CHECKED) if held_out else None,
         seed,
-        lambda epoch: progress(epoch / design.epochs, f"Training the {pressure} network, epoch {epoch}"),
-    )
-    fit = Fit(
-        held_out=tuple(well.well for well in held_out),
-        scaling=scaling,
-        label_range=label_range,
-        label_mean=float(labels.mean()),
-        physics_weights=trainer.network.get_layer("physics").get_weights()[0][:, 0].tolist(),
-    )
-    member = Member(pressure, fit, to_onnx(trainer.network, design), tuple(losses))
-    tried = [each[:: -(-len(each) // _MOST_CHECKED)] for each in training[:2]]
-    if (gap := np.abs(member.output(*tried) - trainer.predict(*tried)[:, 0]).max()) > _AGREEMENT:
-        raise RuntimeError(f"the exported {pressure} network differs from the trained one by {gap:.1e}")
-    return member
+        lambda epoch: progress(epoch / design.epochs, f"{doing}, epoch {epoch}"),
+    ).reshape(-1, 2, len(pressures))
+    tried, members = [each[:: -(-len(each) // _MOST_CHECKED)] for each in training[:2]], []
+    for column, name in enumerate(pressures):
+        fit = Fit(
+            held_out=tuple(well.well for well in held_out),
+            scaling=scaling,
+            label_range=label_range,
+            label_mean=float(labels[column].sum() / max(len(labels[column]), 1)),
+            physics_weights=trainer.network.get_layer("physics").get_weights()[0][:, column].tolist(),
+        )
+        onnx = to_onnx(trainer.network, design, column)
+        members.append(Member(name, fit, onnx, tuple(map(tuple, losses[..., column].round(5).tolist()))))
+        if (
+            gap := np.abs(members[-1].output(*tried) - trainer.predict(*tried)[..., column].ravel()).max()
+        ) > _AGREEMENT:
+            raise RuntimeError(f"the exported {name} network differs from the trained one by {gap:.1e}")
+    return members
+
+
+def _step_targets(well: WellSamples) -> Array:
+    """As `network.miss_and_disorder` takes them. Only pore pressure is bound by the overburden."""
+    overburden = {"pore": well.inputs[:, STEP_INPUTS.index("effective stress")]}
+    unbound = np.full(STEPS, np.nan)
+    curves = [
+        np.column_stack([well.physics[name], well.room[name][:, 0], well.labels[name], overburden.get(name, unbound)])
+        for name in CURVES
+    ]
+    return np.stack(curves, axis=1)[None]

@@ -7,42 +7,46 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from mww_plugin.calibration import constants
+from mww_plugin.calibration.weighting import posterior_mean
 from mww_plugin.learning.lstm.member import Member
 from mww_plugin.learning.lstm.model import Score
 from mww_plugin.learning.lstm.samples import WellSamples
 from mww_plugin.physics.arrays import Array
 
 _SHARES = np.arange(11) / 10
-_IMPORTANCE_ROWS = 200
+_IMPORTANCE_ROWS, _IMPORTANCE_WELLS = 200, 200
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """A well, and a network that was trained without it."""
+    """A well, and the networks for one pressure that were trained without it."""
 
     well: WellSamples
-    member: Member
+    members: Sequence[Member]
 
     @cached_property
-    def _curves(self) -> tuple[Array, Array, Array]:
-        rows, pressure = self.well.labelled, self.member.pressure
-        return self.well.labels[pressure][rows], self.well.physics[pressure][rows], self.member.predict(self.well, rows)
+    def rows(self) -> Array:
+        """Those with a record of that pressure."""
+        return self.well.labelled(self.members[0].pressure)
+
+    @cached_property
+    def _network(self) -> Array:
+        return np.mean([member.predict(self.well, self.rows) for member in self.members], axis=0)
 
     def error(self, share: float) -> float:
-        """With this share of the way from the physics to the network."""
-        labels, physics, network = self._curves
-        return float(np.abs(physics + share * (network - physics) - labels).mean())
+        """The mean miss in sg, with this share of the way from the physics to the network."""
+        physics = self.well.physics[self.members[0].pressure][self.rows]
+        return self._missed(physics + share * (self._network - physics))
 
     def score(self, share: float) -> Score:
-        labels = self._curves[0]
-        return Score(
-            well=self.well.well,
-            samples=len(labels),
-            physics=self.error(0),
-            network=self.error(1),
-            as_used=self.error(share),
-            mean=float(np.abs(labels - self.member.fit.label_mean).mean()),
-        )
+        """The errors that the card keeps."""
+        errors = {"physics": self.error(0), "network": self.error(1), "as_used": self.error(share)}
+        errors["mean"] = self._missed(self.members[0].fit.label_mean)
+        return Score(well=self.well.well, samples=len(self.rows), **{of: round(each, 5) for of, each in errors.items()})
+
+    def _missed(self, answers: Array | float) -> float:
+        return float(self.well.misses(self.members[0].pressure, answers, self.rows).mean())
 
 
 def supported_share(trials: Sequence[HeldOut]) -> float:
@@ -50,22 +54,34 @@ def supported_share(trials: Sequence[HeldOut]) -> float:
 
     A gain that comes from one well, or from chance, is thus not enough.
     """
-    gains = pd.DataFrame([[trial.error(0) - trial.error(share) for share in _SHARES] for trial in trials])
-    by_family = gains.groupby([trial.well.parent_key for trial in trials]).mean()
-    return float(_SHARES[np.argmax(by_family.mean() - by_family.sem())])
+    errors = _errors_by_well(trials)
+    gains = errors.rsub(errors[0], axis=0)
+    return float(_SHARES[np.argmax((gains.mean() - gains.sem()).fillna(0.0))])
+
+
+def local_share(trials: Sequence[HeldOut], usual: float) -> float:
+    """For a network from another block: its `usual` share, drawn towards the one that best predicts these wells."""
+    errors = _errors_by_well(trials)
+    if errors.empty or not usual:
+        return usual
+    prior = -0.5 * ((_SHARES - usual) / constants.SHARE_DOUBT) ** 2
+    return float(posterior_mean(_SHARES, errors.mean().to_numpy(), constants.SAMPLES_PER_WELL * len(errors), prior))
+
+
+def _errors_by_well(trials: Sequence[HeldOut]) -> pd.DataFrame:
+    errors = np.reshape([trial.error(share) for trial in trials for share in _SHARES], (-1, len(_SHARES)))
+    return pd.DataFrame(errors, [trial.well.parent_key for trial in trials]).groupby(level=0).mean()
 
 
 def importance(trials: Sequence[HeldOut], seed: int) -> list[float]:
-    """How much the mean error grows, in sg, when one input is taken from other depths of the same well."""
-    generator, growth = np.random.default_rng(seed), []
+    """How much the mean error grows, in sg, when one input is drawn by lot from all the held-out wells."""
+    generator, growth, trials = np.random.default_rng(seed), [], trials[:: len(trials) // _IMPORTANCE_WELLS + 1]
+    pool = np.vstack([trial.well.inputs[trial.rows] for trial in trials])
     for trial in trials:
-        well, labelled = trial.well, trial.well.labelled
-        rows = labelled[:: -(-len(labelled) // _IMPORTANCE_ROWS)]
-        shuffled, cases = generator.choice(labelled, len(well.inputs)), [well.inputs]
-        for column in range(well.inputs.shape[1]):
-            cases.append(well.inputs.copy())
-            cases[-1][:, column] = well.inputs[shuffled, column]
-        answers = np.array([trial.member.predict(replace(well, inputs=inputs), rows) for inputs in cases])
-        errors = np.abs(answers - well.labels[trial.member.pressure][rows]).mean(axis=1)
+        well, member, rows = trial.well, trial.members[0], trial.rows[:: -(-len(trial.rows) // _IMPORTANCE_ROWS)]
+        drawn = generator.choice(pool, len(well.inputs))
+        cases = [np.where(np.arange(pool.shape[1]) == each, drawn, well.inputs) for each in range(-1, pool.shape[1])]
+        answers = np.array([member.predict(replace(well, inputs=inputs), rows) for inputs in cases])
+        errors = well.misses(member.pressure, answers, rows).mean(axis=1)
         growth.append(errors[1:] - errors[0])
-    return np.average(growth, axis=0, weights=[len(trial.well.labelled) for trial in trials]).tolist()
+    return np.average(growth, axis=0, weights=[len(trial.rows) for trial in trials]).round(6).tolist()

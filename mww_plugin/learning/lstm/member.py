@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mww_plugin.learning.lstm.samples import WellSamples, windows
+from mww_plugin.learning.lstm.design import STEPS
+from mww_plugin.learning.lstm.samples import WellSamples, whole_well, windows
 from mww_plugin.learning.runtime import onnx_session
 from mww_plugin.learning.scaling import ModelPart, Scaling
 from mww_plugin.physics.arrays import Array
@@ -40,13 +41,19 @@ class Member:
 
     def output(self, sequence: Array, terms: Array) -> Array:
         """From -1 to 1."""
-        return self.session.run(None, {"sequence": sequence, "terms": terms})[0][:, 0].astype(float).clip(-1, 1)
+        return self.session.run(None, {"sequence": sequence, "terms": terms})[0].ravel().astype(float).clip(-1, 1)
+
+    def run(self, inputs: Array, rows: Array) -> Array:
+        """`output` at some rows of a well's inputs."""
+        if self.session.get_inputs()[0].shape[1] == STEPS:
+            return self.output(*whole_well(self.fit.scaling, inputs))[rows]
+        scaled = self.fit.scaling.apply(inputs).astype(np.float32)
+        parts = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+        return np.concatenate([self.output(*windows(scaled, part)) for part in parts])
 
     def predict(self, samples: WellSamples, rows: Array) -> Array:
         """The pressure at these rows, in sg, with the whole of any correction."""
-        scaled = self.fit.scaling.apply(samples.inputs).astype(np.float32)
-        parts = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
-        output = np.concatenate([self.output(*windows(scaled, part)) for part in parts])
+        output = self.run(samples.inputs, rows)
         if self.fit.label_range:
             return np.interp(output, (-1, 1), self.fit.label_range)
         familiar = np.maximum(1 - self.fit.scaling.excess(samples.inputs[rows]).max(axis=1) / _FADE, 0.0)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mww_plugin.learning.lstm.design import PRESET_METHODS, Design, Preset
 from mww_plugin.learning.lstm.member import Losses, Member
-from mww_plugin.learning.lstm.samples import WellSamples
+from mww_plugin.learning.lstm.samples import STEP_INPUTS, WellSamples
 from mww_plugin.learning.scaling import ModelPart, Scaling
 from mww_plugin.physics.arrays import Array
 
@@ -50,6 +50,7 @@ class LstmCard(ModelPart):
     """`wells` has every well that informed the training, each with the key of the bores that share its hole.
 
     `correlations` is Spearman's matrix of the inputs and then the pressures; None for one that never varies.
+    `credit` says whose wells the shipped model was trained on.
     """
 
     preset: Preset
@@ -59,10 +60,17 @@ class LstmCard(ModelPart):
     ranges: Scaling
     pressures: dict[str, PressureCard]
     correlations: tuple[tuple[float | None, ...], ...]
+    credit: str = ""
 
     @property
     def method(self) -> str:
+        """The one that uses this preset."""
         return PRESET_METHODS[self.preset]
+
+    @property
+    def along_well(self) -> bool:
+        """Whether it runs along the well. The paper's preset reads logs, as did the default of version 0.1.0."""
+        return self.inputs == STEP_INPUTS
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,14 @@ import numpy as np
 from pydantic import model_validator
 
 from mww_plugin import __version__
-from mww_plugin.learning.lstm.design import PRESSURES
+from mww_plugin.learning.lstm.design import CURVES, PRESSURES, STEPS
 from mww_plugin.learning.lstm.member import Fit, Member
 from mww_plugin.learning.lstm.model import LstmCard, LstmModel
-from mww_plugin.learning.lstm.samples import INPUTS, windows
+from mww_plugin.learning.lstm.samples import INPUTS, STEP_INPUTS
 from mww_plugin.learning.saved import CARD, check_runs, digest, read_card, read_network
 from mww_plugin.learning.scaling import ModelPart
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class _Network(ModelPart):
@@ -32,11 +32,13 @@ class _SavedLstm(ModelPart):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         card = self.card
-        if set(self.networks) != set(PRESSURES) or set(card.pressures) != set(PRESSURES):
-            raise ValueError("it does not hold the three pressures")
         scalings = [card.ranges, *(network.fit.scaling for each in self.networks.values() for network in each)]
-        if card.inputs != INPUTS[card.preset] or any(len(each.lowest) != len(card.inputs) for each in scalings):
+        if card.inputs not in (INPUTS[card.preset], STEP_INPUTS) or {len(e.span) for e in scalings} != {
+            len(card.inputs)
+        }:
             raise ValueError("its inputs are not those of its preset")
+        if not set(self.networks) == set(card.pressures) == set(CURVES if card.along_well else PRESSURES):
+            raise ValueError("it does not hold the three pressures")
         if not (card.wells and all(self.networks.values())):
             raise ValueError("it lacks its wells or a network")
         return self
@@ -51,7 +53,7 @@ def write_model(model: LstmModel, folder: Path) -> None:
     saved = _SavedLstm(
         kind="pd_lstm", format_version=FORMAT_VERSION, product_version=__version__, card=model.card, networks=networks
     )
-    (folder / CARD).write_text(saved.model_dump_json(indent=1), "utf-8")
+    (folder / CARD).write_text(saved.model_dump_json(), "utf-8")
 
 
 def read_model(folder: Path) -> LstmModel:
@@ -68,7 +70,7 @@ def read_model(folder: Path) -> LstmModel:
 
 def _read_member(path: Path, pressure: str, network: _Network) -> Member:
     member = Member(pressure, network.fit, read_network(path, network.sha256))
-    check_runs(path, lambda: member.output(*windows(np.zeros((1, len(network.fit.scaling.lowest))), np.arange(1))))
+    check_runs(path, lambda: member.run(np.zeros((STEPS, len(network.fit.scaling.lowest))), np.arange(1)))
     return member
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO
 from mww_plugin.learning.lstm.design import LOOKBACK, PRESSURES, Preset
+from mww_plugin.learning.scaling import Scaling
 from mww_plugin.physics.arrays import Array, fill_gaps
 
 LOGS = ("depth", "sonic", "gamma", "density", "deep resistivity", "shallow resistivity")
@@ -15,19 +16,28 @@ LOGS = ("depth", "sonic", "gamma", "density", "deep resistivity", "shallow resis
 PHYSICS_ANSWERS = ("overpressure", "collapse less pore", "breakdown less Sv", "log pore less pore")
 # The terms of equation 22.
 ROCK_TERMS = ("shale volume", "Young's modulus", "Poisson's ratio", "tensile strength", "friction angle", "SH")
+# For the networks that read logs: the paper's, and the default of version 0.1.0.
 INPUTS: Mapping[Preset, tuple[str, ...]] = {
     "paper": (*LOGS, *ROCK_TERMS),
     "default": (*LOGS, *PHYSICS_ANSWERS, *ROCK_TERMS),
 }
+# The default preset's. The last six are the terms of its physics layer.
+STEP_INPUTS = (
+    *("burial", "still to drill", "effective stress", "offsets' extra depth", "extra burial", "offsets' age"),
+    *("remoteness", "spread of mud", "blended pore", "blended mud", "blended leak-off"),
+    *("median mud", "mud by burial", "regional mud"),
+)
+_GAIN = 6.0  # a range spans about this many standard deviations
 _LONGEST_GAP = 100.0
 _USUAL_TENSILE_RATIO = 12.0
 
 
 @dataclass(frozen=True, eq=False)
 class WellSamples:
-    """One well, with a row for each metre. Bores of one `family` share hole. Pressures are in sg.
+    """One well, with a row for each metre or step. Bores of one `parent_key` share hole. Pressures are in sg.
 
-    `room` is how far each pressure of the `physics` may be moved down and up. `labels` are NaN where unknown.
+    `room` is how far each pressure of the `physics` may be moved down and up. `labels` are the least and the most that
+    it was, and NaN where unknown.
     """
 
     well: str
@@ -37,10 +47,13 @@ class WellSamples:
     room: Mapping[str, Array]
     labels: Mapping[str, Array] = field(default_factory=dict)
 
-    @property
-    def labelled(self) -> Array:
+    def labelled(self, pressure: str) -> Array:
         """The rows that can be trained or scored on."""
-        return np.flatnonzero(np.isfinite(np.sum([*self.labels.values(), *self.physics.values()], axis=0)))
+        return np.flatnonzero(np.isfinite(self.labels[pressure][:, 0] + self.physics[pressure]))
+
+    def misses(self, pressure: str, answers: Array | float, rows: Array) -> Array:
+        """How far the answers for these rows lie outside the labels."""
+        return np.asarray(np.abs(answers - np.clip(answers, *self.labels[pressure][rows].T)))
 
 
 def samples_of(
@@ -55,7 +68,7 @@ def samples_of(
         np.column_stack(inputs),
         {name: profile[f"{name}_sg"].to_numpy() for name in PRESSURES},
         {name: _room(profile, name) for name in PRESSURES},
-        {} if labels is None else {name: labels[f"{name}_sg"].to_numpy() for name in PRESSURES},
+        {} if labels is None else {name: labels[[f"{name}_sg"] * 2].to_numpy() for name in PRESSURES},
     )
 
 
@@ -74,6 +87,12 @@ def windows(scaled: Array, rows: Array) -> tuple[Array, Array]:
     above = np.maximum(rows[:, None] + np.arange(1 - LOOKBACK, 1), 0)
     single = scaled.astype(np.float32, copy=False)
     return single[:, : -len(ROCK_TERMS)][above], single[rows, -len(ROCK_TERMS) :]
+
+
+def whole_well(scaling: Scaling, inputs: Array) -> tuple[Array, Array]:
+    """The same for the default network: one sequence of all the steps, with the usual value of each input at zero."""
+    centred = _GAIN * (scaling.apply(inputs) - scaling.apply(np.array(scaling.median)))
+    return centred[None].astype(np.float32), centred[None, :, -len(ROCK_TERMS) :].astype(np.float32)
 
 
 def _room(profile: pd.DataFrame, pressure: str) -> Array:

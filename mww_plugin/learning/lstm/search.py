@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupKFold, RandomizedSearchCV
 
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.learning.lstm.design import Design, Preset
-from mww_plugin.learning.lstm.fitting import fit_member
+from mww_plugin.learning.lstm.fitting import fit_members
 from mww_plugin.learning.lstm.member import Member
 from mww_plugin.learning.lstm.model import Draw
 from mww_plugin.learning.lstm.samples import WellSamples
@@ -34,7 +34,7 @@ _FOLDS = 3
 class _Candidate(BaseEstimator):
     """To scikit-learn, a sample is the number of a whole well."""
 
-    def __init__(self, train: Callable[[Design, Array], Member], settings: dict[str, Any]) -> None:
+    def __init__(self, train: Callable[[Design, Array], list[Member]], settings: dict[str, Any]) -> None:
         self.train, self.settings = train, settings
 
     def set_params(self, **settings: Any) -> Self:
@@ -42,28 +42,29 @@ class _Candidate(BaseEstimator):
         return self
 
     def fit(self, numbers: Array) -> Self:
-        self.member_ = self.train(Design(**self.settings), numbers)
+        self.members_ = self.train(Design(**self.settings), numbers)
         return self
 
 
 def search(
-    preset: Preset, pressure: str, wells: Sequence[WellSamples], *, draws: int, seed: int, progress: Progress
+    preset: Preset, pressures: Sequence[str], wells: Sequence[WellSamples], *, draws: int, seed: int, progress: Progress
 ) -> list[Draw]:
     """Best first."""
     fits = count()
 
-    def train(design: Design, numbers: Array) -> Member:
+    def train(design: Design, numbers: Array) -> list[Member]:
         done, total = next(fits), draws * _FOLDS
         step, text = part_of(progress, done / total, (done + 1) / total), f"Draw {done // _FOLDS + 1} of {draws}. "
         chosen = [wells[number] for number in numbers]
-        return fit_member(
-            preset, pressure, design, chosen, (), seed=seed, progress=lambda share, doing: step(share, text + doing)
+        return fit_members(
+            preset, pressures, design, chosen, (), seed=seed, progress=lambda share, doing: step(share, text + doing)
         )
 
     def negative_squared_error(candidate: _Candidate, numbers: Array) -> float:
         misses = [
-            candidate.member_.predict(well, well.labelled) - well.labels[pressure][well.labelled]
+            well.misses(member.pressure, member.predict(well, rows := well.labelled(member.pressure)), rows)
             for well in (wells[number] for number in numbers)
+            for member in candidate.members_
         ]
         return -float(np.mean(np.concatenate(misses) ** 2))
 

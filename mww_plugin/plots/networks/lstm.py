@@ -13,10 +13,12 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.style import View
 
-PRESSURES = {
+CURVES = {
     "pore": ("Pore pressure", style.PORE),
     "collapse": ("Collapse", style.COLLAPSE),
     "breakdown": ("Breakdown", style.BREAKDOWN),
+    "mud": ("Mud weight", style.CLASSES["stable"]),
+    "leak_off": ("Leak-off", style.FRACTURE),
 }
 _SETTINGS = {
     "lstm_units": "LSTM units",
@@ -32,14 +34,13 @@ _SETTINGS = {
 
 def draw_correlations(figure: Figure, view: View, units: UnitSystem) -> None:
     """The rank correlations of the inputs and the pressures: ellipses above the diagonal, and numbers below."""
-    source = "own" if view["preset"] == "paper" else "matched"
     style.heading(
         figure,
         "Spearman correlations",
-        f"The training wells' {source} inputs, and their post-drill pressures. The thinner an ellipse, the stronger"
+        "The training wells' inputs, and the pressures that they met. The thinner an ellipse, the stronger"
         " the correlation. An input that is missing or constant is left blank.",
     )
-    names = [*view["inputs"], *(f"post-drill {name}" for name in PRESSURES)]
+    names = [*view["inputs"], *(f"{CURVES[name][0].lower()} met" for name in view["pressures"])]
     matrix = np.array(view["correlations"], float)
     axes = figure.add_axes((0.15, 0.14, 0.75, 0.75), aspect="equal")
     row, column = np.nonzero(np.isfinite(matrix))
@@ -75,10 +76,10 @@ def draw_physics_weights(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(
         figure,
         "The physics layer's weights",
-        "The six of equation 22, on terms scaled from 0 to 1. All start at the dashed line; a dot is one network."
+        "The six of equation 22, on scaled terms. All start at the dashed line; a dot is one network."
         " The layers above can undo their size and sign, so compare them only with each other.",
     )
-    for name, axes in _panels(figure, left=0.13, sharey=True).items():
+    for name, axes in _panels(figure, view, left=0.13, sharey=True).items():
         weights, places = np.array(view["weights"][name]), np.arange(len(view["terms"]))
         _bars(axes, view["terms"], weights.mean(axis=0), name, "Weight")
         axes.plot(weights.T, places, "o", color=style.INK, ms=2.5)
@@ -90,11 +91,14 @@ def draw_importance(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(
         figure,
         "What each input is worth on held-out wells",
-        "How much the network's mean error grows when that input is shuffled along the well."
+        "How much the network's mean error grows when that input is shuffled."
         " An input whose bar points left misleads it.",
     )
-    for name, axes in _panels(figure, left=0.13, sharey=True).items():
+    for name, axes in _panels(figure, view, left=0.13, sharey=True).items():
         card = view["pressures"][name]
+        if not card["scores"]:
+            axes.set(xlabel="No well has such a record", xticks=[])
+            continue
         errors, samples = ([score[key] for score in card["scores"]] for key in ("network", "samples"))
         growth = 100 * np.array(card["importance"]) / max(np.average(errors, weights=samples), 1e-9)
         _bars(axes, view["inputs"], growth, name, "Growth of the error (%)")
@@ -111,22 +115,20 @@ def draw_losses(figure: Figure, view: View, units: UnitSystem) -> None:
         "A thin line is one fold, and a thick one their mean. The penalties on the weights are left out."
         " Where the held-out loss does not fall, the network learns only its own wells.",
     )
-    panels = _panels(figure, left=0.07)
+    panels = _panels(figure, view, left=0.07)
     for name, axes in panels.items():
         losses = np.array(view["pressures"][name]["losses"])
         epochs = np.arange(losses.shape[1]) + 1
         for kind, (label, colour) in enumerate(
-            (("training wells", style.CLASSES["unknown"]), ("held-out", PRESSURES[name][1]))
+            (("training wells", style.CLASSES["unknown"]), ("held-out", CURVES[name][1]))
         ):
             axes.plot(epochs, losses[:, :, kind].T, color=colour, lw=0.6, alpha=0.45)
             axes.plot(epochs, losses[:, :, kind].mean(axis=0), color=colour, lw=2, label=label)
         axes.set(xlabel="Epoch", ylim=(0, None) if paper else None)
-        if not paper:
-            axes.axhline(1, color=style.INK, lw=0.8, ls="--", label="physics alone")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.grid()
         axes.legend(loc="best")
-    panels["pore"].set_ylabel("Mean squared error, scaled" if paper else "Mean error over the physics' own")
+    panels["pore"].set_ylabel("Mean squared error, scaled" if paper else "Its part of the loss (sg)")
 
 
 def draw_search(figure: Figure, view: View, units: UnitSystem) -> None:
@@ -138,9 +140,9 @@ def draw_search(figure: Figure, view: View, units: UnitSystem) -> None:
         " The star is the one that was kept.",
     )
     margins = {"left": 0.07, "right": 0.985, "top": 0.87, "bottom": 0.08, "wspace": 0.12, "hspace": 0.12}
-    grid = figure.subplots(len(PRESSURES), len(_SETTINGS), sharex="col", sharey="row", gridspec_kw=margins)
-    for row, (name, (title, colour)) in enumerate(PRESSURES.items()):
-        draws = view["pressures"][name]["search"]
+    grid = figure.subplots(len(view["pressures"]), len(_SETTINGS), sharex="col", sharey="row", gridspec_kw=margins)
+    for row, (name, card) in enumerate(view["pressures"].items()):
+        (title, colour), draws = CURVES[name], card["search"]
         errors = units.weight.convert(np.array([draw["error"] for draw in draws]))
         grid[row, 0].set_ylabel(title)
         for column, (setting, label) in enumerate(_SETTINGS.items()):
@@ -157,21 +159,21 @@ def draw_search(figure: Figure, view: View, units: UnitSystem) -> None:
                 axes.set(xticks=[1e-5, 1e-3, 0.1], xlim=(1e-6, 1))
             elif setting in ("dropout", "epochs"):
                 axes.xaxis.set_major_locator(MaxNLocator(3, integer=setting == "epochs", prune="both"))
-            axes.set_xlabel(label if row == len(PRESSURES) - 1 else "")
+            axes.set_xlabel(label if row == len(grid) - 1 else "")
 
 
-def _panels(figure: Figure, *, left: float, sharey: bool = False) -> dict[str, Axes]:
+def _panels(figure: Figure, view: View, *, left: float, sharey: bool = False) -> dict[str, Axes]:
     height = figure.get_size_inches()[1]
     margins = {"left": left, "right": 0.98, "top": 1 - 1.35 / height, "bottom": 0.6 / height, "wspace": 0.18}
-    row = figure.subplots(1, len(PRESSURES), sharey=sharey, gridspec_kw=margins)
-    panels = {name: row[number] for number, name in enumerate(PRESSURES)}
+    row = figure.subplots(1, len(view["pressures"]), sharey=sharey, gridspec_kw=margins)
+    panels = {name: row[number] for number, name in enumerate(view["pressures"])}
     for name, axes in panels.items():
-        axes.set_title(PRESSURES[name][0], size=10)
+        axes.set_title(CURVES[name][0], size=10)
     return panels
 
 
 def _bars(axes: Axes, names: list[str], values: np.ndarray, pressure: str, label: str) -> None:
-    axes.barh(range(len(names)), values, color=PRESSURES[pressure][1], height=0.65)
+    axes.barh(range(len(names)), values, color=CURVES[pressure][1], height=0.65)
     axes.set_yticks(range(len(names)), names)
     axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=label)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

@@ -25,9 +25,9 @@ class ModelChoice:
         """Offer the saved model in use, if there is one, among the fixed choices."""
         picks = self._session.picks
         saved = [(Path(picks.model).name, picks.model)] if picks.model else []
-        options = [("Trained on the offsets", ""), *saved, ("Train and save…", TRAIN), ("Open a saved one…", OPEN)]
+        options = [("Automatic", ""), *saved, ("Train and save…", TRAIN), ("Open a saved one…", OPEN)]
         widgets.offer(self.box, options, picks.model)
-        self.box.setToolTip(widgets.as_text(picks.model or "Trained when it is first needed, and then cached"))
+        self.box.setToolTip(widgets.as_text(picks.model or "The one that ships, or else one trained on the block"))
 
     def _choose(self, choice: str) -> None:
         self.show_picks()  # the last two are actions, and do not stay chosen

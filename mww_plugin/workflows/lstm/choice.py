@@ -1,27 +1,36 @@
-"""The model for a prediction: the saved one that the user names, else one trained on the offsets and cached."""
+"""The model for a prediction: the user's own, else the one that ships, else one trained on the block and cached."""
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
-from mww_plugin.calibration.evidence import Evidence
+from mww_plugin.calibration.pore.blind_fit import nearest, neighbours
 from mww_plugin.common.cache import product_digest
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.progress import Progress
+from mww_plugin.common.resources import resource
 from mww_plugin.formats.results.folder import result_folder
 from mww_plugin.learning.cache import mark_used, model_folder
-from mww_plugin.learning.lstm.design import DESIGNS, METHOD_PRESETS, Preset
+from mww_plugin.learning.lstm.design import METHOD_PRESETS, Preset
+from mww_plugin.learning.lstm.held_out import HeldOut, local_share
 from mww_plugin.learning.lstm.model import LstmModel
 from mww_plugin.learning.lstm.model_files import read_model, write_model
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.lstm.trained import TrainedLstm
-from mww_plugin.workflows.lstm.training import train_on
+from mww_plugin.workflows.lstm.training import labelled_steps, train_on
+from mww_plugin.workflows.window.window import Window
+
+_MOST_TRIED, _MOST_NEIGHBOURS = 14, 48
+_FINGERPRINT: Slot[str] = Slot("LSTM fingerprint")
 
 
 def given_model(source: str | Path | TrainedLstm, target: Well, method: str) -> LstmModel:
@@ -31,28 +40,68 @@ def given_model(source: str | Path | TrainedLstm, target: Well, method: str) -> 
     model, name = (source.model, "The model") if isinstance(source, TrainedLstm) else (read_model(Path(source)), source)
     if method not in ("lstm", model.card.method):
         raise InputError(f"{name} was not trained with the paper's preset. Choose the method lstm.")
-    own = {well_key(target.name), target.parent_key}
-    for well, parent_key in sorted(
-        model.card.wells.items(), key=lambda each: well_key(each[0]) != well_key(target.name)
-    ):
-        if own & {well_key(well), parent_key}:
-            how = "the target" if well_key(well) == well_key(target.name) else f"which shares hole with {target.name}"
-            raise InputError(
-                f"{name} was trained on {well}, {how}, so its prediction would not be blind."
-                f" Train a model without {target.name}, or leave the model out to have one trained on the offsets."
-            )
+    if seen := _seen(model, target):
+        raise InputError(
+            f"{name} was trained on {seen}, so its prediction would not be blind."
+            f" Train a model without {target.name}, or leave the model out."
+        )
     return model
 
 
-def model_from_offsets(
-    study: Study, target: Well, usable: Sequence[Evidence], preset: Preset, progress: Progress
-) -> LstmModel:
-    wells = [each for each in usable if each.rows.well.parent_key != target.parent_key]
-    entry = model_folder() / _fingerprint(study, wells, preset)
+@cache
+def shipped_model() -> LstmModel:
+    """The one that scripts/train_shipped_lstm.py made."""
+    return read_model(resource("lstm"))
+
+
+def blind_network(physics: Window, method: str, train: Callable[[], LstmModel]) -> tuple[LstmModel | None, str]:
+    """The shipped model unless it has seen the target, else what `train` gives, else none; and a note of why."""
+    if method == "lstm_paper":
+        return train(), ""
+    if not (seen := _seen(shipped_model(), physics.well)):
+        return _tried_on_offsets(shipped_model(), physics), ""
+    cause = f"The LSTM that ships was trained on {seen}, so"
+    try:
+        return train(), f"{cause} another was trained on this block's other wells."
+    except InputError as error:
+        return None, f"{cause} this is the method gsm, with no LSTM. {error}"
+
+
+def _seen(model: LstmModel, target: Well) -> str:
+    """The training well that is the target or shares its hole, in words; empty if there is none."""
+    own, wells = {well_key(target.name), target.parent_key}, model.card.wells
+    found = [well for well, parent_key in wells.items() if own & {well_key(well), parent_key}]
+    same = [f"{well}, the target" for well in found if well_key(well) == well_key(target.name)]
+    return [*same, *(f"{well}, which shares hole with {target.name}" for well in found), ""][0]
+
+
+def _tried_on_offsets(model: LstmModel, physics: Window) -> LstmModel:
+    """With the shares that the nearest wells support, each predicted from its own neighbours. It has seen none."""
+    fitted, unseen = physics.fitted, [each for each in physics.fitted.wells if not _seen(model, each.rows.well)]
+    wells = [
+        labelled_steps(physics.study, well, offsets, fitted.stress.tests, fitted.overbalance.sg)
+        for well in nearest(physics.earth.rock.rows.place, unseen, _MOST_TRIED)
+        if (offsets := neighbours(well, fitted.wells, _MOST_NEIGHBOURS))
+    ]
+    cards = {}
+    for name, card in model.card.pressures.items():
+        trials = [HeldOut(well, model.members[name]) for well in wells if len(well.labelled(name))]
+        cards[name] = card.model_copy(update={"share": local_share(trials, card.share)})
+    return replace(model, card=model.card.model_copy(update={"pressures": cards}))
+
+
+def cached_model(physics: Window, preset: Preset, progress: Progress) -> LstmModel:
+    """Ours trains on all the block's other wells, so that its planned wells share one. The paper's takes the near."""
+    study, paper = physics.study, preset == "paper"
+    wells = [each.rows.well for each in physics.fitted.wells] if paper else study.block.wells
+    wells = [well for well in wells if well.drilled and well.parent_key != physics.well.parent_key]
+    key = (preset, study.settings.as_set(), wells)
+    entry = model_folder() / study.block.cache.get(_FINGERPRINT, key, lambda: _fingerprint(study, wells, preset))
     try:
         model = read_model(entry)
     except (InputError, OSError):
-        model = train_on(study, wells, preset, progress=progress)
+        evidence = [*map(study.evidence if paper else study.records, wells)]
+        model = train_on(study, evidence, preset, explain=paper, progress=progress)
         shutil.rmtree(entry, ignore_errors=True)  # a damaged entry would be kept as the user's own work
         # A cache that cannot be written costs time, and must not cost the prediction.
         with suppress(InputError, OSError), result_folder(entry, {"command": "train lstm"}) as staging:
@@ -61,18 +110,19 @@ def model_from_offsets(
     return model
 
 
-def _fingerprint(study: Study, wells: Sequence[Evidence], preset: Preset) -> str:
+def _fingerprint(study: Study, wells: Sequence[Well], preset: Preset) -> str:
     """Of what was read and not of the files, so that it holds for a block made in Python, and for a moved target."""
     faults = [(fault.geometry.wkb_hex, fault.sealing) for fault in study.block.faults]
-    digest = hashlib.sha256(repr((product_digest(), preset, DESIGNS[preset], study.settings.as_set(), faults)).encode())
+    digest = hashlib.sha256(repr((product_digest(), preset, study.settings.as_set(), faults)).encode())
     for well in sorted(wells, key=lambda each: each.name):
-        for part in _content(well):
+        logs = study.evidence(well).rock.logs if preset == "paper" else {}
+        for part in (*_content(well), *logs, *logs.values()):
             digest.update(part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode())
     return digest.hexdigest()[:32]
 
 
-def _content(evidence: Evidence) -> Iterator[object]:
-    rows, well = evidence.rows, evidence.rows.well
-    yield well.name, well.parent_key, well.datum, well.picks, list(evidence.rock.logs)
-    yield from (rows.md, rows.tvd, rows.x, rows.y, rows.inclination, rows.azimuth, *evidence.rock.logs.values())
-    yield from (table.drop(columns="row").to_csv() for table in (well.tests, well.mud, well.casing, well.cores))
+def _content(well: Well) -> Iterator[object]:
+    yield well.name, well.parent_key, well.datum, well.picks, well.year, well.depth_uncertainty_m
+    yield from (well.path.md, well.path.tvd, well.path.x, well.path.y)
+    for table in (well.tests, well.mud, well.casing, well.cores):
+        yield table.to_numpy()[:, table.columns != "row"].tolist()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.learning.lstm.design import UNUSED_CURVE
 
 if TYPE_CHECKING:
     from mww_plugin.learning.lstm.model import LstmCard
@@ -12,20 +13,22 @@ if TYPE_CHECKING:
 def use_line(card: "LstmCard") -> str:
     if card.preset == "paper":
         return "The paper's LSTM replaces the physics' three pressures, whatever its held-out errors."
-    shares = ", ".join(f"{name} {each.share:.0%}" for name, each in card.pressures.items())
+    shares = ", ".join(f"{name} {each.share:.0%}" for name, each in card.pressures.items() if name != UNUSED_CURVE)
     unused = not any(each.share for each in card.pressures.values())
     verdict = " It did not beat the physics on held-out wells, so the result is the physics'." if unused else ""
-    return f"Share of the LSTM's correction that is used: {shares}.{verdict}"
+    return f"Share of the LSTM's correction that is used: {shares}.{verdict} {card.credit}".strip()
 
 
 def score_lines(card: "LstmCard", units: UnitSystem) -> Iterator[str]:
     weight = units.weight
     for name, each in card.pressures.items():
+        if not each.scores:
+            continue
         errors = {"physics": "physics", "network": "network", "as used": "as_used", "a constant": "mean"}
         if card.preset == "paper":
             del errors["as used"]
         sizes = (f"{label} {weight.convert(each.error(of)):.{weight.decimals + 1}f}" for label, of in errors.items())
-        yield f"  {name.capitalize()}: {', '.join(sizes)} {weight.label}."
+        yield f"  {name.replace('_', '-').capitalize()}: {', '.join(sizes)} {weight.label}."
 
 
 def model_warnings(card: "LstmCard") -> Iterator[str]:

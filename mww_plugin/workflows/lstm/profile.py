@@ -5,27 +5,53 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.ranges import Range
-from mww_plugin.learning.lstm.design import PRESSURES
+from mww_plugin.learning.lstm.design import PRESSURES, STEPS
 from mww_plugin.learning.lstm.model import LstmModel
 from mww_plugin.learning.lstm.ordering import in_order
-from mww_plugin.learning.lstm.samples import samples_of
+from mww_plugin.learning.lstm.samples import possible_range, samples_of
+from mww_plugin.learning.lstm.steps import along_rows, steps_of
+from mww_plugin.physics.arrays import Array, ramp
 from mww_plugin.prediction.earth_model import EarthModel
 from mww_plugin.prediction.profile import build_profile
+from mww_plugin.workflows.window.window import Window
 
 _SEVERITY = {"stable": 0, "critical": 1, "unknown": 2, "unstable": 3}
 
+Corrected = tuple[EarthModel, dict[str, Array], Array]  # with the wall's columns, and each row's unfamiliar input
 
-def corrected_profile(
-    model: LstmModel, earth: EarthModel, fitted: Calibration, physics: pd.DataFrame
-) -> tuple[pd.DataFrame, EarthModel]:
-    """`physics` is the earth model's own profile.
 
-    The three pressures keep its ranges. Only the paper's preset can leave one, which then widens.
-    """
-    rows = earth.rock.rows
+def corrected_profile(model: LstmModel, window: Window, physics: pd.DataFrame) -> tuple[pd.DataFrame, EarthModel]:
+    """`physics` is the window's own profile. Pore pressure keeps its range, which widens if the paper's leaves it."""
+    earth, wall, unfamiliar = (_along_well if model.card.along_well else _from_logs)(model, window, physics)
     mud = physics.judged_mud_sg.to_numpy() if "judged_mud_sg" in physics else None
+    known = np.isfinite(earth.pore)
+    profile = build_profile(earth, window.fitted, mud, wall=wall).assign(
+        **{f"{name}_physics_sg": physics[f"{name}_sg"] for name in PRESSURES},
+        lstm_out_of_range=np.where(known, unfamiliar != "", np.nan),
+        lstm_out_of_range_input=np.where(known, unfamiliar, ""),
+    )
+    return no_milder(profile, physics), earth
+
+
+def _along_well(model: LstmModel, window: Window, physics: pd.DataFrame) -> Corrected:
+    """Mud and pore pressure move. The stresses stay, and the wall is solved anew."""
+    earth, fitted, rows = window.earth, window.fitted, window.earth.rock.rows
+    offsets = window.chosen.transfer.wells if window.chosen else fitted.wells
+    steps = steps_of(rows, offsets, fitted.stress.leak_off, fitted.transfer, window.study.block.faults)
+    change = {name: along_rows(rows, curve - steps.physics[name]) for name, curve in model.predict(steps).items()}
+    # Light mud says little of pressure, so the records give no reason to leave a hydrostatic one.
+    change["pore"] *= ramp((physics.pore_sg - physics.hydrostatic_sg).to_numpy(), 0.0, constants.LIGHT_MUD)
+    pore = np.clip(physics.pore_sg + change["pore"], physics.pore_low_sg, physics.pore_high_sg)
+    pore = np.clip(pore, *possible_range(physics, "pore")) - physics.pore_sg
+    corrected = replace(earth, pore=earth.pore + rows.mpa(pore.to_numpy()), mud=earth.mud + change["mud"])
+    return corrected, {}, model.unfamiliar(steps)[np.arange(len(rows)) * STEPS // len(rows)]
+
+
+def _from_logs(model: LstmModel, window: Window, physics: pd.DataFrame) -> Corrected:
+    """Pore, collapse and breakdown pressure are each a network's, and the stresses follow."""
+    earth, rows = window.earth, window.earth.rock.rows
     samples = samples_of(physics, model.card.preset, well=rows.well.name, parent_key=rows.well.parent_key)
     # No network was trained on the top hole.
     answers = {
@@ -42,13 +68,7 @@ def corrected_profile(
         wall[f"{name}_sg"] = answers[name]
         wall[f"{name}_low_sg"] = np.minimum(physics[f"{name}_low_sg"].to_numpy(), answers[name])
         wall[f"{name}_high_sg"] = np.maximum(physics[f"{name}_high_sg"].to_numpy(), answers[name])
-    unfamiliar = np.where(np.isfinite(pore), model.unfamiliar(samples), "")
-    profile = build_profile(corrected, fitted, mud, wall=wall).assign(
-        **{f"{name}_physics_sg": samples.physics[name] for name in PRESSURES},
-        lstm_out_of_range=np.where(np.isfinite(pore), unfamiliar != "", np.nan),
-        lstm_out_of_range_input=unfamiliar,
-    )
-    return no_milder(profile, physics), corrected
+    return corrected, wall, model.unfamiliar(samples)
 
 
 def no_milder(profile: pd.DataFrame, physics: pd.DataFrame) -> pd.DataFrame:

@@ -25,9 +25,9 @@ def train_lstm(
 ) -> TrainedLstm:
     """Train the physics-driven LSTM on the block's drilled wells.
 
-    The `default` preset learns a correction to the physics, and `paper` is the network as published. `search` is the
-    number of random settings to try for each pressure. The wells named in `without` are left out, with every bore that
-    shares their hole, so that the model may predict them.
+    The `default` preset learns from their mud and tests to correct the physics, and `paper` is the network as
+    published. `search` is the number of random settings to try for each network. The wells named in `without` are left
+    out, with every bore that shares their hole, so that the model may predict them.
     """
     block = as_block(block)
     known = next((each for each in DESIGNS if each == preset), None)
@@ -37,9 +37,8 @@ def train_lstm(
         raise InputError(f"The number of draws cannot be negative, and the seed must be from 0 to {_SEEDS - 1}.")
     study = Study(block, settings)
     hidden = {block[name].parent_key for name in ([without] if isinstance(without, str) else without or ())}
-    wells, problems = study.usable(
-        [well for well in block.wells if well.parent_key in hidden], part_of(progress, 0, 0.05)
-    )
+    left_out = [well for well in block.wells if well.parent_key in hidden]
+    wells, problems = study.usable(left_out, part_of(progress, 0, 0.05), logs=known == "paper")
     model = train_on(study, wells, known, seed=seed, draws=search, progress=part_of(progress, 0.05, 1))
     provenance = {"inputs": study.input_hashes([each.rows.well for each in wells]), "settings": study.settings.as_set()}
     return TrainedLstm(model, provenance, tuple(problems))

@@ -47,14 +47,14 @@ class TrainedLstm:
 
     @property
     def physics_weights(self) -> pd.DataFrame:
-        """a1 to a6 of the paper's equation 22, as the mean over each pressure's networks."""
-        return pd.DataFrame({name: np.mean(each, axis=0) for name, each in self._weights.items()}, ROCK_TERMS)
+        """The six of the physics layer, as the mean over each pressure's networks."""
+        return pd.DataFrame({name: np.mean(each, axis=0) for name, each in self._weights.items()}, self._terms)
 
     @property
     def importance(self) -> pd.DataFrame:
-        """How much the held-out error grows, in sg, when an input is shuffled along the well."""
+        """How much the held-out error grows, in sg, when an input is shuffled."""
         card = self.model.card
-        return pd.DataFrame({name: each.importance for name, each in card.pressures.items()}, card.inputs)
+        return pd.DataFrame({name: each.importance or np.nan for name, each in card.pressures.items()}, card.inputs)
 
     @property
     def pictures(self) -> tuple[str, ...]:
@@ -77,7 +77,7 @@ class TrainedLstm:
 
         if picture not in self.pictures:
             raise InputError(f"This model has no picture {picture!r}. Choose one of {', '.join(self.pictures)}.")
-        view = self.model.card.model_dump() | {"terms": ROCK_TERMS, "weights": self._weights}
+        view = self.model.card.model_dump() | {"terms": self._terms, "weights": self._weights}
         return draw(picture, view, unit_system(units))
 
     def save(self, folder: str | Path, *, units: str = "metric", progress: Progress = quiet) -> Path:
@@ -102,6 +102,10 @@ class TrainedLstm:
                 save_png(self.plot(picture, units=units), staging / f"{picture}.png")
             progress(1.0, "Saving")
         return Path(folder)
+
+    @property
+    def _terms(self) -> tuple[str, ...]:
+        return self.model.card.inputs[-len(ROCK_TERMS) :]
 
     @property
     def _weights(self) -> dict[str, list[tuple[float, ...]]]:

@@ -1,22 +1,32 @@
 """Training the LSTM on a block's drilled wells."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence
+from mww_plugin.calibration.pore.log_pressure import fit_log_pressure
+from mww_plugin.calibration.pore.post_drill import PostDrill, find_depleted, fit_overbalance, post_drill
+from mww_plugin.calibration.pore.transfer import TransferFit
+from mww_plugin.calibration.stress.fit import ShoeTrend, shoe_sites, shoe_tests
+from mww_plugin.calibration.stress.shoe_estimate import ShoeModel
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.methods import LSTM_METHODS
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.learning.libraries import require_training
-from mww_plugin.learning.lstm.design import FEWEST_WELLS, PRESET_METHODS, Preset
+from mww_plugin.learning.lstm.design import CURVES, FEWEST_WELLS, Preset
 from mww_plugin.learning.lstm.model import LstmModel
 from mww_plugin.learning.lstm.samples import WellSamples, samples_of
+from mww_plugin.learning.lstm.steps import records_at_steps, steps_of, without_drift
 from mww_plugin.prediction.blind import blind_model, logged_analysis
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import Study
+from mww_plugin.prediction.surroundings import WellHoldings, wells_around
 
-_FEWEST_ROWS = 100
+_FEWEST_ROWS, _FEWEST_EARLIER = 100, 20
+_NEEDS = {"paper": "a sonic log", "default": "mud weights or tests"}
 
 
 def train_on(
@@ -30,9 +40,18 @@ def train_on(
     progress: Progress = quiet,
 ) -> LstmModel:
     """Inputs, labels and calibration all rest on `wells` alone."""
-    _require_enough([each.rows.well.parent_key for each in wells if _is_logged(each)], preset)
     require_training()
-    training, blind = gather_samples(study, wells, preset, part_of(progress, 0, 0.3))
+    if preset == "paper":
+        training, blind = gather_logs(study, wells, part_of(progress, 0, 0.3))
+    else:
+        blind = gather_steps(study, wells, part_of(progress, 0, 0.3))
+        training = without_drift(blind)
+    if (count := len({each.parent_key for each in training})) < FEWEST_WELLS[preset]:
+        raise InputError(
+            f"Training and checking the LSTM needs {FEWEST_WELLS[preset]} wells besides the target, and there"
+            f" {'is' if count == 1 else 'are'} {count}. Each needs {_NEEDS[preset]} and tops in common with the others,"
+            " and bores that share hole count as one."
+        )
     progress(0.3, "Loading TensorFlow")
     from mww_plugin.learning.lstm.training import train_model
 
@@ -41,42 +60,61 @@ def train_on(
     return train_model(preset, training, blind, informed_by, seed=seed, draws=draws, explain=explain, progress=step)
 
 
-def gather_samples(
-    study: Study, wells: Sequence[Evidence], preset: Preset, progress: Progress = quiet
+def gather_steps(study: Study, wells: Sequence[Evidence], progress: Progress = quiet) -> list[WellSamples]:
+    """Each well, in the order of drilling, as the earlier ones predict it, with what it met.
+
+    A planner seldom has the newest records, so each well waits some years for them. With few earlier wells, or no
+    dates, it has all the others.
+    """
+    wells = sorted(wells, key=lambda each: (np.nan_to_num(each.rows.well.year), each.name))
+    depleted = find_depleted(wells)
+    logs, overbalance = fit_log_pressure(wells, study.settings, depleted), fit_overbalance(wells, depleted)
+    analysed = {each.rows.well: post_drill(each, logs, overbalance, depleted) for each in wells}
+    holdings = {well: WellHoldings.of(well)._replace(logs=False) for well in analysed}
+    tests, found = shoe_tests(list(analysed.values())), []
+    delays = np.random.default_rng(0).uniform(0, constants.RECORD_DELAY, len(wells))
+    for number, (well, own) in enumerate(analysed.items()):
+        progress(number / len(wells), f"Predicting {well.name} from the other wells")
+        others = [each for each in analysed if each.parent_key != well.parent_key]
+        earlier = [each for each in others if each.year < well.year - delays[number]]
+        pool = earlier if len(earlier) >= _FEWEST_EARLIER else others
+        _, near = wells_around(own.rows.place, own.rows.burial.max(), pool, [holdings[each] for each in pool])
+        if near and well.picks:
+            offsets = [analysed[each] for each in pool if each in near]
+            found.append(labelled_steps(study, own, offsets, tests, overbalance.sg))
+    return [each for each in found if any(len(each.labelled(name)) for name in CURVES)]
+
+
+def labelled_steps(
+    study: Study, well: PostDrill, offsets: Sequence[PostDrill], tests: pd.DataFrame, overbalance: float
+) -> WellSamples:
+    """A drilled well from these offsets, under the default constants. Of the shoe `tests`, only theirs are used."""
+    known = tests[(tests.kind == "LOT") & tests.well.isin([each.evidence.name for each in offsets])]
+    shoes = ShoeTrend(*shoe_sites(known), ShoeModel()) if len(known) else None
+    steps = steps_of(well.rows, offsets, shoes, TransferFit(), study.block.faults)
+    return replace(steps, labels=records_at_steps(well, overbalance))
+
+
+def gather_logs(
+    study: Study, wells: Sequence[Evidence], progress: Progress = quiet
 ) -> tuple[list[WellSamples], list[WellSamples]]:
-    """Each well as it is trained on, and as the other wells predict it. Only the paper's preset has them differ."""
-    progress(0.0, "Calibrating on the drilled wells")
-    whole, training, blind = study.calibration(wells), [], []
+    """For the paper's preset: each logged well by its own logs, and as the other wells predict it."""
+    training, blind = [], []
+    logged = [each for each in wells if np.isfinite(each.rock["sonic"]).sum() >= _FEWEST_ROWS]
     # By family, so that sidetracks share one calibration.
-    logged = sorted(filter(_is_logged, wells), key=lambda each: (each.rows.well.parent_key, each.name))
-    for number, well in enumerate(logged):
+    for number, well in enumerate(sorted(logged, key=lambda each: (each.rows.well.parent_key, each.name))):
         progress(number / len(logged), f"Predicting {well.name} from the other wells")
         rows, parent_key = well.rows, well.rows.well.parent_key
         others = [each for each in wells if each.rows.well.parent_key != parent_key]
         try:
-            profile = build_profile(*blind_model(study, rows, others, LSTM_METHODS[PRESET_METHODS[preset]]))
+            profile = build_profile(*blind_model(study, rows, others, "gsm_paper"))
         except InputError:
             continue  # it shares no top with the rest
-        own = logged_analysis(well, whole)
+        own = logged_analysis(well, study.calibration(wells))
         # In the top hole the air gap, and not the rock, sets every weight.
-        labels = own.where(own.md_m >= rows.top_hole_md)
-        matched = samples_of(profile, preset, well=well.name, parent_key=parent_key, labels=labels)
-        if len(matched.labelled) >= _FEWEST_ROWS:
+        labels = own.where((own.md_m >= rows.top_hole_md) & profile.pore_sg.notna())
+        matched = samples_of(profile, "paper", well=well.name, parent_key=parent_key, labels=labels)
+        if len(matched.labelled("pore")) >= _FEWEST_ROWS:
             blind.append(matched)
-            as_drilled = samples_of(own, preset, well=well.name, parent_key=parent_key, labels=labels)
-            training.append(as_drilled if preset == "paper" else matched)
-    _require_enough([each.parent_key for each in training], preset)
+            training.append(samples_of(own, "paper", well=well.name, parent_key=parent_key, labels=labels))
     return training, blind
-
-
-def _is_logged(well: Evidence) -> bool:
-    return bool(np.isfinite(well.rock["sonic"]).sum() >= _FEWEST_ROWS)
-
-
-def _require_enough(families: Sequence[str], preset: Preset) -> None:
-    if (count := len(set(families))) < FEWEST_WELLS[preset]:
-        raise InputError(
-            f"Training and checking the LSTM needs {FEWEST_WELLS[preset]} wells besides the target, and there"
-            f" {'is' if count == 1 else 'are'} {count}. Each needs a sonic log and tops in common with the others, and"
-            " bores that share hole count as one. Add wells, or use the method gsm."
-        )

@@ -49,7 +49,7 @@ def validate(
     With `by_date`, a well is predicted only from those that were finished before it began. `sample` is how many wells
     to score, spread evenly through the block; all the others still serve as offsets.
 
-    The methods `lstm_paper` and `lstm` are trained again for each well, so they run only when named in `methods`.
+    The methods `lstm_paper` and `lstm` may be trained again for each well, so they run only when named in `methods`.
     `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
     """
     block = as_block(block)
@@ -129,13 +129,20 @@ def _blind_profile(
     if method not in LSTM_METHODS:
         return profile
     from mww_plugin.learning.lstm.design import METHOD_PRESETS
+    from mww_plugin.workflows.lstm.choice import blind_network
     from mww_plugin.workflows.lstm.profile import corrected_profile
     from mww_plugin.workflows.lstm.training import train_on
 
-    if method not in networks:
-        others, step = [each.evidence for each in result.fitted.wells], part_of(progress, 0.1, 1.0)
-        networks[method] = train_on(study, others, METHOD_PRESETS[method], explain=False, progress=step)
-    return corrected_profile(networks[method], result.earth, result.fitted, profile)[0]
+    def train() -> Any:
+        if method not in networks:
+            others, step = [each.evidence for each in result.fitted.wells], part_of(progress, 0.1, 1.0)
+            networks[method] = train_on(study, others, METHOD_PRESETS[method], explain=False, progress=step)
+        return networks[method]
+
+    network, note = blind_network(result, method, train)
+    if network is None:
+        raise InputError(note)
+    return corrected_profile(network, result, profile)[0]
 
 
 def _while_hiding(name: str, progress: Progress) -> Progress:

@@ -114,6 +114,7 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
     cautions = [*local_warnings(result), *(model_warnings(result.lstm) if result.lstm else ())]
     return folded(
         [
+            *(ResultNote("decision", text) for text in [result.lstm_note] if text),
             *data_notes(result),
             *_evidence(result, units),
             *record_notes(result, units),

@@ -33,6 +33,7 @@ class Window:
     chosen: Offsets | None
     problems: tuple[str, ...]
     lstm: "LstmCard | None" = None
+    lstm_note: str = ""  # why the shipped LSTM could not be used
     cnn: "CnnModel | None" = None
     seismic: Seismic | None = None
     drilling: Drilling | None = None
