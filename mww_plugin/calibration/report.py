@@ -89,11 +89,13 @@ def _pore(fitted: Calibration) -> Iterator[Fitted]:
         "fitted" if logs.mechanism.loading_line else "assumed",
         f"velocity-density crossplot: {unloaded or 'no unit'} unloaded",
     )
-    for name, value in fit.values.items():
-        if name in fit.free or (name == "clay_effect" and len(samples)):
-            yield Fitted(
-                name, value, "fitted", evidence, fit.misfit if fit.misfit is not None else fit.range_misfit, "sg"
-            )
+    # A coefficient that several laws have is given for the one with the largest share.
+    laws = [logs.fits[name] for name in sorted(logs.weights, key=lambda name: -logs.weights[name])]
+    for name in dict.fromkeys(name for law in laws for name in law.values):
+        law = next(each for each in laws if name in each.values)
+        value, misfit = law.values[name], law.range_misfit if law.misfit is None else law.misfit
+        if name in law.free or (name == "clay_effect" and len(samples)):
+            yield Fitted(name, value, "fitted", evidence, misfit, "sg")
         elif unloaded or name not in ("bowers_u", "eaton_unloading_exponent"):
             yield Fitted(name, value, "assumed", "a textbook value: no measured overpressure to fit it to")
     if logs.chosen == "bowers" and unloaded:

@@ -170,7 +170,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
         track.fill_betweenx(depth, 0, 0.015, where=outside, transform=track.get_yaxis_transform(), **flag)
     limit = np.asarray(profile["upper_limit"], object)
     # Breakdown lies far above the window in most wells, so it and the losses are drawn only where they govern.
-    for name, colour in (("breakdown", style.BREAKDOWN), ("recorded losses", style.INK)):
+    for name, colour in (("breakdown", style.BREAKDOWN), ("recorded losses", style.FRACTURE)):
         if (limit == name).any():
             track.plot(
                 np.where(limit == name, upper, np.nan),

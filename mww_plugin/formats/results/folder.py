@@ -181,7 +181,8 @@ def _layers(path: Path) -> list[object]:
     with closing(sqlite3.connect(path)) as layers:
         tables = layers.execute("select name from sqlite_master where type = 'table' order by name").fetchall()
         names = [name.replace('"', '""') for (name,) in tables if not name.startswith(_NOT_DATA)]
-        cursors = [layers.execute(f'select * from "{name}"') for name in names]
+        # The names are quoted, since SQL takes no parameter for one.
+        cursors = [layers.execute(f'select * from "{name}"') for name in names]  # nosec B608
         return [names, *((cursor.description, cursor.fetchall()) for cursor in cursors)]
 
 

@@ -119,7 +119,7 @@ def _well_fingerprint(well: Well) -> str:
         return str(error)
     head = (well.name, well.datum, well.picks, well.parent, well.surveyed, well.depth_uncertainty_m)
     history = (well.spud_date, well.end_date, well.bottom_temperature_c, sorted(well.confirmed))
-    digest = hashlib.sha1(repr((head, history, [(list(table), len(table)) for table in tables])).encode())
+    digest = hashlib.sha256(repr((head, history, [(list(table), len(table)) for table in tables])).encode())
     for values in (*vars(well.path).values(), *(table.to_numpy() for table in tables if len(table))):
         digest.update(repr(values.tolist()).encode() if values.dtype == object else values.tobytes())
     return digest.hexdigest()
