@@ -119,7 +119,8 @@ def without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Arra
     )
     excess = np.maximum(np.abs(spike) - allowed, 0.0)
     kept = np.maximum(np.abs(spike) - 2 * excess, 0.0)
-    impossible = (weight > np.maximum(overburden + constants.MUD_OVER_OVERBURDEN, 1.2)) & (spike > constants.PILL)
+    over = np.where(spike > constants.PILL, constants.MUD_OVER_OVERBURDEN, constants.HELD_OVER_OVERBURDEN)
+    impossible = weight > np.maximum(overburden + over, 1.2)
     return level + np.sign(spike) * kept, ((excess > 0) & (kept == 0)) | impossible
 
 

@@ -109,10 +109,9 @@ def wall_ranges(
         # Even a stated ratio varies from bed to bed.
         change = np.where(stated, sign * constants.STATED_SHMAX_SCATTER, assumed - USUAL_SHMAX_RATIO)
         cases.append(replace(model, shmax=np.maximum(model.shmax + change * by_rock * ~salt, model.shmin)))
-    scatter = np.hypot(
-        constants.STRENGTH_POWER * first_known(uncertainty.sonic, constants.UNTRIED_SONIC),
-        constants.STRENGTH_SCATTER / (1 + cored),
-    )
+    sonic = first_known(uncertainty.sonic, constants.UNTRIED_SONIC)
+    sonic = np.where(np.isnan(rock["sonic"]), np.maximum(sonic, constants.TREND_SONIC), sonic)
+    scatter = np.hypot(constants.STRENGTH_POWER * sonic, constants.STRENGTH_SCATTER / (1 + cored))
     weaker_and_stronger = [model.collapse(strength=np.exp(sign * P90 * scatter)) for sign in (-1, 1)]
     return (
         _spread(model.collapse(), [*(case.collapse() for case in cases), *weaker_and_stronger]),

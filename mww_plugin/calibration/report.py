@@ -87,7 +87,7 @@ def _pore(fitted: Calibration) -> Iterator[Fitted]:
         "mechanism",
         "unloading" if unloaded else "loading",
         "fitted" if logs.mechanism.loading_line else "assumed",
-        f"velocity-density crossplot: {unloaded or 'no unit'} unloaded",
+        f"velocity-density crossplot: {unloaded or 'no unit'} unloaded" if len(samples) else "no offset has shale logs",
     )
     # A coefficient that several laws have is given for the one with the largest share.
     laws = [logs.fits[name] for name in sorted(logs.weights, key=lambda name: -logs.weights[name])]
@@ -214,4 +214,6 @@ def _blend(fitted: Calibration) -> Iterator[Fitted]:
         yield Fitted("mud_distance_m", transfer.mud.decay.distance, "fitted", evidence)
         yield Fitted("pore_distance_m", transfer.pore.decay.distance, "fitted", evidence)
         yield Fitted("pore_range_scale", transfer.ranges.scale, "fitted", evidence)
+        if not any(well.evidence.tests_of(*MEASURED) for well in fitted.wells):
+            evidence += ", against pressures that were read from mud or logs: none was measured"
         yield Fitted("blind_pore_error_sg", transfer.pore_error, "fitted", evidence)

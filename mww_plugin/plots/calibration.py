@@ -36,6 +36,8 @@ def draw_crossplot_axes(axes: Axes, view: View, units: UnitSystem) -> None:
     axes.set(xlabel="Density (g/cm³)", ylabel=f"Compressional velocity ({units.depth.label}/s)")
     axes.grid()
     if not np.isfinite(speed + density).any():
+        axes.set(xticks=[], yticks=[])
+        axes.text(0.5, 0.5, "No shale has both logs.", ha="center", transform=axes.transAxes, color=style.MUTED)
         return
     points = axes.scatter(
         density, speed, c=units.depth.convert(numbers(shale, "burial")), s=12, cmap="viridis_r", linewidths=0
@@ -68,7 +70,7 @@ def draw_fits(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(
         figure,
         "Calibration on the drilled wells",
-        f"Pore pressure from logs: {view['method']}. calibration.csv lists every value.",
+        f"Pore pressure from {view['method']}. calibration.csv lists every value.",
     )
     grid = figure.add_gridspec(2, 3, left=0.07, right=0.98, top=0.86, bottom=0.07, wspace=0.3, hspace=0.33)
     shale, shoes, cores = view["shale"], view["shoe_tests"], view["cores"]

@@ -101,6 +101,7 @@ def draw_logs(tracks: Sequence[Axes], view: View, depth: Any, *, brief: bool = F
     profile, source = view["profile"], "Matched\n" if view["predicted"] else "Logged\n"
     source = "Own, then matched\n" if view.get("drilling") else source
     logged = np.asarray(profile["sonic_basis"], object) == "logs"
+    source = source if logged.any() or np.isfinite(numbers(profile, "gamma_api")).any() else "Trend of\n"
     hot = np.sum(numbers(profile, "gamma_api") > 150) >= 0.03 * len(depth)
     logs = (
         ("gamma", "gamma_api", "API", style.GAMMA, (0, 250 if hot else 150), 3),

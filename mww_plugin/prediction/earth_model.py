@@ -125,12 +125,12 @@ def stressing_pressure(rows: DepthGrid, pore: Array, otherwise: Array, supported
 def _matched_rock(
     transfer: PressureTransfer, fitted: Calibration, method: str, shale_logs: bool
 ) -> tuple[Rock, tuple[Array, Array]]:
-    """From the offsets that have logs, with the errors of its ln slowness and its sand fraction."""
+    """From the logged offsets of the area, with the errors of its ln slowness and its sand fraction."""
     rows = transfer.blend.target
     logged = {
         match: well.rock
-        for match, well in zip(transfer.blend.matches, transfer.wells, strict=True)
-        if well.rock.is_logged
+        for match, well, in_area in zip(transfer.blend.matches, transfer.wells, transfer.in_area[:, 0], strict=True)
+        if well.rock.is_logged and in_area == 1
     }
     if not logged:
         return unlogged_rock(rows), (np.full(len(rows), np.nan),) * 2

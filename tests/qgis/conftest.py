@@ -1,5 +1,6 @@
 """One headless QGIS for the whole suite, with the plugin's zip unpacked into a clean profile."""
 
+import atexit
 import os
 import shutil
 import subprocess
@@ -39,6 +40,12 @@ def pytest_configure(config):
     config.qgis = QgsApplication([], True)
     config.qgis.initQgis()
     sys.path[:0] = [str(PLUGINS), str(Path(QgsApplication.pkgDataPath()) / "python" / "plugins")]
+
+
+def pytest_sessionfinish(exitstatus):
+    """Python would destroy the stand-in desktop's widgets after QGIS has shut down, which can crash."""
+    atexit.register(os._exit, int(exitstatus))
+    atexit.register(sys.__stdout__.flush)
 
 
 def pytest_unconfigure(config):

@@ -107,6 +107,9 @@ def fit_transfer(wells: Sequence[PostDrill], faults: Sequence[Fault]) -> Transfe
     prior = -0.5 * (_TRIED_SCALES / np.log(constants.PRIOR_FACTOR)) ** 2
     # A surprise is met by a whole well or not at all, so for the range each well is one sample.
     scale = np.exp(posterior_mean(_TRIED_SCALES, losses, len(set(trials["pore"].wells)), prior))
+    # Wells that have only mud share its errors, so their agreement counts half towards a narrower range.
+    only_mud = np.mean([not (well.rock.shows_compaction or well.measurements) for well in hidden])
+    scale = max(scale, scale ** (1 - only_mud / 2))
     return TransferFit(
         pore=pore,
         mud=_fit_carry(trials["mud"]) if "mud" in trials else CarryModel(),

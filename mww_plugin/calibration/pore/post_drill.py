@@ -169,7 +169,9 @@ def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depl
     noise = noise + (np.nan_to_num(running_mean(rows.sg(spread), 201)) / constants.MUD_ERROR) ** 2 * np.maximum(
         1 - noise, 0
     )
-    ratio = rows.sg(rock.levelled(rows.mpa(excess))) / stress
+    # Sands that look connected are not, if one was drilled with less than the other's pressure.
+    held_back = np.maximum(excess, well.mud_limit - rows.sg(rows.hydrostatic) - constants.LEAST_OVERBALANCE)
+    ratio = np.fmin(rows.sg(rock.levelled(rows.mpa(excess))), held_back) / stress
     present, produced = _honour(rock, ratio, low)
     tests = [test for test in well.tests_of(*MEASURED) if test not in depleted]
     ratio, measured = _honour(rock, ratio, tests)

@@ -101,7 +101,7 @@ class PressureTransfer:
     @cached_property
     def informed(self) -> Array:
         """Where each offset has more to give than an assumption."""
-        return np.isfinite(self.matched([well.noise for well in self.wells]) + self._in_area)
+        return np.isfinite(self.matched([well.noise for well in self.wells]) + self.in_area)
 
     @cached_property
     def offset_count(self) -> Array:
@@ -215,7 +215,7 @@ class PressureTransfer:
     def _witnesses(self, curves: Sequence[Array], noise: Sequence[Array] | None, scale: Array) -> Witnesses:
         blend, at = self.blend, self._knots
         values = blend.both_at(curves, at) * scale
-        present = np.isfinite(values + self._in_area)
+        present = np.isfinite(values + self.in_area)
         return Witnesses(
             values=np.where(present, values, 0.0),
             noise=np.ones_like(values) if noise is None else np.where(present, blend.both_at(noise, at), 1.0),
@@ -284,7 +284,7 @@ class PressureTransfer:
         """The highest pressure that any offset shows in each unit, and that offset's name."""
         rows, highest = rock.rows, [well.highest for well in self.wells]
         ratio = self.greatest(highest)
-        ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest) * self._in_area, ratio)
+        ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest) * self.in_area, ratio)
         buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - constants.GAS_DENSITY)
         along_gas = [excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0) for excess, depth in self._connected(rock)]
         pressures = np.fmax(
@@ -294,8 +294,8 @@ class PressureTransfer:
         return np.fmax.reduce(pressures, axis=0), names[np.nan_to_num(pressures, nan=-1).argmax(axis=0)]
 
     @cached_property
-    def _in_area(self) -> Array:
-        """1 for each offset of the target's own area, and NaN for one that serves with its logs or shoes only."""
+    def in_area(self) -> Array:
+        """1 for each offset of the target's own area, and NaN for one that serves only to fit the trends."""
         apart = np.array([np.hypot(*(well.rows.place - self.blend.target.place)) for well in self.wells])
         recorded = [np.isfinite(well.noise).any() for well in self.wells]
         return np.where(apart <= area_radius(apart[recorded] if any(recorded) else apart), 1.0, np.nan)[:, None]
@@ -303,7 +303,7 @@ class PressureTransfer:
     @cached_property
     def _open(self) -> Array:
         """1 where no fault that is known to seal lies between the wells, else NaN."""
-        return np.where(self.blend.sealing(0.0) >= 0.5, np.nan, self._in_area)
+        return np.where(self.blend.sealing(0.0) >= 0.5, np.nan, self.in_area)
 
     def least(self, curves: Sequence[Array]) -> Array:
         return -self.greatest([-curve for curve in curves])
@@ -317,7 +317,7 @@ class PressureTransfer:
                 if value >= by_key.get(key, -np.inf):
                     by_key[key] = value
             found.append(target.by_unit(by_key, np.nan))
-        return np.fmax(found, self.matched(curves)) * self._in_area
+        return np.fmax(found, self.matched(curves)) * self.in_area
 
     def _connected(self, rock: Rock) -> list[tuple[Array, Array]]:
         """For each offset, the overpressure measured in the body that each permeable row is part of, and its depth."""

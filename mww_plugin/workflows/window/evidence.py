@@ -84,7 +84,8 @@ def outside_evidence(result: Window, units: UnitSystem) -> Iterator[str]:
     if (nearest := nearest_offset(result)) > FAR:
         yield f"the nearest offset is {distance_text(nearest, units)} away"
     elif (logs := min((each.distance for each in result.chosen.used if each.coverage), default=0.0)) > FAR:
-        yield f"the nearest sonic log is {distance_text(logs, units)} away"
+        unused = "" if result.earth.rock.is_logged else ", so the rock follows trends"
+        yield f"the nearest sonic log is {distance_text(logs, units)} away{unused}"
     water = np.array([well.rows.well.datum.water_depth or 0.0 for well in transfer.wells])
     own = rows.well.datum.water_depth or 0.0
     if abs(beyond := own - np.clip(own, water.min(), water.max())) > _UNLIKE_WATER:

@@ -112,14 +112,17 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
     """The gravest first."""
     cnn = profile_warnings(result.cnn.card, result.profile, result.top_hole_md, units) if result.cnn else ()
     cautions = [*local_warnings(result), *(model_warnings(result.lstm) if result.lstm else ())]
+    of_data = list(data_notes(result))
     return folded(
         [
             *(ResultNote("decision", text) for text in [result.lstm_note] if text),
-            *data_notes(result),
+            *(note for note in of_data if note.severity == "decision"),
             *_evidence(result, units),
             *record_notes(result, units),
             *_by_depth(result, units),
             *(ResultNote("caution", text) for text in cautions),
+            # Only the first few cautions are printed, so those on the result go before those on the files.
+            *of_data,
             *(ResultNote("detail", text) for text in (*_assumptions(result), *cnn)),
         ]
     )

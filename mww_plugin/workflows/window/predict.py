@@ -49,7 +49,7 @@ def predict(
     block: BlockSource,
     target: str | Well,
     *,
-    offsets: Sequence[str] | None = None,
+    offsets: Sequence[str | Well] | None = None,
     method: str = "gsm",
     settings: SettingsSource = None,
     mud: Mud = None,
@@ -96,7 +96,8 @@ def predict(
             f"tops.csv has no named tops for well {planned.name}. Add its prognosis, or use the method depth."
         )
     judged = mud_along(study.rows(planned), mud)
-    names = [offsets] if isinstance(offsets, str) else offsets or ()
+    named = [offsets] if isinstance(offsets, str) else offsets or ()
+    names = [each if isinstance(each, str) else each.name for each in named]
     predict_well = partial(predict_before_drilling, study, offsets=names, method=method, seismic=seismic)
     well = planned if bit is None else without_deeper_checkshots(planned, bit)
     current = Amended(well) if tops is None else with_actual_tops(well, tops, bit)

@@ -127,7 +127,7 @@ def calibration_view(fitted: Calibration) -> dict[str, Any]:
         fitted_sg=logs.pressure_at_samples / samples.per_sg,
     )
     return {
-        "method": logs.chosen,
+        "method": f"logs: {', '.join(logs.weights)}" if len(samples) else "mud and tests, since no shale was logged",
         "shale": columns(shale),
         "trend": {"burial": burial, "sonic": sonic_trend({**trend, "burial": burial})},
         "loading_line": list(logs.mechanism.loading_line),
