@@ -135,6 +135,12 @@ def test_a_pill_fades_out_with_no_cliff_and_a_rise_that_is_held_stays():
     assert list(without_spikes(depth, np.array([1.2, 1.9, 1.9]), overburden)[0]) == [1.2, 1.9, 1.9]
 
 
+def test_mud_far_over_the_overburden_is_not_believed_though_its_neighbours_agree():
+    weight, overburden = np.array([2.04, 2.1, 2.12, 1.45, 1.4]), np.array([1.1, 1.15, 1.35, 1.4, 1.7])
+    dropped = without_spikes(np.array([134.0, 149, 291, 330, 600]), weight, overburden)[1]
+    assert dropped.tolist() == [True, True, True, False, False]
+
+
 def test_a_leak_off_is_carried_with_effective_stress_and_overpressure():
     def site(stress, overpressure):
         return ShoeSites(*(np.array([each]) for each in (0.0, 0.0, 2000.0, stress, overpressure, "a", np.nan, 0.0)))

@@ -70,6 +70,17 @@ def test_a_well_of_another_area_changes_nothing_of_the_pressure(toy, opened):
     assert difference.abs().max(axis=None) < 0.005
 
 
+def test_logs_of_another_area_say_nothing_of_the_rock(opened):
+    toy = with_copies(Toy(), "W3", 5, east=150_000)
+    result = mww.predict(opened(toy), "R150000-0")
+    assert set(result.profile.sonic_basis) == {"trend"} and "so the rock follows trends" in result.summary()
+
+
+def test_offsets_may_be_given_as_wells(toy):
+    by_well, by_name = (mww.predict(toy, "W3", offsets=[each]).profile for each in (toy["W1"], "W1"))
+    pd.testing.assert_frame_equal(by_well, by_name)
+
+
 def test_a_step_in_one_wells_mud_is_no_cliff(opened):
     block = opened(Toy((1.3, 1.25, 1.35, 1.2)).drop("tests", "kind == 'RFT'"))
     cases = []
