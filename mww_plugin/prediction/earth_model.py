@@ -166,11 +166,16 @@ def _stress_ratios(
     else:
         leak_off, shmin = (ratio(rock, pore) for ratio in ratios)
     limits = [offset_limits(offset) for offset in transfer.wells]
-    # Each offset's own test counts by that offset's nearness, so a weak shoe next door is never averaged away.
-    lift, drop, closure_drop = (
-        np.nan_to_num(weighted_mean(np.fmax(gap, 0.0), transfer.nearness))
+    next_door = 1 / (1 + (transfer.blend.distance / constants.LEAK_OFF_DISTANCE) ** 2)
+
+    def by_nearness(gap: Array) -> Array:
+        return np.nan_to_num(weighted_mean(np.fmax(gap, 0.0), transfer.nearness))
+
+    lift = by_nearness(transfer.matched([each.held for each in limits]) - leak_off)
+    # A weak shoe next door is never averaged away, however many sound ones lie further off.
+    drop, closure_drop = (
+        np.fmax(by_nearness(gap), np.fmax.reduce(gap * next_door, axis=0))
         for gap in (
-            transfer.matched([each.held for each in limits]) - leak_off,
             shmin - transfer.matched([each.leaked for each in limits]),
             shmin - transfer.matched([each.closed for each in limits]),
         )

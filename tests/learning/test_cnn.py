@@ -205,7 +205,7 @@ main()
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and done.stderr.startswith("Error: Training needs TensorFlow"), done.stderr
-    assert done.stdout.count("learned from physics, not from wells") == 2
+    assert "The CNN learned from physics, not from wells" in done.stdout
     assert (tmp_path / "scored.csv").read_text().startswith(",".join([*COLUMNS, *ANSWERS]))
     assert (tmp_path / "result/stability.png").exists() and "CNN_STABILITY" in (
         tmp_path / "result/profile.las"

@@ -167,7 +167,7 @@ def test_a_block_teaches_from_its_hole_and_noise_is_called_no_skill(tmp_path):
     assert "The CNN has no skill" in trained.summary()
     plain, result = (mww.predict(block, "W0", mud=0.9, cnn=each) for each in (None, trained))
     physics = [name for name in plain.profile if not name.startswith("cnn_")]
-    assert result.profile[physics].equals(plain.profile[physics]) and "has no skill" in result.summary()
+    assert result.profile[physics].equals(plain.profile[physics]) and "has no skill" in " ".join(result.warnings)
     assert (result.profile.query("md_m > 2000").cnn_stability == "unstable").all()
     with pytest.raises(mww.InputError, match="learned from well W1"):
         mww.predict(block, "W1", cnn=trained)

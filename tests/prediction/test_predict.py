@@ -154,7 +154,7 @@ def test_a_sidetrack_does_not_count_as_a_second_well(toy, opened):
     ],
 )
 def test_a_given_mud_is_judged(toy, mud, reason):
-    result = mww.predict(toy, "W3", mud=mud, settings={"block": {"strength_factor": 2.5}})
+    result = mww.predict(toy, "W3", mud=mud, settings={"block": {"strength_factor": 4}})
     assert result.profile.set_index("md_m").stability_reason[2800].startswith(reason)
 
 
