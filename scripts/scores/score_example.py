@@ -15,7 +15,7 @@ import pandas as pd
 
 import mww_plugin
 from mww_plugin.example import build_field, overpressured_well, write_block
-from mww_plugin.matching.blend import ROCK, Blend, robust_mean
+from mww_plugin.matching.blend import Blend, robust_mean
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.prediction.study import Study
 
@@ -52,7 +52,7 @@ def ceiling(folder: Path) -> dict[tuple[str, str], float]:
             )
             blend, theirs = Blend([study.match(target, rows) for rows in offsets]), [curves[rows] for rows in offsets]
             matched = blend.by_tops(theirs)
-            ours = robust_mean(matched, blend.weights(ROCK, np.isfinite(matched)), 0.02)
+            ours = robust_mean(matched, blend.log_weights(np.isfinite(matched)), 0.02)
             both = np.column_stack([ours, first_known(*blend.by_depth(theirs))]) - curves[target][:, None]
             errors.append(both[(target.md >= target.top_hole_md) & np.isfinite(both).all(axis=1)])
         ours, copy = np.abs(np.vstack(errors)).mean(axis=0)
