@@ -101,7 +101,6 @@ def draw_logs(tracks: Sequence[Axes], view: View, depth: Any, *, brief: bool = F
     profile, source = view["profile"], "Matched\n" if view["predicted"] else "Logged\n"
     source = "Own, then matched\n" if view.get("drilling") else source
     logged = np.asarray(profile["sonic_basis"], object) == "logs"
-    source = source if logged.any() or np.isfinite(numbers(profile, "gamma_api")).any() else "Trend of\n"
     hot = np.sum(numbers(profile, "gamma_api") > 150) >= 0.03 * len(depth)
     logs = (
         ("gamma", "gamma_api", "API", style.GAMMA, (0, 250 if hot else 150), 3),
@@ -112,7 +111,8 @@ def draw_logs(tracks: Sequence[Axes], view: View, depth: Any, *, brief: bool = F
         values, solid = numbers(profile, column), logged | (name == "gamma")
         track.plot(np.where(solid, values, np.nan), depth, color=tone(colour), lw=0.5)
         track.plot(np.where(solid, np.nan, values), depth, color=tone(colour), lw=0.8, ls=":")
-        style.rule(track, f"{name.capitalize()}\n({unit})" if brief else f"{source}{name} ({unit})", limits, ticks)
+        origin = "No\n" if np.isnan(values).all() else source if solid.any() else "Trend of\n"
+        style.rule(track, f"{name.capitalize()}\n({unit})" if brief else f"{origin}{name} ({unit})", limits, ticks)
 
 
 def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
