@@ -153,14 +153,14 @@ class Parameters(_Strict):
 class Exclusion(_Strict):
     """The records of one well within half a metre of a depth, left out without editing their file."""
 
-    table: Literal["tests", "mud", "cores"]
+    table: Literal["tests", "mud", "cores", "events"]
     well: str
     md_m: float
     kind: str | None = None
 
     def matches(self, records: Any) -> Any:
         """Which of its well's records it leaves out."""
-        same_kind = records.kind.str.lower() == self.kind.lower() if self.kind and self.table == "tests" else True
+        same_kind = records.kind.str.lower() == self.kind.lower() if self.kind and "kind" in records else True
         return (((records.md_m - self.md_m).abs() <= 0.5) & same_kind).to_numpy()
 
 

@@ -27,15 +27,21 @@ if TYPE_CHECKING:
     import welly
 
 TEST_KINDS = ("RFT", "MDT", "DST", "kick", "LOT", "XLOT", "FIT", "loss")
+EVENT_KINDS = (
+    *("tight_hole", "cavings", "pack_off", "stuck", "fill", "breakout"),
+    *("induced_fracture", "losses", "ballooning", "connection_gas", "kick"),
+)
 
 # Each record also carries `use`, and the `row` of the file that it came from.
 RECORD_COLUMNS = {
     "tests": ("md_m", "kind", "pressure_mpa", "year"),
-    "mud": ("md_m", "mud_weight_sg", "year"),
+    "mud": ("md_m", "mud_weight_sg", "year", "ecd_sg", "mud_type"),
     "casing": ("md_m", "hole_in", "hole_md_m"),
     "cores": ("md_m", "ucs_mpa", "friction_deg", "youngs_mpa", "poisson"),
     "velocities": ("md_m", "velocity_m_s", "source"),
+    "events": ("md_m", "base_md_m", "kind", "mud_weight_sg", "ecd_sg", "year", "operation", "remark"),
 }
+_TEXTS = ("kind", "source", "mud_type", "operation", "remark")
 
 
 def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.DataFrame:
@@ -50,11 +56,14 @@ def _empty(name: str) -> pd.DataFrame:
 
 
 def _table(name: str, records: Sequence[dict[str, object]]) -> pd.DataFrame:
-    types: dict[str, type] = {each: object if each in ("kind", "source") else float for each in RECORD_COLUMNS[name]}
+    types: dict[str, type] = {each: object if each in _TEXTS else float for each in RECORD_COLUMNS[name]}
     types |= {"use": bool, "row": int}
     ordered = sorted(records, key=lambda record: float(str(record["md_m"])))
     return pd.DataFrame(
-        {column: np.array([record.get(column, np.nan) for record in ordered], kind) for column, kind in types.items()}
+        {
+            column: np.array([record.get(column, "" if kind is object else np.nan) for record in ordered], kind)
+            for column, kind in types.items()
+        }
     )
 
 
@@ -86,6 +95,7 @@ class Well:
     casing: pd.DataFrame = copied(record_table("casing"))
     cores: pd.DataFrame = copied(record_table("cores"))
     velocities: pd.DataFrame = copied(record_table("velocities"))
+    events: pd.DataFrame = copied(record_table("events"))
     set_aside: Mapping[str, Any] = copied({})
 
     def __post_init__(self) -> None:
@@ -111,8 +121,8 @@ class Well:
 
     @cached_property
     def drilled(self) -> bool:
-        """Whether it has a log, a test or a mud weight, and so can serve as an offset."""
-        return bool(self.log_sources or len(self.tests) or len(self.mud))
+        """Whether it has a log, a test, a mud weight or an event, and so can serve as an offset."""
+        return bool(self.log_sources or len(self.tests) or len(self.mud) or len(self.events))
 
     @cached_property
     def column(self) -> StratColumn:

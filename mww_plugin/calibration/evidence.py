@@ -42,6 +42,7 @@ class Evidence:
     mud_records: pd.DataFrame
     tests: tuple[Test, ...]
     cores: pd.DataFrame
+    events: pd.DataFrame
     left_out: tuple[Finding, ...]
 
     @property
@@ -65,7 +66,8 @@ def gather_evidence(rows: DepthGrid) -> Evidence:
     mud = _clean_mud(_in_use(rows, "mud", left_out), rock, left_out)
     run, limit = _mud_curves(rows.md, mud.md_m.to_numpy(), mud.mud_weight_sg.to_numpy())
     tests = _clean_tests(_in_use(rows, "tests", left_out), rock, limit, left_out)
-    return Evidence(rock, run, limit, mud, tests, _in_use(rows, "cores", left_out), tuple(left_out))
+    cores, events = _in_use(rows, "cores", left_out), _in_use(rows, "events", left_out)
+    return Evidence(rock, run, limit, mud, tests, cores, events, tuple(left_out))
 
 
 def _in_use(rows: DepthGrid, table: str, left_out: list[Finding]) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
+from mww_plugin.formats.tables.record_tables import RECORD_READERS
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.tops.prognose import surface_findings
 
@@ -67,12 +68,12 @@ def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
         record = {"well": well.name, "status": "drilled" if well.drilled else "planned", "td_md_m": well.path.td}
         record |= {"inclination_deg": well.path.inclination.max(), "tops": len(well.picks)}
         record |= {name: np.isfinite(evidence.rock[name]).mean() for name in COVERED_LOGS}
-        records.append(record | {name: len(getattr(well, name)) for name in ("tests", "mud", "casing", "cores")})
+        records.append(record | {name: len(getattr(well, name)) for name in RECORD_READERS})
     findings += copied_logs(block.wells)
     read = {"", *(record["well"] for record in records)}  # a surface's finding names no well
     unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in read)
     records += [{"well": name, "status": "broken"} for name in unread]
-    columns = ["well", "status", "td_md_m", "inclination_deg", "tops", *COVERED_LOGS, "tests", "mud", "casing", "cores"]
+    columns = ["well", "status", "td_md_m", "inclination_deg", "tops", *COVERED_LOGS, *RECORD_READERS]
     order = ("error", "suspect", "dropped")
     findings.sort(key=lambda each: (order.index(each.severity), each.file, each.row or 0))
     table = pd.DataFrame(map(asdict, findings), columns=list(Finding.__annotations__)).astype({"row": "Int64"})

@@ -17,7 +17,7 @@ _SAME_DEPTH = 1.0  # metres, which allows for rounding in feet
 _SAME_REACH = 100.0  # metres from head to TD, beside a tenth of that reach for another north
 _SAME_VALUE = 0.007  # of a pressure or a mud weight, which allows for rounding in ppg
 _SPOT_STEP, _SAME_SPOTS = 25, 8  # metres between the depths at which logs are compared, and how many must agree
-_RECORDS = ("tests", "mud", "casing", "cores")
+_RECORDS = ("tests", "mud", "casing", "cores", "events")
 
 
 def without_twins(wells: Sequence[Well], file: str) -> tuple[list[Well], list[Finding]]:

@@ -208,7 +208,7 @@ class _Reader:
 
     def _has_records(self, key: str) -> bool:
         is_offset = any(row.text("status").lower() != "planned" for row in self.well_rows[key])
-        return is_offset and bool(self.logs[key] or self.rows["tests"][key] or self.rows["mud"][key])
+        return is_offset and bool(self.logs[key] or any(self.rows[name][key] for name in ("tests", "mud", "events")))
 
     def _with_doubts(self, well: Well) -> Well:
         key = well_key(well.name)

@@ -1,4 +1,4 @@
-"""The drilling record: tests.csv, mud.csv, casing.csv and cores.csv. A bad row is dropped, and reported."""
+"""The drilling record: tests.csv, mud.csv, casing.csv, cores.csv and events.csv. A bad row is dropped, and reported."""
 
 import re
 from collections.abc import Sequence
@@ -13,12 +13,13 @@ from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.well import RECORD_COLUMNS, TEST_KINDS, Well, record_table
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT
+from mww_plugin.formats.tables.drilling_words import kind_of_event, type_of_mud, unknown_event
 from mww_plugin.formats.tables.files import error_context, job_table, rows_of_well
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.table import Row, Table
 from mww_plugin.physics.overburden import mud_pressure
 
-RECORD_READERS = ("tests", "mud", "casing", "cores")
+RECORD_READERS = ("tests", "mud", "casing", "cores", "events")
 _PAST_TD = 30.0  # drillers' and loggers' depths differ by this much
 _NEAR_TD = 0.7  # of TD; North Sea wells that list a deeper re-entry's mud reach 0.62 if that is taken as feet
 _KINDS = {
@@ -57,11 +58,13 @@ class Records:
         kept = [
             each for each in LAYOUTS[name].values() if each.name in RECORD_COLUMNS[name][1:] and each.stem != "year"
         ]
-        self._numbers = [(table.field(each.stem), each.required) for each in kept if each.kind]
+        self._numbers = [(table.field(each.stem), each.required) for each in kept if each.kind and not each.spare]
+        self._spares = [table.field(each.stem) for each in kept if each.kind and each.spare]
         self._texts = [each.stem for each in kept if not each.kind]
         self._is_dated = "year" in RECORD_COLUMNS[name] and not {"date", "year"}.isdisjoint(table.headings)
-        if name == "tests":
+        if name in ("tests", "events"):
             table.require("kind")
+        if name == "tests":
             table.quantity("emw", "density", required=not table.field("pressure"))
             self._weight = table.field("emw")
 
@@ -81,12 +84,13 @@ class Records:
                 record = self.record(row)
                 if self.name == "tests":
                     record |= self._test(row, float(path.tvd_at(md)))
+                faults = self._add_spares(row, record)
+                if self.name == "events":
+                    record |= _event(row, md, record.get("base_md_m"), path.td)
                 records.append(record)
-                if self._is_dated and (day := row.date("date") or row.date("year")):
-                    record["year"] = day.year
             except InputError as error:
-                only = "only its date: " if records and records[-1]["row"] == row.number else ""
-                findings.append(Finding("dropped", self.table.name, row.number, well, f"{only}{error}"))
+                faults = [str(error)]
+            findings += (Finding("dropped", self.table.name, row.number, well, fault) for fault in faults)
         # If they are in feet, those that happen to fall inside the hole lie at over three times their depth.
         is_often = self.name != "casing" and len(outside) >= max(2, len(records) / 2)
         if is_often and _NEAR_TD * path.td < max(outside) * FOOT <= path.td + _PAST_TD:
@@ -99,7 +103,24 @@ class Records:
         """The row's cells, by their metric names."""
         numbers = {each.name: row.required(each) if needed else row.optional(each) for each, needed in self._numbers}
         texts = {heading: row.text(heading) for heading in self._texts}
+        if "mud_type" in texts:
+            texts["mud_type"] = type_of_mud(texts["mud_type"])
         return {"md_m": row.required(self._md), **numbers, **texts, "use": row.used, "row": row.number}
+
+    def _add_spares(self, row: Row, record: dict[str, object]) -> list[str]:
+        """Add the cells that a record can do without, and say which of them could not be read."""
+        faults = []
+        for quantity in filter(None, self._spares):
+            try:
+                record[quantity.name] = row.optional(quantity)
+            except InputError as error:
+                faults.append(f"only its {quantity.name}: {error}")
+        try:
+            if self._is_dated and (day := row.date("date") or row.date("year")):
+                record["year"] = day.year
+        except InputError as error:
+            faults.append(f"only its date: {error}")
+        return faults
 
     def _test(self, row: Row, tvd: float) -> dict[str, object]:
         if not (kind := kind_of_test(row.text("kind"))):
@@ -109,6 +130,16 @@ class Records:
         if abs((row.optional(self._weight) or emw) / emw - 1) > 0.05:
             raise InputError(f"its pressure gives {emw:.2f} sg, which is not its emw_sg. Correct or remove one.")
         return {"kind": kind, "pressure_mpa": emw * per_sg}
+
+
+def _event(row: Row, md: float, other_end: object, td: float) -> dict[str, object]:
+    """An interval that was met on the way out of the hole is often written from its base up."""
+    if not (kind := kind_of_event(row.text("kind"))):
+        raise unknown_event(row.text("kind"))
+    end = other_end if isinstance(other_end, float) and other_end > 0 else md
+    if end > td + _PAST_TD:
+        raise InputError(f"its base, at {end:,.0f} m, is below TD, at {td:,.0f} m.")
+    return {"kind": kind, "md_m": min(md, end), "base_md_m": max(md, end)}
 
 
 def read_mud_programme(source: Path | pd.DataFrame, well: Well) -> pd.DataFrame:

@@ -22,7 +22,7 @@ from mww_plugin.prediction.seismic.trace import CHECKSHOT
 
 TopsSource: TypeAlias = str | Path | pd.DataFrame | None
 
-_RECORDS = ("tests", "mud", "casing", "cores")
+_RECORDS = ("tests", "mud", "casing", "cores", "events")
 _ROUNDING = 0.01
 
 
@@ -66,6 +66,7 @@ def measured_above(block: Block, well: Well, bit: float) -> Amended:
             notes.append(_left_for_later(f"{name}.csv"))
     casing = fields["casing"]
     fields["casing"] = casing.assign(hole_md_m=casing.hole_md_m.clip(upper=bit))
+    fields["events"] = fields["events"].assign(base_md_m=fields["events"].base_md_m.clip(upper=bit))
     sources = tuple(partial(_read_above, read, bit) for read in whole.log_sources)
     return Amended(replace(well, log_sources=sources, **fields), tuple(notes))
 

@@ -124,5 +124,5 @@ def _fingerprint(study: Study, wells: Sequence[Well], preset: Preset) -> str:
 def _content(well: Well) -> Iterator[object]:
     yield well.name, well.parent_key, well.datum, well.picks, well.year, well.depth_uncertainty_m
     yield from (well.path.md, well.path.tvd, well.path.x, well.path.y)
-    for table in (well.tests, well.mud, well.casing, well.cores):
+    for table in (well.tests, well.mud, well.casing, well.cores, well.events):
         yield table.to_numpy()[:, table.columns != "row"].tolist()
