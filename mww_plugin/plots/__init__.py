@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -75,6 +76,15 @@ def draw(picture: str, view: View, units: UnitSystem = METRIC, ax: Axes | None =
         drawing(figure, view, units)
         set_fonts(figure)
     return figure
+
+
+def picture_bytes(figure: Figure, kind: str) -> bytes:
+    """As png, pdf or svg, sharp enough to print, and widened to hold a title or a key outside the figure."""
+    content = BytesIO()
+    with styled():
+        set_fonts(figure)
+        figure.savefig(content, format=kind, dpi=200, bbox_inches="tight")
+    return content.getvalue()
 
 
 def save_png(figure: Figure, path: Path | BinaryIO) -> None:

@@ -32,6 +32,9 @@ LITHOLOGIES = {
     "salt": "#e7a6d2",
     "coal": "#262626",
 }
+# The ids of what must follow when a plot is turned to vertical depth.
+DEPTH_GRID, SIDE_DEPTH, FORMATION_NAME = "depth-grid", "side-depth", "formation-name"
+NAME_INCHES = 0.12  # the height that a formation's name needs
 # For each kind of record: its label, marker, face and edge.
 RECORDS = {
     "mud": ("mud", ".", "#8a94a0", "none"),
@@ -175,8 +178,20 @@ def rule(track: Axes, label: str, limits: tuple[float, float] | None = None, tic
         track.set_xlim(*limits)
     track.xaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], prune="both" if ticks < 6 else None))
     track.grid(axis="x")
-    depths = track.yaxis.get_major_locator()()
-    track.hlines(depths, 0, 1, transform=track.get_yaxis_transform(), color=tone(GRID), lw=0.6, zorder=0)
+    depths, across = track.yaxis.get_major_locator()(), track.get_yaxis_transform()
+    track.hlines(
+        depths, 0, 1, transform=track.get_yaxis_transform(), color=tone(GRID), lw=0.6, zorder=0, gid=DEPTH_GRID
+    )
+
+
+def side_depths(track: Axes, ticks: Any, values: Any, title: str) -> None:
+    """A second kind of depth, written to the right of the last track at the depth ticks."""
+    (base, top), left = track.get_ylim(), 1 + 0.05 * track.figure.dpi / track.bbox.width
+    look: Any = {"size": 8, "color": tone(MUTED), "gid": SIDE_DEPTH}
+    for tick, value in zip(ticks, values):
+        if top + 0.01 * (base - top) <= tick <= base:
+            track.text(left, tick, f"{value:.0f}", transform=track.get_yaxis_transform(), va="center", **look)
+    track.text(left, 1.006, title, transform=track.transAxes, va="bottom", **look)
 
 
 def strip(track: Axes, depth: Any, labels: Any, colours: Mapping[str, str], title: str) -> None:
@@ -202,7 +217,7 @@ def formation_track(track: Axes, depth: Any, formations: Any) -> None:
         {name: tone(BANDS[number % 2]) for number, name in enumerate(names)},
         "Formation",
     )
-    room = (depth[-1] - depth[0]) * 0.12 / (track.get_position().height * track.figure.bbox.height / track.figure.dpi)
+    room = (depth[-1] - depth[0]) * NAME_INCHES / (track.bbox.height / track.figure.dpi)
     letters = int(track.bbox.width / track.figure.dpi * 17)
     placed: list[float] = []
     for start, end, name in sorted(units, key=lambda unit: unit[0] - unit[1]):
@@ -217,6 +232,7 @@ def formation_track(track: Axes, depth: Any, formations: Any) -> None:
                 ha="center",
                 va="center",
                 clip_on=True,
+                gid=FORMATION_NAME,
             )
 
 

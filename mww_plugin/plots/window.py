@@ -276,25 +276,5 @@ def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units
 
 def _vertical_depths(track: Axes, profile: View, depth: Any, units: UnitSystem) -> None:
     """The true vertical depth at each measured depth tick."""
-    vertical = units.depth.convert(numbers(profile, "tvdss_m"))
-    across, gap = track.get_yaxis_transform(), 0.05 * track.figure.dpi / track.bbox.width
-    for tick in track.yaxis.get_major_locator()():
-        if depth[0] + 0.01 * (depth[-1] - depth[0]) <= tick <= depth[-1]:
-            track.text(
-                1 + gap,
-                tick,
-                f"{np.interp(tick, depth, vertical):.0f}",
-                transform=across,
-                va="center",
-                size=8,
-                color=tone(style.MUTED),
-            )
-    track.text(
-        1 + gap,
-        1.006,
-        f"TVDSS\n({units.depth.label})",
-        transform=track.transAxes,
-        size=8,
-        color=tone(style.MUTED),
-        va="bottom",
-    )
+    ticks, vertical = track.yaxis.get_major_locator()(), units.depth.convert(numbers(profile, "tvdss_m"))
+    style.side_depths(track, ticks, np.interp(ticks, depth, vertical), f"TVDSS\n({units.depth.label})")

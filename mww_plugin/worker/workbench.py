@@ -1,5 +1,6 @@
 """The workbench's requests. `edits` are the unsaved ones that `workflows.workbench.drafts` describes."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import mww_plugin
@@ -51,9 +52,11 @@ def try_draft(context: Context, *, block: str, edits: Edits, well: str, new: boo
     return {"unknown": drafted_wells(opened, edits)[well].unknown}
 
 
-def save_draft(context: Context, *, block: str, edits: Edits, well: str) -> Answer:
-    """Write a drafted well into the block's files, and name those that changed."""
-    return {"files": [path.name for path in mww_plugin.save_well(block, _edited(context, block, edits)[well])]}
+def save_edits(context: Context, *, block: str, edits: Edits, settings: dict[str, Any]) -> Answer:
+    """Write every unsaved edit into the block's files, and name those that changed."""
+    from mww_plugin.workflows.workbench import saving
+
+    return {"files": saving.save_edits(Path(block), context.open_block(block), edits, settings)}
 
 
 def preview(context: Context, *, units: str, **picks: Any) -> Answer:
@@ -115,7 +118,7 @@ JOBS = (
     contours,
     site,
     try_draft,
-    save_draft,
+    save_edits,
     preview,
     correlation,
     stability_map,

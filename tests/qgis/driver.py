@@ -80,9 +80,18 @@ class User:
         return tab
 
     def tool(self, name):
-        click(
-            self.bench.picks_panel.toolbar.widgetForAction({**self.bench.actions, **self.bench.picking.actions}[name])
-        )
+        action = {**self.bench.actions, **self.bench.picking.actions}[name]
+        click(self.views.toolbar.widgetForAction(action) or self.bench.picks_panel.toolbar.widgetForAction(action))
+
+    def save(self, *, edits=False, run=False, plan=False):
+        """Presses Save, and leaves just these boxes ticked."""
+        self.tool("save")
+        dialog = self.bench.save_dialog
+        for box, wanted in ((dialog.with_plan, plan), (dialog.edits, edits), (dialog.run, run)):
+            if box.isChecked() != wanted:
+                QTest.keyClick(box, Qt.Key.Key_Space)
+        press_ok(dialog)
+        self.settle()
 
     def pixel(self, well, east=0.0, north=0.0):
         """Of a well's head on the map, or of a spot some metres from it."""

@@ -106,7 +106,7 @@ def test_a_dragged_mud_weight_changes_the_verdict_and_is_saved_with_its_report(u
     assert "mud fails here" in tab.canvas.axes.get_legend_handles_labels()[1]
     assert json.loads(project.readEntry("mww", "picks")[0])["casings"]["P1"][-1]["mud_weight_sg"] == weight
 
-    click(tab.save)
+    user.save(run=True, plan=True)
     user.settle()
     folder = tmp_path / "runs" / "P1-1"
     saved = rows_in(folder / "sections.csv")[-1]

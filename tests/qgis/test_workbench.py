@@ -117,8 +117,7 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
 
     project.setFileName(str(home / "study.qgz"))
     for _ in range(2):
-        click(user.views.save)
-        user.settle()
+        user.save(run=True)
     assert sorted(path.name for path in (home / "runs").iterdir()) == ["P3-1", "P3-2"]
     assert "P3" in json.loads((home / "runs/P3-1/run.json").read_text())["unsaved_edits"]["wells"]
     assert contents(home / "block") == contents(block)
@@ -137,8 +136,7 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
     assert all(layer.isValid() for layer in project.mapLayers().values())
     assert not project.isDirty()
 
-    click(user.tab(user.views.tops).save)
-    user.settle()
+    user.save(edits=True)
     assert not user.session.picks.wells
     assert "P3" in (moved / "block/wells.csv").read_text()
     assert top_of(user, "Lower Red Beds")["md_m"] == pytest.approx(after["md_m"], abs=0.1)
@@ -180,7 +178,7 @@ def test_a_late_answer_is_never_shown(user):
     user.session.preview.answered.connect(lambda: shown.append(offsets_everywhere(user)))
     for well in ("C1", "C3", "C5"):
         click(user.map, user.pixel(well))
-        assert user.plot.veil and not user.views.save.isEnabled()
+        assert user.plot.veil and not user.bench.actions["save"].isEnabled()
     user.settle()
     assert [len(each) for each in shown] == [9]
     assert not user.plot.veil
@@ -308,7 +306,7 @@ def test_an_interrupted_run_leaves_the_window_stale_until_the_next(user, plugin,
     else:
         click(user.views.cancel)
     user.settle()
-    assert "does not match" in user.plot.veil and not user.views.save.isEnabled()
+    assert "does not match" in user.plot.veil and not user.bench.actions["report"].isEnabled()
     assert mishap == "cancelled" or "stopped unexpectedly" in message(iface)
     click(user.views.retry)
     user.settle()

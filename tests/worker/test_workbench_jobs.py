@@ -76,7 +76,7 @@ def test_a_draft_is_saved_as_it_was_shown(ask, toy_folder, new_well, tmp_path):
 
     shown = tops(edits=new_well)
     assert shown and not tops()
-    ask("save_draft", block=block, edits=new_well, well="N1")
+    ask("save_edits", block=block, edits=new_well, settings={})
     assert tops() == pytest.approx(shown, abs=0.02)
 
 

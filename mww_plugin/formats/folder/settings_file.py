@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from mww_plugin.block.settings import FORMAT_VERSION, PLANNING, HoleRules, Parameters, Settings
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import LARGEST_TABLE, decode, read_bytes
+from mww_plugin.formats.whole_files import locked, write_locked
 
 _BLOCK_ONLY = {"brine_density_sg", "water_table_m", "eroded_m", "shallow_density", "temperature_gradient_c_km"}
 
@@ -22,6 +23,31 @@ def read_settings(path: Path, base: Settings | None = None) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path.name} is not valid TOML: {error}. Correct that line.") from None
     return merge_settings(content, base, source=path.name)
+
+
+def save_settings(folder: Path, changes: Mapping[str, Any]) -> None:
+    """Lay these settings over those in a block's file, whose comments and order stay."""
+    import tomlkit
+
+    def lay(table: Any, over: Mapping[str, Any]) -> None:
+        for key, value in over.items():
+            if isinstance(value, Mapping) and key in table:
+                lay(table[key], value)
+            elif isinstance(value, list) and key in table:
+                table[key].extend(value)
+            else:
+                table[key] = value
+
+    with locked(folder):
+        files = {each.name.lower(): each for each in folder.iterdir()}
+        path = files.get("settings.toml") or files.get("settings.toml.txt") or folder / "settings.toml"
+        expected = merge_settings(changes, read_settings(path) if path.exists() else None)
+        document = tomlkit.parse(decode(read_bytes(path, LARGEST_TABLE), path.name) if path.exists() else "")
+        lay(document, changes)
+        text = tomlkit.dumps(document)
+        if merge_settings(tomllib.loads(text)) != expected:
+            raise InputError(f"Your settings cannot be added to {path.name} as it is laid out. Type them into it.")
+        write_locked(folder, {path: text.encode()})
 
 
 def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, source: str = "settings") -> Settings:

@@ -80,5 +80,5 @@ def _files(source: Path) -> Iterator[Path]:
         name = entry.name.lower()
         if name in _FOLDERS:
             yield from entry.rglob("[!.]*")
-        elif name in _FILES or (name.startswith("faults.") and not name.endswith("-shm")):
+        elif name in _FILES or (name.startswith(("faults.", "faults_imported.")) and not name.endswith("-shm")):
             yield entry

@@ -7,13 +7,20 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Callable
 
-FORMAT_VERSION = 2  # 1 lacks `other_offsets`
+FORMAT_VERSION = 3  # an earlier one only lacks fields
 Data = dict[str, Any]
+# The fields that Save writes into the block's files and then empties, each with the words for what it holds.
+_EDITS: dict[str, Callable[[Any], str]] = {
+    "wells": lambda wells: f"the changes to {', '.join(wells)}",
+    "drawn_faults": lambda faults: f"the faults that you drew: {', '.join(each['name'] for each in faults)}",
+    "settings": lambda _: "your settings",
+    "excluded": lambda _: "your exclusions",
+}
 
 
 @dataclass(frozen=True)
 class Picks:
-    """Metric throughout. With `offsets` None the engine chooses. `wells` and `faults` are the unsaved edits."""
+    """Metric throughout. With `offsets` None the engine chooses. `faults` are those of `fault_layer`."""
 
     block: str = ""
     target: str = ""
@@ -32,6 +39,8 @@ class Picks:
     holes: dict[str, Data] = field(default_factory=dict)  # by well: its `bit`, and a file of its `tops`
     casings: dict[str, list[Data]] = field(default_factory=dict)  # by well: the user's own programme
     other_offsets: dict[str, list[str]] = field(default_factory=dict)  # those picked by hand for earlier targets
+    drawn_faults: list[Data] = field(default_factory=list)  # each with its name, sealing and wkt
+    depth_axis: str = "MD"  # or TVD, or TVDSS
 
     @property
     def casing(self) -> list[Data] | None:
@@ -54,14 +63,18 @@ class Picks:
         return self.method.startswith("lstm")
 
     @property
+    def edits(self) -> list[str]:
+        """In words, what Save would write into the block's files."""
+        return [words(getattr(self, name)) for name, words in _EDITS.items() if getattr(self, name)]
+
+    @property
     def unsaved(self) -> list[str]:
         """In words, the work that is in neither the block's files nor a layer."""
-        named: Data = {"the unsaved changes to": self.wells, "your casing for": self.casings}
-        others = {"your settings": self.settings, "your exclusions": self.excluded}
-        return [
-            *(f"{what} {', '.join(wells)}" for what, wells in named.items() if wells),
-            *(what for what, present in others.items() if present),
-        ]
+        return [*self.edits, f"your casing for {', '.join(self.casings)}"] if self.casings else self.edits
+
+    def without_edits(self) -> Picks:
+        """As they are once the edits are in the block's files."""
+        return replace(self, **{name: getattr(Picks(), name) for name in _EDITS})
 
     def with_target(self, well: str) -> Picks:
         """Each target keeps the offsets that were picked for it."""
@@ -102,7 +115,8 @@ class Picks:
 
     def block_arguments(self) -> Data:
         """What the engine needs to open the block with its unsaved edits."""
-        return {"block": self.block, "edits": {"wells": self.wells, "faults": self.faults}}
+        faults = [*self.faults, *({**each, "drawn": True} for each in self.drawn_faults)]
+        return {"block": self.block, "edits": {"wells": self.wells, "faults": faults}}
 
     def run_arguments(self) -> Data:
         """What the engine needs to predict the target."""

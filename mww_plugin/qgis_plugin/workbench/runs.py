@@ -5,28 +5,60 @@ from __future__ import annotations
 import itertools
 import re
 from pathlib import Path
+from typing import Callable
 
 from qgis.core import QgsProject, QgsVectorLayer
+from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtGui import QDesktopServices
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source, place_in_group
-from mww_plugin.qgis_plugin.workbench.picks import Picks
+from mww_plugin.qgis_plugin.workbench.picks import Data, Picks
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _ALREADY_ON_THE_MAP = ("wells", "faults")
 
 
-def save_run(session: Session, project: QgsProject, *, with_plan: bool = False) -> None:
-    """Write the target's window, or its whole plan, into the next free folder under runs/."""
-    picks = session.picks
-    folder = new_folder(picks, project, "runs", picks.target)
+class Runs:
+    """It remembers the last report, so that one which still matches the picks is opened and not made again."""
 
-    def saved(_: object) -> None:
-        session.told.emit(f"Saved the run in {folder}." + (" Start with report.pdf." if with_plan else ""))
-        if session.picks.block == picks.block:
-            _add_layers(project, folder, f"{picks.target}, run {folder.name.rpartition('-')[2]} ({picks.method})")
+    def __init__(self, session: Session, project: QgsProject) -> None:
+        self._session, self._project = session, project
+        self._report: tuple[Data, Path] | None = None
+        session.block.answered.connect(self._forget)  # the files may have changed
 
-    job, arguments = ("save_plan", session.plan_arguments()) if with_plan else ("save_run", picks.run_arguments())
-    session.requests.start("Saving the run", job, {**arguments, "out": str(folder)}, saved, session.failed.emit)
+    def next_folder(self) -> Path:
+        """Where the next run goes."""
+        return new_folder(self._session.picks, self._project, "runs", self._session.picks.target)
+
+    def save(self, *, with_plan: bool, then: Callable[[], None] = lambda: None) -> None:
+        """Write the target's window, or its whole plan, into the next free folder under runs/."""
+        session, picks, folder = self._session, self._session.picks, self.next_folder()
+        job, arguments = ("save_plan", session.plan_arguments()) if with_plan else ("save_run", picks.run_arguments())
+
+        def saved(_: object) -> None:
+            session.told.emit(f"Saved the run in {folder}.")
+            if with_plan:
+                self._report = arguments, folder / "report.pdf"
+            if session.picks.block == picks.block:
+                title = f"{picks.target}, run {folder.name.rpartition('-')[2]} ({picks.method})"
+                _add_layers(self._project, folder, title)
+            then()
+
+        session.requests.start("Saving the run", job, {**arguments, "out": str(folder)}, saved, session.failed.emit)
+
+    def open_report(self) -> None:
+        """Show the report of the present plan in the system's viewer. If need be, it is saved as a run first."""
+        if self._report and self._report[0] == self._session.plan_arguments() and self._report[1].is_file():
+            self._show_report()
+        else:
+            self.save(with_plan=True, then=self._show_report)
+
+    def _show_report(self) -> None:
+        if self._report and not QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._report[1]))):
+            self._session.failed.emit(f"No program here opens PDF files. The report is {self._report[1]}.")
+
+    def _forget(self) -> None:
+        self._report = None
 
 
 def new_folder(picks: Picks, project: QgsProject, kind: str, name: str) -> Path:

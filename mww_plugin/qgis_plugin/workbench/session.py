@@ -9,9 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
+import numpy as np
+from qgis.core import QgsGeometry
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
 from mww_plugin.common.units import UnitSystem, unit_system
+from mww_plugin.plots.vertical import VerticalAxis
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.workbench.picks import Data, Picks
 from mww_plugin.qgis_plugin.workbench.requests import Question, Requests
@@ -34,6 +37,7 @@ class Session(QObject):
         self.picks = Picks()
         self.pinned: Data | None = None
         self.history: deque[Picks] = deque(maxlen=_UNDO_STEPS)
+        self.undone: list[Picks] = []
         self.requests = Requests(client, self)
         self.preview = Question(self.requests, "preview", "Predicting the window")
         self.block = Question(self.requests, "block_map", "Opening the block")
@@ -72,12 +76,25 @@ class Session(QObject):
             return self.picks.offsets
         return [each["well"] for each in self.target_preview.get("offsets", ()) if each["used"]]
 
+    def vertical_axis(self, well: str = "") -> VerticalAxis | None:
+        """The depth axis that the user chose, for this well or else the target. None is measured depth."""
+        found = self.wells.get(well or self.picks.target)
+        if found is None or self.picks.depth_axis == "MD":
+            return None
+        vertices: Any = QgsGeometry.fromWkt(found["path"]).vertices()
+        points = np.array([(each.x(), each.y(), each.z()) for each in vertices])
+        along = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
+        datum = points[0, 2] if self.picks.depth_axis == "TVD" else 0.0
+        md = along * found["td_md_m"] / along[-1]
+        return VerticalAxis(self.picks.depth_axis, md, datum - points[:, 2], self.units)
+
     def adopt(self, picks: Picks, *, undoable: bool = True) -> None:
         """Make these the picks, and ask the engine whatever they leave unanswered."""
         if picks == self.picks:
             return
         if undoable and self.picks.block:
             self.history.append(self.picks)
+            self.undone.clear()
         earlier, self.picks = self.picks, picks
         if (picks.block, picks.target) != (earlier.block, earlier.target):
             self.plan_depth = None
@@ -95,12 +112,20 @@ class Session(QObject):
     def start_over(self, picks: Picks) -> None:
         """Adopt picks from which Undo cannot go back."""
         self.history.clear()
+        self.undone.clear()
         self.adopt(picks, undoable=False)
 
     def undo(self) -> None:
         """Go back to the picks before the last change."""
         if self.history:
+            self.undone.append(self.picks)
             self.adopt(self.history.pop(), undoable=False)
+
+    def redo(self) -> None:
+        """Make again the change that Undo last took back."""
+        if self.undone:
+            self.history.append(self.picks)
+            self.adopt(self.undone.pop(), undoable=False)
 
     def refresh(self) -> None:
         """Ask again, after a failure or a cancel."""
@@ -237,17 +262,19 @@ class Session(QObject):
             picks = replace(picks.with_casing(None), target="", offsets=None)
         self.adopt(picks)
 
-    def save_draft(self) -> None:
-        """The only thing that writes to the block."""
-        picks, well = self.picks, self.picks.target
+    def save_edits(self, done: Callable[[], None], failed: Callable[[str], None]) -> None:
+        """The only thing that writes to the block. Undo cannot go back past it, or an edit would be made twice."""
+        picks = self.picks
 
         def saved(answer: Data) -> None:
-            self.told.emit(f"Saved {well} to the block: {', '.join(answer['files']) or 'no file differed'}.")
-            if self.picks.block == picks.block and self.picks.wells.get(well) == picks.wells.get(well):
-                self.start_over(self.picks.without_draft(well))
+            self.told.emit(f"Saved to the block: {', '.join(answer['files']) or 'no file differed'}.")
+            if self.picks.block == picks.block:
+                self.start_over(self.picks.without_edits())
+            done()
 
-        arguments = {**picks.block_arguments(), "well": well}
-        self.requests.start("Saving the well", "save_draft", arguments, saved, self.failed.emit)
+        arguments = {**picks.block_arguments(), "settings": picks.run_arguments()["settings"]}
+        stopped = partial(failed, "Saving was cancelled.")
+        self.requests.start("Saving your edits", "save_edits", arguments, saved, failed, stopped)
 
     def _ask(self, *, again: bool = False) -> None:
         picks = self.picks

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Callable
+from collections.abc import Mapping
 
-from qgis.PyQt.QtCore import QSize
-from qgis.PyQt.QtWidgets import QPlainTextEdit, QProgressBar, QTabWidget, QWidget
+from qgis.PyQt.QtCore import QSize, Qt
+from qgis.PyQt.QtWidgets import (
+    QAction,
+    QPlainTextEdit,
+    QProgressBar,
+    QSizePolicy,
+    QStackedWidget,
+    QTabWidget,
+    QToolBar,
+    QWidget,
+)
 
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
+from mww_plugin.qgis_plugin.workbench.tabs.canvas import DepthCanvas
 from mww_plugin.qgis_plugin.workbench.tabs.correlation_tab import CorrelationTab
 from mww_plugin.qgis_plugin.workbench.tabs.plan_tab import PlanTab
 from mww_plugin.qgis_plugin.workbench.tabs.readout import notes_of
@@ -17,20 +27,20 @@ from mww_plugin.qgis_plugin.workbench.tabs.settings_tab import SettingsTab
 from mww_plugin.qgis_plugin.workbench.tabs.stability_tab import StabilityTab
 from mww_plugin.qgis_plugin.workbench.tabs.tops_tab import TopsTab
 from mww_plugin.qgis_plugin.workbench.tabs.window_tab import WindowTab
+from mww_plugin.qgis_plugin.workbench.welcome import Welcome
 
-_WELCOME = "Open a block, or the example, with the first two buttons of the Offsets panel."
 _PICK = "Click the target well on the map, or an empty spot to plan a new one."
 
 
 class ViewsPanel(QWidget):
     """It tells the session which tab is shown, so that only that one's work is asked for."""
 
-    def __init__(self, session: Session, save_run: Callable[..., None]) -> None:
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._session, self._step = session, ""
+        self._session, self._actions, self._step, self._axis = session, actions, "", session.picks.depth_axis
         self.window_tab, self.correlation = WindowTab(session), CorrelationTab(session)
         self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), QPlainTextEdit()
-        self.stability, self.plan = StabilityTab(session), PlanTab(session, lambda: save_run(with_plan=True))
+        self.stability, self.plan = StabilityTab(session), PlanTab(session)
         self._on_demand: dict[QWidget | None, Question] = {
             self.correlation: session.correlation,
             self.stability: session.stability,
@@ -48,21 +58,26 @@ class ViewsPanel(QWidget):
             ("Notes", self.notes),
         ):
             self.tabs.addTab(tab, title)
+        self.tabs.setStyleSheet("QTabBar::tab { padding: 4px 6px; }")  # so that all fit a small screen
         self.units = widgets.choice(
             lambda name: session.change(units=name), [("m, sg", "metric"), ("ft, ppg", "field")]
         )
-        self.units.setMinimumContentsLength(5)
         self.units.setToolTip("Metric or field units")
-        self.tabs.setCornerWidget(self.units)
+        self.depth_axis = widgets.choice(
+            lambda name: session.change(depth_axis=name), [(name, name) for name in ("MD", "TVD", "TVDSS")]
+        )
+        self.depth_axis.setToolTip("Plot against measured depth, or vertical depth below the drill floor or sea level")
+        self.toolbar, self.welcome, self._pages = self._toolbar(), Welcome(actions), QStackedWidget()
+        for page in (self.welcome, self.tabs):
+            self._pages.addWidget(page)
         self.status, self.progress = widgets.label(lines=2), QProgressBar()
         self.progress.setFixedWidth(70)
         self.progress.setTextVisible(False)
         self.cancel = widgets.button("Cancel", "Stop the engine's work", session.cancel)
         self.retry = widgets.button("Update", "Predict again with the present picks", session.refresh)
-        self.save = widgets.button("Save run", "Write a new result folder, and add its layers", save_run)
-        footer = widgets.row(self.status, self.progress, self.cancel, self.retry, self.save)
+        footer = widgets.row(self.status, self.progress, self.cancel, self.retry)
         footer.setStretch(0, 1)
-        widgets.column(self, self.tabs, footer, grow=self.tabs)
+        widgets.column(self, self.toolbar, self._pages, footer, grow=self._pages)
         self.tabs.currentChanged.connect(self._turn_to)
         session.requests.progressed.connect(self._show_progress)
         session.requests.stepped.connect(self._show_step)
@@ -75,6 +90,36 @@ class ViewsPanel(QWidget):
     def sizeHint(self) -> QSize:
         """Wide enough for the window beside one log."""
         return QSize(640, 600)
+
+    def _toolbar(self) -> QToolBar:
+        bar, gap = QToolBar(), QWidget()
+        bar.setIconSize(QSize(16, 16))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar.addActions([self._actions[name] for name in ("undo", "redo", "save", "report")])
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        for box in (self.depth_axis, self.units):
+            box.setMinimumContentsLength(5)
+            bar.addWidget(box)
+        return bar
+
+    def _show_toolbar(self) -> None:
+        session, picks, actions = self._session, self._session.picks, self._actions
+        ready = session.preview.current and not session.requests.busy
+        self.toolbar.setVisible(bool(picks.block or session.history))
+        actions["undo"].setEnabled(bool(session.history))
+        actions["redo"].setEnabled(bool(session.undone))
+        actions["report"].setEnabled(ready)
+        actions["save"].setEnabled(ready or (bool(picks.edits) and not session.requests.busy))
+        actions["save"].setText("Save edits…" if picks.edits else "Save…")
+        unsaved = f"Not yet in the block: {'; '.join(picks.edits)}" if picks.edits else "Save this window as a run"
+        actions["save"].setToolTip(widgets.as_text(unsaved))
+        self.units.setCurrentIndex(self.units.findData(picks.units))
+        self.depth_axis.setCurrentIndex(self.depth_axis.findData(picks.depth_axis))
+        if picks.depth_axis != self._axis:
+            self._axis = picks.depth_axis
+            for canvas in self.findChildren(DepthCanvas):
+                canvas.redraw()
 
     def _turn_to(self, index: int) -> None:
         self._session.look_at(self._on_demand.get(self.tabs.widget(index)))
@@ -105,8 +150,8 @@ class ViewsPanel(QWidget):
         self.progress.setVisible(busy)
         self.cancel.setVisible(busy)
         self.retry.setVisible(bool(waiting) and not busy)
-        self.save.setEnabled(session.preview.current and not busy)
-        self.units.setCurrentIndex(self.units.findData(picks.units))
+        self._pages.setCurrentWidget(self.tabs if picks.block else self.welcome)
+        self._show_toolbar()
         for canvas, question in (
             (self.window_tab.canvas, session.preview),
             (self.correlation.canvas, session.correlation),
@@ -115,7 +160,7 @@ class ViewsPanel(QWidget):
             (self.plan.canvas, session.preview if busy else session.programme),
         ):
             veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if question.stale else ""
-            placeholder = status if busy or waiting else _PICK if picks.block else _WELCOME
+            placeholder = status if busy or waiting else _PICK
             if (veil, placeholder) != (canvas.veil, canvas.placeholder):
                 canvas.veil, canvas.placeholder = veil, placeholder
                 canvas.update()

@@ -19,6 +19,7 @@ from mww_plugin.qgis_plugin.workbench.dialogs.export_dialog import ExportDialog
 from mww_plugin.qgis_plugin.workbench.dialogs.import_dialog import ImportDialog
 from mww_plugin.qgis_plugin.workbench.dialogs.map_dialog import MapDialog
 from mww_plugin.qgis_plugin.workbench.dialogs.plan_dialog import PlanDialog
+from mww_plugin.qgis_plugin.workbench.dialogs.save_dialog import SaveDialog
 from mww_plugin.qgis_plugin.workbench.file_watch import FileWatch
 from mww_plugin.qgis_plugin.workbench.map.block_layers import BlockLayers
 from mww_plugin.qgis_plugin.workbench.map.fault_source import FaultSource
@@ -26,7 +27,7 @@ from mww_plugin.qgis_plugin.workbench.map.map_tools import BlockMap
 from mww_plugin.qgis_plugin.workbench.map.picking import Picking
 from mww_plugin.qgis_plugin.workbench.picks import Picks
 from mww_plugin.qgis_plugin.workbench.picks_panel import PicksPanel
-from mww_plugin.qgis_plugin.workbench.runs import save_run
+from mww_plugin.qgis_plugin.workbench.runs import Runs
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.views_panel import ViewsPanel
 
@@ -50,6 +51,8 @@ class Workbench(QObject):
         self.import_dialog = ImportDialog(session, project, iface.mainWindow())
         self.export_dialog = ExportDialog(session, project, iface.mainWindow())
         self.map_dialog = MapDialog(session, project, iface.mainWindow())
+        self.runs = Runs(session, project)
+        self.save_dialog = SaveDialog(session, self.runs, iface.mainWindow())
         self.picking = Picking(session, self.map, self.plan_dialog)
         self.actions = {
             "open": self._action("mActionFileOpen", "Open a block…", self._ask_for_block),
@@ -58,11 +61,15 @@ class Workbench(QObject):
             "map": self._action("mActionAddRasterLayer", "Map the window over the block…", self.map_dialog.start),
             "export": self._action("mActionSharingExport", "Export the window…", self.export_dialog.start),
             "refresh": self._action("mActionRefresh", "Read the block's files again", session.refresh),
-            "undo": self._action("mActionUndo", "Undo the last pick or edit", session.undo),
+            "undo": self._action("mActionUndo", "Undo", session.undo),
+            "redo": self._action("mActionRedo", "Redo", session.redo),
+            "save": self._action("mActionFileSave", "Save…", self.save_dialog.start),
+            "report": self._action("mActionSaveAsPDF", "Open report", self.runs.open_report),
         }
-        buttons = list(self.actions.values())
-        self.picks_panel = PicksPanel(session, project, [buttons[:3], list(self.picking.actions.values()), buttons[3:]])
-        self.views = ViewsPanel(session, partial(save_run, session, project))
+        groups = (("open", "import"), tuple(self.picking.actions), ("map", "export", "refresh"))
+        actions = {**self.actions, **self.picking.actions}
+        self.picks_panel = PicksPanel(session, project, [[actions[name] for name in group] for group in groups])
+        self.views = ViewsPanel(session, self.actions)
         self.docks = [
             self._dock("Offsets", "MwwOffsets", self.picks_panel, Qt.DockWidgetArea.LeftDockWidgetArea),
             self._dock(NAME, "MwwViews", self.views, Qt.DockWidgetArea.RightDockWidgetArea),
@@ -123,7 +130,7 @@ class Workbench(QObject):
         self.layers.remove()
         for dock in self.docks:
             self._iface.removeDockWidget(dock)
-        dialogs = (self.plan_dialog, self.import_dialog, self.export_dialog, self.map_dialog)
+        dialogs = (self.plan_dialog, self.import_dialog, self.export_dialog, self.map_dialog, self.save_dialog)
         for part in (*self.docks, *dialogs, self.session, self):
             sip.delete(part)
 
@@ -170,8 +177,8 @@ class Workbench(QObject):
         box.setWindowTitle(NAME)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(
-            f"Opening another block drops {work}.\n\nTo keep them, stay here and save the project."
-            " Then open the other block in a new project."
+            f"Opening another block drops {work}.\n\nTo keep them, stay here and press Save."
+            " Your casing is kept with a run, or with the QGIS project."
         )
         stay = box.addButton("Stay in this block", QMessageBox.ButtonRole.RejectRole)
         if drop := box.addButton("Drop them and open it", QMessageBox.ButtonRole.DestructiveRole):
@@ -190,7 +197,6 @@ class Workbench(QObject):
 
     def _store(self) -> None:
         storage.write_picks(self._project, self.session.picks)
-        self.actions["undo"].setEnabled(bool(self.session.history))
         self.actions["refresh"].setEnabled(bool(self.session.picks.block))
 
     def _forget(self) -> None:

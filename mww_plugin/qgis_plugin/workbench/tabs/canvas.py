@@ -16,7 +16,9 @@ from qgis.PyQt.QtWidgets import QWidget
 
 from mww_plugin.plots import style
 from mww_plugin.plots.fonts import set_fonts
+from mww_plugin.plots.vertical import VerticalAxis
 from mww_plugin.qgis_plugin import NAME
+from mww_plugin.qgis_plugin.workbench.tabs.picture_buttons import PictureButtons
 
 Span = tuple[float, float]
 
@@ -48,6 +50,9 @@ class DepthCanvas(QWidget):
         self._rest = QTimer(self)
         self._rest.setSingleShot(True)
         self._rest.timeout.connect(self._blank)
+        self._vertical: VerticalAxis | None = None
+        self.buttons = PictureButtons(self.on_paper, self)
+        self.buttons.hide()
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(380, 200)
@@ -62,6 +67,13 @@ class DepthCanvas(QWidget):
 
     def prepare(self, figure: Figure) -> None:
         """What `draw` needs that rests on no data. It is done between two pictures, while nobody waits."""
+
+    def vertical(self) -> VerticalAxis | None:
+        """A plot against measured depth returns the session's `vertical_axis`, and so gains TVD and TVDSS."""
+        return None
+
+    def caption(self, figure: Figure, axes: Axes) -> None:
+        """Add to a copied or saved picture what the screen shows beside it, such as a key."""
 
     def hover(self, pixel: QPoint | None) -> None:
         """None when the mouse leaves."""
@@ -93,15 +105,24 @@ class DepthCanvas(QWidget):
         self.span = None
         self.redraw()
 
+    def on_paper(self) -> Figure:
+        """The plot as it is zoomed, drawn afresh on white."""
+        with style.styled():
+            figure = Figure(figsize=(self.width() / DOTS_PER_INCH, self.height() / DOTS_PER_INCH), dpi=DOTS_PER_INCH)
+            FigureCanvasAgg(figure)
+            self.prepare(figure)
+            self.caption(figure, self._draw_on(figure, self._in_view()))
+        return figure
+
     def depth_at(self, level: float) -> float:
         """The depth at a row of pixels."""
-        area, (top, base) = self._area(), self._in_view()
-        return top + (level - area.top()) / area.height() * (base - top)
+        area, (top, base) = self._area(), map(self._on_axis, self._in_view())
+        return self._off_axis(top + (level - area.top()) / area.height() * (base - top))
 
     def level_of(self, depth: Any) -> Any:
         """The row of pixels of a depth, or of each of an array."""
-        area, (top, base) = self._area(), self._in_view()
-        return area.top() + (depth - top) / (base - top) * area.height()
+        area, (top, base) = self._area(), map(self._on_axis, self._in_view())
+        return area.top() + (self._on_axis(depth) - top) / (base - top) * area.height()
 
     def across(self, value: Any) -> Any:
         """The pixel column of a value on the x axis of `axes`."""
@@ -120,6 +141,7 @@ class DepthCanvas(QWidget):
             except Exception:  # QGIS would open its error dialog in the middle of a paint, and crash
                 QgsMessageLog.logMessage(traceback.format_exc(), NAME, Qgis.MessageLevel.Critical)
                 self.placeholder = "This could not be drawn. Please report it, with the log."
+        self.buttons.setVisible(self._image is not None and not self.veil)
         ground, ink, mark = map(QColor, _colours(dark=self.dark))
         painter = QPainter(self)
         painter.fillRect(self.rect(), ground)
@@ -151,7 +173,7 @@ class DepthCanvas(QWidget):
         """Zoom about the depth under the pointer."""
         if self._image is not None and self.zooms:
             pivot, factor = self.depth_at(event.position().y()), _ZOOM_STEP ** (event.angleDelta().y() / 120)
-            top, base = self._in_view()
+            pivot, top, base = map(self._on_axis, (pivot, *self._in_view()))
             factor = max(factor, _SHORTEST_SPAN / (base - top))
             self._look_at(pivot - (pivot - top) * factor, pivot + (base - pivot) * factor)
 
@@ -163,7 +185,7 @@ class DepthCanvas(QWidget):
     def mouseMoveEvent(self, event: Any) -> None:
         """Pan while the button is down, and else hover."""
         if self._press is not None:
-            start, (top, base) = self._press
+            start, (top, base) = self._press[0], map(self._on_axis, self._press[1])
             self._dragged |= (event.pos() - start).manhattanLength() > _DRAG_PIXELS
             if self._dragged:
                 shift = (start.y() - event.pos().y()) / self._area().height() * (base - top)
@@ -188,10 +210,17 @@ class DepthCanvas(QWidget):
     def _in_view(self) -> Span:
         return self.span or self.whole() or self._drawn
 
+    def _on_axis(self, depth: Any) -> Any:
+        return self._vertical.from_md(depth) if self._vertical else depth
+
+    def _off_axis(self, shown: float) -> float:
+        return float(self._vertical.to_md(shown)) if self._vertical else shown
+
     def _look_at(self, top: float, base: float) -> None:
-        first, last = self.whole() or (top, base)
+        """Between two depths of the kind that the axis shows."""
+        first, last = map(self._on_axis, self.whole() or self._drawn)
         start = min(max(top, first), last - (base - top))
-        self.span = None if base - top >= last - first else (start, start + base - top)
+        self.span = None if base - top >= last - first else (self._off_axis(start), self._off_axis(start + base - top))
         self._settle.start()
         self.update()
 
@@ -206,17 +235,24 @@ class DepthCanvas(QWidget):
         whole, ratio = self.whole(), self.devicePixelRatioF()
         if whole is None:
             return
-        if self.span and not whole[0] <= self.span[0] < self.span[1] <= whole[1] + 1e-6:
+        if self.span and not whole[0] - 1e-3 <= self.span[0] < self.span[1] <= whole[1] + 1e-3:
             self.span = None
         self._drawn = self.span or whole
         picture = self._blank()
         self._blanks.clear()
         with style.styled(dark=self.dark):
-            self.axes = self.draw(picture.figure, self._drawn)
+            self.axes = self._draw_on(picture.figure, self._drawn)
             set_fonts(picture.figure)
             picture.draw()
         self._image = to_image(picture, ratio)
         self._rest.start(_REST_MILLISECONDS)
+
+    def _draw_on(self, figure: Figure, span: Span) -> Axes:
+        axes = self.draw(figure, span)
+        self._vertical = self.vertical() if self.zooms else None
+        if self._vertical:
+            self._vertical.apply(axes)
+        return axes
 
     def _blank(self) -> FigureCanvasAgg:
         look = width, height, ratio, dark = self.width(), self.height(), self.devicePixelRatioF(), self.dark

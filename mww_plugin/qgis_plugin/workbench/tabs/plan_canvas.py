@@ -16,6 +16,7 @@ from mww_plugin.plots.plan.programme import draw_programme
 from mww_plugin.plots.plan.risk import chance_maps, draw_risk_maps
 from mww_plugin.plots.plan.tornado import draw_tornado_bars
 from mww_plugin.plots.style import numbers
+from mww_plugin.plots.vertical import VerticalAxis
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs import casing_edits
@@ -73,6 +74,10 @@ class PlanCanvas(DepthCanvas):
             return _ALONG_THE_WELL[self.picture](figure, view, units, area, self.span)
         _AT_ONE_DEPTH[self.picture](figure, view, units, area)
         return figure.axes[0]
+
+    def vertical(self) -> VerticalAxis | None:
+        """The target's."""
+        return self._session.vertical_axis()
 
     def hover(self, pixel: QPoint | None) -> None:
         pixel = pixel if self.zooms else None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Callable
 
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import (
@@ -36,7 +35,7 @@ _HAZARDS = (
 class PlanTab(QWidget):
     """The grade above the picture and the sections, with the plan's warnings and contingency below."""
 
-    def __init__(self, session: Session, save_plan: Callable[[], None]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._well, self._drawn = session, "", ""
         self.canvas, self.table, self.hazards = PlanCanvas(session), SectionTable(session), widgets.table(HAZARD_TITLES)
@@ -49,7 +48,6 @@ class PlanTab(QWidget):
         self.remove = widgets.button("Remove", "Drill on past the selected section's shoe", self._remove)
         self.load = widgets.button("Load…", "Judge a file like casing.csv or sections.csv", self._ask_for_file)
         self.redesign = widgets.button("Reset", "Let the engine choose the shoes and mud", self._redesign)
-        self.save = widgets.button("Save plan", "Write a new result folder, with report.pdf and plan.xlsx", save_plan)
         self.verdict, self.note = widgets.label(lines=2), QPlainTextEdit()
         self.note.setReadOnly(True)
         self.note.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 10)
@@ -61,9 +59,9 @@ class PlanTab(QWidget):
         self._split_view.setStretchFactor(0, 1)
         self._split_view.setSizes([400, 8 * (self.fontMetrics().height() + 2) + 8])
         edits = (self.add, self.remove, self.load, self.redesign)
-        for button in (*edits, self.save):
+        for button in edits:
             button.setMinimumWidth(30)  # so that this tab does not keep the whole dock wide
-        controls = widgets.row(self.picture, self.depth_box, None, *edits, self.save)
+        controls = widgets.row(self.picture, self.depth_box, None, *edits)
         widgets.column(self, controls, self.verdict, self._split_view, self.note, grow=self._split_view)
         self.depth_box.valueChanged.connect(lambda value: self._look_at(value * session.units.depth.in_metric))
         self.canvas.depth_chosen.connect(self._look_at)
@@ -144,7 +142,6 @@ class PlanTab(QWidget):
         self.remove.setEnabled(editing and row > 0 and casing_edits.can_move(plan, row))
         self.load.setEnabled(bool(session.picks.target))
         self.redesign.setEnabled(session.picks.casing is not None)
-        self.save.setEnabled(current and not busy)
         # An answer that the picks have left behind never shows as ok, unless the next is on its way.
         shown = plan.get("well") == session.picks.target and (current or (busy and not session.preview.stale))
         colour = verdict_colour(plan) if shown else "transparent"

@@ -13,6 +13,7 @@ from qgis.PyQt.QtWidgets import QLabel, QWidget
 from mww_plugin.plots import style
 from mww_plugin.plots.networks.stability import CELLS, attention_colour, draw_stability_panel
 from mww_plugin.plots.style import numbers
+from mww_plugin.plots.vertical import VerticalAxis
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs.canvas import DepthCanvas, Span
@@ -35,6 +36,10 @@ class StabilityCanvas(DepthCanvas):
     def draw(self, figure: Figure, span: Span) -> Axes:
         """The class at each depth and mud weight."""
         return draw_stability_panel(figure, self._session.stability.answer or {}, self._session.units, span)
+
+    def vertical(self) -> VerticalAxis | None:
+        """The target's."""
+        return self._session.vertical_axis()
 
     def hover(self, pixel: QPoint | None) -> None:
         """Report the row under the pointer."""

@@ -43,7 +43,6 @@ class TopsTab(QWidget):
         self.prognose = widgets.button("Prognose", "Take the tops that the other wells predict", self._prognose)
         self.edit_plan = widgets.button("Path…", "Change the new well's path or datum", self.plan_wanted.emit)
         self.discard = widgets.button("Discard", "Drop this well's unsaved changes", session.discard_draft)
-        self.save = widgets.button("Save to block", "Write this well into the block's tables", session.save_draft)
         across, down = self.table.horizontalHeader(), self.table.verticalHeader()
         if across is not None and down is not None:
             across.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -52,7 +51,7 @@ class TopsTab(QWidget):
             down.setDefaultSectionSize(self.fontMetrics().height() + 6)
             down.hide()
         self.moves = widgets.Notice()
-        controls = widgets.row(self.paste, self.prognose, self.edit_plan, None, self.discard, self.save)
+        controls = widgets.row(self.paste, self.prognose, self.edit_plan, None, self.discard)
         widgets.column(self, controls, self.table, self.moves, self.note, grow=self.table)
         self.table.itemChanged.connect(self._typed)
         session.changed.connect(self._show)
@@ -73,7 +72,6 @@ class TopsTab(QWidget):
         self.setEnabled(bool(picks.target))
         self.edit_plan.setEnabled(picks.plan_of(picks.target) is not None)
         self.discard.setEnabled(unsaved)
-        self.save.setEnabled(unsaved)
         state = (
             "has changes that are kept in the project, but not yet in the block" if unsaved else "is as in the block"
         )

@@ -9,6 +9,7 @@ from qgis.PyQt.QtCore import QPoint, Qt, QTimer, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
 from mww_plugin.plots.style import numbers
+from mww_plugin.plots.vertical import VerticalAxis
 from mww_plugin.plots.window import draw_window_panel, panel_tracks
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.session import Session
@@ -54,6 +55,10 @@ class WindowCanvas(DepthCanvas):
         view["with_physics"] = self.with_physics
         self.drawn.emit()
         return draw_window_panel(figure, view, self._session.units, self.span)
+
+    def vertical(self) -> VerticalAxis | None:
+        """The target's."""
+        return self._session.vertical_axis()
 
     def hover(self, pixel: QPoint | None) -> None:
         """Read out the record under the pointer, or else the depth, and mark it on the map."""

@@ -1,0 +1,58 @@
+"""The workbench's one Save: every kind of unsaved edit goes into the block's files, or none does."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import shapely
+
+from mww_plugin.block.block import Block
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.folder.saving import save_well
+from mww_plugin.formats.folder.settings_file import save_settings
+from mww_plugin.formats.maps.faults import IMPORTED
+from mww_plugin.formats.tables.layouts import LAYOUTS
+from mww_plugin.formats.whole_files import locked, write_locked, write_together
+from mww_plugin.importing.found import FoundFault
+from mww_plugin.importing.merging.faults import merge_faults
+from mww_plugin.workflows.workbench.drafts import Edits, edited
+
+_WRITTEN = {*LAYOUTS, "settings", "faults", Path(IMPORTED).stem}
+
+
+def save_edits(folder: Path, block: Block, edits: Edits, settings: Mapping[str, Any]) -> list[str]:
+    """Write the edits to `block`, which is the one in this folder, and return the names of the files that changed."""
+    drafted, before = edited(block, edits), _contents(folder)
+    try:
+        for name in edits.get("wells", ()):
+            save_well(folder, drafted[name])
+        _save_faults(folder, block.crs, [fault for fault in edits.get("faults", ()) if fault.get("drawn")])
+        if settings:
+            save_settings(folder, settings)
+    except Exception:
+        _put_back(folder, before)
+        raise
+    return [path.name for path, content in _contents(folder).items() if content != before.get(path)]
+
+
+def _save_faults(folder: Path, crs: str, faults: list[Mapping[str, Any]]) -> None:
+    found = [FoundFault(each["name"], shapely.from_wkt(each["wkt"]), crs, each["sealing"]) for each in faults]
+    with locked(folder):
+        merged = merge_faults(folder, found, replace=False)
+        if merged.conflicts:
+            raise InputError(f"Nothing was saved. {merged.conflicts[0]} Rename or remove the one that you drew.")
+        write_locked(folder, {folder / name: content for name, content in merged.files.items()})
+
+
+def _contents(folder: Path) -> dict[Path, bytes]:
+    files = (path for path in sorted(folder.iterdir()) if path.name.lower().partition(".")[0] in _WRITTEN)
+    # QGIS touches a GeoPackage and its log merely by reading them, and Save never writes one.
+    return {path: path.read_bytes() for path in files if path.is_file() and ".gpkg" not in path.name.lower()}
+
+
+def _put_back(folder: Path, before: dict[Path, bytes]) -> None:
+    now = _contents(folder)
+    for path in now.keys() - before.keys():
+        path.unlink()
+    if changed := {path: content for path, content in before.items() if now.get(path) != content}:
+        write_together(changed)
