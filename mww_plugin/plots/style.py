@@ -179,9 +179,7 @@ def rule(track: Axes, label: str, limits: tuple[float, float] | None = None, tic
     track.xaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], prune="both" if ticks < 6 else None))
     track.grid(axis="x")
     depths, across = track.yaxis.get_major_locator()(), track.get_yaxis_transform()
-    track.hlines(
-        depths, 0, 1, transform=track.get_yaxis_transform(), color=tone(GRID), lw=0.6, zorder=0, gid=DEPTH_GRID
-    )
+    track.hlines(depths, 0, 1, transform=across, color=tone(GRID), lw=0.6, zorder=0, gid=DEPTH_GRID)
 
 
 def side_depths(track: Axes, ticks: Any, values: Any, title: str) -> None:
