@@ -81,8 +81,8 @@ class Session(QObject):
         found = self.wells.get(well or self.picks.target)
         if found is None or self.picks.depth_axis == "MD":
             return None
-        vertices: Any = QgsGeometry.fromWkt(found["path"]).vertices()
-        points = np.array([(each.x(), each.y(), each.z()) for each in vertices])
+        path: Any = QgsGeometry.fromWkt(found["path"])  # named, since its iterator does not keep it alive
+        points = np.array([(each.x(), each.y(), each.z()) for each in path.vertices()])
         along = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
         datum = points[0, 2] if self.picks.depth_axis == "TVD" else 0.0
         md = along * found["td_md_m"] / along[-1]
