@@ -40,8 +40,13 @@ RECORD_COLUMNS = {
     "cores": ("md_m", "ucs_mpa", "friction_deg", "youngs_mpa", "poisson"),
     "velocities": ("md_m", "velocity_m_s", "source"),
     "events": ("md_m", "base_md_m", "kind", "mud_weight_sg", "ecd_sg", "year", "operation", "remark"),
+    # Only the depth that was given is filled in. A row with a fluid pins a reservoir.
+    "interpretations": (
+        *("md_m", "tvdss_m", "pore_sg", "pore_low_sg", "pore_high_sg", "shmin_sg", "fracture_sg", "collapse_sg"),
+        *("fluid_density_sg", "contact_tvdss_m", "formation", "author", "remark"),
+    ),
 }
-_TEXTS = ("kind", "source", "mud_type", "operation", "remark")
+_TEXTS = ("kind", "source", "mud_type", "operation", "remark", "formation", "author")
 
 
 def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.DataFrame:
@@ -58,7 +63,7 @@ def _empty(name: str) -> pd.DataFrame:
 def _table(name: str, records: Sequence[dict[str, object]]) -> pd.DataFrame:
     types: dict[str, type] = {each: object if each in _TEXTS else float for each in RECORD_COLUMNS[name]}
     types |= {"use": bool, "row": int}
-    ordered = sorted(records, key=lambda record: float(str(record["md_m"])))
+    ordered = records if "tvdss_m" in types else sorted(records, key=lambda record: float(str(record["md_m"])))
     return pd.DataFrame(
         {
             column: np.array([record.get(column, "" if kind is object else np.nan) for record in ordered], kind)
@@ -96,6 +101,7 @@ class Well:
     cores: pd.DataFrame = copied(record_table("cores"))
     velocities: pd.DataFrame = copied(record_table("velocities"))
     events: pd.DataFrame = copied(record_table("events"))
+    interpretations: pd.DataFrame = copied(record_table("interpretations"))
     set_aside: Mapping[str, Any] = copied({})
 
     def __post_init__(self) -> None:

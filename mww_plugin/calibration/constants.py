@@ -205,6 +205,12 @@ RECORD_DELAY = _row(8, "years", ASSUMED, "A training well's newest offsets are u
 DRIFT_WELLS = _row(120, "wells", ASSUMED, "How many wells in a row share one drift in drilling practice")
 SHARE_DOUBT = _row(0.5, "", ASSUMED, "How far the share of the shipped correction may differ in another block")
 
+# The user's own curves.
+USER_ERROR = _row(0.03, "sg", ASSUMED, "Standard deviation of the pore pressure that a user gives for an offset")
+NORMAL_GRADIENT_DOUBT = _row(0.07, "sg", ASSUMED, "A curve this far over brine's weight still means normal pressure")
+LONG_DEPLETION = _row(0.72, "", ASSUMED, "A long curve under this share of hydrostatic is in another unit, as psi/ft")
+THICKEST_RESERVOIR = _row(800, "m", ASSUMED, "The vertical length from which such a curve is long")
+
 # While drilling.
 RAMP_LENGTH = _row(500, "m", ASSUMED, "Length of hole behind the bit in which a rise of overpressure is looked for")
 RAMP_RISE = _row(0.3, "sg", TUNED, "Rise in that length from which overpressure is wholly held; from half, partly")

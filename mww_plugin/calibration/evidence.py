@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.findings import Finding
+from mww_plugin.block.findings import Finding, FindingError
+from mww_plugin.block.interpretations import UserCurves
 from mww_plugin.block.names import well_key
 from mww_plugin.block.rock import Rock, logged_rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
+from mww_plugin.calibration.interpreted import checked_curves
 from mww_plugin.physics.arrays import Array, ramp
 
 MEASURED = ("RFT", "MDT")
@@ -44,6 +46,7 @@ class Evidence:
     cores: pd.DataFrame
     events: pd.DataFrame
     left_out: tuple[Finding, ...]
+    curves: UserCurves | None = None
 
     @property
     def rows(self) -> DepthGrid:
@@ -67,7 +70,13 @@ def gather_evidence(rows: DepthGrid) -> Evidence:
     run, limit = _mud_curves(rows.md, mud.md_m.to_numpy(), mud.mud_weight_sg.to_numpy())
     tests = _clean_tests(_in_use(rows, "tests", left_out), rock, limit, left_out)
     cores, events = _in_use(rows, "cores", left_out), _in_use(rows, "events", left_out)
-    return Evidence(rock, run, limit, mud, tests, cores, events, tuple(left_out))
+    try:
+        curves = checked_curves(rock)
+    except FindingError as error:
+        message = f"{error.finding.message} Until then none of the well's curves is used."
+        left_out.append(replace(error.finding, message=message))
+        curves = None
+    return Evidence(rock, run, limit, mud, tests, cores, events, tuple(left_out), curves)
 
 
 def _in_use(rows: DepthGrid, table: str, left_out: list[Finding]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mww_plugin.block.interpretations import UserCurves
 from mww_plugin.block.rock import Rock, unlogged_rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
@@ -19,8 +20,22 @@ from mww_plugin.matching.logs import match_rock
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.physics.window import first_reason
+from mww_plugin.prediction.offset_curves import OffsetCurves
 
 _PRESSURES = ("pore", "original_pore", "depleted", "worst")
+
+
+@dataclass(frozen=True, eq=False)
+class Overruled:
+    """The model as the `machine` left it, and the user's `curves`.
+
+    `shmin` and `fracture` are in MPa where the user gave either of them, and NaN elsewhere.
+    """
+
+    machine: "EarthModel"
+    curves: UserCurves
+    shmin: Array
+    fracture: Array
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,6 +69,8 @@ class EarthModel:
     unsupported: Array
     open_hole_caps: dict[str, Array] | None = None
     held_mud: Array | float = 0.0
+    collapse_shift: Array | float = 0.0  # sg, from the collapse pressures that the user gave for offsets
+    user: Overruled | None = None
 
     def on_rock(self, rock: Rock) -> "EarthModel":
         """With other logs on the same rows. Each pressure keeps its share of the way to the overburden."""
@@ -80,6 +97,9 @@ def pre_drill_model(
         pore = pressure_from_ratio(ratio, rock.overburden, rows.hydrostatic)
 
     down, up = _pore_half_widths(transfer, rock, pore)
+    interpreted = OffsetCurves(transfer, fitted) if any(well.evidence.curves for well in transfer.wells) else None
+    if interpreted:
+        down, up = interpreted.half_widths(down, up)
     few, supported = transfer.offset_count < constants.FEW_OFFSETS, transfer.offset_count > 0
     uncertainty = Uncertainty(rows.sg(up) / P90, *log_errors, transfer.widening, few)
     depleted = transfer.depleted(rock)
@@ -87,6 +107,8 @@ def pre_drill_model(
     cases = pore_range(rock, pore, down, up, uncertainty, at_least=at_least, depleted=depleted)
     stressing = stressing_pressure(rows, pore, np.maximum(cases.low, rows.hydrostatic), supported)
     leak_off, shmin, losses = _stress_ratios(transfer, fitted, rock, stressing)
+    if interpreted:
+        leak_off, shmin = interpreted.stress_ratios(leak_off, shmin)
     worst, worst_well = transfer.worst(rock)
     return EarthModel(
         rock=rock,
@@ -108,6 +130,7 @@ def pre_drill_model(
         noise=transfer.noise,
         remote=transfer.remote,
         unsupported=~supported,
+        collapse_shift=interpreted.collapse_shift() if interpreted else 0.0,
     )
 
 
@@ -207,7 +230,9 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
     rock, rows, original = well.rock, well.rows, well.original_pressure
     # Below its last log or test, a well with no mud on record says nothing.
     informed = (
-        np.isfinite(well.evidence.mud) | np.isfinite(rock["sonic"]) | np.isin(well.basis, (Basis.LOGS, Basis.MEASURED))
+        np.isfinite(well.evidence.mud)
+        | np.isfinite(rock["sonic"])
+        | np.isin(well.basis, (Basis.LOGS, Basis.MEASURED, Basis.USER))
     )
     known = np.where(rows.md <= rows.md[informed].max(initial=0.0) + 100, 1.0, np.nan)
     pore = well.pressure * known

@@ -84,7 +84,10 @@ def calibrated_on(study: Study, subject: str, usable: Sequence[Evidence], proble
 
 def require_pressure(subject: str, usable: Sequence[Evidence], problems: Sequence[str]) -> None:
     """Raise if none of these wells says anything of pressure."""
-    if not any(each.rock.shows_compaction or len(each.mud_records) or each.tests_of(*MEASURED) for each in usable):
+    interpreted = any(each.curves and np.isfinite(each.curves.pore).any() for each in usable)
+    if not interpreted and not any(
+        each.rock.shows_compaction or len(each.mud_records) or each.tests_of(*MEASURED) for each in usable
+    ):
         cause = f" {problems[0]}" if problems else ""
         raise InputError(
             f"{subject} has no usable offset. One needs a sonic or resistivity log in logs/, rows in"

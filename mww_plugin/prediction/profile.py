@@ -18,6 +18,7 @@ from mww_plugin.physics.window import Bound, bound, classify, exceeds, plan_mud_
 from mww_plugin.prediction.earth_model import EarthModel
 
 _PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
+_COLLAPSE_COLUMNS = ("collapse_sg", "collapse_low_sg", "collapse_high_sg", "collapse_intact_sg")
 
 
 def build_profile(
@@ -31,8 +32,12 @@ def build_profile(
     columns = _rock_columns(earth, model) | _pressure_columns(earth, fitted, model, undepleted_shmin)
     collapse_shift = np.zeros(len(earth.pore))
     if wall:
+        wall = _where_not_overruled(earth, wall, columns)
         collapse_shift = wall["collapse_sg"] - columns["collapse_sg"]
         columns |= {**wall, "collapse_intact_sg": columns["collapse_intact_sg"] + collapse_shift}
+    by_user = _collapse_by_user(earth, columns["collapse_sg"])
+    columns |= {name: np.maximum(columns[name] + by_user, 0.0) for name in _COLLAPSE_COLUMNS}
+    collapse_shift = collapse_shift + by_user
     columns |= _window_columns(earth, model, columns, mud, collapse_shift)
     unknown = np.isnan(earth.pore)
     for name, values in columns.items():
@@ -56,6 +61,7 @@ def vertical_window_at(earth: EarthModel, fitted: Calibration, row: int) -> dict
         "breakdown_sg": wall.breakdown(),
     }
     known = {name: earth.rock.rows.sg(pressure) for name, pressure in pressures.items()}
+    known["collapse_sg"] = known["collapse_sg"] + earth.collapse_shift
     lower, upper = _lower_bound(known), bound(_upper_limits(earth, known), upper=True)
     return {name: values[row] for name, values in (known | _bound_columns(lower, upper)).items()}
 
@@ -70,7 +76,28 @@ def geomodel_of(earth: EarthModel, fitted: Calibration, unknown_azimuth: float |
         np.where(earth.pore > earth.original_pore, np.maximum(model.shmin, earth.pore), model.shmin)
     )
     depleted = replace(model, pore=earth.pore, shmin=model.shmin - drop, shmax=model.shmax - drop)
-    return depleted.oriented(unknown_azimuth), model.shmin
+    if earth.user:
+        depleted = depleted.with_shmin(first_known(earth.user.shmin, depleted.shmin))
+    return depleted.oriented(unknown_azimuth), depleted.shmin + drop
+
+
+def stresses_of(earth: EarthModel, fitted: Calibration) -> tuple[Array, Array]:
+    """Sh and leak-off in MPa, without solving the wall."""
+    model, undepleted_shmin = geomodel_of(earth, fitted, unknown_azimuth=0.0)
+    return model.shmin, _fracture(earth, model, undepleted_shmin)
+
+
+def _collapse_by_user(earth: EarthModel, solved: Array) -> Array:
+    """In sg: what takes the solved collapse pressure to the user's, for this well or else for its offsets."""
+    return first_known(earth.user.curves.collapse - solved if earth.user else np.nan, earth.collapse_shift)
+
+
+def _where_not_overruled(earth: EarthModel, wall: Mapping[str, Array], solved: dict[str, Array]) -> Mapping[str, Array]:
+    """A network's wall knows nothing of the user's pressures and stresses."""
+    if earth.user is None:
+        return wall
+    overruled = np.isfinite(earth.user.curves).any(axis=0)
+    return {name: np.where(overruled, solved[name], values) for name, values in wall.items()}
 
 
 def _labels(kind: type[Lithology] | type[Basis], codes: Array) -> Array:
@@ -113,7 +140,8 @@ def _rock_columns(earth: EarthModel, model: Geomodel) -> dict[str, Array]:
 
 def _fracture(earth: EarthModel, model: Geomodel, undepleted_shmin: Array) -> Array:
     leak_off = stress.matthews_kelly_stress(earth.rock.overburden, earth.original_pore, earth.leak_off_ratio)
-    return np.maximum(leak_off - (undepleted_shmin - model.shmin), model.shmin)
+    fracture = np.maximum(leak_off - (undepleted_shmin - model.shmin), model.shmin)
+    return first_known(earth.user.fracture, fracture) if earth.user else fracture
 
 
 def _pressure_columns(

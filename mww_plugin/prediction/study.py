@@ -66,7 +66,8 @@ class Study:
         """A well's tests and mud, without reading its logs."""
         kept = self._shared.records
         if well not in kept:
-            step = 1 if well.tests.kind.isin((*MEASURED, *LOWER_LIMITS)).any() else _STEP_OF_RECORDS
+            is_fine = well.tests.kind.isin((*MEASURED, *LOWER_LIMITS)).any() or len(well.interpretations)
+            step = 1 if is_fine else _STEP_OF_RECORDS
             unlogged = replace(well, log_sources=()) if well.log_sources else well
             kept[well] = gather_evidence(DepthGrid(unlogged, self.settings, step=step))
         _keep_newest(kept, well, _KEPT_RECORDS)

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 import pandas as pd
 
+from mww_plugin.block import interpretations
 from mww_plugin.block.block import Block
 from mww_plugin.block.checks.twins import copied_logs
 from mww_plugin.block.findings import Finding
@@ -95,6 +96,8 @@ def well_findings(block: Block, well: Well, evidence: Evidence | None) -> Iterat
         if np.isnan(evidence.rock["sonic"]).all():
             message = "it has no sonic log, so only its other records are used."
             yield Finding("suspect", "logs", None, well.name, message, "no sonic")
+    elif evidence:
+        yield from (finding for finding in evidence.left_out if finding.file == interpretations.FILE)
 
 
 def _doubtful_tops(block: Block, well: Well) -> Iterator[Finding]:

@@ -1,13 +1,14 @@
 """The pore pressure that each drilled well met: from its tests, then its logs, then its mud."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from mww_plugin.block.interpretations import UserCurves
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
@@ -29,6 +30,7 @@ class Basis(IntEnum):
     LOGS = 4
     MEASURED = 5
     SEISMIC = 6
+    USER = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class PostDrill:
     `ratio` is the pressure before any depletion. Noise in the logs may take it below zero, and it is floored only
     after wells are averaged. `depleted` is the pressure in the sands that were measured low, and NaN elsewhere.
     `highest` is the most that any record shows, and `noise` the variance of each row over that of a mud record. It is
-    infinite where the pressure is a mere assumption.
+    infinite where the pressure is a mere assumption. `machine` is the analysis without the user's curves, if any.
     """
 
     evidence: Evidence
@@ -49,6 +51,7 @@ class PostDrill:
     noise: Array
     from_logs: Array
     measurements: tuple[Test, ...]
+    machine: "PostDrill | None" = None
 
     @property
     def rock(self) -> Rock:
@@ -152,7 +155,7 @@ def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
 
 
 def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depleted: Collection[Test]) -> PostDrill:
-    """The logs beside the mud, levelled through connected sand, and then bent to the tests."""
+    """The logs beside the mud, levelled through connected sand, bent to the tests, and then the user's curves."""
     rock, rows = well.rock, well.rows
     stress = np.maximum(rows.sg(rock.overburden - rows.hydrostatic), 1e-6)
     shale_pressure, spread = logs.pressure_and_spread(rock)
@@ -184,7 +187,7 @@ def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depl
     noise = np.where(exact, (constants.TEST_ERROR / constants.MUD_ERROR) ** 2, noise)
     noise = np.where(measured, np.minimum(noise, 1.0), noise)
     ratio = np.minimum(ratio, HIGHEST_RATIO)
-    return PostDrill(
+    found = PostDrill(
         evidence=well,
         ratio=ratio,
         depleted=np.where(produced & ~measured, present, np.nan),
@@ -193,6 +196,33 @@ def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depl
         noise=noise,
         from_logs=shale_pressure,
         measurements=(*tests, *well.tests_of(*LOWER_LIMITS)),
+    )
+    return _interpreted(found, well.curves) if well.curves else found
+
+
+def _interpreted(found: PostDrill, curves: UserCurves) -> PostDrill:
+    """The user's pressure outranks all the rest. Under hydrostatic, or in a produced sand, it is a depleted one."""
+    rock, rows = found.rock, found.rows
+    before = rows.sg(found.pressure)
+    weight = curves.expected_pore(before)
+    own = np.isfinite(curves.pore) | (np.abs(weight - before) > 1e-9)
+    ratio, highest = (
+        overpressure_ratio(rows.mpa(each), rock.overburden, rows.hydrostatic)
+        for each in (weight, np.fmax(weight, curves.pore_high))
+    )
+    produced = np.isfinite(found.depleted) & (ratio < found.ratio)
+    produced |= weight < rows.sg(rows.hydrostatic) - constants.BELOW_HYDROSTATIC
+    original = np.where(own & ~produced, ratio, found.ratio)
+    highest = np.where(own | np.isfinite(curves.pore_high), np.maximum(highest, original), found.highest)
+    return replace(
+        found,
+        ratio=original,
+        depleted=np.where(own, np.where(produced, ratio, np.nan), found.depleted),
+        highest=highest,
+        basis=np.where(own, Basis.USER, found.basis),
+        noise=np.minimum(found.noise, np.where(own, (constants.USER_ERROR / constants.MUD_ERROR) ** 2, np.inf)),
+        measurements=tuple(test for test in found.measurements if not own[test.index]),
+        machine=found,
     )
 
 

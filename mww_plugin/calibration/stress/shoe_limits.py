@@ -52,4 +52,7 @@ def shoe_limits(well: PostDrill, *, held_by: tuple[str, ...] = ("FIT",)) -> Shoe
             unit = rows.unit[test.index]
             inside = (rows.unit == unit) & ((unit >= 0) | (distance <= constants.LOSS_REACH))
             lost = np.fmin(lost, np.where(inside, np.maximum(ratio, 0.0), np.nan))
+    if curves := well.evidence.curves:
+        overruled = np.isfinite(curves.shmin) | np.isfinite(curves.fracture)
+        held[np.isfinite(curves.fracture)] = leaked[overruled] = closed[np.isfinite(curves.shmin)] = np.nan
     return ShoeLimits(held, leaked, closed, lost)

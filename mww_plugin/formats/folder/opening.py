@@ -32,6 +32,7 @@ from mww_plugin.formats.folder.unread import rows_of_no_well, surveys_of_no_well
 from mww_plugin.formats.maps.faults import SIDECARS, read_faults
 from mww_plugin.formats.tables.files import block_table, error_context, read_hashed, table_file, table_files
 from mww_plugin.formats.tables.growing import unfinished_row
+from mww_plugin.formats.tables.interpretation_table import read_interpretations
 from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table
 from mww_plugin.formats.tables.velocity_table import read_velocities
@@ -60,7 +61,7 @@ def _read_folder(folder: Path) -> Block:
 
 def block_from_tables(tables: Mapping[str, pd.DataFrame]) -> Block:
     """A block without logs, from tables that are named and laid out as its files."""
-    if unknown := tables.keys() - {"wells", "surveys", "tops", "velocities", *RECORD_READERS}:
+    if unknown := tables.keys() - {"wells", "surveys", "tops", "velocities", "interpretations", *RECORD_READERS}:
         raise InputError(f"A block has no table called {min(unknown)}. Name it as its file, such as tests or mud.")
     return _Reader(Path(), {}, tables).block()
 
@@ -93,7 +94,8 @@ class _Reader:
             else:
                 self.findings.append(Finding("dropped", wells.name, row.number, "", "the row names no well."))
         self.names = _known_names(self.well_rows)
-        tables = {name: self._table(name) for name in ("surveys", "tops", "velocities", *RECORD_READERS)}
+        names = ("surveys", "tops", "velocities", "interpretations", *RECORD_READERS)
+        tables = {name: self._table(name) for name in names}
         self.rows = {name: self._by_well(name, table) for name, table in tables.items()}
         self.findings += rows_of_no_well(self.rows, self.names)
         self.lost_surveys += surveys_of_no_well(self.rows["surveys"], self.rows["tops"], self.names)
@@ -299,6 +301,8 @@ class _Reader:
             records["mud"] = records["mud"][~above].reset_index(drop=True)
         velocities, dropped = read_velocities(self.rows["velocities"][key], name, path, head.datum)
         findings += dropped
+        interpretations, faulty = read_interpretations(self.rows["interpretations"][key], name, path, head.datum)
+        doubts += faulty
         tops = _used(self.rows["tops"][key], findings)
         try:
             picks = self.tops.read(tops, path, head.datum, planned=planned)
@@ -318,6 +322,7 @@ class _Reader:
             picks=picks,
             parent=ancestors[-1] if ancestors else row.text("parent_well"),
             velocities=velocities,
+            interpretations=interpretations,
             surveyed=bool(stations),
             depth_uncertainty_m=uncertainty,
             confirmed=confirmed,
@@ -354,7 +359,7 @@ class _Reader:
             message = "it is empty, as after an export that failed. Export it again, or remove it."
             self.findings.append(Finding("suspect", path.name, None, "", message, "unread file"))
             self.lost_surveys.append((self.findings[-1], set()))
-        elif name != "wells" and not len(table):
+        elif name not in ("wells", "interpretations") and not len(table):
             message = "it is empty, as after an export that failed."
             topic = "unread file" if name in ("tests", "mud") else "other file"
             self.findings.append(Finding("suspect", path.name, None, "", message, topic))

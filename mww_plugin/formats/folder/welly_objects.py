@@ -23,6 +23,7 @@ from mww_plugin.common.units import to_metric
 from mww_plugin.formats.folder.opening import block_from_tables
 from mww_plugin.formats.folder.settings_file import merge_settings
 from mww_plugin.formats.maps.faults import read_faults
+from mww_plugin.formats.tables.interpretation_table import read_interpretations
 from mww_plugin.formats.tables.record_tables import Records
 from mww_plugin.formats.tables.table import Table
 from mww_plugin.formats.tables.velocity_table import read_velocities
@@ -85,6 +86,8 @@ def edit_well(
     Give the new well to `block.with_well`, or to `predict` as its target.
     """
     changes: dict[str, Any] = {name: _records(well, name, table) for name, table in tables.items()}
+    if "interpretations" in tables:
+        changes["doubts"] = tuple(each for each in well.doubts if not each.file.lower().startswith("interpretations."))
     if logs is not None:
         changes["log_sources"] = read_welly(logs)
     if tops is not None:
@@ -107,7 +110,8 @@ def _records(well: Well, name: str, given: pd.DataFrame) -> pd.DataFrame:
     rows = [row for row in table if well_key(row.text("well") or well.name) == well_key(well.name)]
     if len(table) and not rows:
         raise InputError(f"The {name} table has no row of well {well.name}. Check its column of wells.")
-    read = read_velocities if name == "velocities" else Records(name, table).read
+    readers = {"velocities": read_velocities, "interpretations": read_interpretations}
+    read = readers.get(name) or Records(name, table).read
     records, findings = read(rows, well.name, well.path, well.datum)
     if dropped := [finding for finding in findings if finding.severity != "suspect"]:
         raise FindingError(replace(dropped[0], severity="error"))

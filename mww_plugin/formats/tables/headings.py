@@ -102,6 +102,8 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "ecd": ("density", "ecd|equivalentcirculatingdensity"),
     "mud_type": ("", "(mud|fluid)type"),
     **{name: ("density", name.replace("_", "")) for name in INTERPRETED},
+    "reservoir_fluid": ("density", "reservoirfluid(density)?"),
+    "contact_tvdss": ("length", "contacttvdss"),
     "author": ("", "author"),
     "operation": ("", "operation"),
     "shoe_md": (

@@ -100,7 +100,13 @@ LAYOUTS = {
         "", _MD, *_spare("kind base_md date operation"), Field("mud_weight", "", *MUD_RANGE, spare=True), _ECD, _REMARK
     ),
     "interpretations": _layout(
-        "md tvdss", *(Field(stem, "", 0.05, 3.5) for stem in INTERPRETED), *_spare("author"), _REMARK
+        "md tvdss",
+        *(Field(stem, "", 0.05, 3.5) for stem in INTERPRETED),
+        Field("fluid_density", "reservoir_fluid", 0.05, 1.3, spare=True),
+        Field("contact_tvdss", "", -5000, 12000, spare=True),
+        Field("formation", "top", spare=True),
+        *_spare("author"),
+        _REMARK,
     ),
 }
 # Those, and the tables that only a job is given.

@@ -12,7 +12,7 @@ from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _LOOK_MILLISECONDS = 250
-_TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities", "events")
+_TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities", "events", "interpretations")
 _FILES = {"settings.toml", "settings.toml.txt", *(f"{name}.{suffix}" for name in _TABLES for suffix in ("csv", "xlsx"))}
 _FOLDERS = ("logs", "surfaces")
 

@@ -15,6 +15,7 @@ from mww_plugin.learning.lstm.steps import along_rows, steps_of
 from mww_plugin.physics.arrays import Array, ramp
 from mww_plugin.prediction.earth_model import EarthModel
 from mww_plugin.prediction.profile import build_profile
+from mww_plugin.prediction.user_curves import with_machine_columns, with_user_curves
 from mww_plugin.workflows.window.window import Window
 
 _SEVERITY = {"stable": 0, "critical": 1, "unknown": 2, "unstable": 3}
@@ -24,7 +25,14 @@ Corrected = tuple[EarthModel, dict[str, Array], Array]  # with the wall's column
 
 def corrected_profile(model: LstmModel, window: Window, physics: pd.DataFrame) -> tuple[pd.DataFrame, EarthModel]:
     """`physics` is the window's own profile. Pore pressure keeps its range, which widens if the paper's leaves it."""
-    earth, wall, unfamiliar = (_along_well if model.card.along_well else _from_logs)(model, window, physics)
+    correct = _along_well if model.card.along_well else _from_logs
+    if user := window.earth.user:
+        # The network corrects the machine's model, and the user's curves then overrule both.
+        unruled = build_profile(user.machine, window.fitted)
+        earth, wall, unfamiliar = correct(model, replace(window, earth=user.machine, profile=unruled), unruled)
+        earth = with_user_curves(earth, window.fitted)
+    else:
+        earth, wall, unfamiliar = correct(model, window, physics)
     mud = physics.judged_mud_sg.to_numpy() if "judged_mud_sg" in physics else None
     known = np.isfinite(earth.pore)
     profile = build_profile(earth, window.fitted, mud, wall=wall).assign(
@@ -32,7 +40,7 @@ def corrected_profile(model: LstmModel, window: Window, physics: pd.DataFrame) -
         lstm_out_of_range=np.where(known, unfamiliar != "", np.nan),
         lstm_out_of_range_input=np.where(known, unfamiliar, ""),
     )
-    return no_milder(profile, physics), earth
+    return with_machine_columns(no_milder(profile, physics), earth, window.fitted), earth
 
 
 def _along_well(model: LstmModel, window: Window, physics: pd.DataFrame) -> Corrected:

@@ -5,9 +5,9 @@ from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
-from mww_plugin.prediction.earth_model import post_drill_model
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import SettingsSource, Study
+from mww_plugin.prediction.user_curves import analysed_model, with_machine_columns
 from mww_plugin.workflows.cnn.profile import CnnSource, cnn_model, with_cnn
 from mww_plugin.workflows.window.predict import Mud, mud_along
 from mww_plugin.workflows.window.result import Result
@@ -36,6 +36,6 @@ def analyse(
     progress(0.6, "Calibrating on the drilled wells")
     fitted = study.calibration(usable)
     progress(0.85, "Solving the wall")
-    earth = post_drill_model(fitted[drilled.name], fitted)
-    profile = build_profile(earth, fitted, judged)
+    earth = analysed_model(fitted[drilled.name], fitted)
+    profile = with_machine_columns(build_profile(earth, fitted, judged), earth, fitted)
     return with_cnn(Result(study, "post_drill", profile, earth, fitted, None, tuple(problems)), network)

@@ -20,7 +20,13 @@ _GRAVE = {
     *(f"no such well in {table}" for table in ("tests", "mud", "tops", "surveys", "events", "interpretations")),
 }
 _ROUTINE = {"spikes", "samples", "unused", "no sonic", "lone top", "set aside"}
-_OF_THE_PLAN = ("wells.", "surveys.", "tops.", "velocities.")  # all that a prediction reads of its target
+_OF_THE_PLAN = (
+    "wells.",
+    "surveys.",
+    "tops.",
+    "velocities.",
+    "interpretations.",
+)  # all that a prediction reads of its target
 _NEAR = 30_000.0  # metres, within which a well that was left out would have been an offset
 _SLIGHT = 0.02  # of the weight, with which a record that is 0.5 sg off moves the result by 0.01 sg
 _MOST_UNFOLDED, _MOST_NAMED = 3, 5

@@ -26,7 +26,8 @@ _UNLIKE_BURIAL, _UNLIKE_WATER, _UNSEEN = 300.0, 150.0, 20  # metres from which e
 def evidence_shares(result: Window) -> dict[str, float]:
     """The share of the hole below the top hole whose pore pressure rests on each kind of evidence."""
     basis = result.profile.pore_basis[_deep(result)]
-    return {kind: float(basis.isin(bases).mean()) for kind, bases in _KINDS.items()}
+    shares = {kind: float(basis.isin(bases).mean()) for kind, bases in _KINDS.items()}
+    return shares | ({"your curves": float((basis == "user").mean())} if (basis == "user").any() else {})
 
 
 def tested_rows(result: Window) -> dict[str, Array]:

@@ -28,6 +28,7 @@ from mww_plugin.workflows.window.evidence import (
 )
 from mww_plugin.workflows.window.local_notes import drilling_lines, local_warnings, seismic_lines
 from mww_plugin.workflows.window.record_notes import record_notes
+from mww_plugin.workflows.window.user_notes import bolder_rows, governed_rows, interpreted_offsets, user_notes
 from mww_plugin.workflows.window.window import Window
 
 _HIGH_PRESSURE, _HIGH_TEMPERATURE = 69.0, 150.0
@@ -70,10 +71,25 @@ def basis_line(result: Window, units: UnitSystem) -> str:
 def summary_lines(result: Window, units: UnitSystem) -> list[str]:
     """What is printed, and what run.json keeps as the summary."""
     lines = [f"{result.well.name}: {basis_line(result, units)}.", *drilling_lines(result, units)]
-    lines += [headline(result, units), *seismic_lines(result, units), *highest_pressures(result, units)]
+    lines += [
+        *user_lines(result, units),
+        headline(result, units),
+        *seismic_lines(result, units),
+        *highest_pressures(result, units),
+    ]
     if result.lstm:
         lines.append(use_line(result.lstm))
     return [*lines, *_mud_verdict(result, units), *evidence_lines(result, units)]
+
+
+def user_lines(result: Window, units: UnitSystem) -> Iterator[str]:
+    """Where the user's own curves govern, and which offsets have some."""
+    md, table = result.profile.md_m.to_numpy(), result.well.interpretations
+    if governed := [f"{name}, {_spans(md, where, units)}" for name, where in governed_rows(result).items()]:
+        authors = ", ".join(dict.fromkeys(filter(None, table.author[table.use])))
+        yield f"Your own curves{f' (by {authors})' if authors else ''} govern: {'; '.join(governed)}."
+    if offsets := interpreted_offsets(result):
+        yield f"Your curves for {offsets} are carried to this well."
 
 
 def highest_pressures(result: Window, units: UnitSystem) -> Iterator[str]:
@@ -119,6 +135,7 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
         [
             *(ResultNote("decision", text) for text in [result.lstm_note] if text),
             *(note for note in of_data if note.severity == "decision"),
+            *user_notes(result),
             *_evidence(result, units),
             *record_notes(result, units),
             *_by_depth(result, units),
@@ -186,6 +203,7 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             == "seismic",
             "With no logs, tests or mud, pore pressure is assumed": assumed & (assumed.sum() >= _THIN),
             **_relaxed_by_lstm(profile, units),
+            **bolder_rows(result),
         },
         "caution": {
             "An input of the LSTM is outside its training range": deep & (profile.get("lstm_out_of_range", 0) > 0),

@@ -36,6 +36,7 @@ from mww_plugin.prediction.offsets import calibrated_on, check_requested, choose
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.seismic.correction import with_seismic
 from mww_plugin.prediction.study import SettingsSource, Study
+from mww_plugin.prediction.user_curves import with_machine_columns, with_user_curves
 from mww_plugin.workflows.cnn.profile import CnnSource, blind_cnn, with_cnn
 from mww_plugin.workflows.window.result import Result
 
@@ -103,6 +104,7 @@ def predict(
     current = Amended(well) if tops is None else with_actual_tops(well, tops, bit)
     result = predict_well(current.well, progress=progress)
     if bit is None:
+        result = replace(result, earth=with_user_curves(result.earth, result.fitted))
         profile = build_profile(result.earth, result.fitted, judged)
     else:
         hole = measured_above(block, current.well, bit)
@@ -112,10 +114,13 @@ def predict(
         earth, fitted, drilling = with_hole(
             result.earth, result.fitted, DepthGrid(hole.well, study.settings), bit, notes
         )
-        profile = with_pre_drill_columns(
-            build_profile(earth, fitted, judged), build_profile(pre_drill.earth, pre_drill.fitted), bit
-        )
+        if len(well.interpretations):
+            bare = DepthGrid(replace(hole.well, interpretations=well.interpretations[:0]), study.settings)
+            earth = with_user_curves(earth, fitted, with_hole(result.earth, result.fitted, bare, bit, notes)[0])
+        before = build_profile(with_user_curves(pre_drill.earth, pre_drill.fitted), pre_drill.fitted)
+        profile = with_pre_drill_columns(build_profile(earth, fitted, judged), before, bit)
         result = replace(result, earth=earth, fitted=fitted, drilling=drilling)
+    profile = with_machine_columns(profile, result.earth, result.fitted)
     return with_cnn(replace(result, profile=with_seismic_columns(profile, result.seismic, bit)), network)
 
 

@@ -1,0 +1,82 @@
+"""interpretations.csv: the user's own curves, and pinned reservoirs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.findings import Finding
+from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.block.well import record_table
+from mww_plugin.common.errors import InputError
+from mww_plugin.formats.tables.headings import INTERPRETED
+from mww_plugin.formats.tables.table import Row
+from mww_plugin.physics.overburden import mud_pressure
+
+_LIGHTEST = 0.34  # sg; the heaviest mud weighs less than this if its sg is taken for ppg
+_FEET = 2.5  # a curve that ends this many times deeper than TD is in feet
+
+
+def read_interpretations(
+    rows: Sequence[Row], well: str, path: WellPath, datum: Datum
+) -> tuple[pd.DataFrame, list[Finding]]:
+    """One well's rows, in the order of the file. Without one of them a curve would be another, so all go or none."""
+    records, seen = [], Counter[tuple[object, ...]]()
+    for row in rows:
+        try:
+            if row.used:
+                records.append(record := _record(row, path, datum))
+                for name in _curves_in(record) if record["fluid_density_sg"] is None else ():
+                    place = name, record["md_m"], record["tvdss_m"]
+                    seen[place] += 1
+                    if seen[place] > 2:
+                        raise InputError(f"it is the third {name}_sg at this depth. Two make a step; remove the rest.")
+        except InputError as error:
+            message = f"{str(error).removeprefix(f'{row.table.name}: ')} Until then none of the well's curves is used."
+            return record_table("interpretations"), [Finding("error", row.table.name, row.number, well, message)]
+    return record_table("interpretations", records), []
+
+
+def _curves_in(record: dict[str, object]) -> list[str]:
+    return [name for name in INTERPRETED if record[f"{name}_sg"] is not None]
+
+
+def _record(row: Row, path: WellPath, datum: Datum) -> dict[str, object]:
+    table = row.table
+    md = row.optional(table.field("md"))
+    tvdss = row.optional(table.field("tvdss")) if md is None else None
+    if md is not None:
+        tvd = float(path.tvd_at(md))
+    elif tvdss is not None:
+        tvd = tvdss + datum.kb
+    else:
+        raise InputError("the row has no md_m or tvdss_m. Give one.")
+    if tvd < 0:
+        raise InputError("its depth is above the drill floor. Depths count downwards, tvdss_m too; correct it.")
+    if (md or tvd) > _FEET * path.td:
+        raise InputError(f"its depth is far below TD, {path.td:,.0f} m. If it is in feet, say so in the heading.")
+    record: dict[str, object] = {"md_m": md, "tvdss_m": tvdss, "use": True, "row": row.number}
+    record |= {each.name: row.optional(each) for each in map(table.field, ("fluid_density", "contact_tvdss"))}
+    record |= {heading: row.text(heading) for heading in ("formation", "author", "remark")}
+    is_pin = record["fluid_density_sg"] is not None
+    for name in INTERPRETED:
+        weight = record[f"{name}_sg"] = _weight(row, name, tvd)
+        if weight is not None and weight < _LIGHTEST and name != "collapse" and not is_pin:
+            raise InputError(f"{name}_sg of {weight:.2f} is far lighter than water. Check its unit.")
+    if not (given := _curves_in(record)):
+        raise InputError(f"the row has none of {', '.join(f'{name}_sg' for name in INTERPRETED)}. Check the headings.")
+    if is_pin and ("pore" not in given or not all(name.startswith("pore") for name in given)):
+        raise InputError("a row with a fluid pins a reservoir. Give it pore_sg, and put the stresses on other rows.")
+    if record["contact_tvdss_m"] is not None and not is_pin:
+        raise InputError("a contact needs the fluid_density_sg above it. Add that.")
+    return record
+
+
+def _weight(row: Row, name: str, tvd: float) -> float | None:
+    """In sg, from a column of weights or else from one of pressures."""
+    field = row.table.field(name)
+    if (weight := row.optional(field)) is not None:
+        return weight
+    pressure = row.optional(row.table.quantity(name, "pressure"))
+    return None if pressure is None else field.check(pressure / float(mud_pressure(1.0, np.asarray(max(tvd, 1.0)))))

@@ -1,0 +1,83 @@
+"""What a reader must know of the user's own curves: where they govern, and what they overrule."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mww_plugin.block.interpretations import curves_on
+from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED
+from mww_plugin.calibration.fitted import counted
+from mww_plugin.common.notes import ResultNote
+from mww_plugin.physics.arrays import Array
+from mww_plugin.workflows.window.window import Window
+
+CURVE_NAMES = {
+    "pore": "pore pressure",
+    "pore_low": "low case",
+    "pore_high": "high case",
+    "shmin": "minimum stress",
+    "fracture": "leak-off",
+    "collapse": "collapse pressure",
+}
+_NOTICEABLE = 0.02  # sg
+_MOST_NAMED = 5
+
+
+def governed_rows(result: Window) -> dict[str, Array]:
+    """Where each of the well's own curves holds, by its name in words."""
+    given = result.earth.user.curves._asdict() if result.earth.user else {}
+    return {CURVE_NAMES[name]: np.isfinite(curve) for name, curve in given.items() if np.isfinite(curve).any()}
+
+
+def interpreted_offsets(result: Window) -> str:
+    """The names of the offsets whose curves were carried to the target, or nothing."""
+    wells = result.chosen.transfer.wells if result.chosen else ()
+    names = [well.evidence.name for well in wells if well.evidence.curves]
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def bolder_rows(result: Window) -> dict[str, Array]:
+    """Where the user's curves open the window further than the machine's evidence would, each under its warning."""
+    profile, user = result.profile, result.earth.user
+    if user is None:
+        return {}
+    deep = (profile.md_m >= result.top_hole_md).to_numpy()
+
+    def under(lower: str, higher: str) -> Array:
+        return deep & (profile[f"{lower}_sg"] < profile[f"{higher}_sg"] - _NOTICEABLE).to_numpy()
+
+    stressed = np.isfinite(user.shmin)
+    return {
+        "Your pore pressure is under the machine's low case": under("pore", "pore_low_machine"),
+        "Your high case is under the machine's expected pore pressure": under("pore_high", "pore_machine"),
+        "Your stresses raise the upper bound over the machine's": stressed & under("upper_machine", "upper"),
+        "Your collapse pressure lowers the lower bound under the machine's": np.isfinite(user.curves.collapse)
+        & under("collapse", "collapse_machine")
+        & under("lower", "lower_machine"),
+    }
+
+
+def user_notes(result: Window) -> Iterator[ResultNote]:
+    """What the user entered for this well that has no effect, or less than it seems to."""
+    well, rows = result.well, result.earth.rock.rows
+    tests = well.set_aside.get("tests", well.tests)
+    is_planned = bool(well.set_aside) or not (well.log_sources or len(well.mud))
+    unread = int((tests.use & (tests.md_m > (result.drilling.bit_md if result.drilling else 0.0))).sum())
+    if result.chosen and is_planned and unread and tests.kind.isin((*MEASURED, *LOWER_LIMITS, "LOT", "XLOT")).any():
+        yield ResultNote(
+            "decision",
+            f"tests.csv has {counted(unread, 'row')} for {well.name} in hole that is not yet drilled, and a prediction"
+            " reads none. Put a pressure that you expect in interpretations.csv, or give the bit's depth.",
+        )
+    if (user := result.earth.user) is None or (typed := curves_on(rows)) is None:
+        return
+    table = well.interpretations.query("use")
+    for name, words in CURVE_NAMES.items():
+        holds = np.isfinite(getattr(user.curves, name)).sum()
+        if table[f"{name}_sg"].notna().any() and holds <= 1:
+            cause = "has one point, so it holds at that depth alone" if holds else "lies outside the hole"
+            yield ResultNote("decision", f"Your {words} {cause}. A curve runs from its first row to its last.")
+    if (np.isfinite(typed) & np.isnan(user.curves)).any():
+        cause = "Just below the seabed or ground, your pore pressure would be near or past the overburden"
+        yield ResultNote("caution", f"{cause}, so there the machine's stands.")
