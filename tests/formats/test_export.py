@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import zipfile
@@ -11,6 +12,7 @@ from pathlib import Path
 from uuid import UUID
 
 import jsonschema
+import lascheck
 import lasio
 import numpy as np
 import pandas as pd
@@ -22,8 +24,10 @@ from resqpy.crs import Crs
 from toy_block import FOOT, Toy
 
 import mww_plugin as mww
+from mww_plugin.common.units import FIELD
 from mww_plugin.formats.grid_north import convergence
 from mww_plugin.formats.las.reading import read_las
+from mww_plugin.formats.results.tables import write_las
 
 PLATFORM = {
     "partition": "opendes",
@@ -117,16 +121,29 @@ def test_resqpy_reads_back_the_datum_path_markers_and_curves(saved, exported):
     for stem in ("pore", "pore_high", "pore_logs", "collapse", "fracture", "lower", "upper", "mud_weight"):
         np.testing.assert_array_equal(curves[stem.upper()], profile[f"{stem}_{weight}"])
         assert units[stem.upper()] == {"sg": "g/cm3", "ppg": "lbm/gal[US]"}[weight]
-    with zipfile.ZipFile(exported["resqml"]) as package:
-        parts = b"".join(map(package.read, package.namelist()))
-    assert set(re.findall(rb"<eml:Originator[^>]*>([^<]*)", parts)) == {b"Mud Weight Window"}  # and no one's login
     assert (curves.STABILITY == 1).tolist() == (profile.stability == "stable").tolist()
 
 
-def test_no_uuid_holds_the_machines_address(exported):
-    with zipfile.ZipFile(exported["resqml"]) as package:
-        found = re.findall(rb' uuid="([^"]*)"', b"".join(map(package.read, package.namelist())))
-    assert {UUID(each.decode()).version for each in found} == {4}
+@pytest.mark.parametrize("format", ["resqml", "osdu", "petrel"])
+def test_an_export_names_neither_the_user_nor_the_machine(result, format, tmp_path, monkeypatch):
+    """They are planted, since a test machine may have no login to leak."""
+    login, host = "knordmann", "rig-laptop-7"
+    monkeypatch.setattr("os.getlogin", lambda: login)
+    monkeypatch.setattr(socket, "gethostname", lambda: host)
+    for name in ("LOGNAME", "USER", "USERNAME"):
+        monkeypatch.setenv(name, login)
+    out = tmp_path / login / ("well.epc" if format == "resqml" else "well")
+    content = b""
+    for path in mww.export(result, format, out, **PLATFORM).files:
+        content += path.read_bytes()
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as package:
+                content += b"".join(map(package.read, package.namelist()))
+    assert b"W0" in content
+    assert not [word for word in (login, host) if word.encode() in content]
+    # One of version 1 ends in the machine's network address.
+    versions = {UUID(each.decode()).version for each in re.findall(rb"\w{8}(?:-\w{4}){3}-\w{12}", content)}
+    assert versions == ({4} if format == "resqml" else set())
 
 
 def test_every_resqml_part_meets_the_published_schema(exported, real_data):
@@ -142,12 +159,28 @@ def test_every_resqml_part_meets_the_published_schema(exported, real_data):
 def test_the_las_is_the_profile_row_for_row(saved, exported):
     result, folder, (size, length, weight) = saved
     profile, las = pd.read_csv(folder / "profile.csv"), lasio.read(exported["petrel"] / "15_9-F_1.las")
-    np.testing.assert_array_equal(las.index, profile[f"md_{length}"])
+    np.testing.assert_allclose(las.index, profile[f"md_{length}"], rtol=0, atol=1e-4)
     np.testing.assert_array_equal(las["PORE_LOGS"], profile[f"pore_logs_{weight}"])
     np.testing.assert_array_equal(las["SONIC_MWW"], profile.sonic_us_ft)
-    assert (las.well.WELL.value, las.curves[0].unit, las.params.EKB.unit) == (TARGET, length, length)
+    assert (las.well.WELL.value, las.curves[0].unit, las.params.EKB.unit) == (TARGET, length.upper(), length)
     assert las.params.EKB.value * size == pytest.approx(result.well.datum.kb, abs=1e-3)
     assert "\n~Curve Information" in (exported["petrel"] / "15_9-F_1.las").read_text()
+
+
+def test_lascheck_finds_nothing(saved, exported):
+    for path in (saved[1] / "profile.las", exported["petrel"] / "15_9-F_1.las"):
+        assert lascheck.read(str(path)).get_non_conformities() == []
+
+
+def test_in_feet_the_ends_are_whole_steps_wherever_they_lie(result, tmp_path):
+    for top, rows in np.random.default_rng(0).integers(2, [2000, 6000], (25, 2)):
+        feet = (top + np.arange(rows)) / FOOT
+        write_las(pd.DataFrame({"md_ft": feet, "pore_ppg": 9.0}), result.well, "EPSG:23031", FIELD, tmp_path / "a.las")
+        assert lascheck.read(str(tmp_path / "a.las")).get_non_conformities() == []
+        las = lasio.read(tmp_path / "a.las")
+        assert las.well.STOP.value == las.index[-1]
+        np.testing.assert_allclose(las.index, feet, rtol=0, atol=3e-4)
+        np.testing.assert_allclose(np.diff(las.index), las.well.STEP.value, rtol=0, atol=1e-10)
 
 
 def test_petrel_gets_heights_and_both_azimuths(saved, exported):
@@ -181,13 +214,15 @@ def test_the_osdu_records_keep_the_wellbore_ddms_rules(saved, exported):
     for name, curve in declared.items():
         np.testing.assert_array_equal(curves[name], profile[curve["CurveName"]])
     for name, stem, case in (
-        ("PPG", "pore", "Mid"),
-        ("FG_LOW", "fracture_low", "Low"),
-        ("SFPG_HIGH", "collapse_high", "High"),
+        ("PPG", "pore", "P50"),
+        ("FG_LOW", "fracture_low", "P10"),
+        ("SFPG_HIGH", "collapse_high", "P90"),
     ):
         assert declared[name]["CurveName"] == f"{stem}_{weight}"
         assert declared[name]["CurveProbabilityID"].endswith(f":{case}:")
         assert declared[name]["CurveUOM"].endswith(":g%2Fcm3:" if weight == "sg" else ":lbm%2Fgal%5BUS%5D:")
+    assert "P10 is the low value" in data["Description"]
+    assert (curves.FG_LOW <= curves.FG).all() and (curves.SFPG <= curves.SFPG_HIGH).all()
     assert [each["Name"] for each in trajectory["data"]["AvailableTrajectoryStationProperties"]] == list(stations)
     ends = [trajectory["data"][f"{end}DepthMeasuredDepth"] for end in ("Top", "Base")]
     assert ends == stations.MD.iloc[[0, -1]].tolist() and (stations.MD.diff()[1:] > 0).all()

@@ -11,7 +11,7 @@ from mww_plugin import __version__
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, transform
-from mww_plugin.formats.exports.osdu_curves import ppfg_curves, unit_id
+from mww_plugin.formats.exports.osdu_curves import PERCENTILES_MEAN, ppfg_curves, unit_id
 from mww_plugin.formats.exports.osdu_platform import EXTENSION, Json, Platform
 from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.results.tables import PRODUCT, one_line
@@ -116,7 +116,7 @@ class _Manifest:
         run = self._run
         context = "InterpretationPreDrill" if run.predicted else "InterpretationPostDrill"
         data = {
-            "Description": " ".join(run.summary),
+            "Description": " ".join((*run.summary, PERCENTILES_MEAN)),
             "Comment": " ".join(run.warnings),
             "Datasets": [_link(dataset)],
             "ContextTypeID": self._reference("PPFGContextType", context),

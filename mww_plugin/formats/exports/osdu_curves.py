@@ -28,6 +28,10 @@ _OTHERS = {
     "friction": ("FA", "FrictionAngleFailureCriteria", "Geomechnanics"),
 }
 _WINDOW = ("lower", "upper", "mud_weight")
+# The list's own Low and High are the lowest and the maximum, which ours are not.
+_PERCENTILES = {"low": "P10", "": "P50", "high": "P90"}
+# The list leaves open which way they run, and a curve's entry has no description of its own.
+PERCENTILES_MEAN = "P10 is the low value and P90 the high one: the true value has a 10% chance of lying below P10."
 _LISTS = {
     "CurveFamilyMnemonicID": "PPFGCurveMnemonic",
     "CurveFamilyID": "PPFGCurveFamily",
@@ -54,7 +58,7 @@ def ppfg_curves(profile: pd.DataFrame, platform: Platform) -> tuple[pd.DataFrame
             curve["CurveID"] = f"{listed[0]}_{case.upper()}" if case else listed[0]
             curve |= {key: platform.reference(_LISTS[key], code) for key, code in zip(_LISTS, listed, strict=True)}
             if f"{quantity}_low" in stems:
-                curve["CurveProbabilityID"] = platform.reference("PPFGCurveProbability", case.title() or "Mid")
+                curve["CurveProbabilityID"] = platform.reference("PPFGCurveProbability", _PERCENTILES[case])
         elif stem in _WINDOW:
             curve["CurveMainFamilyID"] = platform.reference("PPFGCurveMainFamily", "Window")
         if listed or unit in (*_WEIGHTS, *_PRESSURES) or stem == "tvdss":

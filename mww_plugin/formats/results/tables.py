@@ -97,6 +97,7 @@ def write_las(profile: pd.DataFrame, well: Well, crs: str, units: UnitSystem, pa
     """`profile` is already in these units."""
     curves, curve_units = numeric_curves(profile)
     curves, depth = curves.rename(columns={"MD": "DEPT"}), units.depth
+    curves["DEPT"], step, decimals = _on_whole_steps(curves.DEPT.to_numpy(), depth.convert(1.0))
     las = lasio.LASFile()
     del las.version["DLM"]  # not part of LAS 2.0
     las.well["WELL"], las.well["NULL"] = one_line(well.name), _NULL
@@ -105,19 +106,34 @@ def write_las(profile: pd.DataFrame, well: Well, crs: str, units: UnitSystem, pa
         las.params[item.mnemonic] = item
     for name in curves:
         codes = ", ".join(f"{code} {label}" for code, label in enumerate(CODED.get(name.lower(), ()), 1))
-        las.append_curve(name, curves[name].to_numpy()[[0, -1]], unit=curve_units.get(name, depth.label), descr=codes)
-    header, step = io.StringIO(), depth.convert(1.0)
-    las.write(
-        header,
-        version=2.0,
-        STRT=round(curves.DEPT.iloc[0], 4),
-        STOP=round(curves.DEPT.iloc[-1], 4),
-        STEP=round(step, 6) if np.allclose(np.diff(curves.DEPT), step, atol=0.001) else 0.0,
-    )
+        unit = depth.label.upper() if name == "DEPT" else curve_units[name]  # the standard's index is in M, F or FT
+        las.append_curve(name, curves[name].to_numpy()[[0, -1]], unit=unit, descr=codes)
+    header = io.StringIO()
+    las.write(header, version=2.0, STRT=curves.DEPT.iloc[0], STOP=curves.DEPT.iloc[-1], STEP=step)
     with path.open("w", encoding="utf-8") as file:
         # lasio formats one value at a time, which takes longer than the whole prediction.
         file.write(header.getvalue().rpartition("~A")[0].replace("\n~Params ---", "\n~Parameter ") + "~ASCII\n")
-        np.savetxt(file, curves.fillna(_NULL).to_numpy(), fmt="%.4f")
+        np.savetxt(file, curves.fillna(_NULL).to_numpy(), fmt=[f"%.{decimals}f"] + ["%.4f"] * (curves.shape[1] - 1))
+
+
+def _on_whole_steps(md: np.ndarray, metre: float) -> tuple[np.ndarray, float, int]:
+    """The depths, their step and the decimals to write, such that each depth is a whole number of steps.
+
+    LAS 2.0 asks for that, and a metre in feet has no last decimal. Checkers divide in binary, where a true multiple
+    can leave a remainder, so the step's ninth decimal, which is never 0, gives way until neither end does.
+    """
+    metres = np.round(md / metre)
+    if not (np.allclose(md, metres * metre, rtol=0, atol=0.001) and np.all(np.diff(metres) == 1)):
+        return md, 0.0, 4  # the standard's sign of an uneven step
+    if metre == 1:
+        return metres, metre, 4
+    scale = 10**9
+    for nudge in sorted(range(-25, 26), key=abs):
+        digits = round(metre * scale) + nudge
+        depths, step = metres * digits / scale, digits / scale
+        if digits % 10 and not np.any(depths[[0, -1]] * scale % (step * scale)):
+            break
+    return depths, step, 9
 
 
 def _datum_and_place(well: Well, crs: str, depth: Unit) -> list[lasio.HeaderItem]:
