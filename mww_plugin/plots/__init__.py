@@ -48,7 +48,7 @@ _PICTURES = {
 def _draw_window_axes(axes: Axes, view: View, units: UnitSystem) -> None:
     depth = units.depth.convert(numbers(view["profile"], "md_m"))
     axes.set(ylim=(depth[-1], depth[0]), ylabel=f"Measured depth below the drill floor ({units.depth.label})")
-    window.draw_pressures(axes, view, units)
+    window.draw_pressures(axes, view, units, ["tests"])
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1))
 
 

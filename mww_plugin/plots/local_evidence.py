@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.style import View, numbers
-from mww_plugin.plots.window import between, draw_logs, draw_pressures
+from mww_plugin.plots.window import between, draw_logs, draw_pressures, logs_of
 
 _BEHIND, _AHEAD = 500.0, 700.0
 
@@ -21,16 +21,18 @@ def draw_look_ahead(figure: Figure, view: View, units: UnitSystem) -> None:
     view = between(view, bit - _BEHIND, base)
     own = np.asarray(view["records"]["well"], object) == view["well"]
     records = {name: np.asarray(column)[own] for name, column in view["records"].items()}
-    view = {**view, "records": records, "markers": "this well's own records"}
+    view = {**view, "records": records}
     profile = view["profile"]
     style.heading(figure, f"Ahead of the bit: {view['well']}", *drilling["lines"][:6])
-    depth, (lithology, gamma, sonic, window) = style.well_tracks(
-        figure, profile, (0.33, 1.0, 1.0, 6.4), units, left=0.065, right=0.975, top=0.77, bottom=0.14
+    widths = (0.33, *[1.0] * len(logs_of(view)[:2]), 6.4)
+    depth, (lithology, *logs, window) = style.well_tracks(
+        figure, profile, widths, units, left=0.065, right=0.975, top=0.77, bottom=0.14
     )
     style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "Rock")
-    draw_logs((gamma, sonic), view, depth, brief=True)
-    draw_pressures(window, view, units)
-    for track in (gamma, sonic):
+    draw_logs(logs, view, depth)
+    draw_pressures(window, view, units, ("tests", "mud"))
+    window.xaxis.label.set_text(f"{window.get_xlabel()}. Markers: this well's own records")
+    for track in logs:
         track.axhline(units.depth.convert(bit), color=style.INK, lw=1)
     lightest = np.nanmin([*numbers(profile, "pore_low_sg"), drilling["mud_sg"] or np.inf, 2.0])
     window.set_xlim(left=units.weight.convert(max(lightest - 0.12, 0.8)))

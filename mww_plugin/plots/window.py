@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,72 +15,92 @@ from mww_plugin.plots import style
 from mww_plugin.plots.bit import draw_bit
 from mww_plugin.plots.style import View, numbers, tone
 
+# What may be added to the decision, which is the window, the pore pressure and the mud.
+EXTRAS = {
+    "tests": "Tests: pressures, leak-offs and FITs",
+    "mud": "Mud that was used",
+    "ranges": "Ranges, P10 to P90",
+    "worst": "Worst case of pore pressure",
+    "stresses": "Collapse, stresses and leak-off",
+    "physics": "The physics without the LSTM",
+}
+_TROUBLE = ("kick", "loss")  # the records that are always drawn
+# Each log's column, unit, colour and scale.
+_LOGS = {
+    "gamma": ("gamma_api", "API", style.GAMMA, (0, 150)),
+    "sonic": ("sonic_us_ft", "µs/ft", style.SONIC, (210, 40)),
+    "density": ("density_g_cm3", "g/cm³", style.DENSITY, (1.6, 2.9)),
+}
+_LOG_INCHES = 0.76
+
 
 def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
-    profile = view["profile"]
+    """The decision in the first track, and beside it what that rests on: the stresses, the records and the logs."""
+    profile, logs = view["profile"], logs_of(view)
     depth = units.depth.convert(numbers(profile, "md_m"))
     style.heading(figure, f"Mud weight window: {view['well']}", view["basis"] + ".", view["headline"])
-    widths = (1.25, 0.33, 0.95, 0.95, 0.95, 5.6, 0.42)
-    formation, lithology, gamma, sonic, density, window, verdict = style.depth_tracks(
+    present = set(profile["lithology"])
+    rocks = [Patch(color=colour, label=name) for name, colour in style.LITHOLOGIES.items() if name in present]
+    widths = (1.25, *([0.3] if rocks else []), 4.4, 0.2, 3.3, *[0.9] * len(logs))
+    formation, *tracks = style.depth_tracks(
         figure, depth, widths, units, left=0.058, right=0.95, top=0.845, bottom=0.135
     )
     style.formation_track(formation, depth, profile["formation"])
-    style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "Rock")
-    draw_logs((gamma, sonic, density), view, depth)
+    if rocks:
+        style.strip(tracks.pop(0), depth, profile["lithology"], style.LITHOLOGIES, "")
+    window, verdict, evidence, *log_tracks = tracks
     draw_pressures(window, view, units)
-    judged = "Given\nmud" if "judged_mud_sg" in profile else "Window\nexists?"
-    style.strip(verdict, depth, profile["stability"], style.CLASSES, judged)
-    _vertical_depths(verdict, profile, depth, units)
-
-    figure.legend(
-        *window.get_legend_handles_labels(), loc="upper left", bbox_to_anchor=(0.29, 0.125), ncol=4, columnspacing=1.2
-    )
-    for anchor, column, colours, count in (
-        (0.052, "lithology", style.LITHOLOGIES, 2),
-        (0.205, "stability", style.CLASSES, 1),
-    ):
-        present = set(profile[column])
-        patches = [Patch(color=colour, label=name) for name, colour in colours.items() if name in present]
-        if patches:
-            figure.legend(
-                handles=patches,
-                loc="upper left",
-                bbox_to_anchor=(anchor, 0.125),
-                ncol=count,
-                handlelength=1,
-                columnspacing=0.8,
-            )
+    window.set_xlabel(f"The window, in equivalent mud weight ({units.weight.label})", size=9.5, weight="bold")
+    _draw_verdict(verdict, profile, depth)
+    _draw_evidence(evidence, view, units)
+    draw_logs(log_tracks, view, depth)
+    _vertical_depths(figure.axes[-1], profile, depth, units)
+    traces = evidence.get_legend_handles_labels()[0]
+    for left, columns, handles in ((0.178, 2, key_of(window, view)), (0.555, 3, traces), (0.052, 1, rocks)):
+        if handles:
+            place: Any = {"loc": "upper left", "bbox_to_anchor": (left, 0.128), "columnspacing": 1.2}
+            figure.legend(handles=handles, ncol=columns, fontsize=8, labelspacing=0.35, **place)
 
 
-def panel_tracks(figure: Figure) -> list[Axes]:
+def panel_tracks(figure: Figure, most_logs: int = len(_LOGS)) -> list[Axes]:
     """Nearly half of the panel's work, and it needs no data. So a screen can do it ahead."""
     width, height = figure.get_size_inches()
-    logs = int(np.clip((width - 4.9) / 0.75, 0, 3))
-    widths = (0.92, 0.14, *[0.62] * logs, max(width - 2.44 - 0.62 * logs, 1.0), 0.16)
+    logs = int(np.clip((width - 5.2) / 0.9, 0, most_logs))
+    widths = (0.98, 0.14, *[_LOG_INCHES] * logs, max(width - 2.5 - _LOG_INCHES * logs, 1.0), 0.16)
     margins = {"left": 0.62 / width, "right": 1 - 0.5 / width, "top": 1 - 0.52 / height, "bottom": 0.06 / height}
     return style.bare_tracks(figure, widths, **margins)
 
 
-def draw_window_panel(figure: Figure, view: View, units: UnitSystem, span: tuple[float, float] | None) -> Axes:
-    """The same for a screen, with as many logs as fit, between two measured depths. Returns the window's track."""
+def draw_window_panel(
+    figure: Figure, view: View, units: UnitSystem, span: tuple[float, float] | None, extras: Collection[str] = ()
+) -> Axes:
+    """The window for a screen, with as many logs as fit, between two measured depths. Returns its track."""
     if span:
         view = between(view, *span)
-    profile = view["profile"]
+    profile, logs = view["profile"], len(logs_of(view))
     depth = units.depth.convert(numbers(profile, "md_m"))
-    formation, lithology, *log_tracks, window, verdict = figure.axes or panel_tracks(figure)
+    if len(figure.axes) > logs + 4:
+        figure.clear()
+    formation, lithology, *log_tracks, window, verdict = figure.axes or panel_tracks(figure, logs)
     formation.set_ylim(depth[-1], depth[0])
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"])
     style.strip(lithology, depth, profile["lithology"], style.LITHOLOGIES, "")
-    draw_logs(log_tracks, view, depth, brief=True)
-    draw_pressures(window, view, units)
+    draw_logs(log_tracks, view, depth)
+    draw_pressures(window, view, units, extras)
     window.set_xlabel(f"Equivalent mud weight ({units.weight.label})", size=8.5)
     if span and np.isfinite(low := numbers(profile, "pore_low_sg")).any():
         window.set_xlim(left=units.weight.convert(max(np.nanmin(low) - 0.15, 0.8)))
-    style.strip(verdict, depth, profile["stability"], style.CLASSES, "Class")
-    verdict.xaxis.label.set(rotation=90, size=7.5)
+    _draw_verdict(verdict, profile, depth)
     _vertical_depths(verdict, profile, depth, units)
     return window
+
+
+def key_of(track: Axes, view: View) -> list[Any]:
+    """The handles of the window's key, with those classes of the mud that the strip beside it warns of."""
+    present = set(view["profile"]["stability"]) & {"critical", "unstable"}
+    warned = [Patch(color=colour, label=f"mud is {name}") for name, colour in style.CLASSES.items() if name in present]
+    return [*track.get_legend_handles_labels()[0], *warned]
 
 
 def between(view: View, top: float, base: float) -> View:
@@ -96,27 +116,31 @@ def between(view: View, top: float, base: float) -> View:
     }
 
 
-def draw_logs(tracks: Sequence[Axes], view: View, depth: Any, *, brief: bool = False) -> None:
-    """Gamma ray, sonic and density, as far as there are tracks."""
-    profile, source = view["profile"], "Matched\n" if view["predicted"] else "Logged\n"
-    source = "Own, then matched\n" if view.get("drilling") else source
+def logs_of(view: View) -> list[str]:
+    """The logs that there are. A sonic or a density that is only a trend from top to TD is none."""
+    logged = "logs" in view["profile"]["sonic_basis"]
+    known = (name for name, (column, *_) in _LOGS.items() if np.isfinite(numbers(view["profile"], column)).any())
+    return [name for name in known if logged or name == "gamma"]
+
+
+def draw_logs(tracks: Sequence[Axes], view: View, depth: Any) -> None:
+    """The logs of `logs_of`, as far as there are tracks, each headed as predicted or as logged."""
+    profile = view["profile"]
+    source = "Predicted past bit" if view.get("drilling") else "Predicted" if view["predicted"] else "Logged"
     logged = np.asarray(profile["sonic_basis"], object) == "logs"
     hot = np.sum(numbers(profile, "gamma_api") > 150) >= 0.03 * len(depth)
-    logs = (
-        ("gamma", "gamma_api", "API", style.GAMMA, (0, 250 if hot else 150), 3),
-        ("sonic", "sonic_us_ft", "µs/ft", style.SONIC, (210, 40), 3 if brief else 4),
-        ("density", "density_g_cm3", "g/cm³", style.DENSITY, (1.6, 2.9), 3),
-    )
-    for track, (name, column, unit, colour, limits, ticks) in zip(tracks, logs):
+    for track, name in zip(tracks, logs_of(view)):
+        column, unit, colour, limits = _LOGS[name]
         values, solid = numbers(profile, column), logged | (name == "gamma")
         track.plot(np.where(solid, values, np.nan), depth, color=tone(colour), lw=0.5)
         track.plot(np.where(solid, np.nan, values), depth, color=tone(colour), lw=0.8, ls=":")
-        origin = "No\n" if np.isnan(values).all() else source if solid.any() else "Trend of\n"
-        style.rule(track, f"{name.capitalize()}\n({unit})" if brief else f"{origin}{name} ({unit})", limits, ticks)
+        style.rule(track, f"{source}\n{name}, {unit}", (0, 250) if hot and name == "gamma" else limits)
+        track.xaxis.label.set_fontsize(7.5)
 
 
-def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
-    profile, records = view["profile"], view["records"]
+def draw_pressures(track: Axes, view: View, units: UnitSystem, extras: Collection[str] = ()) -> None:
+    """The decision: the window, the pore pressure, the mud, and any kicks and losses. `extras` are of `EXTRAS`."""
+    profile = view["profile"]
     depth = units.depth.convert(numbers(profile, "md_m"))
 
     def curve(name: str) -> Any:
@@ -127,66 +151,21 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
         depth, lower, upper, where=lower <= upper, color=tone(style.WINDOW), lw=0, label="mud weight window"
     )
     if (lower > upper).any():
-        track.fill_betweenx(
-            depth,
-            lower,
-            upper,
-            where=lower > upper,
-            color=style.CLASSES["unstable"],
-            lw=0.6,
-            label="no window",
-            zorder=4,
-        )
-    for name, colour, label in (("pore", style.PORE, "pore pressure"), ("fracture", style.FRACTURE, "leak-off")):
-        track.fill_betweenx(
-            depth,
-            curve(f"{name}_low"),
-            curve(f"{name}_high"),
-            color=tone(colour),
-            alpha=0.13,
-            lw=0,
-            label=f"{label}, P10 to P90",
-        )
-    for name, colour, width, dashes, label in (
-        ("collapse", style.COLLAPSE, 0.6, "-", "collapse"),
-        ("pore", style.PORE, 1.7, "-", "pore pressure"),
-        (
-            "pore_worst",
-            style.PORE,
-            0.8,
-            ":",
-            "worst offset's pore pressure" if view["predicted"] else "highest sign of pressure",
-        ),
-        ("shmin", style.SHMIN, 0.8, "-", "minimum stress"),
-        ("fracture", style.FRACTURE, 1.1, "--", "expected leak-off"),
-        ("overburden", style.MUTED, 1.1, "-.", "overburden"),
-    ):
-        track.plot(curve(name), depth, color=tone(colour), lw=width, ls=dashes, label=label, zorder=3)
-    if view.get("network") and view.get("with_physics", True):
-        for name, colour, dashes in (("pore", style.INK, "--"), ("collapse", style.MUTED, "-")):
-            label = f"{name} without the LSTM"
-            track.plot(curve(f"{name}_physics"), depth, color=tone(colour), lw=0.6, ls=dashes, label=label, zorder=2.5)
+        closed: Any = {"color": style.CLASSES["unstable"], "lw": 0.6, "label": "no window", "zorder": 4}
+        track.fill_betweenx(depth, lower, upper, where=lower > upper, **closed)
+    if "stresses" not in extras:
+        _draw_curves(track, view, units, ("lower", "upper"))
+    _draw_curves(track, view, units, ("pore",) if "ranges" in extras else ("pore", "pore_high"))
+    _draw_extras(track, view, units, extras)
     if view.get("network") and (outside := numbers(profile, "lstm_out_of_range") > 0).any():
         flag: Any = {"color": style.CLASSES["critical"], "lw": 0.5, "label": "outside the LSTM's training"}
         track.fill_betweenx(depth, 0, 0.015, where=outside, transform=track.get_yaxis_transform(), **flag)
-    limit = np.asarray(profile["upper_limit"], object)
-    # Breakdown lies far above the window in most wells, so it and the losses are drawn only where they govern.
-    for name, colour in (("breakdown", style.BREAKDOWN), ("recorded losses", style.FRACTURE)):
-        if (limit == name).any():
-            track.plot(
-                np.where(limit == name, upper, np.nan),
-                depth,
-                color=tone(colour),
-                lw=1.2,
-                label=f"{name}, where it governs",
-                zorder=3,
-            )
     given = "judged_mud_sg" in profile
     track.plot(
         curve("mud_weight"),
         depth,
         color=tone(style.INK),
-        lw=0.7 if given else 1.5,
+        lw=0.7 if given else 1.2,
         label="recommended mud weight",
         zorder=5,
     )
@@ -200,17 +179,90 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem) -> None:
     for other in view.get("overlays", ()):
         weight, place = units.weight.convert(numbers(other, "weight_sg")), units.depth.convert(numbers(other, "md_m"))
         track.plot(weight, place, color=tone(other["colour"]), lw=0.6, label=other["label"], zorder=3)
-    weights, depths = units.weight.convert(numbers(records, "weight_sg")), units.depth.convert(numbers(records, "md_m"))
-    style.draw_records(track, records["kind"], weights, depths)
-
-    highest = np.nanmax(
-        [*numbers(profile, "overburden_sg"), *numbers(profile, "judged_mud_sg" if given else "lower_sg"), 1.7]
-    )
-    limits = (units.weight.convert(0.8), units.weight.convert(min(highest, 2.9) + 0.12))
-    whose = "offsets' records at their matched depths" if view["predicted"] else "the well's own records"
-    whose = view.get("markers") or ("own records, and the offsets' as matched" if view.get("drilling") else whose)
-    style.rule(track, f"Equivalent mud weight ({units.weight.label}). Markers: {whose}", limits, ticks=9)
+    _draw_records(track, view, units, extras)
+    reach = ["upper", "lower", "pore_high", "judged_mud" if given else "mud_weight"]
+    if {"tests", "ranges", "stresses", "worst"} & set(extras):
+        reach.append("overburden")
+    style.rule(track, f"Equivalent mud weight ({units.weight.label})", _scale(profile, reach, units), ticks=9)
     _annotate(track, view, depth, lower, upper, units)
+
+
+def _draw_evidence(track: Axes, view: View, units: UnitSystem) -> None:
+    _draw_curves(track, view, units, ("pore",))
+    _draw_extras(track, view, units, EXTRAS)
+    _draw_records(track, view, units, EXTRAS)
+    whose = "the offsets' records, as matched" if view["predicted"] else "the well's own records"
+    whose = "own and offsets' records" if view.get("drilling") else whose
+    scale = _scale(view["profile"], ["overburden", "lower"], units)
+    style.rule(track, f"What it rests on ({units.weight.label}),\nwith {whose}", scale, ticks=7)
+
+
+def _scale(profile: View, curves: list[str], units: UnitSystem) -> tuple[float, float]:
+    highest = np.nanmax(np.concatenate([[1.5], *(numbers(profile, f"{name}_sg") for name in curves)]))
+    return units.weight.convert(0.8), units.weight.convert(min(highest, 2.9) + 0.12)
+
+
+def _draw_curves(track: Axes, view: View, units: UnitSystem, names: Sequence[str]) -> None:
+    worst = "worst offset's pore pressure" if view["predicted"] else "highest sign of pressure"
+    looks = {
+        "lower": (style.COLLAPSE, 0.6, "-", "lower bound"),
+        "upper": (style.SHMIN, 0.9, "-", "upper bound"),
+        "pore": (style.PORE, 1.7, "-", "pore pressure"),
+        "pore_high": (style.PORE, 0.7, "--", "its high case (P90)"),
+        "pore_worst": (style.PORE, 0.8, ":", worst),
+        "collapse": (style.COLLAPSE, 0.6, "-", "collapse"),
+        "shmin": (style.SHMIN, 0.8, "-", "minimum stress"),
+        "fracture": (style.FRACTURE, 1.1, "--", "expected leak-off"),
+        "overburden": (style.MUTED, 1.1, "-.", "overburden"),
+        "pore_physics": (style.INK, 0.6, "--", "pore without the LSTM"),
+        "collapse_physics": (style.MUTED, 0.6, "-", "collapse without the LSTM"),
+    }
+    depth = units.depth.convert(numbers(view["profile"], "md_m"))
+    for name in names:
+        colour, width, dashes, label = looks[name]
+        weight = units.weight.convert(numbers(view["profile"], f"{name}_sg"))
+        track.plot(weight, depth, color=tone(colour), lw=width, ls=dashes, label=label, zorder=3 + width / 10)
+
+
+def _draw_extras(track: Axes, view: View, units: UnitSystem, extras: Collection[str]) -> None:
+    profile, weight = view["profile"], units.weight.convert
+    depth = units.depth.convert(numbers(profile, "md_m"))
+    if "ranges" in extras:
+        for name, colour, label in (("pore", style.PORE, "pore pressure"), ("fracture", style.FRACTURE, "leak-off")):
+            low, high = (weight(numbers(profile, f"{name}_{case}_sg")) for case in ("low", "high"))
+            # Under the window, whose green stays clean, so only their edges are drawn across it.
+            look: Any = {"color": tone(colour), "alpha": 0.13, "lw": 0, "zorder": 0.9}
+            track.fill_betweenx(depth, low, high, label=f"{label}, P10 to P90", **look)
+            track.plot(low, depth, high, depth, color=tone(colour), lw=0.5, alpha=0.5)
+    if "worst" in extras:
+        _draw_curves(track, view, units, ("pore_worst",))
+    if "physics" in extras and view.get("network"):
+        _draw_curves(track, view, units, ("pore_physics", "collapse_physics"))
+    if "stresses" in extras:
+        _draw_curves(track, view, units, ("collapse", "shmin", "fracture", "overburden"))
+        # Breakdown lies far above the window in most wells, so it and the losses are drawn only where they govern.
+        for name, colour in (("breakdown", style.BREAKDOWN), ("recorded losses", style.FRACTURE)):
+            if (governs := np.asarray(profile["upper_limit"], object) == name).any():
+                upper = np.where(governs, weight(numbers(profile, "upper_sg")), np.nan)
+                track.plot(upper, depth, color=tone(colour), lw=1.2, label=f"{name}, where it governs", zorder=3)
+
+
+def records_shown(records: View, extras: Collection[str]) -> Any:
+    """Which of the view's records are drawn with these extras."""
+    kinds = np.asarray(records["kind"], object)
+    return np.where(kinds == "mud", "mud" in extras, np.isin(kinds, _TROUBLE) | ("tests" in extras))
+
+
+def _draw_records(track: Axes, view: View, units: UnitSystem, extras: Collection[str]) -> None:
+    records = view["records"]
+    weights = np.where(records_shown(records, extras), units.weight.convert(numbers(records, "weight_sg")), np.nan)
+    style.draw_records(track, records["kind"], weights, units.depth.convert(numbers(records, "md_m")))
+
+
+def _draw_verdict(track: Axes, profile: View, depth: Any) -> None:
+    """The class of the mud that is drawn: the given one, or else the recommended one."""
+    style.strip(track, depth, profile["stability"], style.CLASSES, "Mud class")
+    track.xaxis.label.set(rotation=90, size=7.5)
 
 
 def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units: UnitSystem) -> None:

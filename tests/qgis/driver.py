@@ -93,6 +93,11 @@ class User:
         press_ok(dialog)
         self.settle()
 
+    def show(self, extra):
+        """Ticks or unticks an entry of the window's Show menu."""
+        self.views.window_tab.extras[extra].trigger()
+        self.settle()
+
     def pixel(self, well, east=0.0, north=0.0):
         """Of a well's head on the map, or of a spot some metres from it."""
         head = QgsGeometry.fromWkt(self.session.wells[well]["wkt"]).asPoint()

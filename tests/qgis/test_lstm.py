@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from driver import choose, press_ok, tick
+from driver import choose, press_ok
 from qgis.core import QgsProcessingException
 from test_workbench import desktop  # noqa: F401
 
@@ -56,7 +56,7 @@ def test_a_model_is_trained_in_the_workbench_and_used_in_processing_too(at_p1, p
     panel = user.bench.picks_panel
     project.setFileName(str(tmp_path / "study.qgz"))
     physics = numbers(user.profile, "collapse_sg")
-    assert not panel.model.box.isVisible() and not user.views.window_tab.physics.isVisible()
+    assert not panel.model.box.isVisible() and not user.views.window_tab.extras["physics"].isVisible()
 
     user.session.change(method="lstm", model=str(tmp_path))
     user.settle()
@@ -69,9 +69,9 @@ def test_a_model_is_trained_in_the_workbench_and_used_in_processing_too(at_p1, p
     assert user.session.preview.current and panel.model.box.currentText() == model.name, user.session.preview.error
     assert np.allclose(numbers(user.profile, "collapse_physics_sg"), physics, equal_nan=True)
     assert "Share of the LSTM's correction" in user.views.notes.toPlainText()
-    assert "pore without the LSTM" in labels(user)
-    tick(user.views.window_tab.physics)
     assert "pore without the LSTM" not in labels(user)
+    user.show("physics")
+    assert "pore without the LSTM" in labels(user)
     stored = user.session.picks.stored(lambda path: os.path.relpath(path, tmp_path))
     assert Picks.from_stored(stored, lambda path: f"moved/{path}").model == "moved/models/lstm-1"
 

@@ -212,6 +212,7 @@ def test_excluding_a_test_and_changing_a_setting_refit(user, iface):
         return [each for each in zip(records["kind"], records["weight_sg"], records["md_m"]) if each[0] == "LOT"]
 
     before = leak_offs()
+    user.show("tests")
     click(user.plot, user.plot_pixel(*max(each for each in before if np.isfinite(each[1]))[1:]))
     user.settle()
     assert len(leak_offs()) == len(before) - 1

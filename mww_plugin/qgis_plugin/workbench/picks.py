@@ -41,6 +41,7 @@ class Picks:
     other_offsets: dict[str, list[str]] = field(default_factory=dict)  # those picked by hand for earlier targets
     drawn_faults: list[Data] = field(default_factory=list)  # each with its name, sealing and wkt
     depth_axis: str = "MD"  # or TVD, or TVDSS
+    extras: list[str] = field(default_factory=list)  # what the window's plot shows beside the decision
 
     @property
     def casing(self) -> list[Data] | None:

@@ -70,13 +70,15 @@ class ViewsPanel(QWidget):
         self.toolbar, self.welcome, self._pages = self._toolbar(), Welcome(actions), QStackedWidget()
         for page in (self.welcome, self.tabs):
             self._pages.addWidget(page)
-        self.status, self.progress = widgets.label(lines=2), QProgressBar()
+        self.status, self.progress = widgets.Readout(), QProgressBar()
         self.progress.setFixedWidth(70)
         self.progress.setTextVisible(False)
         self.cancel = widgets.button("Cancel", "Stop the engine's work", session.cancel)
         self.retry = widgets.button("Update", "Predict again with the present picks", session.refresh)
         footer = widgets.row(self.status, self.progress, self.cancel, self.retry)
         footer.setStretch(0, 1)
+        # As tall with its buttons as without, so that the plot stays still.
+        footer.addStrut(max(self.cancel.sizeHint().height(), 2 * self.fontMetrics().lineSpacing()))
         widgets.column(self, self.toolbar, self._pages, footer, grow=self._pages)
         self.tabs.currentChanged.connect(self._turn_to)
         session.requests.progressed.connect(self._show_progress)
@@ -145,8 +147,8 @@ class ViewsPanel(QWidget):
             status = error or "Cancelled."
         else:
             status = session.preview.answer["summary"][0] if session.preview.answer else ""
+        self.status.expect([status or " "])
         self.status.setText(status)
-        self.status.setToolTip(widgets.as_text(status))
         self.progress.setVisible(busy)
         self.cancel.setVisible(busy)
         self.retry.setVisible(bool(waiting) and not busy)

@@ -62,6 +62,10 @@ class Readout(QLabel):
     def __init__(self) -> None:
         super().__init__()
         self._texts: list[str] = []
+        self._probe = label()
+        self._probe.setParent(self)  # and so it takes this one's style
+        self._probe.setIndent(0)
+        self._probe.hide()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setIndent(0)
@@ -86,7 +90,10 @@ class Readout(QLabel):
         self.expect(self._texts)
 
     def _height_of(self, text: str) -> int:
-        return self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, text).height() + 2
+        """As a label lays it out, which for some fonts is taller than their metrics say."""
+        self._probe.setFont(self.font())
+        self._probe.setText(text)
+        return self._probe.heightForWidth(self.width())
 
 
 class Notice(QScrollArea):

@@ -21,9 +21,14 @@ _FEW_WELLS, _NEIGHBOURS = 40, 8
 
 def block_view(block: Block) -> dict[str, Any]:
     """All that the dock knows of a block before any prediction."""
+    # Velocities that cannot be read stop a prediction until they are switched off, so they need the switch too.
+    unread = {each.well for each in block.findings if each.file.lower().startswith("velocities.")}
     return {
         "crs": block.crs,
-        "wells": [{**_well(well), "room_m": room} for well, room in zip(block.wells, _room(block), strict=True)],
+        "wells": [
+            {**_well(well), "room_m": room, "seismic": len(well.velocities) > 0 or well.name in unread}
+            for well, room in zip(block.wells, _room(block), strict=True)
+        ],
         "faults": [
             {"name": fault.name, "sealing": fault.sealing, "wkt": fault_lines(fault.geometry).wkt}
             for fault in block.faults

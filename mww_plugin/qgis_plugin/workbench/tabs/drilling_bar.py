@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QWidget
@@ -15,21 +16,21 @@ _AT_TD = 30.0  # a well whose records end this near TD is finished
 
 
 class DrillingBar(QWidget):
-    """It offers to move the bit when the target's files grow."""
+    """It offers to move the bit when the target's files grow. `before` and `after` share its line."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, before: Sequence[QWidget], after: Sequence[QWidget]) -> None:
         super().__init__()
         self._session = session
         self._reached: tuple[str, float] = ("", 0.0)
-        self.seismic, self.drilling, self.bit = QCheckBox("Seismic"), QCheckBox("Bit at"), QDoubleSpinBox()
+        self.seismic, self.drilling, self.bit = QCheckBox("Seismic"), QCheckBox("Drilling"), QDoubleSpinBox()
         self.seismic.setToolTip("Correct the prediction with the block's seismic velocities")
         self.drilling.setToolTip("Use the target's own logs and records above this measured depth")
         self.bit.setKeyboardTracking(False)
         self.bit.setDecimals(1)
-        self.tops = widgets.button(
-            "Tops…", "A file of the tops as they came in. Press again to drop it.", self._choose_tops
-        )
+        self.bit.setPrefix("to ")
+        self.tops = widgets.button("Tops…", "", self._choose_tops)
         self.tops.setCheckable(True)
+        self.tops.setFixedWidth(self.fontMetrics().horizontalAdvance("Tops…") + 16)
         self.offer, self.offered = QWidget(), widgets.label()
         self.accept = widgets.button("Update", "Move the bit there", self._move_to_reached)
         self.follow = QCheckBox("Always")
@@ -41,7 +42,7 @@ class DrillingBar(QWidget):
         self.offer.setLayout(line)
         widgets.column(
             self,
-            widgets.row(self.drilling, self.bit, self.tops, None, self.seismic),
+            widgets.row(*before, self.drilling, self.bit, self.tops, None, self.seismic, *after),
             self.offer,
             grow=self.offer,
             margin=0,
@@ -50,6 +51,7 @@ class DrillingBar(QWidget):
         self.drilling.clicked.connect(self._switch)
         self.bit.valueChanged.connect(lambda depth: session.set_hole(bit=depth * session.units.depth.in_metric))
         session.changed.connect(self._show_picks)
+        session.block.answered.connect(self._show_picks)
         session.hole_read.connect(self._note_depth)
         self._show_picks()
 
@@ -99,17 +101,20 @@ class DrillingBar(QWidget):
         picks, unit = self._session.picks, self._session.units.depth
         self.setEnabled(bool(picks.target))
         self.seismic.setChecked(picks.seismic)
+        self.seismic.setVisible(self._session.wells.get(picks.target, {}).get("seismic", False))
         self.drilling.setChecked(picks.bit is not None)
         self.drilling.setEnabled(not picks.plan_of(picks.target))
         self.tops.setChecked(bool(picks.tops_file))
-        self.tops.setText(Path(picks.tops_file).name.replace("&", "&&") or "Tops…")
+        self.tops.setVisible(picks.bit is not None or bool(picks.tops_file))
+        in_use = f"The tops of {Path(picks.tops_file).name} are in use. Press to drop them."
+        self.tops.setToolTip(widgets.as_text(in_use if picks.tops_file else "A file of the tops as they came in"))
         self.bit.blockSignals(True)
         self.bit.setRange(0, unit.convert(_DEEPEST))
         self.bit.setSingleStep(10)
         self.bit.setSuffix(f" {unit.label}")
         self.bit.setValue(unit.convert(picks.bit or 0.0))
         self.bit.blockSignals(False)
-        self.bit.setEnabled(picks.bit is not None)
+        self.bit.setVisible(picks.bit is not None)
         if picks.bit is None or (self._reached[1] > picks.bit + 0.05 and self.follow.isChecked()):
             self.follow.setChecked(False)  # the user has taken the bit back
         self._show_offer()

@@ -15,7 +15,7 @@ from qgis.PyQt.QtWidgets import QLabel, QSizePolicy
 from mww_plugin.plots import style
 from mww_plugin.qgis_plugin.workbench.tabs.canvas import DOTS_PER_INCH, to_image
 
-_ENTRY_PIXELS, _ROW_PIXELS, _USUAL_ENTRIES = 145, 12.6, 20
+_ENTRY_PIXELS, _ROW_PIXELS, _USUAL_ENTRIES = 145, 12.6, 8
 _SHORTER = {
     "worst offset's pore pressure": "worst offset's pore",
     "recorded losses, where it governs": "limit from losses",
@@ -38,9 +38,9 @@ class Legend(QLabel):
         """Keep room for the usual entries, so that the plot does not jump."""
         self.setFixedHeight(self._height(max(_USUAL_ENTRIES, len(self._shown[0]) if self._shown else 0)))
 
-    def show_entries(self, handles: list[Any], labels: list[str], *, dark: bool) -> None:
-        """Draw matplotlib's handles and labels in as many columns as fit."""
-        ratio = self.devicePixelRatioF()
+    def show_entries(self, handles: list[Any], *, dark: bool) -> None:
+        """Draw matplotlib's handles in as many columns as fit."""
+        labels, ratio = [each.get_label() for each in handles], self.devicePixelRatioF()
         if not self.isVisible() or self._shown == (labels, dark, self.width(), ratio):
             return
         self._shown = (labels, dark, self.width(), ratio)
@@ -71,4 +71,4 @@ class Legend(QLabel):
 
 def _sample(handle: Any) -> Any:
     """A filled area cannot be lent to another figure."""
-    return handle if isinstance(handle, Line2D) else Patch(facecolor=handle.get_facecolor()[0], linewidth=0)
+    return handle if isinstance(handle, (Line2D, Patch)) else Patch(facecolor=handle.get_facecolor()[0], linewidth=0)

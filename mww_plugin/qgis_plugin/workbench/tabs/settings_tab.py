@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import Any
 
@@ -110,6 +111,7 @@ class SettingsTab(QWidget):
         for name, item in self.items.items():
             item.setText(VALUE, _shown(self.own_value(name)))
             item.setText(_IN_USE, self._in_use(name))
+            item.setToolTip(_IN_USE, widgets.as_text(item.text(_IN_USE)))
         self.excluded.clear()
         for record in picks.excluded:
             depth = self._session.units.depth.text(record["md_m"])
@@ -131,7 +133,7 @@ class SettingsTab(QWidget):
             (saved.get("formations", {}).get(self.scope.currentData(), {}).get(name), "block's file"),
             (self._session.picks.settings.get("", {}).get(name), "yours"),
             (saved.get("block", {}).get(name), "block's file"),
-            (fitted["value"], fitted["source"]) if fitted else (default, "default"),
+            _as_fitted(fitted) if fitted else (default, "default"),
         )
         return next((f"{_shown(value)} ({source})" for value, source in sources if value is not None), "automatic")
 
@@ -180,6 +182,14 @@ class _SettingEditor(QStyledItemDelegate):
     def _chosen(self, box: QComboBox, _: int) -> None:
         self.commitData.emit(box)
         self.closeEditor.emit(box, QStyledItemDelegate.EndEditHint.NoHint)
+
+
+def _as_fitted(fitted: Data) -> tuple[Any, str]:
+    """Of several pore laws the table's value is only the heaviest, and its evidence has the share of each."""
+    shares = re.findall(r"\w+ \d+%", fitted["evidence"]) if fitted["name"] == "pore_method" else []
+    if len(shares) > 1:
+        return f"average of {len(shares)}", ", ".join(shares)
+    return fitted["value"], fitted["source"]
 
 
 def _shown(value: Any) -> str:

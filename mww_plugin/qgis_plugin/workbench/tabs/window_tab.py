@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from qgis.PyQt.QtCore import QPoint, Qt, QTimer, pyqtSignal
-from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
+from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QMenu, QToolButton, QWidget
 
 from mww_plugin.plots.style import numbers
 from mww_plugin.plots.vertical import VerticalAxis
-from mww_plugin.plots.window import draw_window_panel, panel_tracks
+from mww_plugin.plots.window import EXTRAS, draw_window_panel, key_of, panel_tracks, records_shown
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs import readout
@@ -33,7 +35,6 @@ class WindowCanvas(DepthCanvas):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.with_physics = True
 
     def whole(self) -> Span | None:
         """The target's measured depths."""
@@ -52,9 +53,14 @@ class WindowCanvas(DepthCanvas):
         """The preview's window, with any pinned one over it."""
         preview = self._session.preview.answer or {}
         view = {**preview["window"], "overlays": readout.pinned_curves(preview, self._session.pinned)}
-        view["with_physics"] = self.with_physics
         self.drawn.emit()
-        return draw_window_panel(figure, view, self._session.units, self.span)
+        return draw_window_panel(figure, view, self._session.units, self.span, self._session.picks.extras)
+
+    def caption(self, figure: Figure, axes: Axes) -> None:
+        """The well's name above, and the key below."""
+        view = (self._session.preview.answer or {})["window"]
+        figure.text(0.5, 1.01, f"Mud weight window: {view['well']}", ha="center", weight="bold")
+        figure.legend(handles=key_of(axes, view), loc="upper center", bbox_to_anchor=(0.5, 0), ncol=3, fontsize=7.5)
 
     def vertical(self) -> VerticalAxis | None:
         """The target's."""
@@ -83,7 +89,7 @@ class WindowCanvas(DepthCanvas):
         if record := self._record_near(pixel):
             self._session.exclude(readout.exclusion_of(record))
             what = readout.describe_record(record, self._session.units).splitlines()[0]
-            self._session.told.emit(f"Excluded {what}. The Settings tab restores it.")
+            self._session.told.emit(f"Excluded {what}. Undo takes that back.")
 
     def _record_near(self, pixel: QPoint) -> dict | None:
         preview = self._session.preview.answer
@@ -92,7 +98,8 @@ class WindowCanvas(DepthCanvas):
         records, (left, right) = preview["window"]["records"], self.axes.get_xlim()
         weights = self._session.units.weight.convert(numbers(records, "weight_sg"))
         distance = np.hypot(self.across(weights) - pixel.x(), self.level_of(numbers(records, "md_m")) - pixel.y())
-        near = np.flatnonzero((distance <= _REACH_PIXELS) & (weights >= left) & (weights <= right))
+        drawn = records_shown(records, self._session.picks.extras) & (weights >= left) & (weights <= right)
+        near = np.flatnonzero(drawn & (distance <= _REACH_PIXELS))
         # Tests are drawn over the mud, so they are what the user is pointing at.
         index = min(near, key=lambda each: (records["kind"][each] == "mud", distance[each]), default=None)
         return None if index is None else readout.record_at(preview, int(index))
@@ -105,32 +112,36 @@ class WindowTab(QWidget):
         super().__init__()
         self._session, self._well = session, ""
         self.canvas, self.legend, self.reading = WindowCanvas(session), Legend(), widgets.Readout()
-        self.try_mud, self.mud, self.key = QCheckBox("Try a mud of"), QDoubleSpinBox(), QCheckBox("Key")
+        self.try_mud, self.mud = QCheckBox("Try a mud"), QDoubleSpinBox()
         self.mud.setKeyboardTracking(False)
-        self.key.setChecked(True)
-        self.pin = widgets.button("Pin", "Keep this window on the plot, to compare it with the next", self._pin)
+        self.pin, self.show_button, self.menu = QToolButton(), QToolButton(), QMenu(self)
+        self.pin.setText("Pin")
+        self.pin.setToolTip("Keep this window on the plot, to compare it with the next")
         self.pin.setCheckable(True)
-        self.physics = QCheckBox("Physics")
-        self.physics.setToolTip("Also draw the physics' own pressures, under the LSTM's")
-        self.physics.setChecked(True)
-        self.physics.toggled.connect(self._toggle_physics)
-        controls = widgets.row(self.try_mud, self.mud, None, self.physics, self.key, self.pin)
-        self.hole = DrillingBar(session)
+        self.pin.clicked.connect(self._pin)
+        self.extras: dict[str, Any] = {name: self.menu.addAction(title) for name, title in EXTRAS.items()}
+        for action in self.extras.values():
+            action.setCheckable(True)
+        self.menu.triggered.connect(self._choose_extras)
+        self.show_button.setText("Show  ")
+        self.show_button.setToolTip("Add the tests, the ranges or the stresses to the plot")
+        self.show_button.setMenu(self.menu)
+        self.show_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.hole = DrillingBar(session, before=(self.try_mud, self.mud), after=(self.show_button, self.pin))
         self.notice = widgets.Notice()
-        widgets.column(self, controls, self.hole, self.canvas, self.legend, self.notice, self.reading, grow=self.canvas)
+        widgets.column(self, self.hole, self.canvas, self.legend, self.notice, self.reading, grow=self.canvas)
         # The legend follows after the paint, since it may need to change its height.
         self._legend_timer = QTimer(self)
         self._legend_timer.setSingleShot(True)
         self._legend_timer.timeout.connect(self._show_legend)
         self.canvas.drawn.connect(self._legend_timer.start)
         self.canvas.read.connect(self._show_reading)
-        self.key.toggled.connect(self._toggle_legend)
         self.try_mud.clicked.connect(self._try_mud)
         self.mud.valueChanged.connect(self._try_mud)
         session.changed.connect(self._show_picks)
         session.preview.answered.connect(self._show_preview)
         session.pin_changed.connect(self._show_preview)
-        self._units, self._weight = session.units, _FIRST_MUD
+        self._units, self._extras, self._weight = session.units, session.picks.extras, _FIRST_MUD
         self._show_preview()
 
     def _pin(self) -> None:
@@ -142,9 +153,11 @@ class WindowTab(QWidget):
 
     def _show_picks(self) -> None:
         mud, unit = self._session.picks.mud, self._session.units.weight
-        if self._units is not self._session.units:
-            self._units = self._session.units
+        if (self._units, self._extras) != (self._session.units, self._session.picks.extras):
+            self._units, self._extras = self._session.units, self._session.picks.extras
             self.canvas.redraw()
+        for name, action in self.extras.items():
+            action.setChecked(name in self._extras)
         self._weight = mud or self._weight
         self.try_mud.setChecked(mud is not None)
         self.mud.blockSignals(True)
@@ -154,7 +167,7 @@ class WindowTab(QWidget):
         self.mud.setSuffix(f" {unit.label}")
         self.mud.setValue(unit.convert(self._weight))
         self.mud.blockSignals(False)
-        self.mud.setEnabled(mud is not None)
+        self.mud.setVisible(mud is not None)
 
     def _show_preview(self) -> None:
         preview = self._session.preview.answer
@@ -163,7 +176,7 @@ class WindowTab(QWidget):
             self._well, self.canvas.span = well, None
         if preview is None:
             self.legend.forget()
-        self.physics.setVisible(bool(preview and preview["window"]["network"]))
+        self.extras["physics"].setVisible(bool(preview and preview["window"]["network"]))
         self.pin.setEnabled(preview is not None)
         self.pin.setChecked(self._session.pinned is not None)
         self._show_picks()
@@ -176,14 +189,9 @@ class WindowTab(QWidget):
         preview = self._session.preview.answer
         self.reading.show_text(text or (readout.overview(preview) if preview else ""))
 
-    def _toggle_physics(self, shown: bool) -> None:
-        self.canvas.with_physics = shown
-        self.canvas.redraw()
-
-    def _toggle_legend(self, shown: bool) -> None:
-        self.legend.setVisible(shown)
-        self.canvas.redraw()
+    def _choose_extras(self) -> None:
+        self._session.change(extras=[name for name, action in self.extras.items() if action.isChecked()])
 
     def _show_legend(self) -> None:
-        if self.canvas.axes is not None:
-            self.legend.show_entries(*self.canvas.axes.get_legend_handles_labels(), dark=self.canvas.dark)
+        if self.canvas.axes is not None and (preview := self._session.preview.answer):
+            self.legend.show_entries(key_of(self.canvas.axes, preview["window"]), dark=self.canvas.dark)
