@@ -34,6 +34,8 @@ from mww_plugin.workflows.lstm.trained import TrainedLstm as TrainedLstm
 from mww_plugin.workflows.many.batch import batch as batch
 from mww_plugin.workflows.many.batch_summary import Batch as Batch
 from mww_plugin.workflows.many.batch_targets import Spot as Spot
+from mww_plugin.workflows.many.compare import Comparison as Comparison
+from mww_plugin.workflows.many.compare import compare as compare
 from mww_plugin.workflows.many.map_block import map_block as map_block
 from mww_plugin.workflows.many.window_map import WindowMap as WindowMap
 from mww_plugin.workflows.plan.plan import plan as plan
@@ -41,6 +43,8 @@ from mww_plugin.workflows.plan.result import Plan as Plan
 from mww_plugin.workflows.tops.edit_tops import PastedTops as PastedTops
 from mww_plugin.workflows.tops.edit_tops import move_top as move_top
 from mww_plugin.workflows.tops.edit_tops import paste_tops as paste_tops
+from mww_plugin.workflows.tops.path_report import PathReport as PathReport
+from mww_plugin.workflows.tops.path_report import describe_path as describe_path
 from mww_plugin.workflows.tops.planned_well import Site as Site
 from mww_plugin.workflows.tops.planned_well import estimate_site as estimate_site
 from mww_plugin.workflows.tops.planned_well import plan_well as plan_well

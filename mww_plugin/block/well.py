@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -72,6 +72,13 @@ def _table(name: str, records: Sequence[dict[str, object]]) -> pd.DataFrame:
     )
 
 
+class TieOn(NamedTuple):
+    """The bore that a sidetrack leaves, and the measured depth of the kick-off in metres, or 0 if it is not given."""
+
+    well: str
+    md: float
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Well:
     """A well's head, path, tops and drilling record. Its logs are read on first use, so a target's never are.
@@ -87,6 +94,7 @@ class Well:
     path: WellPath
     picks: tuple[Top, ...] = ()
     parent: str = ""
+    tie_on: TieOn | None = None
     surveyed: bool = True  # false where the path is only inferred from wells.csv
     depth_uncertainty_m: float = 0.0  # a rough standard deviation of such a path's TVDs at depth
     confirmed: frozenset[str] = frozenset()  # which of its position, datum, path, logs and name the user vouches for

@@ -22,6 +22,7 @@ _KINDS: dict[str, tuple[Any, str | None]] = {
     "texts": (list[str], None),
     "flag": (bool, None),
     "count": (int, "N"),
+    "number": (float, "NUMBER"),
     "depth": (str, "MD"),
     "level": (str, "TVDSS"),
     "mud": (str, "WEIGHT|FILE"),

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from mww_plugin.common.methods import METHOD_TITLES, METHODS
+from mww_plugin.common.profiles import PROFILES
 
 # `names` have commas between them, and `texts` are given by repeating the option. A `depth` and a `mud` are typed with
 # their unit, and a `level` is a depth that may be negative.
 OptionKind = Literal[
-    "text", "names", "texts", "choice", "flag", "count", "depth", "level", "mud",
+    "text", "names", "texts", "choice", "flag", "count", "number", "depth", "level", "mud",
     "file", "folder", "new file", "new folder",
 ]  # fmt: skip
 
@@ -27,7 +28,7 @@ class Option:
     title: str
     help: str
     metavar: str = ""
-    default: str | int | None = None
+    default: str | float | None = None
     choices: tuple[str, ...] = ()
     least: int = 0
     required: bool = False
@@ -191,6 +192,48 @@ JOBS = {
         ),
         "The tops are in {out}",
     ),
+    "path": Job(
+        "Design a well's path",
+        "Design a new well or a sidetrack, and show its MD, inclination, dogleg and tops. --save adds it.",
+        (
+            _BLOCK,
+            _needed("name", "text", "Name", "The new well's name.", "NAME"),
+            Option("x", "text", "Wellhead: x", "The wellhead's easting or longitude.", "X"),
+            Option("y", "text", "Wellhead: y", "The wellhead's northing or latitude.", "Y"),
+            Option("parent", "text", "Or a sidetrack of", "The bore that a sidetrack leaves.", "NAME", default=""),
+            Option("target_x", "text", "Target: x", "With no target or survey, the well is vertical.", "X"),
+            Option("target_y", "text", "Target: y", "The target's northing or latitude.", "Y"),
+            Option("crs", "text", "CRS", "Of these positions, such as EPSG:4326. By default the block's.", "CRS"),
+            Option("target_tvdss", "level", "Target below sea level", "The target's depth below sea level."),
+            Option("target_top", "text", "Or a target on the top", "Or the prognosed top that it lies on.", "NAME"),
+            Option("below_top", "level", "Target below that top", "By default 0, or 10 m if horizontal.", "LENGTH"),
+            _choice("profile", "Profile", "s drops again before the target, and horizontal lands in it.", *PROFILES),
+            Option(
+                "kickoff", "depth", "Kick-off", "By default 300 m below the seabed or ground. A sidetrack needs it."
+            ),
+            Option("build_rate", "number", "Build rate", "In degrees per 30 m.", default=3),
+            Option("second_rate", "number", "Rate of the second curve", "Of the drop or landing. By default the same."),
+            Option("entry_inclination", "number", "Inclination at the target", "By default 0 for s, or 90."),
+            Option("entry_azimuth", "number", "Azimuth at the target", "From grid north. By default straight on."),
+            Option("survey", "file", "Or a survey file", "A survey to follow, in place of a target."),
+            Option(
+                "past_target",
+                "depth",
+                "Length past the target",
+                "The hole past the target. By default 500 m if horizontal, 100 m past a top, or else none.",
+                "LENGTH",
+            ),
+            Option("td", "depth", "Or TD along the hole", "Or TD as a measured depth."),
+            Option("td_tvdss", "level", "Or TD below sea level", "Or TD below sea level."),
+            Option("kb", "level", "Drill floor", "Above sea level. By default that of the near wells.", "HEIGHT"),
+            Option("water_depth", "depth", "Water depth", "With --kb, for a well offshore.", "DEPTH"),
+            Option("ground", "level", "Or the ground", "With --kb, onshore: the ground above sea level.", "HEIGHT"),
+            Option("save", "flag", "Save it to the block", "Add the well and its tops to the block.", default=False),
+            Option("replace", "flag", "Replace a planned well", "Save over a planned well's path.", default=False),
+            _UNITS,
+            Option("out", "new file", "Survey", "A new file for the survey, with a station every 30 m."),
+        ),
+    ),
     "predict": Job(
         "Predict a mud weight window",
         "Predict a well's window from its offsets.",
@@ -213,6 +256,12 @@ JOBS = {
             *_WINDOW,
         ),
         "Results are in {out}. Start with report.pdf.",
+    ),
+    "compare": Job(
+        "Compare candidate wells",
+        "Plan several candidates, and compare their windows, strings and risks in one table and picture.",
+        (_BLOCK, _needed("targets", "names", "Candidates", "Two to eight wells, with commas between them."), *_RESULT),
+        "The table and the picture are in {out}",
     ),
     "validate": Job(
         "Validate on the drilled wells",

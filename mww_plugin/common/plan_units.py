@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
+from typing import Any, Callable
 
 from mww_plugin.common.units import FIELD, Unit, UnitSystem
 
@@ -29,3 +31,22 @@ def percent(chance: float) -> str:
     if math.isnan(chance):
         return "unknown"
     return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def candidate_cells(row: Mapping[str, Any], units: UnitSystem) -> dict[str, str]:
+    """One row of a comparison as it is read, by heading. What is not known may be None or NaN."""
+
+    def shown(name: str, text: Callable[[float], str]) -> str:
+        return "none" if row[name] is None or math.isnan(row[name]) else text(row[name])
+
+    width = shown("narrowest_window_sg", units.weight.text)
+    return {
+        "Grade": row["grade"],
+        "New hole": units.depth.text(row["new_hole_m"]),
+        "Angle": f"{row['max_inclination_deg']:.0f}°",
+        "Dogleg": f"{row['max_dogleg_deg']:.1f}°",
+        "Narrowest window": f"{width} at {shown('narrowest_md_m', units.depth.text)}",
+        "Strings": f"{row['strings']}, high case {shown('contingency_strings', '{:.0f}'.format)}",
+        "Mud up to": shown("heaviest_mud_sg", lambda weight: mud_text(weight, units)),
+        **{name.title(): shown(f"{name}_chance", percent) for name in ("kick", "collapse", "losses")},
+    }

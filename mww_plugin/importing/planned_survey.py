@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mww_plugin.block.names import well_key
+from mww_plugin.block.path import WellPath
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.job_files.survey_file import SurveyFile
 from mww_plugin.formats.tables.table import Table
@@ -12,9 +13,14 @@ from mww_plugin.importing.merging.surveys import as_stations
 from mww_plugin.importing.source import Source
 from mww_plugin.importing.sources import choose_reader, readers
 
+_STATION_SPACING = 10  # metres between the stations taken from a parent
 
-def planned_survey(path: Path, head: FoundHead) -> SurveyFile:
-    """That of the head's well, or the file's only one, as surveys.csv would hold it."""
+
+def planned_survey(path: Path, head: FoundHead, parent: WellPath | None = None) -> SurveyFile:
+    """That of the head's well, or the file's only one, as surveys.csv would hold it.
+
+    A sidetrack's survey may start at its kick-off, since the path of its `parent` stands for the hole above.
+    """
     source = Source(path)
     try:
         reader = choose_reader(source)[0] or readers()["tables"]
@@ -35,5 +41,9 @@ def planned_survey(path: Path, head: FoundHead) -> SurveyFile:
         cause, asks, _ = str(error).partition(" --")
         advice = f"{cause.rpartition('. ')[0]}. State it in the headings, as in MD (m), or import the file."
         raise InputError(f"{path.name}: {advice if asks else cause}") from None
-    rows = [("well", *stations.columns), *((head.well, *row) for row in stations.values.tolist())]
+    values = stations.values.tolist()
+    if parent is not None:
+        above = parent.table().loc[parent.md < values[0][0] - 1, list(stations.columns)]
+        values = above.to_numpy()[::_STATION_SPACING].tolist() + values
+    rows = [("well", *stations.columns), *((head.well, *row) for row in values)]
     return SurveyFile(Table.from_cells(path.name, rows, layout="surveys"))

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import METRIC, UnitSystem
-from mww_plugin.plots import calibration, local_evidence, pressure_depth, rock_properties, validation, window
+from mww_plugin.plots import calibration, local_evidence, paths, pressure_depth, rock_properties, validation, window
 from mww_plugin.plots.fonts import set_fonts
 from mww_plugin.plots.networks import cnn_training, lstm, network, stability
 from mww_plugin.plots.plan import direction, programme, risk, tornado
@@ -41,6 +41,7 @@ _PICTURES = {
     "plan": (programme.draw_plan, (8.5, 10.0)),
     "risk": (risk.draw_risk, (13.0, 10.0)),
     "direction": (direction.draw_direction, (12.0, 9.0)),
+    "candidates": (paths.draw_candidates, (12.0, 8.0)),
     "tornado": (tornado.draw_tornado, (10.0, 6.0)),
 }
 

@@ -41,6 +41,13 @@ def save_plan(context: Context, *, out: str, units: str, casing: Casing, at: flo
     return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
 
 
+def candidates(context: Context, *, block: str, edits: dict[str, Any], units: str, **options: Any) -> Answer:
+    """Several wells' plans side by side."""
+    from mww_plugin.workflows.many.compare import compare
+
+    return pack(compare(_edited(context, block, edits), progress=context.progress, **options).view())
+
+
 def casing_file(context: Context, *, block: str, edits: dict[str, Any], well: str, file: str) -> Answer:
     """A file's shoes, as rows for the dock's table."""
     from mww_plugin.formats.job_files.casing_file import casing_row, read_casing
@@ -63,4 +70,4 @@ def _planned(ground: "Ground", casing: Casing, at: float | None = None) -> "Plan
     return plan_on(ground, read_casing(pd.DataFrame(casing), ground.result.well) if casing else None, at=at)
 
 
-JOBS = (programme, save_plan, casing_file)
+JOBS = (programme, save_plan, candidates, casing_file)

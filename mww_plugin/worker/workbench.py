@@ -34,10 +34,21 @@ def contours(context: Context, *, block: str, edits: Edits, top: str, target: st
     return {"contours": contour_view(_edited(context, block, edits), top, target, unit_system(units))}
 
 
-def site(context: Context, *, block: str, x: float, y: float, units: str) -> Answer:
+def site(context: Context, *, block: str, x: float | str, y: float | str, units: str, crs: str | None = None) -> Answer:
     """The datum and TD that the near wells suggest for a new well at this place."""
-    found = mww_plugin.estimate_site(context.open_block(block), x, y)
+    from mww_plugin.workflows.tops.planned_well import position_in
+
+    opened = context.open_block(block)
+    found = mww_plugin.estimate_site(opened, *position_in(opened, x, y, crs))
     return {"datum": vars(found.datum), "td_tvdss": found.td_tvdss, "summary": found.summary(units)}
+
+
+def try_path(context: Context, *, block: str, edits: Edits, well: str, plan: Edits, units: str) -> Answer:
+    """The figures and the course of a well that is still being typed."""
+    from mww_plugin.workflows.workbench.drafts import planned
+
+    report = mww_plugin.describe_path(planned(_edited(context, block, {**edits, "wells": {}}), well, plan))
+    return {"headline": report.headline(units), **report.view()}
 
 
 def try_draft(context: Context, *, block: str, edits: Edits, well: str, new: bool = False) -> Answer:
@@ -117,6 +128,7 @@ JOBS = (
     block_map,
     contours,
     site,
+    try_path,
     try_draft,
     save_edits,
     preview,

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import mww_plugin
+from mww_plugin.common.errors import InputError
 from mww_plugin.common.jobs import JOBS, Option
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.common.units import UnitSystem, parse_depth, unit_system
@@ -94,6 +95,29 @@ def _prognose(*, out: str, progress: Progress, units: str = "metric", **options:
     return {"summary": prognosis.summary(units).splitlines()}
 
 
+def _path(*, progress: Progress, block: Any, out: str | None = None, units: str = "metric", **options: Any) -> Answer:
+    save, replace = options.pop("save", False), options.pop("replace", False)
+    target = options.pop("target_x", None), options.pop("target_y", None)
+    if any(target) and not all(target):
+        raise InputError("Give both the target's x and its y.")
+    if heights := {key: options.pop(key) for key in ("kb", "water_depth", "ground") if key in options}:
+        if len(heights) != 2 or "kb" not in heights:
+            raise InputError(
+                "Give the drill floor together with either the water depth or the ground, or none of them."
+            )
+        options["datum"] = mww_plugin.Datum(**heights)
+    progress(0.0, "Designing the path")
+    well = mww_plugin.plan_well(block, target_xy=target if all(target) else None, **options)
+    described = mww_plugin.describe_path(well)
+    lines = described.summary(units).splitlines()
+    if out:
+        lines.append(f"The survey is in {described.save(out, units=units)}")
+    if save or replace:
+        mww_plugin.save_well(block.folder, well, replace=replace)
+    lines.append(f"{well.name} is saved in the block." if save or replace else "The block is not changed.")
+    return {"summary": lines, **described.figures}
+
+
 def _batch(*, spots: list[dict[str, Any]] | None = None, **options: Any) -> Answer:
     """Each of `spots` has the fields of a `Spot`, and is a further target."""
     from mww_plugin.workflows.many.batch_targets import Spot
@@ -131,9 +155,11 @@ _RUNNERS: dict[str, Callable[..., Answer]] = {
     "import": _import,
     "check": _check,
     "prognose": _prognose,
+    "path": _path,
     "predict": partial(_and_save, "predict", 0.6),
     "analyse": partial(_and_save, "analyse", 0.6),
     "plan": partial(_and_save, "plan", 0.4),
+    "compare": partial(_and_save, "compare", 0.9),
     "validate": partial(_and_save, "validate", 0.8),
     "batch": _batch,
     "map": _map,

@@ -13,7 +13,7 @@ from mww_plugin.common.jobs import IMPORT_FACTS, JOBS
 from mww_plugin.common.notes import lines_to_show
 from mww_plugin.importing.merging.corrections import OPTIONS
 
-FUNCTIONS = {"example": "make_example", "import": "import_files", "map": "map_block"}
+FUNCTIONS = {"example": "make_example", "import": "import_files", "map": "map_block", "path": "plan_well"}
 OF_OUTPUT = {"out", "units", "cnn_at", "all"}  # keywords of a result's `save` or `summary`
 
 
@@ -25,6 +25,9 @@ def test_a_job_offers_the_keywords_of_its_python_function_with_their_defaults(na
     keywords = {key: each for key, each in keywords.items() if each.kind is not each.VAR_KEYWORD}
     options = {each.name: each for each in JOBS[name].options}
     facts = set(OPTIONS) if name == "import" else set()
+    if name == "path":  # it takes two values in their parts, and may hand the well to save_well
+        del keywords["target_xy"], keywords["datum"]
+        facts = {"target_x", "target_y", "kb", "water_depth", "ground", "save", "replace"}
     assert options.keys() - OF_OUTPUT == keywords.keys() - {*OF_OUTPUT, "folder", "progress"} | facts
     optional = [key for key in options.keys() & keywords.keys() if keywords[key].default is not keywords[key].empty]
     assert {key: options[key].default for key in optional} == {key: keywords[key].default for key in optional}

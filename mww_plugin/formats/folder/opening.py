@@ -21,7 +21,7 @@ from mww_plugin.block.findings import Finding, FindingError, Severity, how_to_co
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum
 from mww_plugin.block.settings import Settings
-from mww_plugin.block.well import Well
+from mww_plugin.block.well import TieOn, Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import transform, working_crs
 from mww_plugin.formats.folder.log_files import LogFile, logs_by_well
@@ -321,6 +321,7 @@ class _Reader:
             path=path,
             picks=picks,
             parent=ancestors[-1] if ancestors else row.text("parent_well"),
+            tie_on=TieOn(ancestors[0], self.heads.kickoff(row)) if ancestors else None,
             velocities=velocities,
             interpretations=interpretations,
             surveyed=bool(stations),

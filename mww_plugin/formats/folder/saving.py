@@ -100,6 +100,10 @@ def _write_head(heads: TableEdit, name: str, well: Well, block: Block) -> str:
         **heads.quantity("td_md", well.path.td),
         **({"parent_well": as_text(well.parent)} if well.parent else {}),
     }
+    if well.tie_on:
+        cells |= {"parent_well": as_text(well.tie_on.well), **heads.quantity("kickoff_md", well.tie_on.md or None)}
+    elif own and not well.parent and own[0].text("parent_well"):
+        cells["parent_well"] = ""  # the sidetrack that this well replaces would lend it its casing
     for row in own:
         heads.update(row, cells)
     if not own:

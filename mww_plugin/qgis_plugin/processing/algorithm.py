@@ -140,6 +140,8 @@ class Algorithm(QgsProcessingAlgorithm):
             return self.parameterAsBoolean(parameters, key, context)
         if option.kind == "count":
             return self.parameterAsInt(parameters, key, context) or None
+        if option.kind == "number":
+            return option.default if given in (None, "") else self.parameterAsDouble(parameters, key, context)
         if option.kind in ("file", "folder"):
             return self.file(parameters, key, context)
         if option.kind.startswith("new"):
@@ -204,15 +206,17 @@ def _parameter(key: str, option: Option) -> QgsProcessingParameterDefinition:
         return QgsProcessingParameterBoolean(key, title, defaultValue=default)
     if option.kind == "count":
         return QgsProcessingParameterNumber(key, title, defaultValue=default, optional=optional, minValue=option.least)
+    if option.kind == "number":
+        return QgsProcessingParameterNumber(key, title, QgsProcessingParameterNumber.Type.Double, default, optional)
     if option.kind == "file":
         return QgsProcessingParameterFile(key, title, optional=optional)
     if option.kind == "folder":
         return QgsProcessingParameterFile(key, title, FOLDER, optional=optional)
     if option.kind == "new file":
-        return QgsProcessingParameterFileDestination(key, title, CSV)
+        return QgsProcessingParameterFileDestination(key, title, CSV, optional=optional)
     if option.kind == "new folder":
         return QgsProcessingParameterFolderDestination(key, title)
-    return QgsProcessingParameterString(key, title, optional=optional)
+    return QgsProcessingParameterString(key, title, optional=not option.required)
 
 
 def _absolute(path: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The algorithm for well plans."""
+"""The algorithms for paths and well plans."""
 
 from __future__ import annotations
 
@@ -7,18 +7,43 @@ from pathlib import Path
 from qgis.core import (
     QgsProcessingOutputBoolean,
     QgsProcessingOutputFile,
+    QgsProcessingOutputNumber,
     QgsProcessingOutputString,
 )
 
-from mww_plugin.qgis_plugin.processing.algorithm import Values
+from mww_plugin.qgis_plugin.processing.algorithm import Algorithm, Values
 from mww_plugin.qgis_plugin.processing.windows import Predict
 
+_FIGURES = {
+    "td_md_m": "TD along the hole, in metres",
+    "max_inclination_deg": "Greatest inclination of the new hole",
+    "max_dogleg_deg": "Greatest dogleg of the new hole, per 30 m",
+}
 _FILES = {
     "REPORT": ("report.pdf", "Report"),
     "WORKBOOK": ("plan.xlsx", "Workbook of the plan's tables"),
     "SECTIONS": ("sections.csv", "Table of the sections"),
     "CONTINGENCY": ("contingency.csv", "Table of the sections for the high case"),
 }
+
+
+class PathAlgorithm(Algorithm):
+    """mww:path, with the path's figures as outputs."""
+
+    JOB, OUTPUT = "path", "OUTPUT"
+    HELP = (
+        "Designs a vertical, build-and-hold, S-shaped or horizontal well from typed coordinates in any CRS, or a "
+        "sidetrack from a kick-off in its parent. The target may lie on a prognosed top. The log shows the path and "
+        "its tops. Save the well to the block to predict, plan or compare it. Collision is not checked."
+    )
+
+    def add_after(self, name: str) -> None:
+        if name == "out":
+            for output, title in _FIGURES.items():
+                self.addOutput(QgsProcessingOutputNumber(output.upper(), title))
+
+    def outputs(self, arguments: Values, answer: Values) -> Values:
+        return {**super().outputs(arguments, answer), **{name.upper(): answer[name] for name in _FIGURES}}
 
 
 class PlanAlgorithm(Predict):
@@ -54,3 +79,22 @@ class PlanAlgorithm(Predict):
             "OK": answer["plan"]["ok"],
             "GRADE": answer["plan"]["grade"],
         }
+
+
+class Compare(Algorithm):
+    """mww:compare, with its table and its picture as outputs."""
+
+    JOB = "compare"
+    HELP = (
+        "Plans two to eight wells of the block, each from its own surroundings, and compares their paths, narrowest "
+        "windows, strings, and chances of a kick, collapse and losses. Make the candidates with Design a well's path."
+    )
+
+    def add_after(self, name: str) -> None:
+        if name == "out":
+            self.addOutput(QgsProcessingOutputFile("TABLE", "Table of the candidates"))
+            self.addOutput(QgsProcessingOutputFile("PICTURE", "Picture of the candidates"))
+
+    def outputs(self, arguments: Values, answer: Values) -> Values:
+        table, picture = (str(Path(arguments["out"], f"candidates.{kind}")) for kind in ("csv", "png"))
+        return {**super().outputs(arguments, answer), "TABLE": table, "PICTURE": picture}

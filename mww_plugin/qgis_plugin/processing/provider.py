@@ -20,6 +20,7 @@ _ALGORITHMS = (
         importing.Import,
     ),
     *(windows.Predict, windows.Analyse, planning.PlanAlgorithm, many_wells.BatchAlgorithm, many_wells.Map),
+    *(planning.PathAlgorithm, planning.Compare),
     *(networks.TrainLstm, networks.TrainCnn, networks.Stability),
 )
 

@@ -15,6 +15,7 @@ from qgis.PyQt.QtWidgets import QAction, QFileDialog, QMessageBox, QWidget
 from mww_plugin.qgis_plugin import NAME
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.workbench import storage, widgets
+from mww_plugin.qgis_plugin.workbench.dialogs.compare_dialog import CompareDialog
 from mww_plugin.qgis_plugin.workbench.dialogs.export_dialog import ExportDialog
 from mww_plugin.qgis_plugin.workbench.dialogs.import_dialog import ImportDialog
 from mww_plugin.qgis_plugin.workbench.dialogs.map_dialog import MapDialog
@@ -50,6 +51,7 @@ class Workbench(QObject):
         self.plan_dialog = PlanDialog(session, iface.mainWindow())
         self.import_dialog = ImportDialog(session, project, iface.mainWindow())
         self.export_dialog = ExportDialog(session, project, iface.mainWindow())
+        self.compare_dialog = CompareDialog(session, project, iface.mainWindow())
         self.map_dialog = MapDialog(session, project, iface.mainWindow())
         self.runs = Runs(session, project)
         self.save_dialog = SaveDialog(session, self.runs, iface.mainWindow())
@@ -59,6 +61,7 @@ class Workbench(QObject):
             "example": self._action("mww", "Open the example block…", self._ask_for_example),
             "import": self._action("mActionSharingImport", "Import your own files…", self.import_dialog.start),
             "map": self._action("mActionAddRasterLayer", "Map the window over the block…", self.map_dialog.start),
+            "compare": self._action("mActionOpenTable", "Compare candidate wells…", self.compare_dialog.start),
             "export": self._action("mActionSharingExport", "Export the window…", self.export_dialog.start),
             "refresh": self._action("mActionRefresh", "Read the block's files again", session.refresh),
             "undo": self._action("mActionUndo", "Undo", session.undo),
@@ -66,7 +69,7 @@ class Workbench(QObject):
             "save": self._action("mActionFileSave", "Save…", self.save_dialog.start),
             "report": self._action("mActionSaveAsPDF", "Open report", self.runs.open_report),
         }
-        groups = (("open", "import"), tuple(self.picking.actions), ("map", "export", "refresh"))
+        groups = (("open", "import"), tuple(self.picking.actions), ("compare", "map", "export", "refresh"))
         actions = {**self.actions, **self.picking.actions}
         self.picks_panel = PicksPanel(session, project, [[actions[name] for name in group] for group in groups])
         self.views = ViewsPanel(session, self.actions)
@@ -131,7 +134,7 @@ class Workbench(QObject):
         for dock in self.docks:
             self._iface.removeDockWidget(dock)
         dialogs = (self.plan_dialog, self.import_dialog, self.export_dialog, self.map_dialog, self.save_dialog)
-        for part in (*self.docks, *dialogs, self.session, self):
+        for part in (*self.docks, *dialogs, self.compare_dialog, self.session, self):
             sip.delete(part)
 
     def _action(self, icon: str, text: str, slot: Callable[[], None]) -> QAction:

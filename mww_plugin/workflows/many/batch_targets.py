@@ -117,7 +117,7 @@ def _well_fingerprint(well: Well) -> str:
             tables.append(well.conditioned.curves.reset_index())
     except InputError as error:
         return str(error)
-    head = (well.name, well.datum, well.picks, well.parent, well.surveyed, well.depth_uncertainty_m)
+    head = (well.name, well.datum, well.picks, well.parent, well.tie_on, well.surveyed, well.depth_uncertainty_m)
     history = (well.spud_date, well.end_date, well.bottom_temperature_c, sorted(well.confirmed))
     digest = hashlib.sha256(repr((head, history, [(list(table), len(table)) for table in tables])).encode())
     for values in (*vars(well.path).values(), *(table.to_numpy() for table in tables if len(table))):

@@ -55,6 +55,11 @@ def drafted_wells(block: Block, edits: Edits) -> dict[str, Drafted]:
     return wells
 
 
+def planned(block: Block, name: str, plan: Edits) -> Well:
+    """The well of a draft's `plan`."""
+    return plan_well(block, name, **{**plan, "datum": Datum(**plan["datum"]) if plan.get("datum") else None})
+
+
 def _with_faults(block: Block, faults: list[Mapping[str, Any]]) -> Block:
     if not faults:
         return block
@@ -74,11 +79,7 @@ def _survey_time(draft: Edits) -> int | None:
 
 
 def _drafted(block: Block, name: str, draft: Edits) -> Drafted:
-    if plan := draft.get("plan"):
-        datum = Datum(**plan["datum"]) if plan.get("datum") else None
-        result = Drafted(plan_well(block, name, **{**plan, "datum": datum}))
-    else:
-        result = Drafted(block[name])
+    result = Drafted(planned(block, name, draft["plan"]) if draft.get("plan") else block[name])
     for step in draft.get("steps", ()):
         result = _stepped(block, result.well, step)
     return result
