@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,7 +37,7 @@ def draw_section(axes: Axes, paths: Sequence[View], units: UnitSystem) -> None:
 
 def draw_path(figure: Figure, view: View, units: UnitSystem) -> None:
     """One path in section and from above, both at true scale."""
-    figure.set_layout_engine("constrained")
+    figure.set_layout_engine("constrained", rect=(0.09, 0, 0.91, 1))  # the dock has buttons in that corner
     section, above = figure.subplots(1, 2)
     draw_section(section, [view], units)
     east, north = (units.depth.convert(numbers(view["survey"], axis) - view["survey"][axis][0]) for axis in "xy")
@@ -60,7 +61,9 @@ def draw_candidates(figure: Figure, view: View, units: UnitSystem) -> None:
     section.set_title("Paths", size=9)
     for track, well, colour in zip(tracks, wells, _COLOURS):
         _draw_window(track, well, units)
-        track.set_title(f"{shortened(well['well'], 20)}\n{well['grade']}", size=9, color=colour, weight="bold")
+        track.set_title(
+            f"{shortened(well['well'], 20)}\n{textwrap.fill(well['grade'], 14)}", size=9, color=colour, weight="bold"
+        )
         if track is not tracks[0]:
             track.sharex(tracks[0])
     tracks[0].autoscale(axis="x")

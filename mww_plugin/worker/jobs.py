@@ -34,7 +34,7 @@ def verify_training(context: Context) -> Answer:
     return {}
 
 
-def _job(name: str, context: Context, *, edits: dict[str, Any] | None = None, **typed: Any) -> Answer:
+def _job(name: str, context: Context, /, *, edits: dict[str, Any] | None = None, **typed: Any) -> Answer:
     """`edits` are the workbench's unsaved ones, which a map records."""
     open_block = partial(workbench._edited, context, edits=edits) if edits else context.open_block
     return run_job(name, typed | {"edits": edits if name == "map" else None}, open_block, context.progress)
