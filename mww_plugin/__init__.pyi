@@ -29,8 +29,8 @@ from mww_plugin.workflows.example import make_example as make_example
 from mww_plugin.workflows.export import Export as Export
 from mww_plugin.workflows.export import export as export
 from mww_plugin.workflows.import_files import import_files as import_files
-from mww_plugin.workflows.lstm.train import train_lstm as train_lstm
 from mww_plugin.workflows.lstm.trained import TrainedLstm as TrainedLstm
+from mww_plugin.workflows.lstm.training import train_lstm as train_lstm
 from mww_plugin.workflows.many.batch import batch as batch
 from mww_plugin.workflows.many.batch_summary import Batch as Batch
 from mww_plugin.workflows.many.batch_targets import Spot as Spot

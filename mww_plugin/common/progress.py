@@ -10,6 +10,6 @@ def quiet(share: float, message: str) -> None:
     """Report nothing."""
 
 
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    """Report a step's own 0 to 1 as the stretch from `start` to `end` of the whole job."""
-    return lambda share, message: progress(start + share * (end - start), message)
+def part_of(progress: Progress, start: float, end: float, label: str = "") -> Progress:
+    """Report a step's own 0 to 1 as the stretch from `start` to `end` of the whole job, with `label` in front."""
+    return lambda share, message: progress(start + share * (end - start), label + message)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
-from pyproj import CRS, Transformer
+from pyproj import CRS, Proj, Transformer
 from pyproj.exceptions import CRSError, ProjError
 
 from mww_plugin.common.errors import InputError
@@ -96,8 +96,8 @@ def working_crs(crs: str, x: float, y: float) -> str:
     parsed = parse_crs(crs)
     if parsed.is_projected and parsed.axis_info[0].unit_name == "metre" and "Pseudo-Mercator" not in parsed.name:
         return parsed.to_string()
-    longitude, latitude = transform(np.array([x]), np.array([y]), crs, "EPSG:4326")
-    return f"EPSG:{(32601 if latitude[0] >= 0 else 32701) + int((longitude[0] + 180) // 6) % 60}"
+    longitude, latitude = move_point(x, y, crs, "EPSG:4326")
+    return f"EPSG:{(32601 if latitude >= 0 else 32701) + int((longitude + 180) // 6) % 60}"
 
 
 def transform(x: Array, y: Array, source: str, target: str) -> tuple[Array, Array]:
@@ -116,3 +116,27 @@ def _transformer(source: str, target: str) -> Transformer:
         return Transformer.from_crs(parse_crs(source), parse_crs(target), always_xy=True)
     except ProjError:
         raise InputError(f"positions cannot be brought from {source[:40]} to {target[:40]}. Check the crs.") from None
+
+
+def convergence(crs: str, x: float, y: float) -> float:
+    """Degrees to add to an azimuth from grid north, at this place of a projected CRS, to count it from true north."""
+    projection = Proj(parse_crs(crs))
+    return float(projection.get_factors(*projection(x, y, inverse=True)).meridian_convergence)
+
+
+def move(xy: Array, source: str, target: str) -> Array:
+    """Rows of x and y, in another CRS."""
+    return xy if source == target or not len(xy) else np.column_stack(transform(xy[:, 0], xy[:, 1], source, target))
+
+
+@lru_cache(maxsize=64)
+def geographic_crs(crs: str) -> str:
+    """The latitude and longitude that a projection starts from."""
+    base = parse_crs(crs).geodetic_crs
+    return base.to_string() if base else crs
+
+
+def move_point(x: float, y: float, source: str, target: str) -> tuple[float, float]:
+    """One position in another CRS."""
+    (east,), (north,) = transform(np.array([x]), np.array([y]), source, target)
+    return float(east), float(north)

@@ -5,12 +5,6 @@ the easting or longitude. A fact that the file does not state is None or empty: 
 
 `well` is whatever the file calls the well: a name, a UWI or a record's id. Spellings are joined by the import, which
 also applies the user's renames. An `Alias` links what no spelling could.
-
-Faults and surfaces are written by two functions, which read the block's folder (it may not exist yet) and change
-nothing in it. What the block has already is left alone, and what differs is a conflict, replaced only with `replace`:
-
-    merging.faults.merge_faults(folder: Path, faults: Sequence[FoundFault], *, replace: bool) -> Merged
-    merging.surfaces.merge_surface(folder: Path, surface: FoundSurface, *, replace: bool) -> Merged
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,6 +14,7 @@ from typing import Any, Literal
 
 from mww_plugin.block.block import Block
 from mww_plugin.block.logs.conditioning import LogRun
+from mww_plugin.block.surface import Surface
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array
 
@@ -38,8 +33,13 @@ def listed(names: Iterable[str], most: int = 12) -> str:
     return ", ".join(few(names, most))
 
 
+@dataclass(frozen=True, eq=False)
+class Item:
+    """Anything that a reader yields."""
+
+
 @dataclass(frozen=True)
-class FoundHead:
+class FoundHead(Item):
     """Any of the facts of a row of wells.csv. `kb` is the height above sea level from which measured depths count.
 
     `incidental` marks facts that a file only mentions or implies, as a log's header does. They fill gaps, and where
@@ -62,7 +62,7 @@ class FoundHead:
 
 
 @dataclass(frozen=True)
-class FoundSite:
+class FoundSite(Item):
     """A surface location that is no bore itself, as an OSDU Well is. `head.well` is its id.
 
     Bores whose `Head.site` is that id take from it the facts that they lack. Several such bores share a parent, `name`.
@@ -73,7 +73,7 @@ class FoundSite:
 
 
 @dataclass(frozen=True)
-class Alias:
+class Alias(Item):
     """`other`, such as a UWI or a record's id, is the well that people call `well`."""
 
     well: str
@@ -81,7 +81,7 @@ class Alias:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Survey(Item):
     """Stations at `md`, with angles in degrees, or with `tvd` below the drill floor and a place, or with both.
 
     `tvdss`, positive down, may stand in for `tvd`.
@@ -104,7 +104,7 @@ class Survey:
 
 
 @dataclass(frozen=True)
-class FoundPick:
+class FoundPick(Item):
     """A top, at `md` or `tvdss` (positive down) or both.
 
     Unless it is `literal`, one called Seabed or TD is a fact of the head, and "Base X" is the base of the unit X.
@@ -123,7 +123,7 @@ class FoundPick:
 
 
 @dataclass(frozen=True)
-class FoundRows:
+class FoundRows(Item):
     """One well's rows of a table, by the block's metric column names: {"md_m": 1200.0, "velocity_m_s": 2150.0}."""
 
     table: RecordTable
@@ -132,7 +132,7 @@ class FoundRows:
 
 
 @dataclass(frozen=True, eq=False)
-class Log:
+class Log(Item):
     """One run, which becomes a LAS file in logs/. It is put on disk at once, so yield each run as it is read.
 
     Give `verbatim` if the block reads that LAS file as it is to the same `run`. The file is then copied.
@@ -144,7 +144,7 @@ class Log:
 
 
 @dataclass(frozen=True, eq=False)
-class FoundFault:
+class FoundFault(Item):
     """A shapely line or polygon in `crs`."""
 
     name: str
@@ -154,22 +154,22 @@ class FoundFault:
 
 
 @dataclass(frozen=True, eq=False)
-class FoundSurface:
-    """A top's depth from seismic. `surface` is whatever `merge_surface` takes."""
+class FoundSurface(Item):
+    """A top's depth from seismic."""
 
     top: str
-    surface: Any
+    surface: Surface
 
 
 @dataclass(frozen=True)
-class SettingsFile:
+class SettingsFile(Item):
     """A block's settings.toml, which is copied."""
 
     path: Path
 
 
 @dataclass(frozen=True)
-class FoundColumn:
+class FoundColumn(Item):
     """How a column or a curve was understood, for the report and the preview. No `meaning` says that it is unused."""
 
     heading: str
@@ -179,14 +179,14 @@ class FoundColumn:
 
 
 @dataclass(frozen=True)
-class Note:
+class Note(Item):
     """Something that the user should know about what was taken."""
 
     message: str
 
 
 @dataclass(frozen=True)
-class Skipped:
+class Skipped(Item):
     """A part of the file that was not taken, such as "line 12" or "trajectory A", with the cause and the remedy."""
 
     what: str
@@ -194,10 +194,10 @@ class Skipped:
 
 
 @dataclass(frozen=True)
-class Companion:
+class Companion(Item):
     """Another file that was read with this one, as an .h5 or a sample file is. It is not imported by itself.
 
-    Files are read in the order of their readers' `Match`, the surest first, so an owner comes before its companions.
+    Files are read in the order of how sure their readers are, so an owner comes before its companions.
     """
 
     path: Path
@@ -215,35 +215,7 @@ class Finished:
 
 
 @dataclass(frozen=True)
-class Later:
+class Later(Item):
     """Work that needs the finished wells. It may yield rows, picks, faults, surfaces, notes and skipped parts."""
 
-    work: Callable[[Finished], Iterable["Item"]]
-
-
-@dataclass(frozen=True)
-class Merged:
-    """`files` holds the new content of each file to write, by its path in the block. The rest is for the report."""
-
-    files: Mapping[Path, bytes] = field(default_factory=dict)
-    added: int = 0
-    conflicts: Sequence[str] = ()
-
-
-Item = (
-    FoundHead
-    | FoundSite
-    | Alias
-    | Survey
-    | FoundPick
-    | FoundRows
-    | Log
-    | FoundFault
-    | FoundSurface
-    | SettingsFile
-    | FoundColumn
-    | Note
-    | Skipped
-    | Companion
-    | Later
-)
+    work: Callable[[Finished], Iterable[Item]]

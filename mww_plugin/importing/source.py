@@ -1,18 +1,22 @@
 """One file to import, with the facts that the user supplied for it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FIELD, is_unit, parse_quantity, to_metric
 from mww_plugin.formats.coordinates import parse_crs
+from mww_plugin.formats.maps.map_table import declared_headings, find_headings
 from mww_plugin.formats.tables.table import LARGEST_TABLE, as_heading, decode, read_bytes
-from mww_plugin.formats.tables.workbook import MOST_ROWS, is_workbook
+from mww_plugin.formats.tables.text import DEEPEST_HEADER
+from mww_plugin.formats.tables.workbook import MOST_ROWS, is_workbook, read_sheets
 
+# How sure a reader is of a file, where that is less than True: by bare columns of numbers, or by headings or a suffix.
+POSSIBLE, LIKELY = 0.3, 0.6
 _START_BYTES = 16_384
 _OWN_OPTIONS = ("crs", "depth-unit", "well", "top")
 _CONTENT_WORDS = re.compile(
@@ -24,15 +28,6 @@ _CONTENT_WORDS = re.compile(
 def well_in(title: str) -> str:
     """The name of a file or a sheet, without the words that say what it holds."""
     return _CONTENT_WORDS.sub("", title).strip(" _-.")
-
-
-class Recognition(IntEnum):
-    """How well a file fits a reader. The best match reads it."""
-
-    NO = 0
-    POSSIBLE = 1  # bare columns of numbers, which several formats share
-    LIKELY = 2  # its headings or its suffix fit
-    SURE = 3  # it has the format's own signature
 
 
 @dataclass(frozen=True)
@@ -82,6 +77,25 @@ class Source:
     def suffix(self) -> str:
         """In lower case."""
         return self.path.suffix.lower()
+
+    @property
+    def plain_text(self) -> str:
+        """The file's start, unless it is binary, or LAS, JSON or XML."""
+        other = re.search(r"[\x01-\x08\x0e-\x19]|\A\s*[{<]|(?m:^[ \t]*~[VvWw])", self.start_text)
+        return "" if other else self.start_text
+
+    def headings(self, fits: Callable[[list[str]], bool]) -> list[str]:
+        """The first that `fits` accepts, or none. A workbook of several sheets is left to the reader of tables."""
+        lines = self.plain_text.splitlines()
+        if self.suffix in (".xlsx", ".xlsm"):
+            candidates = _only_sheet(self.path, self.path.stat().st_mtime_ns)
+        else:
+            candidates = [declared_headings(lines)[1] or find_headings(lines, lambda each: fits(self.as_meant(each)))]
+        return next(filter(fits, (self.as_meant(cells) for cells in candidates)), [])
+
+    def as_meant(self, cells: Sequence[str]) -> list[str]:
+        """As headings, with the user's --column."""
+        return [as_heading(self.column(cell) or cell) for cell in cells]
 
     def table_bytes(self) -> bytes:
         """Refused at once if it has too many lines."""
@@ -153,3 +167,11 @@ class Source:
     def unit(self, heading: str, stated: str = "") -> str:
         """The unit of a column or a curve. One given for all files (--unit DT=us/m) yields to a known one in this."""
         return self.own.unit(heading) or (stated if is_unit(stated) else self.general.unit(heading) or stated)
+
+
+@lru_cache(maxsize=1)
+def _only_sheet(path: Path, changed: int) -> list[list[str]]:
+    with suppress(InputError):
+        sheets = [rows for rows in read_sheets(path.name, read_bytes(path, LARGEST_TABLE)).values() if rows]
+        return sheets[0][:DEEPEST_HEADER] if len(sheets) == 1 else []
+    return []

@@ -1,10 +1,11 @@
-"""Reading a saved model's folder: model.json, and the ONNX files that it describes."""
+"""Reading a saved model's folder, and running its networks: model.json, and the ONNX files that it describes."""
 
 import hashlib
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -73,3 +74,16 @@ def _read(path: Path) -> bytes:
 
 def _damaged(path: Path, reason: str) -> InputError:
     return InputError(f"{path} is damaged ({reason}). Restore it, or train the model again.")
+
+
+def onnx_session(content: bytes) -> Any:
+    """On one thread, which is as fast for networks this small."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    # A network may name other files as its weights. They are outside its hash, so none must be found.
+    with TemporaryDirectory() as empty:
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", empty)
+        return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])

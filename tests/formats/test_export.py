@@ -25,7 +25,7 @@ from toy_block import FOOT, Toy
 
 import mww_plugin as mww
 from mww_plugin.common.units import FIELD
-from mww_plugin.formats.grid_north import convergence
+from mww_plugin.formats.coordinates import convergence
 from mww_plugin.formats.las.reading import read_las
 from mww_plugin.formats.results.tables import write_las
 

@@ -9,9 +9,10 @@ from layered_blocks import EAST, NORTH, layered_tables, write_tables
 from pyogrio import raw
 
 from mww_plugin import InputError, open_block
-from mww_plugin.formats.maps.facts import move
+from mww_plugin.formats.coordinates import move
 from mww_plugin.formats.maps.fault_text import trace_of_sticks
 from mww_plugin.importing.found import FoundFault
+from mww_plugin.importing.merging.changes import Changes
 from mww_plugin.importing.merging.faults import merge_faults
 
 CRS = "EPSG:32631"
@@ -30,10 +31,20 @@ def faults_in(path, **facts):
 
 
 def merged(folder, faults, **options):
-    result = merge_faults(folder, faults, **{"replace": False, **options})
-    for path, content in result.files.items():
-        (folder / path).write_bytes(content)
-    return result
+    changes = Changes(folder, folder, **{"replace": False, **options})
+    merge_faults(changes, faults)
+    for path, content in changes.files.items():
+        path.write_bytes(content)
+    return changes
+
+
+def added(folder, faults):
+    def count():
+        return sum(len(json.loads(path.read_text())["features"]) for path in folder.glob("faults*.geojson"))
+
+    before = count()
+    merged(folder, faults)
+    return count() - before
 
 
 def write_layer(path, geometries, crs=CRS, **options):
@@ -119,7 +130,7 @@ def test_merging_keeps_what_the_block_has_and_adds_nothing_twice(folder, tmp_pat
     (folder / "faults.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [own]}))
     (path := tmp_path / "a.pol").write_text(text("", "{} {} 0", "999 999 999\n", crs="EPSG:32632"))
     faults = faults_in(path, crs="EPSG:32632")
-    assert merged(folder, faults + faults).added == 1
+    assert added(folder, faults + faults) == 1
     assert not merged(folder, faults).files
     assert json.loads((folder / "faults.geojson").read_text())["features"][0] == json.loads(json.dumps(own))
     assert_shapes(open_block(folder).faults)
@@ -136,7 +147,7 @@ def test_a_shapefile_in_the_block_is_left_alone(folder, tmp_path):
     write_layer(path := tmp_path / "map.gpkg", [shapely.LineString(LINE + 9000)], layer="pipes")
     write_layer(path, [shapely.Polygon(RING)], layer="Faults")
     faults = [*faults_in(path), *faults_in(folder / "faults.shp")]
-    assert [merged(folder, faults).added for _ in range(2)] == [1, 0]
+    assert [added(folder, faults) for _ in range(2)] == [1, 0]
     assert_shapes(open_block(folder).faults)
     assert (folder / "faults.shp").read_bytes() == before
 
@@ -148,11 +159,13 @@ def test_real_fault_files(real_data, tmp_path):
         assert [each.geometry.geom_type for each in faults] == ["Polygon"] * 7
         assert faults[0].geometry.exterior.coords[0] == pytest.approx((460442.178, 5933082.582), abs=0.1)
         assert faults[6].geometry.exterior.coords[-1] == pytest.approx((461441.696, 5937275.618), abs=0.2)
-        assert merged(tmp_path, faults).added == (0 if at else 7)
+        assert added(tmp_path, faults) == (0 if at else 7)
     volve = faults_in(formats / "openworks" / "2014_Volve_Hugin_Top.dat")
     assert (len(volve), volve[0].crs, len(volve[0].geometry.exterior.coords)) == (78, "EPSG:23031", 35)
     assert volve[0].geometry.exterior.coords[0] == (434570.84, 6479042.5)
-    assert not merge_faults(real_data / "data" / "blocks" / "volve", volve, replace=False).files
+    changes = Changes(real_data / "data" / "blocks" / "volve", real_data, replace=False)
+    merge_faults(changes, volve)
+    assert not changes.files
     (sticks,) = faults_in(formats / "petrel" / "faultsticks", crs="EPSG:32611")
     # The sticks' middle depths have a median of 1,968 m, which the first reaches 77% of the way to its second point.
     assert (sticks.name, len(sticks.geometry.coords)) == ("gp_fault7", 4)

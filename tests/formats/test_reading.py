@@ -431,6 +431,12 @@ def test_real_tops_in_windows_1252_keep_their_letters(real_data):
         assert decode(path.read_text("utf-8").encode("cp1252")) == path.read_text("utf-8")
 
 
+@pytest.mark.parametrize("name", ["ÅSGARD FM", "RØDBY FM", "VÅLE FM", "ÅRE FM", "ØRN FM"])
+def test_names_that_fit_several_code_pages_equally_are_read_as_western(name):
+    text = f"well,top,md_m\nW0,{name},900\nW0,TOR FM,1500\n"
+    assert decode(text.encode("cp1252")) == text
+
+
 def test_names_too_few_to_show_their_code_page_still_tie(small, opened):
     folder, names = opened(small).folder, ["Blodøks Fm", "ÅSGARD FM"]
     (folder / "tops.csv").write_bytes(f"well,top,md_m\nW0,{names[0]},900\nW0,{names[1]},1500\n".encode("cp1252"))

@@ -13,17 +13,18 @@ import pytest
 from toy_block import Toy
 
 import mww_plugin as mww
+from mww_plugin.common.cache import cache_folder
 from mww_plugin.common.messages import Cancelled
 from mww_plugin.common.progress import quiet
-from mww_plugin.learning import cache, libraries
+from mww_plugin.learning import libraries
 from mww_plugin.learning.lstm import design
 from mww_plugin.learning.lstm.design import CURVES, DESIGNS, PRESSURES, STEPS
-from mww_plugin.learning.lstm.ordering import in_order
 from mww_plugin.learning.lstm.samples import INPUTS, STEP_INPUTS, WellSamples, windows
 from mww_plugin.learning.lstm.steps import without_drift
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.lstm import choice as lstm_choice
 from mww_plugin.workflows.lstm import training as lstm_training
+from mww_plugin.workflows.lstm.profile import in_order
 
 WITHOUT_TENSORFLOW = (
     "import sys; sys.modules.update(dict.fromkeys(['tensorflow', 'keras', 'onnx', 'sklearn']));"
@@ -411,7 +412,7 @@ def test_a_cancelled_training_leaves_the_earlier_model_whole(block, trained, sav
 def test_the_offsets_model_is_cached_on_their_content(block, trained, opened, monkeypatch, tmp_path):
     trainings = []
     monkeypatch.setattr(lstm_choice, "train_on", lambda _, wells, *a, **k: trainings.append(wells) or trained.model)
-    monkeypatch.setattr(cache, "KEPT_MODELS", 2)
+    monkeypatch.setattr(lstm_choice, "KEPT_MODELS", 2)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     shipped_has_seen(monkeypatch, "W0", "W1")
 
@@ -423,14 +424,14 @@ def test_the_offsets_model_is_cached_on_their_content(block, trained, opened, mo
     toy = five_wells_and_a_sidetrack()
     toy.tables["tops"].loc[2, "md_m"] += 20
     assert trains(block) and not trains(opened(toy)) and not trains(block, offsets=["W3", "W4"])
-    (entry,) = cache.model_folder().iterdir()
+    (entry,) = (cache_folder() / "models").iterdir()
     (entry / "pore_1.onnx").write_bytes(b"")
     assert trains(block) and not trains(block)
     toy.tables["mud"].loc[toy.tables["mud"].well == "W4", "mud_weight_sg"] += 0.01
     assert trains(opened(toy)) and trains(block, settings={"block": {"shmax_ratio": 1.1}})
     assert trains(block, "W1") and [each.name for each in trainings[0]] == ["W0", "W3", "W4", "W5"]
     monkeypatch.setattr(lstm_choice, "product_digest", lambda: "another release")
-    assert trains(mww.open_block(block.folder), "W1") and len(list(cache.model_folder().iterdir())) == 2
+    assert trains(mww.open_block(block.folder), "W1") and len(list((cache_folder() / "models").iterdir())) == 2
     monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
     assert trains(block)
 

@@ -165,3 +165,11 @@ def test_doubt_alone_takes_pressure_neither_to_nothing_nor_to_the_overburden(ope
     deep = mww.predict(opened(far), "W0").profile.query("md_m > 1000").dropna(subset="pore_sg")
     assert deep.pore_low_sg.min() > 0.85 and (deep.overburden_sg - deep.pore_high_sg).min() > 0.05
     assert (deep.pore_high_sg - deep.pore_sg).max() > 0.4
+
+
+def test_an_empty_list_of_offsets_is_refused(toy, tmp_path):
+    with pytest.raises(mww.InputError, match="list of offsets is empty"):
+        mww.predict(toy, "W3", offsets=[])
+    with pytest.raises(mww.InputError, match="list of offsets is empty"):
+        mww.batch(toy, tmp_path / "out", offsets=[])
+    assert not (tmp_path / "out").exists()

@@ -18,8 +18,8 @@ from toy_block import Toy
 
 import mww_plugin as mww
 from mww_plugin.common.progress import quiet
+from mww_plugin.workflows.tasks.cores import read_task, write_task
 from mww_plugin.workflows.tasks.runner import LostError, all_answers, open_runner
-from mww_plugin.workflows.tasks.serialised_task import read_task, write_task
 
 
 def test_a_crashed_childs_task_is_tried_again_and_one_that_always_crashes_fails_alone(tmp_path):

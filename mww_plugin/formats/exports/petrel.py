@@ -6,9 +6,8 @@ import numpy as np
 
 from mww_plugin.block.logs.curves import kind_of
 from mww_plugin.common.units import FIELD
-from mww_plugin.formats.coordinates import parse_crs
+from mww_plugin.formats.coordinates import convergence, parse_crs
 from mww_plugin.formats.exports.run import Run
-from mww_plugin.formats.grid_north import convergence
 from mww_plugin.formats.results.tables import one_line, split_unit, write_las
 
 _UNSET = "-999"

@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block, Fault
@@ -23,15 +22,21 @@ from mww_plugin.block.path import Datum
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.well import TieOn, Well
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import transform, working_crs
+from mww_plugin.formats.coordinates import move_point, working_crs
 from mww_plugin.formats.folder.log_files import LogFile, logs_by_well
 from mww_plugin.formats.folder.positions import distances_from, on_globe, position_doubts
 from mww_plugin.formats.folder.settings_file import read_settings
 from mww_plugin.formats.folder.surface_folder import find_surfaces
 from mww_plugin.formats.folder.unread import rows_of_no_well, surveys_of_no_well, unread_files, wells_named_in
-from mww_plugin.formats.maps.faults import SIDECARS, read_faults
-from mww_plugin.formats.tables.files import block_table, error_context, read_hashed, table_file, table_files
-from mww_plugin.formats.tables.growing import unfinished_row
+from mww_plugin.formats.maps.faults import holds_faults, read_faults
+from mww_plugin.formats.tables.files import (
+    block_table,
+    error_context,
+    read_hashed,
+    table_file,
+    table_files,
+    unfinished_row,
+)
 from mww_plugin.formats.tables.interpretation_table import read_interpretations
 from mww_plugin.formats.tables.record_tables import RECORD_READERS, Records
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table
@@ -383,11 +388,7 @@ class _Reader:
         return rows
 
     def _faults(self, crs: str) -> tuple[Fault, ...]:
-        paths = [
-            path
-            for name, path in self.files.items()
-            if Path(name).stem == "faults" and Path(name).suffix not in SIDECARS
-        ]
+        paths = list(filter(holds_faults, self.files.values()))
         if len(paths) > 1:
             raise InputError(f"{paths[0].name} and {paths[1].name} both hold faults. Keep one of them.")
         if not paths:
@@ -416,7 +417,7 @@ def _known_names(well_rows: Mapping[str, list[Row]]) -> dict[str, str]:
 
 def _place(head: WellHead | None, crs: str) -> tuple[float, ...] | None:
     try:
-        return tuple(np.ravel(transform(np.array([head.x]), np.array([head.y]), head.crs, crs))) if head else None
+        return move_point(head.x, head.y, head.crs, crs) if head else None
     except InputError:
         return None
 

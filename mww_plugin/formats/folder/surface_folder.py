@@ -1,6 +1,5 @@
 """The block's surfaces/ folder."""
 
-import hashlib
 import re
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from mww_plugin.block.surface import Surface, SurfaceNodes
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.maps.surface_file import IN_TIME, LARGEST_SURFACE, read_surface
-from mww_plugin.formats.tables.table import read_bytes
+from mww_plugin.formats.tables.files import read_hashed
 
 # What a GIS, Petrel or a person leaves beside a surface.
 _BESIDE = {".prj", ".xml", ".tfw", ".ovr", ".qml", ".qmd", ".crsmeta", ".md", ".png", ".jpg", ".pdf", ".bak", ".db"}
@@ -34,9 +33,7 @@ def surface_name(path: Path) -> str:
 
 
 def load_surface(path: Path, hashes: dict[str, str]) -> SurfaceNodes:
-    content = read_bytes(path, LARGEST_SURFACE)
-    hashes[f"{path.parent.name}/{path.name}"] = hashlib.sha256(content).hexdigest()
-    sheet, in_time = read_surface(path, content)
+    sheet, in_time = read_surface(path, read_hashed(path, path.parents[1], LARGEST_SURFACE, hashes))
     if in_time:
         raise InputError(f"{IN_TIME}, or take it out of the block.")
     return sheet

@@ -18,7 +18,7 @@ from mww_plugin.block.surface import Surface
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import RECORD_COLUMNS, Well
 from mww_plugin.block.welly_wells import depth_scale, read_welly
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import InputError, errors_in
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.folder.opening import block_from_tables
 from mww_plugin.formats.folder.settings_file import merge_settings
@@ -122,10 +122,8 @@ def _picks(striplog: "Striplog", well: str, unit: str) -> tuple[Top, ...]:
     scale = to_metric("length", unit)
     if scale is None:
         raise InputError(f"tops_unit is {unit!r}. Give m or ft.")
-    try:
+    with errors_in(f"Well {well}"):
         return read_striplog(striplog, scale)
-    except InputError as error:
-        raise InputError(f"Well {well}: {error}") from None
 
 
 def _name_in(block: Block, logged: "welly.Well") -> str:

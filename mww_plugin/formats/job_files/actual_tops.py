@@ -9,8 +9,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.tables.files import job_table
-from mww_plugin.formats.tables.growing import unfinished_row
+from mww_plugin.formats.tables.files import job_table, unfinished_row
 from mww_plugin.formats.tables.well_tables import Tops
 
 

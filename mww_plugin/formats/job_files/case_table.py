@@ -221,12 +221,7 @@ def _escaped_lines(lines: list[bytes]) -> list[bytes]:
 def _read_any(name: str, content: bytes, labelled: bool) -> CaseTable:
     table = _table(name, content)
     quantities, rows = _quantities(table, labelled), list(table)
-    numbers = np.empty((len(rows), len(quantities)))
-    for index, row in enumerate(rows):
-        try:
-            numbers[index] = np.array([row.optional(each) for each in quantities.values()], float)
-        except InputError as error:
-            raise InputError(f"{name}, row {row.number}: {error}") from None
+    numbers = table.numbers(quantities.values(), f"{name}, row")
     kept = [number for number, heading in enumerate(table.headings) if not _has_ours([heading])]
 
     def lines(escaped: bool) -> Iterator[bytes]:

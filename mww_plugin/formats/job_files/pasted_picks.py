@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from mww_plugin.block.names import well_key
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import InputError, errors_in
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.tables.columns import Column, assign_columns
 from mww_plugin.formats.tables.split import is_row
@@ -49,10 +49,8 @@ def read_picks(text: str, well: str, reference: str, metres: float) -> list[Past
     if len({well_key(row.text(names.get("well", ""))) for row in rows}) > 1:
         rows = [row for row in rows if well_key(row.text(names["well"])) == well_key(well)]
     for row in rows:
-        try:
+        with errors_in(f"{SOURCE}, line {row.number}"):
             picks.append(PastedPick(row.text(names["top"]), row.required(depth), row.optional(uncertainty), row.number))
-        except InputError as error:
-            raise InputError(f"{SOURCE}, line {row.number}: {error}") from None
     if not picks:
         raise InputError(f"{SOURCE} has no picks for well {well}. Copy a name and a depth for each top.")
     return picks

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mww_plugin.block.logs.run import DepthZero, Level
 from mww_plugin.block.names import well_key
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.las.sections import Item
+from mww_plugin.formats.las.sections import HeaderItem
 from mww_plugin.formats.results.tables import PRODUCT
 from mww_plugin.formats.tables.numbers import parse_number
 
@@ -25,7 +25,7 @@ _HIGHEST_LAND_RIG = 20.0
 class LogHeader:
     """Lengths are in metres. One with no unit is not stated, and nor is a zero, which fills many a blank."""
 
-    items: Mapping[str, Item]
+    items: Mapping[str, HeaderItem]
 
     def text(self, *names: str) -> str:
         """The first of these items that holds more than a placeholder."""

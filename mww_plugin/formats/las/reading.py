@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,13 +40,13 @@ def well_names(path: Path) -> list[str]:
 
 def read_las(content: bytes, source: str) -> LogRun:
     """The first run in the file, which carries any others as its `further` ones."""
-    first, *further = (read_run(each, source) for each in log_sections(data_sections(split_sections(content))))
+    first, *further = (read_run(each, source) for each in log_sections(content))
     return replace(first, further=tuple(further))
 
 
-def log_sections(sections: Iterable[DataSection]) -> list[DataSection]:
-    """Those that hold logs, which must be of one well."""
-    logs = [each for each in sections if each.section.subject == "log"]
+def log_sections(content: bytes) -> list[DataSection]:
+    """A file's sections that hold logs, which must be of one well."""
+    logs = [each for each in data_sections(split_sections(content)) if each.section.subject == "log"]
     if not logs:
         raise InputError(NO_LOGS)
     if len(wells := sorted({each.stated("WELL") for each in logs} - {""})) > 1:

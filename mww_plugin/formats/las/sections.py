@@ -23,7 +23,7 @@ _LABELS = ("well", "well name", "unique well id", "api number")
 
 
 @dataclass(frozen=True)
-class Item:
+class HeaderItem:
     """A line of the header. Its value stays text, so that a well called 007 or 1.10 keeps its name."""
 
     name: str
@@ -53,7 +53,7 @@ class LasSection:
     title: str = ""
 
     @cached_property
-    def items(self) -> list[Item]:
+    def items(self) -> list[HeaderItem]:
         """Its lines that are no comments."""
         lines = [line for line in map(str.strip, self.body.split("\n")) if line and line[0] != "#"]
         if len(lines) > _MOST_ITEMS:
@@ -66,8 +66,8 @@ class DataSection:
     """Rows of data, with the columns that define them and the header's items that hold for them."""
 
     section: LasSection
-    columns: list[Item]
-    header: dict[str, Item]
+    columns: list[HeaderItem]
+    header: dict[str, HeaderItem]
 
     def stated(self, name: str) -> str:
         """The text of a header's item, or nothing."""
@@ -90,9 +90,9 @@ def split_sections(content: bytes) -> list[LasSection]:
     return sections
 
 
-def header_items(sections: list[LasSection]) -> dict[str, Item]:
+def header_items(sections: list[LasSection]) -> dict[str, HeaderItem]:
     """Of the version, the well, and the parameters of logs and tops. Of a repeated name, the first value stands."""
-    found: dict[str, Item] = {}
+    found: dict[str, HeaderItem] = {}
     for role in ("version", "well", "parameter"):
         for item in (
             item for each in sections if each.role == role and each.subject in ("log", "tops") for item in each.items
@@ -133,23 +133,23 @@ def _meaning(title: str) -> tuple[str, str, str, str]:
     return "log", role, title.partition(" ")[0], title.partition("|")[2].strip()
 
 
-def _item(line: str, role: str) -> Item:
+def _item(line: str, role: str) -> HeaderItem:
     try:
         parts = read_header_line(line, section_name="Curves" if role == "definition" else None)
     except AttributeError:  # how lasio says that the line has no known shape
-        return Item(line.upper())
+        return HeaderItem(line.upper())
     # lasio ends the value at the last colon, which may be one in the description.
     value, _, rest = f" {parts['value']}".partition(" :")
     description = f"{rest}:{parts['descr']}" if rest else parts["descr"]
     # In DEPT..1IN it takes the unit's point for a part of the name.
     unit = "." + parts["unit"] if parts["name"].endswith(".") and parts["unit"].startswith("1") else parts["unit"]
-    return Item(parts["name"].upper().strip(". "), unit, value.strip(), description.strip())
+    return HeaderItem(parts["name"].upper().strip(". "), unit, value.strip(), description.strip())
 
 
-def _as_version_2(item: Item) -> Item:
+def _as_version_2(item: HeaderItem) -> HeaderItem:
     """Version 1.2 puts a label before the colon and the value after it, though not all its writers do."""
     if item.name in ("STRT", "STOP", "STEP", "NULL") or item.description.lower() in (*_LABELS, item.name.lower()):
         return item
     if re.match(r"[-+]?\d", item.value):
         return item
-    return Item(item.name, item.unit, item.description, item.value)
+    return HeaderItem(item.name, item.unit, item.description, item.value)

@@ -5,13 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.coordinates import parse_crs, transform
+from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.tables.table import as_heading, decode, read_bytes
-from mww_plugin.physics.arrays import Array
 
 _LARGEST_PRJ = 1_000_000
 _LENGTH = r"(m|ft|feet|foot|met(?:er|re)s?)"
@@ -57,8 +54,3 @@ def crs_in(comments: str) -> str:
         with suppress(InputError):
             found.append(parse_crs(text))
     return next((each.to_string() for each in sorted(found, key=lambda each: not each.is_projected)), "")
-
-
-def move(xy: Array, source: str, target: str) -> Array:
-    """Rows of x and y, in another CRS."""
-    return xy if source == target or not len(xy) else np.column_stack(transform(xy[:, 0], xy[:, 1], source, target))

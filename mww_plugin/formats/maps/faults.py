@@ -7,8 +7,8 @@ from typing import Any
 import shapely
 
 from mww_plugin.block.block import Fault
-from mww_plugin.common.errors import InputError
-from mww_plugin.formats.maps.facts import move
+from mww_plugin.common.errors import InputError, errors_in
+from mww_plugin.formats.coordinates import move
 from mww_plugin.formats.maps.fault_text import Traces, read_fault_text
 from mww_plugin.formats.tables.table import LARGEST_TABLE, read_bytes
 
@@ -29,7 +29,7 @@ def read_faults(path: Path, crs: str) -> tuple[Fault, ...]:
 
 def read_fault_file(path: Path, crs: str) -> list[Fault]:
     """One file's faults in `crs`. Anything in it that is no fault is an error."""
-    try:
+    with errors_in(path.name):
         traces = read_traces(path, as_text=path.is_file() and path.suffix.lower() in _TEXT_SUFFIXES)
         if not traces.crs:
             raise InputError("it has no CRS. Save it from a GIS with its CRS, or bring it in with `mww import`.")
@@ -43,8 +43,6 @@ def read_fault_file(path: Path, crs: str) -> list[Fault]:
             )
             for number, (name, shape, sealing) in enumerate(traces.found, 1)
         ]
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
 
 
 def read_traces(path: Path, layer: str | None = None, *, as_text: bool) -> Traces:
@@ -100,3 +98,8 @@ def parse_sealing(value: object) -> float | None:
 def reprojected(geometry: Any, source: str, target: str) -> Any:
     """A shapely geometry in another CRS."""
     return shapely.transform(geometry, lambda xy: move(xy, source, target))
+
+
+def holds_faults(path: Path) -> bool:
+    """Whether it is a block's file of faults, and no companion of one."""
+    return path.stem.lower() == "faults" and path.suffix.lower() not in SIDECARS

@@ -39,14 +39,8 @@ def has_position(headings: Sequence[str]) -> bool:
 
 
 def numbers_of(table: Table, *headings: str) -> Array:
-    """A column for each heading, with NaN for an empty cell."""
-    quantities, rows = [table.plain(each) for each in headings], []
-    for row in table:
-        try:
-            rows.append([row.optional(each) for each in quantities])
-        except InputError as error:
-            raise InputError(f"line {row.number}: {error}") from None
-    return np.array(rows, float).reshape(len(rows), len(headings))
+    """A column for each heading, as it stands, with NaN for an empty cell."""
+    return table.numbers([table.plain(each) for each in headings])
 
 
 def without_nulls(values: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.maps.facts import move
+from mww_plugin.formats.coordinates import move
 from mww_plugin.physics.arrays import Array
 
 HEADERS = 3600

@@ -10,7 +10,7 @@ from mww_plugin.block.surface import SurfaceNodes
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT
-from mww_plugin.formats.maps.facts import move
+from mww_plugin.formats.coordinates import move
 from mww_plugin.physics.arrays import Array
 
 # The usual mistie that is still believed, in metres and as a share of the depth. Two-way time in ms can be within a

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from mww_plugin.common.units import is_unit, to_metric
 from mww_plugin.formats.tables.headings import MEANINGS, Heading, as_heading, understand, unit_kind
 from mww_plugin.formats.tables.layouts import ALL_LAYOUTS, UNITS
-from mww_plugin.formats.tables.numbers import BLANKS, split_unit
+from mww_plugin.formats.tables.numbers import split_unit
 
 # Words whose meaning follows from the table that they stand in.
 _IN_CONTEXT = {
@@ -15,7 +15,6 @@ _IN_CONTEXT = {
     "casing": ("^hole_(md|depth)(?=_|$)", "section_td"),
     "sections": ("^hole_(md|depth)(?=_|$)", "section_td"),
 }
-_SAMPLE = 200
 
 
 @dataclass(frozen=True)
@@ -33,16 +32,6 @@ class Column:
         """Whether most of its cells do."""
         numbers = (re.fullmatch(r"[-+]?\d[\d., ]*", split_unit(cell)[0]) for cell in self.sample)
         return 2 * sum(map(bool, numbers)) > len(self.sample)
-
-
-def sample_columns(headings: Iterable[tuple[str, str, str]], rows: Iterable[Sequence[str]]) -> list[Column]:
-    """From each one's heading, typed heading and unit. Those with no heading are left out."""
-    early = [row for row, _ in zip(rows, range(_SAMPLE), strict=False)]
-    return [
-        Column(at, *names, tuple(row[at] for row in early if at < len(row) and row[at].lower() not in BLANKS))
-        for at, names in enumerate(headings)
-        if names[0]
-    ]
 
 
 def meaning_of(heading: str, layout: str = "", *, unit: str = "", said: str = "") -> Heading | None:

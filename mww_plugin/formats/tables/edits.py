@@ -13,7 +13,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from mww_plugin.block.names import well_key
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import InputError, errors_in
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.tables.files import block_table, table_file
 from mww_plugin.formats.tables.layouts import UNITS
@@ -165,10 +165,8 @@ class TableEdit:
         if new and len(self._headings) == len(self.table.headings):
             for row in self.table:
                 # A cell beyond the header would turn into a value of the new column.
-                try:
+                with errors_in(f"{self.path.name}, row {row.number}"):
                     row.optional(Quantity("", ()))
-                except InputError as error:
-                    raise InputError(f"{self.path.name}, row {row.number}: {error}") from None
         self._headings += new
 
     def _require_editable(self) -> None:

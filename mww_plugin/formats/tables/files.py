@@ -1,6 +1,7 @@
 """Opening a table: one of a block's folder, or one that is given to a job."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from mww_plugin.formats.tables.workbook import is_workbook
 READ_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt", ".csv.xlsx", ".csv.txt")
 _MOST_LINES = 2_000_000
 _UNREAD_SUFFIXES = (".xls", ".ods", ".csv.xls", ".csv.ods")
+_NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
 def table_files(folder: Path, name: str) -> list[Path]:
@@ -77,3 +79,19 @@ def error_context(row: Row, *, whole_well: bool = False, well: str = "") -> Iter
     except InputError as error:
         number = None if whole_well else row.number
         raise FindingError(Finding("error", row.table.name, number, well or row.text("well"), str(error))) from None
+
+
+def unfinished_row(table: Table, content: bytes) -> int | None:
+    """The last row's number, if it has no line end and lacks cells, or ends in fewer digits than the rows above.
+
+    Many editors save no last line end, so that alone is not enough.
+    """
+    if table.sheet or not len(table) or content.rstrip(b"\0").endswith((b"\n", b"\r")):
+        return None
+    *earlier, last = table
+    if len(last.cells) < len(table.headings):
+        return last.number
+    place, cell = len(last.cells) - 1, last.cells[-1]
+    above = [row.cells[place] for row in earlier[-20:] if len(row.cells) > place and row.cells[place]]
+    cut_short = cell.endswith((".", ",")) or len(cell) < max(map(len, above), default=0)
+    return last.number if _NUMBER.fullmatch(cell) and cut_short else None

@@ -8,7 +8,7 @@ from typing import Self
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import is_unit
-from mww_plugin.formats.tables.columns import Column, assign_columns, meanings_in, sample_columns
+from mww_plugin.formats.tables.columns import Column, assign_columns, meanings_in
 from mww_plugin.formats.tables.headings import as_heading
 from mww_plugin.formats.tables.layouts import ALL_LAYOUTS, LAYOUTS, UNITS
 from mww_plugin.formats.tables.numbers import BLANKS, NUMBER, split_unit
@@ -24,6 +24,7 @@ from mww_plugin.formats.tables.text import (
 )
 from mww_plugin.formats.tables.workbook import as_cell, is_workbook, read_sheets
 
+_SAMPLE = 200  # the rows that show what a column holds
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 # An import reports how it took these. A block is read with no report, so there they stay the user's own columns.
 _UNSURE = re.compile("(well_?)?(datum|ref)|gradient|pressure_gradient|tool")
@@ -98,8 +99,12 @@ class SplitTable:
 
     def columns(self) -> list[Column]:
         """Those that have a heading."""
-        names = zip(self.headings, self.raw_headings, self.units, strict=True)
-        return sample_columns(names, (cells for _, cells in self._lines))
+        early = [cells for _, cells in self._lines[:_SAMPLE]]
+        return [
+            Column(at, *names, tuple(row[at] for row in early if at < len(row) and row[at].lower() not in BLANKS))
+            for at, names in enumerate(zip(self.headings, self.raw_headings, self.units, strict=True))
+            if names[0]
+        ]
 
     def _read_text(self, text: str, given: Sequence[str], spaces: bool) -> None:
         first, lines = numbered_lines(text)

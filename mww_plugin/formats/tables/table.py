@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT, to_metric
@@ -18,6 +20,7 @@ from mww_plugin.formats.tables.numbers import BLANKS, NULLS, UNAMBIGUOUS, decima
 from mww_plugin.formats.tables.split import NoHeaderError, SplitTable
 from mww_plugin.formats.tables.text import SPACES, decode
 from mww_plugin.formats.tables.workbook import Uncalculated
+from mww_plugin.physics.arrays import Array
 
 __all__ = ["NULLS", "NoHeaderError", "Quantity", "Row", "Table", "as_heading", "decode"]
 
@@ -110,6 +113,16 @@ class Table(SplitTable):
     def plain(self, heading: str) -> Quantity:
         """A column of numbers that are taken as they stand."""
         return Quantity(heading, ((heading, 1.0),) if heading and heading in self.headings else ())
+
+    def numbers(self, quantities: Collection[Quantity], place: str = "line") -> Array:
+        """A metric column for each, with NaN for an empty cell. An error calls its row `place`, with its number."""
+        rows = []
+        for row in self:
+            try:  # quicker than `errors_in`, for the points of a surface
+                rows.append([row.optional(each) for each in quantities])
+            except InputError as error:
+                raise InputError(f"{place} {row.number}: {error}") from None
+        return np.array(rows, float).reshape(len(rows), len(quantities))
 
     @cached_property
     def decimal_marks(self) -> set[str]:

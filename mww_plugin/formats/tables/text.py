@@ -21,10 +21,12 @@ _DECIMAL_COMMA = re.compile(r"(?<![\w.,])\d+,\d+(?![\d.,])")
 
 def encoding_of(content: bytes) -> str | None:
     """None if it is not text. The padding at the end of a file that is still being written is no evidence."""
-    found = chardet.detect(
-        content.rstrip(b"\0\x1a"), max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    text = content.rstrip(b"\0\x1a")
+    found = chardet.detect_all(
+        text, ignore_threshold=True, max_bytes=len(text) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
     )
-    return found["encoding"]
+    # A few names in capitals fit several code pages equally, and the Western one is by far the commonest.
+    return max(found, key=lambda each: (each["confidence"], each["encoding"] == "Windows-1252"))["encoding"]
 
 
 def decode(content: bytes, name: str = "it") -> str:

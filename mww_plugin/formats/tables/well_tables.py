@@ -14,7 +14,7 @@ from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.tops import LEVELS, Top, level_of
 from mww_plugin.block.unsurveyed import unsurveyed_path
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import crs_named, parse_crs, parse_degrees, require_unit_of, transform
+from mww_plugin.formats.coordinates import crs_named, move_point, parse_crs, parse_degrees, require_unit_of, transform
 from mww_plugin.formats.tables.files import error_context
 from mww_plugin.formats.tables.numbers import BLANKS, NULLS, parse_number
 from mww_plugin.formats.tables.table import Quantity, Row, Table
@@ -70,7 +70,7 @@ class Heads:
         td_tvd, kickoff, steepest, x, y = map(row.optional, self._course)
         bottom = None
         if x and y:
-            (east,), (north,) = transform(np.array([x]), np.array([y]), row_crs(row), crs)
+            east, north = move_point(x, y, row_crs(row), crs)
             bottom = complex(east - vertical.x[0], north - vertical.y[0])
         return unsurveyed_path(
             vertical, datum.mudline, td_tvd=td_tvd, kickoff=kickoff, max_inclination=steepest, bottom=bottom
@@ -95,7 +95,7 @@ class Heads:
             require_unit_of(crs, row.table.unit_of("x"))
             if not in_degrees and abs(x) <= 180 and abs(y) <= 90 and (x % 1 or y % 1):
                 raise InputError("x and y look like degrees, but the crs is projected. Give a crs such as EPSG:4326.")
-            transform(np.array([x]), np.array([y]), crs, crs)
+            move_point(x, y, crs, crs)  # refuses a position that the CRS cannot have
             return WellHead(x, y, crs, datum, row.required(self.td))
 
 
@@ -126,15 +126,9 @@ def require_upright_start(md: Array, inclination: Array) -> None:
 @lru_cache(maxsize=4096)
 def why_no_top(name: str) -> str:
     """Lists of picks also hold fluid contacts and parts of the well. Empty for any other name."""
-    words = name.replace("_", " ")
-    what = (
-        "a fluid contact"
-        if _CONTACT.search(unit_key(name))
-        else "a part of the well"
-        if _HARDWARE.search(words)
-        else ""
-    )
-    return what and f"it is {what}, not a top."
+    if _CONTACT.search(unit_key(name)):
+        return "it is a fluid contact, not a top."
+    return "it is a part of the well, not a top." if _HARDWARE.search(name.replace("_", " ")) else ""
 
 
 def _angle_column(table: Table, stem: str) -> Quantity:
@@ -161,7 +155,7 @@ class Surveys:
 
     def read(self, rows: Sequence[Row], head: WellHead, crs: str, shared: Sequence[Sequence[Row]] = ()) -> WellPath:
         """`shared` are the surveys of its parent, that one's parent and so on. Each holds above the one before."""
-        x, y = (float(values[0]) for values in transform(np.array([head.x]), np.array([head.y]), head.crs, crs))
+        x, y = move_point(head.x, head.y, head.crs, crs)
         path = WellPath.vertical(x, y, head.td)
         rows = [row for row in rows if not self._is_null(row)] or rows
         if not rows:

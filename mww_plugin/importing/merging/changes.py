@@ -31,6 +31,16 @@ class Changes:
         self.conflicts.append(message)
         return self.replace
 
+    def put(self, path: Path, content: bytes, origin: str) -> None:
+        """Give a file this content. It is a conflict if an earlier file of the import gave it another."""
+        is_free = self.files.get(path, content) == content
+        if is_free or self.conflict(f"{origin} and an earlier file would both be {path.name}."):
+            self.files[path] = content
+
+    def place(self, name: str) -> Path:
+        """The block's file or folder of this name, in whichever letter case it has."""
+        return next((each for each in self.folder.glob("*") if each.name.lower() == name), self.folder / name)
+
     def contents(self) -> dict[Path, bytes]:
         """Every table as it is to be."""
         for name, columns in _FIRST_COLUMNS.items():

@@ -14,26 +14,29 @@ from mww_plugin.formats.coordinates import parse_crs, working_crs
 from mww_plugin.formats.maps.faults import (
     IMPORTED,
     MOST_FAULTS,
-    SIDECARS,
+    holds_faults,
     parse_sealing,
     read_fault_file,
     read_layer,
     reprojected,
 )
+from mww_plugin.formats.results.geopackage import fault_lines
 from mww_plugin.formats.tables.table import LARGEST_TABLE, decode, read_bytes
-from mww_plugin.importing.found import FoundFault, Merged
+from mww_plugin.importing.found import FoundFault
+from mww_plugin.importing.merging.changes import Changes
 
 _SAME_PLACE = 2.0  # metres, which covers coordinates that were rounded to single precision
 
 
-def merge_faults(folder: Path, faults: Sequence[FoundFault], *, replace: bool) -> Merged:
+def merge_faults(changes: Changes, faults: Sequence[FoundFault]) -> None:
     """A fault is known by its place, whatever its name or CRS. The features that the block has keep all their fields.
 
     A conflict is another sealing for the same place, or another place for the same name.
     """
     if not faults:
-        return Merged()
-    own = next((each for each in sorted(folder.glob("*")) if _holds_faults(each)), folder / "faults.geojson")
+        return
+    folder = changes.folder
+    own = next((each for each in sorted(folder.glob("*")) if holds_faults(each)), folder / "faults.geojson")
     path = own if own.suffix.lower() in (".geojson", ".json") else folder / IMPORTED
     metric = working_crs(faults[0].crs, *shapely.get_coordinates(faults[0].geometry)[0])
     collection, crs = _collection(path, faults[0].crs)
@@ -49,7 +52,7 @@ def merge_faults(folder: Path, faults: Sequence[FoundFault], *, replace: bool) -
         raise InputError(f"A block holds up to {MOST_FAULTS:,} faults. Clip the faults to the block's area.")
     twins = _twins([each.geometry for each in new], [each.geometry for each, _ in known])
     unmatched = [each for at, each in enumerate(known) if at not in twins.values()]
-    added, conflicts, changed = 0, [], False
+    changed = False
     for at, (found, fault) in enumerate(zip(faults, new, strict=True)):
         geometry = json.loads(shapely.to_geojson(reprojected(shapely.force_2d(found.geometry), found.crs, crs)))
         namesake = next((each for each in unmatched if each[0].name == fault.name), None)
@@ -59,25 +62,21 @@ def merge_faults(folder: Path, faults: Sequence[FoundFault], *, replace: bool) -
                 continue
             if old.sealing is not None or feature is None:
                 had = "none" if old.sealing is None else f"{old.sealing:g}"
-                conflicts.append(f"Fault {old.name} has a sealing of {had} in the block, and {fault.sealing:g} here.")
-            if feature is not None and (replace or old.sealing is None):
+                changes.conflict(f"Fault {old.name} has a sealing of {had} in the block, and {fault.sealing:g} here.")
+            if feature is not None and (changes.replace or old.sealing is None):
                 others = {key: value for key, value in feature["properties"].items() if key.lower() != "sealing"}
                 feature["properties"], changed = {**others, "sealing": fault.sealing}, True
         elif namesake:
             unmatched.remove(namesake)
-            conflicts.append(f"Fault {fault.name} lies elsewhere in the block's {own.name}.")
-            if replace and namesake[1] is not None:
+            changes.conflict(f"Fault {fault.name} lies elsewhere in the block's {own.name}.")
+            if changes.replace and namesake[1] is not None:
                 namesake[1]["geometry"], changed = geometry, True
         else:
             properties = {"name": fault.name, "sealing": fault.sealing}
             features.append({"type": "Feature", "properties": properties, "geometry": geometry})
-            added += 1
-    files = {Path(path.name): _geojson(collection)} if added or changed else {}
-    return Merged(files, added, conflicts)
-
-
-def _holds_faults(path: Path) -> bool:
-    return path.stem.lower() == "faults" and path.suffix.lower() not in SIDECARS
+            changed = True
+    if changed:
+        changes.files[path] = _geojson(collection)
 
 
 def _collection(path: Path, crs: str) -> tuple[dict[str, Any], str]:
@@ -103,7 +102,7 @@ def _as_fault(feature: dict[str, Any], source: str, target: str) -> Fault:
 
 def _twins(new: list[Any], known: list[Any]) -> dict[int, int]:
     """For each new geometry that repeats one, the place of the first such among the known and then the new."""
-    edges = np.array([shapely.multilinestrings(_edges(each)) for each in (*known, *new)], object)
+    edges = np.array([fault_lines(each) for each in (*known, *new)], object)
     twins: dict[int, int] = {}
     pairs = shapely.STRtree(edges).query(edges[len(known) :], "dwithin", _SAME_PLACE)
     for at, other in sorted(pairs.T.tolist()):
@@ -112,12 +111,6 @@ def _twins(new: list[Any], known: list[Any]) -> dict[int, int]:
         if near and at not in twins and shapely.hausdorff_distance(one, two) < _SAME_PLACE:
             twins[at] = other
     return twins
-
-
-def _edges(geometry: Any) -> list[Any]:
-    parts = shapely.get_parts(shapely.get_parts(geometry))
-    lines = [part.boundary if part.geom_type == "Polygon" else part for part in parts if part.length]
-    return list(shapely.get_parts(lines)) or [shapely.LineString()]
 
 
 def _geojson(collection: dict[str, Any]) -> bytes:

@@ -12,7 +12,7 @@ from mww_plugin.common.progress import Progress
 from mww_plugin.formats.tables.workbook import is_workbook
 from mww_plugin.importing.found import Companion, FoundColumn, Item, Later, Log, Note, Skipped
 from mww_plugin.importing.merging.corrections import Corrections
-from mww_plugin.importing.merging.logs import StagedLog, stage_log
+from mww_plugin.importing.merging.logs import stage_log
 from mww_plugin.importing.sheets.well_parts import well_parts
 from mww_plugin.importing.source import Source
 from mww_plugin.importing.sources import Reader, choose_reader, readers
@@ -35,16 +35,16 @@ class Reading:
     named: bool
     format: str = ""
     refusal: str = ""
-    items: list[Item | StagedLog] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
     columns: dict[str, FoundColumn] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     lost: list[Skipped] = field(default_factory=list)
     companions: list[Path] = field(default_factory=list)
 
-    def take(self, items: Iterable[Item], scratch: Path) -> list[Item | StagedLog]:
+    def take(self, items: Iterable[Item], scratch: Path) -> list[Item]:
         """Returns those that are new. Logs go to disk at once, so that only one is ever in memory."""
-        taken: list[Item | StagedLog] = []
+        taken: list[Item] = []
         for item in items:
             if isinstance(item, FoundColumn):
                 if item.meaning or item.heading not in self.columns:
@@ -125,7 +125,7 @@ def read_source(reader: Reader, source: Source) -> Iterator[Item]:
         yield from reader.read(replace(source, own=own, part=part))
 
 
-def _choose(reading: Reading, corrections: Corrections) -> tuple[Reader | None, int]:
+def _choose(reading: Reading, corrections: Corrections) -> tuple[Reader | None, float]:
     source = corrections.source(reading.path)
     try:
         reader, match = choose_reader(source) if source.start.strip() else (None, 0)

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from math import dist
 
 import numpy as np
 
 from mww_plugin.block.names import well_key
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import parse_crs, transform, working_crs
+from mww_plugin.formats.coordinates import geographic_crs, move_point, parse_crs, working_crs
 from mww_plugin.formats.job_files.tops_file import as_text
 from mww_plugin.formats.tables.edits import TableEdit
 from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS
@@ -18,7 +19,6 @@ from mww_plugin.formats.tables.well_tables import row_crs
 from mww_plugin.importing.found import FoundHead
 from mww_plugin.importing.merging.changes import Changes
 from mww_plugin.importing.merging.rows import as_cells
-from mww_plugin.importing.sheets.heads import geographic_crs
 
 BLOCK = "the block"
 # The fields of each fact, and the metres within which two values of it are the same.
@@ -156,8 +156,8 @@ def _placed(value: FoundHead, old: Claim | None, claims: Sequence[Claim], fallba
     unplaced = (claim.head.crs for claim in claims if claim.head.x is None)
     crs = value.crs or next(filter(None, (*twins, *unplaced)), fallback)
     if old and old.head.crs and old.head.crs != crs:
-        x, y = transform(np.array([value.x]), np.array([value.y]), crs, old.head.crs)
-        return replace(value, x=float(x[0]), y=float(y[0]), crs=old.head.crs)
+        x, y = _position(value, crs, old.head.crs)
+        return replace(value, x=x, y=y, crs=old.head.crs)
     return replace(value, crs=crs)
 
 
@@ -165,7 +165,7 @@ def _is_off_its_map(head: FoundHead) -> bool:
     """People use a zone well beyond its edges, but not by 15 degrees."""
     with suppress(InputError):
         if (area := parse_crs(head.crs).area_of_use) and area.west < area.east:
-            (east,), (north,) = transform(np.array([head.x]), np.array([head.y]), head.crs, geographic_crs(head.crs))
+            east, north = _position(head, head.crs, geographic_crs(head.crs))
             return bool(max(area.west - east, east - area.east, area.south - north, north - area.north) > 15)
     return False
 
@@ -205,14 +205,9 @@ def _apart(one: FoundHead, other: FoundHead, fact: str) -> float:
         with suppress(InputError):
             crs = one.crs or other.crs
             metric = working_crs(crs, one.x or 0.0, one.y or 0.0)
-            here, there = (
-                transform(np.array([each.x]), np.array([each.y]), each.crs or crs, metric) for each in (one, other)
-            )
-            return float(np.hypot(*np.subtract(here, there))[0])
+            return dist(*(_position(each, each.crs or crs, metric) for each in (one, other)))
         in_degrees = abs(one.x or 0.0) <= 360 and abs(one.y or 0.0) <= 90
-        return float(np.hypot(*np.subtract(*np.array([(one.x, one.y), (other.x, other.y)], float)))) * (
-            1e5 if in_degrees else 1
-        )
+        return dist(*np.array([(one.x, one.y), (other.x, other.y)], float)) * (1e5 if in_degrees else 1)
     pairs = [(getattr(one, name), getattr(other, name)) for name in fields if name != "crs"]
     return max(0.0 if pair == (None, None) else np.inf if None in pair else abs(pair[0] - pair[1]) for pair in pairs)
 
@@ -245,3 +240,7 @@ def _cells(table: TableEdit, head: FoundHead, fact: str) -> dict[str, str]:
         return {"parent_well" if fact == "parent" else fact: as_text(getattr(head, fact))}
     sizes = (table.quantity(_STEMS[name], getattr(head, name)) for name in _FACTS[fact][0])
     return {heading: cell for cells in sizes for heading, cell in cells.items()}
+
+
+def _position(head: FoundHead, source: str, target: str) -> tuple[float, float]:
+    return move_point(head.x or 0.0, head.y or 0.0, source, target)

@@ -12,7 +12,7 @@ import numpy as np
 
 from mww_plugin.block.names import well_key
 from mww_plugin.formats.las import reading as las
-from mww_plugin.importing.found import Log
+from mww_plugin.importing.found import Item, Log
 from mww_plugin.importing.merging.changes import Changes
 
 _NULL = -999.25
@@ -23,7 +23,7 @@ _LONGEST_STEM = 60
 
 
 @dataclass(frozen=True)
-class StagedLog:
+class StagedLog(Item):
     """A run as a LAS file: the user's own, or else one in the scratch folder whose header names no well yet."""
 
     well: str
@@ -59,8 +59,7 @@ class LogFolder:
 
     def __init__(self, changes: Changes) -> None:
         self._changes = changes
-        block = changes.folder
-        self._folder = next((each for each in block.glob("*") if each.name.lower() == "logs"), block / "logs")
+        self._folder = changes.place("logs")
         present = [path for path in sorted(self._folder.rglob("*")) if path.suffix.lower() == ".las" and path.is_file()]
         self._present = {path.name.lower(): path for path in present}
         self._claimed: set[str] = set()

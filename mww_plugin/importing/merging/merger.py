@@ -15,11 +15,10 @@ from mww_plugin.importing.merging.corrections import Corrections
 from mww_plugin.importing.merging.gathering import Reading
 from mww_plugin.importing.merging.heads import BLOCK, Claim, Weight, block_claims, merge_head
 from mww_plugin.importing.merging.logs import LogFolder, StagedLog
-from mww_plugin.importing.merging.namesakes import part_namesakes
 from mww_plugin.importing.merging.rows import Entry, merge_rows
 from mww_plugin.importing.merging.surveys import as_stations, merge_surveys
 from mww_plugin.importing.merging.tops import head_facts, top_records
-from mww_plugin.importing.merging.well_names import Standing, WellNames
+from mww_plugin.importing.merging.well_names import Standing, WellNames, part_namesakes
 
 OfWell = FoundHead | Survey | FoundPick | FoundRows | StagedLog
 _OPTION = "your option"

@@ -7,8 +7,7 @@ import numpy as np
 
 from mww_plugin.block.path import LONGEST_WELL, WellPath
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import transform, working_crs
-from mww_plugin.formats.grid_north import convergence
+from mww_plugin.formats.coordinates import convergence, move_point, transform, working_crs
 from mww_plugin.formats.job_files.tops_file import as_text
 from mww_plugin.formats.tables.well_tables import require_upright_start
 from mww_plugin.importing.found import FoundHead, Survey
@@ -49,11 +48,8 @@ def as_stations(survey: Survey, head: FoundHead, origin: str, notes: list[str]) 
             raise InputError("it has two different stations at one depth. Keep one survey for each well.")
         return None if values is None else values[first]
 
-    tvd = once(
-        survey.tvdss + head.kb
-        if survey.tvd is None and survey.tvdss is not None and head.kb is not None
-        else survey.tvd
-    )
+    subsea = None if survey.tvdss is None or head.kb is None else survey.tvdss + head.kb
+    tvd = once(subsea if survey.tvd is None else survey.tvd)
     place = _place(survey, head)
     if survey.inclination is not None and survey.azimuth is not None:
         once(survey.inclination * np.exp(1j * np.radians(survey.azimuth)))
@@ -61,9 +57,8 @@ def as_stations(survey: Survey, head: FoundHead, origin: str, notes: list[str]) 
         require_upright_start(md, tilt)
         course = _course(np.column_stack([md, tilt, turn]))
         misfit = 0.0 if tvd is None else _depth_misfit(md, course[:, 0], tvd)
-        by_positions = (
-            (misfit > 1 or md[0] * (1 - np.sinc(tilt[0] / 180)) > 3) and tvd is not None and place is not None
-        )
+        starts_inclined = md[0] * (1 - np.sinc(tilt[0] / 180)) > 3
+        by_positions = (misfit > 1 or starts_inclined) and tvd is not None and place is not None
         if misfit > 1:
             notes.append(
                 f"The angles of {head.well} miss its stated TVD by up to {misfit:.1f} m, as where stations are left"
@@ -177,7 +172,7 @@ def _place(survey: Survey, head: FoundHead) -> tuple[Array, Array] | None:
     # Offsets may count from a platform's centre.
     east, north = (each - each[np.argmin(survey.md)] * (survey.md.min() == 0) for each in (survey.east, survey.north))
     metric = working_crs(head.crs, head.x, head.y)
-    x, y = transform(np.array([head.x]), np.array([head.y]), head.crs, metric)
+    x, y = move_point(head.x, head.y, head.crs, metric)
     return transform(x + east, y + north, metric, head.crs)
 
 
@@ -196,8 +191,7 @@ def _to_grid(survey: Survey, head: FoundHead, course: Array, first: Array, notes
             return 0.0
     elif survey.azimuth_from == "true" and head.x is not None and head.y is not None and head.crs:
         metric = working_crs(head.crs, head.x, head.y)
-        (x,), (y,) = transform(np.array([head.x]), np.array([head.y]), head.crs, metric)
-        shift = -convergence(metric, x, y)
+        shift = -convergence(metric, *move_point(head.x, head.y, head.crs, metric))
     else:
         cause = "the head has no position and CRS yet" if survey.azimuth_from else "it does not say (--fact north=true)"
         notes.append(f"Its azimuths are taken from grid north, since {cause}.")

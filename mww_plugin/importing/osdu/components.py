@@ -9,16 +9,15 @@ from mww_plugin.block.logs.run import DepthZero, LogRun
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.exports.osdu_platform import EXTENSION
 from mww_plugin.formats.las.reading import LARGEST_LAS, log_sections, numbered, read_run
-from mww_plugin.formats.las.sections import data_sections, split_sections
 from mww_plugin.formats.tables.headings import understand
 from mww_plugin.formats.tables.table import as_heading, read_bytes
+from mww_plugin.importing import log_items
 from mww_plugin.importing.found import Companion, FoundColumn, FoundHead, FoundPick, Item, Note, Skipped
 from mww_plugin.importing.osdu import vertical
 from mww_plugin.importing.osdu.catalog import Catalog
 from mww_plugin.importing.osdu.records import Json, Record, as_number, at, code, objects, text, word
 from mww_plugin.importing.osdu.samples import SampleFile, read_samples, sample_file
 from mww_plugin.importing.source import Source
-from mww_plugin.importing.sources import log_items
 
 _NO_TOPS = ("fault", "fluidcontact", "contact", "casing")
 _MOST_SHIFT = 200.0  # metres between two rigs' floors, or a floor and the sea
@@ -117,7 +116,7 @@ def read_log(record: Record, catalog: Catalog, source: Source) -> Iterator[Item]
     declared = {text(curve, key).upper(): curve for key in ("Mnemonic", "CurveID") for curve in curves}
     if path.suffix.lower() == ".las":
         unit = code(declared.get(text(record.data, "ReferenceCurveID").upper()), "CurveUnit")
-        sections = log_sections(data_sections(split_sections(read_bytes(path, LARGEST_LAS))))
+        sections = log_sections(read_bytes(path, LARGEST_LAS))
         runs = [read_run(each, path.name, lambda stated: source.depth_factor(stated or unit)) for each in sections]
     else:
         runs = [(yield from _from_table(record, read_samples(path), path.name, declared, source))]

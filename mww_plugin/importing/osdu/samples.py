@@ -12,7 +12,6 @@ import numpy as np
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.las.data import read_numbers
 from mww_plugin.formats.las.reading import LARGEST_LAS, log_sections
-from mww_plugin.formats.las.sections import data_sections, split_sections
 from mww_plugin.formats.tables.numbers import parse_number
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Table, read_bytes
 from mww_plugin.importing.osdu.catalog import Catalog
@@ -82,7 +81,7 @@ def read_samples(path: Path) -> SampleFile:
 
 
 def _las(path: Path) -> SampleFile:
-    data = log_sections(data_sections(split_sections(read_bytes(path, LARGEST_LAS))))[0]
+    data = log_sections(read_bytes(path, LARGEST_LAS))[0]
     names, null = [column.name for column in data.columns], parse_number(data.stated("NULL"))
 
     def read(name: str) -> Array:
@@ -101,13 +100,7 @@ def _csv(path: Path) -> SampleFile:
     rows = list(table)
 
     def read(name: str) -> Array:
-        values, column = np.full(len(rows), np.nan), table.plain(headings[name])
-        for number, row in enumerate(rows):
-            try:
-                values[number] = row.optional(column)
-            except InputError as error:
-                raise InputError(f"{path.name}, line {row.number}: {error}") from None
-        return values
+        return table.numbers([table.plain(headings[name])], f"{path.name}, line")[:, 0]
 
     units = {typed: unit for typed, unit in zip(table.raw_headings, table.units, strict=True) if typed in headings}
     return SampleFile(units, read, lambda name: rows[0].text(headings[name]) if rows else "")

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import parse_crs, transform
-from mww_plugin.formats.grid_north import convergence
+from mww_plugin.formats.coordinates import convergence, move_point, parse_crs
 from mww_plugin.formats.tables.headings import understand
 from mww_plugin.formats.tables.table import Table, as_heading
 from mww_plugin.importing.found import Companion, FoundColumn, FoundHead, Item, Survey
@@ -89,6 +88,6 @@ def _from_north(survey: Survey, site: Record | None, source: Source) -> Survey:
         return survey
     if parse_crs(survey.crs) == parse_crs(place[2]) or not parse_crs(survey.crs).is_projected:
         return survey
-    (x,), (y,) = transform(np.array(place[:1]), np.array(place[1:2]), place[2], survey.crs)
+    x, y = move_point(*place, survey.crs)
     turned = (survey.azimuth + convergence(survey.crs, x, y)) % 360
     return replace(survey, azimuth=turned, azimuth_from="true", x=None, y=None)

@@ -12,8 +12,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.maps.fault_text import outline, trace_of_sticks
 from mww_plugin.formats.resqml.package import Node, Package
 from mww_plugin.importing.found import FoundFault, FoundSurface, Item, Skipped
-from mww_plugin.importing.resqml.local_crs import LocalCrs, point, points
-from mww_plugin.importing.resqml.parts import feature_name, whole
+from mww_plugin.importing.resqml.parts import LocalCrs, feature_name, point, points, whole
 from mww_plugin.importing.source import Source
 from mww_plugin.physics.arrays import Array
 

@@ -10,7 +10,7 @@ from mww_plugin.block.path import LONGEST_WELL
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.resqml.package import Node
 from mww_plugin.importing.found import FoundHead, Item, Note, Survey
-from mww_plugin.importing.resqml.local_crs import LocalCrs, degrees, length, point, points
+from mww_plugin.importing.resqml.parts import LocalCrs, degrees, length, point, points
 from mww_plugin.importing.source import Source
 from mww_plugin.physics.arrays import Array
 

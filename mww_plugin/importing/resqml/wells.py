@@ -15,11 +15,10 @@ from mww_plugin.formats.las.reading import NO_EVIDENCE, numbered
 from mww_plugin.formats.resqml.package import Node, Package
 from mww_plugin.formats.results.tables import PRODUCT
 from mww_plugin.importing.found import FoundHead, FoundPick, Item, Note, Skipped, Survey
-from mww_plugin.importing.resqml.local_crs import length
-from mww_plugin.importing.resqml.parts import feature_name, whole
+from mww_plugin.importing.log_items import depth_shift, run_items
+from mww_plugin.importing.resqml.parts import feature_name, length, whole
 from mww_plugin.importing.resqml.paths import MdDatum, read_path
 from mww_plugin.importing.source import Source
-from mww_plugin.importing.sources.log_items import depth_shift, run_items
 from mww_plugin.physics.arrays import Array
 
 

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import crs_named, datum_crs, parse_crs, parse_degrees
+from mww_plugin.formats.coordinates import crs_named, datum_crs, geographic_crs, parse_crs, parse_degrees
 from mww_plugin.formats.tables.table import Row
 from mww_plugin.importing.found import FoundHead, Item, Note
 from mww_plugin.importing.sheets.sheet import Sheet
@@ -104,13 +103,6 @@ def crs_of(sheet: Sheet, row: Row) -> str:
                 f"crs {crs[:40]!r} is not known. Give {sheet.source.option('crs', 'EPSG:23031')}."
             ) from None
     return crs
-
-
-@lru_cache(maxsize=64)
-def geographic_crs(crs: str) -> str:
-    """The latitude and longitude that a projection starts from."""
-    base = parse_crs(crs).geodetic_crs
-    return base.to_string() if base else crs
 
 
 def _in_degrees(crs: str) -> bool:

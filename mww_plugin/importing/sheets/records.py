@@ -17,7 +17,6 @@ from mww_plugin.formats.tables.columns import Column
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.record_tables import kind_of_test, unknown_kind
 from mww_plugin.formats.tables.table import Row, as_heading
-from mww_plugin.importing.curve_notes import unit_notes
 from mww_plugin.importing.found import (
     Finished,
     FoundColumn,
@@ -31,6 +30,7 @@ from mww_plugin.importing.found import (
     Skipped,
     listed,
 )
+from mww_plugin.importing.log_items import unit_notes
 from mww_plugin.importing.sheets.sheet import Sheet
 
 _TESTS = {"lot": "emw_sg", "fit": "emw_sg", "shut_in_pressure": "", "bottom_hole_pressure": ""}

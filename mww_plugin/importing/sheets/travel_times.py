@@ -14,7 +14,6 @@ from mww_plugin.common.units import parse_quantity, to_metric
 from mww_plugin.formats.maps.map_table import declared_headings, heading_like, read_map_table
 from mww_plugin.formats.tables.table import Table, as_heading
 from mww_plugin.importing.found import FoundColumn, FoundRows, Item, Skipped
-from mww_plugin.importing.sheets.map_headings import as_meant, plain_text
 from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.importing.source import Source
 from mww_plugin.physics.arrays import Array
@@ -35,16 +34,16 @@ _SECONDS = 20.0  # no record is as long
 
 def open_table(source: Source, fits: Callable[[list[str]], bool]) -> Table:
     """Its headings are as the user's --column and --unit would have them."""
-    if declared_headings(plain_text(source).splitlines())[1]:
+    if declared_headings(source.plain_text.splitlines())[1]:
         table = read_map_table(source.path.name, source.table_bytes())
     else:
         table = Table(
             source.path.name,
             source.part or source.table_bytes(),
-            anchor=lambda cells: fits(as_meant(source, cells)),
+            anchor=lambda cells: fits(source.as_meant(cells)),
             spaces=True,
         )
-    for place, (raw, meant) in enumerate(zip(table.raw_headings, as_meant(source, table.raw_headings), strict=True)):
+    for place, (raw, meant) in enumerate(zip(table.raw_headings, source.as_meant(table.raw_headings), strict=True)):
         table.units[place] = source.unit(raw, table.units[place])
         if meant != as_heading(raw):
             table.headings[place] = meant

@@ -1,9 +1,9 @@
 """The readers of `mww import`. To add a format, add a module to this folder, and its test. There is no list to edit.
 
-A reader is a module with these three names. Other modules here are their helpers.
+A reader is a module with these three names.
 
     FORMAT = "Petrel well tops"                         what the report calls such a file
-    def recognise(source: Source) -> Match              quickly, from source.suffix, source.start or source.start_text
+    def recognise(source: Source) -> float              True, LIKELY, POSSIBLE or False, by the name and the start
     def read(source: Source) -> Iterator[Item]          the items of found.py
 
 With `IN_PARTS = True`, a text file that holds several wells under their names is given to `read` a well at a time.
@@ -18,13 +18,11 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import Protocol, cast
 
 from mww_plugin.common.errors import InputError
-
-if TYPE_CHECKING:
-    from mww_plugin.importing.found import Item
-    from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.found import Item
+from mww_plugin.importing.source import Source
 
 
 class Reader(Protocol):
@@ -32,30 +30,29 @@ class Reader(Protocol):
 
     FORMAT: str
 
-    def recognise(self, source: "Source") -> "Recognition":
+    def recognise(self, source: Source) -> float:
         """How well the file fits, from its name and its start alone."""
 
-    def read(self, source: "Source") -> Iterator["Item"]:
+    def read(self, source: Source) -> Iterator[Item]:
         """What the file holds."""
 
 
 @cache
 def readers() -> dict[str, Reader]:
     """By the name of their module."""
-    modules = {each.name: import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__)}
-    return {name: cast(Reader, module) for name, module in modules.items() if hasattr(module, "recognise")}
+    names = (each.name for each in pkgutil.iter_modules(__path__))
+    return {name: cast(Reader, import_module(f"{__name__}.{name}")) for name in names}
 
 
-def choose_reader(source: "Source") -> tuple[Reader | None, int]:
-    """The reader that fits best, if any does, and its `Recognition`."""
-    from mww_plugin.importing.source import Recognition
+def choose_reader(source: Source) -> tuple[Reader | None, float]:
+    """The reader that fits best, if any does, and how sure it is."""
 
     if name := source.fact("format"):
         if name not in readers():
             raise InputError(f"there is no format {name[:40]!r}. Choose one of {', '.join(readers())}.")
-        return readers()[name], Recognition.SURE
+        return readers()[name], True
     matches = {name: reader.recognise(source) for name, reader in readers().items()}
-    best = max(matches.values(), default=Recognition.NO)
+    best = max(matches.values(), default=False)
     names = [name for name, match in matches.items() if match == best]
     if best and len(names) > 1:
         choices = " or ".join(f"{name} ({readers()[name].FORMAT})" for name in names)

@@ -13,10 +13,9 @@ from mww_plugin.formats.tables.table import Table
 from mww_plugin.formats.tables.text import split_line
 from mww_plugin.importing.found import Item, Note
 from mww_plugin.importing.sheets.kinds import read_sheet
-from mww_plugin.importing.sheets.map_headings import headings_of, plain_text
 from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.importing.sheets.well_header import Header, read_header
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "Well path"
 # A version, a type, the well's name and position, and the number of logs, each of which then has a line.
@@ -27,18 +26,14 @@ _END = re.compile(r"\s*-?999(\.\d*)?([\s,;]|$)")
 Rows = dict[int, list[str]]  # by line number
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its numbers: only along a path does one column grow by the distance between the points."""
-    text = plain_text(source)
+    text = source.plain_text
     if _RMS.match(text):
-        return Recognition.SURE
+        return True
     name, rows = next(_named_rows(text.splitlines()[:40]), ("", {}))
     is_path = len(name.split()) < 4 and _headings(list(rows.values()))
-    return (
-        Recognition.SURE
-        if is_path and not headings_of(source, lambda each: len(meanings_in(each)) > 2)
-        else Recognition.NO
-    )
+    return bool(is_path and not source.headings(lambda each: len(meanings_in(each)) > 2))
 
 
 def read(source: Source) -> Iterator[Item]:

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
+from mww_plugin.formats.folder.settings_file import read_settings
 from mww_plugin.importing.found import Item, SettingsFile
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "Block settings"
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its name."""
-    return Recognition.SURE if source.path.name.lower() == "settings.toml" else Recognition.NO
+    return source.path.name.lower() == "settings.toml"
 
 
 def read(source: Source) -> Iterator[Item]:
     """It is checked now, and copied later."""
-    from mww_plugin.formats.folder.settings_file import read_settings
 
     read_settings(source.path)
     yield SettingsFile(source.path)

@@ -16,8 +16,7 @@ from mww_plugin.formats.maps.map_table import has_position, heading_like, number
 from mww_plugin.formats.tables.table import Table
 from mww_plugin.importing.found import Finished, Item, Later, Note, Skipped
 from mww_plugin.importing.sheets import travel_times as times
-from mww_plugin.importing.sheets.map_headings import headings_of, plain_text
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import POSSIBLE, Source
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, VelocityLayers, checkshot_layers
 
@@ -49,22 +48,18 @@ def _fits(headings: list[str]) -> bool:
     return bool(heading_like(headings, times.TIME) and heading_like(headings, times.DEPTH))
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By a column of time beside one of depth, in a table that is not one of tops or a horizon."""
-    headings = headings_of(source, _fits)
+    headings = source.headings(_fits)
     if not headings or heading_like(headings, _OF_OTHER_TABLES):
-        return Recognition.NO
+        return False
     if has_position(headings) and not heading_like(headings, f"{times.WELL}|{_REFERENCES['md']}"):
-        return Recognition.NO  # a horizon, in depth and in time
-    named = re.search(r"(?i)check.?shot|time.?depth|vsp", source.path.name + plain_text(source))
+        return False  # a horizon, in depth and in time
+    named = re.search(r"(?i)check.?shot|time.?depth|vsp", source.path.name + source.plain_text)
     # A checkshot report often lists an RMS velocity too.
     if heading_like(headings, times.RMS) and not (named or heading_like(headings, _REFERENCES["md"])):
-        return Recognition.NO
-    return (
-        Recognition.SURE
-        if named or heading_like(headings, f"{times.TWO_WAY}|{times.ONE_WAY}")
-        else Recognition.POSSIBLE
-    )
+        return False
+    return True if named or heading_like(headings, f"{times.TWO_WAY}|{times.ONE_WAY}") else POSSIBLE
 
 
 def read(source: Source) -> Iterator[Item]:

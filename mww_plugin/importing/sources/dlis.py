@@ -11,33 +11,34 @@ from mww_plugin.block.logs.curves import kind_of
 from mww_plugin.block.logs.run import LogRun
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
-from mww_plugin.formats.las import sections as las_sections
 from mww_plugin.formats.las.header import LogHeader
 from mww_plugin.formats.las.reading import numbered
+from mww_plugin.formats.las.sections import HeaderItem
 from mww_plugin.importing.found import FoundColumn, Item, Log, Skipped
-from mww_plugin.importing.source import Recognition, Source
-from mww_plugin.importing.sources.log_items import header_items, meaning_of, run_items, well_of
+from mww_plugin.importing.log_items import header_items, meaning_of, run_items, well_of
+from mww_plugin.importing.source import LIKELY, Source
 
 FORMAT = "DLIS"
 LARGEST_DLIS = 2_000_000_000
+_LABEL = re.compile(rb"V1\.\d\dRECORD")
 _DEPTHS = ("TDEP", "DEPT", "DEPTH", "MD")
 
 # What dlisio cannot pass over, it raises.
 logging.getLogger("dlisio").addHandler(logging.NullHandler())
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its storage unit label, or else its suffix."""
-    if re.search(rb"V1\.\d\dRECORD", source.start[:300]):
-        return Recognition.SURE
-    return Recognition.LIKELY if source.suffix in (".dlis", ".dls", ".lis") else Recognition.NO
+    if _LABEL.search(source.start[:300]):
+        return True
+    return LIKELY if source.suffix in (".dlis", ".dls", ".lis") else False
 
 
 def read(source: Source) -> Iterator[Item]:
     """Each logical file gives its well's facts, and each frame a run."""
     from dlisio import common, dlis
 
-    if source.suffix == ".lis" and recognise(source) != Recognition.SURE:
+    if source.suffix == ".lis" and not _LABEL.search(source.start[:300]):
         raise InputError("it is LIS, the format before DLIS, which is not read. Export it as LAS or DLIS.")
     if source.path.stat().st_size > LARGEST_DLIS:
         raise InputError(f"it is over the limit of {LARGEST_DLIS // 10**9} GB. Export it without its images and waves.")
@@ -75,11 +76,11 @@ def _header(file: Any) -> LogHeader:
         if values is not None and values.value is not None and len(values.value) == 1:
             value = values.value[0]
             text = f"{value:.4f}" if isinstance(value, float) else str(value).strip()
-            items[parameter.name] = las_sections.Item(parameter.name, (values.units or "").strip(), text)
+            items[parameter.name] = HeaderItem(parameter.name, (values.units or "").strip(), text)
     # The first origin is the one that defines the file.
     for origin in file.origins[:1]:
         for name, stated in (("WELL", origin.well_name), ("UWI", origin.well_id)):
-            items[name] = las_sections.Item(name, "", str(stated or "").strip())
+            items[name] = HeaderItem(name, "", str(stated or "").strip())
     return LogHeader(items)
 
 

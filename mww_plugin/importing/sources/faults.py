@@ -7,16 +7,15 @@ import numpy as np
 import shapely
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.coordinates import move
 from mww_plugin.formats.maps.bare_faults import CPS_LINES, END_OF_LINE, is_point
-from mww_plugin.formats.maps.facts import move
 from mww_plugin.formats.maps.fault_text import FAULT_NAME, OPENWORKS, PART, STICK, STICKS, Traces
 from mww_plugin.formats.maps.faults import MOST_FAULTS, SIDECARS, parse_sealing, read_traces
 from mww_plugin.formats.maps.map_table import COMMENT, bare_columns, has_position, heading_like
 from mww_plugin.formats.maps.surface_file import grid_format
 from mww_plugin.formats.tables.table import LARGEST_TABLE
 from mww_plugin.importing.found import Companion, FoundFault, Item, Note, Skipped
-from mww_plugin.importing.sheets.map_headings import headings_of, plain_text
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "faults"
 
@@ -26,22 +25,22 @@ _SAYS_FAULT = re.compile(r"(?i)(?<!de)fault|\bflt\b")
 _PLUMP = 0.025  # area over perimeter squared, which is that of a rectangle eight times as long as it is wide
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """A GIS layer, a format made for faults, or points whose name or headings part them into lines."""
-    text = plain_text(source)
+    text = source.plain_text
     if _is_layer(source) or STICKS.search(text) or OPENWORKS.search(text) or CPS_LINES.search(text):
-        return Recognition.SURE
+        return True
     if grid_format(source.start) or source.suffix in SIDECARS - {".dat"}:
-        return Recognition.NO
+        return False
     named = _SAYS_FAULT.search(source.path.stem) or source.suffix in (".pol", ".flt")
-    if headings := headings_of(source, has_position):
+    if headings := source.headings(has_position):
         fits = named or heading_like(headings, f"{STICK}|{PART}|{FAULT_NAME}")
         of_wells = heading_like(headings, r"well\w*|uwi|md(_\w+)?")
-        return Recognition.SURE if fits and not of_wells else Recognition.NO
+        return bool(fits and not of_wells)
     parted = len(END_OF_LINE.findall(text)) > 1
     lines = [line for line in text.splitlines()[:100] if line.strip() and not line.startswith((*COMMENT, ">"))]
     is_bare = named and (bare_columns(text) or (len(lines) > 1 and all(map(is_point, lines[:2]))))
-    return Recognition.SURE if parted or is_bare else Recognition.NO
+    return bool(parted or is_bare)
 
 
 def _is_layer(source: Source) -> bool:

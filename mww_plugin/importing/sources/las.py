@@ -15,20 +15,20 @@ from mww_plugin.formats.las.sections import DataSection, data_sections, split_se
 from mww_plugin.formats.tables.columns import meanings_in
 from mww_plugin.formats.tables.table import Table, as_heading, read_bytes
 from mww_plugin.importing.found import Item, Skipped
+from mww_plugin.importing.log_items import depth_shift, header_items, meaning_of, run_items, well_of
 from mww_plugin.importing.sheets.kinds import UnknownTableError, kinds_of, read_sheet
 from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.importing.sheets.well_header import Header
-from mww_plugin.importing.source import Recognition, Source
-from mww_plugin.importing.sources.log_items import depth_shift, header_items, meaning_of, run_items, well_of
+from mww_plugin.importing.source import LIKELY, Source
 
 FORMAT = "LAS"
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its sections, or else its suffix."""
     if re.search(r"(?im)(^|\r)[ \t]*~[VWC]", source.start_text):
-        return Recognition.SURE
-    return Recognition.LIKELY if source.suffix == ".las" else Recognition.NO
+        return True
+    return LIKELY if source.suffix == ".las" else False
 
 
 def read(source: Source) -> Iterator[Item]:

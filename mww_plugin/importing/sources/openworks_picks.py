@@ -10,21 +10,17 @@ from mww_plugin.importing.found import Item
 from mww_plugin.importing.sheets.kinds import read_sheet
 from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.importing.sheets.well_header import read_header
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "OpenWorks picks"
 _HEADINGS = re.compile(r"(?i)well ?name {1,60}(surface|pick) ?name")
 _RULE = re.compile(r" *-+( +-+){2,} *")
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its headings above a line of dashes."""
     pairs = pairwise(source.start_text.splitlines())
-    return (
-        Recognition.SURE
-        if any(_HEADINGS.search(line) and _RULE.fullmatch(rule) for line, rule in pairs)
-        else Recognition.NO
-    )
+    return any(_HEADINGS.search(line) and _RULE.fullmatch(rule) for line, rule in pairs)
 
 
 def read(source: Source) -> Iterator[Item]:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.importing.found import Item, Skipped
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "OSDU records"
 _SIGNATURE = re.compile(r'"[^"\s]{0,200}:((master-data|reference-data|work-product[a-z-]{0,10}|dataset)--|Manifest:\d)')
 _IN_SERVICE_OF_OTHERS = ("File", "WorkProduct")
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """JSON that holds an OSDU kind or id."""
     text = source.start_text.lstrip()
-    return Recognition.SURE if text.startswith(("{", "[")) and _SIGNATURE.search(text) else Recognition.NO
+    return bool(text.startswith(("{", "[")) and _SIGNATURE.search(text))
 
 
 def read(source: Source) -> Iterator[Item]:

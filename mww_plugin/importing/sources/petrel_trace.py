@@ -7,15 +7,15 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.importing.found import FoundHead, Item
 from mww_plugin.importing.sheets.aligned_text import aligned_sheet
 from mww_plugin.importing.sheets.kinds import read_sheet
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "Petrel well trace"
 IN_PARTS = True
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its first line."""
-    return Recognition.SURE if "WELL TRACE FROM PETREL" in source.start_text[:200].upper() else Recognition.NO
+    return "WELL TRACE FROM PETREL" in source.start_text[:200].upper()
 
 
 def read(source: Source) -> Iterator[Item]:

@@ -12,7 +12,7 @@ from mww_plugin.importing.found import Item, Skipped
 from mww_plugin.importing.sheets.kinds import read_sheet
 from mww_plugin.importing.sheets.sheet import Sheet
 from mww_plugin.importing.sheets.well_header import read_header
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "Petrel well heads or tops"
 # An angle such as 58 26'29.8"N would be split at its space, or open a quotation.
@@ -20,14 +20,14 @@ _ANGLE = re.compile(r"""(?<!\S)"?(\d{1,3})[^\w\s'".] ?(\d\d?)' ?([\d.]{1,12})"{0
 _SPACED_ANGLE = re.compile(r"""(?<!\S)"?(\d{1,3}) (\d\d?)' ?([\d.]{1,12})"{0,2} ?([NSEW])"?(?!\S)""")
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its title or its columns, since Petrel's points have the same header."""
     text = source.start_text.lower()
     if "begin header" not in text:
-        return Recognition.NO
+        return False
     names = set(declared_headings(text.splitlines())[1])
     is_ours = re.search(r"petrel well (head|top)", text) or {"well", "surface"} <= names or "surface x" in names
-    return Recognition.SURE if is_ours else Recognition.NO
+    return bool(is_ours)
 
 
 def read(source: Source) -> Iterator[Item]:

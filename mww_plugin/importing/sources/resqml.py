@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.importing.found import Companion, Item, Skipped
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 
 FORMAT = "RESQML package"
 _READ = ("WellboreTrajectory", "Grid2d", "PolylineSet", "Polyline", "TriangulatedSet", "PointSet")
 _NEWER = "RESQML 2.2, and only 2.0.1 is read. Export it as RESQML 2.0.1."
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its first bytes and its name."""
-    return Recognition.SURE if source.suffix == ".epc" else Recognition.NO
+    return source.suffix == ".epc"
 
 
 def read(source: Source) -> Iterator[Item]:

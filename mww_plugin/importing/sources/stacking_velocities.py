@@ -10,12 +10,11 @@ import pandas as pd
 
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.maps.facts import move
+from mww_plugin.formats.coordinates import move
 from mww_plugin.formats.maps.map_table import X, Y, facts_of, has_position, heading_like, numbers_of
 from mww_plugin.importing.found import Finished, Item, Later, Note, Skipped
 from mww_plugin.importing.sheets import travel_times as times
-from mww_plugin.importing.sheets.map_headings import headings_of
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import POSSIBLE, Source
 from mww_plugin.importing.sources import checkshots
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import (
@@ -76,13 +75,9 @@ def _fits(headings: list[str]) -> bool:
     return bool((time and (rms or (kinds and not depth))) or (depth and rms and kinds == [rms]))
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By velocities against time, in a table that is no checkshot."""
-    return (
-        Recognition.SURE
-        if headings_of(source, _fits) and checkshots.recognise(source) < Recognition.SURE
-        else Recognition.NO
-    )
+    return bool(source.headings(_fits) and checkshots.recognise(source) <= POSSIBLE)
 
 
 def read(source: Source) -> Iterator[Item]:

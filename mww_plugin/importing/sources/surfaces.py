@@ -13,8 +13,7 @@ from mww_plugin.formats.maps.surface_file import IN_TIME, LARGEST_SURFACE, grid_
 from mww_plugin.formats.maps.surface_ties import UncheckedError, settle
 from mww_plugin.formats.tables.table import read_bytes
 from mww_plugin.importing.found import Companion, Finished, FoundSurface, Item, Later, Note
-from mww_plugin.importing.sheets.map_headings import headings_of, plain_text
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import POSSIBLE, Source
 from mww_plugin.importing.sources import faults
 
 FORMAT = "depth surface"
@@ -25,17 +24,17 @@ _OF_WELLS += r"|(md|td)(_\w+)?|uwi|api|top|surface"
 _EXAMPLES = {"crs": ("crs", "EPSG:23031"), "unit": ("depth-unit", "m"), "sign": ("z", "depth")}
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """A grid by its header, or points by their headings or as bare columns."""
     if grid_format(source.start):
-        return Recognition.SURE
+        return True
     if faults.recognise(source):
-        return Recognition.NO
-    if headings := headings_of(source, has_position):
+        return False
+    if headings := source.headings(has_position):
         fits = heading_like(headings, Z) and not heading_like(headings, _OF_WELLS)
         named = "name" in headings and "petrel points" not in source.start_text.lower()
-        return Recognition.SURE if fits and not named else Recognition.NO
-    return Recognition.POSSIBLE if 3 <= bare_columns(plain_text(source)) <= 5 else Recognition.NO
+        return bool(fits and not named)
+    return POSSIBLE if 3 <= bare_columns(source.plain_text) <= 5 else False
 
 
 def read(source: Source) -> Iterator[Item]:

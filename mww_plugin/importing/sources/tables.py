@@ -12,22 +12,22 @@ from mww_plugin.formats.tables.workbook import is_workbook, read_sheets
 from mww_plugin.importing.found import Item, Skipped
 from mww_plugin.importing.sheets.kinds import UnknownTableError, kinds_of, read_sheet, sheet_kinds
 from mww_plugin.importing.sheets.sheet import Sheet
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import LIKELY, Source
 
 FORMAT = "Table"
 IN_PARTS = True
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """A workbook, or text whose headings make a table that is known."""
     if source.suffix in (".xlsx", ".xlsm", ".xls") or source.fact("header"):
-        return Recognition.LIKELY
+        return LIKELY
     if not re.search("[A-Za-z]{2}", source.start_text) or source.start_text.lstrip().startswith(("{", "<", "~")):
-        return Recognition.NO
+        return False
     with suppress(InputError):
         table = _find(source, partial(Table, source.path.name, source.start_text, spaces=True))
-        return Recognition.LIKELY if sheet_kinds(Sheet(source, table)) else Recognition.NO
-    return Recognition.NO
+        return LIKELY if sheet_kinds(Sheet(source, table)) else False
+    return False
 
 
 def read(source: Source) -> Iterator[Item]:

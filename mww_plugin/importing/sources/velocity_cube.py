@@ -15,7 +15,7 @@ from mww_plugin.formats.maps import segy
 from mww_plugin.formats.maps.facts import crs_beside, crs_in
 from mww_plugin.importing.found import Finished, Item, Later, Note, Skipped
 from mww_plugin.importing.sheets import travel_times as times
-from mww_plugin.importing.source import Recognition, Source
+from mww_plugin.importing.source import Source
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.seismic_velocity import FASTEST, SLOWEST, between_locations
 
@@ -49,16 +49,12 @@ class _Layout:
     factor: float
 
 
-def recognise(source: Source) -> Recognition:
+def recognise(source: Source) -> float:
     """By its suffix, or by its text header and sample format."""
     signed = len(source.start) > segy.HEADERS and segy.byte_order(source.start)
     if source.suffix in (".sgy", ".segy", ".seg"):
-        return Recognition.SURE
-    return (
-        Recognition.SURE
-        if signed and re.match(r"C ?0?1\b.{70,}\nC ?0?2", segy.text_header(source.start))
-        else Recognition.NO
-    )
+        return True
+    return bool(signed and re.match(r"C ?0?1\b.{70,}\nC ?0?2", segy.text_header(source.start)))
 
 
 def read(source: Source) -> Iterator[Item]:

@@ -12,7 +12,7 @@ from mww_plugin.learning.cnn.encoding import Encoding
 from mww_plugin.learning.cnn.history import Epoch
 from mww_plugin.learning.cnn.inputs import PARAMETERS
 from mww_plugin.learning.cnn.metrics import Scores
-from mww_plugin.learning.runtime import onnx_session
+from mww_plugin.learning.saved import onnx_session
 from mww_plugin.learning.scaling import ModelPart
 from mww_plugin.physics.arrays import Array
 

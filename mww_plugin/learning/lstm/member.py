@@ -8,7 +8,7 @@ import numpy as np
 
 from mww_plugin.learning.lstm.design import STEPS
 from mww_plugin.learning.lstm.samples import WellSamples, whole_well, windows
-from mww_plugin.learning.runtime import onnx_session
+from mww_plugin.learning.saved import onnx_session
 from mww_plugin.learning.scaling import ModelPart, Scaling
 from mww_plugin.physics.arrays import Array
 

@@ -1,13 +1,10 @@
 """The paper's random search over a network's settings, in folds that keep each well whole."""
 
-from collections.abc import Callable, Sequence
-from itertools import count
-from typing import Any, Self
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.stats import loguniform, uniform
-from sklearn.base import BaseEstimator
-from sklearn.model_selection import GroupKFold, RandomizedSearchCV
+from sklearn.model_selection import GroupKFold, ParameterSampler
 
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.learning.lstm.design import Design, Preset
@@ -31,56 +28,23 @@ SPACE = {
 _FOLDS = 3
 
 
-class _Candidate(BaseEstimator):
-    """To scikit-learn, a sample is the number of a whole well."""
-
-    def __init__(self, train: Callable[[Design, Array], list[Member]], settings: dict[str, Any]) -> None:
-        self.train, self.settings = train, settings
-
-    def set_params(self, **settings: Any) -> Self:
-        self.settings = settings
-        return self
-
-    def fit(self, numbers: Array) -> Self:
-        self.members_ = self.train(Design(**self.settings), numbers)
-        return self
-
-
 def search(
     preset: Preset, pressures: Sequence[str], wells: Sequence[WellSamples], *, draws: int, seed: int, progress: Progress
 ) -> list[Draw]:
-    """Best first."""
-    fits = count()
+    """Random designs from `SPACE`, each with its root mean square miss on the held-out wells. Best first."""
+    folds, tried = list(GroupKFold(_FOLDS).split(wells, groups=[well.parent_key for well in wells])), []
+    fits = draws * _FOLDS
+    for draw, settings in enumerate(ParameterSampler(SPACE, draws, random_state=seed)):
+        design, squares = Design(**settings), []
+        for done, (kept, held_out) in enumerate(folds, draw * _FOLDS):
+            step = part_of(progress, done / fits, (done + 1) / fits, f"Draw {draw + 1} of {draws}. ")
+            members = fit_members(preset, pressures, design, [wells[at] for at in kept], (), seed=seed, progress=step)
+            misses = [_misses(member, wells[at]) for at in held_out for member in members]
+            squares.append(np.mean(np.concatenate(misses) ** 2))
+        tried.append(Draw(design=design, error=np.sqrt(np.mean(squares))))
+    return sorted(tried, key=lambda each: each.error)
 
-    def train(design: Design, numbers: Array) -> list[Member]:
-        done, total = next(fits), draws * _FOLDS
-        step, text = part_of(progress, done / total, (done + 1) / total), f"Draw {done // _FOLDS + 1} of {draws}. "
-        chosen = [wells[number] for number in numbers]
-        return fit_members(
-            preset, pressures, design, chosen, (), seed=seed, progress=lambda share, doing: step(share, text + doing)
-        )
 
-    def negative_squared_error(candidate: _Candidate, numbers: Array) -> float:
-        misses = [
-            well.misses(member.pressure, member.predict(well, rows := well.labelled(member.pressure)), rows)
-            for well in (wells[number] for number in numbers)
-            for member in candidate.members_
-        ]
-        return -float(np.mean(np.concatenate(misses) ** 2))
-
-    results = (
-        RandomizedSearchCV(
-            _Candidate(train, {}),
-            SPACE,
-            n_iter=draws,
-            scoring=negative_squared_error,
-            cv=GroupKFold(_FOLDS),
-            refit=False,
-            random_state=seed,
-            error_score="raise",
-        )
-        .fit(np.arange(len(wells)), groups=[well.parent_key for well in wells])
-        .cv_results_
-    )
-    tried = zip(results["params"], np.sqrt(-results["mean_test_score"]), strict=True)
-    return sorted((Draw(design=Design(**each), error=error) for each, error in tried), key=lambda draw: draw.error)
+def _misses(member: Member, well: WellSamples) -> Array:
+    rows = well.labelled(member.pressure)
+    return well.misses(member.pressure, member.predict(well, rows), rows)

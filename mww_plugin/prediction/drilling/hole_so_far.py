@@ -15,7 +15,7 @@ from mww_plugin.block.top_edits import in_order, with_tops_at
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.calibration import constants
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import InputError, errors_in
 from mww_plugin.common.units import parse_depth
 from mww_plugin.formats.job_files.actual_tops import read_actual_tops
 from mww_plugin.prediction.seismic.trace import CHECKSHOT
@@ -103,10 +103,8 @@ def with_actual_tops(well: Well, source: str | Path | pd.DataFrame, bit: float |
     given = _matched(tops, [top for top in actual.tops if bit is None or top.md <= bit + _ROUNDING], actual.name)
     if not given:
         return Amended(well, tuple(notes))
-    try:
+    with errors_in(actual.name):
         moved = with_tops_at(well, tops, {index: (top.md, top.uncertainty) for index, top in given.items()})
-    except InputError as error:
-        raise InputError(f"{actual.name}: {error}") from None
     if bit is None:
         return Amended(moved, tuple(notes))
     last = max(given)

@@ -10,7 +10,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.rock import WASHOUT
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import Evidence
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import InputError, errors_in
 from mww_plugin.common.progress import Progress
 from mww_plugin.formats.job_files.case_table import read_cases
 from mww_plugin.formats.tables.table import is_used
@@ -35,12 +35,10 @@ def table_rows(source: Path | pd.DataFrame, without: Sequence[str]) -> tuple[pd.
     rows["stability"] = rows.stability.str.lower()
     used = []
     for row, name, use in zip(rows.row, rows.stability, rows.get("use", [""] * len(rows)), strict=True):
-        try:
+        with errors_in(f"{table.name}, row {row}"):
             if name not in (*CLASSES, "unknown", ""):
                 raise InputError(f"stability is {name[:20]!r}. Write stable, critical or unstable, or leave it empty.")
             used.append(is_used(use))
-        except InputError as error:
-            raise InputError(f"{table.name}, row {row}: {error}") from None
     kept = np.array(used)
     if "well" in rows:
         parents = rows.pop("parent_well") if "parent_well" in rows else rows.well

@@ -1,6 +1,7 @@
 """The model for a prediction: the user's own, else the one that ships, else one trained on the block and cached."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -13,13 +14,12 @@ import numpy as np
 from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.pore.blind_fit import nearest, neighbours
-from mww_plugin.common.cache import product_digest
+from mww_plugin.common.cache import cache_folder, product_digest
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.progress import Progress
 from mww_plugin.common.resources import resource
 from mww_plugin.formats.results.folder import result_folder
-from mww_plugin.learning.cache import mark_used, model_folder
 from mww_plugin.learning.lstm.design import METHOD_PRESETS, Preset
 from mww_plugin.learning.lstm.held_out import HeldOut, local_share
 from mww_plugin.learning.lstm.model import LstmModel
@@ -31,6 +31,7 @@ from mww_plugin.workflows.window.window import Window
 
 _MOST_TRIED, _MOST_NEIGHBOURS = 14, 48
 _FINGERPRINT: Slot[str] = Slot("LSTM fingerprint")
+KEPT_MODELS = 20
 
 
 def given_model(source: str | Path | TrainedLstm, target: Well, method: str) -> LstmModel:
@@ -96,7 +97,9 @@ def cached_model(physics: Window, preset: Preset, progress: Progress) -> LstmMod
     wells = [each.rows.well for each in physics.fitted.wells] if paper else study.block.wells
     wells = [well for well in wells if well.drilled and well.parent_key != physics.well.parent_key]
     key = (preset, study.settings.as_set(), wells)
-    entry = model_folder() / study.block.cache.get(_FINGERPRINT, key, lambda: _fingerprint(study, wells, preset))
+    entry = (
+        cache_folder() / "models" / study.block.cache.get(_FINGERPRINT, key, lambda: _fingerprint(study, wells, preset))
+    )
     try:
         model = read_model(entry)
     except (InputError, OSError):
@@ -106,7 +109,7 @@ def cached_model(physics: Window, preset: Preset, progress: Progress) -> LstmMod
         # A cache that cannot be written costs time, and must not cost the prediction.
         with suppress(InputError, OSError), result_folder(entry, {"command": "train lstm"}) as staging:
             write_model(model, staging)
-    mark_used(entry)
+    _mark_used(entry)
     return model
 
 
@@ -126,3 +129,12 @@ def _content(well: Well) -> Iterator[object]:
     yield from (well.path.md, well.path.tvd, well.path.x, well.path.y)
     for table in (well.tests, well.mud, well.casing, well.cores, well.events):
         yield table.to_numpy()[:, table.columns != "row"].tolist()
+
+
+def _mark_used(entry: Path) -> None:
+    """Drops the entries that have gone unused for longest."""
+    with suppress(OSError):  # another run may be tidying too
+        os.utime(entry)
+        entries = sorted(entry.parent.iterdir(), key=lambda each: each.stat().st_mtime_ns, reverse=True)
+        for stale in entries[KEPT_MODELS:]:
+            shutil.rmtree(stale, ignore_errors=True)

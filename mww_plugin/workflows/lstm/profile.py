@@ -1,5 +1,6 @@
 """The profile with the networks' pressures in place of the physics', and all that follows from them rebuilt."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,6 @@ from mww_plugin.calibration import constants
 from mww_plugin.calibration.ranges import Range
 from mww_plugin.learning.lstm.design import PRESSURES, STEPS
 from mww_plugin.learning.lstm.model import LstmModel
-from mww_plugin.learning.lstm.ordering import in_order
 from mww_plugin.learning.lstm.samples import possible_range, samples_of
 from mww_plugin.learning.lstm.steps import along_rows, steps_of
 from mww_plugin.physics.arrays import Array, ramp
@@ -93,3 +93,19 @@ def no_milder(profile: pd.DataFrame, physics: pd.DataFrame) -> pd.DataFrame:
         stability_physics=physics.stability,
         **{f"{name}_physics_sg": physics[f"{name}_sg"] for name in ("lower", "upper", "mud_weight")},
     )
+
+
+def in_order(profile: pd.DataFrame, answers: Mapping[str, Array]) -> dict[str, Array]:
+    """Where the networks would cross pore or collapse with breakdown, all three go back towards the physics.
+
+    Only breakdown is guarded. Against the other upper limits, they can still shut or open a window.
+    """
+    physics = {name: profile[f"{name}_sg"].to_numpy() for name in answers}
+    change = {name: np.clip(answers[name], *possible_range(profile, name)) - physics[name] for name in answers}
+    kept = np.ones(len(profile))
+    for lower in ("pore", "collapse"):
+        gap, closing = physics["breakdown"] - physics[lower], change[lower] - change["breakdown"]
+        crosses = (gap >= 0) != (gap >= closing)
+        # A little short of meeting, so that rounding cannot cross them.
+        kept = np.minimum(kept, np.divide(0.99 * gap, closing, out=np.ones(len(gap)), where=crosses))
+    return {name: physics[name] + kept * change[name] for name in answers}

@@ -30,7 +30,7 @@ from mww_plugin.workflows.many.batch_summary import Batch, Outcome, figures_of
 from mww_plugin.workflows.many.batch_targets import Spot, Target, fingerprint, name_of
 from mww_plugin.workflows.tasks.runner import open_runner
 from mww_plugin.workflows.tasks.shared_inputs import PackedFiles, portable
-from mww_plugin.workflows.window.predict import mud_along, parse_mud
+from mww_plugin.workflows.window.predict import mud_along, offset_names, parse_mud
 
 
 def batch(
@@ -109,7 +109,7 @@ def _checked_options(
     files = {"mud": mud, "model": model and Path(model), "cnn": cnn and Path(cnn)}
     return {
         "method": method,
-        "offsets": offsets and [block[name].name for name in ([offsets] if isinstance(offsets, str) else offsets)],
+        "offsets": [block[name].name for name in offset_names(offsets)] or None,
         **{name: PackedFiles.of(each) if isinstance(each, Path) else each for name, each in files.items()},
     }
 

@@ -19,7 +19,7 @@ from mww_plugin.block.surface import Surface
 from mww_plugin.block.well import Well
 from mww_plugin.common.cache import product_digest
 from mww_plugin.common.errors import InputError
-from mww_plugin.formats.coordinates import transform
+from mww_plugin.formats.coordinates import move_point
 from mww_plugin.formats.folder.opening import MOST_WELLS
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.tops.planned_well import plan_well
@@ -43,11 +43,9 @@ class Spot:
 
     def planned_in(self, block: Block) -> Well:
         """The planned well at this spot, in the block's CRS. The block is not changed."""
-        x, y = np.array([[self.x], [self.y]], float)
-        if not np.isfinite(x + y).all():
+        if not np.isfinite(np.array([self.x, self.y], float)).all():
             raise InputError(f"Well {self.name} has no position. Give it one point.")
-        x, y = transform(x, y, self.crs or block.crs, block.crs)
-        return plan_well(block, self.name, float(x[0]), float(y[0]), td=self.td)
+        return plan_well(block, self.name, *move_point(self.x, self.y, self.crs or block.crs, block.crs), td=self.td)
 
 
 Target = str | Spot

@@ -1,5 +1,6 @@
 """Tasks on this machine: in a loky pool, and in this process, which has the libraries and caches loaded already."""
 
+import mmap
 import multiprocessing
 import runpy
 import tempfile
@@ -7,15 +8,16 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
-from mww_plugin.workflows.tasks.serialised_task import read_task, write_task
 from mww_plugin.workflows.tasks.work import POLL_SECONDS, LostError, Work
 
 _MOST_UNASKED_JOBS = 8  # each has its own libraries and caches in memory
@@ -23,6 +25,7 @@ _TRIES = 2
 _CHILD_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 # loky says so when it replaces a child that has grown large, which costs no task.
 warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+_ALIGNMENT = 64
 
 
 class Cores:
@@ -113,3 +116,29 @@ def _crashed(future: Future[Any]) -> bool:
 
 def _work_on(shared: Path, item: Any) -> Any:
     return read_task(shared)(item, quiet)
+
+
+def write_task(work: Work, folder: Path) -> None:
+    """`folder` must be private to this user. One file takes the arrays' bytes, and another all the rest."""
+    arrays: list[Any] = []
+    objects, spans = cloudpickle.dumps(work, protocol=5, buffer_callback=arrays.append), []
+    try:
+        with open(folder / "arrays", "wb") as file:
+            for array in arrays:
+                file.write(bytes(-file.tell() % _ALIGNMENT))
+                start = file.tell()
+                spans.append((start, start + file.write(array.raw())))
+            file.write(b"\0")  # an empty file cannot be mapped
+        (folder / "objects").write_bytes(cloudpickle.dumps((objects, spans)))
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. Make room, or run with one job.") from error
+
+
+@lru_cache(maxsize=1)
+def read_task(folder: Path) -> Work:
+    """Once in each process. The arrays are mapped, and a change to one stays private."""
+    objects, spans = cloudpickle.loads((folder / "objects").read_bytes())
+    with open(folder / "arrays", "rb") as file:
+        memory = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+    work: Work = cloudpickle.loads(objects, buffers=[memory[start:end] for start, end in spans])
+    return work

@@ -8,7 +8,7 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.top_edits import LARGEST_UNCERTAINTY, deepest_top, in_order, with_top_at, with_tops_at
 from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import InputError, errors_in
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.job_files.pasted_picks import SOURCE, PastedPick, read_picks
@@ -78,10 +78,8 @@ def paste_tops(block: BlockSource, well: Well, text: str, *, reference: str, uni
     if not given:
         names = ", ".join(top.name for top in tops)
         raise InputError(f"{SOURCE} names no top of well {well.name} or its block. Use names such as: {names}.")
-    try:
+    with errors_in(SOURCE):
         edited = with_tops_at(well, tops, given)
-    except InputError as error:
-        raise InputError(f"{SOURCE}: {error}") from None
     return PastedTops(edited, tuple(tops[index].name for index in sorted(given)), tuple(added), tuple(unknown))
 
 

@@ -13,7 +13,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED
-from mww_plugin.common.errors import InputError
+from mww_plugin.common.errors import InputError, errors_in
 from mww_plugin.common.methods import LSTM_METHODS, METHODS
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
@@ -186,12 +186,10 @@ def _truths(block: Block) -> dict[str, Curves]:
         table = Table(f"truth/{path.name}", read_bytes(path, LARGEST_TABLE), anchor="md")
         table.require("md_m")
         columns = {name: table.plain(name) for name in ("md_m", *CURVES)}
-        try:
+        with errors_in(table.name):
             truths[well_key(path.stem)] = (
                 {name: np.array([row.optional(each) for row in table], float) for name, each in columns.items()}
                 if len(table)
                 else {}
             )
-        except InputError as error:
-            raise InputError(f"{table.name}: {error}") from None
     return truths

@@ -76,6 +76,7 @@ def predict(
     """
     block, target = as_block_with(block, target)
     check_method(method)
+    names = offset_names(offsets)
     planned = block[target]
     require_sound_target(block, planned)
     network = blind_cnn(cnn, block, planned)
@@ -97,8 +98,6 @@ def predict(
             f"tops.csv has no named tops for well {planned.name}. Add its prognosis, or use the method depth."
         )
     judged = mud_along(study.rows(planned), mud)
-    named = [offsets] if isinstance(offsets, str) else offsets or ()
-    names = [each if isinstance(each, str) else each.name for each in named]
     predict_well = partial(predict_before_drilling, study, offsets=names, method=method, seismic=seismic)
     well = planned if bit is None else without_deeper_checkshots(planned, bit)
     current = Amended(well) if tops is None else with_actual_tops(well, tops, bit)
@@ -122,6 +121,14 @@ def predict(
         result = replace(result, earth=earth, fitted=fitted, drilling=drilling)
     profile = with_machine_columns(profile, result.earth, result.fitted)
     return with_cnn(replace(result, profile=with_seismic_columns(profile, result.seismic, bit)), network)
+
+
+def offset_names(offsets: Sequence[str | Well] | None) -> list[str]:
+    """The wells that the user chose, if any. An empty choice, as from a filter that matched none, never means all."""
+    if offsets is not None and not len(offsets):
+        raise InputError("The list of offsets is empty. Name some wells, or leave it out to use those around.")
+    named = [offsets] if isinstance(offsets, str) else () if offsets is None else offsets
+    return [each if isinstance(each, str) else each.name for each in named]
 
 
 def predict_before_drilling(

@@ -14,6 +14,7 @@ from mww_plugin.formats.maps.faults import IMPORTED
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.whole_files import locked, write_locked, write_together
 from mww_plugin.importing.found import FoundFault
+from mww_plugin.importing.merging.changes import Changes
 from mww_plugin.importing.merging.faults import merge_faults
 from mww_plugin.workflows.workbench.drafts import Edits, edited
 
@@ -38,10 +39,11 @@ def save_edits(folder: Path, block: Block, edits: Edits, settings: Mapping[str, 
 def _save_faults(folder: Path, crs: str, faults: list[Mapping[str, Any]]) -> None:
     found = [FoundFault(each["name"], shapely.from_wkt(each["wkt"]), crs, each["sealing"]) for each in faults]
     with locked(folder):
-        merged = merge_faults(folder, found, replace=False)
-        if merged.conflicts:
-            raise InputError(f"Nothing was saved. {merged.conflicts[0]} Rename or remove the one that you drew.")
-        write_locked(folder, {folder / name: content for name, content in merged.files.items()})
+        changes = Changes(folder, folder, replace=False)
+        merge_faults(changes, found)
+        if changes.conflicts:
+            raise InputError(f"Nothing was saved. {changes.conflicts[0]} Rename or remove the one that you drew.")
+        write_locked(folder, changes.files)
 
 
 def _contents(folder: Path) -> dict[Path, bytes]:

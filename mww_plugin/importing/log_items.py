@@ -1,26 +1,62 @@
-"""What LAS and DLIS files share: a header's names and facts, and a run with the user's corrections."""
+"""What logs share, whichever format they came in: a header's facts, and a run with the user's corrections."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from mww_plugin.block.logs.conditioning import is_long_enough, require_sound_rows
-from mww_plugin.block.logs.curves import CURVES, kind_of
+from mww_plugin.block.logs.curves import CURVES, ESSENTIAL, in_metric, kind_of
 from mww_plugin.block.logs.run import DepthZero, LogRun
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import to_metric
 from mww_plugin.formats.coordinates import datum_crs, parse_crs, parse_degrees, require_unit_of
 from mww_plugin.formats.las.header import LogHeader, disagree
 from mww_plugin.formats.las.reading import numbered
+from mww_plugin.formats.tables.columns import meanings_in
+from mww_plugin.formats.tables.headings import as_heading
 from mww_plugin.formats.tables.numbers import parse_number
-from mww_plugin.importing.curve_notes import unit_notes, unknown_curve_notes
-from mww_plugin.importing.found import Alias, FoundColumn, FoundHead, Item, Log, Note
+from mww_plugin.importing.found import Alias, FoundColumn, FoundHead, Item, Log, Note, listed
 from mww_plugin.importing.source import Source
 
+_WANTED = ("sonic", "density", "gamma", "resistivity", "caliper")
 _EASTINGS = ("X", "XCOORD", "XWELL")
 _AREA_MARGIN = 3.0  # degrees
+
+
+def unknown_curve_notes(units: Mapping[str, str]) -> Iterator[Note]:
+    """For each curve that the run lacks, those of no known name whose unit says that they may be it."""
+    for name in _WANTED:
+        kind = CURVES[name]
+        likely = [each for each, unit in units.items() if not kind_of(each) and to_metric(kind.quantity, unit)]
+        if likely and name not in map(kind_of, units):
+            yield Note(
+                f"{listed(likely, 5)}: no name that is known. If it is the {name},"
+                f" give --column {likely[0]}={kind.mnemonic}."
+            )
+    if {"inclination", "pressure"} & meanings_in(map(as_heading, units)):
+        yield Note("To take its angles or pressures too, import it again with --fact table=surveys or table=tests.")
+    if not any(map(kind_of, units)):
+        yield Note(f"None of its curves is known. Name one with --column, as in {next(iter(units), 'DTX')}=DTC.")
+
+
+def unit_notes(source: Source, names: dict[str, str], curves: dict[str, tuple[str, np.ndarray]]) -> Iterator[Note]:
+    """A file that would make its well unusable is refused now, while the remedy is an option."""
+    faults, sound = {}, set()
+    for mnemonic in filter(kind_of, curves):
+        kind = CURVES[kind_of(mnemonic)]
+        try:
+            if np.isfinite(in_metric(names[mnemonic], kind, *curves[mnemonic])).any():
+                sound.add(kind_of(mnemonic))
+        except InputError as error:
+            cause = str(error).rpartition(". ")[0]
+            faults[mnemonic] = f'{cause}. Give it with --unit "{source.path.name}:{names[mnemonic]}=UNIT"'
+    for mnemonic, fault in faults.items():
+        if kind_of(mnemonic) in set(ESSENTIAL) - sound:
+            raise InputError(f'{fault}, or leave it out with --column "{names[mnemonic]}=ignore".')
+        yield Note(f"The {fault}. Until then it is not used.")
 
 
 def well_of(source: Source, header: LogHeader) -> str:
