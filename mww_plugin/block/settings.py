@@ -50,7 +50,7 @@ class Parameters(_Strict):
     water_table_m: float = _number(0, 0, 1500, "Depth of the water table below the ground; onshore only")
     eroded_m: float = _number(0, 0, 5000, "Thickness eroded from above the present surface")
     shallow_density: Literal["miller", "amoco"] = _choice("miller", "Density above the logs; offshore only")
-    temperature_gradient_c_km: float | None = _number(None, 5, 100, "Used only to warn of rock above 150 C")
+    temperature_gradient_c_km: float | None = _number(None, 5, 100, "To warn of rock above 150 C; else from the wells")
 
     lithology: Literal["shale", "sand", "carbonate", "salt", "coal"] | None = _choice(None, "Overrides the logs")
     gamma_clean_api: float | None = _number(None, 0, 200, "GRmin of eq. 13; else read from each well")

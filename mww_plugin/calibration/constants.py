@@ -151,6 +151,19 @@ LEAST_SHMIN = _row(0.4, "", PRACTICE, "Least effective stress ratio that the low
 UNTESTED_DEPTH = _row(1000, "m", ASSUMED, "Depth beyond the shoe tests over which their gain on the usual ratio fades")
 LOSS_REACH = _row(300, "m", ASSUMED, "How far losses cap the window where the rock has no named unit")
 
+# Drilling events, and what the wall model leaves out.
+KICK_UNDERBALANCE = _row(0.02, "sg", ASSUMED, "Least pore pressure over the mud on which a well kicked while drilling")
+SWAB = _row(0.04, "sg", PRACTICE, "How far under the mud a pressure may lie that gives connection gas or is swabbed in")
+MOST_CIRCULATION = _row(0.3, "sg", ASSUMED, "An ECD further over its mud is a typing error or a pack-off")
+TELLING_RATIO = _row(0.05, "", ASSUMED, "Stress ratio over a reported loss from which hole that held counts in full")
+DIP_WELLS = _row(10, "wells", ASSUMED, "How many of the nearest picks of a top give its dip")
+PICK_SCATTER = _row(10, "m", ASSUMED, "Scatter of a top about a plane, between wells side by side")
+TOP_ROUGHNESS = _row(0.03, "", ASSUMED, "Growth of that scatter with each metre of distance, by folds and faults")
+USUAL_SLOPE = _row(0.15, "", ASSUMED, "Standard deviation of a top's slope before any well is seen")
+LOW_BEDDING_ANGLE = _row(30, "deg", PRACTICE, "A hole within this of the bedding of shale may cave by slip along it")
+SURFACE_TEMPERATURE = _row(10, "C", ASSUMED, "Temperature of the seabed or ground")
+TEMPERATURE_DISTANCE = _row(5000, "m", ASSUMED, "Distance that halves the weight of a well's temperature gradient")
+
 # Stress and strength at the wall.
 UNTRIED_SAND = _row(0.3, "", ASSUMED, "Error of the sand fraction where no offset could be tried blind")
 SAND_SHALE_GAP = _row(0.15, "", PRACTICE, "Least difference in stress ratio between shale and sand")

@@ -11,6 +11,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.rock import Rock, logged_rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
+from mww_plugin.calibration.events import LOSSES, circulation_along, weigh_events
 from mww_plugin.calibration.interpreted import checked_curves
 from mww_plugin.physics.arrays import Array, ramp
 
@@ -24,6 +25,8 @@ class Test:
     """A test on a well's rows: `index` is the row, `pressure` is in MPa, and `line` is its row in tests.csv.
 
     `sg` is the test as it was recorded. `pressure` is lower for one that is not wholly believed.
+    A loss or a kick that stands for a row of events.csv has that row as its `line`, and its kind as `event`. Losses
+    off bottom are not `placed`: they may be anywhere in the open hole.
     """
 
     kind: str
@@ -32,11 +35,16 @@ class Test:
     pressure: float
     sg: float
     line: int
+    event: str = ""
+    placed: bool = True
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`mud` is the weight that was run, and `mud_limit` the most that can have been run, between two records."""
+    """`mud` is the weight that was run, and `mud_limit` the most that can have been run, between two records.
+
+    `events` are those in use, as `weigh_events` gives them. `circulation` is ECD less the mud, where it is known.
+    """
 
     rock: Rock
     mud: Array
@@ -45,6 +53,7 @@ class Evidence:
     tests: tuple[Test, ...]
     cores: pd.DataFrame
     events: pd.DataFrame
+    circulation: Array
     left_out: tuple[Finding, ...]
     curves: UserCurves | None = None
 
@@ -66,17 +75,19 @@ class Evidence:
 def gather_evidence(rows: DepthGrid) -> Evidence:
     rock = logged_rock(rows)
     left_out: list[Finding] = []
-    mud = _clean_mud(_in_use(rows, "mud", left_out), rock, left_out)
+    reported, events = _in_use(rows, "mud", left_out), _in_use(rows, "events", left_out)
+    mud, circulation = _clean_mud(reported, rock, left_out), circulation_along(rows, reported, events)
+    events = weigh_events(events, mud, circulation, rows)
     run, limit = _mud_curves(rows.md, mud.md_m.to_numpy(), mud.mud_weight_sg.to_numpy())
-    tests = _clean_tests(_in_use(rows, "tests", left_out), rock, limit, left_out)
-    cores, events = _in_use(rows, "cores", left_out), _in_use(rows, "events", left_out)
+    tests = _clean_tests(_in_use(rows, "tests", left_out), events, rock, limit, left_out)
+    cores = _in_use(rows, "cores", left_out)
     try:
         curves = checked_curves(rock)
     except FindingError as error:
         message = f"{error.finding.message} Until then none of the well's curves is used."
         left_out.append(replace(error.finding, message=message))
         curves = None
-    return Evidence(rock, run, limit, mud, tests, cores, events, tuple(left_out), curves)
+    return Evidence(rock, run, limit, mud, tests, cores, events, circulation, tuple(left_out), curves)
 
 
 def _in_use(rows: DepthGrid, table: str, left_out: list[Finding]) -> pd.DataFrame:
@@ -146,12 +157,19 @@ def _mud_curves(md: Array, depth: Array, weight: Array) -> tuple[Array, Array]:
     return run, np.where(near & (md <= depth[-1] + 30), np.maximum(weight[above], weight[below]), np.nan)
 
 
-def _clean_tests(records: pd.DataFrame, rock: Rock, mud_limit: Array, left_out: list[Finding]) -> tuple[Test, ...]:
+def _clean_tests(
+    records: pd.DataFrame, events: pd.DataFrame, rock: Rock, mud_limit: Array, left_out: list[Finding]
+) -> tuple[Test, ...]:
     rows, tests = rock.rows, {}
     for kind, md, pressure, line in zip(records.kind, records.md_m, records.pressure_mpa, records.row, strict=True):
         index = int(rows.index(md))
         weight = float(pressure / rows.mpa(1.0)[index] * rows.tvd[index] / rows.well.path.tvd_at(md))
         tests[kind, md, pressure] = Test(kind, md, index, weight * rows.mpa(1.0)[index], weight, int(line))
+    for event in events.dropna(subset="shown_sg").itertuples() if len(events) else ():
+        kind, index = "loss" if event.kind in LOSSES else "kick", int(rows.index(event.md_m))
+        pressure, placed = event.shown_sg * rows.mpa(1.0)[index], kind == "kick" or event.stage == "drilling"
+        test = Test(kind, event.md_m, index, pressure, event.shown_sg, event.row, event.kind, placed)
+        tests[event.kind, event.md_m, pressure] = test
     overburden, hydrostatic = rows.sg(rock.overburden), rows.sg(rows.hydrostatic)
     kept = []
     for test in tests.values():
@@ -207,6 +225,5 @@ def _impossible(test: Test, overburden: float, hydrostatic: float, mud: float, b
 
 
 def _test_finding(well: str, test: Test, reason: str) -> Finding:
-    return Finding(
-        "dropped", "tests.csv", test.line, well, f"{test.kind} of {test.sg:.2f} sg at {test.md:,.0f} m {reason}."
-    )
+    message = f"{test.event or test.kind} of {test.sg:.2f} sg at {test.md:,.0f} m {reason}."
+    return Finding("dropped", "events.csv" if test.event else "tests.csv", test.line, well, message)

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
+from mww_plugin.plots.events import draw_events
 from mww_plugin.plots.style import View, numbers, tone
 
 # Each well takes one unit of the x axis: its striplog, its logs, and then the gap that the tie lines cross.
@@ -92,6 +93,9 @@ def _draw_well(
         share = np.where(used, np.clip((numbers(well, name) - low) / (high - low), 0, 1), np.nan)
         axes.plot(left + _STRIP + half * (number + share), depth, color=tone(colour), lw=0.5)
     axes.plot(*zip(*_box(left, right, depth[0], depth[-1]), (left, depth[0])), color=tone(style.MUTED), lw=0.6)
+    if events := well.get("events"):
+        top, base = (np.interp(numbers(events, end), numbers(well, "md"), depth) for end in ("md_m", "base_md_m"))
+        draw_events(axes, events["kind"], top, base, (right - 0.24, right - 0.04))
     tops = [units.depth.convert(unit["top"]) for unit in placed.units]
     axes.hlines(tops, left, right, color=tone(style.MUTED if left else style.INK), lw=0.6 if left else 1.2)
     role = f"{well['weight']:.0%}" if "weight" in well else "predicted"

@@ -45,7 +45,13 @@ RECORDS = {
     "FIT": ("FIT (lower limit)", ">", "white", FRACTURE),
     "LOT": ("leak-off test", "^", FRACTURE, "white"),
     "XLOT": ("closure (XLOT)", "D", SHMIN, "white"),
-    "loss": ("losses", "X", INK, "white"),
+    **dict.fromkeys(("loss", "losses"), ("losses", "X", INK, "white")),
+    "ballooning": ("ballooning", "P", INK, "white"),
+    "induced_fracture": ("induced fracture", "d", BREAKDOWN, "white"),
+    "connection_gas": ("connection gas", "h", "#ffeb3b", INK),
+    **dict.fromkeys(("cavings", "breakout"), ("cavings or breakout", "v", COLLAPSE, INK)),
+    "pack_off": ("pack-off or stuck pipe", "s", BREAKDOWN, "white"),
+    "tight_hole": ("tight hole or fill", "o", "white", MUTED),
 }
 _RC: Any = {
     "font.size": 9,

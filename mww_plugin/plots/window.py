@@ -13,18 +13,28 @@ from matplotlib.patches import Patch
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.bit import draw_bit
+from mww_plugin.plots.events import draw_event_lanes
 from mww_plugin.plots.style import View, numbers, tone
 
 # What may be added to the decision, which is the window, the pore pressure and the mud.
 EXTRAS = {
     "tests": "Tests: pressures, leak-offs and FITs",
+    "events": "Every drilling event, at the left edge",
     "mud": "Mud that was used",
     "ranges": "Ranges, P10 to P90",
     "worst": "Worst case of pore pressure",
     "stresses": "Collapse, stresses and leak-off",
     "physics": "The physics without the LSTM",
 }
-_TROUBLE = ("kick", "loss")  # the records that are always drawn
+_TROUBLE = (
+    "kick",
+    "loss",
+    "losses",
+    "ballooning",
+    "connection_gas",
+    "cavings",
+    "breakout",
+)  # the records that are always drawn
 # Each log's column, unit, colour and scale.
 _LOGS = {
     "gamma": ("gamma_api", "API", style.GAMMA, (0, 150)),
@@ -257,6 +267,8 @@ def _draw_records(track: Axes, view: View, units: UnitSystem, extras: Collection
     records = view["records"]
     weights = np.where(records_shown(records, extras), units.weight.convert(numbers(records, "weight_sg")), np.nan)
     style.draw_records(track, records["kind"], weights, units.depth.convert(numbers(records, "md_m")))
+    if "events" in extras and "events" in view:
+        draw_event_lanes(track, view["events"], units)
 
 
 def _draw_verdict(track: Axes, profile: View, depth: Any) -> None:

@@ -14,7 +14,7 @@ from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis, PostDri
 from mww_plugin.calibration.pore.transfer import PressureTransfer, up_through_seals
 from mww_plugin.calibration.ranges import Range, Uncertainty, pore_range
 from mww_plugin.calibration.stress.fit import P90
-from mww_plugin.calibration.stress.shoe_limits import offset_limits, shoe_limits
+from mww_plugin.calibration.stress.shoe_limits import offset_limits, offset_losses, shoe_limits
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
 from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
@@ -206,7 +206,7 @@ def _stress_ratios(
     return (
         rows.pinned_or("leak_off_ratio", leak_off + lift - drop),
         rows.pinned_or("shmin_ratio", shmin - np.maximum(drop, closure_drop)),
-        first_known(np.fmin.reduce(transfer.least([each.lost for each in limits]), axis=0), np.inf),
+        offset_losses(transfer),
     )
 
 
@@ -266,7 +266,7 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
         shmin_ratio=rows.pinned_or(
             "shmin_ratio", np.fmin(fitted.stress.shmin_ratio(rock, original), np.fmin(limits.leaked, limits.closed))
         ),
-        loss_ratio=first_known(limits.lost, np.inf),
+        loss_ratio=first_known(np.fmin(limits.lost, limits.reported), np.inf),
         uncertainty=uncertainty,
         offset_count=np.zeros(len(rows), int),
         match=np.full(len(rows), "own logs", object),

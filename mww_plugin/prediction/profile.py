@@ -16,6 +16,7 @@ from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.window import Bound, bound, classify, exceeds, plan_mud_weight
 from mww_plugin.prediction.earth_model import EarthModel
+from mww_plugin.prediction.left_out import bedding_angle
 
 _PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
 _COLLAPSE_COLUMNS = ("collapse_sg", "collapse_low_sg", "collapse_high_sg", "collapse_intact_sg")
@@ -39,6 +40,7 @@ def build_profile(
     columns |= {name: np.maximum(columns[name] + by_user, 0.0) for name in _COLLAPSE_COLUMNS}
     collapse_shift = collapse_shift + by_user
     columns |= _window_columns(earth, model, columns, mud, collapse_shift)
+    columns["bedding_angle_deg"] = bedding_angle(earth.rock, [each.rows.well for each in fitted.wells])
     unknown = np.isnan(earth.pore)
     for name, values in columns.items():
         if name not in (*_PLACE_COLUMNS, "hydrostatic_sg", "stability", "stability_reason"):

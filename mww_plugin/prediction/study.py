@@ -66,7 +66,9 @@ class Study:
         """A well's tests and mud, without reading its logs."""
         kept = self._shared.records
         if well not in kept:
-            is_fine = well.tests.kind.isin((*MEASURED, *LOWER_LIMITS)).any() or len(well.interpretations)
+            is_fine = (
+                well.tests.kind.isin((*MEASURED, *LOWER_LIMITS)).any() or len(well.interpretations) or len(well.events)
+            )
             step = 1 if is_fine else _STEP_OF_RECORDS
             unlogged = replace(well, log_sources=()) if well.log_sources else well
             kept[well] = gather_evidence(DepthGrid(unlogged, self.settings, step=step))

@@ -30,7 +30,8 @@ class WellHoldings(NamedTuple):
         """Without reading its logs."""
         path, kinds = well.path, set(well.tests.kind)
         shoes = kinds & {"LOT", "XLOT"}
-        has = (well.log_sources, len(well.mud) or kinds - shoes or len(well.interpretations), shoes, len(well.cores))
+        of_pressure = len(well.mud) or kinds - shoes or len(well.interpretations) or len(well.events)
+        has = (well.log_sources, of_pressure, shoes, len(well.cores))
         return cls(path.x[-1], path.y[-1], path.tvd.max() - well.datum.mudline, *map(bool, has))
 
 

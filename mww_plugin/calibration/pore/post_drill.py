@@ -182,7 +182,7 @@ def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depl
     for test in well.tests_of(*LOWER_LIMITS):
         lifted, reach = _honour(rock, ratio, [test])
         measured |= reach & (lifted[test.index] > ratio[test.index])
-        exact |= reach & (test.kind == "kick")
+        exact |= reach & (test.kind == "kick" and not test.event)  # an event gives the mud, and no shut-in pressure
         ratio = np.maximum(ratio, lifted)
     noise = np.where(exact, (constants.TEST_ERROR / constants.MUD_ERROR) ** 2, noise)
     noise = np.where(measured, np.minimum(noise, 1.0), noise)

@@ -7,7 +7,8 @@ import numpy as np
 
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.pore.post_drill import PostDrill
-from mww_plugin.physics.arrays import Array
+from mww_plugin.calibration.pore.transfer import PressureTransfer
+from mww_plugin.physics.arrays import Array, first_known, ramp, weighted_mean
 from mww_plugin.physics.stress import stress_ratio
 
 
@@ -16,13 +17,14 @@ class ShoeLimits:
     """Stress ratios along one well, NaN away from its tests.
 
     Leak-off is at least `held`, by a FIT or a LOT. Sh is at most `leaked`, by a LOT, and `closed`, by an XLOT.
-    Mud is lost at `lost`, throughout that unit.
+    Mud is lost at `lost`, throughout that unit, by tests.csv; and at `reported`, near their depth, by events.
     """
 
     held: Array
     leaked: Array
     closed: Array
     lost: Array
+    reported: Array
 
 
 _of_offsets: WeakKeyDictionary[PostDrill, ShoeLimits] = WeakKeyDictionary()
@@ -37,7 +39,7 @@ def offset_limits(well: PostDrill) -> ShoeLimits:
 
 def shoe_limits(well: PostDrill, *, held_by: tuple[str, ...] = ("FIT",)) -> ShoeLimits:
     rows, pore = well.rows, well.pressure
-    held, leaked, closed, lost = np.full((4, len(rows)), np.nan)
+    held, leaked, closed, lost, reported = np.full((5, len(rows)), np.nan)
     for test in well.evidence.tests_of("FIT", "LOT", "XLOT", "loss"):
         ratio = stress_ratio(np.asarray(test.pressure), well.rock.overburden[test.index], pore[test.index])
         distance = np.abs(rows.md - test.md)
@@ -48,11 +50,38 @@ def shoe_limits(well: PostDrill, *, held_by: tuple[str, ...] = ("FIT",)) -> Shoe
             closed = np.fmin(closed, at_shoe)
         if test.kind == "LOT":
             leaked = np.fmin(leaked, at_shoe)
-        if test.kind == "loss":
+        if test.kind == "loss" and test.placed:
             unit = rows.unit[test.index]
             inside = (rows.unit == unit) & ((unit >= 0) | (distance <= constants.LOSS_REACH))
-            lost = np.fmin(lost, np.where(inside, np.maximum(ratio, 0.0), np.nan))
+            limit = reported if test.event else lost
+            inside &= distance <= (constants.SAME_DEPTH if test.event else np.inf)
+            limit[inside] = np.fmin(limit[inside], np.maximum(ratio, 0.0))
     if curves := well.evidence.curves:
         overruled = np.isfinite(curves.shmin) | np.isfinite(curves.fracture)
         held[np.isfinite(curves.fracture)] = leaked[overruled] = closed[np.isfinite(curves.shmin)] = np.nan
-    return ShoeLimits(held, leaked, closed, lost)
+    return ShoeLimits(held, leaked, closed, lost, reported)
+
+
+def offset_losses(transfer: PressureTransfer) -> Array:
+    """The stress ratio at which the target is expected to lose mud; infinite where no offset did.
+
+    A loss in tests.csv caps its unit outright. Losses in daily reports are often local, to a fault or a drained bed.
+    So they cap only the matching rock, by a mean over the offsets that tried the lowest such weight there: of the
+    weight at which each lost mud, or else of the weight that it bore. Nearer offsets count for more.
+    """
+    limits = [offset_limits(well) for well in transfer.wells]
+    cap = np.fmin.reduce(transfer.least([each.lost for each in limits]), axis=0)
+    if any(np.isfinite(each.reported).any() for each in limits):
+        reported = transfer.matched([each.reported for each in limits]) * transfer.in_area
+        lowest, borne = np.fmin.reduce(reported, axis=0), transfer.matched([_borne(well) for well in transfer.wells])
+        tried = first_known(reported, np.where(borne > lowest, borne, np.nan))
+        # An offset that bore hardly more says hardly anything.
+        telling = np.where(np.isnan(reported), np.nan_to_num(ramp(borne - lowest, 0.0, constants.TELLING_RATIO)), 1.0)
+        cap = np.fmin(cap, first_known(weighted_mean(tried, transfer.nearness * telling), lowest))
+    return first_known(cap, np.inf)
+
+
+def _borne(well: PostDrill) -> Array:
+    """The stress ratio of the mud that was run, with its circulation where that is known."""
+    weight = well.evidence.mud + np.nan_to_num(well.evidence.circulation)
+    return stress_ratio(well.rows.mpa(weight), well.rock.overburden, well.pressure)

@@ -37,7 +37,7 @@ class WellDesign(EditedResult):
 
     @cached_property
     def hazards(self) -> pd.DataFrame:
-        """The offsets' kicks, losses, heavy mud and enlarged hole, at their matched depths."""
+        """The offsets' events, heavy mud and enlarged hole at their matched depths, and shale cut at a low angle."""
         return hazards_table(self)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Trouble that the offsets met, each at the target's matched depth."""
+"""Trouble that the offsets met, each at the target's matched depth, and shale that it cuts at a low angle."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,14 +7,27 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.rock import WASHOUT
+from mww_plugin.calibration.events import LOSSES, stage_of
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
 from mww_plugin.planning.failures import interval_text
+from mww_plugin.workflows.window.left_out import low_bedding_angle
 from mww_plugin.workflows.window.result import Result
 
 HEAVY, HEAVIER_THAN_USUAL = 1.5, 0.15  # sg
 _ENLARGED_METRES, _SAME_EVENT = 20, 50.0
-_SEVERITY = ("kick", "losses", "heavy mud", "enlarged hole")
+_SAME_TROUBLE = 200.0  # metres between reports
+_BEDDING = "low angle to bedding"
+_NAMES = {"pack_off": "pack-off", "stuck": "stuck pipe"}
+# From the gravest down.
+_GRADES = (
+    ("kick",),
+    ("losses", "ballooning", "connection gas"),
+    ("cavings", "stuck pipe", "breakout", _BEDDING, "heavy mud", "pack-off", "enlarged hole", "induced fracture"),
+    ("fill", "tight hole"),
+)
+_GRADE = {hazard: grade for grade, hazards in enumerate(_GRADES) for hazard in hazards}
+_TEXTS = ("hazard", "well", "formation", "during", "remark")
 _COLUMNS = [
     "hazard",
     "well",
@@ -25,44 +38,94 @@ _COLUMNS = [
     "over_gauge_in",
     "source_md_m",
     "source_weight_sg",
+    "angle_deg",
+    "reports",
+    "during",
+    "remark",
 ]
 
 
 def hazards_table(result: Result) -> pd.DataFrame:
     """By depth. Weights are as carried onto the target, and `md_m` is empty in rock that the target does not meet."""
     rows = result.earth.rock.rows
-    table = pd.DataFrame([*_events(result), *_heavy_mud(result), *_enlarged_hole(result)], columns=_COLUMNS)
-    table = table.astype(dict.fromkeys(set(_COLUMNS) - {"hazard", "well", "formation"}, float))
+    found = (each for kind in (_tests, _events, _heavy_mud, _enlarged_hole, _bedding) for each in kind(result))
+    table = pd.DataFrame(found, columns=_COLUMNS).astype(
+        {each: object if each in _TEXTS else float for each in _COLUMNS}
+    )
+    table[["during", "remark"]] = table[["during", "remark"]].where(table.notna(), "")
     worst = table.md_m.fillna(0.0)
     table["formation"] = np.where(table.md_m.notna(), rows.formation[rows.index(worst)], "")
     return table.sort_values(["md_m", "well"], kind="stable", ignore_index=True)
 
 
 def main_hazards(table: pd.DataFrame, count: int, *, each_unit_once: bool = True) -> pd.DataFrame:
-    """The gravest first: every kick and loss, and then by turns the heaviest mud and the longest washout."""
-    size = np.where(table.hazard == "enlarged hole", table.base_md_m - table.md_m, table.weight_sg)
-    ranked = table.assign(size=size, grade=table.hazard.map(_SEVERITY.index)).sort_values("size", ascending=False)
-    ranked = ranked[(ranked.grade < 2) | ~(ranked.duplicated(["hazard", "formation"]) & each_unit_once)]
-    turn = ranked.groupby("hazard").cumcount() + 100 * (ranked.grade >= 2) + 1000 * ranked.md_m.isna()
-    return ranked.assign(turn=turn).sort_values(["turn", "grade"], kind="stable")[_COLUMNS].head(count)
+    """Every kick first, then losses and gas, then the other kinds by turns, and tight hole last.
+
+    Of one kind, the heaviest weight or else the longest interval leads. Trouble while casing ranks a grade lower.
+    """
+    by_weight = table.hazard.isin((*_GRADES[0], *_GRADES[1], "heavy mud"))
+    size = np.where(by_weight, table.weight_sg, table.base_md_m - table.md_m)
+    ranked = table.assign(size=size, grade=table.hazard.map(_GRADE) + (table.during != ""))
+    ranked = ranked.sort_values(["grade", "size"], ascending=[True, False])
+    if each_unit_once:
+        ranked = ranked[(ranked.grade == 0) | ~ranked.duplicated(["hazard", "formation"])]
+    order = {"not_met": ranked.md_m.isna(), "turn": ranked.groupby(["hazard", "grade"]).cumcount()}
+    order["kind"] = ranked.hazard.map(list(_GRADE).index)
+    return ranked.assign(**order).sort_values(["not_met", "grade", "turn", "kind"])[_COLUMNS].head(count)
 
 
 def hazard_cells(hazard: Any, units: UnitSystem) -> list[str]:
     """One row of the table in words: what, in which well, where in the target, in which unit, and how much."""
     met, weight, theirs = np.isfinite(hazard.md_m), units.weight.text, units.depth.text(hazard.source_md_m)
     place = interval_text(hazard.md_m, hazard.base_md_m, units).split(" ", 1)[1] if met else "not met"
-    if hazard.hazard == "enlarged hole":
+    if hazard.hazard == _BEDDING:
+        size = f"down to {hazard.angle_deg:.0f} degrees, in shale"
+    elif hazard.hazard == "enlarged hole":
         size = f"{hazard.over_gauge_in:.0f} in over gauge, from {theirs} there"
+    elif np.isnan(hazard.source_weight_sg):
+        size = f"at {theirs} there, on an unknown mud"
     else:
         here = f"{weight(hazard.weight_sg)} here; " if met else ""
         size = f"{here}{weight(hazard.source_weight_sg)} at {theirs} there"
+    if hazard.during:
+        size += f", during {hazard.during}"
+    if hazard.reports > 1:
+        size += f" ({hazard.reports:.0f} reports)"
     return [hazard.hazard, hazard.well, place, hazard.formation, size]
 
 
-def _events(result: Result) -> Iterator[dict[str, Any]]:
-    records = result.records
+def _tests(result: Result) -> Iterator[dict[str, Any]]:
+    records = result.records[result.records.table == "tests"]
     for record in records[records.kind.isin(("kick", "loss"))].to_dict("records"):
         yield record | {"hazard": "kick" if record["kind"] == "kick" else "losses", "base_md_m": record["md_m"]}
+
+
+def _events(result: Result) -> Iterator[dict[str, Any]]:
+    """One entry for each run of a well's events of one kind, since daily reports tell of one trouble many times.
+
+    It has the weight that tells most: the lightest on which mud was lost, and else the heaviest.
+    """
+    events = result.events.sort_values("source_md_m", kind="stable")
+    events["at_casing"] = events.operation.map(stage_of) == "casing"
+    for (_, kind, at_casing, _), own in events.groupby(["well", "kind", "at_casing", events.md_m.isna()]):
+        gaps = own.source_md_m - own.source_base_md_m.cummax().shift()
+        for _, run in own.groupby((gaps > _SAME_TROUBLE).cumsum()):
+            telling = run.sort_values("source_weight_sg", ascending=kind in LOSSES, kind="stable").iloc[0]
+            yield telling.to_dict() | {
+                "hazard": _NAMES.get(kind, kind.replace("_", " ")),
+                "md_m": run.md_m.min(),
+                "base_md_m": run.base_md_m.max(),
+                "reports": len(run),
+                "during": "casing or cementing" if at_casing else "",
+            }
+
+
+def _bedding(result: Result) -> Iterator[dict[str, Any]]:
+    """The target's own hazard: one entry for each unit whose shale it cuts at a low angle."""
+    profile = result.profile
+    for _, run in profile[low_bedding_angle(profile)].groupby("formation"):
+        place = {"md_m": run.md_m.min(), "base_md_m": run.md_m.max()}
+        yield {"hazard": _BEDDING, "well": result.well.name, "angle_deg": run.bedding_angle_deg.min(), **place}
 
 
 def _heavy_mud(result: Result) -> Iterator[dict[str, Any]]:

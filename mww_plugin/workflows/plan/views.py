@@ -28,7 +28,7 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
     """The window, both programmes and all that is said of them."""
     programme, well, contingency = plan.programme, plan.programme.well, plan.programme.contingency
     records = plan.ground.result.records  # kept with the prediction, however often the shoes move
-    events = records[records.kind.isin(("kick", "loss"))]
+    events = records[records.kind.isin(("kick", "loss", "losses"))]
     return {
         "well": plan.well.name,
         "ok": plan.ok,

@@ -10,17 +10,21 @@ from mww_plugin.matching.match import Match
 from mww_plugin.matching.ties import stretch
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.workflows.window.result import Result
+from mww_plugin.workflows.window.views import columns
 
 _STEP = 2
+_EVENTS = ["kind", "md_m", "base_md_m"]
 _LITHOLOGIES = np.array([each.name.lower() if each else "" for each in Lithology], object)
 
 
 def correlation_view(result: Result) -> list[dict[str, Any]]:
     """The target, with its predicted logs, and then the offsets by rank. `matched` is a depth in the target."""
     wells = [_column(result.earth.rock)]
+    wells[0]["events"] = columns(result.events[_EVENTS])
     if result.chosen:
         for match, rank in zip(result.chosen.blend.matches, result.chosen.used, strict=True):
             column = _column(result.fitted[rank.name].rock) | {"weight": rank.weight}
+            column["events"] = columns(result.fitted[rank.name].evidence.events[_EVENTS])
             wells.append(_matched(column, match, by_tops=result.method != "depth"))
     return wells
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from mww_plugin.calibration.constants import FEW_OFFSETS
+from mww_plugin.calibration.constants import FEW_OFFSETS, LOW_BEDDING_ANGLE
 from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, unscaled_stress
 from mww_plugin.calibration.report import calibrated_parts
 from mww_plugin.common.notes import NoteSeverity, ResultNote, folded
@@ -26,12 +26,12 @@ from mww_plugin.workflows.window.evidence import (
     outside_evidence,
     tested_rows,
 )
+from mww_plugin.workflows.window.left_out import left_out_notes, low_bedding_angle
 from mww_plugin.workflows.window.local_notes import drilling_lines, local_warnings, seismic_lines
 from mww_plugin.workflows.window.record_notes import record_notes
 from mww_plugin.workflows.window.user_notes import bolder_rows, governed_rows, interpreted_offsets, user_notes
 from mww_plugin.workflows.window.window import Window
 
-_HIGH_PRESSURE, _HIGH_TEMPERATURE = 69.0, 150.0
 _THIN = 10  # metres of hole; less is a seam between two readings
 _RELAXED = 0.01  # sg
 _USUAL_EXPONENTS = {"eaton_exponent": (2, 6), "resistivity_exponent": (0.6, 2)}
@@ -218,6 +218,8 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             & (profile.pore_sg > profile.hydrostatic_sg + 0.1),
             f"The logs alone read over {units.weight.text(0.2)} more than the pore pressure shown": deep
             & (profile.pore_logs_sg > profile.pore_sg + 0.2),
+            f"The hole lies within {LOW_BEDDING_ANGLE:g} degrees of the bedding of shale, where slip may need more mud"
+            " than the collapse pressure shown": low_bedding_angle(profile),
             "Equations 5 and 6 hold for a vertical well, but this one is inclined": closed_form
             & (profile.inclination_deg > 10),
         },
@@ -234,10 +236,7 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         for text, where in places.items():
             if np.any(where):
                 yield ResultNote(severity, f"{text}: {_spans(profile.md_m.to_numpy(), np.asarray(where), units)}.")
-    gradient = rows.settings.block.temperature_gradient_c_km or 0.0
-    if profile.pore_mpa.max() > _HIGH_PRESSURE or 10 + gradient * rows.burial.max() / 1000 > _HIGH_TEMPERATURE:
-        hot = "High pressure or temperature: the weights are downhole densities, and thermal stress is left out."
-        yield ResultNote("decision", hot)
+    yield from left_out_notes(result, units)
 
 
 def _relaxed_by_lstm(profile: pd.DataFrame, units: UnitSystem) -> dict[str, pd.Series]:

@@ -26,6 +26,7 @@ from mww_plugin.workflows.pictures import save_picture
 from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.evidence import calibration_label, evidence_shares
 from mww_plugin.workflows.window.local_notes import seismic_record
+from mww_plugin.workflows.window.records import events_table, records_table
 from mww_plugin.workflows.window.window import Window
 
 if TYPE_CHECKING:
@@ -67,7 +68,12 @@ class Result(Window):
     @cached_property
     def records(self) -> pd.DataFrame:
         """The offsets' tests and mud at their matched depths; after an analysis, the well's own."""
-        return views.records_table(self)
+        return records_table(self)
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """The offsets' drilling events at their matched depths; after an analysis, the well's own."""
+        return events_table(self)
 
     @property
     def notes(self) -> list[ResultNote]:
@@ -127,6 +133,8 @@ class Result(Window):
             save_picture("stability", cnn_profile.stability_view(self, cnn_at), system, staging / "stability.png")
         write_csv(profile, staging / "profile.csv")
         write_csv(in_units(self.records, system), staging / "records.csv")
+        if len(self.events):
+            write_csv(in_units(self.events, system), staging / "matched_events.csv")
         calibration = self.calibration.assign(left_out=self.calibration.left_out.str.join(" | "))
         write_csv(calibration, staging / "calibration.csv", 8)
         write_las(profile, self.well, block.crs, system, staging / "profile.las")

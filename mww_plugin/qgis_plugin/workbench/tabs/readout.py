@@ -84,8 +84,8 @@ def describe_record(record: Data, units: UnitSystem) -> str:
 
 def exclusion_of(record: Data) -> Data:
     """The entry of the settings' `exclude` that leaves this record out."""
-    table = {"table": "mud"} if record["kind"] == "mud" else {"table": "tests", "kind": record["kind"]}
-    return {**table, "well": record["well"], "md_m": record["source_md_m"]}
+    kind = {} if record["kind"] == "mud" else {"kind": record["kind"]}
+    return {"table": record["table"], **kind, "well": record["well"], "md_m": record["source_md_m"]}
 
 
 def pinned_curves(preview: Data, pinned: Data | None) -> list[Data]:

@@ -1,0 +1,68 @@
+"""What a well's drilling events say of its pressures, and what circulation added to its mud."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.well import record_table
+from mww_plugin.calibration import constants
+from mww_plugin.physics.arrays import Array, first_known
+
+LOSSES, INFLUXES = ("losses", "ballooning"), ("kick", "connection_gas")
+_NO_EVENTS = record_table("events").assign(stage="", weight_sg=np.nan, shown_sg=np.nan)  # most wells have none
+# "Drilling out cement" and "drilling with casing" are drilling, but "trip with drill pipe" is not.
+_STAGES = {
+    "drilling": r"^\W*(drill|drlg|cor(e|ing)\b)",
+    "casing": r"casing|csg|liner|cement|cmt|plug",
+    "off bottom": r"trip|\b(rih|pooh?|tih|tooh?)\b|pull|ream|wash|circ|condition|log|fish|other|test",
+}
+
+
+def stage_of(operation: str) -> str:
+    """`drilling`, `off bottom` or `casing`. With no word that says otherwise, an event counts as met while drilling."""
+    return next((stage for stage, words in _STAGES.items() if re.search(words, operation.lower())), "drilling")
+
+
+def weigh_events(events: pd.DataFrame, mud: pd.DataFrame, circulation: Array, rows: DepthGrid) -> pd.DataFrame:
+    """The events, each with its `stage`, the `weight_sg` that the rock felt, and the pressure that it shows, in sg.
+
+    An event with no mud weight has the last on record above it, since the next may be the one that cured it. Losses
+    feel the ECD where that is known, and show that the rock gives way at it. A kick shows a pore pressure just over
+    the static mud; one that was swabbed in, and connection gas, show one just under it. `shown_sg` is NaN for other
+    kinds, and while casing is run or cemented, when neither the pressure nor the depth is known.
+    """
+    if events.empty:
+        return _NO_EVENTS
+    md, kind = events.md_m.to_numpy(), events.kind.to_numpy()
+    stage = np.array([stage_of(each) for each in events.operation], object)
+    before = np.searchsorted(mud.md_m, md, "right")
+    recent = md - np.append(np.nan, mud.md_m)[before] <= constants.MUD_REACH
+    static = first_known(events.mud_weight_sg, np.where(recent, np.append(np.nan, mud.mud_weight_sg)[before], np.nan))
+    circulating = first_known(events.ecd_sg, static + np.nan_to_num(circulation[rows.index(md)]))
+    is_loss, is_kick = np.isin(kind, LOSSES), (kind == "kick") & (stage == "drilling")
+    weight = np.where(is_loss, circulating, static)
+    shown = np.select(
+        [stage == "casing", is_loss, is_kick, np.isin(kind, INFLUXES)],
+        [np.nan, weight, weight + constants.KICK_UNDERBALANCE, weight - constants.SWAB],
+        np.nan,
+    )
+    return events.assign(stage=stage, weight_sg=weight, shown_sg=shown)
+
+
+def circulation_along(rows: DepthGrid, mud: pd.DataFrame, events: pd.DataFrame) -> Array:
+    """ECD less the static mud in sg, near the records that give both while drilling with a riser; NaN elsewhere.
+
+    A pack-off or stuck pipe raises the ECD by itself, so those are passed over.
+    """
+    found = [mud] if mud.ecd_sg.notna().any() else []
+    if len(events):
+        found.append(events[(events.operation.map(stage_of) == "drilling") & ~events.kind.isin(("pack_off", "stuck"))])
+    excess = np.full(len(rows), np.nan)
+    for records in found:
+        for md, added in zip(records.md_m, records.ecd_sg - records.mud_weight_sg, strict=True):
+            if 0 <= added <= constants.MOST_CIRCULATION and md >= rows.top_hole_md:
+                # Upwards only: just below a section's last record lies the next, smaller hole.
+                excess[(rows.md > md - constants.SAME_DEPTH) & (rows.md < md + rows.step) & np.isnan(excess)] = added
+    return excess

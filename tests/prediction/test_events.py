@@ -1,0 +1,157 @@
+"""Drilling events as records, as evidence and as hazards. The wells are synthetic."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from toy_block import Toy
+
+import mww_plugin as mww
+from mww_plugin.calibration.events import stage_of
+from mww_plugin.formats.tables.drilling_words import kind_of_event, type_of_mud
+
+
+def with_events(block, well, *events):
+    return block.with_well(mww.edit_well(block[well], events=pd.DataFrame(events)))
+
+
+def at(result, column, md):
+    return result.profile[column][np.searchsorted(result.profile.md_m, md)]
+
+
+@pytest.fixture(scope="module")
+def plain(toy):
+    return mww.predict(toy, "W0")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Tight spot", "tight_hole"),
+        ("Lost Circulation", "losses"),
+        ("No returns", "losses"),
+        ("Hole packed off, lost returns", "pack_off"),
+        ("Wellbore breathing", "ballooning"),
+        ("CONN. GAS", "connection_gas"),
+        ("Differential sticking", "stuck"),
+        ("Break-out", "breakout"),
+        ("no losses", ""),
+        ("Kick-off", ""),
+        ("Fluid loss", ""),
+    ],
+)
+def test_the_usual_words_name_a_kind(text, kind):
+    assert kind_of_event(text) == kind
+
+
+def test_muds_and_operations_are_told_from_their_words():
+    muds = {"OIL BASED": "oil", "SBM": "oil", "Versavert": "oil", "KCl/Polymer": "water", "DUMMY": "", "OBM, WBM": ""}
+    assert {text: type_of_mud(text) for text in muds} == muds
+    stages = {"": "drilling", "Drilling out cement": "drilling", "RIH with liner": "casing", "POOH": "off bottom"}
+    assert {text: stage_of(text) for text in stages} == stages
+
+
+def test_a_bad_cell_costs_only_itself_and_an_unknown_kind_its_row(opened):
+    toy = Toy(peaks=(1.4, 1.4)).add("mud", well="W1", md_m=1050, mud_weight_sg=1.15, ecd_sg=11.5, mud_type="OBM")
+    toy.add("events", well="W1", kind="Tight spot", md_m=1200, base_md_m=1100)
+    block = opened(toy.add("events", well="W1", kind="rig repair", md_m=900), feet=False)
+    assert block["W1"].events[["kind", "md_m", "base_md_m"]].to_numpy().tolist() == [["tight_hole", 1100, 1200]]
+    assert block["W1"].mud.query("md_m == 1050").mud_type.tolist() == ["oil"]
+    messages = " ".join(each.message for each in block.findings)
+    assert "only its ecd_sg" in messages and "'rig repair' is not one of" in messages
+
+
+def test_losses_cap_the_matching_rock_at_their_ecd(toy, plain):
+    loss = {"kind": "losses", "md_m": 1000, "mud_weight_sg": 1.25}
+    on_mud, on_ecd = (mww.predict(with_events(toy, "W1", each), "W0") for each in (loss, loss | {"ecd_sg": 1.33}))
+    md = on_mud.events.md_m[0]
+    assert at(on_mud, "upper_limit", md) == "recorded losses" and on_mud.events.bounds[0] == "upper bound"
+    assert [at(each, "upper_sg", md) for each in (on_mud, on_ecd)] == pytest.approx([1.25, 1.33], abs=0.02)
+    assert at(on_mud, "upper_sg", md - 200) == at(plain, "upper_sg", md - 200)
+
+
+def test_offsets_that_bore_more_raise_the_cap_but_not_past_their_mud(toy):
+    result = mww.predict(with_events(toy, "W5", {"kind": "losses", "md_m": 2800, "mud_weight_sg": 1.4}), "W0")
+    lost = result.events.iloc[0]
+    mud = result.records.query("kind == 'mud' and md_m > 2500").weight_sg
+    assert lost.weight_sg + 0.02 < at(result, "upper_sg", lost.md_m) < mud.max() + 0.1
+    assert at(result, "upper_limit", lost.md_m) == "recorded losses"
+
+
+def test_trouble_that_shows_no_pressure_is_only_listed(toy, plain):
+    events = [
+        {"kind": "losses", "md_m": 1000, "mud_weight_sg": 1.15, "operation": "cementing"},
+        {"kind": "losses", "md_m": 1400, "mud_weight_sg": 1.15, "operation": "trip"},
+        *({"kind": "tight_hole", "md_m": md, "remark": "=overpull"} for md in (1700, 1750, 1800)),
+    ]
+    plan = mww.plan(with_events(toy, "W1", *events), "W0")
+    pd.testing.assert_frame_equal(plan.profile, plain.profile)
+    listed = plan.hazards[plan.hazards.reports.notna()]
+    assert listed[["hazard", "reports", "during"]].to_numpy().tolist() == [
+        ["losses", 1, "casing or cementing"],
+        ["losses", 1, ""],
+        ["tight hole", 3, ""],
+    ]
+    assert set(plan.events.bounds) == {""}
+
+
+def test_a_kick_lifts_pore_pressure_over_its_mud_and_connection_gas_less_far(toy, plain):
+    blocks = [with_events(toy, "W1", {"kind": kind, "md_m": 1000, "mud_weight_sg": 1.3}) for kind in ("kick", "cg")]
+    assert [at(mww.analyse(each, "W1"), "pore_sg", 1000) for each in blocks] == pytest.approx([1.32, 1.26], abs=0.005)
+    result = mww.predict(blocks[0], "W0")
+    md = result.events.md_m[0]
+    assert at(result, "pore_sg", md) > at(plain, "pore_sg", md) + 0.02
+    assert at(result, "pore_worst_sg", md) > 1.3
+
+
+def test_an_excluded_event_and_the_targets_own_change_nothing(toy, plain):
+    loss = {"kind": "losses", "md_m": 1000, "mud_weight_sg": 1.2}
+    exclude = {"exclude": [{"table": "events", "well": "W1", "md_m": 1000, "kind": "losses"}]}
+    for result in (
+        mww.predict(with_events(toy, "W1", loss), "W0", settings=exclude),
+        mww.predict(with_events(toy, "W0", loss), "W0"),
+    ):
+        pd.testing.assert_frame_equal(result.profile, plain.profile)
+        assert result.events.empty
+
+
+def test_while_drilling_only_the_events_above_the_bit_count(toy):
+    above = {"kind": "losses", "md_m": 1880, "base_md_m": 2100, "mud_weight_sg": 1.5, "operation": "trip"}
+    below = {"kind": "kick", "md_m": 2000, "mud_weight_sg": 1.7}
+    well = mww.edit_well(toy["W0"], tests=toy["W0"].tests.query("md_m < 1850"), events=pd.DataFrame([above, below]))
+    result = mww.predict(toy.with_well(well), "W0", drilled_to=1900)
+    assert result.events[["kind", "base_md_m"]].to_numpy().tolist() == [["losses", 1900]]
+    assert result.drilling.caps["losses in the open hole"] == 1.5
+
+
+def sloping(slope, inclination, azimuth):
+    """W0 is a straight slanted hole, and each top deepens eastwards at this slope."""
+    toy, head = Toy(), {"x": 450000.0, "y": 6500000.0}
+    tilt, turn = np.radians([inclination, azimuth])
+    tops = toy.tables["tops"].merge(toy.tables["wells"][["well", "x"]])
+    level = tops.top.map(tops.query("well == 'W0'").set_index("top").md_m) * 0.4 + 75
+    depth = level + slope * (tops.x - head["x"]) * (tops.top != "Cover")
+    along = level / (np.cos(tilt) - slope * np.sin(tilt) * np.sin(turn) * (tops.top != "Cover"))
+    toy.tables["tops"]["md_m"] = np.where(tops.well == "W0", along, depth)
+    toy.drop("tops", "md_m > 2990").drop("tests", "well == 'W0'").drop("mud", "well == 'W0'")
+    for md in (0, 3000):
+        toy.add("surveys", well="W0", md_m=md, inclination_deg=inclination, azimuth_deg=azimuth)
+    return toy
+
+
+@pytest.mark.parametrize(("azimuth", "angle"), [(90, 25), (270, 45)])
+def test_a_hole_that_goes_down_dip_meets_the_bedding_at_a_low_angle(opened, azimuth, angle):
+    plan = mww.plan(opened(sloping(np.tan(np.radians(10)), 55, azimuth)), "W0")
+    shale = plan.profile.query("formation == 'Seal' and lithology == 'shale'")
+    assert shale.bedding_angle_deg.median() == pytest.approx(angle, abs=1.5)
+    assert plan.profile.query("lithology == 'sand'").bedding_angle_deg.isna().all()
+    is_low = angle < 30
+    assert ("low angle to bedding" in set(plan.hazards.hazard)) == is_low
+    assert any("of the bedding" in each for each in plan.warnings) == is_low
+
+
+@pytest.mark.parametrize(("hot", "is_warned"), [("W1", True), ("W0", False)])
+def test_an_offsets_bottom_temperature_warns_of_hot_rock(opened, hot, is_warned):
+    toy = Toy(peaks=(1.4, 1.4))
+    toy.tables["wells"]["bottom_temperature_c"] = np.where(toy.tables["wells"].well == hot, 165, np.nan)
+    warnings = mww.predict(opened(toy), "W0").warnings
+    assert any("about 165 C, by the bottom-hole values of 1 well" in each for each in warnings) == is_warned
