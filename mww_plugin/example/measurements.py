@@ -1,14 +1,16 @@
-"""Pressure tests, shoe tests, drilling events and core plugs: noisy samples of the truth."""
+"""Pressure tests, shoe tests, drilling events, core plugs and seismic velocities: noisy samples of the truth."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.example.drilling import DrillingRecord
-from mww_plugin.example.noise import Indices, smooth
+from mww_plugin.example.noise import Array, Indices, Maps, smooth, stream, wander
 from mww_plugin.example.simulation import Truth
 from mww_plugin.example.stratigraphy import UNIT_INDEX
+from mww_plugin.example.wells import STEP
 
 # Where a formation tester is run, with the chance of it and the most points taken.
 _TESTED_UNITS = (
@@ -24,6 +26,9 @@ _TESTED_UNITS = (
     ("S4-1", 0.8, 2),
     ("S4-2", 0.9, 3),
 )
+_RESOLUTION = 75.0  # metres: the standard deviation of the blur
+_NOISE_LENGTH = 250.0
+_SPACING = 25.0
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,7 @@ class Measurement:
     pressure: float | None = None
 
 
-@dataclass(frozen=True)
-class Plug:
+class Plug(NamedTuple):
     """One triaxial test, in MPa and degrees."""
 
     md: float
@@ -122,3 +126,16 @@ def _events(truth: Truth, drilling: DrillingRecord, generator: np.random.Generat
         shmin = truth.weight(truth.stresses.shmin)
         row = deep[np.argmin((shmin - drilling.mud)[deep])]
         yield Measurement("loss", bore.md[row], weight=shmin[row] + generator.uniform(0.005, 0.03))
+
+
+def seismic_velocities(truth: Truth, seed: int) -> tuple[Array, Array]:
+    """Measured depths, and the interval velocity at each in m/s."""
+    bore, survey = truth.bore, stream(seed, "seismic")
+    depth = bore.burial / 4500
+    # Rays that travel partly along the bedding read fast, and the more so in compacted rock.
+    bias = survey.uniform(0.01, 0.03) + survey.uniform(0.02, 0.04) * depth
+    bias += 0.01 * Maps.draw(survey, 1, 8000).at(truth.plan.x, truth.plan.y)[0]
+    noise = (0.01 + 0.015 * depth) * wander(stream(seed, truth.plan.name, "seismic"), depth.size, _NOISE_LENGTH / STEP)
+    velocity = np.exp(bias + noise) / smooth(1 / truth.rock.p_velocity, _RESOLUTION / STEP)
+    kept = np.append(np.arange(0, depth.size - 1, round(_SPACING / STEP)), depth.size - 1)
+    return bore.md[kept], velocity[kept]

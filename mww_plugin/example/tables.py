@@ -1,12 +1,12 @@
 """One well's rows in each table of the block folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from mww_plugin.example.drilling import DrillingRecord
-from mww_plugin.example.measurements import Measurement, Plug
-from mww_plugin.example.noise import Array
+from mww_plugin.example.measurements import Measurement, cut_plugs, run_tests, seismic_velocities
+from mww_plugin.example.noise import Array, stream
 from mww_plugin.example.simulation import Truth
 from mww_plugin.example.stratigraphy import UNITS
 from mww_plugin.example.structure import CENTRE_X, CENTRE_Y, CRS_CODE
@@ -24,13 +24,36 @@ HEADERS = {
 }
 
 
-def head_row(truth: Truth) -> str:
-    """The cells of `wells.csv`. Here and below, they start after the well's name."""
+def site_rows(truth: Truth, seed: int) -> dict[str, Iterable[str]]:
+    """The rows that every well has, by their tables. Here and below, their cells start after the well's name."""
     x, y, bore = CENTRE_X + truth.plan.x, CENTRE_Y + truth.plan.y, truth.bore
-    return f"{x:.1f},{y:.1f},EPSG:{CRS_CODE},{bore.drill_floor:.1f},{bore.ground:.1f},{bore.md[-1]:.1f}"
+    return {
+        "wells": [f"{x:.1f},{y:.1f},EPSG:{CRS_CODE},{bore.drill_floor:.1f},{bore.ground:.1f},{bore.md[-1]:.1f}"],
+        "tops": _top_rows(truth, stream(seed, truth.plan.name, "prognosis")),
+        "surveys": [f"{md:.1f},{tilt:.2f},{round(azimuth, 1) % 360:.1f}" for md, tilt, azimuth in bore.survey],
+        "velocities": [f"{md:.1f},{speed:.0f}" for md, speed in zip(*seismic_velocities(truth, seed), strict=True)],
+    }
 
 
-def top_rows(truth: Truth, generator: np.random.Generator) -> Iterator[str]:
+def record_rows(truth: Truth, drilling: DrillingRecord, seed: int) -> dict[str, Iterable[str]]:
+    """The rows of a drilled well's tests, mud, casing and cores."""
+    name, md = truth.plan.name, truth.bore.md
+    shoes = [(each, md[each.stop - 1]) for each in drilling.sections]
+    plugs = cut_plugs(truth, stream(seed, name, "cores")) if truth.plan.cored else ()
+    return {
+        "tests": map(_test_row, run_tests(truth, drilling, stream(seed, name, "tests"))),
+        "mud": [f"{md[row]:.1f},{drilling.mud[row]:.2f},waterbased" for row in drilling.reports],
+        "casing": [f"{each.string},{each.casing:g},{shoe:.1f},{each.hole:g},{shoe:.1f}" for each, shoe in shoes],
+        "cores": ["{:.1f},{:.1f},{:.1f},{:.0f},{:.2f}".format(*plug) for plug in plugs],
+    }
+
+
+def _test_row(test: Measurement) -> str:
+    values = f"{test.weight:.3f}," if test.pressure is None else f",{test.pressure:.2f}"
+    return f"{test.kind},{test.md:.1f},{values}"
+
+
+def _top_rows(truth: Truth, generator: np.random.Generator) -> Iterator[str]:
     """A drilled well's picks by measured depth, or a planned well's prognosis below sea level."""
     bore, group = truth.bore, ""
     prognosis, uncertainty = _prognose(bore, generator)
@@ -42,42 +65,6 @@ def top_rows(truth: Truth, generator: np.random.Generator) -> Iterator[str]:
             group = unit.group
             yield f"{group},{depth},group,,{spread}"
         yield f"{unit.name},{depth},formation,{group},{spread}"
-
-
-def survey_rows(bore: Bore) -> Iterator[str]:
-    """The cells of `surveys.csv`."""
-    for md, inclination, azimuth in bore.survey:
-        yield f"{md:.1f},{inclination:.2f},{round(azimuth, 1) % 360:.1f}"
-
-
-def reading_row(reading: Measurement) -> str:
-    """The cells of `tests.csv`."""
-    values = f"{reading.weight:.3f}," if reading.pressure is None else f",{reading.pressure:.2f}"
-    return f"{reading.kind},{reading.md:.1f},{values}"
-
-
-def mud_rows(bore: Bore, drilling: DrillingRecord) -> Iterator[str]:
-    """The cells of `mud.csv`."""
-    for row in drilling.reports:
-        yield f"{bore.md[row]:.1f},{drilling.mud[row]:.2f},waterbased"
-
-
-def casing_rows(bore: Bore, drilling: DrillingRecord) -> Iterator[str]:
-    """The cells of `casing.csv`."""
-    for section in drilling.sections:
-        shoe = bore.md[section.stop - 1]
-        yield f"{section.string},{section.casing:g},{shoe:.1f},{section.hole:g},{shoe:.1f}"
-
-
-def plug_row(plug: Plug) -> str:
-    """The cells of `cores.csv`."""
-    return f"{plug.md:.1f},{plug.ucs:.1f},{plug.friction:.1f},{plug.youngs:.0f},{plug.poisson:.2f}"
-
-
-def velocity_rows(md: Array, velocity: Array) -> Iterator[str]:
-    """The cells of `velocities.csv`."""
-    for depth, speed in zip(md, velocity, strict=True):
-        yield f"{depth:.1f},{speed:.0f}"
 
 
 def truth_text(truth: Truth) -> str:

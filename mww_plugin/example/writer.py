@@ -9,9 +9,7 @@ from mww_plugin.example.drilling import drill
 from mww_plugin.example.field import Field
 from mww_plugin.example.las import las_files
 from mww_plugin.example.logs import record_logs
-from mww_plugin.example.measurements import cut_plugs, run_tests
 from mww_plugin.example.noise import stream
-from mww_plugin.example.seismic import seismic_velocities
 from mww_plugin.example.simulation import simulate, typical_stress_ratio
 from mww_plugin.example.structure import CENTRE_X, CENTRE_Y, CRS_CODE, SyntheticFault
 from mww_plugin.example.wells import WellPlan
@@ -57,24 +55,13 @@ def _write_well(folder: Path, field: Field, plan: WellPlan) -> dict[str, Iterabl
     """Write the well's own files, and return its rows for the shared tables."""
     truth = simulate(field, plan)
     _write(folder / "truth" / f"{plan.name}.csv", tables.truth_text(truth))
-    rows: dict[str, Iterable[str]] = {
-        "wells": [tables.head_row(truth)],
-        "tops": tables.top_rows(truth, stream(field.seed, plan.name, "prognosis")),
-        "surveys": tables.survey_rows(truth.bore),
-        "velocities": tables.velocity_rows(*seismic_velocities(truth, field.seed)),
-    }
+    rows = tables.site_rows(truth, field.seed)
     drilling = drill(truth, stream(field.seed, plan.name, "drilling"))
     if plan.logs:
         curves = record_logs(truth, drilling, stream(field.seed, plan.name, "logs"))
         for name, text in las_files(truth, drilling, curves):
             _write(folder / "logs" / name, text)
-    if plan.records:
-        rows["tests"] = map(tables.reading_row, run_tests(truth, drilling, stream(field.seed, plan.name, "tests")))
-        rows["mud"] = tables.mud_rows(truth.bore, drilling)
-        rows["casing"] = tables.casing_rows(truth.bore, drilling)
-        if plan.cored:
-            rows["cores"] = map(tables.plug_row, cut_plugs(truth, stream(field.seed, plan.name, "cores")))
-    return rows
+    return rows | (tables.record_rows(truth, drilling, field.seed) if plan.records else {})
 
 
 def _geojson(faults: Iterable[SyntheticFault]) -> str:

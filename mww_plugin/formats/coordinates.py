@@ -101,6 +101,7 @@ def working_crs(crs: str, x: float, y: float) -> str:
 
 
 def transform(x: Array, y: Array, source: str, target: str) -> tuple[Array, Array]:
+    """Eastings or longitudes, and northings or latitudes, in another CRS. Any that `source` cannot have are refused."""
     if parse_crs(source).is_geographic and (np.abs(x).max() > 360 or np.abs(y).max() > 90):
         raise InputError(f"x and y must be longitude and latitude in {source}. Correct them or the crs.")
     if parse_crs(source) != parse_crs(target):

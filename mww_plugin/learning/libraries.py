@@ -16,6 +16,7 @@ def can_train() -> bool:
 
 
 def require_training() -> None:
+    """Raises, with the way to install them, unless the libraries for training are there."""
     if not can_train():
         raise InputError(
             f"{NEEDS_TENSORFLOW}, which is not installed. Run `make setup` or `pip install '.[train]'` in the"

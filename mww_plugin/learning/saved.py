@@ -19,6 +19,7 @@ Saved = TypeVar("Saved", bound=BaseModel)
 
 
 def read_card(folder: Path, kind: str, layout: type[Saved], newest: int) -> Saved:
+    """The folder's model.json, if it is of this kind, is of a format up to `newest`, and fits `layout`."""
     path, cure = folder / CARD, f"Choose the folder that `{_COMMANDS[kind]}` wrote."
     if not path.is_file():
         raise InputError(f"{folder} holds no {CARD}. {cure}")
@@ -44,6 +45,7 @@ def read_card(folder: Path, kind: str, layout: type[Saved], newest: int) -> Save
 
 
 def read_network(path: Path, sha256: str) -> bytes:
+    """An ONNX file's bytes, if they have the hash that the card gives."""
     content = _read(path)
     if digest(content) != sha256:
         raise _damaged(path, f"it is not the file that {CARD} describes")
@@ -51,6 +53,7 @@ def read_network(path: Path, sha256: str) -> bytes:
 
 
 def check_runs(path: Path, run: Callable[[], object]) -> None:
+    """Tries a network once, so that one that cannot run is refused under its own name."""
     try:
         run()
     except ImportError:
@@ -60,6 +63,7 @@ def check_runs(path: Path, run: Callable[[], object]) -> None:
 
 
 def digest(content: bytes) -> str:
+    """The SHA-256 by which a card knows its networks."""
     return hashlib.sha256(content).hexdigest()
 
 

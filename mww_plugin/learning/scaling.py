@@ -29,15 +29,18 @@ class Scaling(ModelPart):
 
     @classmethod
     def of(cls, table: Array) -> Self:
+        """From a table's finite values."""
         filled = np.where(np.isfinite(table).any(axis=0), table, 0.0)
         lowest, median, highest = np.nanpercentile(filled, (0, 50, 100), axis=0).tolist()
         return cls(lowest=lowest, highest=highest, median=median)
 
     @property
     def span(self) -> Array:
+        """Each column's range."""
         return np.subtract(self.highest, self.lowest)
 
     def apply(self, table: Array) -> Array:
+        """(x - lowest) / (highest - lowest), which is from 0 to 1 inside the range."""
         filled = np.where(np.isfinite(table), table, self.median)
         return (filled - self.lowest) / np.where(self.span > 1e-9, self.span, np.inf)
 

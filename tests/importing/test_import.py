@@ -1,8 +1,10 @@
 """Joining wells, merging them into a block, and the report."""
 
+import io
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -244,3 +246,27 @@ def test_the_command(case):
     done = command(*paths, "--into", case.block, "--depth-unit", "t.csv=ft", "--rename", "A1x=A-1")
     assert done.returncode == 0 and "A1x (renamed" in done.stdout
     assert mww.open_block(case.block)["A-1"].picks[0].md == pytest.approx(914.4)
+
+
+def test_a_workbook_whose_bytes_hold_a_las_mark_by_chance_is_a_table(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "tops.xlsx", "w") as book:
+        book.writestr("docProps/thumbnail.jpeg", "\n~W")
+        pd.read_csv(io.StringIO(TOPS)).to_excel(plain := io.BytesIO(), index=False)
+        with zipfile.ZipFile(plain) as parts:
+            for name in parts.namelist():
+                book.writestr(name, parts.read(name))
+    (file,) = mww.import_files(path, tmp_path / "block", dry_run=True).files
+    assert (file.format, file.taken) == ("Table", "2 picks of A-1")
+
+
+def test_other_settings_are_a_conflict(tmp_path):
+    (heads := tmp_path / "h.csv").write_text(HEADS)
+    (source := tmp_path / "settings.toml").write_text("[block]\nbiot = 0.8\n")
+    mww.import_files([heads, source], block := tmp_path / "block")
+    assert mww.import_files(source, block).changed == ()
+    source.write_text("[block]\nbiot = 0.9\n")
+    with pytest.raises(mww.InputError, match="other settings"):
+        mww.import_files(source, block)
+    for conflicts, biot in (("keep", 0.8), ("replace", 0.9)):
+        mww.import_files(source, block, conflicts=conflicts)
+        assert mww.open_block(block).settings.block.biot == biot

@@ -32,12 +32,14 @@ class LogFile:
 
     @property
     def source(self) -> str:
+        """Its place in the block, such as logs/C1.las."""
         return self.path.relative_to(self.folder).as_posix()
 
     def __call__(self) -> LogRun:
         return self.snapshot()()
 
     def snapshot(self) -> "LogText":
+        """The file as it is now, read but not yet parsed."""
         with _placed(self.source, self.well):
             content = read_hashed(self.path, self.folder, las.LARGEST_LAS, self.hashes)
         return LogText(content, self.source, self.well, self.datum)
@@ -51,6 +53,8 @@ class LogFile:
 
 @dataclass(frozen=True)
 class LogText:
+    """A log file's bytes. Calling it parses them, and checks the header's depth zero against the well's datum."""
+
     content: bytes = field(repr=False)
     source: str
     well: str

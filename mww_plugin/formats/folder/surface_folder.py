@@ -22,6 +22,7 @@ def find_surfaces(folder: Path | None, crs: str, hashes: dict[str, str]) -> tupl
 
 
 def surface_files(folder: Path | None) -> list[Path]:
+    """Its files, less the hidden ones and those that programs leave beside a surface."""
     paths = sorted(folder.iterdir()) if folder and folder.is_dir() else []
     shown = (path for path in paths if path.is_file() and not path.name.startswith((".", "~$")))
     return [path for path in shown if path.suffix.lower() not in _BESIDE]
@@ -33,6 +34,7 @@ def surface_name(path: Path) -> str:
 
 
 def load_surface(path: Path, hashes: dict[str, str]) -> SurfaceNodes:
+    """Its nodes, with its hash noted in `hashes`. A surface in time is refused."""
     sheet, in_time = read_surface(path, read_hashed(path, path.parents[1], LARGEST_SURFACE, hashes))
     if in_time:
         raise InputError(f"{IN_TIME}, or take it out of the block.")

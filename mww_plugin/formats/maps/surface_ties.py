@@ -69,7 +69,7 @@ def settle(sheet: SurfaceNodes, key: str, wells: Sequence[Well], crs: str) -> De
         raise UncheckedError(f"the picks fit both {_meaning(factor)} and {_meaning(others[0][1])}.")
     open_facts = f"read as {_meaning(factor)}" if len(factors) > 1 else ""
     taken = " in ".join(filter(None, (open_facts or "taken to be", "" if sheet.crs else crs)))
-    count = f"{len(depth)} pick{'s' * (len(depth) > 1)}"
+    count = f"{len(depth)} picks" if len(depth) > 1 else "1 pick"
     note = f"{taken}, which fits {count} to about {misfit:.0f} m." if open_facts or not sheet.crs else ""
     if note and not sheet.unit and abs(factor) == 1 and misfit > 0.02 * float(np.median(tvd)):
         note += " Two-way time in ms can fit as well, so make sure that it is depth."
@@ -103,8 +103,8 @@ def _unchecked(sheet: SurfaceNodes, crs: str, wells: Sequence[Well], picks: int)
             f"its values, about {usual:,.0f} m, put it far above the ground or below any well. Check them."
         )
     factor = signs[0] * (sheet.unit or 1.0)
-    note = f"read as {_meaning(factor)}, since it would otherwise lie far above the ground." * (sheet.down is None)
-    return Depths(sheet, crs, factor, note)
+    note = f"read as {_meaning(factor)}, since it would otherwise lie far above the ground."
+    return Depths(sheet, crs, factor, note if sheet.down is None else "")
 
 
 def _signs(sheet: SurfaceNodes) -> tuple[float, ...]:

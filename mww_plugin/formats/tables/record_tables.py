@@ -70,7 +70,7 @@ class Records:
 
     def read(self, rows: Sequence[Row], well: str, path: WellPath, datum: Datum) -> tuple[pd.DataFrame, list[Finding]]:
         """One well's records, and what was dropped."""
-        records, findings, mudline = [], [], path.md_at(datum.mudline)
+        records, findings, mudline = [], list[Finding](), path.md_at(datum.mudline)
         outside = []
         for row in rows:
             try:

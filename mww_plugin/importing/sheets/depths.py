@@ -67,5 +67,5 @@ def _kinds_in(texts: set[str]) -> set[str]:
         words = as_heading(text[:400]).replace("_", " ")
         for kind, pattern in _KINDS.items():
             words, count = re.subn(rf"\b(m|ft)?({pattern})\b", " ", words)
-            kinds.update([kind] * count)
+            kinds.update([kind] if count else [])
     return kinds

@@ -25,8 +25,8 @@ FORMAT = "LAS"
 
 
 def recognise(source: Source) -> float:
-    """By its sections, or else its suffix."""
-    if re.search(r"(?im)(^|\r)[ \t]*~[VWC]", source.start_text):
+    """By its sections, or else its suffix. Packed bytes, as of a workbook, may hold a section's mark by chance."""
+    if re.match(r"(?i)([^\x01-\x08\x0e-\x19]*[\r\n])?[ \t]*~[VWC]", source.start_text):
         return True
     return LIKELY if source.suffix == ".las" else False
 

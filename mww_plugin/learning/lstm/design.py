@@ -18,6 +18,8 @@ FEWEST_WELLS: Mapping[Preset, int] = {"paper": 3, "default": 4}
 
 
 class Design(ModelPart):
+    """One network's sizes, and the settings of its training."""
+
     lstm_units: int
     dense_units: int
     dropout: float

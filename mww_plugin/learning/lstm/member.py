@@ -30,6 +30,8 @@ class Fit(ModelPart):
 
 @dataclass(frozen=True, eq=False)
 class Member:
+    """One pressure's network, as the bytes of an ONNX file."""
+
     pressure: str
     fit: Fit
     onnx: bytes
@@ -37,6 +39,7 @@ class Member:
 
     @cached_property
     def session(self) -> Any:
+        """Started on first use."""
         return onnx_session(self.onnx)
 
     def output(self, sequence: Array, terms: Array) -> Array:

@@ -45,6 +45,7 @@ class _SavedLstm(ModelPart):
 
 
 def write_model(model: LstmModel, folder: Path) -> None:
+    """Into an existing folder. The card keeps the hash of each network."""
     networks = {}
     for pressure, members in model.members.items():
         for number, member in enumerate(members):
@@ -57,6 +58,7 @@ def write_model(model: LstmModel, folder: Path) -> None:
 
 
 def read_model(folder: Path) -> LstmModel:
+    """Refuses a folder that is damaged, or whose networks are not those that its card describes."""
     saved = read_card(folder, "pd_lstm", _SavedLstm, FORMAT_VERSION)
     members = {
         pressure: tuple(

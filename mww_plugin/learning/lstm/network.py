@@ -29,6 +29,7 @@ class PhysicsLayer(keras.layers.Layer):  # type: ignore[name-defined]
         self.shares = self.add_weight(shape=(terms, outputs), initializer=keras.initializers.Constant(1 / terms))
 
     def call(self, terms: Any) -> Any:
+        """The weighted sum of the terms, for each output."""
         return keras.ops.matmul(terms, self.shares)
 
 
@@ -117,6 +118,7 @@ class LstmTrainer:
         return np.array(losses)
 
     def predict(self, sequence: Array, terms: Array) -> Array:
+        """The network's outputs, from -1 to 1, without dropout."""
         return self._run([sequence, terms]).numpy()
 
     def _learn(self, sequence: Any, terms: Any, targets: Any) -> Any:

@@ -59,6 +59,7 @@ class WellSamples:
 def samples_of(
     profile: pd.DataFrame, preset: Preset, *, well: str, parent_key: str, labels: pd.DataFrame | None = None
 ) -> WellSamples:
+    """For a network that reads logs. `labels` is the well's own analysis, on the profile's rows."""
     columns = _input_columns(profile)
     md = profile.md_m.to_numpy()
     inputs = [fill_gaps(md, columns[name].to_numpy(float), longest=_LONGEST_GAP) for name in INPUTS[preset]]

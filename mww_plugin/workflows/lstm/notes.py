@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 
 def use_line(card: "LstmCard") -> str:
+    """How much of the network's answer reaches the result."""
     if card.preset == "paper":
         return "The paper's LSTM replaces the physics' three pressures, whatever its held-out errors."
     shares = ", ".join(f"{name} {each.share:.0%}" for name, each in card.pressures.items() if name != UNUSED_CURVE)
@@ -20,6 +21,7 @@ def use_line(card: "LstmCard") -> str:
 
 
 def score_lines(card: "LstmCard", units: UnitSystem) -> Iterator[str]:
+    """A line for each pressure, with the held-out errors of the physics, the network and a constant."""
     weight = units.weight
     for name, each in card.pressures.items():
         if not each.scores:
@@ -32,6 +34,7 @@ def score_lines(card: "LstmCard", units: UnitSystem) -> Iterator[str]:
 
 
 def model_warnings(card: "LstmCard") -> Iterator[str]:
+    """The reasons to distrust this model or its scores."""
     for name, each in card.pressures.items():
         if card.preset == "paper" and each.scores:
             if each.error("network") > 0.98 * each.error("mean"):

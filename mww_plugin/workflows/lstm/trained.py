@@ -58,14 +58,17 @@ class TrainedLstm:
 
     @property
     def pictures(self) -> tuple[str, ...]:
+        """The names that `plot` takes."""
         searched = any(each.search for each in self.model.card.pressures.values())
         return ("correlations", "physics_weights", "losses", "importance", *(["search"] if searched else []))
 
     @property
     def warnings(self) -> list[str]:
+        """The wells that were left out, and the reasons to distrust the model."""
         return [*(f"Left out: {problem}" for problem in self.problems), *model_warnings(self.model.card)]
 
     def summary(self, units: str = "metric") -> str:
+        """The held-out errors, and the share of the correction that is used."""
         card = self.model.card
         trained = counted(self.scores.well.nunique(), "well")
         opening = f"LSTM, {card.preset} preset, trained on {trained}. Mean errors on held-out wells:"

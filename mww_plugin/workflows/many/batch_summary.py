@@ -53,6 +53,7 @@ class Batch:
 
     @property
     def ok(self) -> bool:
+        """Whether every target has a result."""
         return all(outcome.status == "ok" for outcome in self.outcomes)
 
     @property
@@ -65,6 +66,7 @@ class Batch:
         ).astype({"warnings": "Int64"})
 
     def summary(self) -> str:
+        """The counts, and a line for each target with its narrowest window or the cause of its failure."""
         width = max(len(outcome.well) for outcome in self.outcomes)
         lines = [f"  {each.well:{width}}  {_status_word(each):7} {self._remark(each)}" for each in self.outcomes]
         return "\n".join([self._headline, *lines])
