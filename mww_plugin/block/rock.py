@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from mww_plugin.block.bit_size import UNDER_GAUGE, bit_size
 from mww_plugin.block.logs.curves import CURVES
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.physics import elastic, overburden
@@ -15,13 +16,14 @@ from mww_plugin.physics.lithology import Lithology, classify, gamma_lines, pick_
 from mww_plugin.physics.pore_pressure import velocity
 
 WASHOUT = 2.5  # inches over gauge, past which a density pad no longer touches the wall
+ENLARGED, _ENLARGED_OVER = 0.1, 10  # of the bit, by the median of so many metres
 _SHALE_WINDOW = 31
 _CONNECTED_GAP = 30  # metres of other rock that do not part two sands of one unit
 
 
 @dataclass(frozen=True, eq=False)
 class Rock:
-    """`logs` has the curves of `CURVES`, the `gamma_index`, and `enlargement` over the bit size in inches."""
+    """`logs` has the curves of `CURVES`, the `gamma_index`, and in inches the `bit` and the `enlargement` over it."""
 
     rows: DepthGrid
     logs: Mapping[str, Array]
@@ -119,6 +121,12 @@ class Rock:
         cemented = sonic < 0.85 * running_mean(np.where(is_shale, sonic, np.nan), _SHALE_WINDOW)
         return pick_shale(is_shale, excluded=(gamma > 1.5 * typical) | cemented | (self["enlargement"] > 2 * WASHOUT))
 
+    @cached_property
+    def enlarged(self) -> Array:
+        """1 where the median caliper of 10 m is over 10% wider than the bit, 0 where it is not, and NaN with none."""
+        share = pd.Series(self["enlargement"] / self["bit"]).rolling(_ENLARGED_OVER, center=True, min_periods=6)
+        return np.heaviside(share.median().to_numpy() - ENLARGED, 0.0)
+
     def in_shale(self, name: str) -> Array:
         """A log in the shale picks only, median-filtered."""
         if name not in self._in_shale:
@@ -165,7 +173,7 @@ class Rock:
 def unlogged_rock(rows: DepthGrid) -> Rock:
     """Rock of which nothing was logged, so that its density and its sonic follow the trends."""
     nothing = np.full(len(rows), np.nan)
-    return Rock(rows, dict.fromkeys((*CURVES, "enlargement", "gamma_index"), nothing), np.zeros(len(rows), int))
+    return Rock(rows, dict.fromkeys((*CURVES, "bit", "enlargement", "gamma_index"), nothing), np.zeros(len(rows), int))
 
 
 def logged_rock(rows: DepthGrid) -> Rock:
@@ -178,9 +186,9 @@ def logged_rock(rows: DepthGrid) -> Rock:
         md = curves.index.to_numpy()
         metre = running_mean(curves[name].to_numpy(), round(1 / (md[1] - md[0])))
         logs[name] = np.interp(rows.md, md, metre, left=np.nan, right=np.nan)
-    enlargement = logs["caliper"] - first_known(logs["bit_size"], _hole_size(rows))
-    # Well under gauge, the caliper is in casing or the bit size is wrong.
-    logs["enlargement"] = np.where(enlargement < -1, np.nan, enlargement)
+    logs["bit"], logs["bit_inferred"] = bit_size(rows, logs["bit_size"], logs["caliper"])
+    enlargement = logs["caliper"] - logs["bit"]
+    logs["enlargement"] = np.where(enlargement < -UNDER_GAUGE, np.nan, enlargement)
     spoiled = (enlargement > WASHOUT) | (np.abs(logs["density_correction"]) > 0.15)
     logs["gamma_index"] = _gamma_index(rows, logs["gamma"])
     lithology = classify(
@@ -207,10 +215,3 @@ def _gamma_index(rows: DepthGrid, gamma: Array) -> Array:
     clean_line, shale_line = gamma_lines(gamma)
     clean, shale = rows.pinned_or("gamma_clean_api", clean_line), rows.pinned_or("gamma_shale_api", shale_line)
     return elastic.gamma_index(gamma, clean, np.maximum(shale, clean + 1))
-
-
-def _hole_size(rows: DepthGrid) -> Array:
-    casing = rows.well.casing[rows.well.casing.use]
-    ends = first_known(casing.hole_md_m.to_numpy(), casing.md_m.to_numpy())
-    order = np.argsort(ends)
-    return np.append(casing.hole_in.to_numpy()[order], np.nan)[np.searchsorted(ends[order], rows.md)]

@@ -110,6 +110,7 @@ class Parameters(_Strict):
     core_friction_shift_deg: float | None = _number(None, -25, 25, "Core friction angle less the correlation's")
     core_youngs_factor: float | None = _number(None, 0.1, 10, "Core modulus over the correlation's")
     core_poisson_shift: float | None = _number(None, -0.3, 0.3, "Core Poisson's ratio less the correlation's")
+    mud_type: Literal["water", "oil"] = _choice("water", "The planned well's; oil also earns strength shown in oil")
     strength_factor: float | None = _number(None, 0.5, 5, "Apparent strength of the wall over that of intact rock")
 
     stress_method: Literal["matthews_kelly", "eaton", "poroelastic", "huang"] = _choice(

@@ -1,6 +1,6 @@
 """The whole calibration of a block, in the order in which each step needs the one before."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -16,14 +16,14 @@ from mww_plugin.calibration.pore.blind_fit import fit_transfer
 from mww_plugin.calibration.pore.log_pressure import LogPressure, fit_log_pressure
 from mww_plugin.calibration.pore.post_drill import Overbalance, PostDrill, find_depleted, fit_overbalance, post_drill
 from mww_plugin.calibration.pore.transfer import TransferFit
+from mww_plugin.calibration.strength.enlargement import EnlargementFit, fit_enlargement
 from mww_plugin.calibration.strength.fit import StrengthFit, fit_strength
-from mww_plugin.calibration.strength.rock_properties import CoreFit, Properties, fit_cores, rock_properties
+from mww_plugin.calibration.strength.holes import Hole, drilled_hole, wells_with_holes
+from mww_plugin.calibration.strength.rock_properties import CoreFit, Properties, fit_cores, rock_properties, sonic_lags
 from mww_plugin.calibration.stress.fit import StressFit, fit_stress
 from mww_plugin.common.memory_cache import Cache
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.stress import tectonic_coefficients
-
-_WALLS_WITHOUT_LOGS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,24 +39,32 @@ class Calibration:
     errors: LogErrors
     stress: StressFit
     cores: CoreFit
+    sonic_lags: Mapping[str, float]
     strains: tuple[float, float] | None = None
     strength: StrengthFit = field(default_factory=StrengthFit)
+    enlargement: EnlargementFit = field(default_factory=EnlargementFit)
+    holes: tuple[Hole, ...] = ()
     cache: Cache = field(default_factory=Cache, init=False, repr=False)  # for what rests on it alone
 
     def __getitem__(self, name: str) -> PostDrill:
         return next(well for well in self.wells if well.evidence.name == name)
 
     def properties(self, rock: Rock) -> Properties:
-        return rock_properties(rock, self.logs.normal_sonic(rock.rows), self.cores)
+        """Rock with no sonic log lags behind normal compaction as its unit does in the logged wells."""
+        rows = rock.rows
+        expected = self.logs.normal_sonic(rows) * np.exp(rows.by_unit(self.sonic_lags, 0.0))
+        return rock_properties(rock, expected, self.cores)
 
     def geomodel(self, rock: Rock, pore: Array, shmin_ratio: Array | None = None) -> Geomodel:
+        """The stresses along a well, with the strength of intact rock."""
         properties = self.properties(rock)
         ratio = self.stress.shmin_ratio(rock, pore) if shmin_ratio is None else shmin_ratio
         shmax, shmin = horizontal_stresses(rock, properties, pore, ratio, self.strains)
-        return Geomodel(rock, properties, pore, shmax, shmin, self.strength_factor(rock.rows))
+        return Geomodel(rock, properties, pore, shmax, shmin)
 
-    def strength_factor(self, rows: DepthGrid) -> Array:
-        return rows.pinned_or("strength_factor", self.strength.factor)
+    def strength_factor(self, rows: DepthGrid, oil_based: Array) -> Array:
+        """The wall's apparent strength over that of intact rock, at each row."""
+        return rows.pinned_or("strength_factor", self.strength.along(rows, oil_based))
 
 
 def calibrate(evidence: Sequence[Evidence], settings: Settings, faults: Sequence[Fault]) -> Calibration:
@@ -72,14 +80,20 @@ def calibrate(evidence: Sequence[Evidence], settings: Settings, faults: Sequence
     errors = measure_log_errors([well.rock for well in logged], faults)
     cores = fit_cores([(well, logs.normal_sonic(well.rows)) for well in evidence if len(well.cores)])
     transfer, stress = fit_transfer(wells, faults), fit_stress(wells)
-    fitted = Calibration(settings, wells, logs, overbalance, frozenset(depleted), transfer, errors, stress, cores)
-    fitted = replace(fitted, strains=_fit_strains(fitted))
+    lags = sonic_lags([(well.rock, logs.normal_sonic(well.rows)) for well in logged])
+    fitted = Calibration(settings, wells, logs, overbalance, frozenset(depleted), transfer, errors, stress, cores, lags)
+    return _with_holes(replace(fitted, strains=_fit_strains(fitted)))
+
+
+def _with_holes(fitted: Calibration) -> Calibration:
     # An offset's azimuth to SH is whatever it was, so here the worst one would overstate the strength.
-    walls = [
-        (well.evidence, replace(fitted.geomodel(well.rock, well.pressure), strength_factor=1.0).oriented(45.0))
-        for well in logged or wells[:_WALLS_WITHOUT_LOGS]
-    ]
-    return replace(fitted, strength=fit_strength(walls, cored=cores.has_strength))
+    holes = tuple(
+        drilled_hole(well.evidence, fitted.geomodel(well.rock, well.pressure).oriented(45.0))
+        for well in wells_with_holes(fitted.wells)
+    )
+    fitted = replace(fitted, holes=holes, strength=fit_strength(holes, cored=fitted.cores.has_strength))
+    factors = {hole: fitted.strength_factor(hole.well.rows, hole.well.oil_based == 1) for hole in holes}
+    return replace(fitted, enlargement=fit_enlargement(factors))
 
 
 def _fit_strains(fitted: Calibration) -> tuple[float, float] | None:

@@ -1,6 +1,7 @@
 """One drilled well's logs, mud and tests on its rows, with the records that cannot be true left out."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -64,6 +65,18 @@ class Evidence:
     @property
     def name(self) -> str:
         return self.rows.well.name
+
+    @cached_property
+    def oil_based(self) -> Array:
+        """1 in oil-based mud, 0 in water-based mud, and NaN where the nearest record that names a type is far off."""
+        mud = self.rows.well.mud
+        typed = mud[mud.use & (mud.mud_type != "")]
+        if not len(typed):
+            return np.full(len(self.rows), np.nan)
+        depth = typed.md_m.to_numpy()
+        nearest = np.rint(np.interp(self.rows.md, depth, np.arange(len(typed)))).astype(int)
+        near = np.abs(depth[nearest] - self.rows.md) <= constants.MUD_REACH
+        return np.where(near, typed.mud_type.to_numpy()[nearest] == "oil", np.nan)
 
     def tests_of(self, *kinds: str) -> list[Test]:
         return [test for test in self.tests if test.kind in kinds]

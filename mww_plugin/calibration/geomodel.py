@@ -13,6 +13,7 @@ from mww_plugin.physics import stress
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.overburden import GRAVITY, SEA_WATER
+from mww_plugin.physics.strength import friction_slope
 from mww_plugin.physics.vertical_well import hoop_collapse_pressure, vertical_breakdown_pressure
 from mww_plugin.physics.wall import Wall
 
@@ -122,6 +123,19 @@ class Geomodel:
         by_paper = np.maximum(hoop_collapse_pressure(*terms, eta=self._take(setting("hoop_factor"))), 0.0)
         at_wall = wall.collapse_pressure(self._take(setting("breakout_width_deg")) * tolerate_breakout)
         return np.where(self._take(setting("collapse_method")) == "paper", by_paper, at_wall)
+
+    def strength_demand(self, mud: Array) -> Array:
+        """The strength at which `collapse` would be this mud pressure, over the wall's own. Above 1 the wall fails."""
+        wall, setting = replace(self.wall, angles=24), self.rock.rows.setting
+        terms, eta = (
+            (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.ucs, wall.friction)),
+            self._take(setting("hoop_factor")),
+        )
+        by_paper = wall.ucs + (hoop_collapse_pressure(*terms, eta=eta) - mud) * (
+            friction_slope(np.asarray(wall.friction)) + eta
+        )
+        at_wall = wall.needed_ucs(mud, self._take(setting("breakout_width_deg")))
+        return np.asarray(np.where(self._take(setting("collapse_method")) == "paper", by_paper, at_wall) / wall.ucs)
 
     def breakdown(self) -> Array:
         wall = replace(self.wall, azimuth=self._take(self.azimuths[1])) if self.azimuths else self.wall

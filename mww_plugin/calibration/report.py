@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from mww_plugin.block.findings import Finding
 from mww_plugin.calibration import constants
@@ -10,7 +11,8 @@ from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import MEASURED, STRESS_TESTS
 from mww_plugin.calibration.fitted import Fitted, counted
 from mww_plugin.calibration.geomodel import USUAL_SHMAX_RATIO
-from mww_plugin.calibration.strength.fit import FACTORS
+from mww_plugin.calibration.strength.fit import OUTCOMES
+from mww_plugin.calibration.strength.holes import STEP
 from mww_plugin.calibration.strength.rock_properties import CORE_MEASUREMENTS
 from mww_plugin.physics.lithology import Lithology
 
@@ -39,7 +41,7 @@ def calibrated_parts(fitted: Calibration) -> dict[str, bool]:
     return {
         "pore pressure": any(test.kind in MEASURED for well in fitted.wells for test in well.evidence.tests),
         "stress": bool(fitted.stress.leak_off or fitted.stress.closure),
-        "strength": bool(fitted.strength.metres or fitted.cores.has_strength),
+        "strength": bool(len(fitted.strength.formations) or fitted.cores.has_strength),
     }
 
 
@@ -183,24 +185,30 @@ def _strength(fitted: Calibration) -> Iterator[Fitted]:
                     left_out=left_out,
                 )
                 left_out = ()
-    strength = fitted.strength
-    if strength.metres:
-        evidence = (
-            f"{strength.metres:,} m of {'in-gauge' if strength.by_caliper else 'drilled'} hole,"
-            " on the mud that was used"
-        )
-        failing = float(np.interp(strength.factor, FACTORS, strength.failing))
-        yield Fitted(
-            "strength_factor",
-            strength.factor,
-            "fitted",
-            evidence,
-            failing,
-            "share still called collapsed",
-            left_out=left_out,
-        )
-    else:
+    formations = fitted.strength.formations
+    if not len(formations):
         yield Fitted("strength_factor", 1.0, "assumed", "no drilling record", left_out=left_out)
+        return
+    unit, sound = "share of sound hole still called collapsed", formations.gauge + formations.drilled
+    failing = float((formations.still_failing * sound).sum() / max(sound.sum(), 1))
+    evidence = _hole_evidence(formations[list(OUTCOMES)].sum())
+    yield Fitted("strength_factor", fitted.strength.water.block, "fitted", evidence, failing, unit, left_out=left_out)
+    for _, row in formations[formations.key != ""].iterrows():
+        evidence = _hole_evidence(row)
+        if abs(row.oil - row.water) > 0.05:
+            evidence += f"; {row.oil:.2f} in oil-based mud"
+        misfit = None if np.isnan(row.still_failing) else row.still_failing
+        yield Fitted("strength_factor", row.water, "fitted", evidence, misfit, unit, row.formation)
+
+
+def _hole_evidence(metres: pd.Series) -> str:
+    parts = {
+        f"{metres.gauge:,} m in gauge": metres.gauge,
+        f"{metres.enlarged:,} m enlarged": metres.enlarged,
+        f"{metres.drilled:,} m drilled with no trouble on record": metres.drilled,
+        f"cavings or breakouts at {counted(metres.caved // STEP, 'place')}": metres.caved,
+    }
+    return ", ".join(text for text, amount in parts.items() if amount)
 
 
 def _blend(fitted: Calibration) -> Iterator[Fitted]:

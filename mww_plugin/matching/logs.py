@@ -53,7 +53,7 @@ def match_rock(
     # Beds thinner than this do not carry over the distance to the offsets.
     reach = np.median(weighted_mean(blend.distance, blend.log_weights(np.ones_like(blend.distance), by_tops=False)))
     window = int(min(reach / constants.BED_CONTINUITY, 15)) if refine else 1
-    logs = {"enlargement": np.full(len(target), np.nan)}
+    logs = dict.fromkeys(("bit", "enlargement"), np.full(len(target), np.nan))
     for name in (each for each in _OUTLIER_SCALES if shale_logs or each not in _SHALE_LOGS):
         blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)
         logs[name] = smooth(fill_gaps(target.md, blended, longest=_LONGEST_GAP), window)

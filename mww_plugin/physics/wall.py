@@ -115,7 +115,7 @@ class Wall:
 
     def collapse_pressure(self, allowed_width: Array | float = 0.0) -> Array:
         """The lowest mud pressure that keeps a breakout within the allowed width, in degrees on one side."""
-        tolerated = np.minimum(self._rows(allowed_width) * self.angles // 180, self.angles - 1).astype(int)
+        tolerated = self._tolerated(allowed_width)
         support = self._each_chunk(
             lambda ring, rows: ring.mohr_coulomb_support(tolerated[rows]), linear=not tolerated.any()
         )
@@ -137,6 +137,14 @@ class Wall:
         return self._in_breakout(
             mud, lambda strength, load: (strength / np.maximum(load, 1e-9)).min(axis=0), linear=not np.any(self.mogi)
         )
+
+    def needed_ucs(self, mud: Array | float, allowed_width: Array | float = 0.0) -> Array:
+        """The least unconfined strength that keeps a breakout within the allowed width under this mud pressure."""
+        radial, slope = self._rows(mud) - self._rows(self.pore), friction_slope(np.asarray(self.friction))
+        overload = self._overload(
+            radial, np.arange(len(radial)), breakout=True, tolerated=self._tolerated(allowed_width)
+        )
+        return np.asarray(self.ucs + (slope + 1) * overload)
 
     def breakout_width(self, mud: Array | float) -> Array:
         """The failed arc on one side of the hole; 180 means all round."""
@@ -189,6 +197,9 @@ class Wall:
     @property
     def _mogi(self) -> Array:
         return self._rows(self.mogi)
+
+    def _tolerated(self, allowed_width: Array | float) -> Array:
+        return np.minimum(self._rows(allowed_width) * self.angles // 180, self.angles - 1).astype(int)
 
     def _rows(self, values: Array | float) -> Array:
         return np.broadcast_to(values, self._count)

@@ -12,6 +12,8 @@ from mww_plugin.common.units import Unit, UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.style import View, numbers
 
+_MOST_FORMATIONS = 16  # those with the most hole
+
 
 def draw_crossplot(figure: Figure, view: View, units: UnitSystem) -> None:
     """The shale's velocity against its density, headed by the verdict on unloading."""
@@ -165,16 +167,21 @@ def _against_measured(axes: Axes, title: str, label: str, pairs: list[Any], unit
 
 def _strength(axes: Axes, strength: View) -> None:
     axes.set_title("Apparent strength of the wall")
-    if not len(strength["failing"]):
+    if "key" not in strength:
         _say(axes, "No drilling record:\nthe strength factor is 1.")
         return
-    axes.plot(strength["factors"], 100 * numbers(strength, "failing"), "o-", color=style.COLLAPSE, ms=4)
-    axes.axhline(100 * strength["aim"], color=style.MUTED, lw=0.8, ls="--", label="aim")
-    axes.axvline(strength["factor"], color=style.INK, lw=1, label=f"fitted: {strength['factor']:.2f}")
-    axes.set(xlabel="Strength factor", ylabel="Sound hole that is called collapsed (%)", ylim=(0, None))
-    axes.locator_params(nbins=5)
+    hole = numbers(strength, "gauge") + numbers(strength, "drilled")
+    shown = np.sort(np.argsort(-hole)[:_MOST_FORMATIONS])
+    water, oil, places = numbers(strength, "water")[shown], numbers(strength, "oil")[shown], np.arange(len(shown))
+    axes.plot(water, places, "o", color=style.COLLAPSE, ms=4, label="by formation")
+    if np.abs(oil - water).max() > 0.05:
+        axes.plot(oil, places, "o", color=style.COLLAPSE, mfc="none", ms=6, label="in oil-based mud")
+    axes.axvline(1, color=style.MUTED, lw=0.8, ls="--", label="intact rock")
+    axes.axvline(strength["block"], color=style.INK, lw=1, label=f"block: {strength['block']:.2f}")
+    axes.set_yticks(places, [strength["formation"][each][:16] or "unnamed" for each in shown], fontsize="x-small")
+    axes.set(xlabel="Strength factor", ylim=(len(shown) + 2.5, -1))
     axes.grid()
-    axes.legend(loc="best")
+    axes.legend(loc="lower center", ncols=2)
 
 
 def _say(axes: Axes, text: str) -> None:

@@ -1,7 +1,7 @@
 """What is expected down a well before its wall is judged: rock, pore pressure and stress ratios, with their doubt."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
 from mww_plugin.calibration.pore.transfer import PressureTransfer, up_through_seals
 from mww_plugin.calibration.ranges import Range, Uncertainty, pore_range
+from mww_plugin.calibration.strength.holes import near_events
 from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.calibration.stress.shoe_limits import offset_limits, offset_losses, shoe_limits
 from mww_plugin.matching.blend import Blend
@@ -38,12 +39,22 @@ class Overruled:
     fracture: Array
 
 
+class MudProgramme(NamedTuple):
+    """At each row: the weight in sg, 1 or 0 for oil-based mud, and the bit in inches. NaN where it is not stated."""
+
+    weight: Array
+    oil_based: Array
+    bit: Array
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EarthModel:
     """Pressures in MPa, mud in sg. `pore` is NaN where nothing is known, and `depleted` where nothing is depleted.
 
     `original_pore` is the pressure that the stresses were set up under. `loss_ratio` is infinite without losses.
     `noise` is the variance of the records that pore pressure rests on, over that of a mud record.
+    `bit` is in inches, or NaN. `hole_misfit` is how much more often than expected the offsets' hole was enlarged, and
+    `caved` is where this well's own wall is known to have failed.
     For the rows ahead of a bit, `open_hole_caps` are the weights at which the open hole has given way, by name, and
     `held_mud` is the weight in that hole, under which no mud is advised.
     """
@@ -67,10 +78,22 @@ class EarthModel:
     noise: Array
     remote: Array
     unsupported: Array
+    oil_based: Array
+    bit: Array
+    hole_misfit: Array
+    caved: Array | bool = False
     open_hole_caps: dict[str, Array] | None = None
     held_mud: Array | float = 0.0
     collapse_shift: Array | float = 0.0  # sg, from the collapse pressures that the user gave for offsets
     user: Overruled | None = None
+
+    def drilled_with(self, mud: MudProgramme | None) -> "EarthModel":
+        """With the type of mud and the bits that a programme states."""
+        if mud is None:
+            return self
+        return replace(
+            self, oil_based=first_known(mud.oil_based, self.oil_based) == 1, bit=first_known(mud.bit, self.bit)
+        )
 
     def on_rock(self, rock: Rock) -> "EarthModel":
         """With other logs on the same rows. Each pressure keeps its share of the way to the overburden."""
@@ -131,6 +154,9 @@ def pre_drill_model(
         remote=transfer.remote,
         unsupported=~supported,
         collapse_shift=interpreted.collapse_shift() if interpreted else 0.0,
+        oil_based=rows.setting("mud_type") == "oil",
+        bit=np.full(len(rows), np.nan),
+        hole_misfit=fitted.enlargement.carried(transfer.blend, [well.evidence for well in transfer.wells]),
     )
 
 
@@ -273,4 +299,8 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
         noise=well.noise,
         remote=np.zeros(len(rows), bool),
         unsupported=np.isinf(well.noise),
+        oil_based=first_known(well.evidence.oil_based, rows.setting("mud_type") == "oil") == 1,
+        bit=rock["bit"],
+        hole_misfit=np.zeros(len(rows)),
+        caved=near_events(well.evidence, "cavings", "breakout"),
     )

@@ -41,6 +41,10 @@ def build_profile(
     collapse_shift = collapse_shift + by_user
     columns |= _window_columns(earth, model, columns, mud, collapse_shift)
     columns["bedding_angle_deg"] = bedding_angle(earth.rock, [each.rows.well for each in fitted.wells])
+    judged = columns["mud_weight_sg"] if mud is None else first_known(mud, columns["mud_weight_sg"])
+    columns["enlargement_chance"] = fitted.enlargement.chance(
+        model, judged - collapse_shift, earth.bit, earth.oil_based, earth.hole_misfit
+    )
     unknown = np.isnan(earth.pore)
     for name, values in columns.items():
         if name not in (*_PLACE_COLUMNS, "hydrostatic_sg", "stability", "stability_reason"):
@@ -70,6 +74,7 @@ def vertical_window_at(earth: EarthModel, fitted: Calibration, row: int) -> dict
 
 def geomodel_of(earth: EarthModel, fitted: Calibration, unknown_azimuth: float | None = None) -> tuple[Geomodel, Array]:
     model = fitted.geomodel(earth.rock, earth.original_pore, earth.shmin_ratio)
+    model = replace(model, strength_factor=fitted.strength_factor(earth.rock.rows, earth.oil_based))
     depletion = np.nan_to_num(np.maximum(earth.original_pore - earth.depleted, 0.0))
     drop = stress.depletion_stress_drop(depletion, model.properties.poisson, biot=model.properties.biot)
     drop = np.minimum(drop, np.maximum(model.shmin - earth.pore, 0.0))
@@ -133,6 +138,7 @@ def _rock_columns(earth: EarthModel, model: Geomodel) -> dict[str, Array]:
         "shallow_resistivity_ohmm": rock["shallow_resistivity"],
         "vshale": rock.clay,
         "ucs_mpa": properties.ucs,
+        "strength_factor": np.broadcast_to(model.strength_factor, len(rows)),
         "tensile_mpa": properties.tensile,
         "friction_deg": properties.friction,
         "youngs_mpa": properties.youngs,
@@ -259,6 +265,7 @@ def _window_columns(
         critical={
             "inside the lower margin": exceeds(lowest, judged),
             "inside the upper margin": exceeds(judged, highest),
+            "cavings or a breakout were recorded here": np.broadcast_to(earth.caved, pore.shape),
             "below the high pore pressure case": exceeds(known["pore_high_sg"], judged),
             "below the collapse pressure of intact rock": exceeds(known["collapse_intact_sg"], judged),
             "a breakout is tolerated": safety_factor < 1 - 1e-6,

@@ -11,6 +11,7 @@ from mww_plugin.block import interpretations
 from mww_plugin.block.block import Block
 from mww_plugin.block.checks.twins import copied_logs
 from mww_plugin.block.findings import Finding
+from mww_plugin.block.rock import Rock
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.common.progress import Progress, quiet
@@ -21,6 +22,7 @@ from mww_plugin.workflows.tops.prognose import surface_findings
 
 COVERED_LOGS = ("sonic", "density", "gamma", "resistivity", "shear", "caliper")
 _MOST_UNFOLDED, _MOST_ERRORS = 3, 20
+_LONG_CALIPER = 100  # metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,11 +95,23 @@ def well_findings(block: Block, well: Well, evidence: Evidence | None) -> Iterat
     if evidence and well.drilled:
         yield from well.conditioned.findings
         yield from (replace(finding, topic=finding.topic or "set aside") for finding in evidence.left_out)
+        yield from _bit_findings(evidence.rock)
         if np.isnan(evidence.rock["sonic"]).all():
             message = "it has no sonic log, so only its other records are used."
             yield Finding("suspect", "logs", None, well.name, message, "no sonic")
     elif evidence:
         yield from (finding for finding in evidence.left_out if finding.file == interpretations.FILE)
+
+
+def _bit_findings(rock: Rock) -> Iterator[Finding]:
+    name, calipered = rock.rows.well.name, np.isfinite(rock["caliper"])
+    if calipered.any() and (inferred := np.unique(rock["bit"][rock["bit_inferred"]])).size:
+        sizes = " and ".join(f"{size:g}" for size in inferred[::-1])
+        message = f"no file gives its bit size, so its shoes and caliper were read as {sizes}-inch hole."
+        yield Finding("suspect", "casing.csv", None, name, f"{message} Give hole_in if that is wrong.", "inferred bit")
+    if (unused := (calipered & np.isnan(rock["bit"])).sum()) > _LONG_CALIPER:
+        message = f"{unused:,} m of its caliper is not used, for lack of a bit size. Give its shoes, with hole_in."
+        yield Finding("suspect", "casing.csv", None, name, message, "no bit size")
 
 
 def _doubtful_tops(block: Block, well: Well) -> Iterator[Finding]:

@@ -1,55 +1,139 @@
-"""The apparent strength of the wall, from hole that stood on the mud that was used."""
+"""The apparent strength of the wall in each formation, from hole that stood and hole that failed.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+A sample is called standing to the degree s = Phi(ln(F / d) / sigma), where d is its `demand` and F the strength
+factor. A formation's factor is the one at which
+
+    sum over sound hole of w (1 - s)  =  sum over failed hole of w s  +  a W sign(ln F)  +  k ln(F / F_block)
+
+w is a sample's weight, and W the sum of them over the sound hole. So F rises over 1 only until a share a of the sound
+hole is still called collapsed: strength that no hole has shown is not assumed. Failed hole draws it down. The block's
+factor is the geometric mean of the formations' own, and k draws a formation with little hole towards it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
+from scipy.special import ndtr
 
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
-from mww_plugin.calibration.evidence import Evidence
-from mww_plugin.calibration.geomodel import Geomodel
+from mww_plugin.calibration.strength.holes import STEP, Hole
 from mww_plugin.physics.arrays import Array
 
-FACTORS = np.linspace(1.0, constants.MOST_STRENGTH_FACTOR, 7)
-_STEP = 20
-_LEAST_SAMPLES = 10
+OUTCOMES = ("gauge", "drilled", "enlarged", "caved")
+_GAUGE, _DRILLED, _ENLARGED, _CAVED = range(len(OUTCOMES))
+_TRIED = np.linspace(np.log(0.5), np.log(5.0), 70)  # ln F, over the range of the setting
+_LEAST_DEMAND = 0.05
+_SOFT_SIGN = 0.03  # ln F over which the sign turns, so that the factor moves smoothly through 1
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """For one type of mud: the block's factor, and each unit's under its key. The key of unnamed rock is empty."""
+
+    block: float = 1.0
+    units: Mapping[str, float] = field(default_factory=dict)
+
+    def along(self, rows: DepthGrid) -> Array:
+        """At each row, that of the finest unit around it that an offset drilled."""
+        layers, units = rows.layers, rows.well.column.units
+        factors = np.where(layers.unit < 0, self.units.get("", self.block), self.block)
+        for number in sorted(range(len(units)), key=lambda number: units[number].level):
+            if units[number].key in self.units:
+                factors[layers.inside[:, number]] = self.units[units[number].key]
+        return np.asarray(factors[layers.of_row])
 
 
 @dataclass(frozen=True, eq=False)
 class StrengthFit:
-    """`failing` is the share of the sound hole that is called collapsed at each of `FACTORS`."""
+    """`water` leaves out all hole that stood in oil-based mud.
 
-    factor: float = 1.0
-    aim: float = constants.MAY_FAIL
-    metres: int = 0
-    by_caliper: bool = False
-    failing: Array = field(default_factory=lambda: np.array([]))
+    `formations` has a row for each: its `key`, `formation`, mean `burial`, the metres of each of `OUTCOMES`, its
+    factors in `water` and in `oil`, and the share of its sound hole that is `still_failing` by those.
+    """
+
+    water: Factors = field(default_factory=Factors)
+    oil: Factors = field(default_factory=Factors)
+    formations: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def along(self, rows: DepthGrid, oil_based: Array) -> Array:
+        """The factor at each row, for the type of mud there."""
+        water = self.water.along(rows)
+        return np.where(oil_based, self.oil.along(rows), water) if np.any(oil_based) else water
 
 
-def fit_strength(wells: Sequence[tuple[Evidence, Geomodel]], *, cored: bool) -> StrengthFit:
-    """The least factor at which nearly all of the in-gauge hole stands. With no calipers, all drilled hole counts."""
-    sampled = [
-        np.isfinite(well.mud)
-        & (np.isfinite(well.rock["sonic"]) | (not well.rock.shows_compaction))
-        & (np.arange(len(well.rows)) * well.rows.step % _STEP == 0)
-        for well, _ in wells
-    ]
-    calipered = sum(
-        np.isfinite(well.rock["enlargement"][rows]).sum() for (well, _), rows in zip(wells, sampled, strict=True)
-    )
-    by_caliper = calipered >= _LEAST_SAMPLES
-    failures = [np.empty((len(FACTORS), 0), bool)]
-    for (well, model), rows in zip(wells, sampled, strict=True):
-        chosen = np.flatnonzero(rows & (well.rock["enlargement"] < constants.IN_GAUGE) if by_caliper else rows)
-        if len(chosen):
-            # One solve for all the factors: each row is repeated, with its strength scaled.
-            wall = replace(model, chosen=np.tile(chosen, len(FACTORS)), angles=24)
-            collapse = wall.collapse(strength=np.repeat(FACTORS, len(chosen))).reshape(len(FACTORS), -1)
-            failures.append(collapse > well.rows.mpa(well.mud)[chosen])
-    failed = np.hstack(failures)
-    if failed.shape[1] < _LEAST_SAMPLES:
+def fit_strength(holes: Sequence[Hole], *, cored: bool) -> StrengthFit:
+    """Cores outrank the drilling record, so with them more of the sound hole may be called collapsed."""
+    samples = pd.concat([_samples(hole) for hole in holes]) if holes else pd.DataFrame()
+    if not len(samples):
         return StrengthFit()
-    failing = failed.mean(axis=1)
-    aim = constants.MAY_FAIL_IF_CORED if cored else constants.MAY_FAIL
-    factor = 1.0 if failing[0] <= aim else float(np.interp(-aim, -failing, FACTORS))
-    return StrengthFit(factor, aim, failed.shape[1] * _STEP, bool(by_caliper), failing)
+    outcome, oil = samples.outcome.to_numpy(), samples.oil.to_numpy() == 1
+    stands = ndtr((_TRIED - np.log(samples.demand.to_numpy().clip(_LEAST_DEMAND))[:, None]) / constants.WALL_SCATTER)
+    allowance = (constants.MAY_FAIL_IF_CORED if cored else constants.MAY_FAIL) * np.tanh(_TRIED / _SOFT_SIGN)
+    upwards = np.where((outcome <= _DRILLED)[:, None], 1 - stands - allowance, -stands) * _weights(samples)[:, None]
+    codes, keys = pd.factorize(samples.key)
+    finest = samples.finest.to_numpy()
+
+    def factors(counted: Array) -> Factors:
+        pulls = pd.DataFrame(upwards * counted[:, None]).groupby(codes).sum().to_numpy()
+
+        def balanced(block: float) -> Array:
+            return np.array([np.interp(0, constants.BLOCK_PULL * (_TRIED - block) - pull, _TRIED) for pull in pulls])
+
+        formations = np.unique(codes[finest & counted])
+        block = float(balanced(0.0)[formations].mean()) if len(formations) else 0.0
+        return Factors(float(np.exp(block)), dict(zip(keys, np.exp(balanced(block)).tolist(), strict=True)))
+
+    shown_in_oil = oil & (outcome <= _DRILLED)
+    water = factors(~shown_in_oil)
+    in_oil = factors(np.ones(len(oil), bool)) if shown_in_oil.any() else water
+    return StrengthFit(water, in_oil, _by_formation(samples[finest], water, in_oil))
+
+
+def _weights(samples: pd.DataFrame) -> Array:
+    """By outcome. A well's samples of one unit share their errors, and sidetracks share their hole."""
+    enlarged = np.where(samples.oil == 1, 1.0, constants.ENLARGED_WEIGHT)
+    worth = np.choose(samples.outcome.to_numpy(), [1.0, constants.DRILLED_WEIGHT, enlarged, 1.0])
+    alike = samples.groupby(["parent", "key", samples.outcome == _CAVED]).demand.transform("size").to_numpy()
+    worth = worth * np.where(samples.logged, 1.0, constants.UNLOGGED_WEIGHT)
+    return np.asarray(worth / (1 + (alike - 1) * constants.WALL_CORRELATION))
+
+
+def _samples(hole: Hole) -> pd.DataFrame:
+    """A row for each sample in each unit that it lies in, so that a group has the evidence of its formations.
+
+    Enlarged hole was still drilled and cased, so it counts on both sides.
+    """
+    rows, index = hole.well.rows, hole.index
+    sound = ~hole.troubled & ~hole.caved
+    met = [hole.enlarged == 0, sound & (hole.enlarged != 0), hole.enlarged == 1, hole.caved]
+    layer, units = rows.layers.of_row[index], rows.well.column.units
+    inside = np.column_stack([rows.layers.inside, rows.layers.unit < 0])[layer]
+    outcome, sample, unit = np.nonzero(np.array(met)[:, :, None] & inside)
+    at = index[sample]
+    return pd.DataFrame(
+        {
+            "parent": rows.well.parent_key,
+            "key": np.array([*(each.key for each in units), ""], object)[unit],
+            "formation": rows.formation[at],
+            "finest": unit == rows.unit[at] % (len(units) + 1),
+            "burial": rows.burial[at],
+            "outcome": outcome,
+            "demand": hole.demand[sample],
+            "oil": hole.well.oil_based[at],
+            "logged": np.isfinite(hole.well.rock["sonic"][at]),
+        }
+    )
+
+
+def _by_formation(samples: pd.DataFrame, water: Factors, oil: Factors) -> pd.DataFrame:
+    factor = np.where(samples.oil == 1, samples.key.map(oil.units), samples.key.map(water.units))
+    table = samples.assign(
+        still_failing=(samples.demand > factor).where(samples.outcome <= _DRILLED).astype(float),
+        **{name: STEP * (samples.outcome == number) for number, name in enumerate(OUTCOMES)},
+    )
+    ways = {"formation": "first", "burial": "mean", "still_failing": "mean", **dict.fromkeys(OUTCOMES, "sum")}
+    table = table.groupby("key", as_index=False).agg(ways).sort_values("burial", ignore_index=True)
+    return table.assign(water=table.key.map(water.units), oil=table.key.map(oil.units))

@@ -141,6 +141,16 @@ def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properti
     )
 
 
+def sonic_lags(wells: Sequence[tuple[Rock, Array]]) -> dict[str, float]:
+    """For each unit's key, the median ln of the sonic over its normal trend. Each well comes with that trend."""
+    if not wells:
+        return {}
+    lags = pd.concat(
+        [pd.Series(np.log(rock["sonic"] / normal)[::5], rock.rows.unit_key[::5]) for rock, normal in wells]
+    )
+    return dict(lags.dropna().groupby(level=0).median().drop("", errors="ignore"))
+
+
 def fit_cores(wells: Sequence[tuple[Evidence, Array]]) -> CoreFit:
     """Median corrections, from wells with their normal sonic trends. A lithology with few plugs shares the rest's."""
     plugs = []

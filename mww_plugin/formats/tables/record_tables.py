@@ -143,10 +143,15 @@ def _event(row: Row, md: float, other_end: object, td: float) -> dict[str, objec
 
 
 def read_mud_programme(source: Path | pd.DataFrame, well: Well) -> pd.DataFrame:
-    """A file like mud.csv, with or without its column of wells. Here a bad row is an error."""
+    """A file like mud.csv, with or without its column of wells, and with `hole_in`. Here a bad row is an error."""
     table, _ = job_table(source, "the mud table", "mud", "md")
-    reader, records = Records("mud", table), []
+    reader, records, holes = Records("mud", table), [], {}
     for row in rows_of_well(table, well.name, "mud weights", "md_m and mud_weight_sg"):
         with error_context(row, well=well.name):
             records.append(reader.record(row))
-    return record_table("mud", records)
+            holes[row.number] = row.optional(table.field("hole"))
+            # Left empty, it would take the type above it, and perhaps with that the strength shown in oil.
+            if row.text("mud_type") and not records[-1]["mud_type"]:
+                raise InputError(f"mud_type {row.text('mud_type')[:30]!r} is not known. Write oil or water.")
+    programme = record_table("mud", records)
+    return programme.assign(hole_in=programme.row.map(holes).astype(float))

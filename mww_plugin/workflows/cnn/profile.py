@@ -48,14 +48,14 @@ def blind_cnn(source: CnnSource, block: Block, target: Well) -> CnnModel:
     return model
 
 
-def well_cases(profile: pd.DataFrame, strength_factor: Array | float, mud: Array) -> dict[str, Array]:
+def well_cases(profile: pd.DataFrame, mud: Array) -> dict[str, Array]:
     """The twelve parameters at each row, with the calibrated strength. What the physics calls unknown is empty."""
     tvd = profile.tvd_m.where(profile.stability != "unknown").to_numpy()
     stresses = {"sv_mpa": "overburden_sg", "shmax_mpa": "shmax_sg", "shmin_mpa": "shmin_sg", "pore_mpa": "pore_sg"}
     return {
         "tvd_m": tvd,
         **{name: GRAVITY * tvd * profile[column].to_numpy() for name, column in stresses.items()},
-        "ucs_mpa": profile.ucs_mpa.to_numpy() * strength_factor,
+        "ucs_mpa": (profile.ucs_mpa * profile.strength_factor).to_numpy(),
         "mud_weight_sg": mud,
         **{name: profile[name].to_numpy() for name in ("friction_deg", "poisson", "inclination_deg")},
         **{name: np.full(len(profile), np.nan) for name in OPERATIONAL},
@@ -101,7 +101,7 @@ def _model(result: Window) -> CnnModel:
 def _cases(result: Window) -> dict[str, Array]:
     profile = result.profile
     mud = first_known(np.asarray(profile.get("judged_mud_sg", np.nan)), profile.mud_weight_sg.to_numpy())
-    return well_cases(profile, result.fitted.strength_factor(result.earth.rock.rows), mud)
+    return well_cases(profile, mud)
 
 
 def _row_at(result: Window, md: float) -> int:

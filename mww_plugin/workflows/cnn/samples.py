@@ -105,7 +105,7 @@ def _well_rows(well: Evidence, fitted: Calibration) -> pd.DataFrame:
             "parent_key": rows.well.parent_key,
             "md_m": rows.md,
             "stability": np.array(CLASSES, object)[label],
-            **well_cases(profile, fitted.strength_factor(rows), mud),
+            **well_cases(profile, mud),
         }
     )
     return table[chosen & np.isfinite(mud)]

@@ -27,7 +27,7 @@ def analyse(
     study, drilled, network = Study(block, settings), block[well], cnn_model(cnn)
     require_sound_target(block, drilled)
     require_sound_logs(drilled)
-    judged = mud_along(study.rows(drilled), mud)
+    programme = mud_along(study.rows(drilled), mud)
     if not study.evidence(drilled).rock.shows_compaction:
         raise InputError(
             f"Well {drilled.name} has no sonic or resistivity log in logs/. Add one, or run `mww predict` on it."
@@ -36,6 +36,7 @@ def analyse(
     progress(0.6, "Calibrating on the drilled wells")
     fitted = study.calibration(usable)
     progress(0.85, "Solving the wall")
-    earth = analysed_model(fitted[drilled.name], fitted)
-    profile = with_machine_columns(build_profile(earth, fitted, judged), earth, fitted)
+    earth = analysed_model(fitted[drilled.name], fitted).drilled_with(programme)
+    profile = build_profile(earth, fitted, None if programme is None else programme.weight)
+    profile = with_machine_columns(profile, earth, fitted)
     return with_cnn(Result(study, "post_drill", profile, earth, fitted, None, tuple(problems)), network)

@@ -20,7 +20,6 @@ from mww_plugin.common.units import METRIC, UnitSystem, parse_quantity
 from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
 from mww_plugin.formats.tables.layouts import MUD_RANGE
 from mww_plugin.formats.tables.record_tables import read_mud_programme
-from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.drilling.hole_so_far import (
     Amended,
     TopsSource,
@@ -30,7 +29,7 @@ from mww_plugin.prediction.drilling.hole_so_far import (
     without_deeper_checkshots,
 )
 from mww_plugin.prediction.drilling.update import with_hole
-from mww_plugin.prediction.earth_model import pre_drill_model
+from mww_plugin.prediction.earth_model import MudProgramme, pre_drill_model
 from mww_plugin.prediction.local_columns import with_pre_drill_columns, with_seismic_columns
 from mww_plugin.prediction.offsets import calibrated_on, check_requested, choose_offsets
 from mww_plugin.prediction.profile import build_profile
@@ -97,11 +96,13 @@ def predict(
         raise InputError(
             f"tops.csv has no named tops for well {planned.name}. Add its prognosis, or use the method depth."
         )
-    judged = mud_along(study.rows(planned), mud)
+    programme = mud_along(study.rows(planned), mud)
+    judged = None if programme is None else programme.weight
     predict_well = partial(predict_before_drilling, study, offsets=names, method=method, seismic=seismic)
     well = planned if bit is None else without_deeper_checkshots(planned, bit)
     current = Amended(well) if tops is None else with_actual_tops(well, tops, bit)
     result = predict_well(current.well, progress=progress)
+    result = replace(result, earth=result.earth.drilled_with(programme))
     if bit is None:
         result = replace(result, earth=with_user_curves(result.earth, result.fitted))
         profile = build_profile(result.earth, result.fitted, judged)
@@ -173,15 +174,18 @@ def parse_mud(text: str, units: UnitSystem = METRIC) -> float | Path:
     return weight
 
 
-def mud_along(rows: DepthGrid, mud: Mud) -> Array | None:
+def mud_along(rows: DepthGrid, mud: Mud) -> MudProgramme | None:
+    """What the option `mud` says at each row. Each cell of a table holds from its depth down to the next one."""
     if mud is None:
         return None
     mud = parse_mud(mud) if isinstance(mud, str) else mud
     if isinstance(mud, Path | pd.DataFrame):
-        programme = read_mud_programme(mud, rows.well)
-        return np.append(np.nan, programme.mud_weight_sg)[np.searchsorted(programme.md_m, rows.md + 1e-6)]
+        table = read_mud_programme(mud, rows.well)
+        stated = (table.mud_weight_sg, table.mud_type.map({"oil": 1.0, "water": 0.0}), table.hole_in)
+        above = np.searchsorted(table.md_m, rows.md + 1e-6)
+        return MudProgramme(*(np.append(np.nan, column.ffill())[above] for column in stated))
     if not MUD_RANGE[0] <= mud <= MUD_RANGE[1]:
         raise InputError(
             f"A mud of {mud:.4g} sg is outside {MUD_RANGE[0]} to {MUD_RANGE[1]}. Give its unit, as in 10.5ppg."
         )
-    return np.full(len(rows), float(mud))
+    return MudProgramme(*np.full((3, len(rows)), [[float(mud)], [np.nan], [np.nan]]))

@@ -8,7 +8,6 @@ import pandas as pd
 
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.pore.log_methods import sonic_trend
-from mww_plugin.calibration.strength.fit import FACTORS
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.lstm.notes import use_line
@@ -66,10 +65,5 @@ def calibration_view(fitted: Calibration) -> dict[str, Any]:
         "unloaded_units": sorted(set(samples.formation[unloaded]) - {""}),
         "shoe_tests": columns(tests[["kind", "sg", "blind", "fitted"]]),
         "cores": columns(fitted.cores.plugs.reindex(columns=["ucs_mpa", "fitted_ucs"])),
-        "strength": {
-            "factors": FACTORS,
-            "failing": fitted.strength.failing,
-            "factor": fitted.strength.factor,
-            "aim": fitted.strength.aim,
-        },
+        "strength": columns(fitted.strength.formations) | {"block": fitted.strength.water.block},
     }

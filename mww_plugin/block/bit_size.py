@@ -1,0 +1,43 @@
+"""The bit that drilled each row of a well: from its log, from casing.csv, or else from its shoes and its caliper."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.physics.arrays import Array, first_known
+
+USUAL_BITS = np.array([3.875, 4.75, 5.875, 6.0, 6.5, 7.875, 8.5, 9.875, 10.625, 12.25, 14.75, 16.0, 17.5, 26.0, 36.0])
+UNDER_GAUGE = 1.0  # inches; a caliper further under its bit is in casing, or in a pilot hole
+_MUD_CAKE = 0.3  # inches by which the tightest tenth of a hole may read under its bit
+_LEAST_LOGGED = 30  # rows of caliper in a section, since less may all lie in one washout
+
+
+class BitSize(NamedTuple):
+    """In inches at each row, and which rows' size no file states."""
+
+    size: Array
+    inferred: Array
+
+
+def bit_size(rows: DepthGrid, logged: Array, caliper: Array) -> BitSize:
+    """A hole is nowhere much narrower than its bit, so the tightest tenth of a section gives the size that is missing.
+
+    A section that is washed out throughout would seem in gauge for a larger bit, so its bit must also be smaller than
+    the one above. With no shoe on record the sections are unknown, and nothing is inferred.
+    """
+    casing = rows.well.casing[rows.well.casing.use]
+    ends = first_known(casing.hole_md_m.to_numpy(), casing.md_m.to_numpy())
+    order = np.argsort(ends)
+    section = np.searchsorted(ends[order], rows.md)
+    stated = first_known(logged, np.append(casing.hole_in.to_numpy()[order], np.nan)[section])
+    size, above = stated.copy(), np.inf
+    for number in np.unique(section[rows.md > ends.min(initial=np.inf)]):
+        inside = section == number
+        unstated = inside & np.isnan(stated) & np.isfinite(caliper)
+        if unstated.sum() >= _LEAST_LOGGED:
+            fitting = USUAL_BITS[(np.quantile(caliper[unstated], 0.1) + _MUD_CAKE >= USUAL_BITS) & (above > USUAL_BITS)]
+            size[inside & np.isnan(stated)] = fitting[-1] if len(fitting) else np.nan
+        if np.isfinite(size[inside]).any():
+            above = np.nanmedian(size[inside])
+    return BitSize(size, np.isnan(stated) & np.isfinite(size))

@@ -1,0 +1,66 @@
+"""How the offsets' holes fared, beside what their mud asked of the wall."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mww_plugin.calibration import constants
+from mww_plugin.calibration.evidence import Evidence
+from mww_plugin.calibration.geomodel import Geomodel
+from mww_plugin.calibration.pore.post_drill import PostDrill
+from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.lithology import Lithology
+
+STEP = 10  # metres between samples
+_UNLOGGED_WELLS = 16  # more add time, and little that the nearest do not show
+_TROUBLE = ("cavings", "breakout", "pack_off", "stuck", "fill")  # tight hole alone proves nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Hole:
+    """One well, at the rows `index` at which its mud is known.
+
+    `demand` is the strength that the wall needed there, over that of intact rock. `enlarged` is 1 or 0 by the caliper,
+    and NaN without one. `caved` marks the samples that cavings or a breakout are laid to, and `troubled` those near
+    any event that may be the wall's.
+    """
+
+    well: Evidence
+    model: Geomodel
+    index: Array
+    demand: Array
+    enlarged: Array
+    caved: Array
+    troubled: Array
+
+
+def wells_with_holes(wells: Sequence[PostDrill]) -> list[PostDrill]:
+    """Those with a mud record: all that are logged or had trouble, and the most central of the rest."""
+    known = [well for well in wells if len(well.evidence.mud_records)]
+    telling = [well for well in known if well.rock.is_logged or well.evidence.events.kind.isin(_TROUBLE).any()]
+    centre = np.median([well.rows.place for well in known], axis=0) if known else None
+    rest = sorted((well for well in known if well not in telling), key=lambda well: np.hypot(*well.rows.place - centre))
+    return telling + rest[:_UNLOGGED_WELLS]
+
+
+def drilled_hole(well: Evidence, model: Geomodel) -> Hole:
+    """`model` has the strength of intact rock. Salt is left out, since it dissolves and creeps."""
+    rows = well.rows
+    index = np.arange(0, len(rows), max(STEP // rows.step, 1))
+    index = index[np.isfinite(well.mud + model.pore)[index] & ~well.rock.is_any(Lithology.SALT)[index]]
+    model, md = replace(model, chosen=index, angles=24), rows.md[index]
+    demand = model.strength_demand(rows.mpa(well.mud)[index]) if len(index) else np.zeros(0)
+    caved = near_events(well, "breakout", reach=STEP)[index]
+    shoes = rows.well.casing.md_m[rows.well.casing.use].to_numpy()
+    # Cavings are noted at the depth of the bit, and most likely come from the weakest of the open hole.
+    for depth in well.events.base_md_m[well.events.kind == "cavings"]:
+        open_hole = np.flatnonzero((md > shoes[shoes < depth - constants.SAME_DEPTH].max(initial=0)) & (md <= depth))
+        caved[open_hole[np.argsort(demand[open_hole])[-1:]]] = True
+    return Hole(well, model, index, demand, well.rock.enlarged[index], caved, near_events(well, *_TROUBLE)[index])
+
+
+def near_events(well: Evidence, *kinds: str, reach: float = constants.SAME_DEPTH) -> Array:
+    """Which rows lie within `reach` metres of an event of these kinds."""
+    md, events = well.rows.md[:, None], well.events[well.events.kind.isin(kinds)]
+    return np.asarray(((md > events.md_m.to_numpy() - reach) & (md < events.base_md_m.to_numpy() + reach)).any(axis=1))
