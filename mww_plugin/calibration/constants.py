@@ -178,8 +178,8 @@ USUAL_SHMAX_RATIO = _row(1.05, "", PRACTICE, "SH over Sh, which no test measures
 HIGHEST_SHMAX_RATIO = _row(1.15, "", PRACTICE, "Its high case. The low case is 1")
 
 # What the offsets' holes say of strength.
-MAY_FAIL = _row(0.1, "", TUNED, "Share of sound hole that may still be called collapsed, for noise in the records")
-MAY_FAIL_IF_CORED = _row(0.2, "", ASSUMED, "The same where cores outrank those records")
+MAY_FAIL = _row(0.05, "", TUNED, "Share of sound hole that may still be called collapsed, for noise in the records")
+MAY_FAIL_IF_CORED = _row(0.15, "", ASSUMED, "The same where cores outrank those records")
 WALL_SCATTER = _row(0.1, "ln", ASSUMED, "Error of the strength that a sample of wall needed")
 WALL_CORRELATION = _row(0.3, "", ASSUMED, "Share of its variance that one well's samples of a formation share")
 DRILLED_WEIGHT = _row(0.4, "", ASSUMED, "Worth of hole that was drilled with no trouble, against hole in gauge")
@@ -188,14 +188,14 @@ UNLOGGED_WEIGHT = _row(0.5, "", ASSUMED, "Share of its worth that a sample keeps
 BLOCK_PULL = _row(0.5, "samples", ASSUMED, "Pull of the block's factor on a formation's, for each ln between them")
 
 # The chance of enlarged hole. scripts/scores/score_collapse.py fits these on wells outside the blocks that it scores.
-ENLARGED_BASE = _row(-0.5, "logit", FITTED, "For an old well of 12.25 inches at 2,000 m, in water-based mud")
-ENLARGED_OIL = _row(-1.9, "logit", FITTED, "For oil-based mud")
-ENLARGED_MODERN = _row(-2.1, "logit", FITTED, "For a well from after 2004, against one from before 1988")
-ENLARGED_RATHOLE = _row(1.5, "logit", FITTED, "Just below a shoe")
-ENLARGED_EXPOSURE = _row(1.0, "logit", FITTED, "For each ln of the length that is drilled before the rock is cased")
-ENLARGED_BURIAL = _row(1.4, "logit", FITTED, "For each ln of burial")
-ENLARGED_BIT = _row(-0.3, "logit", FITTED, "For each ln of the bit's size")
-ENLARGED_STRESS = _row(0.2, "logit", FITTED, "For each ln of effective overburden over unconfined strength")
+ENLARGED_BASE = _row(-0.88, "logit", FITTED, "For an old well of 12.25 inches at 2,000 m, in water-based mud")
+ENLARGED_OIL = _row(-1.97, "logit", FITTED, "For oil-based mud")
+ENLARGED_MODERN = _row(-2.48, "logit", FITTED, "For a well from after 2004, against one from before 1988")
+ENLARGED_RATHOLE = _row(1.35, "logit", FITTED, "Just below a shoe")
+ENLARGED_EXPOSURE = _row(1.11, "logit", FITTED, "For each ln of the length that is drilled before the rock is cased")
+ENLARGED_BURIAL = _row(1.57, "logit", FITTED, "For each ln of burial")
+ENLARGED_BIT = _row(-0.45, "logit", FITTED, "For each ln of the bit's size")
+ENLARGED_STRESS = _row(0.33, "logit", FITTED, "For each ln of effective overburden over unconfined strength")
 ENLARGED_OVERLOAD = _row(1, "logit", ASSUMED, "For each multiple of its strength by which the mud overloads the wall")
 HOLE_BASE_SPREAD = _row(0.7, "logit", TUNED, "How far a block's base may lie from the usual one")
 HOLE_TERM_SPREAD = _row(0.3, "logit", TUNED, "The same for its other coefficients")

@@ -197,8 +197,8 @@ def _strength(fitted: Calibration) -> Iterator[Fitted]:
         evidence = _hole_evidence(row)
         if abs(row.oil - row.water) > 0.05:
             evidence += f"; {row.oil:.2f} in oil-based mud"
-        misfit = None if np.isnan(row.still_failing) else row.still_failing
-        yield Fitted("strength_factor", row.water, "fitted", evidence, misfit, unit, row.formation)
+        left = None if np.isnan(row.still_failing) else row.still_failing
+        yield Fitted("strength_factor", row.water, "fitted", evidence, left, unit, row.formation)
 
 
 def _hole_evidence(metres: pd.Series) -> str:
