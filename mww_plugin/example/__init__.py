@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from mww_plugin.example.field import Field, build_field
+from mww_plugin.example.field import build_field
 from mww_plugin.example.simulation import overpressured_well, surprise_target
 from mww_plugin.example.wells import WellPlan
 from mww_plugin.example.writer import write_block
 
-__all__ = ["Field", "WellPlan", "build_field", "overpressured_well", "surprise_target", "write_block", "write_example"]
+__all__ = ["WellPlan", "build_field", "overpressured_well", "surprise_target", "write_block", "write_example"]
 
 
 def write_example(folder: Path, *, seed: int = 0) -> None:

@@ -13,7 +13,7 @@ from mww_plugin.example.wells import WellPlan, drilled_well, planned_well
 
 
 @dataclass(frozen=True)
-class Field:
+class SyntheticField:
     """The geology and the wells. `tectonic_strain` is the shortening along the greatest horizontal stress."""
 
     seed: int
@@ -25,14 +25,14 @@ class Field:
     wells: tuple[WellPlan, ...]
 
 
-def build_field(*, seed: int = 0, drilled_wells: int = 12) -> Field:
+def build_field(*, seed: int = 0, drilled_wells: int = 12) -> SyntheticField:
     """Describe a field with wells C1, C2 and so on, then P1. Their number changes neither the rock nor any well."""
     if drilled_wells < 0:
         raise ValueError(f"drilled_wells is {drilled_wells}; give zero or more.")
     generator = stream(seed, "stress")
     structure = build_structure(seed)
     drilled = (drilled_well(structure, seed, number) for number in range(1, drilled_wells + 1))
-    return Field(
+    return SyntheticField(
         seed=seed,
         structure=structure,
         successions=tuple(build_succession(seed, unit) for unit in UNITS),

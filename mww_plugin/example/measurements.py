@@ -32,7 +32,7 @@ _SPACING = 25.0
 
 
 @dataclass(frozen=True)
-class Measurement:
+class SyntheticTest:
     """One test. A gauge gives `pressure` in MPa, and the rig gives `weight` in g/cm3."""
 
     kind: str
@@ -51,7 +51,7 @@ class Plug(NamedTuple):
     poisson: float
 
 
-def run_tests(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> list[Measurement]:
+def run_tests(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> list[SyntheticTest]:
     """Every test of one well, from the top down."""
     readings = [*_shoe_tests(truth, drilling, generator), *_events(truth, drilling, generator)]
     if truth.plan.pressure_tests:
@@ -82,17 +82,19 @@ def _flowing_rows(truth: Truth) -> Indices:
     return np.flatnonzero(flowing & (truth.bore.md > 720))
 
 
-def _formation_tests(truth: Truth, generator: np.random.Generator) -> Iterator[Measurement]:
+def _formation_tests(truth: Truth, generator: np.random.Generator) -> Iterator[SyntheticTest]:
     kind, gauge_error = ("RFT", 0.06) if generator.uniform() < 0.5 else ("MDT", 0.03)
     flowing = _flowing_rows(truth)
     for name, chance, most in _TESTED_UNITS:
         rows = flowing[truth.bore.unit[flowing] == UNIT_INDEX[name]]
         if rows.size and generator.uniform() < chance:
             for row in sorted({int(generator.choice(rows)) for _ in range(most)}):
-                yield Measurement(kind, truth.bore.md[row], pressure=truth.pore[row] + generator.normal(0, gauge_error))
+                yield SyntheticTest(
+                    kind, truth.bore.md[row], pressure=truth.pore[row] + generator.normal(0, gauge_error)
+                )
 
 
-def _shoe_tests(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> Iterator[Measurement]:
+def _shoe_tests(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> Iterator[SyntheticTest]:
     shmin, breakdown = truth.weight(truth.stresses.shmin), truth.weight(truth.stresses.breakdown)
     closure = np.minimum(shmin, truth.weight(truth.rock.overburden))
     for number, section in enumerate(drilling.sections[2:]):
@@ -101,31 +103,31 @@ def _shoe_tests(truth: Truth, drilling: DrillingRecord, generator: np.random.Gen
         # Flaws in the wall start to take fluid somewhere between closure and the breakdown of intact rock.
         leak_off = closure[row] + generator.uniform(0.08, 0.35) * max(breakdown[row] - closure[row], 0.05)
         if "XLOT" in truth.plan.events and number in (1, 2):
-            yield Measurement("XLOT", md, weight=closure[row] + generator.normal(0, 0.008))
+            yield SyntheticTest("XLOT", md, weight=closure[row] + generator.normal(0, 0.008))
         elif generator.uniform() < 0.25:
             needed = drilling.mud[section.start : section.stop].max() + generator.uniform(0.12, 0.25)
-            yield Measurement("FIT", md, weight=min(needed, leak_off - 0.03))
+            yield SyntheticTest("FIT", md, weight=min(needed, leak_off - 0.03))
         else:
-            yield Measurement("LOT", md, weight=leak_off + generator.normal(0, 0.012))
+            yield SyntheticTest("LOT", md, weight=leak_off + generator.normal(0, 0.012))
 
 
-def _events(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> Iterator[Measurement]:
+def _events(truth: Truth, drilling: DrillingRecord, generator: np.random.Generator) -> Iterator[SyntheticTest]:
     bore, flowing = truth.bore, _flowing_rows(truth)
     reservoir = flowing[bore.unit[flowing] == UNIT_INDEX["S2-1"]]
     deep = flowing[bore.unit[flowing] >= UNIT_INDEX["S2-3"]]
     if "DST" in truth.plan.events and reservoir.size:
         row = reservoir[reservoir.size // 4]
-        yield Measurement("DST", bore.md[row], pressure=truth.pore[row] * generator.uniform(0.72, 0.9))
+        yield SyntheticTest("DST", bore.md[row], pressure=truth.pore[row] * generator.uniform(0.72, 0.9))
     if "kick" in truth.plan.events and deep.size:
         # Swabbed in on a trip, from the bed with the least overbalance.
         pore = truth.weight(truth.pore)
         row = deep[np.argmin((drilling.mud - pore)[deep])]
-        yield Measurement("kick", bore.md[row], weight=pore[row] - generator.uniform(0, 0.01))
+        yield SyntheticTest("kick", bore.md[row], weight=pore[row] - generator.uniform(0, 0.01))
     if "loss" in truth.plan.events and deep.size:
         # A surge opened the bed whose least stress was nearest to the mud.
         shmin = truth.weight(truth.stresses.shmin)
         row = deep[np.argmin((shmin - drilling.mud)[deep])]
-        yield Measurement("loss", bore.md[row], weight=shmin[row] + generator.uniform(0.005, 0.03))
+        yield SyntheticTest("loss", bore.md[row], weight=shmin[row] + generator.uniform(0.005, 0.03))
 
 
 def seismic_velocities(truth: Truth, seed: int) -> tuple[Array, Array]:

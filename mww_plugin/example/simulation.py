@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mww_plugin.example.beds import lay_sediment
-from mww_plugin.example.field import Field
+from mww_plugin.example.field import SyntheticField
 from mww_plugin.example.noise import Array, stream
 from mww_plugin.example.pressure import pore_pressures
 from mww_plugin.example.rock import Fabric, TrueRock, make_rock
@@ -30,7 +30,7 @@ class Truth:
         return pressure / (GRAVITY * self.bore.tvd)
 
 
-def simulate(field: Field, plan: WellPlan) -> Truth:
+def simulate(field: SyntheticField, plan: WellPlan) -> Truth:
     """Run the forward model along a well."""
     bore, rock, pore = _bury(field, plan)
     if np.any(pore > rock.overburden):
@@ -39,7 +39,7 @@ def simulate(field: Field, plan: WellPlan) -> Truth:
     return Truth(plan, bore, rock, pore, stresses)
 
 
-def typical_stress_ratio(field: Field) -> float:
+def typical_stress_ratio(field: SyntheticField) -> float:
     """The median ratio of the horizontal stresses from S1 down, at the centre of the block."""
     bore, rock, pore = _bury(field, WellPlan("centre", 0.0, 0.0))
     shmin, shmax = horizontal_stresses(rock, pore, bore.burial, field.tectonic_strain)
@@ -47,19 +47,19 @@ def typical_stress_ratio(field: Field) -> float:
     return float(np.median(shmax[deep] / shmin[deep]))
 
 
-def overpressured_well(field: Field, *, name: str = "X1", excess_sg: float = 0.3) -> WellPlan:
+def overpressured_well(field: SyntheticField, *, name: str = "X1", excess_sg: float = 0.3) -> WellPlan:
     """A well with logs and tops alone, whose highest pore pressure is `excess_sg` over any of the field's wells."""
     x, y, _ = choose_site(field.structure, stream(field.seed, name, "plan"), 2400, 600, 0)
     return _above(field, WellPlan(name, x, y, records=False), excess_sg)
 
 
-def surprise_target(field: Field) -> WellPlan:
+def surprise_target(field: SyntheticField) -> WellPlan:
     """The planned well P2, in a compartment that no mapped fault bounds, 0.3 sg over any of the field's wells."""
     x, y, _ = choose_site(field.structure, stream(field.seed, "P2", "plan"), 4000, -900, 0)
     return _above(field, WellPlan("P2", x, y, logs=False, records=False), 0.3)
 
 
-def _above(field: Field, plan: WellPlan, excess_sg: float) -> WellPlan:
+def _above(field: SyntheticField, plan: WellPlan, excess_sg: float) -> WellPlan:
     def peak(plan: WellPlan) -> float:
         bore, _, pore = _bury(field, plan)
         return float(np.max(pore / (GRAVITY * bore.tvd)))
@@ -67,7 +67,7 @@ def _above(field: Field, plan: WellPlan, excess_sg: float) -> WellPlan:
     return replace(plan, extra_pore_sg=max(map(peak, field.wells)) + excess_sg - peak(plan))
 
 
-def _bury(field: Field, plan: WellPlan) -> tuple[Bore, TrueRock, Array]:
+def _bury(field: SyntheticField, plan: WellPlan) -> tuple[Bore, TrueRock, Array]:
     bore = trace_bore(field.structure, field.seed, plan)
     sediment = lay_sediment(field.successions, bore, stream(field.seed, plan.name, "beds"))
     fabric = Fabric.of(sediment.minerals)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from mww_plugin.example.drilling import DrillingRecord
-from mww_plugin.example.measurements import Measurement, cut_plugs, run_tests, seismic_velocities
+from mww_plugin.example.measurements import SyntheticTest, cut_plugs, run_tests, seismic_velocities
 from mww_plugin.example.noise import Array, stream
 from mww_plugin.example.simulation import Truth
 from mww_plugin.example.stratigraphy import UNITS
@@ -48,7 +48,7 @@ def record_rows(truth: Truth, drilling: DrillingRecord, seed: int) -> dict[str, 
     }
 
 
-def _test_row(test: Measurement) -> str:
+def _test_row(test: SyntheticTest) -> str:
     values = f"{test.weight:.3f}," if test.pressure is None else f",{test.pressure:.2f}"
     return f"{test.kind},{test.md:.1f},{values}"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mww_plugin.example import tables
 from mww_plugin.example.drilling import drill
-from mww_plugin.example.field import Field
+from mww_plugin.example.field import SyntheticField
 from mww_plugin.example.las import las_files
 from mww_plugin.example.logs import record_logs
 from mww_plugin.example.noise import stream
@@ -32,7 +32,7 @@ shmax_ratio = {ratio:.2f}
 """
 
 
-def write_block(folder: Path, field: Field, wells: Sequence[WellPlan] | None = None) -> None:
+def write_block(folder: Path, field: SyntheticField, wells: Sequence[WellPlan] | None = None) -> None:
     """Write `wells`, by default the field's own, into an existing empty folder."""
     plans = field.wells if wells is None else wells
     if len({plan.name for plan in plans}) < len(plans):
@@ -51,7 +51,7 @@ def write_block(folder: Path, field: Field, wells: Sequence[WellPlan] | None = N
     _write(folder / "README.txt", _README.format(seed=field.seed))
 
 
-def _write_well(folder: Path, field: Field, plan: WellPlan) -> dict[str, Iterable[str]]:
+def _write_well(folder: Path, field: SyntheticField, plan: WellPlan) -> dict[str, Iterable[str]]:
     """Write the well's own files, and return its rows for the shared tables."""
     truth = simulate(field, plan)
     _write(folder / "truth" / f"{plan.name}.csv", tables.truth_text(truth))

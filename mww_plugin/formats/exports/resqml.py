@@ -11,7 +11,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.exports.run import Run
 from mww_plugin.formats.resqml.package import WKT_KEY, open_package
-from mww_plugin.formats.resqml.writing import PackageWriter, Reference, cited
+from mww_plugin.formats.resqml.writing import PackageWriter, PartReference, cited
 from mww_plugin.formats.results.tables import CODED, PRODUCT, mnemonics, numeric_columns, one_line, split_unit
 from mww_plugin.formats.whole_files import write_together
 
@@ -58,7 +58,7 @@ def _is_ours(epc: Path) -> bool:
         return False
 
 
-def _add_crs(package: PackageWriter, run: Run) -> Reference:
+def _add_crs(package: PackageWriter, run: Run) -> PartReference:
     crs = parse_crs(run.crs)
     known = {"type": "eml:ProjectedCrsEpsgCode", "eml:EpsgCode": run.epsg}
     content = {
@@ -76,7 +76,7 @@ def _add_crs(package: PackageWriter, run: Run) -> Reference:
     return package.add("LocalDepth3dCrs", crs.name, content, None if run.epsg else {WKT_KEY: crs.to_wkt()})
 
 
-def _add_path(package: PackageWriter, run: Run) -> tuple[Reference, Reference]:
+def _add_path(package: PackageWriter, run: Run) -> tuple[PartReference, PartReference]:
     """The wellbore's interpretation, and its trajectory."""
     datum, path, depth, crs = run.well.datum, run.well.path, run.units.depth, _add_crs(package, run)
     head = {"Coordinate1": path.x[0], "Coordinate2": path.y[0], "Coordinate3": -depth.convert(datum.kb)}
@@ -103,7 +103,7 @@ def _add_path(package: PackageWriter, run: Run) -> tuple[Reference, Reference]:
     return bore, package.add("WellboreTrajectoryRepresentation", run.name, trajectory)
 
 
-def _add_markers(package: PackageWriter, run: Run, bore: Reference, trajectory: Reference) -> None:
+def _add_markers(package: PackageWriter, run: Run, bore: PartReference, trajectory: PartReference) -> None:
     markers = []
     for top in run.tops:
         name = one_line(top.name)
@@ -115,7 +115,7 @@ def _add_markers(package: PackageWriter, run: Run, bore: Reference, trajectory: 
     package.add("WellboreMarkerFrameRepresentation", f"{run.name} tops", frame | {"WellboreMarker": markers})
 
 
-def _add_curves(package: PackageWriter, run: Run, bore: Reference, trajectory: Reference) -> None:
+def _add_curves(package: PackageWriter, run: Run, bore: PartReference, trajectory: PartReference) -> None:
     curves = numeric_columns(run.profile).drop(columns=["x", "y"], errors="ignore")
     nodes = _frame(curves.pop(f"md_{run.units.depth.suffix}"), bore, trajectory)
     about = {"summary": one_line(" ".join(run.summary)), "warnings": one_line(" ".join(run.warnings))}
@@ -150,7 +150,7 @@ def _classes(package: PackageWriter, column: str, values: pd.Series) -> tuple[st
     }
 
 
-def _frame(md: Any, bore: Reference, trajectory: Reference) -> dict[str, Any]:
+def _frame(md: Any, bore: PartReference, trajectory: PartReference) -> dict[str, Any]:
     return {"RepresentedInterpretation": bore, "NodeCount": len(md), "NodeMd": _doubles(md), "Trajectory": trajectory}
 
 

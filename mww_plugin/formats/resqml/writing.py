@@ -30,7 +30,7 @@ _OPC_TYPE = "application/vnd.openxmlformats-package.{}+xml"
 _OBJECT_LINKS = ("destinationObject", "sourceObject")
 
 
-class Reference(NamedTuple):
+class PartReference(NamedTuple):
     """To a part of the package."""
 
     file: str
@@ -43,7 +43,7 @@ class PackageWriter:
     """A part's content is a mapping in the schema's order, whose names are RESQML's unless they start with `eml:`.
 
     A name after `@` is an attribute, `#` is the text and `type` is the xsi:type. A list repeats its element, a
-    `Reference` becomes a reference, and an array goes to the HDF5 file.
+    `PartReference` becomes a reference, and an array goes to the HDF5 file.
     """
 
     def __init__(self, arrays_file: str) -> None:
@@ -56,11 +56,11 @@ class PackageWriter:
 
     def add(
         self, kind: str, title: str, content: Mapping[str, Any], extras: Mapping[str, Any] | None = None
-    ) -> Reference:
+    ) -> PartReference:
         """Add an object such as `MdDatum`. `extras` are its extra metadata."""
         head, (prefix, name) = cited(title, extras), _split(kind)
         content_type = f"application/x-{prefix.rstrip('2')}+xml;version=2.0;type=obj_{name}"
-        part = Reference(f"obj_{name}_{head['@uuid']}.xml", content_type, title[:256], head["@uuid"])
+        part = PartReference(f"obj_{name}_{head['@uuid']}.xml", content_type, title[:256], head["@uuid"])
         root = etree.Element(_tag(kind), nsmap=_PREFIXES)
         self._fill(root, {"type": f"{prefix}:obj_{name}", **head, **content}, part)
         self._files[part.file], self._types[part.file] = _serialised(root), content_type
@@ -76,12 +76,12 @@ class PackageWriter:
             file.update(self._arrays)
         return epc.getvalue(), arrays.getvalue()
 
-    def _fill(self, element: Any, value: Any, part: Reference) -> None:
+    def _fill(self, element: Any, value: Any, part: PartReference) -> None:
         if isinstance(value, np.ndarray):
             path = f"/RESQML/{part.uuid}/values{len(self._arrays)}"
             self._arrays[path] = value
             value = {"type": "eml:Hdf5Dataset", "eml:PathInHdfFile": path, "eml:HdfProxy": self._proxy}
-        elif isinstance(value, Reference):
+        elif isinstance(value, PartReference):
             to_arrays = value == self._proxy
             there, back = ("mlToExternalPartProxy", "externalPartProxyToMl") if to_arrays else _OBJECT_LINKS
             self._links[part.file][value.file] = {"Type": f"{_LINKS}/{there}"}
