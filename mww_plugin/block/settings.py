@@ -83,6 +83,9 @@ class Parameters(_Strict):
     overbalance_sg: float | None = _number(None, 0, 0.6, "How far the offsets' heavy mud stood above pore pressure")
     fluid_density_sg: float | None = _number(None, 0.05, 1.3, "A unit's hydrocarbon, with contact_tvdss_m")
     contact_tvdss_m: float | None = _number(None, -5000, 12000, "Depth below sea level of that fluid's base")
+    present_pore_low_sg: float | None = _number(None, 0.1, 2.5, "The lowest that a unit's sand may be today; sets Sh")
+    present_pore_high_sg: float | None = _number(None, 0.1, 2.5, "The highest that it may be; sets the lower bound")
+    sticking_overbalance_mpa: float = _number(15, 1, 100, "The most that mud may stand over a depleted sand")
 
     log_depth_share: float | None = _number(None, 0, 1, "The share of plain depth copy in the matched logs")
     mud_depth_share: float | None = _number(None, 0, 1, "The same in the offsets' mud")

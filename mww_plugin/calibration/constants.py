@@ -248,6 +248,11 @@ NORMAL_GRADIENT_DOUBT = _row(0.07, "sg", ASSUMED, "A curve this far over brine's
 LONG_DEPLETION = _row(0.72, "", ASSUMED, "A long curve under this share of hydrostatic is in another unit, as psi/ft")
 THICKEST_RESERVOIR = _row(800, "m", ASSUMED, "The vertical length from which such a curve is long")
 
+# Depletion and injection.
+FIELD_REACH = _row(5000, "m", ASSUMED, "Distance within which dated pressures in one unit are one field's history")
+PRESSURE_CHANGE = _row(0.05, "sg", ASSUMED, "A later pressure this far from the field's first has changed")
+UNSEEN_DEPLETION = _row(5, "years", ASSUMED, "How long before it was first measured a fall may have begun")
+ABANDONMENT = _row(0.1, "", ASSUMED, "Share of hydrostatic pressure under which no fall is carried on")
 # While drilling.
 RAMP_LENGTH = _row(500, "m", ASSUMED, "Length of hole behind the bit in which a rise of overpressure is looked for")
 RAMP_RISE = _row(0.3, "sg", TUNED, "Rise in that length from which overpressure is wholly held; from half, partly")

@@ -38,6 +38,7 @@ class Test:
     line: int
     event: str = ""
     placed: bool = True
+    year: float = np.nan  # its own, or else its well's
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,10 +175,13 @@ def _clean_tests(
     records: pd.DataFrame, events: pd.DataFrame, rock: Rock, mud_limit: Array, left_out: list[Finding]
 ) -> tuple[Test, ...]:
     rows, tests = rock.rows, {}
-    for kind, md, pressure, line in zip(records.kind, records.md_m, records.pressure_mpa, records.row, strict=True):
+    years = [year if np.isfinite(year) else np.floor(rows.well.year) for year in records.year]
+    for kind, md, pressure, line, year in zip(
+        records.kind, records.md_m, records.pressure_mpa, records.row, years, strict=True
+    ):
         index = int(rows.index(md))
         weight = float(pressure / rows.mpa(1.0)[index] * rows.tvd[index] / rows.well.path.tvd_at(md))
-        tests[kind, md, pressure] = Test(kind, md, index, weight * rows.mpa(1.0)[index], weight, int(line))
+        tests[kind, md, pressure] = Test(kind, md, index, weight * rows.mpa(1.0)[index], weight, int(line), year=year)
     for event in events.dropna(subset="shown_sg").itertuples() if len(events) else ():
         kind, index = "loss" if event.kind in LOSSES else "kick", int(rows.index(event.md_m))
         pressure, placed = event.shown_sg * rows.mpa(1.0)[index], kind == "kick" or event.stage == "drilling"

@@ -10,6 +10,7 @@ from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.prediction.earth_model import EarthModel, post_drill_model, pre_drill_model
 from mww_plugin.prediction.offsets import calibrated_on, choose_offsets, transfer_from
 from mww_plugin.prediction.profile import build_profile
+from mww_plugin.prediction.reservoirs import with_reservoirs
 from mww_plugin.prediction.study import Study
 
 NEAREST_IN_TURN = 16
@@ -25,7 +26,8 @@ def blind_model(
     else:
         # Where the nearest well has nothing, an engineer would turn to the next. That also keeps the samples equal.
         transfer = choose_offsets(study, rows, fitted, method, nearest=NEAREST_IN_TURN).transfer
-    return pre_drill_model(transfer, fitted, method, shale_logs=shale_logs), fitted
+    earth = pre_drill_model(transfer, fitted, method, shale_logs=shale_logs)
+    return with_reservoirs(earth, transfer.wells if method == "gsm" else (), study.block.faults), fitted
 
 
 def logged_analysis(well: Evidence, whole: Calibration) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from mww_plugin.block.rock import Rock, unlogged_rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.pore.depletion import PressureHistory
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
 from mww_plugin.calibration.pore.transfer import PressureTransfer, up_through_seals
 from mww_plugin.calibration.ranges import Range, Uncertainty, pore_range
@@ -45,6 +46,17 @@ class MudProgramme(NamedTuple):
     weight: Array
     oil_based: Array
     bit: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Reservoir:
+    """The permeable `rows` of a unit whose pressure has changed. The well may have `tested` it, or the user set it."""
+
+    name: str
+    rows: Array
+    history: PressureHistory
+    tested: bool
+    is_set: bool
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -86,6 +98,8 @@ class EarthModel:
     held_mud: Array | float = 0.0
     collapse_shift: Array | float = 0.0  # sg, from the collapse pressures that the user gave for offsets
     user: Overruled | None = None
+    reservoirs: tuple[Reservoir, ...] = ()
+    reservoir_original_sg: Array | float = np.nan
 
     def drilled_with(self, mud: MudProgramme | None) -> "EarthModel":
         """With the type of mud and the bits that a programme states."""

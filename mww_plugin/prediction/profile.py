@@ -17,6 +17,7 @@ from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.window import Bound, bound, classify, exceeds, plan_mud_weight
 from mww_plugin.prediction.earth_model import EarthModel
 from mww_plugin.prediction.left_out import bedding_angle
+from mww_plugin.prediction.reservoirs import reservoir_columns
 
 _PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
 _COLLAPSE_COLUMNS = ("collapse_sg", "collapse_low_sg", "collapse_high_sg", "collapse_intact_sg")
@@ -178,6 +179,7 @@ def _pressure_columns(
         **cases("pore", pore, *earth.pore_range),
         "pore_worst_sg": rows.sg(np.minimum(np.fmax(earth.worst, earth.pore_range.high), rock.overburden)),
         "pore_worst_well": earth.worst_well,
+        **reservoir_columns(earth),
         "pore_logs_sg": rows.sg(earth.from_logs),
         "pore_basis": _labels(Basis, earth.basis),
         "offset_mud_sg": earth.mud,
@@ -239,6 +241,8 @@ def _window_columns(
     lowest, highest = lower.value + rows.setting("lower_margin_sg"), upper.value - margin
     # Rock that the last shoe cannot hold the mud for is drilled from a new one.
     ceiling = np.where(exceeds(lowest, highest), cased - margin, highest)
+    sticking = first_known(known.get("sticking_sg", np.nan), np.inf)
+    ceiling = np.minimum(ceiling, np.maximum(sticking, lowest))
     planned, reason = plan_mud_weight(lowest, ceiling, practice=earth.mud, pore_high=known["pore_high_sg"])
     held = np.broadcast_to(earth.held_mud, pore.shape)
     planned, reason = _without_cuts(planned, reason, held, upper.value)
@@ -266,6 +270,7 @@ def _window_columns(
             "inside the lower margin": exceeds(lowest, judged),
             "inside the upper margin": exceeds(judged, highest),
             "cavings or a breakout were recorded here": np.broadcast_to(earth.caved, pore.shape),
+            "above the sticking limit of a depleted sand": exceeds(judged, sticking),
             "below the high pore pressure case": exceeds(known["pore_high_sg"], judged),
             "below the collapse pressure of intact rock": exceeds(known["collapse_intact_sg"], judged),
             "a breakout is tolerated": safety_factor < 1 - 1e-6,

@@ -1,11 +1,13 @@
 """An earth model under its well's own curves, which govern wherever they are given."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from mww_plugin.block.block import Fault
 from mww_plugin.block.interpretations import UserCurves
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.calibration import Calibration
@@ -16,6 +18,7 @@ from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.prediction.earth_model import EarthModel, Overruled, post_drill_model
 from mww_plugin.prediction.profile import build_profile, stresses_of
+from mww_plugin.prediction.reservoirs import with_reservoirs
 
 _MACHINE_COLUMNS = ("pore", "pore_low", "pore_high", "shmin", "fracture", "collapse", "lower", "upper")
 
@@ -32,12 +35,12 @@ def with_user_curves(earth: EarthModel, fitted: Calibration, machine: EarthModel
     return replace(changed, user=Overruled(machine or earth, curves, *_stresses(changed, fitted, curves)))
 
 
-def analysed_model(well: PostDrill, fitted: Calibration) -> EarthModel:
+def analysed_model(well: PostDrill, fitted: Calibration, faults: Sequence[Fault] = ()) -> EarthModel:
     """A drilled well by its own logs, tests and mud, under the user's curves."""
     machine = None
     if well.machine:
         machine = post_drill_model(replace(well.machine, evidence=replace(well.evidence, curves=None)), fitted)
-    return with_user_curves(post_drill_model(well, fitted), fitted, machine)
+    return with_user_curves(with_reservoirs(post_drill_model(well, fitted), fitted.wells, faults), fitted, machine)
 
 
 def with_machine_columns(profile: pd.DataFrame, earth: EarthModel, fitted: Calibration) -> pd.DataFrame:

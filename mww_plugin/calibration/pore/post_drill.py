@@ -13,6 +13,7 @@ from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
+from mww_plugin.calibration.pore.depletion import PressureSurvey, surveys_by_unit
 from mww_plugin.calibration.pore.log_pressure import LogPressure
 from mww_plugin.physics.arrays import Array, distance_to, first_known, hold_ends, ramp, running_mean, smooth
 from mww_plugin.physics.lithology import Lithology
@@ -51,6 +52,7 @@ class PostDrill:
     noise: Array
     from_logs: Array
     measurements: tuple[Test, ...]
+    surveys: dict[str, list[PressureSurvey]]
     machine: "PostDrill | None" = None
 
     @property
@@ -196,6 +198,7 @@ def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depl
         noise=noise,
         from_logs=shale_pressure,
         measurements=(*tests, *well.tests_of(*LOWER_LIMITS)),
+        surveys=surveys_by_unit(well, depleted),
     )
     return _interpreted(found, well.curves) if well.curves else found
 
@@ -290,7 +293,8 @@ def find_depleted(wells: Sequence[Evidence], logs: LogPressure | None = None) ->
     """Measurements below hydrostatic; and, given the logs, those well below the same unit in other wells.
 
     A low compartment is no depletion. So where logs track pressure closely, the well's own shale must contradict the
-    measurement; where they do not, the higher wells must be near.
+    measurement; where they do not, the higher wells must be near. With dates, a later pressure shows no fall, since it
+    may be raised, and a smaller fall counts from the field's first survey.
     """
     points = [(well, test) for well in wells for test in well.tests_of(*MEASURED)]
     excess = np.array([test.sg - well.rows.sg(well.rows.hydrostatic)[test.index] for well, test in points])
@@ -305,15 +309,18 @@ def find_depleted(wells: Sequence[Evidence], logs: LogPressure | None = None) ->
             for well in {well for well, _ in points}
         }
         tracking = logs.checked == 1
+        years = np.array([test.year for _, test in points])
         for number, (well, test) in enumerate(points):
-            others = (units == units[number]) & (families != families[number])
-            others &= tracking | (np.abs(places - places[number]) < constants.SAME_RESERVOIR)
+            apart, same_unit = np.abs(places - places[number]), units == units[number]
+            others = same_unit & (families != families[number]) & ~(years > test.year)
+            others &= tracking | (apart < constants.SAME_RESERVOIR)
+            field = same_unit & (apart <= constants.FIELD_REACH) & (years < test.year)
+            first = field & (years == years[field].min(initial=np.inf))
             contradicted = (
                 not tracking or excess[number] < in_shale[well][test.index] - 1.5 * constants.BELOW_OTHER_WELLS
             )
-            depleted[number] |= (
-                contradicted
-                and others.any()
-                and excess[number] < np.median(excess[others]) - constants.BELOW_OTHER_WELLS
+            depleted[number] |= contradicted and any(
+                wells.any() and excess[number] < np.median(excess[wells]) - fall
+                for wells, fall in ((others, constants.BELOW_OTHER_WELLS), (first, constants.PRESSURE_CHANGE))
             )
     return {test for (_, test), low in zip(points, depleted, strict=True) if low}

@@ -1,5 +1,6 @@
 """settings.toml."""
 
+import math
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -73,6 +74,10 @@ def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, 
     for name, parameters in settings.formations.items():
         if misplaced := parameters.model_fields_set & {*_BLOCK_ONLY, *PLANNING}:
             raise InputError(f"{source}: {min(misplaced)} holds for the whole block. Move it from {name} to [block].")
+        if (parameters.present_pore_low_sg or 0) > (parameters.present_pore_high_sg or math.inf):
+            raise InputError(f"{source}: present_pore_low_sg of {name} is above its present_pore_high_sg. Swap them.")
+    if settings.block.present_pore_low_sg or settings.block.present_pore_high_sg:
+        raise InputError(f"{source}: a present pore pressure holds for one formation. Set it there, not for the block.")
     return settings
 
 

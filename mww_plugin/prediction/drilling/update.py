@@ -119,6 +119,8 @@ def _spliced(where: Array, these: Any, others: Any) -> Any:
         return these
     if isinstance(these, Range):
         return Range(*(np.where(where, *pair) for pair in zip(these, others, strict=True)))
+    if isinstance(these, tuple):  # the reservoirs, which are found again afterwards
+        return others
     if isinstance(these, EarthModel | Uncertainty):
         names = [field.name for field in fields(these)]
         return type(these)(**{name: _spliced(where, getattr(these, name), getattr(others, name)) for name in names})

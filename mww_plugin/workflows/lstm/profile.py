@@ -15,6 +15,7 @@ from mww_plugin.learning.lstm.steps import along_rows, steps_of
 from mww_plugin.physics.arrays import Array, ramp
 from mww_plugin.prediction.earth_model import EarthModel
 from mww_plugin.prediction.profile import build_profile
+from mww_plugin.prediction.reservoirs import with_reservoirs
 from mww_plugin.prediction.user_curves import with_machine_columns, with_user_curves
 from mww_plugin.workflows.window.window import Window
 
@@ -30,9 +31,12 @@ def corrected_profile(model: LstmModel, window: Window, physics: pd.DataFrame) -
         # The network corrects the machine's model, and the user's curves then overrule both.
         unruled = build_profile(user.machine, window.fitted)
         earth, wall, unfamiliar = correct(model, replace(window, earth=user.machine, profile=unruled), unruled)
-        earth = with_user_curves(earth, window.fitted)
     else:
         earth, wall, unfamiliar = correct(model, window, physics)
+    if window.earth.reservoirs and window.chosen:  # the network knows nothing of production
+        earth = with_reservoirs(earth, window.chosen.transfer.wells, window.study.block.faults)
+    if user:
+        earth = with_user_curves(earth, window.fitted)
     mud = physics.judged_mud_sg.to_numpy() if "judged_mud_sg" in physics else None
     known = np.isfinite(earth.pore)
     profile = build_profile(earth, window.fitted, mud, wall=wall).assign(

@@ -36,7 +36,7 @@ def analyse(
     progress(0.6, "Calibrating on the drilled wells")
     fitted = study.calibration(usable)
     progress(0.85, "Solving the wall")
-    earth = analysed_model(fitted[drilled.name], fitted).drilled_with(programme)
+    earth = analysed_model(fitted[drilled.name], fitted, block.faults).drilled_with(programme)
     profile = build_profile(earth, fitted, None if programme is None else programme.weight)
     profile = with_machine_columns(profile, earth, fitted)
     return with_cnn(Result(study, "post_drill", profile, earth, fitted, None, tuple(problems)), network)

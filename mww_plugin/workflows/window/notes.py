@@ -29,6 +29,7 @@ from mww_plugin.workflows.window.evidence import (
 from mww_plugin.workflows.window.left_out import left_out_notes, low_bedding_angle
 from mww_plugin.workflows.window.local_notes import drilling_lines, local_warnings, seismic_lines
 from mww_plugin.workflows.window.record_notes import record_notes
+from mww_plugin.workflows.window.reservoir_notes import reservoir_notes
 from mww_plugin.workflows.window.user_notes import bolder_rows, governed_rows, interpreted_offsets, user_notes
 from mww_plugin.workflows.window.window import Window
 
@@ -133,6 +134,7 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
     of_data = list(data_notes(result))
     return folded(
         [
+            *reservoir_notes(result, units),
             *(ResultNote("decision", text) for text in [result.lstm_note] if text),
             *(note for note in of_data if note.severity == "decision"),
             *user_notes(result),
@@ -198,7 +200,8 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             "There is no window for the mud that is held, so cure or case": profile.stability_reason.str.endswith(
                 "or case"
             ),
-            "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.earth.depleted),
+            "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.earth.depleted)
+            & np.isnan(result.earth.reservoir_original_sg),
             "Pore pressure rests on a slowdown in the seismic, which a change of rock may also cause": basis
             == "seismic",
             "With no logs, tests or mud, pore pressure is assumed": assumed & (assumed.sum() >= _THIN),

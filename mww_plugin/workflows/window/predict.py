@@ -33,6 +33,7 @@ from mww_plugin.prediction.earth_model import MudProgramme, pre_drill_model
 from mww_plugin.prediction.local_columns import with_pre_drill_columns, with_seismic_columns
 from mww_plugin.prediction.offsets import calibrated_on, check_requested, choose_offsets
 from mww_plugin.prediction.profile import build_profile
+from mww_plugin.prediction.reservoirs import with_reservoirs
 from mww_plugin.prediction.seismic.correction import with_seismic
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.prediction.user_curves import with_machine_columns, with_user_curves
@@ -114,6 +115,8 @@ def predict(
         earth, fitted, drilling = with_hole(
             result.earth, result.fitted, DepthGrid(hole.well, study.settings), bit, notes
         )
+        offsets_used = result.chosen.transfer.wells if result.chosen and method == "gsm" else ()
+        earth = with_reservoirs(earth, [*offsets_used, drilling.own], block.faults)
         if len(well.interpretations):
             bare = DepthGrid(replace(hole.well, interpretations=well.interpretations[:0]), study.settings)
             earth = with_user_curves(earth, fitted, with_hole(result.earth, result.fitted, bare, bit, notes)[0])
@@ -159,6 +162,7 @@ def predict_before_drilling(
     earth = pre_drill_model(chosen.transfer, fitted, method)
     # The baselines stand for what is done by hand and in the paper, so they take no seismic.
     earth, seen = with_seismic(earth, fitted, study) if seismic and method == "gsm" else (earth, None)
+    earth = with_reservoirs(earth, chosen.transfer.wells if method == "gsm" else (), study.block.faults)
     return Result(study, method, pd.DataFrame(), earth, fitted, chosen, tuple(problems), seismic=seen)
 
 

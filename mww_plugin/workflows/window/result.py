@@ -27,6 +27,7 @@ from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.evidence import calibration_label, evidence_shares
 from mww_plugin.workflows.window.local_notes import seismic_record
 from mww_plugin.workflows.window.records import events_table, records_table
+from mww_plugin.workflows.window.reservoir_notes import reservoir_table
 from mww_plugin.workflows.window.window import Window
 
 if TYPE_CHECKING:
@@ -74,6 +75,11 @@ class Result(Window):
     def events(self) -> pd.DataFrame:
         """The offsets' drilling events at their matched depths; after an analysis, the well's own."""
         return events_table(self)
+
+    @cached_property
+    def reservoirs(self) -> pd.DataFrame:
+        """The original and the present pressure of each unit that is depleted or raised, with their tests."""
+        return reservoir_table(self).reset_index(drop=True)
 
     @property
     def notes(self) -> list[ResultNote]:
@@ -165,6 +171,7 @@ class Result(Window):
             "inputs": self.study.input_hashes([well.rows.well for well in (*self.fitted.wells, *own)]),
             "seismic": seismic_record(self),
             **({"look_ahead": asdict(self.look_ahead)} if self.look_ahead else {}),
+            "reservoirs": in_units(self.reservoirs, system).round(4).replace({np.nan: None}).to_dict("records"),
             "mud": notes.mud_programme(self, system),
             "settings": self.study.settings.as_set(),
             "offsets": ranked[ranked.used].drop(columns="used").to_dict("records"),
