@@ -40,6 +40,8 @@ from mww_plugin.workflows.many.map_block import map_block as map_block
 from mww_plugin.workflows.many.window_map import WindowMap as WindowMap
 from mww_plugin.workflows.plan.plan import plan as plan
 from mww_plugin.workflows.plan.result import Plan as Plan
+from mww_plugin.workflows.tops.correlate import Correlation as Correlation
+from mww_plugin.workflows.tops.correlate import correlate as correlate
 from mww_plugin.workflows.tops.edit_tops import PastedTops as PastedTops
 from mww_plugin.workflows.tops.edit_tops import move_top as move_top
 from mww_plugin.workflows.tops.edit_tops import paste_tops as paste_tops

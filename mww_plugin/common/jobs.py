@@ -234,6 +234,17 @@ JOBS = {
             Option("out", "new file", "Survey", "A new file for the survey, with a station every 30 m."),
         ),
     ),
+    "correlate": Job(
+        "Correlate a well's tops by log shape",
+        "Suggest a drilled well's tops, with their uncertainty, from the shape of its logs and its neighbours'.",
+        (
+            _BLOCK,
+            _needed("well", "text", "Well", "Its name in wells.csv. Its own tops play no part.", "NAME"),
+            replace(_UNITS, help="Of the summary only."),
+            _needed("out", "new file", "Tops", "Laid out as tops.csv. Only an earlier file of this kind is replaced."),
+        ),
+        "The tops are in {out}",
+    ),
     "predict": Job(
         "Predict a mud weight window",
         "Predict a well's window from its offsets.",

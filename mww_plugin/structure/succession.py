@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mww_plugin.block.tops import Top
+from mww_plugin.block.tops import Top, build_column
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array
 
@@ -96,7 +96,8 @@ def _entries(well: Well) -> Iterator[tuple[tuple[str, str], Top]]:
         continued = previous.get(top.level) == top.key
         previous[top.level] = top.key
         if identity in seen:
-            if continued or well.column.re_entered[np.searchsorted(well.column.md, top.md)]:
+            column = build_column(well.picks, well.path, well.datum)  # `well.column` would load striplog, for seconds
+            if continued or column.re_entered[np.searchsorted(column.md, top.md)]:
                 continue
             identity = (top.key, before)
         if identity not in seen:

@@ -14,10 +14,11 @@ from mww_plugin.block.findings import Finding
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
-from mww_plugin.common.progress import Progress, quiet
+from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.tables.record_tables import RECORD_READERS
 from mww_plugin.prediction.study import Study
+from mww_plugin.workflows.tops.contradictions import contradicted_tops
 from mww_plugin.workflows.tops.prognose import surface_findings
 
 COVERED_LOGS = ("sonic", "density", "gamma", "resistivity", "shear", "caliper")
@@ -65,7 +66,7 @@ def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
     block = as_block(block)
     study, findings, records = Study(block), [*block.findings, *surface_findings(block)], []
     for number, well in enumerate(block.wells):
-        progress(number / len(block.wells), f"Reading {well.name}")
+        progress(0.8 * number / len(block.wells), f"Reading {well.name}")
         evidence = study.evidence(well)
         findings += well_findings(block, well, evidence)
         record = {"well": well.name, "status": "drilled" if well.drilled else "planned", "td_md_m": well.path.td}
@@ -73,6 +74,7 @@ def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
         record |= {name: np.isfinite(evidence.rock[name]).mean() for name in COVERED_LOGS}
         records.append(record | {name: len(getattr(well, name)) for name in RECORD_READERS})
     findings += copied_logs(block.wells)
+    findings += contradicted_tops(block, _tops_file(block), part_of(progress, 0.8, 1))
     read = {"", *(record["well"] for record in records)}  # a surface's finding names no well
     unread = dict.fromkeys(each.well for each in findings if each.severity == "error" and each.well not in read)
     records += [{"well": name, "status": "broken"} for name in unread]
@@ -114,10 +116,15 @@ def _bit_findings(rock: Rock) -> Iterator[Finding]:
         yield Finding("suspect", "casing.csv", None, name, message, "no bit size")
 
 
+def _tops_file(block: Block) -> str:
+    return next((name for name in block.hashes if name.lower().startswith("tops.")), "tops.csv")
+
+
 def _doubtful_tops(block: Block, well: Well) -> Iterator[Finding]:
-    file = next((name for name in block.hashes if name.lower().startswith("tops.")), "tops.csv")
+    file = _tops_file(block)
     if not well.picks:
-        yield Finding("suspect", file, None, well.name, "it has no tops, so it cannot be matched.")
+        advice = " `mww correlate` suggests them from its logs." if well.log_sources else ""
+        yield Finding("suspect", file, None, well.name, f"it has no tops, so it cannot be matched.{advice}")
     for top in well.picks:
         if top.key and len(block.wells) > 2 and block.wells_with_top[top.key] <= 1:
             message = f"no other well has a top called {top.name}, so it ties nothing."

@@ -87,12 +87,12 @@ def _check(**options: Any) -> Answer:
     return {"ok": report.ok, "summary": report.summary(every=every).splitlines(), "failure": failure}
 
 
-def _prognose(*, out: str, progress: Progress, units: str = "metric", **options: Any) -> Answer:
-    progress(0.0, "Prognosing the tops")
-    prognosis = mww_plugin.prognose(**options)
+def _tops(function: str, step: str, *, out: str, progress: Progress, units: str = "metric", **options: Any) -> Answer:
+    progress(0.0, step)
+    tops = getattr(mww_plugin, function)(**options)
     progress(1.0, "Saving")
-    prognosis.save(out)
-    return {"summary": prognosis.summary(units).splitlines()}
+    tops.save(out)
+    return {"summary": tops.summary(units).splitlines()}
 
 
 def _path(*, progress: Progress, block: Any, out: str | None = None, units: str = "metric", **options: Any) -> Answer:
@@ -154,7 +154,8 @@ _RUNNERS: dict[str, Callable[..., Answer]] = {
     "example": _example,
     "import": _import,
     "check": _check,
-    "prognose": _prognose,
+    "prognose": partial(_tops, "prognose", "Prognosing the tops"),
+    "correlate": partial(_tops, "correlate", "Correlating the logs"),
     "path": _path,
     "predict": partial(_and_save, "predict", 0.6),
     "analyse": partial(_and_save, "analyse", 0.6),

@@ -22,7 +22,7 @@ from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
 
 ALGORITHMS = ["analyse", "batch", "check", "example", "export", "import", "map", "plan", "predict", "prognose"]
 ALGORITHMS += ["stability", "train_cnn", "train_lstm", "validate"]
-ALGORITHMS = sorted([*ALGORITHMS, "compare", "path"])
+ALGORITHMS = sorted([*ALGORITHMS, "compare", "correlate", "path"])
 
 
 class OnProgress(QgsProcessingFeedback):

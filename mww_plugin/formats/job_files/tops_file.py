@@ -1,5 +1,6 @@
 """One well's tops, laid out as tops.csv."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pandas as pd
 from mww_plugin.block.top_edits import in_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.tables.files import table_files
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Table, read_bytes
@@ -29,6 +31,19 @@ def tops_table(well: Well) -> pd.DataFrame:
         depths = round(top.md, 2), round(tvdss, 2) + 0.0
         rows.append((well.name, top.name, *depths, top.level_name, parent, top.uncertainty))
     return pd.DataFrame(rows, columns=COLUMNS).astype({"uncertainty_m": float})
+
+
+def tops_lines(well: Well, remarks: Sequence[str], units: UnitSystem) -> list[str]:
+    """The same as aligned text under a heading, with each level indented and a remark after each top."""
+    tops = in_order(well.picks)
+    ranks = sorted({top.level for top in tops})
+    names = ["  " * ranks.index(top.level) + top.name for top in tops]
+    width = max(map(len, names), default=0)
+    lines = [f"{'':{width}} {'MD':>10} {'TVDSS':>10} {'1 sigma':>8}"]
+    for name, row, remark in zip(names, tops_table(well).itertuples(), remarks, strict=True):
+        md, tvdss, spread = map(units.depth.text, (row.md_m, row.tvdss_m, row.uncertainty_m))
+        lines.append(f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}  {remark}".rstrip())
+    return lines
 
 
 def as_text(name: str) -> str:

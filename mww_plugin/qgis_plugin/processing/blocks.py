@@ -71,6 +71,18 @@ class Prognose(Algorithm):
     OUTPUT = "OUTPUT"
 
 
+class Correlate(Algorithm):
+    """mww:correlate, whose result is one file."""
+
+    JOB = "correlate"
+    HELP = (
+        "Suggests a drilled well's tops, with an uncertainty each, by aligning its logs with those of the nearest "
+        "wells that have logs and tops. Its own tops play no part. The file is laid out as tops.csv. To accept or "
+        "reject each top against the logs, use Suggest in the workbench's Correlation tab."
+    )
+    OUTPUT = "OUTPUT"
+
+
 class ExportAlgorithm(Algorithm):
     """mww:export, whose destination is a folder even for RESQML."""
 

@@ -15,6 +15,7 @@ _ALGORITHMS = (
         blocks.Example,
         blocks.CheckAlgorithm,
         blocks.Prognose,
+        blocks.Correlate,
         blocks.Validate,
         blocks.ExportAlgorithm,
         importing.Import,

@@ -22,7 +22,7 @@ from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.job_files.survey_file import SurveyFile
-from mww_plugin.formats.job_files.tops_file import tops_table, write_tops
+from mww_plugin.formats.job_files.tops_file import tops_lines, tops_table, write_tops
 from mww_plugin.formats.tables.files import block_table, table_file
 from mww_plugin.formats.tables.table import LARGEST_TABLE, read_bytes
 from mww_plugin.formats.tables.well_tables import Heads, WellHead
@@ -97,19 +97,10 @@ class Prognosis:
 
     def summary(self, units: str = "metric") -> str:
         """A table of the tops with their uncertainty, followed by the warnings."""
-        depth, wells = unit_system(units).depth, len({each.parent_key for each in self.sources})
-        ranks = sorted({top.level for top in self.picks})
-        names = ["  " * ranks.index(top.level) + top.name for top in self.picks]
-        width = max(map(len, names))
-        lines = [
-            f"{self.well.name}: {len(names)} tops from {wells} other well{'s' if wells > 1 else ''}.",
-            f"{'':{width}} {'MD':>10} {'TVDSS':>10} {'1 sigma':>8}",
-        ]
-        for name, row in zip(names, self.tops.itertuples(), strict=True):
-            md, tvdss, spread = map(depth.text, (row.md_m, row.tvdss_m, row.uncertainty_m))
-            remark = "  on its surface" if row.top in self.on_surfaces else ""
-            lines.append(f"{name:{width}} {md:>10} {tvdss:>10} {spread:>8}{remark}")
-        return "\n".join(lines + self.warnings)
+        wells = len({each.parent_key for each in self.sources})
+        title = f"{self.well.name}: {len(self.picks)} tops from {wells} other well{'s' if wells > 1 else ''}."
+        remarks = ["on its surface" if top.name in self.on_surfaces else "" for top in self.picks]
+        return "\n".join([title, *tops_lines(self.well, remarks, unit_system(units)), *self.warnings])
 
     def save(self, path: str | Path) -> Path:
         """Write `tops` as CSV. Only an earlier prognosis is replaced, and never a file of the block."""
@@ -125,7 +116,7 @@ def prognose(block: BlockSource, well: str | Well) -> Prognosis:
     block = as_block(block)
     target = block[well] if isinstance(well, str) else well
     path = _surveyed_path(block, target)
-    near = _kept(block, _nearest(_sources(block, target.name), middle_of(path)))
+    near = _kept(block, _nearest(wells_with_tops(block, target.name), middle_of(path)))
     tops = expected_tops(near.structure, path, target.datum)
     prognosed = replace(target, picks=_as_picks(tops, target.path, target.datum))
     mapped = tuple(top.name for top in tops if top.on_surface)
@@ -140,7 +131,7 @@ def top_names(block: BlockSource) -> list[str]:
 
 def horizons_of(block: Block, without: str = "") -> list[Horizon]:
     """The units of all the drilled wells but `without`, from the top down."""
-    sources = _sources(block, without)
+    sources = wells_with_tops(block, without)
     horizons = block.cache.get(_HORIZONS, sources, lambda: Succession(sources).horizons) if sources else []
     return [each for each in horizons if not each.after]
 
@@ -163,7 +154,7 @@ def structure_with(block: Block, top: str, near: Position | None = None) -> tupl
     It is that of the whole of a small block, or of the wells `near` a spot. Across a large block, where all the tops
     together would take long and say no more, this top is kriged alone.
     """
-    key, sources = unit_key(top), _sources(block, "")
+    key, sources = unit_key(top), wells_with_tops(block, "")
     met = tuple(well for well in sources if any(each.key == key for each in well.picks))
     if sources and not (key and met):
         raise InputError(
@@ -180,13 +171,13 @@ def structure_with(block: Block, top: str, near: Position | None = None) -> tupl
 
 def surface_findings(block: Block) -> list[Finding]:
     """What is wrong with each surface, and what the wells had to settle about it."""
-    sources = _sources(block, "") if block.surfaces else ()
+    sources = wells_with_tops(block, "") if block.surfaces else ()
     return _kept(block, sources).findings if sources else []
 
 
 def picks_along(block: Block, name: str, whole: WellPath, path: WellPath, datum: Datum) -> tuple[Top, ...]:
     """The tops of a new well. `whole` is all that is known of the course of which `path` is the part down to TD."""
-    structure = _kept(block, _nearest(_sources(block, name), middle_of(whole))).structure
+    structure = _kept(block, _nearest(wells_with_tops(block, name), middle_of(whole))).structure
     return _as_picks(expected_tops(structure, whole, datum), path, datum)
 
 
@@ -223,7 +214,8 @@ def _as_picks(tops: list[Expected], path: WellPath, datum: Datum) -> tuple[Top, 
     )
 
 
-def _sources(block: Block, without: str) -> tuple[Well, ...]:
+def wells_with_tops(block: Block, without: str) -> tuple[Well, ...]:
+    """The drilled wells but `without` that have a named top, in order of name."""
     others = (well for well in block.wells if well.drilled and well_key(well.name) != well_key(without))
     return tuple(sorted((well for well in others if any(top.key for top in well.picks)), key=lambda well: well.name))
 
