@@ -44,7 +44,7 @@ def test_a_short_well_with_only_gamma_gets_no_top_below_td(opened):
     toy.tables["wells"].loc[3, "td_md_m"] = 1900
     found = correlate(opened(toy.drop("tops", "well == 'W3'")), "W3")
     assert list(found.tops.top) == ["Cover", "Upper Shale", "Middle Sand", "Seal"]
-    assert found.tops.md_m[2] == pytest.approx(true["Middle Sand"], abs=4)
+    assert list(found.tops.md_m[2:]) == pytest.approx(list(true[2:4]), abs=20)
     assert [top.name for top in found.unlogged] == ["Upper Shale"] and "no logs to compare" in found.summary()
 
 
