@@ -1,10 +1,12 @@
 # Each target does its own set-up on Debian or Ubuntu.
-.PHONY: demo setup test test-engine test-qgis lint zip qgis docker-test test-packages qgis-packages
+.PHONY: demo setup test test-engine test-qgis test-windows test-windows-short lint zip qgis docker-test test-packages qgis-packages
 
 BIN := .venv/bin
 INSTALL := sh scripts/install_packages.sh
 QGIS_PYTHON ?= /usr/bin/python3
 DOCKER ?= docker
+export WINDOWS ?= $(CURDIR)/build/windows
+WINE_PYTEST := sh scripts/wine/run.sh $(WINDOWS)/venv/Scripts/python.exe -m pytest -p no:cacheprovider
 export OPENBLAS_NUM_THREADS ?= 1
 
 demo: .venv/.engine
@@ -23,6 +25,13 @@ test-engine: setup
 test-qgis: .venv/.training test-packages
 	env -u VIRTUAL_ENV PATH="$(dir $(QGIS_PYTHON)):/usr/bin:/bin" MWW_PYTHON="$(CURDIR)/$(BIN)/python" \
 		$(QGIS_PYTHON) -m pytest tests/qgis
+
+# Windows' own Python and wheels, under Wine. TensorFlow, Dask and git are not installed there.
+test-windows: $(WINDOWS)/.installed
+	$(WINE_PYTEST) $(TESTS)
+
+test-windows-short: $(WINDOWS)/.installed
+	$(WINE_PYTEST) tests/platforms tests/worker/test_worker.py
 
 lint: setup
 	$(BIN)/ruff check .
@@ -59,3 +68,7 @@ test-packages: qgis-packages
 .venv/.everything: pyproject.toml constraints.txt
 	@sh scripts/install_engine.sh '.[cluster,dev,stubs,train]'
 	@touch .venv/.engine .venv/.training $@
+
+$(WINDOWS)/.installed: .venv/.everything scripts/wine/install.sh
+	sh scripts/wine/install.sh
+	@touch $@

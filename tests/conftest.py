@@ -1,3 +1,4 @@
+import ctypes
 import os
 from pathlib import Path
 
@@ -6,6 +7,10 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+if os.name == "nt":
+    # Wine starts its desktop on first need. Started by a test's child, it would hold that child's pipes open for ever.
+    ctypes.windll.user32.GetDesktopWindow()
 
 
 @pytest.fixture(scope="session", autouse=True)

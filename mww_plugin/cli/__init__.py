@@ -1,6 +1,7 @@
 """The command line. It only translates arguments; each command loads the engine when it runs."""
 
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -11,6 +12,7 @@ import mww_plugin
 from mww_plugin.cli.commands import command
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.jobs import JOBS
+from mww_plugin.common.libraries import why_not_loaded
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 train = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a network. This needs TensorFlow.")
@@ -43,8 +45,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing the libraries makes many objects and no garbage, so frequent collection only wastes time.
     gc.set_threshold(100_000)
+    # On Windows a pipe or a file would get the code page, which lacks most of the world's letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="mww")
-    except InputError as error:
-        typer.echo(f"Error: {error}", err=True)
+    except (InputError, ImportError) as error:
+        typer.echo(f"Error: {why_not_loaded(error) if isinstance(error, ImportError) else error}", err=True)
         sys.exit(1)

@@ -37,7 +37,7 @@ class Menu:
         ]
         self.actions[0].setToolTip(NAME)
         iface.addToolBarIcon(self.actions[0])
-        self._offer = self._offer_rebuild() if interpreter.needs_rebuild() else None
+        self._offer = self._offer_setup()
         self._project = cast(QgsProject, QgsProject.instance())
         self._project.readProject.connect(self._restore)
         self._restore()
@@ -126,10 +126,16 @@ class Menu:
         if self._engine_is_ready():
             import_module("processing").execAlgorithmDialog("mww:predict")
 
-    def _offer_rebuild(self) -> Any:
-        bar, button = self._iface.messageBar(), QPushButton("Rebuild…")
+    def _offer_setup(self) -> Any:
+        if interpreter.needs_rebuild():
+            text, action = "This version needs other libraries in its engine.", "Rebuild…"
+        elif interpreter.left_behind():
+            text, action = "An earlier version's engine still takes space in your roaming profile.", "Remove…"
+        else:
+            return None
+        bar, button = self._iface.messageBar(), QPushButton(action)
         button.clicked.connect(self.show_setup)
-        message = bar.createMessage(NAME, "This version needs other libraries in its engine.")
+        message = bar.createMessage(NAME, text)
         message.layout().addWidget(button)
         return bar.pushWidget(message, Qgis.MessageLevel.Warning)
 

@@ -11,13 +11,18 @@ from mww_plugin.qgis_plugin.errors import EngineError
 
 # QGIS exports these for its own Python, PROJ, GDAL and Qt, whose versions differ from the engine's.
 _QGIS_VARIABLES = ("PYTHON", "PROJ_", "GDAL_", "GEOTIFF_", "QT_", "QGIS_", "LD_LIBRARY_PATH", "DYLD_", "VIRTUAL_ENV")
+# OSGeo4W points these at its own bundle of public certificates, which hides a company's from uv.
+_CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE")
 
 
 def clean_environment() -> dict[str, str]:
-    """This process's variables, without those that lead to QGIS's own Python and libraries."""
+    """This process's variables, without those that lead to QGIS's own Python, libraries and certificates."""
     environment = {name: value for name, value in os.environ.items() if not name.upper().startswith(_QGIS_VARIABLES)}
     # On Windows and macOS QGIS puts its own Python on PATH, and an environment made from that one is broken.
     bundle = os.environ.get("OSGEO4W_ROOT", ".app/Contents").lower()
+    for name in _CERTIFICATES:
+        if bundle in environment.get(name, "").lower():
+            del environment[name]
     folders = environment.get("PATH", os.defpath).split(os.pathsep)
     return {**environment, "PATH": os.pathsep.join(folder for folder in folders if bundle not in folder.lower())}
 

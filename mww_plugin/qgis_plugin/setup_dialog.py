@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import partial
 from pathlib import Path
-from typing import Any, Callable
+from typing import Callable
 
 from qgis.core import QgsApplication
 from qgis.gui import QgsFileWidget
@@ -28,13 +28,18 @@ from mww_plugin.qgis_plugin import NAME, interpreter
 from mww_plugin.qgis_plugin.client import IsCancelled, WorkerClient
 from mww_plugin.qgis_plugin.environment import verify
 from mww_plugin.qgis_plugin.errors import EngineError
+from mww_plugin.qgis_plugin.installer import Installer
 from mww_plugin.qgis_plugin.task import Task
 
 _ABOUT = (
-    "The calculations run in a Python environment of their own, inside your QGIS profile. Setting it up downloads "
-    "their libraries. QGIS's own Python is not changed."
+    "The calculations run in a Python environment of their own, and QGIS's Python is not changed. Setting it up "
+    "downloads about 250 MB, and takes about 850 MB in {root}."
 )
-_TRAINING = "Only training a network needs it. It takes about 1.5 GB of disk. A saved model predicts without it."
+_TRAINING = "Only training a network needs it. It downloads about 400 MB, and takes about 1.5 GB of disk."
+_LEFT_BEHIND = (
+    "An earlier version's engine, usually of 1.3 GB or more, is still in your roaming profile, in {root}. It is no "
+    "longer used. A rebuild removes it too."
+)
 
 
 class SetupDialog(QDialog):
@@ -51,11 +56,13 @@ class SetupDialog(QDialog):
         self.build_button, self.cancel_button = QPushButton(), QPushButton("Cancel")
         self.python_field, self.use_button = QgsFileWidget(), QPushButton("Use this Python")
         self.training_button, self.training_note = QPushButton("Add TensorFlow"), _label("")
+        self.remove_button, self.remove_note = QPushButton("Remove it"), _label("")
         self._lay_out()
         self._logged.connect(self.log.appendPlainText)
         self.build_button.clicked.connect(self._build)
         self.training_button.clicked.connect(self._add_training)
         self.use_button.clicked.connect(self._use_existing)
+        self.remove_button.clicked.connect(self._remove_left_behind)
         self.cancel_button.clicked.connect(self.cancel)
         self.python_field.setFilePath(interpreter.chosen_python())
         self._rest(_state())
@@ -92,20 +99,38 @@ class SetupDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
-        layout.addWidget(_label(_ABOUT))
+        layout.addWidget(_label(_ABOUT.format(root=interpreter.private_environment().root)))
+        earlier = QHBoxLayout()
+        earlier.addWidget(self.remove_note, 1)
+        earlier.addWidget(self.remove_button)
+        layout.addLayout(earlier)
         layout.addLayout(actions)
         for part in (self.status, self.log, training, existing, buttons):
             layout.addWidget(part)
 
     def _build(self) -> None:
-        self._client.stop()  # Windows cannot replace the files of a running program
-        work = partial(interpreter.private_environment().build, self._logged.emit)
-        self._start("Setting up the engine", work, "", retried_by=self.build_button)
+        self._install("Setting up the engine", interpreter.private_environment().build, self.build_button)
 
     def _add_training(self) -> None:
-        self._client.stop()  # a running worker would not see the new libraries
-        work = partial(interpreter.private_environment().add_training, self._logged.emit)
-        self._start("Adding TensorFlow", work, "", retried_by=self.training_button)
+        self._install("Adding TensorFlow", interpreter.private_environment().add_training, self.training_button)
+
+    def _install(self, description: str, step: Callable[[Installer, Progress], list[str]], button: QPushButton) -> None:
+        self._client.stop()  # a running worker would not see new libraries, and on Windows holds the old ones
+        root, proxy = interpreter.private_environment().root, interpreter.proxy_variables()
+
+        def work(progress: Progress, cancelled: IsCancelled) -> list[str]:
+            return step(Installer(root, proxy, self._logged.emit, cancelled), progress)
+
+        self._start(description, work, "", retried_by=button)
+
+    def _remove_left_behind(self) -> None:
+        def work(progress: Progress, cancelled: IsCancelled) -> list[str]:
+            if earlier:
+                earlier.remove()
+            return ["Some of its files are open. Close any other QGIS."] if earlier and earlier.takes_space else []
+
+        earlier = interpreter.left_behind()
+        self._start("Removing the earlier engine", work, interpreter.chosen_python())
 
     def _use_existing(self) -> None:
         path = self.python_field.filePath().strip()
@@ -117,23 +142,23 @@ class SetupDialog(QDialog):
     def _start(
         self,
         description: str,
-        work: Callable[[Progress, IsCancelled], Any],
+        work: Callable[[Progress, IsCancelled], list[str]],
         choice: str,
         retried_by: QPushButton | None = None,
     ) -> None:
         self.task = task = Task(description, work)
         task.progressChanged.connect(lambda percent: self.progress.setValue(int(percent)))
         task.stepped.connect(self.status.setText)
-        task.succeeded.connect(lambda _: self._succeed(choice))
+        task.succeeded.connect(partial(self._succeed, choice))
         task.failed.connect(partial(self._fail, retried_by))
         task.stopped.connect(lambda: self._rest(f"Cancelled. {_state()}"))
         self._enable(busy=True)
         if manager := QgsApplication.taskManager():
             manager.addTask(task)
 
-    def _succeed(self, choice: str) -> None:
+    def _succeed(self, choice: str, warnings: list[str]) -> None:
         interpreter.choose_python(choice)
-        self._rest(_state())
+        self._rest("\n".join([_state(), *warnings]))
         self.progress.setValue(100)
         self.ready.emit()
 
@@ -146,13 +171,17 @@ class SetupDialog(QDialog):
         self.task = None
         self.status.setText(status)
         self.progress.reset()
-        self.build_button.setText("Rebuild" if interpreter.private_environment().exists else "Set up")
+        environment, earlier = interpreter.private_environment(), interpreter.left_behind()
+        self.build_button.setText("Rebuild" if environment.exists or environment.outdated else "Set up")
+        self.remove_note.setText(_LEFT_BEHIND.format(root=earlier.root) if earlier else "")
+        for widget in (self.remove_note, self.remove_button):
+            widget.setVisible(earlier is not None)
         self.training_button.setText("Add TensorFlow")
         self._enable(busy=False)
 
     def _enable(self, *, busy: bool) -> None:
         self.cancel_button.setEnabled(busy)
-        for widget in (self.build_button, self.use_button, self.python_field):
+        for widget in (self.build_button, self.use_button, self.python_field, self.remove_button):
             widget.setEnabled(not busy)
         obstacle = _why_not_add_training()
         self.training_note.setText(obstacle or _TRAINING)

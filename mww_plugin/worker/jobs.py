@@ -12,26 +12,43 @@ from typing import Any
 
 import mww_plugin
 from mww_plugin.common import jobs
+from mww_plugin.common.libraries import obstacle
 from mww_plugin.worker import planning, workbench
 from mww_plugin.worker.context import Answer, Context
 from mww_plugin.workflows.jobs import run_job
 
+# The compiled libraries that only some jobs load.
+_NEEDED_FOR = {
+    "onnxruntime": "run the CNN and the LSTM",
+    "segyio": "read SEG-Y",
+    "dlisio": "read DLIS",
+    "duckdb": "read Parquet",
+    "h5py": "read and write RESQML",
+    "imagecodecs": "read compressed GeoTIFFs",
+}
+
 
 def verify(context: Context) -> Answer:
-    """Load the engine, which fails if this Python lacks a library."""
+    """Load the engine, which fails if this Python lacks a library that a window needs. The others get a warning."""
     ours = ("mww_plugin.workflows.window.predict", "mww_plugin.plots")
-    modules = (*ours, "lasio", "pyogrio", "pyproj", "striplog", "welly")
+    modules = (*ours, "matplotlib.backends.backend_agg", "lasio", "pyogrio", "pyproj", "shapely", "striplog", "welly")
     for number, module in enumerate(modules):
         context.progress(number / len(modules), "Loading the engine's libraries")
         import_module(module)
-    return {"python": sys.version.split()[0], "version": mww_plugin.__version__}
+    lost: dict[str, list[str]] = {}
+    for library, use in _NEEDED_FOR.items():
+        context.progress(1.0, f"Loading {library}")
+        if reason := obstacle(library):
+            lost.setdefault(reason, []).append(use)
+    warnings = [f"It gives the physics, but cannot {' or '.join(uses)}. {reason}" for reason, uses in lost.items()]
+    return {"python": sys.version.split()[0], "version": mww_plugin.__version__, "warnings": warnings}
 
 
 def verify_training(context: Context) -> Answer:
     """The same for the optional libraries."""
     context.progress(0.0, "Loading TensorFlow")
     import_module("mww_plugin.learning.lstm.training")
-    return {}
+    return {"warnings": []}
 
 
 def _job(name: str, context: Context, /, *, edits: dict[str, Any] | None = None, **typed: Any) -> Answer:

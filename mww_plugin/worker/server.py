@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 import mww_plugin
 from mww_plugin.common import messages
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.libraries import why_not_loaded
 from mww_plugin.common.messages import Cancelled, Message
 from mww_plugin.worker.blocks import BlockCache
 from mww_plugin.worker.cancelling import Canceller
@@ -86,10 +87,7 @@ class Server:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, ImportError):
-        return (
-            f"The engine's Python, {sys.executable}, lacks a library ({error}). "
-            "Choose Plugins > Mud Weight Window > Set up the engine."
-        )
+        return why_not_loaded(error)
     return f"The engine failed unexpectedly ({type(error).__name__}: {error}). Please report this, with the log."
 
 

@@ -385,7 +385,7 @@ def test_a_name_stays_a_name_and_a_crs_needs_no_code(opened, tmp_path):
 def test_the_command(saved, exported, tmp_path):
     def run(*arguments):
         command = [Path(sys.executable).with_name("mww"), "export", saved[1], "--out", tmp_path / "out", *arguments]
-        return subprocess.run(command, capture_output=True, text=True)
+        return subprocess.run(command, capture_output=True, encoding="utf-8")
 
     options = ["--partition", "opendes", "--acl-owner", PLATFORM["acl_owner"], "--legal-tag", "opendes-private"]
     options += [part for group in PLATFORM["acl_viewer"] for part in ("--acl-viewer", group)]

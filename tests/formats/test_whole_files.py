@@ -47,7 +47,7 @@ def exit_code(process):
     return process.exitcode
 
 
-def signalled(work, folder, step, number=signal.SIGKILL, events=("open", "os.rename", "os.remove", "os.mkdir")):
+def signalled(work, folder, step, number=None, events=("open", "os.rename", "os.remove", "os.mkdir")):
     """Starts `work` in a process that gets a signal just before its `step`th action on the folder."""
 
     def run():
@@ -55,7 +55,7 @@ def signalled(work, folder, step, number=signal.SIGKILL, events=("open", "os.ren
 
         def hook(event, arguments):
             if event in events and str(arguments[0]).startswith(str(folder)) and next(steps) == step:
-                os.kill(os.getpid(), number)
+                os.kill(os.getpid(), number or signal.SIGKILL)
 
         sys.addaudithook(hook)
         work()

@@ -26,7 +26,9 @@ def case(tmp_path):
 
 
 def command(*arguments):
-    return subprocess.run([Path(sys.executable).with_name("mww"), "import", *arguments], capture_output=True, text=True)
+    return subprocess.run(
+        [Path(sys.executable).with_name("mww"), "import", *arguments], capture_output=True, encoding="utf-8"
+    )
 
 
 def same_prediction(original, copy, target):

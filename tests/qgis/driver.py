@@ -5,6 +5,7 @@ import os
 import sys
 import time
 import traceback
+from pathlib import Path
 
 from qgis.core import QgsApplication, QgsGeometry, QgsPointXY
 from qgis.PyQt.QtCore import QEvent, QPoint, QPointF, Qt
@@ -13,6 +14,12 @@ from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QDialogButtonBox, QDockWidget, QToolBar
 
 LEFT, NO_BUTTON, NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+
+
+def open_files(folder):
+    """The names of the files under a folder that QGIS has open, which Windows would not let a run replace."""
+    paths = (link.resolve() for link in Path("/proc/self/fd").iterdir())
+    return {path.name for path in paths if folder in path.parents}
 
 
 def wait_until(condition):

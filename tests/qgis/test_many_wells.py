@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 import pytest
-from driver import choose, press_ok
+from driver import choose, open_files, press_ok
 from osgeo import gdal
 from qgis.core import (
     QgsCoordinateReferenceSystem,
@@ -55,7 +55,11 @@ def test_a_map_loads_as_styled_rasters_under_its_wells_and_follows_a_second_run(
     assert_in_place(pore, tmp_path, "pore_sg")
 
     deep = legend(pore)
-    processing.runAndLoadResults("mww:map", {**parameters, "TOP": "", "DEPTH": "-200m", "CELLS": 4})
+    feedback, held = QgsProcessingFeedback(), []
+    feedback.progressChanged.connect(lambda percent: 0 < percent < 100 and held.append(open_files(tmp_path)))
+    assert "pore_sg.tif" in open_files(tmp_path)
+    processing.runAndLoadResults("mww:map", {**parameters, "TOP": "", "DEPTH": "-200m", "CELLS": 4}, feedback=feedback)
+    assert held[0] == set()
     assert len(project.mapLayers()) == 7 and pore.width() == 4 and legend(pore) != deep
     assert_in_place(pore, tmp_path, "pore_sg")
 

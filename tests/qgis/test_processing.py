@@ -5,8 +5,10 @@ import signal
 from pathlib import Path
 
 import pytest
+from driver import open_files
 from qgis.core import (
     QgsApplication,
+    QgsProcessingAlgRunnerTask,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
@@ -15,6 +17,7 @@ from qgis.core import (
     QgsProcessingModelChildAlgorithm,
     QgsProcessingModelChildParameterSource,
     QgsProcessingModelOutput,
+    QgsProject,
     QgsVectorLayer,
 )
 
@@ -106,6 +109,51 @@ def test_layers_load_as_one_styled_group_and_follow_a_second_run(processing, par
     wells.removeSelection()
     with pytest.raises(QgsProcessingException, match="Select some wells"):
         processing.run("mww:predict", {**parameters, "OFFSET_LAYER": selected})
+
+
+def test_a_second_run_lets_go_of_the_files_that_it_replaces(processing, parameters, project, tmp_path, wait_until):
+    """Windows cannot replace an open file. It runs as the toolbox runs it, in another thread."""
+
+    def run(**changes):
+        context, feedback, ended = QgsProcessingContext(), QgsProcessingFeedback(), []
+        context.setProject(project)
+        feedback.progressChanged.connect(lambda percent: 0 < percent < 100 and meanwhile())
+        algorithm = QgsApplication.processingRegistry().algorithmById("mww:predict")
+        task = QgsProcessingAlgRunnerTask(algorithm, {**parameters, **changes}, context, feedback)
+        task.executed.connect(lambda succeeded, _: ended.append(succeeded))
+        QgsApplication.taskManager().addTask(task)
+        wait_until(lambda: ended)
+        return ended[0]
+
+    def meanwhile():
+        if not held:
+            held.append(open_files(folder))
+            project.write(str(tmp_path / "meanwhile.qgs"))
+
+    folder, held = Path(parameters["OUTPUT_FOLDER"]), []
+    processing.runAndLoadResults("mww:predict", dict(parameters))
+    project.addMapLayer(QgsVectorLayer(str(folder / "profile.csv"), "table", "ogr"))
+    profile = project.mapLayersByName("profile")[0]
+    profile.renderer().updateCategoryLabel(0, "my own")
+    profile.setSubsetString("md_m > 1000")
+    rows = len(list(profile.getFeatures()))
+    assert open_files(folder) >= {"layers.gpkg", "profile.csv"}
+
+    assert run() and held == [set()]
+    assert not run(TARGET="P9")
+    saved = QgsProject()
+    saved.read(str(tmp_path / "meanwhile.qgs"))
+    for each in (project, saved):
+        (layer,) = each.mapLayersByName("profile")
+        assert [other.isValid() for other in each.mapLayers().values()] == [True] * 5
+        assert layer.renderer().categories()[0].label() == "my own" and len(list(layer.getFeatures())) == rows
+    saved.clear()
+
+    profile.setSubsetString("")
+    profile.startEditing()
+    with pytest.raises(QgsProcessingException, match="profile is being edited"):
+        processing.run("mww:predict", parameters)
+    assert profile.rollBack()
 
 
 @pytest.mark.parametrize(

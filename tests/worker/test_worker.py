@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from command_line import python_running
 
 import mww_plugin
 from mww_plugin.common import messages
@@ -42,7 +43,7 @@ def endless(context, out):
             time.sleep(0.01)
 
 def hung(context):
-    context.progress(0.5, "Hanging")
+    context.progress(0.5, str(os.getpid()))
     time.sleep(600)
 
 def buggy(context):
@@ -53,17 +54,9 @@ server.main()
 """
 
 
-def script(path, command):
-    path.write_text(f"#!/bin/sh\n{command}\n")
-    path.chmod(0o755)
-    return path
-
-
 @pytest.fixture(scope="module")
 def awkward_python(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("worker")
-    (folder / "awkward.py").write_text(AWKWARD_WORKER)
-    return script(folder / "python", f'exec "{sys.executable}" -I "{folder}/awkward.py"')
+    return python_running(tmp_path_factory.mktemp("worker"), AWKWARD_WORKER)
 
 
 @pytest.fixture
@@ -161,7 +154,7 @@ def test_a_hung_worker_is_replaced_after_a_second_cancel(client):
 
 def test_a_dead_worker_is_reported_and_restarted(client):
     with pytest.raises(EngineError, match="stopped unexpectedly"):
-        client.request("hung", {}, lambda share, text: os.kill(client.pid, signal.SIGKILL))
+        client.request("hung", {}, lambda share, text: os.kill(int(text), signal.SIGTERM))
     assert client.request("noisy", {})
 
 
@@ -182,7 +175,7 @@ def test_threads_take_turns_and_get_their_own_answers(client):
 
 
 def test_an_interpreter_that_cannot_start_says_why(tmp_path):
-    broken = script(tmp_path / "python", "echo 'No such library.' >&2; exit 1")
+    broken = python_running(tmp_path, "sys.exit('No such library.')")
     with pytest.raises(EngineError, match=r"did not start.*No such library"):
         WorkerClient(lambda: broken).request("verify", {})
     with pytest.raises(EngineError, match="cannot be started"):

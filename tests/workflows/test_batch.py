@@ -58,7 +58,7 @@ def test_a_killed_batch_resumes_with_predicts_numbers_and_leaves_nothing_behind(
             os.utime(hidden, (0, 0))
     finished = (out / "W0/profile.csv").stat().st_mtime_ns
 
-    second = subprocess.run(command, capture_output=True, text=True)
+    second = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert second.returncode == 1 and "3 ok, 1 failed" in second.stdout and "Traceback" not in second.stderr
     summary = pd.read_csv(out / "summary.csv", index_col="well")
     assert summary.status.to_dict() == {"W0": "ok", "nope": "failed", "W1": "ok", "W2": "ok"}

@@ -30,6 +30,7 @@ from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.errors import EngineError
 from mww_plugin.qgis_plugin.layers import place_in_group, reload_layers
+from mww_plugin.qgis_plugin.processing.open_files import released
 
 Values = dict[Any, Any]
 SOURCES: Any = QgsProcessing.SourceType  # the stubs lack the names that QGIS 3.22 needs and later versions keep
@@ -102,9 +103,11 @@ class Algorithm(QgsProcessingAlgorithm):
             feedback.setProgress(100 * share)
             feedback.setProgressText(text)
 
-        arguments = self.arguments(parameters, context)
+        arguments = self.arguments(parameters, context)  # first, since they may read a layer of the earlier result
+        out = next((arguments[each.name] for each in self._options.values() if each.kind == "new folder"), None)
         try:
-            answer = self._client.request(self.JOB, arguments, progress, feedback.isCanceled)
+            with released(context.project(), Path(out) if out else None, feedback.isCanceled):
+                answer = self._client.request(self.JOB, arguments, progress, feedback.isCanceled)
         except Cancelled:
             # An error, so that neither a model nor a script goes on as if there were a result.
             raise ProcessingError("Cancelled.") from None

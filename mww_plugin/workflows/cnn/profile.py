@@ -11,6 +11,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.libraries import obstacle
 from mww_plugin.learning.cnn.inputs import CLASSES, OPERATIONAL, PARAMETERS, subset
 from mww_plugin.learning.cnn.judging import judge
 from mww_plugin.learning.cnn.model import CnnModel
@@ -34,9 +35,15 @@ def cnn_model(source: CnnSource) -> CnnModel:
     return source.model if isinstance(source, TrainedCnn) else read_model(Path(source))
 
 
-def blind_cnn(source: CnnSource, block: Block, target: Well) -> CnnModel:
+def second_opinion(source: CnnSource) -> CnnModel | None:
+    """The same beside a window. The physics needs no network, so one that nobody asked for may be left out."""
+    return None if source is None and obstacle("onnxruntime") else cnn_model(source)
+
+
+def blind_cnn(source: CnnSource, block: Block, target: Well) -> CnnModel | None:
     """A model that learned from the target would carry that well's own records into its prediction."""
-    model = cnn_model(source)
+    if (model := second_opinion(source)) is None:
+        return None
     bores = {well_key(well.name) for well in block.wells if well.parent_key == target.parent_key}
     bores.add(well_key(target.parent_key))
     families = {name: name for name in model.card.wells} | model.card.informed_by
@@ -62,8 +69,11 @@ def well_cases(profile: pd.DataFrame, mud: Array) -> dict[str, Array]:
     }
 
 
-def with_cnn(result: _Window, model: CnnModel) -> _Window:
-    """Adds the CNN's columns, and changes none of the physics'."""
+def with_cnn(result: _Window, model: CnnModel | None) -> _Window:
+    """Adds the CNN's columns, and changes none of the physics'. With no model they are empty."""
+    if model is None:
+        empty = dict.fromkeys(("cnn_safety_factor", "cnn_collapse_sg", "cnn_out_of_range"), np.nan)
+        return replace(result, profile=result.profile.assign(cnn_stability="unknown", **empty))
     return replace(result, profile=result.profile.assign(**judge(model.network, _cases(result)).columns), cnn=model)
 
 

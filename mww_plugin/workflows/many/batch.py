@@ -24,7 +24,7 @@ from mww_plugin.formats.results.folder import (
 )
 from mww_plugin.learning.lstm.model_files import read_model
 from mww_plugin.prediction.study import SettingsSource, Study
-from mww_plugin.workflows.cnn.profile import cnn_model
+from mww_plugin.workflows.cnn.profile import second_opinion
 from mww_plugin.workflows.many import batch_targets
 from mww_plugin.workflows.many.batch_summary import Batch, Outcome, figures_of
 from mww_plugin.workflows.many.batch_targets import Spot, Target, fingerprint, name_of
@@ -100,7 +100,7 @@ def _checked_options(
 ) -> dict[str, Any]:
     """A mistake that would fail every target is refused before any result is touched."""
     check_method(method)
-    cnn_model(cnn)
+    second_opinion(cnn)
     if model is not None:
         read_model(Path(model))
     mud = parse_mud(mud) if isinstance(mud, str) else mud

@@ -8,7 +8,7 @@ from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
 from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.prediction.user_curves import analysed_model, with_machine_columns
-from mww_plugin.workflows.cnn.profile import CnnSource, cnn_model, with_cnn
+from mww_plugin.workflows.cnn.profile import CnnSource, second_opinion, with_cnn
 from mww_plugin.workflows.window.predict import Mud, mud_along
 from mww_plugin.workflows.window.result import Result
 
@@ -24,7 +24,7 @@ def analyse(
 ) -> Result:
     """Analyse a drilled well with the calibration of its surroundings. The options are those of `predict`."""
     block, well = as_block_with(block, well)
-    study, drilled, network = Study(block, settings), block[well], cnn_model(cnn)
+    study, drilled, network = Study(block, settings), block[well], second_opinion(cnn)
     require_sound_target(block, drilled)
     require_sound_logs(drilled)
     programme = mud_along(study.rows(drilled), mud)

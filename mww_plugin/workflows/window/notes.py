@@ -8,6 +8,7 @@ import pandas as pd
 from mww_plugin.calibration.constants import FEW_OFFSETS, LOW_BEDDING_ANGLE
 from mww_plugin.calibration.geomodel import SHMAX_RATIO_RANGE, USUAL_SHMAX_RATIO, unscaled_stress
 from mww_plugin.calibration.report import calibrated_parts
+from mww_plugin.common.libraries import obstacle
 from mww_plugin.common.notes import NoteSeverity, ResultNote, folded
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.results.tables import in_units
@@ -131,6 +132,8 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
     cautions = [*local_warnings(result), *(model_warnings(result.lstm) if result.lstm else ())]
     if result.cnn and result.cnn.card.origin != "generated" and not has_skill(result.cnn.card):
         cautions.append(f"The CNN {origin_text(result.cnn.card)}. Go by `stability`, not by the CNN's columns.")
+    if not result.cnn and (reason := obstacle("onnxruntime")):
+        cautions.insert(0, f"The CNN cannot run, so its columns are empty. The window does not need it. {reason}")
     of_data = list(data_notes(result))
     return folded(
         [

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Puts Wine, conda-forge's Python for Windows and the pinned Windows wheels into $WINDOWS.
+set -eu
+
+if ! command -v micromamba >/dev/null; then
+    echo "The Python for Windows comes from conda-forge, which needs micromamba on PATH." >&2
+    exit 1
+fi
+sh scripts/install_packages.sh wine64
+wine="sh scripts/wine/run.sh"
+python="$WINDOWS/venv/Scripts/python.exe"
+
+rm -rf "$WINDOWS/prefix" "$WINDOWS/python" "$WINDOWS/venv"
+mkdir -p "$WINDOWS"
+micromamba create --yes --quiet --prefix "$WINDOWS/python" --platform win-64 --override-channels --channel conda-forge python=3.11
+$wine winecfg -v win10
+.venv/bin/python scripts/wine/write_bcryptprimitives.py "$WINDOWS/prefix/drive_c/windows/system32"
+$wine "$WINDOWS/python/python.exe" -m venv --without-pip "$WINDOWS/venv"
+.venv/bin/uv pip install --quiet --python .venv/bin/python --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
+    --target "$WINDOWS/venv/Lib/site-packages" --constraint constraints.txt \
+    --requirement pyproject.toml --extra dev editables hatchling pip
+# By Windows' own pip, which writes mww.exe.
+$wine "$python" -m pip install --quiet --no-index --no-deps --no-build-isolation --editable .
