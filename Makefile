@@ -6,6 +6,7 @@ INSTALL := sh scripts/install_packages.sh
 QGIS_PYTHON ?= /usr/bin/python3
 DOCKER ?= docker
 export WINDOWS ?= $(CURDIR)/build/windows
+TESTS ?= $(addprefix --ignore=tests/,learning/test_cnn_training.py learning/test_lstm.py test_packaging.py)
 WINE_PYTEST := sh scripts/wine/run.sh $(WINDOWS)/venv/Scripts/python.exe -m pytest -p no:cacheprovider
 export OPENBLAS_NUM_THREADS ?= 1
 
@@ -26,7 +27,7 @@ test-qgis: .venv/.training test-packages
 	env -u VIRTUAL_ENV PATH="$(dir $(QGIS_PYTHON)):/usr/bin:/bin" MWW_PYTHON="$(CURDIR)/$(BIN)/python" \
 		$(QGIS_PYTHON) -m pytest tests/qgis
 
-# Windows' own Python and wheels, under Wine. TensorFlow, Dask and git are not installed there.
+# Windows' own Python and wheels, under Wine. It has neither TensorFlow nor git. TESTS chooses other tests.
 test-windows: $(WINDOWS)/.installed
 	$(WINE_PYTEST) $(TESTS)
 

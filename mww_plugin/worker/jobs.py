@@ -20,7 +20,7 @@ from mww_plugin.workflows.jobs import run_job
 # The compiled libraries that only some jobs load.
 _NEEDED_FOR = {
     "onnxruntime": "run the CNN and the LSTM",
-    "segyio": "read SEG-Y",
+    "segyio._segyio": "read SEG-Y",  # segyio itself loads it only to open a file
     "dlisio": "read DLIS",
     "duckdb": "read Parquet",
     "h5py": "read and write RESQML",

@@ -18,6 +18,6 @@ $wine winecfg -v win10
 $wine "$WINDOWS/python/python.exe" -m venv --without-pip "$WINDOWS/venv"
 .venv/bin/uv pip install --quiet --python .venv/bin/python --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
     --target "$WINDOWS/venv/Lib/site-packages" --constraint constraints.txt \
-    --requirement pyproject.toml --extra dev editables hatchling pip
+    --requirement pyproject.toml --extra cluster --extra dev editables hatchling onnx pip scikit-learn
 # By Windows' own pip, which writes mww.exe.
 $wine "$python" -m pip install --quiet --no-index --no-deps --no-build-isolation --editable .

@@ -1,3 +1,4 @@
+import os
 import runpy
 from dataclasses import replace
 from pathlib import Path
@@ -150,7 +151,8 @@ def test_the_command_writes_tops_and_spares_other_files(tmp_path):
     assert list(table) == ["well", "top", "md_m", "tvdss_m", "level", "parent", "uncertainty_m"]
     assert table.parent.dropna().tolist() == ["Middle Gp"] * 2
     assert len(prognosis.striplog) == len(table)
-    (tmp_path / "link.csv").symlink_to(folder / "tops.csv")
+    link = os.link if os.name == "nt" else os.symlink  # Windows keeps symbolic links for administrators
+    link(folder / "tops.csv", tmp_path / "link.csv")
     (tmp_path / "notes.csv").write_text("mine")
     for path in (folder / "tops.csv", folder / "surveys.csv", tmp_path / "link.csv", tmp_path / "notes.csv", folder):
         with pytest.raises(InputError, match=path.name):

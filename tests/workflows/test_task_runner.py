@@ -45,14 +45,14 @@ def test_a_crash_costs_the_other_childrens_tasks_nothing(tmp_path):
         if os.getpid() == parent:
             time.sleep(0.02 * (not any(tmp_path.iterdir())))
             return item
-        with suppress(FileExistsError):
-            (tmp_path / "fatal").symlink_to(str(item))
+        with suppress(FileExistsError), (tmp_path / "fatal").open("x") as first:
+            first.write(str(item))
         time.sleep(0.05)
-        return os._exit(1) if os.readlink(tmp_path / "fatal") == str(item) else item
+        return os._exit(1) if (tmp_path / "fatal").read_text() == str(item) else item
 
     with open_runner(3, None, most_tasks=3, module="json") as runner:
         answers = dict(runner.run(partial(work, os.getpid()), range(5000), quiet))
-    assert isinstance(answers.pop(int(os.readlink(tmp_path / "fatal"))), LostError)
+    assert isinstance(answers.pop(int((tmp_path / "fatal").read_text())), LostError)
     assert len(answers) == 4999 and all(index == answer for index, answer in answers.items())
 
 
@@ -76,6 +76,8 @@ def test_a_scheduler_without_dask_says_what_to_install(toy, monkeypatch):
 
 @pytest.fixture(scope="module")
 def cluster():
+    if os.name == "nt":
+        pytest.skip("A local Dask cluster hangs under Wine")
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(**options, memory_limit=0) as started:
         with distributed.Client(started, set_as_default=False) as client:
