@@ -23,6 +23,9 @@ PLANNING = (
     "top_hole_m",
     "longest_open_hole_m",
     "most_sections",
+    "hole_series",
+    "td_hole_in",
+    "collapse_share",
     "kick_small_hole_m3",
     "kick_large_hole_m3",
     "kick_intensity_sg",
@@ -143,11 +146,19 @@ class Parameters(_Strict):
 
     shoe_case: Literal["expected", "high"] = _choice("expected", "The case of pore pressure that sets the base shoes")
     mud_case: Literal["expected", "high"] = _choice("expected", "The case of pore pressure that sets the base mud")
-    conductor_m: float = _number(70, 10, 300, "The conductor's shoe, below the seabed or ground")
-    top_hole_m: float = _number(400, 50, 2000, "How far below them the hole may go with no riser or preventer")
-    longest_open_hole_m: float = _number(1500, 100, 10000, "The longest section, along the hole")
+    conductor_m: float | None = _number(None, 10, 300, "Burial of the conductor's shoe; else the offsets', or 70")
+    top_hole_m: float | None = _number(
+        None, 50, 2000, "Deepest hole with no preventer; else 400, or as deep as the offsets show to be safe"
+    )
+    longest_open_hole_m: float | None = _number(None, 100, 10000, "Along the hole; else 1,500, or the offsets' longer")
+    hole_series: Literal["auto", "standard", "land", "slim"] = _choice("auto", "Sizes of hole; auto is the offsets'")
+    td_hole_in: float | None = _number(None, 3, 17.5, "The least size of hole at TD, in both programmes")
+    shoe: Literal["any", "above", "inside", "below"] = _choice(
+        "any", "For a formation: where a shoe is required, clear of its tops' uncertainty"
+    )
+    collapse_share: float = _number(0.05, 0, 0.25, "The share of any 200 m of hole that may break out")
     most_sections: Literal[1, 2, 3, 4, 5, 6, 7] = _choice(6, "Below the conductor")
-    kick_small_hole_m3: float = _number(4, 0, 50, "The design kick in 8.5-inch hole and smaller")
+    kick_small_hole_m3: float = _number(4, 0, 50, "The design kick in 8.75-inch hole and smaller")
     kick_large_hole_m3: float = _number(8, 0, 50, "The design kick in larger hole")
     kick_intensity_sg: float = _number(0.06, 0, 0.5, "The design kick's pressure over the pore pressure")
     gas_density_sg: float = _number(0.25, 0, 0.6, "Density of the design kick")
@@ -175,6 +186,8 @@ class HoleRules(_Strict):
     lower_margin_sg: float | None = _number(None, 0, 0.3, "For swab")
     upper_margin_sg: float | None = _number(None, 0, 0.3, "For surge and circulation")
     kick_m3: float | None = _number(None, 0, 50, "The design kick")
+    casing_in: float | None = _number(None, 2, 48, "Outer diameter of its casing")
+    liner: bool | None = _choice(None, "Whether that is hung as a liner")
     pipe_in: float | None = _number(None, 1, 12, "Outer diameter of the drill pipe")
     collar_in: float | None = _number(None, 1, 14, "Outer diameter of the drill collars")
 

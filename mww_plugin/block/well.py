@@ -36,7 +36,7 @@ EVENT_KINDS = (
 RECORD_COLUMNS = {
     "tests": ("md_m", "kind", "pressure_mpa", "year"),
     "mud": ("md_m", "mud_weight_sg", "year", "ecd_sg", "mud_type"),
-    "casing": ("md_m", "hole_in", "hole_md_m"),
+    "casing": ("md_m", "hole_in", "hole_md_m", "casing_in", "string"),
     "cores": ("md_m", "ucs_mpa", "friction_deg", "youngs_mpa", "poisson"),
     "velocities": ("md_m", "velocity_m_s", "source"),
     "events": ("md_m", "base_md_m", "kind", "mud_weight_sg", "ecd_sg", "year", "operation", "remark"),
@@ -46,7 +46,7 @@ RECORD_COLUMNS = {
         *("fluid_density_sg", "contact_tvdss_m", "formation", "author", "remark"),
     ),
 }
-_TEXTS = ("kind", "source", "mud_type", "operation", "remark", "formation", "author")
+_TEXTS = ("kind", "source", "mud_type", "operation", "remark", "formation", "author", "string")
 
 
 def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.DataFrame:

@@ -1,17 +1,29 @@
 """What a plan is judged against: the window along the well, and the rules."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.block.path import Datum
 from mww_plugin.block.settings import Parameters, Settings
+from mww_plugin.calibration import constants
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.overburden import SEA_WATER
-from mww_plugin.planning.holes import Hole
+from mww_plugin.planning.holes import SERIES, Hole, HoleSeries, hole_of
+from mww_plugin.planning.precedent import Precedent
 
 _IN_THE_HOLE = 0.01  # metres of burial; at the mudline itself no fluid's density matters
+
+
+class RequiredShoe(NamedTuple):
+    """The settings ask for a shoe between these rows. `place` words that, as in "above the Hugin Fm."."""
+
+    first: int
+    last: int
+    place: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,7 +34,8 @@ class Conditions:
     `leak_off` what the rock below it is expected to take, `practice` the weight that the offsets suggest, and
     `seat_quality` how good a place each row is for a shoe. `worst` is the worst case of pore pressure, and `strongest`
     the high case of the leak-off. `held` is the mud in the hole, at the rows ahead where nothing allows a cut, or else
-    0. `unsupported` rows lie beyond what the offsets can show of their pore pressure.
+    0. `unsupported` rows lie beyond what the offsets can show of their pore pressure. The settings overrule the
+    offsets' `precedent` for the well's architecture.
     """
 
     datum: Datum
@@ -45,6 +58,8 @@ class Conditions:
     strongest: Array
     held: Array
     unsupported: Array
+    precedent: Precedent = field(default_factory=Precedent)
+    required: tuple[RequiredShoe, ...] = ()
 
     def towards(self, other: "Conditions", share: float) -> "Conditions":
         """The earth that lies this share of the way from here to `other`."""
@@ -57,6 +72,40 @@ class Conditions:
     def rules(self) -> Parameters:
         """The block's settings, among them those of the plan."""
         return self.settings.block
+
+    @property
+    def conductor(self) -> float:
+        """The burial of the conductor's shoe, in metres."""
+        return self.rules.conductor_m or self.precedent.conductor
+
+    @property
+    def top_hole(self) -> float:
+        """The greatest burial of hole with no preventer, in metres."""
+        return max(self.rules.top_hole_m or self.precedent.top_hole, self.conductor)
+
+    @property
+    def shallow(self) -> Array:
+        """The rows that are top hole whatever the offsets did. Few wells have any record of them."""
+        return self.burial <= (self.rules.top_hole_m or constants.TOP_HOLE)
+
+    @property
+    def longest(self) -> float:
+        """The longest open hole, in metres along it."""
+        return self.rules.longest_open_hole_m or self.precedent.longest
+
+    @cached_property
+    def series(self) -> HoleSeries:
+        """The sizes of hole to choose from, with any that is required at TD."""
+        name, at_td, offshore = self.rules.hole_series, self.rules.td_hole_in, self.datum.offshore
+        series = self.precedent.series(offshore=offshore) if name == "auto" else SERIES[name]
+        if offshore:  # its conductor must carry the wellhead and the preventer
+            series = replace(series, conductor=SERIES["standard"].conductor)
+        return series.ending_in(at_td) if at_td else series
+
+    @cached_property
+    def hole(self) -> Callable[[float], Hole]:
+        """The casing, drill string and design kick of a size in inches."""
+        return cache(partial(hole_of, settings=self.settings))
 
     @property
     def last(self) -> int:

@@ -114,10 +114,13 @@ def _ways(base: Sequence[Verdict], bit: int) -> Iterator[Contingency]:
 
 
 def _weighted_up(base: Verdict, section: Section) -> Verdict:
-    """A shared section in the high case's mud. Top hole gives no sign to raise it on, so it keeps one that holds."""
+    """A shared section in the high case's mud. Top hole gives no sign to raise it on, so it keeps one that holds.
+
+    Where that is only sea water, the offsets' weighted mud stands ready to kill a flow.
+    """
     if base.cased:
         return base
-    kept = section.top_hole and not section.failures(base.mud)
+    kept = section.top_hole and not section.on_light_mud and not section.failures(base.mud)
     return replace(base, section=section, mud=base.mud if kept else section.chosen_mud(None, base.mud.max()))
 
 
@@ -127,10 +130,10 @@ def _from_switch(base: Sequence[Verdict], begun: Section, number: int, bit: int)
         return None
     start = Start(begun.top, base[number - 1].shoe.hole, number - 1, False, begun.shoe_strength, bit)
     search, verdicts = Search(begun.well, start, first_hole=begun.hole.size), []
-    if not (ladder := search.fewest()):
+    if not (best := next(search.choices(), None)):
         return None
     top, at_least = begun.top, base[number].mud.max()
-    for shoe in search.seats(ladder):
+    for shoe in best.shoes:
         section = search.section(top, begun.well.row_at(shoe.md), shoe.hole)
         verdicts.append(Verdict(shoe, section, begun.well, section.chosen_mud(None, at_least)))
         top, at_least = section.base, 0.0

@@ -7,12 +7,12 @@ from typing import Literal
 from mww_plugin.common.plan_units import volume_unit
 from mww_plugin.common.units import UnitSystem
 
-Kind = Literal["unknown", "light", "cut", "heavy", "shoe", "kick", "length", "top hole"]
+Kind = Literal["unknown", "light", "cut", "heavy", "shoe", "kick", "length", "top hole", "seat", "size"]
 
 
 @dataclass(frozen=True)
 class Failure:
-    """`amount` is the shortfall: in m3 for a kick, in metres for a length or depth, and otherwise in sg.
+    """`amount` is the shortfall: in m3 for a kick, in metres for a length, in inches for a size, else in sg.
 
     It fails between the measured depths `top` and `base`, and most at `worst`. `limit` names what governs there.
     """
@@ -37,6 +37,10 @@ class Failure:
             return f"the open hole is {depth(max(self.amount, 1))} longer than longest_open_hole_m allows"
         if self.kind == "top hole":
             return f"drilled with no preventer {depth(max(self.amount, 1))} deeper than top_hole_m allows"
+        if self.kind == "seat":
+            return f"a shoe is required {self.limit}, {place}"
+        if self.kind == "size":
+            return "the hole at TD is slimmer than td_hole_in allows"
         amount = shortfall_text(self.amount, units)
         if self.kind == "cut":
             return f"mud is {amount} lighter than the mud that is held, {place}"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.common.errors import InputError
 from mww_plugin.planning.conditions import Conditions
-from mww_plugin.planning.holes import CONDUCTOR, hole_for, hole_of, inches, with_sizes
+from mww_plugin.planning.holes import SERIES, hole_for, inches
 from mww_plugin.planning.seats import Start
 from mww_plugin.planning.section import Section
 
@@ -48,11 +48,11 @@ def with_holes(well: Conditions, shoes: Sequence[Shoe]) -> list[Shoe]:
     """A missing size is the usual one, with room left for the sections that may follow the last shoe."""
     sizes = [hole_for(shoe.casing) if math.isnan(shoe.hole) else shoe.hole for shoe in shoes]
     if math.isnan(sizes[0]) and _is_conductor(well, well.row_at(shoes[0].md), first=True):
-        sizes[0] = CONDUCTOR
+        too_slim = any(size >= well.series.conductor for size in sizes)
+        sizes[0] = (SERIES["standard"] if too_slim else well.series).conductor
     to_come = min(math.ceil((well.td - shoes[-1].md) / _USUAL_SECTION), 7 - len(shoes)) if math.isnan(sizes[-1]) else 0
-    return [
-        replace(shoe, hole=size) for shoe, size in zip(shoes, with_sizes(sizes + [math.nan] * to_come), strict=False)
-    ]
+    filled = well.series.filled(sizes + [math.nan] * to_come)
+    return [replace(shoe, hole=size) for shoe, size in zip(shoes, filled, strict=False)]
 
 
 def sections_of(well: Conditions, shoes: Sequence[Shoe]) -> list[Section]:
@@ -64,7 +64,7 @@ def sections_of(well: Conditions, shoes: Sequence[Shoe]) -> list[Section]:
         if sections and offshore and shoe.riserless is not None:
             top_hole = shoe.riserless
         open_top, base = top_hole and (offshore or not sections), well.row_at(shoe.md)
-        sections.append(Section(well, top, base, hole_of(shoe.hole, well.settings), top_hole, open_top, tested))
+        sections.append(Section(well, top, base, well.hole(shoe.hole), top_hole, open_top, tested))
         top, tested = base, shoe.leak_off
     return sections
 
@@ -88,4 +88,4 @@ def _top_hole_follows(well: Conditions, above: Sequence[Section]) -> bool:
 
 
 def _is_conductor(well: Conditions, row: int, *, first: bool) -> bool:
-    return bool(well.burial[row] <= max(2 * well.rules.conductor_m, 200.0 * first) + 1)
+    return bool(well.burial[row] <= max(2 * well.conductor, 200.0 * first) + 1)

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from mww_plugin.planning.seats import SHORTEST, Search, Start
 
 _WEIGHTS = [step / 100 for step in (*range(1, 20), *range(20, 151, 2))]
 _SHARES = [step / 10 for step in range(9, 0, -1)]
-_NAMED_INTERVALS, _SAME_INTERVAL = 3, 100
+_NAMED_INTERVALS, _SAME_INTERVAL, _TRIED = 3, 100, 4
 _REMEDIES = {
     "stronger": "tests that prove the shoes and the upper bound {weight} stronger",
     "collapse": "collapse {weight} lower, by a better direction, core tests or a tolerated breakout",
@@ -42,26 +43,22 @@ class Obstacle:
         return self._least(_SHARES, partial((self.expected or self.well).towards, self.well)) or 0.0
 
     def nearest_miss(self) -> list[Shoe]:
-        """The shoes with the least shortfall, in the fewest sections."""
+        """The shoes with the least shortfall, in the fewest failing sections."""
         strict = Search(self.well, self.start)
         if self.lift is None:
             # No strength would help, so the rules are kept as far as they go, and the last section takes the rest.
-            ladder, first = strict.widest(), max(self.start.row + 1, self.start.bit)
-            seats = [row for row in strict.deepest(self.start.row, ladder)[: len(ladder) - 1] if row >= first]
+            ladder, first = strict.widest, max(self.start.row + 1, self.start.bit)
+            seats = [row for row in strict.deepest(ladder)[: len(ladder) - 1] if row >= first]
             depths = [*(float(self.well.md[row]) for row in seats if row < self.well.last), self.well.td]
             return [Shoe(md, size) for md, size in zip(depths, ladder, strict=False)]
         eased = Search(self._stronger(self.lift), self.start)
-        by_length = {len(each): each for each in reversed(list(eased.ladders())) if eased.gets_to_td(each)}
-        return min(
-            (eased.seats(ladder, strict) for ladder in by_length.values()),
-            key=lambda shoes: (self._failing(strict, shoes), len(shoes)),
-        )
+        return min((each.shoes for each in islice(eased.choices(), _TRIED)), key=partial(self._failing, strict))
 
     @cached_property
     def deepest_md(self) -> float:
         """How deep the rules let the well go."""
         search = Search(self.well, self.start)
-        return float(self.well.md[search.deepest(self.start.row, search.widest())[-1]])
+        return float(self.well.md[search.deepest(search.widest)[-1]])
 
     @property
     def goes_some_way(self) -> bool:
@@ -72,7 +69,7 @@ class Obstacle:
         """Where no mud would do even in a metre of open hole, the worst first."""
         well, weight = self.well, units.weight.text
         lack = np.nan_to_num(well.lower + well.lower_margin + well.upper_margin - well.upper)
-        top_hole = well.row_at_burial(well.rules.top_hole_m) if self.start.top_hole_next else 0
+        top_hole = int(well.shallow.argmin()) - 1 if self.start.top_hole_next else 0
         lack[: max(self.start.row, top_hole) + 1] = 0.0
         closed = np.flatnonzero(lack > 1e-6)
         groups = np.split(closed, np.flatnonzero(np.diff(closed) > _SAME_INTERVAL) + 1) if len(closed) else []
@@ -101,8 +98,8 @@ class Obstacle:
         """The settings of the well's architecture that would open it, each with the least value that does."""
         rules = self.well.rules
         steps: dict[str, Sequence[float]] = {
-            "top_hole_m": range(int(rules.top_hole_m) + 50, 1501, 50),
-            "longest_open_hole_m": range(int(rules.longest_open_hole_m) + 100, 10001, 100),
+            "top_hole_m": range(int(self.well.top_hole) // 50 * 50 + 50, 1501, 50),
+            "longest_open_hole_m": range(int(self.well.longest) + 100, 10001, 100),
             "most_sections": range(rules.most_sections + 1, 8),
         }
         return {name: least for name in steps if (least := self._least(steps[name], partial(self._with_rule, name)))}
@@ -165,8 +162,7 @@ class Obstacle:
         return replace(self._known, settings=self.well.settings.model_copy(update={"block": block}))
 
     def _opens(self, well: Conditions) -> bool:
-        search = Search(well, self.start)
-        return search.gets_to_td(search.widest())
+        return Search(well, self.start).opens
 
     def _least(self, steps: Sequence[float], eased: Callable[[float], Conditions]) -> float | None:
         """The first of these ever easier steps that opens the well."""

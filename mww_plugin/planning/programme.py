@@ -1,20 +1,23 @@
 """A whole casing and mud programme, designed or given, with its contingency and its grade."""
 
+import heapq
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from mww_plugin.block.shoe import Shoe
+from mww_plugin.calibration import constants
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.contingency import Contingency, contingency_for
-from mww_plugin.planning.holes import CONDUCTOR, SMALLEST, UNDER_REAMED, ladders
 from mww_plugin.planning.layout import RATHOLE, sections_of, start_below, to_td, with_holes
+from mww_plugin.planning.mud import rising_mud
 from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.seats import Search
 from mww_plugin.planning.section import Section
@@ -23,7 +26,7 @@ from mww_plugin.planning.verdict import Verdict, equivalent_mud
 PlanGrade = Literal["holds", "holds with contingency", "not shown", "no programme"]
 # Metres of hole that may rest on no evidence. A prognosed top is often out by as much, and the ranges allow for that.
 _UNSUPPORTED_HOLE = 100
-_RESERVES = (1.0, 0.75, 0.5, 0.25)  # of the way from the expected to the high case
+_TRIED = 8  # base programmes for which a contingency is sought, before the high case's own casing is taken
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,7 @@ class Programme:
     @cached_property
     def to_drill(self) -> Array:
         """Whether each row is below both the top hole and the bit."""
-        return (self.well.burial > self.well.rules.top_hole_m) & (self.well.md > self.bit)
+        return ~self.well.shallow & (self.well.md > self.bit)
 
     @cached_property
     def unsupported(self) -> Array:
@@ -102,14 +105,10 @@ def make_programme(
     bit = bit if cased else 0.0
 
     def judged(chosen: Sequence[Shoe], obstacle: Obstacle | None = None) -> Programme:
-        verdicts = []
-        for number, (shoe, section) in enumerate(zip(chosen, sections_of(well, chosen), strict=True)):
-            given = first_known(np.full(len(well.md), np.nan) if mud is None else mud, shoe.mud)
-            verdicts.append(
-                Verdict(
-                    shoe, section, high, section.chosen_mud(given, _for_high_case(section, high)), number < len(cased)
-                )
-            )
+        verdicts = (
+            Verdict(shoe, section, high, _mud_of(shoe, section, high, mud), number < len(cased))
+            for number, (shoe, section) in enumerate(zip(chosen, sections_of(well, chosen), strict=True))
+        )
         return Programme(well, high, tuple(verdicts), bit, shoes is None, obstacle)
 
     if shoes is not None:
@@ -119,53 +118,45 @@ def make_programme(
         return judged([*settled[:-1], replace(settled[-1], md=well.td)])
     start = start_below(well, settled, bit)
     expected = Search(well, start, mud)
-    if not expected.fewest():
+    if not expected.opens:
         expected = Search(well, start)
-    if not expected.fewest():
+    if not expected.opens:
         obstacle = Obstacle(well, start)
         return judged([*settled, *obstacle.nearest_miss()], obstacle)
-    return _best(expected, Search(high, start), settled, judged)
+    return _best(expected, high, lambda chosen: judged([*settled, *chosen]))
 
 
-def _best(expected: Search, high: Search, settled: list[Shoe], judged: Callable[[list[Shoe]], Programme]) -> Programme:
-    """The fewest strings, with the holes and seats that put off the switch the longest.
+def _best(expected: Search, high: Conditions, judged: Callable[[list[Shoe]], Programme]) -> Programme:
+    """The programme nearest to the offsets' that has a contingency, or else the nearest.
 
-    If none of those has a contingency, the casing is the high case's own.
+    Seats are sought in three earths, and cost less the more of the high case they would serve as they stand.
     """
     well, start = expected.well, expected.start
-    untested = Search(replace(high.well, strength=well.strength), start)
-    seats = (search.seats(ladder) for search in (untested, high) if (ladder := search.fewest()))
-    for_high = (programme for each in seats if (programme := judged([*settled, *each])).contingency)
-    if well.rules.shoe_case == "high" and (chosen := next(for_high, None)):
-        return chosen
-    reserves = [Search(well.towards(untested.well, share), start, expected.mud) for share in _RESERVES]
-    usual = (
-        judged([*settled, *next((each for each in reserves if each.gets_to_td(ladder)), expected).seats(ladder)])
-        for ladder in expected.shortest()
-    )
-    first = next(usual)
-    if not high.gets_to_td(high.widest()):
-        return first
-    best = max((_put_off(each, judged, expected.mud) for each in (first, *usual)), key=_merit)
-    return best if best.contingency else next(for_high, first)
+    raised, untested = Search(high, start), replace(high, strength=well.strength)
+    if raised.opens:
+        for_high = Search(untested, start, expected.mud)
+        by_cost = heapq.merge(
+            for_high.choices(),
+            Search(well.towards(untested, 0.5), start, expected.mud).choices(constants.NO_RESERVE_COST / 2),
+            expected.choices(constants.NO_RESERVE_COST),
+            key=lambda each: each.cost,
+        )
+        usual, own = [by_cost], [for_high.choices(), raised.choices()]
+        for choices in own + usual if well.rules.shoe_case == "high" else usual + own:
+            for each in islice(choices, _TRIED):
+                if (programme := judged(each.shoes)).contingency:
+                    return programme
+    return judged(next(expected.choices()).shoes)
 
 
-def _put_off(programme: Programme, judged: Callable[[list[Shoe]], Programme], mud: Array | None) -> Programme:
-    """The base programme takes over the contingency's first shoes, for as long as that costs it no string."""
-    if not (way := programme.way_round) or not way.switch:
-        return programme
-    shoes = [each.shoe for each in way.verdicts[: way.shared + 1]]
-    rest = Search(programme.well, start_below(programme.well, shoes, programme.bit), mud)
-    ladders_left = (each for each in rest.shortest() if len(shoes) + len(each) <= len(programme.verdicts))
-    best = max((programme, *(judged([*shoes, *rest.seats(each)]) for each in ladders_left)), key=_merit)
-    return programme if best is programme else _put_off(best, judged, mud)
-
-
-def _merit(programme: Programme) -> tuple[bool, bool, int, float]:
-    """A contingency counts most, then a hole size to spare, then needing no under-reaming, and then a late switch."""
-    way, reamed = programme.contingency, sum(each.shoe.hole in UNDER_REAMED for each in programme.verdicts)
-    spare = programme.verdicts[-1].shoe.hole > SMALLEST
-    return bool(way), spare, -reamed, way.switch.md if way and way.switch else math.inf
+def _mud_of(shoe: Shoe, section: Section, high: Conditions, mud: Array | None) -> Array:
+    """What is given for the well or the section, or else chosen. Only a chosen mud rises unasked."""
+    given = first_known(np.full(len(high.md), np.nan) if mud is None else mud, shoe.mud)
+    level = section.chosen_mud(given, _for_high_case(section, high))
+    by_depth = mud is not None and np.isfinite(mud[section.top + 1 : section.base]).any()
+    if by_depth or (math.isfinite(shoe.mud) and math.isnan(shoe.start_mud)):
+        return level
+    return rising_mud(section, high, float(level.max()), shoe.start_mud)
 
 
 def _for_high_case(section: Section, high: Conditions) -> float:
@@ -179,13 +170,13 @@ def _for_high_case(section: Section, high: Conditions) -> float:
 def settled_shoes(well: Conditions, cased: Sequence[Shoe], bit: float) -> list[Shoe]:
     """The conductor, or the casing that is set. Open hole that already breaks the rules is cased at the bit."""
     if not cased:
-        return [Shoe(float(well.md[max(well.row_at_burial(well.rules.conductor_m), 1)]), CONDUCTOR)]
+        return [Shoe(float(well.md[max(well.row_at_burial(well.conductor), 1)]), well.series.conductor)]
     shoes = with_holes(well, cased)
     start = start_below(well, shoes, bit)
     if start.bit > start.row + RATHOLE and not start.top_hole_next:
         search = Search(well, start)
-        if search.reach(start.row, max(ladder[0] for ladder in search.ladders())) < start.bit:
-            return [*shoes, Shoe(bit, (ladders(2, start.hole) or ladders(1, start.hole))[0][0])]
+        if search.reach(start.row, search.widest[0]) < start.bit:
+            return [*shoes, Shoe(bit, (well.series.ladders(2, start.hole) or [search.widest])[0][0])]
     return shoes
 
 

@@ -7,6 +7,7 @@ from scipy.special import ndtr, ndtri
 from mww_plugin.physics.arrays import Array
 
 _P90 = float(ndtri(0.9))
+_BALANCED = 1e-9  # sg; sea water that just balances hydrostatic rock lets nothing in
 
 BASIS = (
     "Each chance is that of the pressure at one depth lying beyond the mud, on a two-sided normal curve through its"
@@ -23,18 +24,18 @@ BASIS = (
 def chances(profile: pd.DataFrame, weight: Array, *, by_leak_off: Array, waived: Array) -> dict[str, Array]:
     """`weight` has one value for each row, or rows of them. NaN where the window is unknown."""
 
-    def below(name: str) -> Array:
+    def below(name: str, weight: Array = weight) -> Array:
         """The chance that this pressure is below the weight."""
         low, middle, high = (profile[f"{name}{case}_sg"].to_numpy() for case in ("_low", "", "_high"))
         spread = np.where(weight > middle, high - middle, middle - low) / _P90
-        return ndtr((weight - middle) / np.maximum(spread, 1e-9))
+        return ndtr((weight - middle) / np.maximum(spread, 1e-12))
 
     ceiling = np.minimum(profile.overburden_sg, np.where(profile.upper_limit == "recorded losses", profile.upper_sg, 9))
     opened = np.maximum(
         np.where(by_leak_off, below("fracture"), below("shmin")), np.where(waived, 0, below("breakdown"))
     )
     found = {
-        "kick": (1 - below("pore")) * profile.sand_chance.to_numpy(),
+        "kick": (1 - below("pore", weight + _BALANCED)) * profile.sand_chance.to_numpy(),
         "collapse": 1 - below("collapse"),
         "losses": np.maximum(opened, weight > ceiling.to_numpy() + 1e-6),
     }

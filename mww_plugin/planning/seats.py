@@ -1,52 +1,71 @@
-"""Choosing the fewest casing seats, and the best place for each.
+"""Choosing the casing seats: the programme nearest to the offsets' practice that keeps every rule.
 
-Going down, each section is taken as deep as it can go: that gives the fewest. Coming back up from TD gives the
-shallowest that each shoe may be. Between the two, the shoe goes to the best rock.
+For one ladder of hole sizes, the seats are a shortest path through the likely rows, found by dynamic programming.
+The rules cost far more to check than the path to find, so only the sections of the best path are checked. One that
+fails is barred, with all that would go deeper from its shoe, and the path is found again.
 """
 
+import heapq
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.block.shoe import Shoe
+from mww_plugin.calibration import constants
 from mww_plugin.physics.arrays import Array
 from mww_plugin.planning.conditions import Conditions
-from mww_plugin.planning.holes import CONDUCTOR, Ladder, cased_as, hole_of, ladders
+from mww_plugin.planning.holes import SAME_SIZE, Ladder
+from mww_plugin.planning.precedent import Precedent, SeatCosts
 from mww_plugin.planning.section import Section
 
 SHORTEST = 30  # rows; nobody runs a string to gain less
-_TRIED_SEATS = 6
-_USUAL_PLACE = 0.7  # of the way from the shallowest possible seat to the deepest, which leaves both sections a reserve
+_SEAT_SPACING = 40  # rows, among which only the best rock is tried as a seat
+_TRIED_LADDERS = 3  # of each length, besides the widest
 
 
 def deepest_fit(section: Section, mud: Array | None = None) -> int:
     """The deepest of its rows to which the section could be drilled. Its top, if none."""
-    bases = range(section.top + 1, min(section.top + int(section.well.rules.longest_open_hole_m), section.base) + 1)
+    section = replace(section, base=section.deepest_room)
+    if section.base == section.top or section.fits(mud):
+        return section.base
+    bases = range(section.top + 1, section.base)
     return section.top + bisect_left(bases, True, key=lambda base: not replace(section, base=base).fits(mud))
 
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    """The last shoe that is settled. `count` is of the sections below the conductor so far."""
+    """The last shoe that is settled, and the size of its hole. No new shoe is set above the row `bit`.
+
+    `count` is of the sections below the conductor so far, and `tested` is that shoe's leak-off.
+    """
 
     row: int
-    hole: float = CONDUCTOR
+    hole: float = math.inf
     count: int = 0
     top_hole_next: bool = True
     tested: float = math.nan
     bit: int = 0
 
 
+class Choice(NamedTuple):
+    """Shoes down to TD, and their cost in strings."""
+
+    cost: float
+    shoes: list[Shoe]
+
+
 @dataclass(eq=False)
 class Search:
     """`mud` is the user's own at each row, or NaN.
 
-    With a `first_hole`, that size is being drilled and is cased early. It may first be opened for a liner, which keeps
-    its own size for the hole below.
+    With a `first_hole`, that size is being drilled and is cased early, as no offset had to: the fewest strings are then
+    the best. It may first be opened for a liner, which keeps its own size for the hole below.
     """
 
     well: Conditions
@@ -54,6 +73,7 @@ class Search:
     mud: Array | None = None
     first_hole: float | None = None
     _reaches: dict[tuple[int, float, float], int] = field(default_factory=dict)
+    _barred: dict[tuple[int, float], int] = field(default_factory=dict)
 
     def section(self, top: int, base: int, size: float) -> Section:
         """The open hole between two rows. Only the first can be top hole, or lie below a tested shoe."""
@@ -63,7 +83,7 @@ class Search:
             self.well,
             top,
             base,
-            hole_of(self.first_hole if first and self.first_hole else size, self.well.settings),
+            self.well.hole(self.first_hole if first and self.first_hole else size),
             top_hole,
             top_hole and self.well.datum.offshore,
             self.start.tested if first else math.nan,
@@ -71,47 +91,48 @@ class Search:
 
     def reach(self, top: int, size: float) -> int:
         """The deepest row that one section can get to."""
-        section, known = (
-            self.section(top, self.well.last, size),
-            self.well.reaches if self.mud is None else self._reaches,
-        )
+        section = self.section(top, self.well.last, size)
+        known = self.well.reaches if self.mud is None else self._reaches
         key = top, section.hole.size, 0.0 if section.top_hole else float(np.nan_to_num(section.shoe_strength, nan=-1))
         if key not in known:
             known[key] = deepest_fit(section, self.mud)
         return known[key]
 
-    def ladders(self) -> Iterator[Ladder]:
-        """Every order of hole sizes that may follow, the shortest and most usual first."""
+    @cached_property
+    def ladders(self) -> list[list[Ladder]]:
+        """For each number of sections, the likeliest orders of hole sizes, and last the widest."""
+        series, under, found = self.well.series, self.start.hole, []
         for count in range(1, max(self.well.rules.most_sections - self.start.count, 1) + 1):
             if self.first_hole is None:
-                yield from ladders(count, self.start.hole)
+                found.append(series.ladders(count, under))
             elif count > 1:
-                for size in cased_as(self.first_hole, self.start.hole):
-                    yield from ((size, *rest) for rest in ladders(count - 1, size))
+                early = series.cased_as(self.first_hole, under)
+                found.append([(size, *rest) for size in early for rest in series.ladders(count - 1, size)])
+        # Where no ladder ends in the hole that is required, the others are kept, so that the miss can be shown.
+        least = (self.well.rules.td_hole_in or 0.0) - SAME_SIZE
+        wide = [[each for each in alike if each[-1] >= least] for alike in found]
+        return [
+            list(dict.fromkeys([*sorted(alike, key=self._size_cost)[:_TRIED_LADDERS], max(alike)]))
+            for alike in (wide if any(wide) else found)
+            if alike
+        ]
 
+    @property
     def widest(self) -> Ladder:
         """The longest ladder with the largest holes: the one that gets deepest."""
-        return max(self.ladders(), key=lambda ladder: (len(ladder), ladder))
+        return max(self.ladders[-1])
 
-    def fewest(self) -> Ladder | None:
-        """The most usual of the shortest ladders that get to TD."""
-        return next(filter(self.gets_to_td, self.ladders()), None)
+    @cached_property
+    def opens(self) -> bool:
+        """Whether any programme gets to TD."""
+        return bool(self.ladders) and self.deepest(self.widest)[-1] == self.well.last
 
-    def shortest(self) -> Iterator[Ladder]:
-        """That one, and then those of its length with wider holes, which leave more sizes free."""
-        if usual := self.fewest():
-            wider = (each for each in self.ladders() if len(each) == len(usual) and each >= usual)
-            yield from filter(self.gets_to_td, wider)
-
-    def gets_to_td(self, ladder: Ladder) -> bool:
-        """Whether some seats for these hole sizes keep the rules all the way."""
-        return self.deepest(self.start.row, ladder)[-1] == self.well.last
-
-    def deepest(self, top: int, ladder: Ladder) -> list[int]:
+    def deepest(self, ladder: Ladder) -> list[int]:
         """The base of each section when the last is to get as deep as it can. It stops where one is stuck."""
+        top = self.start.row
         bases = [self.reach(top, ladder[0])]
         for size in ladder[1:]:
-            first, reach = self._first_seat(top), bases[-1]
+            first, reach = max(top + SHORTEST, self.start.bit), bases[-1]
             if reach < first or reach == self.well.last:
                 break
             top = self._best_top(first, reach, size)
@@ -120,29 +141,91 @@ class Search:
             bases[-1:] = top, self.reach(top, size)
         return bases
 
-    def seats(self, ladder: Ladder, strict: "Search | None" = None) -> list[Shoe]:
-        """For a ladder that gets to TD. Where it can, each section also keeps to the `strict` search's conditions."""
-        well, top, shoes = self.well, self.start.row, []
-        for size, rest, shallowest in self._shallowest(ladder):
-            first, sure = max(shallowest, self._first_seat(top)), self.deepest(top, (size, *rest))[0]
-            tried = (
-                seat
-                for search in (strict, self)
-                if search
-                for seat in self._by_merit(top, first, search.reach(top, size))
-                if search._fits(top, seat, size) and self.deepest(seat, rest)[-1] == well.last
-            )
-            if (strict or self).reach(top, size) == well.last or (seat := next(tried, sure)) == well.last:
-                break
-            shoes.append(Shoe(float(well.md[seat]), size))
-            top = seat
-        return [*shoes, Shoe(well.td, ladder[len(shoes)])]
+    def choices(self, extra_cost: float = 0.0) -> Iterator[Choice]:
+        """The best seats of each ladder that gets to TD, the cheapest first."""
+        if not self.opens:
+            return
+        own = {
+            each: self._size_cost(each) + self._precedent.string_cost(len(each) - 1, self.start.row)
+            for alike in self.ladders
+            for each in alike
+        }
+        # A ladder waits at the least that it could cost, which rises as its sections are barred.
+        waiting: list[tuple[float, Ladder, list[int]]] = sorted((own[each], each, []) for each in own)
+        seats: dict[Ladder, Array] = {}
+        while waiting:
+            cost, ladder, rows = heapq.heappop(waiting)
+            if rows and self._keeps_rules(rows, ladder):
+                depths = [*self.well.md[rows[1:-1]].tolist(), self.well.td]
+                yield Choice(cost + extra_cost, list(map(Shoe, depths, ladder)))
+                continue
+            if ladder not in seats:
+                if (deepest := self.deepest(ladder))[-1] < self.well.last:
+                    continue
+                # The likely seats alone could miss a way through a tight window.
+                seats[ladder] = np.union1d(self._likely_seats, [self.start.row, *deepest])
+            cost, rows = self._shortest_path(seats[ladder], ladder)
+            if math.isfinite(cost):
+                heapq.heappush(waiting, (own[ladder] + cost, ladder, rows))
 
-    def _fits(self, top: int, base: int, size: float) -> bool:
-        return self.section(top, base, size).fits(self.mud)
+    def _shortest_path(self, seats: Array, ladder: Ladder) -> tuple[float, list[int]]:
+        """The cost and rows, from the first of `seats` to the last, with no section that is known to fail."""
+        length, costs = seats - seats[:, None], self._seat_costs
+        # Sections of like length leave each a reserve, and a very short one is a string wasted.
+        uneven = constants.LONG_SECTION_COST * (length / self.well.longest) ** 2
+        uneven += np.maximum(1 - length / constants.SHORT_SECTION, 0.0) ** 2
+        allowed = (length >= SHORTEST) | ((length > 0) & (seats == seats[-1]))
+        step = np.where(allowed & (length <= self.well.longest), uneven, np.inf)
+        best, came_from = np.where(seats == self.start.row, 0.0, np.inf), []
+        for number, size in enumerate(ladder):
+            barred = np.array([self._barred.get((top, size), math.inf) for top in seats.tolist()])
+            total = np.where(seats < barred[:, None], best[:, None] + step, np.inf)
+            came_from.append(total.argmin(axis=0))
+            roles = [costs.first] if number == 0 else []
+            if number == max(len(ladder) - 2, 0):
+                roles.append(costs.last)
+            best = total.min(axis=0)
+            if number < len(ladder) - 1 or not number:
+                best += sum(each[seats] for each in roles or [costs.other]) + self._rock_cost[seats]
+        path = [len(seats) - 1]
+        for each in reversed(came_from):
+            path.append(each[path[-1]])
+        return float(best[-1]), seats[path[::-1]].tolist()
 
-    def _first_seat(self, top: int) -> int:
-        return max(top + SHORTEST, self.start.bit)
+    def _keeps_rules(self, rows: list[int], ladder: Ladder) -> bool:
+        """If a section does not, it is barred from the path."""
+        for (top, base), size in zip(pairwise(rows), ladder, strict=True):
+            if not self.section(top, base, size).fits(self.mud):
+                self._barred[top, size] = min(self.reach(top, size) + 1, base)
+                return False
+        return True
+
+    @cached_property
+    def _precedent(self) -> Precedent:
+        return Precedent() if self.first_hole else self.well.precedent
+
+    def _size_cost(self, ladder: Ladder) -> float:
+        cost = self.well.series.oddness(ladder, self.start.hole)
+        if self.well.rules.hole_series == "auto":
+            cost += self._precedent.size_cost(ladder, self.start.hole)
+        return cost
+
+    @cached_property
+    def _seat_costs(self) -> SeatCosts:
+        return self._precedent.seat_costs(self.start.row, self.well.last)
+
+    @cached_property
+    def _rock_cost(self) -> Array:
+        """How much worse than the well's best each row is as a seat. A round depth breaks a tie."""
+        quality = self.well.seat_quality + 0.05 * (self.well.md % 5 == 0)
+        return np.append(constants.SEAT_ROCK_COST * (quality.max() - quality[:-1]), 0.0)
+
+    @cached_property
+    def _likely_seats(self) -> Array:
+        first, end = max(self.start.row + SHORTEST, self.start.bit), self.well.last - SHORTEST
+        cost = self._rock_cost + self._seat_costs.other
+        starts = range(first, end, _SEAT_SPACING)
+        return np.array([each + cost[each : min(each + _SEAT_SPACING, end)].argmin() for each in starts], int)
 
     def _best_top(self, first: int, last: int, size: float) -> int:
         """The seat from which the next section gets deepest. Only a stronger seat can beat a deeper one."""
@@ -158,23 +241,3 @@ class Search:
             elif not section.has_room:
                 break  # a shallower seat would only add to the open hole
         return best
-
-    def _shallowest(self, ladder: Ladder) -> list[tuple[float, Ladder, int]]:
-        """For each section but the last: its size, the rest of the ladder, and the first row from which it will do."""
-        found, base = [], self.well.last
-        for number in range(len(ladder) - 1, 0, -1):
-            tops = range(max(base - int(self.well.rules.longest_open_hole_m), self.start.row + 1), base)
-            base = tops.start + bisect_left(tops, True, key=partial(self._fits, base=base, size=ladder[number]))
-            found.append((ladder[number - 1], ladder[number:], base))
-        return found[::-1]
-
-    def _by_merit(self, top: int, first: int, last: int) -> Iterator[int]:
-        rows = np.arange(first, min(last, self.well.last - SHORTEST) + 1)
-        # The surface casing carries the preventer, so deeper is better.
-        place = 1.0 if top == self.start.row and self.start.top_hole_next else _USUAL_PLACE
-        merit = self.well.seat_quality[rows] + 0.05 * (self.well.md[rows] % 5 == 0)
-        merit -= 0.6 * np.abs((rows - first) / max(last - first, 1) - place)
-        for _ in range(_TRIED_SEATS if len(rows) else 0):
-            best = int(rows[merit.argmax()])
-            yield best
-            merit[np.abs(rows - best) < SHORTEST] = -np.inf

@@ -12,7 +12,7 @@ from mww_plugin.physics.overburden import GRAVITY, SEA_WATER
 from mww_plugin.physics.window import WATER, exceeds
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.failures import Failure, Kind
-from mww_plugin.planning.holes import Hole
+from mww_plugin.planning.holes import SAME_SIZE, Hole
 from mww_plugin.planning.kick import Tolerance, kick_tolerance
 
 _PRACTICE_QUANTILE = 0.9  # a section is finished on nearly the heaviest mud that was used in it
@@ -45,6 +45,11 @@ class Section:
         return self.open_top and self.well.datum.offshore
 
     @property
+    def on_light_mud(self) -> bool:
+        """Whether it is top hole below the conductor that the offsets drilled on about sea water."""
+        return self.top_hole and self.top > 0 and self.well.md[self.top] < self.well.precedent.light_md
+
+    @property
     def shoe_strength(self) -> float:
         """What the shoe above is trusted with, in sg: its test, if it has one."""
         if self.top_hole:
@@ -55,16 +60,34 @@ class Section:
     def bounds(self) -> tuple[Array, Array]:
         """The window inside its margins, at each row."""
         (lower, upper), (swab, surge) = self.well.window(open_top=self.open_top), self.well.margins(self.hole)
+        if self.riserless:
+            # Sea water has no margin for swab. Such hole is displaced to weighted mud before a trip.
+            swab = np.where(self.well.md <= self.well.precedent.light_md, 0.0, swab)
         return lower[self.rows] + swab[self.rows], upper[self.rows] - surge[self.rows]
 
     @cached_property
     def mud_range(self) -> tuple[float, float]:
         """The lightest and heaviest mud that the known rows and the shoe allow. They cross if there is none."""
-        water = SEA_WATER if self.riserless else WATER
         return (
-            float(np.fmax.reduce(self.bounds[0], initial=max(water, self._held[-1]))),
+            float(np.fmax.reduce(self.bounds[0], initial=self.least_mud[-1])),
             float(np.fmin(np.fmin.reduce(self.bounds[1], initial=np.inf), self._shoe_cap)),
         )
+
+    @cached_property
+    def least_mud(self) -> Array:
+        """With the bit at each row: water, or the mud that is held."""
+        return np.maximum(self._held, SEA_WATER if self.riserless else WATER)
+
+    @property
+    def deepest_room(self) -> int:
+        """The deepest row to which the window and the limits on depth let it go. A kick may stop it sooner."""
+        well, (lower, upper) = self.well, self.bounds
+        lightest = np.ceil(np.maximum(np.maximum.accumulate(lower), self.least_mud) * 100 - 1e-5) / 100
+        room = lightest <= np.fmin(np.minimum.accumulate(upper), self._shoe_cap) + 1e-6
+        limits = [self.top + int(np.logical_and.accumulate(room).sum()) - 1, self.top + int(well.longest)]
+        if self.top_hole:
+            limits.append(well.row_at_burial(well.top_hole))
+        return max(min(*limits, *(each.last for each in well.required if self.top < each.first), self.base), self.top)
 
     @cached_property
     def unknown(self) -> Array:
@@ -74,7 +97,7 @@ class Section:
     @property
     def has_room(self) -> bool:
         """Whether the open hole itself would take some mud, whatever the shoe above it."""
-        short = self.base - self.top <= self.well.rules.longest_open_hole_m
+        short = self.base - self.top <= self.well.longest
         return bool(short and self.bounds[0].max() <= self.bounds[1].min() + 1e-6)
 
     def throughout(self, weight: float) -> Array:
@@ -98,11 +121,16 @@ class Section:
             self._along("cut", self._held - mud, None),
             self._along("heavy", heaviest - self.bounds[1], well.upper_limit),
             Failure("shoe", heaviest[0] - self._shoe_cap, top, top, top),
-            Failure("length", base - top - well.rules.longest_open_hole_m, top, base, base),
+            Failure("length", base - top - well.longest, top, base, base),
         ]
+        for seat in well.required:
+            if self.top < seat.first and self.base > seat.last:
+                first, last = well.md[[seat.first, seat.last]]
+                found.append(Failure("seat", 1.0, first, last, last, seat.place))
+        if self.base == well.last and well.rules.td_hole_in:
+            found.append(Failure("size", well.rules.td_hole_in - SAME_SIZE - self.hole.size, top, base, base))
         if self.top_hole:
-            allowed = max(well.rules.top_hole_m, well.rules.conductor_m)
-            found.append(Failure("top hole", well.burial[self.rows].max() - allowed, top, base, base))
+            found.append(Failure("top hole", well.burial[self.rows].max() - well.top_hole, top, base, base))
         elif tolerance := self.tolerance(mud):
             place = "shoe" if tolerance.weak_point == self.top else "weak rock below the shoe"
             bit, weak = well.md[[tolerance.bit, tolerance.weak_point]]

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from mww_plugin.block.shoe import Shoe
+from mww_plugin.calibration import constants
 from mww_plugin.common.plan_units import mud_text
 from mww_plugin.common.units import UnitSystem
-from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.failures import Failure, status_text
 from mww_plugin.planning.seats import deepest_fit
@@ -60,6 +61,30 @@ class Verdict:
         """At each row, as a weight from the drill floor."""
         section = self.section
         return section.well.from_open_fluid(self.mud, section.rows) if section.open_top else self.mud
+
+    @property
+    def casing(self) -> float:
+        """The size of its string in inches. NaN for the hole to TD, unless one is given: no completion is designed."""
+        if math.isfinite(self.shoe.casing) or self.section.base == self.section.well.last:
+            return self.shoe.casing
+        return self.section.hole.casing
+
+    @property
+    def liner_top(self) -> float:
+        """The measured depth at which its string is hung inside the last. NaN if it reaches the wellhead."""
+        section, well = self.section, self.section.well
+        stated = next((each for each in (self.shoe.liner, section.hole.liner) if each is not None), None)
+        if stated is None:
+            stated = math.isfinite(self.casing) and well.precedent.is_liner(section.hole.size)
+        if not stated or section.top_hole:
+            return math.nan
+        return float(max(well.md[section.top] - constants.LINER_LAP, well.md[0]))
+
+    @property
+    def mud_steps(self) -> list[tuple[float, float]]:
+        """The measured depth from which each weight is run."""
+        md = self.section.well.md[self.section.rows]
+        return [(float(md[start]), float(self.mud[start])) for start, _ in runs(self.mud)]
 
     @property
     def riser_margin(self) -> tuple[float, bool | None]:

@@ -90,7 +90,7 @@ def test_rock_that_the_pressure_does_not_strengthen_gives_no_contingency():
 def test_the_base_programme_leaves_hole_sizes_free():
     easy, hard = (make_programme(*earths(peak)) for peak in (1.1, 1.85))
     assert len(hard.contingency.verdicts) >= len(easy.verdicts) + 2
-    assert hard.verdicts[-1].shoe.hole > easy.verdicts[-1].shoe.hole
+    assert hard.ok and hard.contingency.verdicts[-1].shoe.hole < hard.verdicts[-1].shoe.hole
     slim = [Shoe(195, 36), Shoe(525, 12.25), Shoe(1500, 8.5), Shoe(2900, 6)]
     assert make_programme(*earths(1.85), shoes=slim).grade == "not shown"
 

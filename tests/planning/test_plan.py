@@ -36,7 +36,9 @@ def check(plan, sections=None):
     names = {"md": "md_m", "tvd": "tvd_m", "strength": "fracture_low_sg"}
     names |= {name: f"{name}_sg" for name in ("pore", "lower", "upper")}
     columns = {name: plan.profile[column].to_numpy() for name, column in names.items()}
-    well = SimpleNamespace(**columns, td=plan.well.path.td, datum=plan.well.datum)
+    used = plan.programme.well
+    limits = {"top_hole": used.top_hole, "longest": used.longest, "light_md": used.precedent.light_md}
+    well = SimpleNamespace(**columns, **limits, collapse_share=0.05, td=plan.well.path.td, datum=plan.well.datum)
     check_sections((plan.sections if sections is None else sections).to_dict("records"), well)
 
 

@@ -215,7 +215,7 @@ def test_with_a_design_kick_no_other_seats_get_deeper(seed):
     deepest = search.reach(70, ladder[0])
     for size in ladder[1:]:
         deepest = max(deepest, *(search.reach(top, size) for top in range(100, deepest + 1, 47)))
-    assert Search(well, Start(70)).deepest(70, ladder)[-1] >= deepest > 1000
+    assert Search(well, Start(70)).deepest(ladder)[-1] >= deepest > 1000
 
 
 def test_every_ok_section_keeps_every_rule_and_the_sections_run_unbroken_to_td():

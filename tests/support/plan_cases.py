@@ -102,11 +102,16 @@ def _check(section, well, *, on_land_surface):
     if section["riserless"] or on_land_surface:
         sea, column = SEA * (well.datum.water_depth or 0), burial
     below = column > 0.01
-    assert np.all((sea + (mud - SWAB + ROUNDING) * column >= well.lower[rows] * tvd)[below])
+    # Only a prediction's collapse is tolerated in part, and only hole that was drilled on sea water has no margin.
+    on_sea_water = well.md[rows] <= getattr(well, "light_md", 0)
+    held = sea + (mud - SWAB * ~(on_sea_water & section["riserless"]) + ROUNDING) * column
+    assert np.all((held >= well.pore[rows] * tvd)[below])
+    short = (held < well.lower[rows] * tvd) & below & ~on_sea_water
+    assert short.sum() <= getattr(well, "collapse_share", 0) * (len(rows) + 200)
     assert np.all((sea + (mud + SURGE - ROUNDING) * column <= well.upper[rows] * tvd)[below])
-    assert shoe - top <= 1500 + 1 and mud >= 1.0
+    assert shoe - top <= getattr(well, "longest", 1500) + 1 and mud >= 1.0
     if math.isnan(section["kick_tolerance_m3"]):
-        assert burial.max() <= 400 + ROUNDING
+        assert burial.max() <= getattr(well, "top_hole", 400) + ROUNDING
         return
     strength = well.strength[rows[0]]
     assert not section["riserless"] and mud + SURGE <= strength + ROUNDING

@@ -20,8 +20,6 @@ OF_OUTPUT = {"out", "units", "cnn_at", "all"}  # keywords of a result's `save` o
 @pytest.mark.parametrize("name", JOBS)
 def test_a_job_offers_the_keywords_of_its_python_function_with_their_defaults(name):
     keywords = dict(signature(getattr(mww, FUNCTIONS.get(name, name))).parameters)
-    if name == "plan":  # it hands the rest to predict
-        keywords |= signature(mww.predict).parameters
     keywords = {key: each for key, each in keywords.items() if each.kind is not each.VAR_KEYWORD}
     options = {each.name: each for each in JOBS[name].options}
     facts = set(OPTIONS) if name == "import" else set()

@@ -71,6 +71,8 @@ def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, 
                 hint = f"A hole takes {', '.join(HoleRules.model_fields)}"
             message = f"there is no such setting here. {hint or 'Remove it'}"
         raise InputError(f"{source}: {place}: {message}.") from None
+    if settings.block.shoe != "any":
+        raise InputError(f"{source}: shoe says where one formation needs a shoe. Move it from [block] to that one.")
     for name, parameters in settings.formations.items():
         if misplaced := parameters.model_fields_set & {*_BLOCK_ONLY, *PLANNING}:
             raise InputError(f"{source}: {min(misplaced)} holds for the whole block. Move it from {name} to [block].")

@@ -19,13 +19,16 @@ _NO_CASING = re.compile(r"open|pilot", re.IGNORECASE)
 def read_casing(source: Path | pd.DataFrame, well: Well) -> list[Shoe]:
     """A bad row is an error. A row whose `string` is open or pilot hole counts only if it ends the well."""
     table, _ = job_table(source, "the casing table", "sections", "shoe_md")
-    md, *sizes = map(table.field, ("shoe_md", "hole", "casing", "mud_weight", "leak_off"))
+    md, *sizes = map(table.field, ("shoe_md", "hole", "casing", "mud_weight", "leak_off", "start_mud_weight"))
     shoes: list[Shoe] = []
     open_holes: list[Shoe] = []
     for row in rows_of_well(table, well.name, "shoes", "shoe_md_m"):
         with error_context(row, well=well.name):
-            hole, casing, mud, leak_off = (row.optional(each) or math.nan for each in sizes)
-            shoe = Shoe(row.required(md), hole, casing, mud, leak_off, _riserless(row))
+            hole, casing, mud, leak_off, start = (row.optional(each) or math.nan for each in sizes)
+            if start > mud:
+                raise InputError("its start_mud_weight is over its mud_weight, which is the heaviest. Correct one.")
+            liner = "liner" in row.text("string").lower() or _flag(row, "liner")
+            shoe = Shoe(row.required(md), hole, casing, mud, leak_off, _flag(row, "riserless"), start, liner)
             (open_holes if _NO_CASING.search(row.text("string")) else shoes).append(shoe)
     if not shoes:
         raise InputError(f"{table.name} has no shoes for well {well.name}. Add rows of shoe_md_m.")
@@ -38,11 +41,11 @@ def read_casing(source: Path | pd.DataFrame, well: Well) -> list[Shoe]:
 def casing_row(shoe: Shoe) -> dict[str, float | bool | None]:
     """As `read_casing` reads it."""
     names = ("shoe_md_m", "hole_in", "casing_in", "mud_weight_sg", "leak_off_sg", "riserless")
-    return dict(zip(names, astuple(shoe), strict=True))
+    return dict(zip((*names, "start_mud_weight_sg", "liner"), astuple(shoe), strict=True))
 
 
-def _riserless(row: Row) -> bool | None:
+def _flag(row: Row, heading: str) -> bool | None:
     try:
-        return is_used(row.text("riserless")) if row.text("riserless") else None
+        return is_used(row.text(heading)) if row.text(heading) else None
     except InputError:
-        raise InputError(f"riserless is {row.text('riserless')[:20]!r}. Write true or false.") from None
+        raise InputError(f"{heading} is {row.text(heading)[:20]!r}. Write true or false.") from None

@@ -99,6 +99,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "shut_in_pressure": ("pressure", "(final)?shutinpressure"),
     "bottom_hole_pressure": ("pressure", "bottomholepressure"),
     "mud_weight": ("density", "mud(weight|wt|density|dens)(in|atmd)?|mw(in)?|fluiddensity"),
+    "start_mud_weight": ("density", "startmud(weight)?"),
     "ecd": ("density", "ecd|equivalentcirculatingdensity"),
     "mud_type": ("", "(mud|fluid)type"),
     **{name: ("density", name.replace("_", "")) for name in INTERPRETED},

@@ -112,7 +112,13 @@ LAYOUTS = {
 # Those, and the tables that only a job is given.
 ALL_LAYOUTS = LAYOUTS | {
     "sections": _layout(
-        "string", _SHOE, _HOLE, _CASING, Field("mud_weight", "", *MUD_RANGE), Field("leak_off", "lot", 0.8, 3.5)
+        "string",
+        _SHOE,
+        _HOLE,
+        _CASING,
+        Field("mud_weight", "", *MUD_RANGE),
+        Field("start_mud_weight", "", *MUD_RANGE),
+        Field("leak_off", "lot", 0.8, 3.5),
     )
 }
 # Every column of numbers, by its metric heading.

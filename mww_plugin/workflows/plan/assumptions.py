@@ -36,13 +36,13 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
         f"Static mud stays {weight(rules.lower_margin_sg)} above the lower bound for swab, and"
         f" {weight(rules.upper_margin_sg)} below the upper bound and the shoe's strength for surge and"
         " circulation, unless a formation or a hole size has its own margin. No hydraulics are calculated.",
-        f"The conductor is set {depth(rules.conductor_m)} below the {surface}. Hole down to {depth(rules.top_hole_m)}"
+        f"The conductor is set {depth(well.conductor)} below the {surface}. Hole down to {depth(well.top_hole)}"
         f" below the {surface} {top_hole}. Top hole cannot be shut in, so it has no kick tolerance; shallow gas needs"
         " its own study.",
-        f"No open hole is longer than {depth(rules.longest_open_hole_m)}, and at most"
+        f"No open hole is longer than {depth(well.longest)}, and at most"
         f" {counted(rules.most_sections, 'section')} follow the conductor. Casing is taken to seal; its burst,"
         " collapse, wear and cement are not designed here.",
-        f"The design kick is {volume(rules.kick_small_hole_m3)} in 8 1/2-inch hole and smaller, and"
+        f"The design kick is {volume(rules.kick_small_hole_m3)} in 8 3/4-inch hole and smaller, and"
         f" {volume(rules.kick_large_hole_m3)} in larger, of gas of {weight(rules.gas_density_sg)}, at"
         f" {weight(rules.kick_intensity_sg)} over pore pressure or at the mud's own pressure if that is"
         " higher. It is one bubble that grows by Boyle's law, tried at every depth of the bit, with no choke-line"

@@ -1,36 +1,41 @@
 """A prediction as the conditions that a plan must meet, in its middle and its high case."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import percentile_filter
 
+from mww_plugin.block.names import unit_key
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.shoe import Shoe
-from mww_plugin.calibration.constants import FEW_OFFSETS
+from mww_plugin.calibration.constants import FEW_OFFSETS, KILL_MUD, SEAT_ZONE
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array, distance_to, first_known, running_mean, weighted_mean
+from mww_plugin.physics.overburden import SEA_WATER
 from mww_plugin.physics.pore_pressure import pressure_from_ratio
 from mww_plugin.physics.stress import stress_ratio
 from mww_plugin.physics.window import bound
-from mww_plugin.planning.conditions import Conditions
+from mww_plugin.planning.conditions import Conditions, RequiredShoe
 from mww_plugin.planning.layout import start_below
 from mww_plugin.planning.obstacle import Obstacle
+from mww_plugin.planning.precedent import Precedent
 from mww_plugin.planning.programme import settled_shoes
 from mww_plugin.prediction.profile import geomodel_of
+from mww_plugin.workflows.plan.precedent import as_top_hole_showed, precedent_for
 from mww_plugin.workflows.window.notes import notes_for
 from mww_plugin.workflows.window.record_notes import TELLING_WEIGHT
 from mww_plugin.workflows.window.result import Result
 
 FAR_DEEPER = 500.0  # metres of burial; about what a ramp of overpressure takes
 OUTWEIGHED = 0.1  # sg; so much more pressure than the mud would be a serious kick
-_SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "salt": 0.4, "carbonate": 0.3, "sand": 0.0, "coal": 0.0}
-_SEAT_BED, _CLEAR_OF_TOPS = 31, 15.0  # metres
+_SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "carbonate": 0.3, "sand": -1.0, "coal": -1.0, "salt": -4.0}
+_SEAT_BED, _CLEAR_OF_TOPS, _COLLAPSE_SPAN = 31, 15.0, 201  # metres
 _UPPER_LIMITS = {
     "shmin_sg": "minimum stress",
     "fracture_sg": "leak-off",
@@ -41,7 +46,7 @@ _UPPER_LIMITS = {
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    """`profile` is the result's, but with the upper bound that holds once a new shoe is set."""
+    """`profile` is the result's, but `as_top_hole_showed` it, and with the upper bound below a new shoe."""
 
     result: Result
     profile: pd.DataFrame
@@ -108,7 +113,9 @@ class Ground:
 def ground_of(result: Result) -> Ground:
     """The slow part of a plan, which does not depend on its shoes."""
     (model, undepleted_shmin), profile = geomodel_of(result.earth, result.fitted), _below_new_shoes(result.profile)
-    middle = expected_case(model.rock.rows, profile, result.earth.unsupported | far_deeper(result))
+    precedent = precedent_for(result)
+    profile = as_top_hole_showed(profile, model.rock.rows, precedent)
+    middle = expected_case(model.rock.rows, profile, result.earth.unsupported | far_deeper(result), precedent)
     weak = undepleted_shmin > model.shmin
     if result.drilling and result.drilling.held_mud_sg:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)
@@ -140,11 +147,19 @@ def _below_new_shoes(profile: pd.DataFrame) -> pd.DataFrame:
     return profile.assign(upper_sg=upper, upper_limit=np.where(upper.isna(), "", names))
 
 
-def expected_case(rows: DepthGrid, profile: pd.DataFrame, unsupported: Array) -> Conditions:
-    """The profile's own window. A shoe is trusted with the low case of its leak-off, or with any losses on record."""
+def expected_case(rows: DepthGrid, profile: pd.DataFrame, unsupported: Array, precedent: Precedent) -> Conditions:
+    """The profile's own window, but for the collapse that is tolerated.
+
+    A shoe is trusted with the low case of its leak-off, or with any losses on record.
+    """
     column = {name: profile[name].to_numpy() for name in profile}
     known = np.where(column["stability"] == "unknown", np.nan, 1.0)
     lost = np.where(column["upper_limit"] == "recorded losses", column["upper_sg"], np.inf)
+    light, light_mud = rows.md <= precedent.light_md, precedent.light_mud
+    collapse = _tolerated(column["collapse_sg"], rows.settings.block.collapse_share)
+    collapse = np.where(light, np.minimum(collapse, _as_top_hole(rows, light_mud)), collapse)
+    eased = np.maximum(np.minimum(column["lower_sg"], collapse), column["pore_sg"])
+    lower = np.where(column["lower_limit"] == "collapse", eased, column["lower_sg"])
     return Conditions(
         datum=rows.well.datum,
         settings=rows.settings,
@@ -152,21 +167,55 @@ def expected_case(rows: DepthGrid, profile: pd.DataFrame, unsupported: Array) ->
         md=rows.md,
         tvd=rows.tvd,
         pore=column["pore_sg"],
-        lower=column["lower_sg"] * known,
+        lower=lower * known,
         upper=column["upper_sg"] * known,
-        lower_limit=column["lower_limit"],
+        lower_limit=np.where(lower == column["pore_sg"], "pore pressure", column["lower_limit"]),
         upper_limit=column["upper_limit"],
         lower_margin=rows.setting("lower_margin_sg"),
         upper_margin=rows.setting("upper_margin_sg"),
         strength=np.minimum(column["fracture_low_sg"], lost),
         leak_off=np.minimum(column["fracture_sg"], lost),
-        practice=first_known(column["offset_mud_sg"], column["mud_weight_sg"]),
+        practice=np.where(light, light_mud, first_known(column["offset_mud_sg"], column["mud_weight_sg"])),
         seat_quality=_seat_quality(rows, column),
         worst=column["pore_worst_sg"],
         strongest=column["fracture_high_sg"],
         held=np.zeros(len(rows)),
-        unsupported=unsupported,
+        unsupported=unsupported & ~light,
+        precedent=precedent,
+        required=tuple(_required_shoes(rows)),
     )
+
+
+def _tolerated(collapse: Array, share: float) -> Array:
+    """The weight that holds all but this share of the hole around each row, so that no thin bed sets a mud."""
+    return np.minimum(collapse, percentile_filter(np.nan_to_num(collapse), 100 * (1 - share), _COLLAPSE_SPAN))
+
+
+def _as_top_hole(rows: DepthGrid, density: float) -> Array:
+    """The weight from the drill floor of a fluid that stands to the seabed or ground."""
+    return (SEA_WATER * (rows.well.datum.water_depth or 0.0) + density * rows.burial) / rows.tvd
+
+
+def _required_shoes(rows: DepthGrid) -> Iterator[RequiredShoe]:
+    """Each stretch is clear of the uncertainty of its unit's top or base. Too thin a unit has its shoe mid-way."""
+    wanted = {unit_key(name): each.shoe for name, each in rows.settings.formations.items()}
+    depth, zone, last = np.maximum.accumulate(rows.tvd), int(SEAT_ZONE), len(rows) - 1
+    for unit in rows.well.column.units:
+        inside = np.flatnonzero(rows.well.column.inside(unit, rows.stratigraphic_depth))
+        if (where := wanted.get(unit.key, "any")) == "any" or not len(inside):
+            continue
+        top, base = inside[[0, -1]]
+        clear = _clearance(rows)[[top, base]]
+        above, below_top = np.searchsorted(depth, depth[top] + clear[0] * np.array([-1, 1])).tolist()
+        above_base, below = np.searchsorted(depth, depth[base] + clear[1] * np.array([-1, 1])).tolist()
+        middle = int(top + base) // 2
+        first, end = {
+            "above": (above - 1 - zone, above - 1),
+            "inside": (min(below_top, middle), max(above_base - 1, middle)),
+            "below": (below + 1, below + 1 + zone),
+        }[where]
+        if first > 0 and end < last:
+            yield RequiredShoe(first, end, f"{where} {unit.name}")
 
 
 def _holding(well: Conditions, result: Result, bit: float, held: float) -> Conditions:
@@ -201,9 +250,10 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
     rows, coarse = model.rock.rows, replace(model, angles=24)
     overburden, shmin = profile.overburden_sg.to_numpy(), profile.shmin_sg.to_numpy()
     # The conductor's soil drains to the surface, so it keeps no more pressure than is expected.
-    pore = np.where(well.burial < well.rules.conductor_m, well.pore, profile.pore_high_sg)
+    pore = np.where(well.burial < well.conductor, well.pore, profile.pore_high_sg)
     raised, weak = coarse.with_pore(rows.mpa(pore)), unchanged | (well.upper_limit == "recorded losses")
-    collapse = profile.collapse_sg.to_numpy() + np.maximum(rows.sg(raised.collapse() - coarse.collapse()), 0.0)
+    collapse = np.minimum(profile.collapse_sg.to_numpy(), well.lower)
+    collapse += np.maximum(rows.sg(raised.collapse() - coarse.collapse()), 0.0) * (pore > well.pore)
     lower = bound({"pore pressure": pore, "collapse": collapse}, upper=False)
 
     def lifted(stress: Array) -> Array:
@@ -222,6 +272,8 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
     upper = bound(limits, upper=True)
     # A shoe cannot leak off below the Sh of its own earth. It gains no more than the pressure does, even so.
     shoe = np.clip(np.minimum(lifted(shmin), overburden), lifted(well.strength), well.strength + pore - well.pore)
+    practice = np.fmax(well.practice, profile.offset_mud_sg.to_numpy()) + pore - well.pore
+    practice = np.where(well.md <= well.precedent.light_md, np.maximum(practice, KILL_MUD), practice)
     return replace(
         well,
         pore=pore,
@@ -229,22 +281,29 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
         lower_limit=lower.governed_by,
         upper=np.where(weak, well.upper, upper.value + 0 * well.upper),
         upper_limit=np.where(weak, well.upper_limit, upper.governed_by),
-        strength=np.where(weak | (well.burial <= well.rules.top_hole_m + 1), well.strength, shoe),
+        strength=np.where(weak | (well.burial <= well.top_hole + 1), well.strength, shoe),
         leak_off=lifted(well.leak_off),
         strongest=lifted(well.strongest),
-        practice=np.maximum(well.practice + pore - well.pore, lower.value + well.lower_margin),
+        practice=np.maximum(practice, lower.value + well.lower_margin),
     )
 
 
 def near_a_top(rows: DepthGrid) -> Array:
     """Where a top that comes in high or low could put a shoe in another unit."""
-    clearance = np.maximum(P90 * rows.top_uncertainty, _CLEAR_OF_TOPS)
     travelled = np.cumsum(np.abs(np.diff(rows.tvd, prepend=rows.tvd[0])) + 1e-6)
-    return distance_to(travelled, np.diff(rows.unit, prepend=rows.unit[0]) != 0) < clearance
+    return distance_to(travelled, np.diff(rows.unit, prepend=rows.unit[0]) != 0) < _clearance(rows)
+
+
+def _clearance(rows: DepthGrid) -> Array:
+    return np.maximum(P90 * rows.top_uncertainty, _CLEAR_OF_TOPS)
 
 
 def _seat_quality(rows: DepthGrid, column: dict[str, Array]) -> Array:
-    """Thick shale counts most, then being clear of the tops, then a wall that stands by itself."""
-    rock = running_mean(np.array([_SEAT_ROCK[name] for name in column["lithology"]]), _SEAT_BED)
+    """Thick shale counts most, then being clear of the tops, then a wall that stands by itself.
+
+    Sand and coal test low. Salt washes out and creeps, so its cement is the least sure.
+    """
+    at_shoe = np.array([_SEAT_ROCK[name] for name in column["lithology"]])
+    rock = running_mean(at_shoe, _SEAT_BED)
     competent = running_mean((column["collapse_sg"] <= column["pore_sg"] + 0.1) * 1.0, _SEAT_BED)
-    return 2 * rock * (0.5 + 0.5 * (column["lithology"] == "shale")) + ~near_a_top(rows) + 0.3 * competent
+    return rock + at_shoe + ~near_a_top(rows) + 0.3 * competent

@@ -1,8 +1,9 @@
 """A well's casing seats and section mud weights, chosen or judged on its predicted window."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import pandas as pd
 
@@ -15,10 +16,17 @@ from mww_plugin.common.units import METRIC, parse_depth
 from mww_plugin.formats.folder.block_source import BlockSource, as_block_with
 from mww_plugin.formats.job_files.casing_file import read_casing
 from mww_plugin.planning.programme import make_programme
+from mww_plugin.prediction.drilling.hole_so_far import TopsSource
+from mww_plugin.prediction.study import SettingsSource
+from mww_plugin.workflows.cnn.profile import CnnSource
 from mww_plugin.workflows.plan.conditions import Ground, ground_of
+from mww_plugin.workflows.plan.precedent import as_top_hole_showed
 from mww_plugin.workflows.plan.result import Plan
-from mww_plugin.workflows.window.predict import predict
+from mww_plugin.workflows.window.predict import Mud, predict
 from mww_plugin.workflows.window.result import Result
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.lstm.trained import TrainedLstm
 
 Casing: TypeAlias = str | Path | pd.DataFrame | None
 
@@ -29,20 +37,41 @@ def plan(
     *,
     casing: Casing = None,
     at: float | str | None = None,
+    offsets: Sequence[str | Well] | None = None,
+    method: str = "gsm",
+    settings: SettingsSource = None,
+    mud: Mud = None,
+    model: "str | Path | TrainedLstm | None" = None,
+    cnn: CnnSource = None,
+    seismic: bool = True,
+    drilled_to: float | str | None = None,
+    tops: TopsSource = None,
     progress: Progress = quiet,
-    **options: Any,
 ) -> Plan:
     """Plan `target` on the window that `predict` gives with these options.
 
-    The fewest casing seats are chosen, unless `casing`, a table or file like casing.csv, gives them. Each section's
-    mud follows the offsets' practice, unless that table or the option `mud` gives it. With `drilled_to`, the casing
+    The casing follows the offsets' as far as the rules allow, unless `casing`, a table or file like casing.csv, gives
+    it. So does each section's mud, unless that table or the option `mud` gives it. With `drilled_to`, the casing
     that is set is kept. `at` is the measured depth of the report's polar plots and tornado, in metres or as text such
     as "9500ft"; by default it is where the mud is most at risk of being too light.
     """
     block, target = as_block_with(block, target)
     shoes = shoes_in(casing, block, target)
     depth = parse_depth(at, METRIC) if isinstance(at, str) else at
-    result = predict(block, target, progress=part_of(progress, 0.0, 0.9), **options)
+    result = predict(
+        block,
+        target,
+        offsets=offsets,
+        method=method,
+        settings=settings,
+        mud=mud,
+        model=model,
+        cnn=cnn,
+        seismic=seismic,
+        drilled_to=drilled_to,
+        tops=tops,
+        progress=part_of(progress, 0.0, 0.9),
+    )
     progress(0.9, "Choosing the casing seats" if shoes is None else "Judging the casing")
     return plan_on(ground_of(result), shoes, at=depth)
 
@@ -68,4 +97,5 @@ def plan_on(ground: Ground, shoes: list[Shoe] | None, *, at: float | None = None
         bit=ground.bit,
     )
     prediction = {field.name: getattr(result, field.name) for field in fields(Result)}
+    prediction["profile"] = as_top_hole_showed(result.profile, result.earth.rock.rows, well.precedent)
     return Plan(**prediction, edits={}, ground=ground, programme=programme, at=at)

@@ -10,7 +10,6 @@ from mww_plugin.common.plan_units import volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.job_files.casing_file import casing_row
 from mww_plugin.formats.results.tables import in_units
-from mww_plugin.planning.holes import hole_of
 from mww_plugin.planning.risk import BASIS
 from mww_plugin.planning.verdict import Verdict, equivalent_mud
 from mww_plugin.workflows.plan.assumptions import assumptions
@@ -63,7 +62,6 @@ def _table(plan: WellDesign, verdicts: tuple[Verdict, ...], units: UnitSystem) -
 def _judged(verdict: Verdict, units: UnitSystem, *, covered: bool) -> dict[str, Any]:
     section, shoe, md = verdict.section, verdict.shoe, verdict.section.well.md
     tolerance, (riser_margin, has_it) = section.tolerance(verdict.mud), verdict.riser_margin
-    casing = hole_of(shoe.hole, section.well.settings).casing if section.base < section.well.last else math.nan
     lightest, heaviest = section.mud_range if not section.unknown.any() else (math.nan, math.nan)
     return {
         "shoe_md_m": shoe.md,
@@ -73,7 +71,10 @@ def _judged(verdict: Verdict, units: UnitSystem, *, covered: bool) -> dict[str, 
         "kick_tolerance_m3": tolerance.volume if tolerance else math.nan,
         "status": verdict.status(units),
         "high_case_status": verdict.high_case_status(units, covered=covered),
-        "casing_in": casing if math.isnan(shoe.casing) else shoe.casing,
+        "casing_in": verdict.casing,
+        "liner": math.isfinite(verdict.liner_top),
+        "liner_top_md_m": verdict.liner_top,
+        "start_mud_weight_sg": float(verdict.mud[0]),
         "cased": verdict.cased,
         "can_shut_in": not section.top_hole,
         "lightest_mud_sg": lightest,

@@ -57,14 +57,15 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
 def _section(programme: Programme, number: int, units: UnitSystem) -> View:
     verdict = programme.verdicts[number]
     section, well, shoe = verdict.section, verdict.section.well, verdict.shoe
-    tolerance, last = section.tolerance(verdict.mud), section.base == well.last
-    casing = shoe.casing if np.isfinite(shoe.casing) or last else section.hole.casing
+    tolerance = section.tolerance(verdict.mud)
     return {
         "top_md_m": float(well.md[section.top]),
         "shoe_md_m": shoe.md,
-        "given": casing_row(replace(shoe, mud=float(verdict.mud.max()))),
+        "given": casing_row(replace(shoe, mud=float(verdict.mud.max()), start_mud=float(verdict.mud[0]))),
         "hole": inches(shoe.hole),
-        "casing": inches(casing),
+        "casing": inches(verdict.casing),
+        "liner_top_md_m": verdict.liner_top if np.isfinite(verdict.liner_top) else None,
+        "start_mud": mud_number(verdict.mud[0], units),
         "mud_sg": float(verdict.mud.max()),
         "mud": mud_number(verdict.mud.max(), units),
         "open_top": section.open_top,

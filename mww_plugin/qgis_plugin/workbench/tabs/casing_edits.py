@@ -33,9 +33,9 @@ def with_shoe_at(view: Data, picks: Picks, number: int, md: float) -> list[Data]
 
 
 def with_mud(view: Data, picks: Picks, number: int, weight: float) -> list[Data]:
-    """With one section's weight changed, in sg, and kept to what a mud can weigh."""
+    """With one weight throughout a section, in sg, that is kept to what a mud can weigh."""
     casing = casing_of(view, picks)
-    casing[number]["mud_weight_sg"] = min(max(weight, MUD_RANGE[0]), MUD_RANGE[1])
+    casing[number].update(mud_weight_sg=min(max(weight, MUD_RANGE[0]), MUD_RANGE[1]), start_mud_weight_sg=None)
     return casing
 
 

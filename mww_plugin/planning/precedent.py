@@ -1,0 +1,167 @@
+"""How the offsets were cased, and how far a programme lies from that. Every cost is counted in strings."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mww_plugin.calibration import constants
+from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.overburden import SEA_WATER
+from mww_plugin.planning.holes import SERIES, UNDER_REAMED, HoleSeries, Ladder, usual_size
+
+TopHoleLimit = Literal["practice", "pressure", "flow"]
+_WIDEST_ON_LAND = 17.5  # inches; offsets with a wider surface hole were drilled on the standard series
+_WIDEST_LINED = 8.75  # inches; the casing of a hole this slim is usually a liner
+
+
+class OffsetSection(NamedTuple):
+    """One section of an offset. Depths are of its base, in metres, sizes are in inches, and `mud` is its heaviest.
+
+    `row` is the target's row at the matching place, or -1 below the target's TD. What is not on record is NaN or None.
+    """
+
+    md: float
+    burial: float
+    row: int
+    hole: float = math.nan
+    casing: float = math.nan
+    liner: bool | None = None
+    mud: float = math.nan
+
+
+@dataclass(frozen=True)
+class OffsetProgramme:
+    """`sections` run from below the conductor to TD. The `weight`s of all the offsets add up to 1.
+
+    Its top hole was drilled on `light_mud`, which is about sea water, down to the target's row `light_to`.
+    """
+
+    well: str
+    weight: float
+    sections: tuple[OffsetSection, ...]
+    conductor: OffsetSection | None = None
+    distance: float = 0.0
+    year: float = math.nan
+    light_to: int = 0
+    light_mud: float = math.nan
+
+    def shoes_below(self, row: int) -> list[int]:
+        """The target's rows of the shoes that follow its own nearest to this one."""
+        shoes = [0, *(each.row for each in self.sections[:-1] if each.row >= 0)]
+        return [each for each in shoes[int(np.abs(np.array(shoes) - row).argmin()) + 1 :] if each > row]
+
+    @cached_property
+    def holes(self) -> frozenset[float]:
+        """Its sizes, each as the nearest usual one."""
+        return frozenset(usual_size(each.hole) for each in self.sections if math.isfinite(each.hole))
+
+
+class SeatCosts(NamedTuple):
+    """At each row, what it costs to have the `first`, the `last` or an `other` shoe there."""
+
+    first: Array
+    other: Array
+    last: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Precedent:
+    """The programmes of the near, recent wells of like depth. With none, the fewest strings cost least.
+
+    `top_hole` is how many metres below the seabed or ground the hole may go with no preventer, and `stopped_by` says
+    why not further. Down to the target's `light_md`, they drilled it on about sea water, and it did not flow.
+    """
+
+    programmes: tuple[OffsetProgramme, ...] = ()
+    top_hole: float = constants.TOP_HOLE
+    stopped_by: TopHoleLimit = "practice"
+    light_md: float = 0.0
+
+    def quantile(self, values: Sequence[float], share: float = 0.5) -> float:
+        """Of one value for each programme, by their weights. NaN is left out, and is the answer if all are."""
+        known = [
+            (value, each.weight) for value, each in zip(values, self.programmes, strict=True) if not np.isnan(value)
+        ]
+        if not known:
+            return math.nan
+        values, weights = zip(*known, strict=True)
+        return float(np.quantile(values, share, weights=weights, method="inverted_cdf"))
+
+    @cached_property
+    def light_mud(self) -> float:
+        """The usual density of that mud, in sg."""
+        return float(np.fmax(self.quantile([each.light_mud for each in self.programmes]), SEA_WATER))
+
+    @cached_property
+    def conductor(self) -> float:
+        """The burial of the conductor's shoe, in metres."""
+        usual = self.quantile([each.conductor.burial if each.conductor else math.nan for each in self.programmes])
+        return constants.CONDUCTOR if math.isnan(usual) else max(round(usual), 10)
+
+    @cached_property
+    def longest(self) -> float:
+        """The longest open hole, in metres. The offsets can only lengthen it."""
+        lengths = [
+            max((lower.md - upper.md for upper, lower in pairwise(each.sections)), default=math.nan)
+            for each in self.programmes
+        ]
+        theirs = np.ceil(self.quantile(lengths, constants.LONGEST_QUANTILE) / 100) * 100
+        return float(np.fmax(theirs, constants.LONGEST_OPEN_HOLE))
+
+    def series(self, *, offshore: bool) -> HoleSeries:
+        """The standard sizes, or on land the land sizes unless the offsets began wider, with those that they used."""
+        widest = self.quantile([max(each.holes, default=math.nan) for each in self.programmes])
+        usual = SERIES["standard" if offshore or widest > _WIDEST_ON_LAND else "land"]
+        sized, shares = [each for each in self.programmes if each.holes], defaultdict[float, float](float)
+        for each in sized:
+            for size in each.holes:
+                shares[size] += each.weight / sum(one.weight for one in sized)
+        theirs = {size for size, share in shares.items() if share >= constants.USUAL_SHARE and size < usual.conductor}
+        at_td = self.quantile([min(each.holes, default=math.nan) for each in self.programmes])
+        sizes = tuple(sorted({*usual.sizes, *theirs}, reverse=True))
+        return replace(usual, sizes=sizes, at_td=at_td if at_td in sizes else usual.at_td)
+
+    def is_liner(self, hole: float) -> bool:
+        """Whether most offsets hung a liner in this size of hole. If none says, one goes in slim or reamed hole."""
+        votes = [
+            each.weight if section.liner else -each.weight
+            for each in self.programmes
+            for section in each.sections[1:-1]
+            if section.liner is not None and math.isfinite(section.hole) and usual_size(section.hole) == hole
+        ]
+        return sum(votes) > 0 if votes else hole in UNDER_REAMED or hole <= _WIDEST_LINED
+
+    def size_cost(self, ladder: Ladder, under: float) -> float:
+        """By the mean number of sizes below `under` that only one of this ladder and an offset has."""
+        return constants.OTHER_HOLE_COST * sum(
+            each.weight * len({size for size in each.holes if size < under} ^ set(ladder))
+            for each in self.programmes
+            if each.holes
+        )
+
+    def string_cost(self, shoes: int, top: int) -> float:
+        """The mean difference from the offsets in the number of shoes between the row `top` and TD."""
+        if not self.programmes:
+            return 100.0 * shoes  # more than any choice of seats or sizes could save
+        return sum(each.weight * abs(shoes - len(each.shoes_below(top))) for each in self.programmes)
+
+    def seat_costs(self, top: int, td: int) -> SeatCosts:
+        """By the mean distance to the offsets' first shoe below the row `top`, to their nearest, and to their last.
+
+        With no offsets, the first shoe is best set deep: it carries the preventer, or puts off a decision.
+        """
+        rows = np.arange(td + 1)
+        if not self.programmes:
+            return SeatCosts((td - rows) / constants.SHOE_DISTANCE, np.zeros(td + 1), np.zeros(td + 1))
+        costs = np.zeros((3, td + 1))
+        for each in self.programmes:
+            apart = np.abs(rows - np.array(each.shoes_below(top) or [td])[:, None]) / constants.SHOE_DISTANCE
+            costs += each.weight * np.array([apart[0], apart.min(axis=0), apart[-1]])
+        # Only the choice of place is charged for. That the offsets disagree is no reason for fewer shoes.
+        return SeatCosts(*(costs - costs[:, top:].min(axis=1, keepdims=True)))

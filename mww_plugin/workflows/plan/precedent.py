@@ -1,0 +1,219 @@
+"""The offsets' casing programmes laid onto the target, and what their top hole shows of its pressure."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.well import Well
+from mww_plugin.calibration import constants
+from mww_plugin.calibration.evidence import Evidence
+from mww_plugin.calibration.weighting import years_apart
+from mww_plugin.matching.match import Match
+from mww_plugin.physics.arrays import Array, first_known
+from mww_plugin.physics.overburden import SEA_WATER
+from mww_plugin.physics.window import bound
+from mww_plugin.planning.holes import SAME_SIZE, hole_for
+from mww_plugin.planning.precedent import OffsetProgramme, OffsetSection, Precedent, TopHoleLimit
+from mww_plugin.workflows.window.result import Result
+
+_NEAREST = 80  # wells with casing on record, among which the most alike are sought
+_SAME_SHOE = 50.0  # metres; a string that ends this near to TD or to the next is no choice of seat
+_DEEPEST_SURFACE_SHOE = 2000.0  # metres of burial; a record that starts deeper has lost its upper strings
+_CLEAR_OF_FLOW = 50.0  # metres
+_PORE_COLUMNS = ["pore_low_sg", "pore_sg", "pore_high_sg"]
+
+
+def precedent_for(result: Result) -> Precedent:
+    """The programmes of the near, recent wells of like depth, and the top hole that they allow."""
+    study, rows = result.study, result.earth.rock.rows
+    wells = [well for well in study.block.wells if well.name != rows.well.name]
+    if result.chosen and result.chosen.others:
+        picked = {each.name for each in result.chosen.used}
+        candidates = [well for well in wells if well.name in picked]
+    else:
+        candidates = wells
+    known = {each.evidence.name: each.evidence for each in result.fitted.wells}
+    programmes = []
+    for well, weight, shoes in most_alike(rows, candidates, wells):
+        evidence = known.get(well.name) or study.records(well)
+        programmes.append(offset_programme(study.match(rows, evidence.rows), evidence, shoes, weight))
+    used = [each.evidence for each in result.chosen.transfer.wells] if result.chosen else []
+    flows = (_first_flow(study.match(rows, each.rows), each) for each in used)
+    return with_top_hole(Precedent(tuple(programmes)), rows, result.profile, min(flows, default=math.inf))
+
+
+def most_alike(
+    target: DepthGrid, candidates: Sequence[Well], block: Sequence[Well]
+) -> list[tuple[Well, float, pd.DataFrame]]:
+    """Each with its share of the weight and its `strings_of`. Sidetracks share one well's weight.
+
+    w = 1 / ((1 + (r/L)^2) (1 + (t/T)^2) (1 + (ln(z/z0)/Z)^2)), where r is the distance, t how many years older it is
+    than the newest, and z and z0 are the burials of its TD and the target's.
+    """
+    alike = [well for well in candidates if well.datum.offshore == target.well.datum.offshore]
+    away = np.array([math.dist((well.path.x[-1], well.path.y[-1]), (target.x[-1], target.y[-1])) for well in alike])
+    near = list(islice((each for each in np.argsort(away, kind="stable") if len(alike[each].casing)), _NEAREST))
+    if not near:
+        return []
+    wells = [alike[each] for each in near]
+    years = years_apart(target.well.year, np.array([well.year for well in wells]))
+    depths = np.array([well.path.tvd.max() - well.datum.mudline for well in wells]) / target.burial.max()
+    weights = 1 / (1 + (away[near] / constants.PROGRAMME_DISTANCE) ** 2)
+    weights /= 1 + ((years - years.min()) / constants.PROGRAMME_AGE) ** 2
+    weights /= 1 + (np.log(depths) / constants.PROGRAMME_DEPTH) ** 2
+    whole = (
+        (wells[each], weights[each], strings)
+        for each in np.argsort(-weights, kind="stable")
+        if (strings := strings_of(wells[each], block)) is not None
+    )
+    found = list(islice(whole, int(constants.PROGRAMME_OFFSETS)))
+    bores = Counter(well.parent_key for well, _, _ in found)
+    total = sum(weight / bores[well.parent_key] for well, weight, _ in found)
+    return [(well, float(weight / bores[well.parent_key] / total), strings) for well, weight, strings in found]
+
+
+def strings_of(well: Well, block: Iterable[Well]) -> pd.DataFrame | None:
+    """Its casing records from the top, without pilot holes. None if they lack the upper strings.
+
+    A sidetrack that lists only its own strings takes those above from the bore of its family that lists the most.
+    """
+
+    def own(bore: Well) -> pd.DataFrame:
+        casing = bore.casing
+        holes = first_known(casing.hole_in.to_numpy(), np.array(list(map(hole_for, casing.casing_in)), float))
+        pilot = holes + SAME_SIZE < np.fmax.accumulate(holes[::-1])[::-1]
+        named = np.array(["pilot" in name.lower() for name in casing.string], bool)
+        return casing.assign(hole_in=holes)[casing.use.to_numpy() & ~pilot & ~named]
+
+    strings = own(well)
+    if well.parent:
+        first = np.min(strings.md_m.to_numpy(), initial=np.inf) - _SAME_SHOE
+        family = (own(each) for each in block if each.parent_key == well.parent_key)
+        strings = pd.concat([max((each[each.md_m < first] for each in family), key=len), strings])
+    burial = well.path.tvd_at(strings.md_m.to_numpy()) - well.datum.mudline
+    below = burial[burial > constants.DEEPEST_CONDUCTOR]
+    return strings if len(below) and below[0] < _DEEPEST_SURFACE_SHOE else None
+
+
+def offset_programme(match: Match, evidence: Evidence, strings: pd.DataFrame, weight: float) -> OffsetProgramme:
+    """A shoe goes to the same place in the same unit, or else to the same burial, as the surface casing always does."""
+    target, offset, well = match.target, match.offset, match.offset.well
+    mud_md, mud = evidence.mud_records.md_m.to_numpy(), evidence.mud_records.mud_weight_sg.to_numpy()
+    records, conductor, td = list(strings.itertuples()), None, well.path.td
+    sections: list[OffsetSection] = []
+    top = well.path.md_at(well.datum.mudline)
+    for record, below in zip(records, [*strings.md_m[1:], math.inf], strict=True):
+        name, md, ends = str(record.string).lower(), float(record.md_m), record.md_m > td - _SAME_SHOE
+        if below < md + _SAME_SHOE or ("open" in name and not ends):
+            continue
+        burial = float(well.path.tvd_at(md) - well.datum.mudline)
+        row = int(match.to_target(np.array([md]))[0]) if sections else -1
+        row = row if row >= 0 else _row_at_burial(target, burial)
+        run = np.fmax.reduce(mud[(mud_md > top) & (mud_md <= md)], initial=np.nan)
+        liner = "liner" in name if name and "open" not in name else None
+        section = OffsetSection(md, burial, row, record.hole_in, record.casing_in, liner, float(run))
+        if burial <= constants.DEEPEST_CONDUCTOR:
+            conductor = section
+        elif ends or 0 <= row < len(target) - _SAME_SHOE:
+            sections.append(section)
+        else:
+            sections.append(section._replace(row=-1))
+        top = md
+    if not sections or sections[-1].md <= td - _SAME_SHOE:
+        burial, run = float(offset.burial[-1]), np.fmax.reduce(mud[mud_md > top], initial=np.nan)
+        row = int(match.to_target(offset.md[-1:])[0])
+        sections.append(OffsetSection(td, burial, row if row >= 0 else _row_at_burial(target, burial), mud=float(run)))
+    light_md, light_mud = _on_light_mud(mud_md, mud, conductor.md if conductor else 0.0, sections[0].md)
+    if conductor and well.datum.offshore and _reported_from(mud_md[mud_md > conductor.md], sections[0].md):
+        light_md, light_mud = sections[0].md, SEA_WATER
+    light_to = _shallower_match(match, light_md) if light_md else 0
+    distance = float(np.hypot(*(offset.place - target.place)))
+    return OffsetProgramme(well.name, weight, tuple(sections), conductor, distance, well.year, light_to, light_mud)
+
+
+def _reported_from(md: Array, shoe: float) -> bool:
+    """Whether the mud's records start only at this shoe, with the riser. Before that, the returns went to the sea."""
+    return bool(len(md)) and md[0] > shoe - _SAME_SHOE
+
+
+def _on_light_mud(md: Array, mud: Array, top: float, shoe: float) -> tuple[float, float]:
+    """How deep a top hole was drilled on about sea water, and its density. Heavier mud at the shoe is for the trip."""
+    light = (md > top) & (md <= shoe) & (mud <= constants.LIGHT_MUD)
+    if not light.any():
+        return 0.0, math.nan
+    deepest = float(md[light][-1])
+    weighted_up = ((md > deepest) & (md < shoe - _SAME_SHOE)).any()
+    return deepest if weighted_up else shoe, float(np.median(mud[light]))
+
+
+def _row_at_burial(target: DepthGrid, burial: float) -> int:
+    datum = target.well.datum
+    return int(target.down_by_depth.row_at(np.array([burial + datum.mudline - datum.kb]))[0])
+
+
+def _shallower_match(match: Match, md: float) -> int:
+    """The target's row at an offset's depth, by tops or by burial: its last row if it reaches neither."""
+    offset = match.offset.well
+    burial = float(offset.path.tvd_at(md) - offset.datum.mudline)
+    both = int(match.to_target(np.array([md]))[0]), _row_at_burial(match.target, burial)
+    return min((row for row in both if row >= 0), default=len(match.target) - 1)
+
+
+def _first_flow(match: Match, evidence: Evidence) -> float:
+    """The target's burial at which this offset first met gas or a flow; infinite if it met none."""
+    events = evidence.events
+    depths = [each.md for each in evidence.tests_of("kick")]
+    if len(events):
+        depths += events.md_m[events.kind.isin(("kick", "connection_gas"))].tolist()
+    return float(match.target.burial[_shallower_match(match, min(depths))]) if depths else math.inf
+
+
+def with_top_hole(precedent: Precedent, rows: DepthGrid, profile: pd.DataFrame, flow: float) -> Precedent:
+    """Top hole goes as deep as the offsets' did, while the high case is hydrostatic and above the first `flow`.
+
+    Hole that stood open on about sea water is a flow test. So where that was the offsets' practice, the high case is
+    hydrostatic, unless the target's own evidence or a clear overpressure says otherwise.
+    """
+    if not (programmes := precedent.programmes):
+        return precedent
+    share, hydrostatic = 1 - constants.USUAL_SHARE, rows.sg(rows.hydrostatic)
+    burial = np.maximum.accumulate(rows.burial)
+
+    def first(stops: Array) -> float:
+        return float(burial[max(int(stops.argmax()) - 1, 0)]) if stops.any() else math.inf
+
+    over = profile.pore_sg.to_numpy() - hydrostatic
+    stated = profile.pore_basis.isin(("measured", "user")).to_numpy() & (over > constants.NEAR_HYDROSTATIC)
+    light_to = int(precedent.quantile([each.light_to for each in programmes], share))
+    high = profile.pore_high_sg.to_numpy() - hydrostatic
+    doubted = (over <= constants.DOUBTED_OVERPRESSURE) & (high <= constants.DOUBTED_HIGH_CASE) & ~stated
+    shown = min(burial[light_to], first(~doubted), flow - _CLEAR_OF_FLOW)
+    limits: dict[TopHoleLimit, float] = {
+        "practice": precedent.quantile([each.sections[0].burial for each in programmes], share),
+        "pressure": first((burial > shown) & ~(high <= constants.NEAR_HYDROSTATIC)),
+        "flow": flow - _CLEAR_OF_FLOW,
+    }
+    limit = min(limits, key=lambda name: limits[name])
+    light_md = float(rows.md[burial <= shown].max(initial=0.0)) if shown > 0 else 0.0
+    return replace(precedent, top_hole=max(limits[limit], constants.TOP_HOLE), stopped_by=limit, light_md=light_md)
+
+
+def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Precedent) -> pd.DataFrame:
+    """With pore pressure hydrostatic in every case, as far down as the offsets' top hole showed that."""
+    if not precedent.light_md:
+        return profile
+    most = np.where(rows.md <= precedent.light_md, rows.sg(rows.hydrostatic), np.inf)
+    pore = {name: np.minimum(profile[name], most) for name in _PORE_COLUMNS}
+    lower = bound({"pore pressure": pore["pore_sg"], "collapse": profile.collapse_sg.to_numpy()}, upper=False)
+    changed = (profile.pore_sg > most) & profile.lower_sg.notna()
+    return profile.assign(
+        **pore,
+        lower_sg=profile.lower_sg.mask(changed, lower.value),
+        lower_limit=profile.lower_limit.mask(changed, lower.governed_by),
+    )
