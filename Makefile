@@ -1,10 +1,12 @@
 # Each target does its own set-up on Debian or Ubuntu.
-.PHONY: demo setup test test-engine test-qgis test-windows test-windows-short lint zip qgis docker-test test-packages qgis-packages
+.PHONY: demo setup test test-engine test-qgis test-qgis-conda test-windows test-windows-short lint zip qgis docker-test test-packages qgis-packages
 
 BIN := .venv/bin
 INSTALL := sh scripts/install_packages.sh
 QGIS_PYTHON ?= /usr/bin/python3
 DOCKER ?= docker
+QGIS_VERSION ?= 3.40
+CONDA_QGIS ?= $(CURDIR)/build/qgis-$(QGIS_VERSION)
 export WINDOWS ?= $(CURDIR)/build/windows
 TESTS ?= $(addprefix --ignore=tests/,learning/test_cnn_training.py learning/test_lstm.py test_packaging.py)
 WINE_PYTEST := sh scripts/wine/run.sh $(WINDOWS)/venv/Scripts/python.exe -m pytest -p no:cacheprovider
@@ -27,6 +29,12 @@ test-qgis: .venv/.training test-packages
 	env -u VIRTUAL_ENV PATH="$(dir $(QGIS_PYTHON)):/usr/bin:/bin" MWW_PYTHON="$(CURDIR)/$(BIN)/python" \
 		$(QGIS_PYTHON) -m pytest tests/qgis
 
+# The same in conda-forge's build of another version.
+test-qgis-conda: .venv/.training $(CONDA_QGIS)/bin/qgis
+	@$(INSTALL) xvfb xauth fonts-dejavu-core
+	env -u VIRTUAL_ENV -u PYTHONPATH MWW_PYTHON="$(CURDIR)/$(BIN)/python" \
+		micromamba run --prefix $(CONDA_QGIS) python -m pytest tests/qgis
+
 # Windows' own Python and wheels, under Wine. It has neither TensorFlow nor git. TESTS chooses other tests.
 test-windows: $(WINDOWS)/.installed
 	$(WINE_PYTEST) $(TESTS)
@@ -40,10 +48,10 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/find_circles.py
-	$(BIN)/bandit --quiet --recursive mww_plugin
+	$(BIN)/python scripts/check_zip.py
 
 zip: .venv/.engine
-	$(BIN)/python scripts/build_zip.py
+	$(BIN)/python scripts/build_zip.py $(PUBLISHER)
 
 qgis: demo qgis-packages
 	sh scripts/open_qgis.sh "$$($(BIN)/python scripts/build_zip.py)" $(QGIS_OPTIONS)
@@ -73,3 +81,8 @@ test-packages: qgis-packages
 $(WINDOWS)/.installed: .venv/.everything scripts/wine/install.sh
 	sh scripts/wine/install.sh
 	@touch $@
+
+# With an older sqlite, qgis.core does not load.
+$(CONDA_QGIS)/bin/qgis:
+	micromamba create --yes --quiet --prefix $(CONDA_QGIS) --override-channels --channel conda-forge \
+		qgis=$(QGIS_VERSION) 'sqlite>=3.50' matplotlib-base pytest

@@ -68,6 +68,30 @@ def test_the_zip_meets_the_plugin_repositorys_rules(archive):
     assert f"mww_plugin/{general['icon']}" in archive.namelist()
 
 
+def test_the_publisher_gives_the_addresses(tmp_path):
+    def build(*options):
+        command = [sys.executable, ROOT / "scripts/build_zip.py", tmp_path, *options]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    given = {key: f"https://example.org/my%20{key}" for key in ("homepage", "repository", "tracker")}
+    options = [f"--{key}={value}" for key, value in given.items()]
+    assert "To publish it, give --email." in build(*options).stderr
+    assert "would refuse --tracker" in build("--tracker", "example.org\nversion=9").stderr
+    done, metadata = build(*options, "--email", "kari@example.org"), configparser.ConfigParser()
+    with zipfile.ZipFile(done.stdout.strip()) as built:
+        metadata.read_string(built.read("mww_plugin/metadata.txt").decode())
+    assert not done.stderr and given.items() < dict(metadata["general"]).items()
+
+
+def test_the_repositorys_scans_block_a_bare_hash_and_pass_our_models(archive, tmp_path):
+    with zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
+        bad.writestr("ours.json", archive.read("mww_plugin/resources/cnn/model.json"))
+        bad.write(ROOT / "resources/cnn/model.json", "bare.json")
+        bad.writestr("code.py", "eval(input())")
+    done = subprocess.run([sys.executable, ROOT / "scripts/check_zip.py", bad.filename], capture_output=True, text=True)
+    assert done.returncode == 1 and re.findall(r"(\w+\.\w+):1: ", done.stderr) == ["code.py", "bare.json"]
+
+
 def test_the_zip_lists_and_pins_the_engines_libraries(archive):
     def listed(name):
         lines = archive.read(f"mww_plugin/{name}").decode().splitlines()

@@ -47,7 +47,7 @@ def read_card(folder: Path, kind: str, layout: type[Saved], newest: int) -> Save
 def read_network(path: Path, sha256: str) -> bytes:
     """An ONNX file's bytes, if they have the hash that the card gives."""
     content = _read(path)
-    if digest(content) != sha256:
+    if digest(content) != sha256.removeprefix("sha256:"):  # as the plugin's zip writes it
         raise _damaged(path, f"it is not the file that {CARD} describes")
     return content
 

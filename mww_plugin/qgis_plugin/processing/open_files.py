@@ -86,7 +86,7 @@ class _ResultLayers(QObject):
         except (OSError, ValueError, KeyError, TypeError):
             return False
 
-    def _as_saved(self, layer: QgsMapLayer) -> str:
+    def _as_saved(self, layer: Any) -> str:
         document, context = QDomDocument(), QgsReadWriteContext()
         context.setPathResolver(self._project.pathResolver())
         element = document.createElement("maplayer")
