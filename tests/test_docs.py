@@ -22,7 +22,7 @@ TRAINING = ("lstm.md", "cnn.md")
 
 
 def page(name):
-    return (ROOT / "docs" / name).read_text()
+    return (ROOT / "docs" / name).read_text("utf-8")
 
 
 def examples(text):
@@ -37,7 +37,7 @@ def examples(text):
 
 def runnable(path):
     """A command with BLOCK, SOURCE or RESULT in it stands for the reader's own files."""
-    found = [] if path.name in TRAINING else examples(path.read_text())
+    found = [] if path.name in TRAINING else examples(path.read_text("utf-8"))
     return [each for each in found if isinstance(each, str) or not {"BLOCK", "SOURCE", "RESULT"} & set(each)]
 
 
@@ -51,7 +51,7 @@ def start(tmp_path_factory):
 
 @pytest.mark.parametrize("path", [each for each in PAGES if runnable(each)], ids=lambda path: path.name)
 def test_the_examples_run(path, start, tmp_path, monkeypatch):
-    if not re.search(r"mww example block|make_example", path.read_text()):
+    if not re.search(r"mww example block|make_example", path.read_text("utf-8")):
         shutil.copytree(start, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -65,7 +65,7 @@ def test_the_examples_run(path, start, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_every_command_and_option_that_is_named_exists(path):
-    text = path.read_text()
+    text = path.read_text("utf-8")
     inline = [each.split()[1:] for each in re.findall(r"`(mww [a-z][^`]*)`", text)]
     for words in (*inline, *(each for each in examples(text) if isinstance(each, list))):
         command, rest = get_command(app), list(words)
@@ -121,16 +121,16 @@ def test_the_papers_page_maps_every_item_to_something_that_exists():
 
 def test_links_lead_somewhere_and_the_readme_reaches_every_page():
     for path in PAGES:
-        for link, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", path.read_text()):
+        for link, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", path.read_text("utf-8")):
             target = path.parent / link if link else path
             assert target.exists(), f"{path.name}: {link}"
             if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
                 assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], anchor
-    assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in PAGES[0].read_text()] == []
+    assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in PAGES[0].read_text("utf-8")] == []
 
 
 def test_every_test_and_script_that_is_named_exists():
-    named = {name for path in PAGES for name in re.findall(r"\b(?:tests|scripts)/[\w/]+\.\w+", path.read_text())}
+    named = {name for path in PAGES for name in re.findall(r"\b(?:tests|scripts)/[\w/]+\.\w+", path.read_text("utf-8"))}
     assert named
     assert [name for name in named if not (ROOT / name).exists()] == []

@@ -77,7 +77,7 @@ class Installer:
         found, python = shutil.which("uv", path=path), qgis_python()
         if not found and python and importlib.util.find_spec("pip"):
             options = ["--upgrade", "--only-binary=:all:", "--target", str(target)]
-            variables = {**self._trust_for_pip(), **self.proxy, **os.environ}
+            variables = {**self._trust_for_pip(), **self.proxy, **processes.without_qgis_certificates()}
             self._run([python, "-m", "pip", "install", *options, "uv"], variables, self.root)
             found = shutil.which("uv", path=path)
         if not found:

@@ -15,16 +15,22 @@ _QGIS_VARIABLES = ("PYTHON", "PROJ_", "GDAL_", "GEOTIFF_", "QT_", "QGIS_", "LD_L
 _CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE")
 
 
+def without_qgis_certificates() -> dict[str, str]:
+    """This process's variables. Certificates that the user named stay, and those that came with QGIS do not."""
+    return {name: value for name, value in os.environ.items() if not (name in _CERTIFICATES and _is_in_qgis(value))}
+
+
 def clean_environment() -> dict[str, str]:
-    """This process's variables, without those that lead to QGIS's own Python, libraries and certificates."""
-    environment = {name: value for name, value in os.environ.items() if not name.upper().startswith(_QGIS_VARIABLES)}
+    """The same, also without those that lead to QGIS's own Python and libraries."""
+    variables = without_qgis_certificates().items()
+    environment = {name: value for name, value in variables if not name.upper().startswith(_QGIS_VARIABLES)}
     # On Windows and macOS QGIS puts its own Python on PATH, and an environment made from that one is broken.
-    bundle = os.environ.get("OSGEO4W_ROOT", ".app/Contents").lower()
-    for name in _CERTIFICATES:
-        if bundle in environment.get(name, "").lower():
-            del environment[name]
     folders = environment.get("PATH", os.defpath).split(os.pathsep)
-    return {**environment, "PATH": os.pathsep.join(folder for folder in folders if bundle not in folder.lower())}
+    return {**environment, "PATH": os.pathsep.join(folder for folder in folders if not _is_in_qgis(folder))}
+
+
+def _is_in_qgis(path: str) -> bool:
+    return os.environ.get("OSGEO4W_ROOT", ".app/Contents").lower() in path.lower()
 
 
 def start(

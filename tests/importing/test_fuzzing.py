@@ -20,6 +20,7 @@ from mww_plugin.formats.tables.table import Table
 from mww_plugin.importing.sources import openworks_picks
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "scripts"))
+pytest.importorskip("resource", reason="the fuzzer limits memory and time as POSIX does")
 import fuzz_import
 
 HUGE = "9" * 400
