@@ -7,11 +7,12 @@ if ! command -v micromamba >/dev/null; then
     exit 1
 fi
 sh scripts/install_packages.sh wine64
+: "${WINDOWS:=build/windows}"
 wine="sh scripts/wine/run.sh"
-python="$WINDOWS/venv/Scripts/python.exe"
 
 rm -rf "$WINDOWS/prefix" "$WINDOWS/python" "$WINDOWS/venv"
 mkdir -p "$WINDOWS"
+WINDOWS=$(realpath "$WINDOWS")
 micromamba create --yes --quiet --prefix "$WINDOWS/python" --platform win-64 --override-channels --channel conda-forge python=3.11
 $wine winecfg -v win10
 .venv/bin/python scripts/wine/write_bcryptprimitives.py "$WINDOWS/prefix/drive_c/windows/system32"
@@ -20,4 +21,4 @@ $wine "$WINDOWS/python/python.exe" -m venv --without-pip "$WINDOWS/venv"
     --target "$WINDOWS/venv/Lib/site-packages" --constraint constraints.txt \
     --requirement pyproject.toml --extra cluster --extra dev editables hatchling onnx pip scikit-learn
 # By Windows' own pip, which writes mww.exe.
-$wine "$python" -m pip install --quiet --no-index --no-deps --no-build-isolation --editable .
+$wine "$WINDOWS/venv/Scripts/python.exe" -m pip install --quiet --no-index --no-deps --no-build-isolation --editable .

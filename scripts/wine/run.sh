@@ -2,7 +2,8 @@
 # Runs a Windows program in the Wine that install.sh prepares: run.sh PROGRAM [ARGUMENT...]
 set -eu
 
-export WINEPREFIX="${WINDOWS:-$PWD/build/windows}/prefix" WINEDEBUG=-all LC_ALL=C.UTF-8
+WINEPREFIX=$(realpath "${WINDOWS:-build/windows}")/prefix
+export WINEPREFIX WINEDEBUG=-all LC_ALL=C.UTF-8
 # numpy needs Microsoft's own ucrtbase. The rest would open windows, or offer downloads.
 export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
 unset DISPLAY PYTHONPATH PYTHONDONTWRITEBYTECODE XDG_CACHE_HOME
