@@ -31,6 +31,7 @@ PLANNING = (
     "kick_intensity_sg",
     "gas_density_sg",
     "collars_m",
+    "sidetrack_start",
 )
 
 
@@ -163,6 +164,9 @@ class Parameters(_Strict):
     kick_intensity_sg: float = _number(0.06, 0, 0.5, "The design kick's pressure over the pore pressure")
     gas_density_sg: float = _number(0.25, 0, 0.6, "Density of the design kick")
     collars_m: float = _number(150, 0, 500, "Length of the drill collars, where the annulus is narrower")
+    sidetrack_start: Literal["auto", "window", "open_hole", "surface"] = _choice(
+        "auto", "How a sidetrack leaves its parent"
+    )
 
 
 class Exclusion(_Strict):

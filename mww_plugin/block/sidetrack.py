@@ -11,7 +11,7 @@ from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 
 # In metres. Two surveys of one hole drift apart a little, so a parting is a quick rise over the gap just above it.
-_APART, _DRIFT, _JUST_ABOVE = 15.0, 0.5, 300.0
+_APART, _DRIFT, _JUST_ABOVE, _PARTING_ERROR = 15.0, 0.5, 300.0, 30.0
 
 
 def parting_depth(parent: WellPath, path: WellPath) -> float:
@@ -24,6 +24,16 @@ def parting_depth(parent: WellPath, path: WellPath) -> float:
     apart = md[np.argmax(gap > _APART)]
     above = (md <= apart) & (md >= apart - _JUST_ABOVE)
     return float(md[above & (gap <= gap[above].min() + _DRIFT)][-1])
+
+
+def kickoff_of(well: Well, parent: Well) -> float:
+    """The given kick-off, or else where the two surveys part. It is 0 if neither shows one in the hole."""
+    md = well.tie_on.md if well.tie_on else 0.0
+    if not md and well.surveyed and not parent.depth_uncertainty_m:
+        md = parting_depth(parent.path, well.path)
+        # Nobody mills a window just above a shoe that could be drilled out.
+        md = max([md, *(shoe + 1 for shoe in parent.casing.md_m if md <= shoe < md + _PARTING_ERROR)])
+    return md if well.datum.mudline < md < well.path.td - _PARTING_ERROR else 0.0
 
 
 def tops_below(parent: Well, kickoff: float, prognosed: Sequence[Top]) -> tuple[Top, ...]:

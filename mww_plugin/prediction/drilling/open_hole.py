@@ -21,28 +21,8 @@ class Drilling:
 
     @cached_property
     def shoes(self) -> pd.DataFrame:
-        """md_m, hole_in, and the `leak_off_sg` and the FIT `held_sg` at each shoe, NaN if it was not tested.
-
-        A shoe test with no casing on record marks a shoe too.
-        """
-        casing = self.own.rows.well.casing
-        shoes = dict(zip(casing.md_m[casing.use], casing.hole_in[casing.use], strict=True))
-        results: dict[tuple[float, bool], list[float]] = {}
-        for test in self.own.evidence.tests_of("LOT", "XLOT", "FIT"):
-            above = [
-                shoe for shoe in shoes if -constants.TEST_ABOVE_SHOE <= test.md - shoe <= constants.TEST_BELOW_SHOE
-            ]
-            shoe = min(above, key=lambda shoe: abs(test.md - shoe), default=test.md)
-            shoes.setdefault(shoe, np.nan)
-            results.setdefault((shoe, test.kind == "FIT"), []).append(test.sg)
-        return pd.DataFrame(
-            [
-                (md, hole, min(results.get((md, False), [np.nan])), max(results.get((md, True), [np.nan])))
-                for md, hole in sorted(shoes.items())
-            ],
-            columns=["md_m", "hole_in", "leak_off_sg", "held_sg"],
-            dtype=float,
-        )
+        """Its `tested_shoes`."""
+        return tested_shoes(self.own.evidence)
 
     @property
     def open_from_md(self) -> float:
@@ -73,6 +53,29 @@ class Drilling:
         # A sudden drop is doubted, but not the return from a pill.
         believed = min(last.mud_weight_sg, max([*there, *held.mud_weight_sg.iloc[-2:-1]]))
         return float(max(believed, there[-1]) if there[-1] <= possible else believed)
+
+
+def tested_shoes(evidence: Evidence) -> pd.DataFrame:
+    """md_m, hole_in, and the `leak_off_sg` and the FIT `held_sg` at each shoe, NaN if it was not tested.
+
+    A shoe test with no casing on record marks a shoe too.
+    """
+    casing = evidence.rows.well.casing
+    shoes = dict(zip(casing.md_m[casing.use], casing.hole_in[casing.use], strict=True))
+    results: dict[tuple[float, bool], list[float]] = {}
+    for test in evidence.tests_of("LOT", "XLOT", "FIT"):
+        above = [shoe for shoe in shoes if -constants.TEST_ABOVE_SHOE <= test.md - shoe <= constants.TEST_BELOW_SHOE]
+        shoe = min(above, key=lambda shoe: abs(test.md - shoe), default=test.md)
+        shoes.setdefault(shoe, np.nan)
+        results.setdefault((shoe, test.kind == "FIT"), []).append(test.sg)
+    return pd.DataFrame(
+        [
+            (md, hole, min(results.get((md, False), [np.nan])), max(results.get((md, True), [np.nan])))
+            for md, hole in sorted(shoes.items())
+        ],
+        columns=["md_m", "hole_in", "leak_off_sg", "held_sg"],
+        dtype=float,
+    )
 
 
 def _excluded(own: Evidence) -> list[int | None]:

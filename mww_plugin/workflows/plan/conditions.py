@@ -28,6 +28,7 @@ from mww_plugin.planning.precedent import Precedent
 from mww_plugin.planning.programme import settled_shoes
 from mww_plugin.prediction.profile import geomodel_of
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed, precedent_for
+from mww_plugin.workflows.plan.sidetrack import Sidetrack, sidetrack_of
 from mww_plugin.workflows.window.notes import notes_for
 from mww_plugin.workflows.window.record_notes import TELLING_WEIGHT
 from mww_plugin.workflows.window.result import Result
@@ -53,19 +54,22 @@ class Ground:
     model: Geomodel
     middle: Conditions
     high: Conditions
+    sidetrack: Sidetrack | None = None
 
     @property
     def bit(self) -> float:
-        """Its measured depth in metres; 0 before the well is begun."""
-        return self.result.drilling.bit_md if self.result.drilling else 0.0
+        """Its measured depth in metres; 0 before the well is begun, or the kick-off of a sidetrack."""
+        kickoff = self.sidetrack.kickoff_md if self.sidetrack else 0.0
+        return max(kickoff, self.result.drilling.bit_md if self.result.drilling else 0.0)
 
     @cached_property
     def cased(self) -> list[Shoe]:
         """The shoes that are set, each with its mud. One is as strong as its leak-off, or as a FIT that it held."""
         drilling, well = self.result.drilling, self.middle
+        shoes, top = (list(self.sidetrack.shoes), self.sidetrack.kickoff_md) if self.sidetrack else ([], well.md[0])
         if drilling is None:
-            return []
-        shoes, mud, top = [], drilling.own.evidence.mud_records, well.md[0]
+            return shoes
+        mud = drilling.own.evidence.mud_records
         for shoe in drilling.shoes.itertuples():
             row = well.row_at(shoe.md_m)
             if row > well.row_at(top) and shoe.md_m <= drilling.bit_md:
@@ -120,7 +124,16 @@ def ground_of(result: Result) -> Ground:
     if result.drilling and result.drilling.held_mud_sg:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)
         weak |= middle.md <= result.drilling.bit_md
-    return Ground(result, profile, model, middle, high_case(middle, profile, model, weak))
+    middle, high = (_under_sticking(each, profile) for each in (middle, high_case(middle, profile, model, weak)))
+    return Ground(result, profile, model, middle, high, sidetrack_of(result, middle))
+
+
+def _under_sticking(well: Conditions, profile: pd.DataFrame) -> Conditions:
+    """In a depleted sand the limit on overbalance may be tighter than the rock's own."""
+    limit = np.asarray(profile.get("sticking_sg", np.nan))
+    governs = limit < well.upper
+    named = np.where(governs, "the sticking limit", well.upper_limit)
+    return replace(well, upper=np.where(governs, limit, well.upper), upper_limit=named)
 
 
 def far_deeper(result: Result) -> Array:

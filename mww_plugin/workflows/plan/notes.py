@@ -18,6 +18,7 @@ from mww_plugin.planning.seats import SHORTEST
 from mww_plugin.planning.verdict import Verdict, equivalent_mud
 from mww_plugin.workflows.plan.conditions import FAR_DEEPER, OUTWEIGHED
 from mww_plugin.workflows.plan.design import WellDesign
+from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
 _NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
 _GAS_SHOWS = 0.1  # sg of overbalance, beyond which even swabbing draws in no gas
@@ -53,7 +54,7 @@ def _no_programme(programme: Programme, count: str, units: UnitSystem) -> str:
         lightest, heaviest = replace(so_far, base=min(so_far.base + SHORTEST, current.section.base)).mud_range
         if lightest > heaviest + 1e-6 and programme.well.held[so_far.base] > heaviest:
             return f"No programme. With the bit at {depth(programme.bit)} there is no window: cure or case."
-        if not so_far.fits():
+        if not so_far.fits() and so_far.base > so_far.top + SHORTEST:
             return f"No programme. With the bit at {depth(programme.bit)} the open hole breaks the rules: case it here."
     if programme.obstacle:
         allowed = f"{depth(programme.obstacle.deepest_md)} of {depth(programme.well.td)}"
@@ -192,6 +193,7 @@ def wellhead_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
 def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     """The plan's own notes. They count the contingency's mud as well as the base programme's."""
     programme, profile, depth, weight = plan.programme, plan.profile, units.depth.text, units.weight.text
+    yield from sidetrack_notes(plan, plan.ground.sidetrack, units)
     if plan.drilling and not plan.ground.cased:
         text = "casing.csv has no shoe above the bit, so the whole well is planned. Add the casing that is set."
         yield ResultNote("decision", text)
@@ -253,6 +255,7 @@ def summary_lines(plan: WellDesign, units: UnitSystem) -> list[str]:
     programme = plan.programme
     return [
         verdict_line(programme, units),
+        *([sidetrack.summary(units)] if (sidetrack := plan.ground.sidetrack) else []),
         *_listed(programme.verdicts, units),
         *switched_lines(programme, units),
         *failure_lines(programme, units),

@@ -42,7 +42,9 @@ _USUAL_EXPONENTS = {"eaton_exponent": (2, 6), "resistivity_exponent": (0.6, 2)}
 def narrowest_row(result: Window) -> pd.Series | None:
     """Below the top hole, where the window always closes on the seabed or ground."""
     known = result.profile[result.profile.stability != "unknown"]
-    deep = known[known.md_m >= max(result.top_hole_md, result.drilling.bit_md + 1 if result.drilling else 0)]
+    deep = known[
+        known.md_m >= max(result.top_hole_md, result.kickoff_md, result.drilling.bit_md + 1 if result.drilling else 0)
+    ]
     rows = deep if len(deep) else known
     return rows.loc[(rows.upper_sg - rows.lower_sg).idxmin()] if len(rows) else None
 
@@ -57,10 +59,8 @@ def headline(result: Window, units: UnitSystem) -> str:
     if row.upper_sg < row.lower_sg:
         return f"No window {place}: {lower} exceeds {upper}."
     ahead = result.drilling and row.md_m > result.drilling.bit_md
-    return (
-        f"Narrowest window {'ahead of the bit' if ahead else 'below the top hole'}:"
-        f" {width} {place}, between {lower} and {upper}."
-    )
+    start = "below the kick-off" if result.kickoff_md else "below the top hole"
+    return f"Narrowest window {'ahead of the bit' if ahead else start}: {width} {place}, between {lower} and {upper}."
 
 
 def basis_line(result: Window, units: UnitSystem) -> str:

@@ -33,12 +33,12 @@ def reservoir_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     if not result.earth.reservoirs:
         return
     table, weight, depth = reservoir_table(result), units.weight.text, units.depth.text
-    table = table[table.base_md_m > (result.drilling.bit_md if result.drilling else 0)]
+    table = table[table.base_md_m > max(result.kickoff_md, result.drilling.bit_md if result.drilling else 0)]
     for number, row in table.sort_values("pore_present_low_sg").iterrows():
         reservoir = result.earth.reservoirs[number]
         low, high = weight(row.pore_present_low_sg), weight(row.pore_present_high_sg)
         basis = (
-            f"measured {_source(original)}"
+            f"the first test, {_source(original)}"
             if (original := reservoir.history.original)
             else "estimated; no test measured it"
         )

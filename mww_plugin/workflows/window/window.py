@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from mww_plugin.block.sidetrack import kickoff_of
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.fitted import counted
@@ -45,6 +46,17 @@ class Window:
     @property
     def top_hole_md(self) -> float:
         return self.earth.rock.rows.top_hole_md
+
+    @cached_property
+    def kickoff_md(self) -> float:
+        """Where the new hole of a predicted sidetrack starts, in metres; 0 for any other well."""
+        tie_on, block = self.well.tie_on, self.study.block
+        if (
+            not (self.chosen and tie_on and tie_on.well in block)
+            or self.study.settings.block.sidetrack_start == "surface"
+        ):
+            return 0.0
+        return kickoff_of(self.well, block[tie_on.well])
 
     @property
     def basis_text(self) -> str:
