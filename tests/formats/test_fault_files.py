@@ -170,3 +170,11 @@ def test_real_fault_files(real_data, tmp_path):
     # The sticks' middle depths have a median of 1,968 m, which the first reaches 77% of the way to its second point.
     assert (sticks.name, len(sticks.geometry.coords)) == ("gp_fault7", 4)
     assert sticks.geometry.coords[0] == pytest.approx((757359, 3788163), abs=1)
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#DIV/0!", "#N/A"])
+def test_a_spreadsheets_error_in_the_first_column_is_no_comment(tmp_path, error):
+    rows = f"x,y,fault\n# picked, 2019\n{error},6478000,F1\n435500,6478100,F1\n436000,6478000,F1\n"
+    (path := tmp_path / "faults.csv").write_text(rows)
+    with pytest.raises(InputError, match="line 3"):
+        faults_in(path, crs=CRS)

@@ -25,6 +25,7 @@ from mww_plugin.formats.tables.text import (
 from mww_plugin.formats.tables.workbook import as_cell, is_workbook, read_sheets
 
 _SAMPLE = 200  # the rows that show what a column holds
+_SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL)!)")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 # An import reports how it took these. A block is read with no report, so there they stay the user's own columns.
 _UNSURE = re.compile("(well_?)?(datum|ref)|gradient|pressure_gradient|tool")
@@ -184,7 +185,7 @@ class SplitTable:
                 raise InputError(
                     f"{self.name}: line {number} starts a table with other columns or units. Split the file."
                 )
-            elif not cells[0].startswith("#") or (self._hash_rows and len(cells) == len(header)):
+            elif not _is_comment(cells) or (self._hash_rows and len(cells) == len(header)):
                 self._lines.append((number, cells))
         if self.layout:
             self._take_own_headings()
@@ -229,6 +230,11 @@ def _starts_another(cells: list[str], headings: list[str], *, has_units: bool) -
     if (not has_units and as_heading(cells[0]) != headings[0]) or any(map(NUMBER.fullmatch, cells)):
         return False
     return _are_units(cells) or len(meanings_in(map(as_heading, cells))) > 1
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """A spreadsheet's error, such as #REF!, starts alike. Beside numbers it is a row that has lost a cell."""
+    return cells[0].startswith("#") and not (_SHEET_ERROR.fullmatch(cells[0]) and any(map(NUMBER.fullmatch, cells)))
 
 
 def _is_rule(cells: list[str]) -> bool:
