@@ -273,7 +273,7 @@ def _draw_records(track: Axes, view: View, units: UnitSystem, extras: Collection
 
 def _draw_verdict(track: Axes, profile: View, depth: Any) -> None:
     """The class of the mud that is drawn: the given one, or else the recommended one."""
-    style.strip(track, depth, profile["stability"], style.CLASSES, "Mud class")
+    style.strip(track, depth, profile["stability"], style.CLASSES, "Mud")
     track.xaxis.label.set(rotation=90, size=7.5)
 
 

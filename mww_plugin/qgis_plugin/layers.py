@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,10 @@ from qgis.core import (
 )
 
 from mww_plugin.common.map_quantities import QUANTITIES
+from mww_plugin.common.units import unit_system
+from mww_plugin.qgis_plugin.layer_legend import tidy_legend
 
-LAYERS = ("wells", "intervals", "profile", "faults")  # from the top of the legend down
+LAYERS = ("wells", "shoes", "tops", "intervals", "profile", "faults")  # from the top of the legend down
 CNN_STYLE = "CNN's class (the shipped CNN learned from physics, not from wells)"
 FOLDER_PROPERTY = "mww/result"
 _OVER_A_MAP = {"map_wells": "Wells", "map_faults": "Faults"}
@@ -30,6 +33,21 @@ _ORDER = (*LAYERS, *_OVER_A_MAP, *_RASTERS)
 def layer_source(folder: Path, name: str) -> str:
     """What QGIS opens for one of the layers in a result's GeoPackage."""
     return f"{folder / 'layers.gpkg'}|layername={name}"
+
+
+def filled_layers(folder: Path) -> list[str]:
+    """Those of a result's `LAYERS` that are not empty. A prediction has no shoes, and a block may have no faults."""
+    return [name for name in LAYERS if QgsVectorLayer(layer_source(folder, name)).featureCount() > 0]
+
+
+def run_title(folder: Path, number: str = "") -> str:
+    """The name of a result's group. It says which mud its colours judge, since they mean nothing without that."""
+    run = json.loads((folder / "run.json").read_text("utf-8"))
+    unit = unit_system(run["units"]).weight
+    weights = sorted(row[f"judged_mud_{unit.suffix}"] for row in run["mud"])
+    ends = dict.fromkeys(f"{each:.{unit.decimals}f}" for each in weights[:1] + weights[-1:])
+    mud = f"mud {' to '.join(ends)} {unit.label}" if ends else "recommended mud"
+    return f"{run['target']}, {mud} ({f'run {number}, ' if number else ''}{run['method'].replace('_', ' ')})"
 
 
 def map_layers(folder: Path, manifest: dict[str, Any]) -> list[tuple[Path, str]]:
@@ -92,6 +110,7 @@ def place_in_group(project: QgsProject, layer: QgsMapLayer, folder: Path, title:
         node.setExpanded(False)
     if earlier is not None and isinstance(parent := earlier.parent(), QgsLayerTreeGroup):
         parent.removeChildNode(earlier)
+    tidy_legend(project)
 
 
 def _under_the_wells(root: QgsLayerTreeGroup, new: QgsMapLayer) -> int:

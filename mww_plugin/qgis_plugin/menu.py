@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Callable, cast
 
 from qgis.core import Qgis, QgsProject
 from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QAction, QPushButton
 
@@ -15,6 +16,8 @@ from mww_plugin.common.resources import resource
 from mww_plugin.qgis_plugin import NAME, interpreter
 from mww_plugin.qgis_plugin.client import WorkerClient
 from mww_plugin.qgis_plugin.errors import EngineError
+from mww_plugin.qgis_plugin.help_window import HelpWindow
+from mww_plugin.qgis_plugin.layer_legend import tidy_legend
 from mww_plugin.qgis_plugin.workbench.storage import has_picks
 
 if TYPE_CHECKING:
@@ -29,17 +32,30 @@ class Menu:
         self._iface, self._client = iface, client
         self.setup_dialog: SetupDialog | None = None
         self.workbench: Workbench | None = None
+        self.help: HelpWindow | None = None
         self.actions = [
             self._add("Open the workbench", self.show_workbench),
             self._add("Import your own files…", self._import),
             self._add("Predict a window…", self._predict),
             self._add("Set up the engine…", self.show_setup),
+            self._add("Help", self.show_help),
         ]
         self.actions[0].setToolTip(NAME)
         iface.addToolBarIcon(self.actions[0])
         self._offer = self._offer_setup()
         self._project = cast(QgsProject, QgsProject.instance())
-        self._project.readProject.connect(self._restore)
+        root: Any = self._project.layerTreeRoot()
+        self._tidying = QTimer()  # once, after the last of many changes
+        self._tidying.setSingleShot(True)
+        self._tidying.timeout.connect(lambda: tidy_legend(self._project))
+        self._outside = [
+            (self._project.readProject, self._restore),
+            (self._project.layersRemoved, self._tidy_soon),
+            (self._iface.mapCanvas().renderStarting, self._tidy_soon),  # as after a layer is restyled
+            (root.visibilityChanged, self._tidy_soon),
+        ]
+        for signal, slot in self._outside:
+            signal.connect(slot)
         self._restore()
 
     def show_workbench(self) -> None:
@@ -67,10 +83,20 @@ class Menu:
         self.setup_dialog.show()
         self.setup_dialog.raise_()
 
+    def show_help(self) -> None:
+        """Open the manual."""
+        self.help = self.help or HelpWindow(self._iface.mainWindow())
+        self.help.show()
+        self.help.raise_()
+
     def remove(self) -> None:
         """Take all that the plugin added out of QGIS, and cancel a set-up that is running."""
         self._withdraw_offer()
-        self._project.readProject.disconnect(self._restore)
+        self._tidying.stop()
+        for signal, slot in self._outside:
+            signal.disconnect(slot)
+        if self.help:
+            self.help.deleteLater()
         if self.workbench:
             self.workbench.remove()
             self.workbench = None
@@ -90,6 +116,9 @@ class Menu:
         action.triggered.connect(slot)
         self._iface.addPluginToMenu(NAME, action)
         return action
+
+    def _tidy_soon(self, *_: Any) -> None:
+        self._tidying.start()
 
     def _restore(self) -> None:
         if has_picks(self._project):

@@ -63,6 +63,13 @@ def try_draft(context: Context, *, block: str, edits: Edits, well: str, new: boo
     return {"unknown": drafted_wells(opened, edits)[well].unknown}
 
 
+def records(context: Context, *, block: str, steps: list[Edits], well: str, table: str) -> Answer:
+    """A well's rows of one of the block's tables, with the unsaved steps made."""
+    from mww_plugin.workflows.workbench.records import records_view
+
+    return records_view(context.open_block(block), steps, well, table)
+
+
 def save_edits(context: Context, *, block: str, edits: Edits, settings: dict[str, Any]) -> Answer:
     """Write every unsaved edit into the block's files, and name those that changed."""
     from mww_plugin.workflows.workbench import saving
@@ -130,6 +137,7 @@ JOBS = (
     site,
     try_path,
     try_draft,
+    records,
     save_edits,
     preview,
     correlation,

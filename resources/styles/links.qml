@@ -10,21 +10,16 @@
         <layer class="SimpleLine" enabled="1">
           <Option type="Map">
             <Option name="line_color" type="QString" value="21,101,192,255"/>
-            <Option name="line_width" type="QString" value="0.8"/>
-            <Option name="line_style" type="QString" value="solid"/>
+            <Option name="line_width" type="QString" value="0.6"/>
+            <Option name="line_style" type="QString" value="dot"/>
             <Option name="capstyle" type="QString" value="flat"/>
           </Option>
           <data_defined_properties>
             <Option type="Map">
               <Option name="properties" type="Map">
-                <Option name="outlineColor" type="Map">
-                  <Option name="active" type="bool" value="true"/>
-                  <Option name="expression" type="QString" value="set_color_part(@value, 'alpha', round(scale_linear(coalesce(&quot;weight&quot;, 1), 0.005, 0.025, 14, 255)))"/>
-                  <Option name="type" type="int" value="3"/>
-                </Option>
                 <Option name="outlineWidth" type="Map">
                   <Option name="active" type="bool" value="true"/>
-                  <Option name="expression" type="QString" value="0.2 + 3.5 * coalesce(&quot;weight&quot;, 0) ^ 0.8"/>
+                  <Option name="expression" type="QString" value="0.25 + 1.6 * coalesce(&quot;weight&quot;, 0)"/>
                   <Option name="type" type="int" value="3"/>
                 </Option>
               </Option>
@@ -37,21 +32,16 @@
         <layer class="SimpleLine" enabled="1">
           <Option type="Map">
             <Option name="line_color" type="QString" value="217,115,13,255"/>
-            <Option name="line_width" type="QString" value="0.8"/>
-            <Option name="line_style" type="QString" value="solid"/>
+            <Option name="line_width" type="QString" value="0.6"/>
+            <Option name="line_style" type="QString" value="dot"/>
             <Option name="capstyle" type="QString" value="flat"/>
           </Option>
           <data_defined_properties>
             <Option type="Map">
               <Option name="properties" type="Map">
-                <Option name="outlineColor" type="Map">
-                  <Option name="active" type="bool" value="true"/>
-                  <Option name="expression" type="QString" value="set_color_part(@value, 'alpha', round(scale_linear(coalesce(&quot;weight&quot;, 1), 0.005, 0.025, 14, 255)))"/>
-                  <Option name="type" type="int" value="3"/>
-                </Option>
                 <Option name="outlineWidth" type="Map">
                   <Option name="active" type="bool" value="true"/>
-                  <Option name="expression" type="QString" value="0.2 + 3.5 * coalesce(&quot;weight&quot;, 0) ^ 0.8"/>
+                  <Option name="expression" type="QString" value="0.25 + 1.6 * coalesce(&quot;weight&quot;, 0)"/>
                   <Option name="type" type="int" value="3"/>
                 </Option>
               </Option>

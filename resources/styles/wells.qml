@@ -34,7 +34,7 @@
               <Option name="properties" type="Map">
                 <Option name="size" type="Map">
                   <Option name="active" type="bool" value="true"/>
-                  <Option name="expression" type="QString" value="2.2 + 6 * sqrt(coalesce(&quot;weight&quot;, 0))"/>
+                  <Option name="expression" type="QString" value="2 + 4.5 * sqrt(coalesce(&quot;weight&quot;, 0))"/>
                   <Option name="type" type="int" value="3"/>
                 </Option>
               </Option>
@@ -93,7 +93,7 @@
   </renderer-v2>
   <labeling type="simple">
     <settings>
-      <text-style fieldName="well" isExpression="0" allowHtml="0" fontSize="9" fontSizeUnit="Point" textColor="28,36,48,255" textOpacity="1" fontWeight="75" namedStyle="Bold">
+      <text-style fieldName="well" isExpression="0" allowHtml="0" fontSize="8" fontSizeUnit="Point" textColor="28,36,48,255" textOpacity="1" fontWeight="75" namedStyle="Bold">
         <text-buffer bufferDraw="1" bufferSize="0.8" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
       </text-style>
       <text-format/>

@@ -105,15 +105,17 @@ class User:
         self.views.window_tab.extras[extra].trigger()
         self.settle()
 
-    def pixel(self, well, east=0.0, north=0.0):
-        """Of a well's head on the map, or of a spot some metres from it."""
-        head = QgsGeometry.fromWkt(self.session.wells[well]["wkt"]).asPoint()
+    def pixel(self, well, east=0.0, north=0.0, part="wkt"):
+        """Of a well's head on the map, or of a spot some metres from it. The part "end" is its TD."""
+        head = QgsGeometry.fromWkt(self.session.wells[well][part]).asPoint()
         spot = self.bench.map.on_canvas(QgsGeometry.fromPointXY(QgsPointXY(head.x() + east, head.y() + north)))
         pixel = self.bench.map.canvas.getCoordinateTransform().transform(spot.asPoint())
         return QPoint(round(pixel.x()), round(pixel.y()))
 
     def click_map(self, well, east=0.0, north=0.0):
         click(self.map, self.pixel(well, east, north))
+        if (menu := self.bench.picking.pointer.menu).isVisible():
+            click(menu, menu.actionGeometry(next(each for each in menu.actions() if each.data() == well)).center())
         self.settle()
 
     def lasso(self, well, metres, keys=NO_KEY):

@@ -51,7 +51,7 @@ def test_the_tab_maps_the_classes_only_while_shown_and_reads_the_attention(user)
 def test_the_profile_layer_has_a_style_for_the_cnns_class(processing, block, project, tmp_path):
     parameters = {"BLOCK": str(block), "TARGET": "P1", "CNN_AT": "9500ft", "OUTPUT_FOLDER": str(tmp_path / "out")}
     processing.runAndLoadResults("mww:predict", parameters)
-    assert len(project.mapLayers()) == 4 and (tmp_path / "out/stability.png").exists()
+    assert len(project.mapLayers()) == 5 and (tmp_path / "out/stability.png").exists()
     (layer,) = project.mapLayersByName("profile")
     assert layer.renderer().classAttribute() == "stability"
     assert layer.styleManager().setCurrentStyle(CNN_STYLE) and layer.renderer().classAttribute() == "cnn_stability"

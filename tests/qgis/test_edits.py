@@ -146,9 +146,7 @@ def test_notes_that_could_change_the_decision_stand_whole_under_the_window(deskt
     tab, notes = user.views.window_tab, user.session.preview.answer["notes"]
     grave = [note["text"] for note in notes if note["severity"] == "decision"]
     assert any("C2" in text for text in grave) and len(grave) < len(notes)
-    assert (
-        tab.notice.isVisible() and [note["text"] for note in notes if note["text"] in tab.notice.label.text()] == grave
-    )
+    assert tab.notice.isVisible() and tab.notice.lines == grave
     assert all(note["text"] in user.views.notes.toPlainText() for note in notes)
     for width in (900, 480):
         user.views.window().resizeDocks([user.bench.docks[1]], [width], Qt.Orientation.Horizontal)

@@ -23,6 +23,7 @@ from qgis.core import (
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
 
+PREDICTED = tuple(name for name in LAYERS if name != "shoes")
 ALGORITHMS = ["analyse", "batch", "check", "example", "export", "import", "map", "plan", "predict", "prognose"]
 ALGORITHMS += ["stability", "train_cnn", "train_lstm", "validate"]
 ALGORITHMS = sorted([*ALGORITHMS, "compare", "correlate", "path"])
@@ -67,12 +68,12 @@ def test_every_algorithm_and_parameter_has_help(plugin):
         assert all(parameter.help() for parameter in algorithm.parameterDefinitions())
 
 
-def test_qgis_process_gives_the_command_lines_profile_and_four_layers(qgis_process, mww, block, tmp_path):
+def test_qgis_process_gives_the_command_lines_profile_and_its_layers(qgis_process, mww, block, tmp_path):
     mww("predict", block, "--target", "P1", "--out", tmp_path / "cli")
     done = qgis_process("run", "mww:predict", "--", f"BLOCK={block}", "TARGET=P1", "OUTPUT_FOLDER=out", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "out/profile.csv").read_bytes() == (tmp_path / "cli/profile.csv").read_bytes()
-    for name in LAYERS:
+    for name in PREDICTED:
         assert layer_source(tmp_path / "out", name) in done.stdout
         assert QgsVectorLayer(layer_source(tmp_path / "out", name)).featureCount() > 0
 
@@ -94,16 +95,16 @@ def test_qgis_process_says_how_to_set_up(qgis_process, block):
 def test_layers_load_as_one_styled_group_and_follow_a_second_run(processing, parameters, project):
     processing.runAndLoadResults("mww:predict", dict(parameters))
     (group,) = project.layerTreeRoot().children()
-    assert group.name() == "P1 (gsm)"
-    assert tuple(node.name() for node in group.children()) == LAYERS
-    assert {node.layer().renderer().type() for node in group.children()} == {"categorizedSymbol"}
+    assert group.name() == "P1, recommended mud (gsm)"
+    assert tuple(node.name() for node in group.children()) == PREDICTED
+    assert {node.layer().renderer().type() for node in group.children()} == {"categorizedSymbol", "singleSymbol"}
 
     wells = project.mapLayersByName("wells")[0]
     wells.selectByExpression("well IN ('C2', 'C4', 'P1')")
     selected = QgsProcessingFeatureSourceDefinition(wells.id(), selectedFeaturesOnly=True)
     processing.runAndLoadResults("mww:predict", {**parameters, "OFFSET_LAYER": selected})
     assert {offset["well"] for offset in manifest(parameters["OUTPUT_FOLDER"])["offsets"]} == {"C2", "C4"}
-    assert len(project.mapLayers()) == 4 and len(project.layerTreeRoot().children()) == 1
+    assert len(project.mapLayers()) == len(PREDICTED) and len(project.layerTreeRoot().children()) == 1
     assert {well["well"] for well in wells.getFeatures() if well["role"] == "offset"} == {"C2", "C4"}
 
     wells.removeSelection()
@@ -214,7 +215,7 @@ def test_the_batch_dialog_runs_a_row(plugin, parameters, iface, project, wait_un
             wrapper.setParameterValue({**parameters, "METHOD": "depth"}[name], context)
     panel.tblParameters.cellWidget(1, panel.parameter_to_column["OUTPUT_FOLDER"]).setValue(parameters["OUTPUT_FOLDER"])
     dialog.runAlgorithm()
-    wait_until(lambda: len(project.mapLayers()) == 4)  # later versions run each row as a task
+    wait_until(lambda: len(project.mapLayers()) == len(PREDICTED))  # later versions run each row as a task
     assert manifest(parameters["OUTPUT_FOLDER"])["method"] == "depth"
 
 
@@ -263,4 +264,4 @@ def test_a_run_in_a_moved_project_finds_its_group(processing, parameters, projec
     assert project.read(str(moved / "study.qgz"))
     processing.runAndLoadResults("mww:predict", {**parameters, "OUTPUT_FOLDER": str(moved / "result")})
     (group,) = project.layerTreeRoot().children()
-    assert tuple(node.name() for node in group.children()) == LAYERS
+    assert tuple(node.name() for node in group.children()) == PREDICTED

@@ -69,7 +69,10 @@ def offsets_everywhere(user):
     """The map, its links, the list and the window must agree."""
     on_map = {each["well"] for each in features(user, "wells") if each["role"] == "offset"}
     items = user.bench.picks_panel.offsets.items()
-    assert on_map == {each["well"] for each in features(user, "links")}
+    weighty = {
+        each["well"] for each in user.session.preview.answer["offsets"] if each["used"] and each["weight"] >= 0.02
+    }
+    assert weighty == {each["well"] for each in features(user, "links")}
     assert on_map == {item.text(0) for item in items if item.checkState(0) == Qt.CheckState.Checked}
     assert on_map == {each["well"] for each in user.session.preview.answer["offsets"] if each["used"]}
     return on_map
@@ -132,7 +135,7 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
     assert Path(user.session.picks.block) == moved / "block"
     assert offsets_everywhere(user) == offsets
     np.testing.assert_allclose(user.profile["pore_sg"], pore)
-    assert len(project.mapLayers()) == 6 + 2 * 4
+    assert len(project.mapLayers()) == 6 + 2 * 5
     assert all(layer.isValid() for layer in project.mapLayers().values())
     assert not project.isDirty()
 
@@ -143,9 +146,9 @@ def test_the_whole_story_survives_a_move_of_the_project(desktop, block, project,
 
 
 def test_the_map_the_list_and_the_window_stay_in_step(user, iface):
-    assert {each["well"] for each in features(user, "crossings")} == {
-        each["well"] for each in user.session.preview.answer["offsets"] if each["faults_between"]
-    }
+    user.session.choose_offsets(["C5", "C9", "C12"])
+    user.settle()
+    assert {each["fault"] for each in features(user, "crossings")} == {"F4"}  # the only one that seals
     user.lasso("C12", 500)
     assert offsets_everywhere(user) == {"C12"}
     user.click_map("C12")

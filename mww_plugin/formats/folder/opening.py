@@ -7,7 +7,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import pandas as pd
 
@@ -64,6 +64,12 @@ def _read_folder(folder: Path) -> Block:
     return _Reader(folder, files, {}).block()
 
 
+def open_edited(block: Block, folder: Path, contents: Mapping[Path, bytes]) -> Block:
+    """The block in this folder as if these tables held these contents. The two share their `hashes` of the files."""
+    files = {each.name.lower(): each for each in sorted(folder.iterdir())}
+    return _Reader(folder, files, {}, contents, cast(dict[str, str], block.hashes)).block()
+
+
 def block_from_tables(tables: Mapping[str, pd.DataFrame]) -> Block:
     """A block without logs, from tables that are named and laid out as its files."""
     if unknown := tables.keys() - {"wells", "surveys", "tops", "velocities", "interpretations", *RECORD_READERS}:
@@ -79,9 +85,16 @@ class _Reading(NamedTuple):
 
 
 class _Reader:
-    def __init__(self, folder: Path, files: Mapping[str, Path], given: Mapping[str, pd.DataFrame]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        files: Mapping[str, Path],
+        given: Mapping[str, pd.DataFrame],
+        edited: Mapping[Path, bytes] | None = None,
+        hashes: dict[str, str] | None = None,
+    ) -> None:
         self.folder, self.files, self.given = folder, files, given
-        self.hashes: dict[str, str] = {}
+        self.edited, self.hashes = {path.name: content for path, content in (edited or {}).items()}, hashes or {}
         self.findings: list[Finding] = []
         self.unfinished: dict[str, int] = {}
         self.head_rows: dict[str, Row] = {}
@@ -355,11 +368,12 @@ class _Reader:
     def _table(self, name: str) -> Table:
         path = table_file(self.folder, name) if self.files else None
         if path is None:
-            return Table(f"{name}.csv", self.given[name].to_csv(index=False) if name in self.given else "")
+            given = self.given[name].to_csv(index=False) if name in self.given else ""
+            return Table(f"{name}.csv", self.edited.get(f"{name}.csv", given))
         for other in table_files(self.folder, name)[1:]:
             message = f"it is not read, because {path.name} is. Keep only the one that is up to date."
             self.findings.append(Finding("dropped", other.name, None, "", message, "unread file"))
-        content = read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
+        content = self.edited.get(path.name) or read_hashed(path, self.folder, LARGEST_TABLE, self.hashes)
         table = block_table(path, content)
         if name == "surveys" and not len(table):
             message = "it is empty, as after an export that failed. Export it again, or remove it."

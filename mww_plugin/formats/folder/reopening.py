@@ -11,7 +11,7 @@ import pandas as pd
 from mww_plugin.block.block import Block
 from mww_plugin.block.well import Well, logged_hole
 from mww_plugin.formats.folder.log_files import LogFile
-from mww_plugin.formats.folder.opening import open_block
+from mww_plugin.formats.folder.opening import open_block, open_edited
 from mww_plugin.formats.las.reading import well_names
 
 
@@ -28,6 +28,13 @@ def reopen_block(earlier: Block, folder: Path, changed: Collection[Path]) -> Blo
         block, before = open_block(folder), {well.name: well for well in earlier.wells}
         wells = tuple(_kept(well, before.get(well.name), changed) for well in block.wells)
     return replace(block, wells=wells, cache=earlier.cache.portable())
+
+
+def with_tables(block: Block, folder: Path, contents: Mapping[Path, bytes]) -> Block:
+    """What `block` would be if these tables of its folder held these contents. It can still be used itself."""
+    edited, before = open_edited(block, folder, contents), {well.name: well for well in block.wells}
+    wells = tuple(_kept(well, before.get(well.name), ()) for well in edited.wells)
+    return replace(edited, wells=wells, cache=block.cache.portable())
 
 
 def _kept(well: Well, old: Well | None, changed: Collection[Path]) -> Well:

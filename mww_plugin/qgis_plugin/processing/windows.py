@@ -13,12 +13,12 @@ from qgis.core import (
     QgsProcessingParameterFile,
 )
 
-from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
+from mww_plugin.qgis_plugin.layers import LAYERS, filled_layers, layer_source, run_title
 from mww_plugin.qgis_plugin.processing.algorithm import CSV, SOURCES, LayerAlgorithm, ProcessingError, Values
 
 _RESULTS = (
     "The result folder holds window.png, profile.csv, profile.las, layers.gpkg and run.json. The layers wells, "
-    "intervals, profile and faults are loaded as a group, and are outputs that a model can pass on."
+    "shoes, tops, intervals, profile and faults are loaded as a group, and are outputs that a model can pass on."
 )
 
 
@@ -31,7 +31,7 @@ class _Window(LayerAlgorithm):
             )
         elif name == "out":
             for layer in LAYERS:
-                kind = SOURCES.TypeVectorPoint if layer in ("wells", "profile") else SOURCES.TypeVectorLine
+                kind = SOURCES.TypeVectorPoint if layer not in ("intervals", "faults") else SOURCES.TypeVectorLine
                 self.addOutput(QgsProcessingOutputVectorLayer(layer.upper(), layer.capitalize(), kind))
             self.addOutput(QgsProcessingOutputFile("PICTURE", "Picture of the window"))
 
@@ -43,9 +43,9 @@ class _Window(LayerAlgorithm):
 
     def outputs(self, arguments: Values, answer: Values) -> Values:
         folder = Path(arguments["out"])
-        layers = [(layer_source(folder, name), name, name.upper()) for name in LAYERS]
-        self.to_load = folder, f"{answer['target']} ({answer['method'].replace('_', ' ')})", layers
-        sources = {output: source for source, _, output in layers}
+        sources = {name.upper(): layer_source(folder, name) for name in LAYERS}
+        layers = [(layer_source(folder, name), name, name.upper()) for name in filled_layers(folder)]
+        self.to_load = folder, run_title(folder), layers
         return {"OUTPUT_FOLDER": str(folder), "PICTURE": str(folder / "window.png"), **sources}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.PyQt.QtCore import QModelIndex, Qt
+from qgis.PyQt.QtCore import QEvent, QModelIndex, Qt, pyqtSignal
 from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtWidgets import QHeaderView, QStyledItemDelegate, QTreeWidgetItem, QWidget
 
@@ -19,6 +19,9 @@ _WEIGHT, _FAULTS, _DATA = 1, 3, Qt.ItemDataRole.UserRole
 class OffsetList(QWidget):
     """A tick changes the picks. The line below says why the selected well ranks as it does."""
 
+    pointed = pyqtSignal(str)  # the well under the mouse, or "" once it has left
+    selected = pyqtSignal(str)
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -31,12 +34,19 @@ class OffsetList(QWidget):
         widgets.column(self, self.tree, self.reason, grow=self.tree, margin=0)
         self.tree.itemChanged.connect(self._ticked)
         self.tree.currentItemChanged.connect(self._explain)
+        self.tree.setMouseTracking(True)
+        self.tree.itemEntered.connect(lambda item: self.pointed.emit(item.text(0)))
+        self.tree.currentItemChanged.connect(lambda item: self.selected.emit(item.text(0) if item else ""))
         for signal in (session.changed, session.block.answered, session.preview.answered):
             signal.connect(self._show)
 
     def items(self) -> list[QTreeWidgetItem]:
         """The rows, best first."""
         return [item for item in map(self.tree.topLevelItem, range(self.tree.topLevelItemCount())) if item is not None]
+
+    def leaveEvent(self, event: QEvent | None) -> None:
+        """Point at no well."""
+        self.pointed.emit("")
 
     def _ticked(self) -> None:
         self._session.choose_offsets(

@@ -12,6 +12,7 @@ Data = dict[str, Any]
 # The fields that Save writes into the block's files and then empties, each with the words for what it holds.
 _EDITS: dict[str, Callable[[Any], str]] = {
     "wells": lambda wells: f"the changes to {', '.join(wells)}",
+    "records": lambda steps: f"the records of {', '.join(dict.fromkeys(step['well'] for step in steps))}",
     "drawn_faults": lambda faults: f"the faults that you drew: {', '.join(each['name'] for each in faults)}",
     "settings": lambda _: "your settings",
     "excluded": lambda _: "your exclusions",
@@ -40,6 +41,7 @@ class Picks:
     casings: dict[str, list[Data]] = field(default_factory=dict)  # by well: the user's own programme
     other_offsets: dict[str, list[str]] = field(default_factory=dict)  # those picked by hand for earlier targets
     drawn_faults: list[Data] = field(default_factory=list)  # each with its name, sealing and wkt
+    records: list[Data] = field(default_factory=list)  # each change to a row of the block's tables
     depth_axis: str = "MD"  # or TVD, or TVDSS
     extras: list[str] = field(default_factory=list)  # what the window's plot shows beside the decision
 
@@ -117,7 +119,7 @@ class Picks:
     def block_arguments(self) -> Data:
         """What the engine needs to open the block with its unsaved edits."""
         faults = [*self.faults, *({**each, "drawn": True} for each in self.drawn_faults)]
-        return {"block": self.block, "edits": {"wells": self.wells, "faults": faults}}
+        return {"block": self.block, "edits": {"wells": self.wells, "faults": faults, "records": self.records}}
 
     def run_arguments(self) -> Data:
         """What the engine needs to predict the target."""

@@ -25,6 +25,7 @@ class PicksPanel(QWidget):
         self._session, self._project = session, project
         self.toolbar, self.offsets = QToolBar(), OffsetList(session)
         self.toolbar.setIconSize(QSize(18, 18))
+        self.toolbar.setStyleSheet("QToolBar { spacing: 0; } QToolButton { padding: 0; margin: 0; }")  # so that all fit
         for number, group in enumerate(actions):
             if number:
                 self.toolbar.addSeparator()

@@ -5,17 +5,18 @@ from __future__ import annotations
 import itertools
 import re
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
 from qgis.core import QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import QUrl
 from qgis.PyQt.QtGui import QDesktopServices
 
-from mww_plugin.qgis_plugin.layers import LAYERS, layer_source, place_in_group
+from mww_plugin.qgis_plugin.layers import filled_layers, layer_source, place_in_group, run_title
 from mww_plugin.qgis_plugin.workbench.picks import Data, Picks
 from mww_plugin.qgis_plugin.workbench.session import Session
 
-_ALREADY_ON_THE_MAP = ("wells", "faults")
+_OFF_AT_FIRST = ("wells", "faults", "profile")  # the block's layers and the intervals show the same
+_TARGET = "mww/target"
 
 
 class Runs:
@@ -40,8 +41,7 @@ class Runs:
             if with_plan:
                 self._report = arguments, folder / "report.pdf"
             if session.picks.block == picks.block:
-                title = f"{picks.target}, run {folder.name.rpartition('-')[2]} ({picks.method})"
-                _add_layers(self._project, folder, title)
+                _add_layers(self._project, folder, picks.target)
             then()
 
         session.requests.start("Saving the run", job, {**arguments, "out": str(folder)}, saved, session.failed.emit)
@@ -68,12 +68,19 @@ def new_folder(picks: Picks, project: QgsProject, kind: str, name: str) -> Path:
     return next(folder for number in itertools.count(1) if not (folder := home / f"{stem}-{number}").exists())
 
 
-def _add_layers(project: QgsProject, folder: Path, title: str) -> None:
-    root = project.layerTreeRoot()
-    for name in LAYERS:
+def _add_layers(project: QgsProject, folder: Path, target: str) -> None:
+    """An earlier run of the same well is switched off, since its colours and labels would lie under the new ones."""
+    root: Any = project.layerTreeRoot()
+    for group in root.findGroups(True):
+        if group.customProperty(_TARGET) == target:
+            group.setItemVisibilityChecked(False)
+            group.setExpanded(False)
+    title = run_title(folder, folder.name.rpartition("-")[2])
+    for name in filled_layers(folder):
         layer = QgsVectorLayer(layer_source(folder, name), name)
         project.addMapLayer(layer, False)
         place_in_group(project, layer, folder, title)
-        if root is not None and (node := root.findLayer(layer.id())) is not None:
-            node.setItemVisibilityChecked(name not in _ALREADY_ON_THE_MAP)
-            node.setExpanded(False)
+        node = root.findLayer(layer.id())
+        node.parent().setCustomProperty(_TARGET, target)
+        node.setItemVisibilityChecked(name not in _OFF_AT_FIRST)
+        node.setExpanded(False)

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from qgis.PyQt.QtCore import QSize, Qt
 from qgis.PyQt.QtWidgets import (
     QAction,
-    QPlainTextEdit,
     QProgressBar,
     QSizePolicy,
     QStackedWidget,
@@ -21,8 +20,9 @@ from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs.canvas import DepthCanvas
 from mww_plugin.qgis_plugin.workbench.tabs.correlation_tab import CorrelationTab
+from mww_plugin.qgis_plugin.workbench.tabs.notes_tab import NotesTab, place_of
 from mww_plugin.qgis_plugin.workbench.tabs.plan_tab import PlanTab
-from mww_plugin.qgis_plugin.workbench.tabs.readout import notes_of
+from mww_plugin.qgis_plugin.workbench.tabs.records_tab import RecordsTab
 from mww_plugin.qgis_plugin.workbench.tabs.settings_tab import SettingsTab
 from mww_plugin.qgis_plugin.workbench.tabs.stability_tab import StabilityTab
 from mww_plugin.qgis_plugin.workbench.tabs.tops_tab import TopsTab
@@ -39,14 +39,14 @@ class ViewsPanel(QWidget):
         super().__init__()
         self._session, self._actions, self._step, self._axis = session, actions, "", session.picks.depth_axis
         self.window_tab, self.correlation = WindowTab(session), CorrelationTab(session)
-        self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), QPlainTextEdit()
+        self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), NotesTab(session)
         self.stability, self.plan = StabilityTab(session), PlanTab(session)
         self._on_demand: dict[QWidget | None, Question] = {
             self.correlation: session.correlation,
             self.stability: session.stability,
             self.plan: session.programme,
         }
-        self.notes.setReadOnly(True)
+        self.records = RecordsTab(session)
         self.tabs = QTabWidget()
         for title, tab in (
             ("Window", self.window_tab),
@@ -54,6 +54,7 @@ class ViewsPanel(QWidget):
             ("Correlation", self.correlation),
             ("CNN", self.stability),
             ("Tops", self.tops),
+            ("Records", self.records),
             ("Settings", self.settings),
             ("Notes", self.notes),
         ):
@@ -85,8 +86,9 @@ class ViewsPanel(QWidget):
         session.requests.stepped.connect(self._show_step)
         session.requests.changed.connect(self._show_state)
         session.changed.connect(self._show_state)
-        session.preview.answered.connect(self._show_notes)
-        session.block.answered.connect(self._show_notes)
+        self.notes.counted.connect(self._show_count)
+        self.notes.followed.connect(self._go_to_row)
+        self.window_tab.notice.label.linkActivated.connect(self._go_to_row)
         self._show_state()
 
     def sizeHint(self) -> QSize:
@@ -167,17 +169,9 @@ class ViewsPanel(QWidget):
                 canvas.veil, canvas.placeholder = veil, placeholder
                 canvas.update()
 
-    def _show_notes(self) -> None:
-        preview, block = self._session.preview.answer or {}, self._session.block.answer or {}
-        count = len(preview["notes"] if preview else block.get("problems", []))
-        left_out = list(dict.fromkeys(line for value in preview.get("calibration", ()) for line in value["left_out"]))
-        parts = {
-            "Summary": preview.get("summary"),
-            "Could change the decision": notes_of(preview, "decision"),
-            "Cautions": notes_of(preview, "caution") if preview else block.get("problems"),
-            "Assumptions and details": notes_of(preview, "detail"),
-            "Left out of the fit": left_out,
-        }
-        sections = ("\n• ".join([title, *lines]) for title, lines in parts.items() if lines)
-        self.notes.setPlainText("\n\n".join(sections))
+    def _go_to_row(self, link: str) -> None:
+        self.tabs.setCurrentWidget(self.records)
+        self.records.open(*place_of(link))
+
+    def _show_count(self, count: int) -> None:
         self.tabs.setTabText(self.tabs.indexOf(self.notes), f"Notes ({count})" if count else "Notes")

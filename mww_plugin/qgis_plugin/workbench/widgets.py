@@ -97,12 +97,17 @@ class Readout(QLabel):
 
 
 class Notice(QScrollArea):
-    """An amber box with what the user must not miss. It hides when empty, and scrolls past a quarter of its panel."""
+    """An amber box with what the user must not miss. It hides when empty, and scrolls past a quarter of its panel.
 
-    def __init__(self) -> None:
+    `markup` turns a line into rich text, and must escape it.
+    """
+
+    def __init__(self, markup: Callable[[str], str] | None = None) -> None:
         super().__init__()
+        self._markup = markup
         self.lines: list[str] = []
         self.label = label()
+        self.label.setTextFormat(Qt.TextFormat.RichText if markup else Qt.TextFormat.PlainText)
         self.label.setStyleSheet("QLabel { background: #fff3d6; color: #1c2430; padding: 2px 4px; margin: 0; }")
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(self.label)
@@ -113,7 +118,8 @@ class Notice(QScrollArea):
     def show_lines(self, lines: list[str]) -> None:
         """Each becomes a paragraph."""
         self.lines = lines
-        self.label.setText("\n".join(f"• {line}" for line in lines))
+        bullets = [f"• {line}" for line in lines]
+        self.label.setText("<br>".join(map(self._markup, bullets)) if self._markup else "\n".join(bullets))
         self.setVisible(bool(lines))
         self._fit()
 

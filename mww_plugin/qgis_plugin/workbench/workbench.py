@@ -9,7 +9,7 @@ from typing import Any, Callable
 from qgis.core import Qgis, QgsProject, QgsSettings
 from qgis.gui import QgsDockWidget
 from qgis.PyQt import sip
-from qgis.PyQt.QtCore import QObject, Qt
+from qgis.PyQt.QtCore import QObject, Qt, QTimer
 from qgis.PyQt.QtWidgets import QAction, QFileDialog, QMessageBox, QWidget
 
 from mww_plugin.qgis_plugin import NAME
@@ -77,8 +77,14 @@ class Workbench(QObject):
             self._dock("Offsets", "MwwOffsets", self.picks_panel, Qt.DockWidgetArea.LeftDockWidgetArea),
             self._dock(NAME, "MwwViews", self.views, Qt.DockWidgetArea.RightDockWidgetArea),
         ]
+        # QGIS zooms to all the layers once it has drawn a project's first, and a field's faults may reach far.
+        self._zoom_again = QTimer(self)
+        self._zoom_again.setSingleShot(True)
+        self._zoom_again.timeout.connect(self.map.zoom_to_block)
         self.layers.created.connect(self._show_block)
         self.views.window_tab.canvas.pointed.connect(self.map.mark)
+        self.picks_panel.offsets.pointed.connect(self.picking.pointer.light)
+        self.picks_panel.offsets.selected.connect(self.picking.pointer.select)
         self.views.tops.plan_wanted.connect(self.plan_dialog.edit_target)
         session.failed.connect(partial(self._say, Qgis.MessageLevel.Warning, 0))
         session.told.connect(partial(self._say, Qgis.MessageLevel.Info, _NOTE_SECONDS))
@@ -196,6 +202,7 @@ class Workbench(QObject):
 
     def _show_block(self) -> None:
         self.map.zoom_to_block()
+        self._zoom_again.start()
         self.picking.use("offsets" if self.session.picks.target else "target")
 
     def _store(self) -> None:

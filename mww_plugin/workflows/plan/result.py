@@ -100,5 +100,10 @@ class Plan(WellDesign):
             "summary": [*content["summary"], *plan_notes.summary_lines(self, system)],
         }
 
+    def _shoes(self) -> pd.DataFrame:
+        """The programme's. A last section that is left open has none."""
+        cased = self.sections.dropna(subset="casing_in").rename(columns={"shoe_md_m": "md_m"})
+        return cased[["md_m", "casing_in", "hole_in", "mud_weight_sg"]]
+
     def _decision_notes(self, units: UnitSystem) -> list[str]:
         return [note.text for note in plan_notes.plan_notes(self, units) if note.severity == "decision"]

@@ -145,7 +145,7 @@ class Result(Window):
         write_csv(calibration, staging / "calibration.csv", 8)
         write_las(profile, self.well, block.crs, system, staging / "profile.las")
         write_well(self.well, staging)
-        write_layers(staging / "layers.gpkg", block, self.well.name, self.offsets, self.profile, system)
+        write_layers(staging / "layers.gpkg", block, self.well, self.offsets, self.profile, self._shoes(), system)
         pictures = [each for each in self.pictures if each != "network"]
         of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, system)
         for number, picture in enumerate(pictures, 1):
@@ -183,6 +183,13 @@ class Result(Window):
             "warnings": [note.text for note in told],
             "notes": [{"severity": note.severity, "text": note.text} for note in told],
         }
+
+    def _shoes(self) -> pd.DataFrame:
+        """Those that are set. A prediction knows of none below the bit."""
+        if self.drilling:
+            return self.drilling.shoes[["md_m", "hole_in"]].astype(float)
+        casing = self.well.casing
+        return casing.loc[casing.use & (self.chosen is None), ["md_m", "hole_in"]]
 
     def _offsets_table(self, units: UnitSystem) -> pd.DataFrame:
         return self.chosen.table(units) if self.chosen else offsets_table([], [], units)

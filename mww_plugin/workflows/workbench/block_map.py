@@ -8,6 +8,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from mww_plugin.block.block import Block
+from mww_plugin.block.findings import Finding
 from mww_plugin.block.top_edits import in_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.units import FIELD, UnitSystem
@@ -17,6 +18,7 @@ from mww_plugin.workflows.window.result import Result
 
 _PATH_STEP, _SAME_PAD = 25, 100.0
 _FEW_WELLS, _NEIGHBOURS = 40, 8
+_LEAST_LINKED = 0.02  # of the weight; a lighter offset has next to no say
 
 
 def block_view(block: Block) -> dict[str, Any]:
@@ -33,9 +35,14 @@ def block_view(block: Block) -> dict[str, Any]:
             {"name": fault.name, "sealing": fault.sealing, "wkt": fault_lines(fault.geometry).wkt}
             for fault in block.faults
         ],
+        "left_out": list(dict.fromkeys(each.well for each in block.findings if _has_lost_its_well(each, block))),
         "tops": top_names(block),
         "problems": [str(finding) for finding in block.findings if finding.severity == "error"],
     }
+
+
+def _has_lost_its_well(finding: Finding, block: Block) -> bool:
+    return finding.severity == "error" and bool(finding.well) and finding.well not in block
 
 
 def contour_view(block: Block, top: str, target: str, units: UnitSystem) -> list[dict[str, Any]]:
@@ -57,19 +64,19 @@ def contour_view(block: Block, top: str, target: str, units: UnitSystem) -> list
 
 
 def link_view(result: Result) -> dict[str, list[dict[str, Any]]]:
-    """A line from the target to each offset, and a point on each fault that parts them."""
+    """A line from the target's TD to that of each offset that has a say, and a point where a known seal parts them."""
     links, crossings = [], []
     matches = result.chosen.blend.matches if result.chosen else ()
     weights = dict(zip(result.offsets.well, result.offsets.weight, strict=True))
     for match in matches:
         well, paths = match.offset.well.name, (result.well.path, match.offset.well.path)
-        line = shapely.LineString([(path.x[0], path.y[0]) for path in paths])
-        if line.length < _SAME_PAD:
-            line = shapely.LineString([(path.x[-1], path.y[-1]) for path in paths])
+        if weights[well] < _LEAST_LINKED:
+            continue
+        line = shapely.LineString([(path.x[-1], path.y[-1]) for path in paths])
         faults = match.faults_between
         links.append({"well": well, "weight": weights[well], "faults": len(faults), "wkt": line.wkt})
-        for fault in faults:
-            # Deviated wells may be parted at depth by a fault that the line between their heads misses.
+        for fault in (each for each in faults if each.sealing):
+            # Deviated wells may be parted at depth by a fault that the line between their TDs misses.
             nearest = shapely.get_point(shapely.shortest_line(line, fault_lines(fault.geometry)), 0)
             crossings.append({"well": well, "fault": fault.name, "wkt": nearest.wkt})
     return {"links": links, "crossings": crossings}
@@ -106,6 +113,7 @@ def _well(well: Well) -> dict[str, Any]:
         "drilled": well.drilled,
         "td_md_m": path.td,
         "wkt": shapely.Point(points[0]).wkt,
+        "end": shapely.Point(points[-1]).wkt,
         "path": shapely.LineString(points).wkt,
         "tops": tops,
     }

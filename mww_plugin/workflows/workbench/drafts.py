@@ -1,7 +1,8 @@
 """A block with the edits that the user has not saved.
 
 `edits` has `faults`, a list of name, wkt and sealing, and `wells`, which maps a name to a draft. A draft has a `plan`
-(the arguments of `plan_well`) if the well is new, and `steps` that change its tops in turn.
+(the arguments of `plan_well`) if the well is new, and `steps` that change its tops in turn. Its `records` are the steps
+that `records.py` describes.
 """
 
 import json
@@ -22,6 +23,7 @@ from mww_plugin.formats.maps.faults import parse_sealing
 from mww_plugin.workflows.tops.edit_tops import move_top, paste_tops
 from mww_plugin.workflows.tops.planned_well import plan_well
 from mww_plugin.workflows.tops.prognose import prognose
+from mww_plugin.workflows.workbench.records import with_records
 
 Edits = Mapping[str, Any]
 
@@ -39,7 +41,7 @@ _DRAFTS: Slot[Drafted] = Slot("drafts", size=200)
 
 def edited(block: Block, edits: Edits) -> Block:
     """The same edits give the very same wells, since the calibration is kept by their identity."""
-    result = _with_faults(block, edits.get("faults", []))
+    result = _with_faults(with_records(block, edits.get("records", [])), edits.get("faults", []))
     for each in drafted_wells(block, edits).values():
         result = result.with_well(each.well)
     return result
@@ -47,6 +49,7 @@ def edited(block: Block, edits: Edits) -> Block:
 
 def drafted_wells(block: Block, edits: Edits) -> dict[str, Drafted]:
     """Each well that has a draft, with its plan built and its steps applied."""
+    block = with_records(block, edits.get("records", []))
     faulted = _with_faults(block, edits.get("faults", []))
     wells = {}
     for name, draft in edits.get("wells", {}).items():

@@ -17,6 +17,7 @@ from mww_plugin.importing.found import FoundFault
 from mww_plugin.importing.merging.changes import Changes
 from mww_plugin.importing.merging.faults import merge_faults
 from mww_plugin.workflows.workbench.drafts import Edits, edited
+from mww_plugin.workflows.workbench.records import save_records
 
 _WRITTEN = {*LAYOUTS, "settings", "faults", Path(IMPORTED).stem}
 
@@ -25,6 +26,7 @@ def save_edits(folder: Path, block: Block, edits: Edits, settings: Mapping[str, 
     """Write the edits to `block`, which is the one in this folder, and return the names of the files that changed."""
     drafted, before = edited(block, edits), _contents(folder)
     try:
+        save_records(block, edits.get("records", []))
         for name in edits.get("wells", ()):
             save_well(folder, drafted[name])
         _save_faults(folder, block.crs, [fault for fault in edits.get("faults", ()) if fault.get("drawn")])

@@ -16,6 +16,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
 from mww_plugin.common.resources import resource
+from mww_plugin.qgis_plugin.layer_legend import tidy_legend
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 
@@ -27,8 +28,8 @@ _LAYERS = {
         "PointZ",
         {"well": "string(0)", "role": "string", "weight": "double", "td_md_m": "double", "room_m": "double"},
     ),
-    "crossings": ("Fault crossings", "Point", {"well": "string(0)", "fault": "string(0)"}),
-    "paths": ("Well paths", "LineStringZ", {"well": "string(0)"}),
+    "crossings": ("Seal between", "Point", {"well": "string(0)", "fault": "string(0)"}),
+    "paths": ("Well paths", "LineStringZ", {"well": "string(0)", "role": "string"}),
     "links": ("Offset links", "LineString", {"well": "string(0)", "weight": "double", "faults": "integer"}),
     "faults": ("Faults", "MultiLineString", {"name": "string(0)", "sealing": "double"}),
     "contours": ("Depth contours", "LineStringZ", {"tvdss_m": "double", "label": "string"}),
@@ -135,22 +136,21 @@ class BlockLayers(QObject):
             layer.updateExtents()
             layer.triggerRepaint()
             self._shown[role] = rows
+        tidy_legend(self._project)
 
     def _rows(self) -> dict[str, Sequence[Data]]:
         session = self._session
         preview, offsets = session.target_preview, session.offsets
         weights = {each["well"]: each["weight"] for each in preview.get("offsets", ()) if each["well"] in offsets}
         roles = {**dict.fromkeys(offsets, "offset"), session.picks.target: "target"}
+        wells = [
+            {**well, "role": roles.get(name, "drilled" if well["drilled"] else "planned"), "weight": weights.get(name)}
+            for name, well in session.wells.items()
+        ]
         return {
-            "wells": [
-                {
-                    **well,
-                    "role": roles.get(name, "drilled" if well["drilled"] else "planned"),
-                    "weight": weights.get(name),
-                }
-                for name, well in session.wells.items()
-            ],
-            "paths": [{"well": name, "wkt": well["path"]} for name, well in session.wells.items()],
+            # At TD, since the bores of a platform share their head.
+            "wells": [{**well, "wkt": well["end"]} for well in wells],
+            "paths": [{**well, "wkt": well["path"]} for well in wells],
             "faults": (session.block.answer or {}).get("faults", []),
             "contours": (session.contours.answer or {}).get("contours", []),
             **{

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 from qgis.core import (  # type: ignore[attr-defined]  # the stubs lack the exception
     QgsCoordinateTransform,
@@ -12,18 +12,22 @@ from qgis.core import (  # type: ignore[attr-defined]  # the stubs lack the exce
     QgsPointXY,
     QgsProject,
     QgsRectangle,
+    QgsSpatialIndex,
 )
 from qgis.gui import QgsMapCanvas, QgsMapTool, QgsRubberBand, QgsVertexMarker
 from qgis.PyQt.QtCore import QPoint, Qt, pyqtSignal
 from qgis.PyQt.QtGui import QColor, QCursor
 
 from mww_plugin.qgis_plugin.workbench.map.block_layers import BlockLayers
+from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 Position = tuple[float, float]
 
 _REACH_PIXELS, _DRAG_PIXELS = 10, 8
+_ON_SYMBOL, _AS_NEAR = 6, 2.5  # pixels: within a symbol, and too little to tell two wells apart by
 _NEAREST, _FAR = 4, 3  # an offset is far at three times the distance of the fourth
+_OFF_SCREEN = 100_000
 _SPECK = 0.25  # of the view
 _MARK = "#d81b9a"
 
@@ -42,6 +46,9 @@ class BlockMap:
         for item in (self.marker, self.sketch):
             item.setColor(QColor(_MARK))
         self._target = ""
+        self._drawn: tuple[Any, Any] = (None, None)  # the block and the CRS of what is kept below
+        self._shapes: dict[str, dict[Any, QgsGeometry]] = {}
+        self._indexes: dict[str, tuple[QgsSpatialIndex, list[Any]]] = {}
         for question in (session.preview, session.block):  # for a new well, either may be answered first
             question.answered.connect(self._follow_target)
 
@@ -58,21 +65,50 @@ class BlockMap:
         """Empty where the project's CRS cannot show it."""
         return self._all_on_canvas([shape])[0]
 
-    def well_at(self, point: QgsPointXY) -> str:
-        """By its head, or else its path, which is all that tells the wells of one platform apart."""
-        click, reach = QgsGeometry.fromPointXY(point), _REACH_PIXELS * self.canvas.mapUnitsPerPixel()
-        for part in ("wkt", "path"):
-            distances = ((shape.distance(click), name) for name, shape in self._shapes(part).items())
-            if near := [each for each in distances if 0 <= each[0] <= reach]:
-                return min(near)[1]
-        return ""
+    @property
+    def is_shown(self) -> bool:
+        """Whether a block is open, and its wells are switched on."""
+        wells, root = self._layers.layer("wells"), cast(Any, QgsProject.instance()).layerTreeRoot()
+        node = root.findLayer(wells.id()) if wells is not None and self._session.block.answer else None
+        return node is not None and node.isVisible()
+
+    def pixel_of(self, point: QgsPointXY) -> QPoint:
+        """Where a point of the canvas is on the screen, or else just off it."""
+        pixel = self.canvas.mapSettings().mapToPixel().transform(point)
+        return QPoint(*(round(min(max(each, -_OFF_SCREEN), _OFF_SCREEN)) for each in (pixel.x(), pixel.y())))
+
+    def shapes(self, part: str) -> dict[Any, QgsGeometry]:
+        """On the canvas, each well's head (`wkt`), `path` or `end` by its name, or the `faults` by their number."""
+        block, crs = self._session.block.answer, self.canvas.mapSettings().destinationCrs()
+        if block is not self._drawn[0] or crs != self._drawn[1]:
+            self._drawn, self._shapes, self._indexes = (block, crs), {}, {}
+        if part not in self._shapes:
+            if part == "faults":
+                texts: dict[Any, str] = {at: fault["wkt"] for at, fault in enumerate((block or {}).get("faults", ()))}
+            else:
+                texts = {name: well[part] for name, well in self._session.wells.items()}
+            self._shapes[part] = dict(zip(texts, self._all_on_canvas(list(map(QgsGeometry.fromWkt, texts.values())))))
+        return self._shapes[part]
+
+    def wells_at(self, point: QgsPointXY) -> list[str]:
+        """The wells that a click here may mean, nearest first. A symbol at TD goes before the paths under it."""
+        ends, heads = self._near("end", point, _ON_SYMBOL), self._near("wkt", point, _ON_SYMBOL)
+        near = {**heads, **ends} or self._near("path", point, _REACH_PIXELS)
+        return [name for name in sorted(near, key=near.__getitem__) if near[name] <= min(near.values()) + _AS_NEAR]
+
+    def fault_at(self, point: QgsPointXY) -> Data | None:
+        """The nearest fault within reach."""
+        near = self._near("faults", point, _ON_SYMBOL)
+        return (self._session.block.answer or {})["faults"][min(near, key=near.__getitem__)] if near else None
 
     def wells_in(self, outline: Sequence[QgsPointXY]) -> set[str]:
-        """The wells whose head or path touches an outline that was drawn on the canvas."""
+        """The wells whose TD is in an outline drawn on the canvas or, if none's is, whose path touches it."""
         area = QgsGeometry.fromPolygonXY([list(outline)]).makeValid()
-        return {
-            name for part in ("wkt", "path") for name, shape in self._shapes(part).items() if area.intersects(shape)
-        }
+        parts = ("end", "wkt", "path")
+        ends, heads, paths = (
+            {name for name, each in self.shapes(part).items() if area.intersects(each)} for part in parts
+        )
+        return ends or heads | paths
 
     def mark(self, position: Position | None) -> None:
         """Ring a position in the block's CRS. None hides the ring."""
@@ -102,7 +138,7 @@ class BlockMap:
     def _follow_target(self) -> None:
         """In a basin, a new target and its offsets would be a speck, or off the map."""
         session, view = self._session, self.canvas.extent()
-        is_ready = session.target_preview and session.wells.get(session.picks.target, {}).get("room_m")
+        is_ready = session.target_preview and session.picks.target in session.wells
         followed, self._target = self._target, session.picks.target if is_ready else ""
         if self._target in ("", followed):
             return
@@ -114,7 +150,7 @@ class BlockMap:
             self._zoom_to(extent)
 
     def _extent_of(self, names: Iterable[str]) -> QgsRectangle:
-        paths = self._shapes("path")
+        paths = self.shapes("path")
         return QgsGeometry.collectGeometry(
             [paths[name] for name in names if name in paths and not paths[name].isEmpty()]
         ).boundingBox()
@@ -124,9 +160,18 @@ class BlockMap:
             self.canvas.setExtent(extent.buffered(0.12 * max(extent.width(), extent.height())))
             self.canvas.refresh()
 
-    def _shapes(self, part: str) -> dict[str, QgsGeometry]:
-        wells = self._session.wells
-        return dict(zip(wells, self._all_on_canvas([QgsGeometry.fromWkt(well[part]) for well in wells.values()])))
+    def _near(self, part: str, point: QgsPointXY, pixels: float) -> dict[Any, float]:
+        """The shapes within so many pixels, with their distances. It runs at every move of the mouse."""
+        shapes, scale = self.shapes(part), self.canvas.mapUnitsPerPixel()
+        if part not in self._indexes:
+            self._indexes[part] = index, _ = QgsSpatialIndex(), list(shapes)
+            for number, shape in enumerate(shapes.values()):
+                if not shape.isEmpty():
+                    index.addFeature(number, shape.boundingBox())
+        (index, names), here, reach = self._indexes[part], QgsGeometry.fromPointXY(point), pixels * scale
+        box = QgsRectangle(point.x() - reach, point.y() - reach, point.x() + reach, point.y() + reach)
+        distances = {names[number]: shapes[names[number]].distance(here) / scale for number in index.intersects(box)}
+        return {name: distance for name, distance in distances.items() if 0 <= distance <= pixels}
 
     def _all_on_canvas(self, shapes: list[QgsGeometry]) -> list[QgsGeometry]:
         destination = self.canvas.mapSettings().destinationCrs()
@@ -140,9 +185,9 @@ class BlockMap:
 
 
 class PickTool(QgsMapTool):
-    """Reports a click with the well under it, if any, and a lasso with the wells inside and the keys held."""
+    """Reports a click with its wells, place and pixel, and a lasso with the wells inside and the keys held."""
 
-    clicked = pyqtSignal(str, object)
+    clicked = pyqtSignal(object, object, object)
     lassoed = pyqtSignal(object, object)
 
     def __init__(self, block_map: BlockMap, *, lasso: bool = False) -> None:
@@ -169,7 +214,7 @@ class PickTool(QgsMapTool):
             self.lassoed.emit(self._map.wells_in([self.toMapCoordinates(pixel) for pixel in trail]), event.modifiers())
         elif trail:
             point = self.toMapCoordinates(trail[0])
-            self.clicked.emit(self._map.well_at(point), self._map.to_block(point))
+            self.clicked.emit(self._map.wells_at(point), self._map.to_block(point), trail[0])
 
     def deactivate(self) -> None:
         """Drop a lasso that is half drawn."""

@@ -20,6 +20,7 @@ from mww_plugin.qgis_plugin.workbench.tabs.canvas import DepthCanvas, Span
 from mww_plugin.qgis_plugin.workbench.tabs.casing_edits import MUD_RANGE
 from mww_plugin.qgis_plugin.workbench.tabs.drilling_bar import DrillingBar
 from mww_plugin.qgis_plugin.workbench.tabs.legend import Legend
+from mww_plugin.qgis_plugin.workbench.tabs.notes_tab import linked
 
 _REACH_PIXELS = 5
 _FIRST_MUD = 1.3
@@ -128,7 +129,7 @@ class WindowTab(QWidget):
         self.show_button.setMenu(self.menu)
         self.show_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.hole = DrillingBar(session, before=(self.try_mud, self.mud), after=(self.show_button, self.pin))
-        self.notice = widgets.Notice()
+        self.notice = widgets.Notice(linked)
         widgets.column(self, self.hole, self.canvas, self.legend, self.notice, self.reading, grow=self.canvas)
         # The legend follows after the paint, since it may need to change its height.
         self._legend_timer = QTimer(self)
