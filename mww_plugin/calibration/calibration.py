@@ -55,14 +55,16 @@ class Calibration:
         expected = self.logs.normal_sonic(rows) * np.exp(rows.by_unit(self.sonic_lags, 0.0))
         return rock_properties(rock, expected, self.cores)
 
-    def geomodel(self, rock: Rock, pore: Array, shmin_ratio: Array | None = None) -> Geomodel:
-        """The stresses along a well, with the strength of intact rock."""
+    def geomodel(
+        self, rock: Rock, pore: Array, shmin_ratio: Array | None = None, *, oil_based: Array | bool = False
+    ) -> Geomodel:
+        """The stresses along a well, and the strength of its wall in that type of mud."""
         properties = self.properties(rock)
         ratio = self.stress.shmin_ratio(rock, pore) if shmin_ratio is None else shmin_ratio
         shmax, shmin = horizontal_stresses(rock, properties, pore, ratio, self.strains)
-        return Geomodel(rock, properties, pore, shmax, shmin)
+        return Geomodel(rock, properties, pore, shmax, shmin, self.strength_factor(rock.rows, oil_based))
 
-    def strength_factor(self, rows: DepthGrid, oil_based: Array) -> Array:
+    def strength_factor(self, rows: DepthGrid, oil_based: Array | bool) -> Array:
         """The wall's apparent strength over that of intact rock, at each row."""
         return rows.pinned_or("strength_factor", self.strength.along(rows, oil_based))
 

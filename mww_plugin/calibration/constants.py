@@ -203,14 +203,14 @@ USUAL_SHMAX_RATIO = _row(1.05, "", PRACTICE, "SH over Sh, which no test measures
 HIGHEST_SHMAX_RATIO = _row(1.15, "", PRACTICE, "Its high case. The low case is 1")
 
 # What the offsets' holes say of strength.
-MAY_FAIL = _row(0.05, "", TUNED, "Share of sound hole that may still be called collapsed, for noise in the records")
+MAY_FAIL = _row(0.03, "", TUNED, "Share of sound hole that may still be called collapsed, for noise in the records")
 MAY_FAIL_IF_CORED = _row(0.15, "", ASSUMED, "The same where cores outrank those records")
 WALL_SCATTER = _row(0.1, "ln", ASSUMED, "Error of the strength that a sample of wall needed")
 WALL_CORRELATION = _row(0.3, "", ASSUMED, "Share of its variance that one well's samples of a formation share")
 DRILLED_WEIGHT = _row(0.4, "", ASSUMED, "Worth of hole that was drilled with no trouble, against hole in gauge")
-ENLARGED_WEIGHT = _row(0.2, "", ASSUMED, "Worth of enlarged hole in water-based mud, which also washes rock out")
+ENLARGED_WEIGHT = _row(0.1, "", TUNED, "Worth of enlarged hole in water-based mud, which also washes rock out")
 UNLOGGED_WEIGHT = _row(0.5, "", ASSUMED, "Share of its worth that a sample keeps with no sonic log")
-BLOCK_PULL = _row(0.5, "samples", ASSUMED, "Pull of the block's factor on a formation's, for each ln between them")
+BLOCK_PULL = _row(0.25, "samples", TUNED, "Pull of the block's factor on a formation's, for each ln between them")
 
 # The chance of enlarged hole. scripts/scores/score_collapse.py fits these on wells outside the blocks that it scores.
 ENLARGED_BASE = _row(-0.88, "logit", FITTED, "For an old well of 12.25 inches at 2,000 m, in water-based mud")

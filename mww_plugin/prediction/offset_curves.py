@@ -67,7 +67,8 @@ class OffsetCurves:
         if well not in _collapse_gaps:
             ratio = stress_ratio(well.rows.mpa(curves.shmin), well.rock.overburden, well.pressure)
             ratio = first_known(ratio, self.fitted.stress.shmin_ratio(well.rock, well.pressure))
-            solved = self.fitted.geomodel(well.rock, well.pressure, ratio).oriented().collapse()
+            model = self.fitted.geomodel(well.rock, well.pressure, ratio, oil_based=well.evidence.oil_based == 1)
+            solved = model.oriented().collapse()
             _collapse_gaps[well] = curves.collapse - well.rows.sg(solved)
         return _collapse_gaps[well]
 

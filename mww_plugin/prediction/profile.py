@@ -74,8 +74,7 @@ def vertical_window_at(earth: EarthModel, fitted: Calibration, row: int) -> dict
 
 
 def geomodel_of(earth: EarthModel, fitted: Calibration, unknown_azimuth: float | None = None) -> tuple[Geomodel, Array]:
-    model = fitted.geomodel(earth.rock, earth.original_pore, earth.shmin_ratio)
-    model = replace(model, strength_factor=fitted.strength_factor(earth.rock.rows, earth.oil_based))
+    model = fitted.geomodel(earth.rock, earth.original_pore, earth.shmin_ratio, oil_based=earth.oil_based)
     depletion = np.nan_to_num(np.maximum(earth.original_pore - earth.depleted, 0.0))
     drop = stress.depletion_stress_drop(depletion, model.properties.poisson, biot=model.properties.biot)
     drop = np.minimum(drop, np.maximum(model.shmin - earth.pore, 0.0))

@@ -1,7 +1,10 @@
 """The bars on real wells, scored by the outside blind test's own functions."""
 
 import importlib.util
+import runpy
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -77,9 +80,8 @@ def test_a_sand_has_no_more_pressure_than_the_mud_that_drilled_it(real_data):
 
 
 def test_every_volve_bore_gets_a_window_that_holds_its_measured_pressures(real_data, blind_test):
-    from dataclasses import replace
-
     block, points = mww.open_block(real_data / "data" / "blocks" / "volve"), []
+    draupne = []
     assert len(block.wells) == 14
     for well in block.wells:
         alone = replace(
@@ -87,12 +89,21 @@ def test_every_volve_bore_gets_a_window_that_holds_its_measured_pressures(real_d
         )
         profile = mww.predict(alone, well.name).profile
         assert not blind_test.broken_rows(profile).any(axis=None)
-        # One leak-off sets Sh here, and so low that two inclined bores' shale has no window: docs/accuracy.md.
-        width = profile.upper_sg - profile.lower_sg
-        assert (width > 0).mean() > 0.8 and (width > -0.05).mean() > 0.95
+        assert (profile.upper_sg > profile.lower_sg).mean() > 0.95
+        if "F-" in well.name:
+            inside = profile[profile.formation.str.startswith("Draupne")]
+            draupne += list(inside.collapse_sg > np.interp(inside.md_m, well.mud.md_m, well.mud.mud_weight_sg))
         tests = well.tests[well.tests.kind.isin(["RFT", "MDT"])]
         rows = profile.iloc[np.searchsorted(profile.md_m, tests.md_m)]
         points.append(rows.assign(measured=tests.pressure_mpa.to_numpy() / (0.00980665 * rows.tvd_m)))
+    assert len(draupne) > 300 and np.mean(draupne) <= 0.2
     points = pd.concat(points)
     assert len(points) == 103 and (points.measured - points.pore_sg).abs().mean() < 0.08
     assert (points.measured > points.pore_high_sg).mean() <= 0.05 and (points.measured <= points.mud_weight_sg).all()
+
+
+def test_the_chance_of_enlarged_hole_is_calibrated_and_tells_the_real_holes_apart(real_data):
+    score = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "scores" / "score_collapse.py"))
+    samples = [each for name in BLOCKS for each in score["blind_samples"](real_data / "data" / "blocks" / name, {})]
+    found = score["scores"](pd.concat(samples, ignore_index=True))
+    assert found.samples > 5000 and found.chance_auc >= 0.69 and abs(found.mean_chance - found.enlarged) <= 0.05

@@ -58,7 +58,7 @@ class StrengthFit:
     oil: Factors = field(default_factory=Factors)
     formations: pd.DataFrame = field(default_factory=pd.DataFrame)
 
-    def along(self, rows: DepthGrid, oil_based: Array) -> Array:
+    def along(self, rows: DepthGrid, oil_based: Array | bool) -> Array:
         """The factor at each row, for the type of mud there."""
         water = self.water.along(rows)
         return np.where(oil_based, self.oil.along(rows), water) if np.any(oil_based) else water

@@ -45,11 +45,11 @@ def wells_with_holes(wells: Sequence[PostDrill]) -> list[PostDrill]:
 
 
 def drilled_hole(well: Evidence, model: Geomodel) -> Hole:
-    """`model` has the strength of intact rock. Salt is left out, since it dissolves and creeps."""
+    """Salt is left out, since it dissolves and creeps."""
     rows = well.rows
     index = np.arange(0, len(rows), max(STEP // rows.step, 1))
     index = index[np.isfinite(well.mud + model.pore)[index] & ~well.rock.is_any(Lithology.SALT)[index]]
-    model, md = replace(model, chosen=index, angles=24), rows.md[index]
+    model, md = replace(model, chosen=index, angles=24, strength_factor=1.0), rows.md[index]
     demand = model.strength_demand(rows.mpa(well.mud)[index]) if len(index) else np.zeros(0)
     caved = near_events(well, "breakout", reach=STEP)[index]
     shoes = rows.well.casing.md_m[rows.well.casing.use].to_numpy()

@@ -35,6 +35,7 @@ from mww_plugin.workflows.window.user_notes import bolder_rows, governed_rows, i
 from mww_plugin.workflows.window.window import Window
 
 _THIN = 10  # metres of hole; less is a seam between two readings
+_STRONGER = 1.2  # times the strength, which is worth about 0.05 sg
 _RELAXED = 0.01  # sg
 _USUAL_EXPONENTS = {"eaton_exponent": (2, 6), "resistivity_exponent": (0.6, 2)}
 
@@ -217,6 +218,9 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             & (result.method != "depth"),
             "No offset has a unit of this name, so it gets the rock beside it; check its spelling": profile.match
             == "unseen unit",
+            'Offsets showed more strength in oil-based mud, which counts only with mud_type = "oil"': deep
+            & (profile.collapse_sg > profile.pore_sg)
+            & (result.fitted.strength_factor(rows, True) > _STRONGER * profile.strength_factor),
             "With no sonic log, strength rests on normal compaction": deep & (profile.sonic_basis == "trend"),
             "With no gamma ray, the slower beds are taken as shale; set lithology by formation": has_sonic
             & (profile.lithology == ""),

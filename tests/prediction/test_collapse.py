@@ -1,0 +1,121 @@
+"""Strength by formation, bit sizes and the chance of enlarged hole, on a synthetic block with painted calipers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from toy_block import Toy, las_text
+
+import mww_plugin as mww
+from mww_plugin.physics.wall import Wall
+
+SEAL, SHOE = slice(2200, 2300), 1400
+
+
+def calipered(folder, *, washed="", hole_in=True, shoes=True, mud_type="", events=()):
+    """Every hole is in gauge, but for the formation that is `washed` out."""
+    toy = Toy(peaks=(1.45, 1.4, 1.5, 1.4, 1.45))
+    for well, logs in toy.logs.items():
+        tops = toy.tables["tops"].query("well == @well")
+        unit = tops.top.to_numpy()[np.searchsorted(tops.md_m, logs.DEPT) - 1]
+        toy.logs[well] = logs.assign(
+            CALI=np.where(logs.DEPT <= SHOE, 17.5, 12.25) * np.where(unit == washed, 1.3, 1.01)
+        )
+        for shoe, hole in ((300, 26), (SHOE, 17.5), (3000, 12.25)) if shoes else ():
+            toy.add("casing", well=well, shoe_md_m=shoe, hole_in=hole if hole_in else None)
+        for kind, md in events:
+            toy.add("events", well=well, kind=kind, md_m=md)
+    toy.tables["mud"] = toy.tables["mud"].assign(mud_type=mud_type)
+    toy.write(folder)
+    for well, logs in toy.logs.items():
+        (folder / "logs" / f"{well}.las").write_text(las_text(well, logs, CALI="in"))
+    return mww.open_block(folder)
+
+
+@pytest.fixture(scope="module")
+def gauge(tmp_path_factory):
+    return calipered(tmp_path_factory.mktemp("gauge"))
+
+
+def by_depth(result):
+    return result.profile.set_index("md_m")
+
+
+def by_formation(result, column):
+    return result.profile.groupby("formation")[column].median()
+
+
+@pytest.mark.parametrize("mogi", [False, True])
+@pytest.mark.parametrize("width", [0, 60])
+def test_the_needed_strength_is_that_at_which_the_wall_just_stands(mogi, width):
+    stresses = {"sv": 62, "shmax": 55, "shmin": 50, "pore": 35, "poisson": 0.3, "friction": 27, "mogi": mogi}
+    path = {"inclination": np.array([0, 40, 85]), "azimuth": 30}
+    needed = Wall(**stresses, **path, ucs=10).needed_ucs(40, width)
+    assert Wall(**stresses, **path, ucs=needed).collapse_pressure(width) == pytest.approx(40, abs=1e-3)
+
+
+def test_each_formation_gets_the_strength_that_its_hole_showed_and_no_more(gauge):
+    result = mww.analyse(gauge, "W2")
+    profile, factors = result.profile.query("sonic_basis == 'logs'"), by_formation(result, "strength_factor")
+    assert factors["Upper Shale"] > 1.3 and factors.max() > 1.2 * factors.min()
+    assert (profile.collapse_sg > profile.offset_mud_sg).mean() < 0.12
+    # The wall is not said to stand on much less than the mud that tried it.
+    weak = profile[(profile.collapse_intact_sg > profile.offset_mud_sg) & (profile.formation == "Upper Shale")]
+    assert len(weak) > 300 and (weak.offset_mud_sg - weak.collapse_sg).quantile(0.1) < 0.1
+    assert "Upper Shale" in set(result.calibration.query("name == 'strength_factor'").formation)
+
+
+def test_failed_hole_weakens_its_own_formation(gauge, tmp_path):
+    sound = by_formation(mww.predict(gauge, "W2"), "strength_factor")
+    washed = by_formation(mww.predict(calipered(tmp_path / "a", washed="Seal"), "W2"), "strength_factor")
+    assert washed["Seal"] < 0.92 * sound["Seal"] and washed["Upper Shale"] == pytest.approx(
+        sound["Upper Shale"], rel=0.03
+    )
+    broken = calipered(tmp_path / "b", events=[("breakout", 2000)])
+    assert by_formation(mww.predict(broken, "W2"), "strength_factor")["Seal"] < 0.92 * sound["Seal"]
+    assert by_depth(mww.analyse(broken, "W2", mud=1.55)).stability[2000] != "stable"
+
+
+def test_tight_hole_proves_nothing(gauge, tmp_path):
+    tight = mww.predict(calipered(tmp_path, events=[("tight_hole", 2000)]), "W2")
+    pd.testing.assert_series_equal(tight.profile.collapse_sg, mww.predict(gauge, "W2").profile.collapse_sg)
+
+
+def test_strength_shown_in_oil_counts_only_for_a_well_that_states_oil(gauge, tmp_path):
+    block, in_water = calipered(tmp_path, mud_type="OIL BASED"), by_depth(mww.predict(gauge, "W2"))
+    unstated = mww.predict(block, "W2")
+    assert unstated.profile.strength_factor.to_numpy() == pytest.approx(1, abs=0.01)
+    assert "more strength in oil-based mud" in " ".join(unstated.warnings)
+    stated = by_depth(mww.predict(block, "W2", settings={"block": {"mud_type": "oil"}}))
+    pd.testing.assert_series_equal(stated.collapse_sg, in_water.collapse_sg)
+    programme = pd.DataFrame({"md_m": [0, SHOE], "mud_weight_sg": [1.2, 1.5], "mud_type": ["WBM", "OBM"]})
+    mixed = by_depth(mww.predict(block, "W2", mud=programme)).strength_factor
+    assert mixed[1000] == pytest.approx(1, abs=0.01) and mixed[2000] == in_water.strength_factor[2000]
+    with pytest.raises(mww.InputError, match="Write oil or water"):
+        mww.predict(block, "W2", mud=programme.assign(mud_type=["OBM", "Zorblax"]))
+
+
+def test_a_missing_bit_size_is_inferred_and_said_to_be(gauge, tmp_path):
+    block = calipered(tmp_path / "a", hole_in=False)
+    pd.testing.assert_series_equal(*(mww.predict(each, "W2").profile.collapse_sg for each in (block, gauge)))
+    assert "read as 17.5 and 12.25-inch hole" in " ".join(mww.check(block).findings.message)
+    assert "read as" not in " ".join(mww.check(gauge).findings.message)
+    assert "for lack of a bit size" in " ".join(mww.check(calipered(tmp_path / "b", shoes=False)).findings.message)
+
+
+def test_the_chance_follows_the_offsets_holes(gauge, tmp_path):
+    washed = by_formation(mww.predict(calipered(tmp_path, washed="Seal"), "W2"), "enlargement_chance")
+    assert washed["Seal"] > 0.6 and washed["Upper Shale"] < 0.2
+    assert by_formation(mww.predict(gauge, "W2"), "enlargement_chance").max() < 0.15
+
+
+def test_the_chance_follows_the_mud_and_the_bits(gauge):
+    def chance(**columns):
+        programme = pd.DataFrame({"md_m": [0, SHOE], "mud_weight_sg": 1.5} | columns)
+        return by_depth(mww.predict(gauge, "W2", mud=programme)).enlargement_chance
+
+    usual, sections = chance(), chance(hole_in=[17.5, 12.25])
+    assert usual.between(0, 1).all()
+    assert (chance(mud_weight_sg=1.2) >= usual).all() and (chance(mud_weight_sg=1.2) > 2 * usual).loc[SEAL].all()
+    assert (chance(mud_type="oil") < usual).all()
+    # Rock just below a shoe stays open the longest, and rock just above it the shortest.
+    assert sections[SHOE + 100] > usual[SHOE + 100] and sections[SHOE - 50] < usual[SHOE - 50]
