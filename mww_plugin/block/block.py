@@ -49,6 +49,8 @@ class Block:
     surfaces: tuple[Surface, ...] = ()
     # The drilled wells that could not be read, each with its x and y where those are sound.
     left_out: Mapping[str, tuple[float, ...] | None] = field(default_factory=dict)
+    # While a well's curve or trend is being dragged: that well is analysed anew, but the block is not fitted again.
+    provisional: bool = False
     # Work that later runs can reuse. Edited copies of a block share it.
     cache: Cache = field(default_factory=Cache, repr=False)
 

@@ -12,7 +12,7 @@ from mww_plugin.block.logs.curves import CURVES
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.physics import elastic, overburden
 from mww_plugin.physics.arrays import Array, bin_means, fill_gaps, first_known, hold_ends, running_mean
-from mww_plugin.physics.lithology import Lithology, classify, gamma_lines, pick_shale
+from mww_plugin.physics.lithology import SHALE_INDEX, Lithology, classify, gamma_lines, pick_shale
 from mww_plugin.physics.pore_pressure import velocity
 
 WASHOUT = 2.5  # inches over gauge, past which a density pad no longer touches the wall
@@ -112,14 +112,28 @@ class Rock:
 
     @cached_property
     def shale(self) -> Array:
-        """Shale that is neither washed out, organic nor cemented."""
+        """Shale that is neither washed out, organic nor cemented, nor in an interval that the user left out."""
         gamma, sonic = self["gamma"], self["sonic"]
         # With no gamma ray, the slower beds of soft rock are taken as the shale.
         slow = (self.lithology == Lithology.UNKNOWN) & (sonic > 75) & (sonic > 0.97 * running_mean(sonic, 301))
         is_shale = (self.lithology == Lithology.SHALE) | slow
+        cutoff = self.rows.setting("shale_cutoff_api")
+        by_cutoff = np.isfinite(cutoff + gamma) & (self.rows.setting("lithology") == "") & self.compacts
+        is_shale = np.where(by_cutoff, gamma >= cutoff, is_shale)
         typical = np.nanmedian(gamma[is_shale]) if np.isfinite(gamma[is_shale]).any() else np.nan
         cemented = sonic < 0.85 * running_mean(np.where(is_shale, sonic, np.nan), _SHALE_WINDOW)
-        return pick_shale(is_shale, excluded=(gamma > 1.5 * typical) | cemented | (self["enlargement"] > 2 * WASHOUT))
+        excluded = (gamma > 1.5 * typical) | cemented | (self["enlargement"] > 2 * WASHOUT)
+        for top, base in self.rows.own_settings.ignored_shale_md_m if self.rows.own_settings else ():
+            excluded |= (self.rows.md >= top) & (self.rows.md <= base)
+        return pick_shale(is_shale, excluded=excluded)
+
+    @cached_property
+    def shale_cutoff(self) -> Array:
+        """The gamma ray in API from which rock is shale: the user's, or else where its index is that of shale."""
+        if np.isfinite(self["gamma"]).sum() < 10:
+            return np.full(len(self.rows), np.nan)
+        clean, shale = _gamma_range(self.rows, self["gamma"])
+        return self.rows.pinned_or("shale_cutoff_api", clean + SHALE_INDEX * (shale - clean))
 
     @cached_property
     def enlarged(self) -> Array:
@@ -212,6 +226,10 @@ def logged_rock(rows: DepthGrid) -> Rock:
 def _gamma_index(rows: DepthGrid, gamma: Array) -> Array:
     if np.isfinite(gamma).sum() < 10:
         return np.full(len(rows), np.nan)
+    return elastic.gamma_index(gamma, *_gamma_range(rows, gamma))
+
+
+def _gamma_range(rows: DepthGrid, gamma: Array) -> tuple[Array, Array]:
     clean_line, shale_line = gamma_lines(gamma)
     clean, shale = rows.pinned_or("gamma_clean_api", clean_line), rows.pinned_or("gamma_shale_api", shale_line)
-    return elastic.gamma_index(gamma, clean, np.maximum(shale, clean + 1))
+    return clean, np.maximum(shale, clean + 1)

@@ -1,14 +1,14 @@
 """A well as one row for each metre: where it is, in which unit, and under which settings."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from mww_plugin.block.names import unit_key
-from mww_plugin.block.settings import Parameters, Settings
+from mww_plugin.block.settings import Parameters, Settings, WellParameters
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.overburden import (
@@ -199,8 +199,18 @@ class DepthGrid:
         """For each row, the value under its unit's key."""
         return np.array([*(values.get(unit.key, default) for unit in self.well.column.units), default])[self.unit]
 
+    @cached_property
+    def own_settings(self) -> WellParameters | None:
+        """What is set for this well alone."""
+        return self.settings.of_well(self.well.name)
+
+    @cached_property
+    def without_own_settings(self) -> "DepthGrid":
+        """The same rows, under the settings that the well shares with the others."""
+        return replace(self, settings=self.settings.without_wells(self.well.name)) if self.own_settings else self
+
     def setting(self, name: str) -> Array:
-        """A setting at each row: its formation's, else the block's. A number that is not set is NaN."""
+        """A setting at each row: its well's, else its formation's, else the block's. A number that is not set is NaN."""
         zone, parameters = self._zones
         unset = "" if name == "lithology" else np.nan
         values = np.array([unset if (value := getattr(each, name)) is None else value for each in parameters])
@@ -232,6 +242,9 @@ class DepthGrid:
                     parameters.append(
                         parameters[outer].model_copy(update=overrides[unit.key].model_dump(exclude_unset=True))
                     )
+        if self.own_settings:
+            own = self.own_settings.model_dump(exclude_unset=True, exclude={"ignored_shale_md_m"})
+            parameters = [each.model_copy(update=own) for each in parameters]
         return zone, parameters
 
 

@@ -1,10 +1,11 @@
-"""Methods and coefficients, for the block and by formation."""
+"""Methods and coefficients, for the block, by formation and for one well."""
 
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from mww_plugin.block.frozen import ReadOnlyDict
+from mww_plugin.block.names import well_key
 from mww_plugin.physics.elastic import SHEAR_CORRELATIONS, YOUNGS_CORRELATIONS
 from mww_plugin.physics.strength import FRICTION_CORRELATIONS, UCS_CORRELATIONS
 
@@ -59,6 +60,7 @@ class Parameters(_Strict):
     lithology: Literal["shale", "sand", "carbonate", "salt", "coal"] | None = _choice(None, "Overrides the logs")
     gamma_clean_api: float | None = _number(None, 0, 200, "GRmin of eq. 13; else read from each well")
     gamma_shale_api: float | None = _number(None, 20, 500, "GRmax of eq. 13; else read from each well")
+    shale_cutoff_api: float | None = _number(None, 0, 500, "Gamma ray from which rock is read as shale for pressure")
     clay_curvature: float = _number(2.0, 0.1, 5, "GCUR of eq. 13: 3.7 for Tertiary rock, 2 for older")
 
     pore_method: Literal[
@@ -169,6 +171,18 @@ class Parameters(_Strict):
     )
 
 
+def _downwards(interval: tuple[float, float]) -> tuple[float, float]:
+    if not 0 <= interval[0] < interval[1]:
+        raise ValueError("give each interval as [top, base], in metres MD")
+    return interval
+
+
+class WellParameters(Parameters):
+    """What differs in one well. The shale in its `ignored_shale_md_m`, each a top and a base, is not read."""
+
+    ignored_shale_md_m: tuple[Annotated[tuple[float, float], AfterValidator(_downwards)], ...] = ()
+
+
 class Exclusion(_Strict):
     """The records of one well within half a metre of a depth, left out without editing their file."""
 
@@ -197,13 +211,24 @@ class HoleRules(_Strict):
 
 
 class Settings(_Strict):
-    """A formation's table holds only what differs from the block's. A finer unit overrides a coarser one."""
+    """A formation's or a well's table holds only what differs. A finer unit overrides a coarser one, and a well all."""
 
     format_version: int = Field(default=FORMAT_VERSION, ge=1, le=FORMAT_VERSION)
     block: Parameters = Parameters()
     formations: Annotated[dict[str, Parameters], AfterValidator(ReadOnlyDict)] = Field(default_factory=ReadOnlyDict)
+    wells: Annotated[dict[str, WellParameters], AfterValidator(ReadOnlyDict)] = Field(default_factory=ReadOnlyDict)
     exclude: tuple[Exclusion, ...] = ()
     holes: tuple[HoleRules, ...] = ()
+
+    def of_well(self, name: str) -> WellParameters | None:
+        """Those that are set for this well alone, under any usual spelling of its name."""
+        return next((own for well, own in self.wells.items() if well_key(well) == well_key(name)), None)
+
+    def without_wells(self, *names: str) -> "Settings":
+        """Without what is set for these wells alone."""
+        keys = set(map(well_key, names))
+        kept = ReadOnlyDict({well: own for well, own in self.wells.items() if well_key(well) not in keys})
+        return self if len(kept) == len(self.wells) else self.model_copy(update={"wells": kept})
 
     def as_set(self) -> dict[str, Any]:
         """Only what the user set, laid out as in settings.toml."""

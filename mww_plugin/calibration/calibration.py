@@ -49,6 +49,14 @@ class Calibration:
     def __getitem__(self, name: str) -> PostDrill:
         return next(well for well in self.wells if well.evidence.name == name)
 
+    def with_evidence(self, changed: Sequence[Evidence]) -> "Calibration":
+        """With some wells analysed anew, after a change to their curves or settings. All that was fitted stays."""
+        again = {}
+        for well in changed:
+            low = {test.line for test in self[well.name].evidence.tests if test in self.depleted}
+            again[well.name] = post_drill(well, self.logs, self.overbalance, [each for each in well.tests if each.line in low])
+        return replace(self, wells=tuple(again.get(well.evidence.name, well) for well in self.wells))
+
     def properties(self, rock: Rock) -> Properties:
         """Rock with no sonic log lags behind normal compaction as its unit does in the logged wells."""
         rows = rock.rows

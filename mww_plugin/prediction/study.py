@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import unit_key, well_key
 from mww_plugin.block.rows import DepthGrid
-from mww_plugin.block.settings import Settings
+from mww_plugin.block.settings import Settings, WellParameters
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration, calibrate
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, gather_evidence
@@ -28,6 +29,9 @@ _KEPT_MATCHES, _KEPT_RECORDS, _KEPT_CALIBRATIONS, _KEPT_TARGETS = 300, 300, 3, 1
 _STEP_OF_RECORDS = 5  # metres between the rows of a well that has only mud and shoe tests
 
 
+_Calibrated = tuple[tuple[Well, WellParameters | None], ...]
+
+
 @dataclass(eq=False)
 class _Shared:
     """Wells are immutable and are keys by identity, so an edited well can never meet its old results."""
@@ -37,7 +41,7 @@ class _Shared:
     holdings: dict[Well, WellHoldings] = field(default_factory=dict)
     records: OrderedDict[Well, Evidence] = field(default_factory=OrderedDict)
     matches: OrderedDict[tuple[DepthGrid, DepthGrid], Match] = field(default_factory=OrderedDict)
-    calibrations: OrderedDict[tuple[Well, ...], Calibration] = field(default_factory=OrderedDict)
+    calibrations: OrderedDict[_Calibrated, Calibration] = field(default_factory=OrderedDict)
 
 
 _SHARED: Slot[_Shared] = Slot("study", portable=True)
@@ -48,7 +52,8 @@ class Study:
 
     def __init__(self, block: Block, settings: SettingsSource = None) -> None:
         self.block, self.settings = block, _resolve(block, settings)
-        shared = block.cache.get(_SHARED, (block.faults, self.settings.as_set()), _Shared)
+        # What is set for one well is checked as that well is asked for, so a change to it spares the others' work.
+        shared = block.cache.get(_SHARED, (block.faults, self.settings.as_set() | {"wells": {}}), _Shared)
         for cache in (shared.rows, shared.evidence, shared.holdings):
             for well in cache.keys() - set(block.wells):
                 del cache[well]
@@ -56,6 +61,7 @@ class Study:
 
     def rows(self, well: Well) -> DepthGrid:
         """A well at each metre. A well whose logs have been read keeps its rows, and so do the latest targets."""
+        self._forget_if_changed(well)
         if well in self._shared.evidence:
             return self._shared.evidence[well].rows
         rows = self._shared.rows.setdefault(well, DepthGrid(well, self.settings))
@@ -64,6 +70,7 @@ class Study:
 
     def records(self, well: Well) -> Evidence:
         """A well's tests and mud, without reading its logs."""
+        self._forget_if_changed(well)
         kept = self._shared.records
         if well not in kept:
             is_fine = (
@@ -79,9 +86,24 @@ class Study:
         """Its logs too."""
         if not well.log_sources:
             return self.records(well)
+        self._forget_if_changed(well)
         if well not in self._shared.evidence:
             self._shared.evidence[well] = gather_evidence(self.rows(well))
         return self._shared.evidence[well]
+
+    def _forget_if_changed(self, well: Well) -> None:
+        shared, own = self._shared, self.settings.of_well(well.name)
+        if well in shared.rows and shared.rows[well].own_settings != own:
+            del shared.rows[well]
+        for kept in (shared.evidence, shared.records):
+            if well in kept and kept[well].rows.own_settings != own:
+                del kept[well]
+
+    def without_settings_of(self, well: Well) -> "Study":
+        """For a blind prediction of the well, since what is set for it alone was learned in it."""
+        study = copy(self)
+        study.settings = self.settings.without_wells(well.name)
+        return study
 
     def usable(
         self, without: Collection[Well] = (), progress: Progress = quiet, *, logs: bool = True
@@ -146,8 +168,13 @@ class Study:
         return match
 
     def calibration(self, evidence: Sequence[Evidence]) -> Calibration:
-        calibrations, key = self._shared.calibrations, tuple(each.rows.well for each in evidence)
+        """Fitted to these wells. In a provisional block, the last fit to wells of the same names stands."""
+        calibrations, key = self._shared.calibrations, tuple((each.rows.well, each.rows.own_settings) for each in evidence)
         if key not in calibrations:
+            for kept in reversed(calibrations) if self.block.provisional else ():
+                if [well.name for well, _ in kept] == [each.name for each in evidence]:
+                    changed = [each for each, now, then in zip(evidence, key, kept, strict=True) if now != then]
+                    return calibrations[kept].with_evidence(changed)
             calibrations[key] = calibrate(evidence, self.settings, self.block.faults)
         _keep_newest(calibrations, key, _KEPT_CALIBRATIONS)
         return calibrations[key]
@@ -180,12 +207,13 @@ def _resolve(block: Block, source: SettingsSource) -> Settings:
             raise InputError(
                 f"{name}: no well in tops.csv has a top called {formation!r}. Correct the name or remove it."
             )
-    for exclusion in settings.exclude:
-        if well_key(exclusion.well) not in {
+    named = [("an exclusion", each.well) for each in settings.exclude] + [("[wells]", each) for each in settings.wells]
+    for part, well in named:
+        if well_key(well) not in {
             *map(well_key, block.names),
             *(well_key(each.well) for each in block.findings),
         }:
             raise InputError(
-                f"{name}: an exclusion names well {exclusion.well}, which is not in wells.csv. Correct it."
+                f"{name}: {part} names well {well}, which is not in wells.csv. Correct it."
             )
     return settings

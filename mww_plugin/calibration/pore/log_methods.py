@@ -40,6 +40,10 @@ class LogMethod:
     expected: Callable[[Values, Array], Array]
     pressure: Callable[[Values, Array], Array]
 
+    def normal_log(self, shale: Values) -> Array:
+        """The normal trend, in the log's own unit: its value at hydrostatic pressure, before any unit's shift."""
+        return np.exp(self.expected({**shale, "unloaded": 0.0}, shale["hydrostatic"]) * (1 if self.log == "sonic" else -1))
+
     def reading(self, shale: Values) -> Array:
         """Less what the unit and its clay content add by nature."""
         slowness = np.log(shale[self.log]) * (1 if self.log == "sonic" else -1)
@@ -172,6 +176,12 @@ SONIC_TREND = {
     "sonic_mudline_us_ft": Coefficient(195, 0.15, 100, 230),
     "sonic_matrix_us_ft": Coefficient(60, 0.08, 50, 72),
     "sonic_decay_per_km": Coefficient(0.5, 0.6, 0.1, 2.5),
+}
+
+# The coefficients that place a law's normal trend. The slowness of the matrix is only its limit at great depth.
+TREND = {
+    *("sonic_mudline_us_ft", "sonic_decay_per_km", "resistivity_mudline_ohm_m", "resistivity_growth_per_km"),
+    *("bowers_a", "bowers_b", "athy_stress_mpa"),
 }
 
 _EATON_SONIC = SONIC_TREND | {

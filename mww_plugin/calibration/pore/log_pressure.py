@@ -1,8 +1,9 @@
 """Fitting the log methods to the offsets' shale, and applying them to any well."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from mww_plugin.calibration.evidence import Evidence, Test
 from mww_plugin.calibration.pore.log_methods import (
     LOG_METHODS,
     SONIC_TREND,
+    TREND,
     LogMethod,
     Values,
     shale_state,
@@ -28,6 +30,7 @@ from mww_plugin.physics.arrays import Array, first_known, ramp, weighted_mean
 
 # As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
 _SCATTER = {"sonic": constants.SONIC_SCATTER, "resistivity": constants.RESISTIVITY_SCATTER}
+_SHIFTS = ("clay_effect", "shale_shift")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +50,39 @@ class MethodFit:
 
 
 @dataclass(frozen=True, eq=False)
+class _Shale:
+    """The samples with their wells' rows. What is pinned for one well is left out, so it moves no other well."""
+
+    samples: pd.DataFrame
+    wells: Sequence[DepthGrid]
+    settings: Settings
+
+    @cached_property
+    def _by_well(self) -> Mapping[Any, Array]:
+        return self.samples.groupby("well").indices
+
+    def at_samples(self, name: str, mechanism: Mechanism | None = None) -> Array:
+        values, row = np.zeros(len(self.samples)), self.samples.row.to_numpy(int)
+        for rows in self.wells:
+            own = self._by_well.get(rows.well.name, [])
+            values[own] = (_pin(rows, name) if mechanism is None else _unloaded(rows, mechanism))[row[own]]
+        return values
+
+    def fit(self, name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:
+        pins = {key: self.at_samples(key) for key in (*LOG_METHODS[name].coefficients, *_SHIFTS)}
+        return _fit(name, self.samples, pins, self.at_samples("mechanism", mechanism), self.settings, unit_doubt)
+
+
+@dataclass(frozen=True, eq=False)
 class LogPressure:
-    """`weights` are the shares of the laws that `auto` averages."""
+    """`weights` are the shares of the laws that `auto` averages. `refit` fits a law that is not among `fits`."""
 
     samples: pd.DataFrame
     mechanism: Mechanism
     fits: Mapping[str, MethodFit]
     weights: Mapping[str, float]
+    refit: Callable[[str], MethodFit]
+    _further: dict[str, MethodFit] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def chosen(self) -> str:
@@ -88,6 +117,10 @@ class LogPressure:
     def normal_sonic(self, rows: DepthGrid) -> Array:
         values = {name: rows.pinned_or(name, self.fits["eaton_sonic"].values[name]) for name in SONIC_TREND}
         return sonic_trend(values | {"burial": rows.burial + rows.settings.block.eroded_m})
+
+    def law_on(self, rock: Rock, name: str) -> tuple[LogMethod, Values]:
+        """One law, with its coefficients and the state of the shale at each row of this rock."""
+        return self._applied(name, rock.rows, shale_state(rock))
 
     def pressure(self, rock: Rock) -> Array:
         """In the shale picks, with no floor or cap."""
@@ -131,16 +164,21 @@ class LogPressure:
 
         def by(name: str) -> Array:
             if name == "auto":
-                return np.array([by(law) for law in self.weights])
+                return by(own) if (own := own_law(rows)) else np.array([by(law) for law in self.weights])
             usable = name in LOG_METHODS and (LOG_METHODS[name].log == "sonic" or not on_sonic)
             return compute(*self._applied(name if usable else "eaton_sonic", rows, state))
 
         return np.broadcast_to(rows.by_method("pore_method", by), (len(self.weights), len(rows)))
 
     def _applied(self, name: str, rows: DepthGrid, state: dict[str, Array]) -> tuple[LogMethod, Values]:
-        fit = self.fits[name]
+        if name not in self.fits and name not in self._further:
+            self._further[name] = self.refit(name)
+        fit = self.fits.get(name) or self._further[name]
         values = state | {key: first_known(_pin(rows, key), value) for key, value in fit.values.items()}
-        values["shale_shift"] = rows.pinned_or("shale_shift", rows.by_unit(fit.shifts, 0.0))
+        values["shale_shift"] = rows.by_unit(fit.shifts, 0.0)
+        trend_is_pinned = _has_pinned_trend({key: rows.setting(key) for key in LOG_METHODS[name].coefficients})
+        for shift in _SHIFTS:
+            values[shift] = rows.pinned_or(shift, np.where(trend_is_pinned, 0.0, values[shift]))
         values["unloaded"] = _unloaded(rows, self.mechanism)
         return LOG_METHODS[name], values
 
@@ -148,22 +186,9 @@ class LogPressure:
 def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Collection[Test] = ()) -> LogPressure:
     """Fit each law that may apply, and weigh them: w = prior x exp(-(cost - least) / (1 + t least))."""
     samples = shale_samples(wells, skipped)
-    wells = [well for well in wells if well.rock.shows_compaction]
-
-    by_well, row = samples.groupby("well").indices, samples.row.to_numpy(int)
-
-    def at_samples(name: str, mechanism: Mechanism | None = None) -> Array:
-        values = np.zeros(len(samples))
-        for well in wells:
-            own = by_well.get(well.name, [])
-            curve = _pin(well.rows, name) if mechanism is None else _unloaded(well.rows, mechanism)
-            values[own] = curve[row[own]]
-        return values
-
-    def fit(name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:
-        pins = {key: at_samples(key) for key in (*LOG_METHODS[name].coefficients, "clay_effect", "shale_shift")}
-        return _fit(name, samples, pins, at_samples("mechanism", mechanism), settings, unit_doubt)
-
+    logged = [well.rows.without_own_settings for well in wells if well.rock.shows_compaction]
+    shale = _Shale(samples, logged, settings)
+    fit, at_samples = shale.fit, shale.at_samples
     first = fit("eaton_sonic", Mechanism(), constants.UNIT_SHIFT)
     mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples.burial.to_numpy()}))
     unloading = bool(at_samples("mechanism", mechanism).any())
@@ -191,7 +216,26 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
     fits.setdefault("eaton_sonic", first)  # its trend fills the sonic above the logs
     costs = np.array([fits[name].cost for name in priors])
     weights = list(priors.values()) * np.exp((costs.min() - costs) / (1 + constants.LAW_TOLERANCE * costs.min()))
-    return LogPressure(samples, mechanism, fits, dict(zip(priors, (weights / weights.sum()).tolist(), strict=True)))
+    shares = dict(zip(priors, (weights / weights.sum()).tolist(), strict=True))
+    return LogPressure(samples, mechanism, fits, shares, partial(fit, mechanism=mechanism, unit_doubt=unit_doubt))
+
+
+def own_law(rows: DepthGrid) -> str | None:
+    """The law that a well's own settings name, or else the one whose coefficients they pin."""
+    if (own := rows.own_settings) is None:
+        return None
+    return own.pore_method if own.pore_method != "auto" else _method_of_pins(Settings.model_construct(block=own))
+
+
+def has_own_trend(rows: DepthGrid) -> bool:
+    """Whether the user set the normal trend of the law that reads this well, and so vouches for its logs."""
+    law = LOG_METHODS.get(own_law(rows) or "")
+    return bool(law and any(getattr(rows.own_settings, name) is not None for name in TREND & set(law.coefficients)))
+
+
+def _has_pinned_trend(pins: Mapping[str, Array]) -> Array:
+    """Where a law's normal trend is pinned. No shift is fitted there, since it would carry the trend back."""
+    return np.asarray(np.isfinite([pins[name] for name in pins if name in TREND]).any(axis=0))
 
 
 def _method_of_pins(settings: Settings) -> str | None:
@@ -241,7 +285,8 @@ def _fit(
     unit_doubt: float,
 ) -> MethodFit:
     """Bring each sample's log as near as can be to the range of readings that its known pressures allow."""
-    method = LOG_METHODS[name_of_method]
+    method, trend_is_pinned = LOG_METHODS[name_of_method], _has_pinned_trend(pins)
+    pins = {**pins, **{name: first_known(pins[name], np.where(trend_is_pinned, 0.0, np.nan)) for name in _SHIFTS}}
     state = {name: samples[name].to_numpy(float) for name in samples.select_dtypes("number")} | {"unloaded": unloaded}
     logged, measured, scatter = np.isfinite(state[method.log]), samples.measured.to_numpy(bool), _SCATTER[method.log]
     units, unit = np.unique(samples.unit.to_numpy(str), return_inverse=True)

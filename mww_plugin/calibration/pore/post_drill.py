@@ -14,7 +14,7 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
 from mww_plugin.calibration.pore.depletion import PressureSurvey, surveys_by_unit
-from mww_plugin.calibration.pore.log_pressure import LogPressure
+from mww_plugin.calibration.pore.log_pressure import LogPressure, has_own_trend
 from mww_plugin.physics.arrays import Array, distance_to, first_known, hold_ends, ramp, running_mean, smooth
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
@@ -242,7 +242,8 @@ def _from_logs_and_mud(
     beyond_tests = np.nan_to_num(
         ramp(well.mud - logs.checked_up_to, 0.5 * constants.BEYOND_TESTS, 1.5 * constants.BEYOND_TESTS)
     )
-    checked = logs.checked * (1 - beyond_tests) * logged
+    # So do logs whose trend the user set for this well.
+    checked = logged if has_own_trend(rows) else logs.checked * (1 - beyond_tests) * logged
     # Mud that drilled without a kick is an upper limit.
     capped = np.fmin(reading, np.maximum(heaviest - constants.LEAST_OVERBALANCE, 0.0))
     believed = reading_beside_mud(reading, from_mud, heaviest, over)

@@ -1,6 +1,7 @@
 """The offsets' shale as samples, each with the range in which its pore pressure is known to lie."""
 
 from collections.abc import Collection, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from mww_plugin.calibration.pore.log_methods import shale_state
 from mww_plugin.physics.arrays import Array, bin_means, distance_to
 
 _SAMPLE_LENGTH = 25
+# For as long as each well's evidence is, since an edit to one well leaves the others' samples as they were.
+_kept: WeakKeyDictionary[Evidence, dict[tuple[float, ...], pd.DataFrame]] = WeakKeyDictionary()
 
 
 def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> pd.DataFrame:
@@ -22,7 +25,13 @@ def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> 
     tested = any(well.tests_of(*MEASURED) for well in wells)
     overbalance = constants.LEAST_OVERBALANCE if tested else constants.USUAL_OVERBALANCE
     logged = [well for well in wells if well.rock.shows_compaction] or wells[:1]
-    return pd.concat([_samples(well, skipped, overbalance) for well in logged], ignore_index=True)
+    tables = []
+    for well in logged:
+        key, kept = (overbalance, *(test in skipped for test in well.tests)), _kept.setdefault(well, {})
+        if key not in kept:
+            kept[key] = _samples(well, skipped, overbalance)
+        tables.append(kept[key])
+    return pd.concat(tables, ignore_index=True)
 
 
 def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> pd.DataFrame:

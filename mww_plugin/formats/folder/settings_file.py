@@ -2,14 +2,15 @@
 
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from mww_plugin.block.settings import FORMAT_VERSION, PLANNING, HoleRules, Parameters, Settings
+from mww_plugin.block.names import well_key
+from mww_plugin.block.settings import FORMAT_VERSION, PLANNING, HoleRules, Parameters, Settings, WellParameters
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import LARGEST_TABLE, decode, read_bytes
 from mww_plugin.formats.whole_files import locked, write_locked
@@ -44,7 +45,9 @@ def save_settings(folder: Path, changes: Mapping[str, Any]) -> None:
         path = files.get("settings.toml") or files.get("settings.toml.txt") or folder / "settings.toml"
         expected = merge_settings(changes, read_settings(path) if path.exists() else None)
         document = tomlkit.parse(decode(read_bytes(path, LARGEST_TABLE), path.name) if path.exists() else "")
-        lay(document, changes)
+        lay(document, {key: part for key, part in changes.items() if key != "wells"})
+        for well, own in changes.get("wells", {}).items():
+            _lay_on_well(document.setdefault("wells", tomlkit.table(is_super_table=True)), well, own)
         text = tomlkit.dumps(document)
         if merge_settings(tomllib.loads(text)) != expected:
             raise InputError(f"Your settings cannot be added to {path.name} as it is laid out. Type them into it.")
@@ -57,13 +60,19 @@ def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, 
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{source} is in format {version}, from a newer Mud Weight Window. Upgrade to read it.")
     try:
-        settings = Settings.model_validate(_laid_over(base.as_set() if base else {}, content))
+        under = base.as_set() if base else {}
+        merged, wells = _laid_over(under, content), content.get("wells")
+        if isinstance(wells, Mapping) and all(isinstance(own, Mapping) for own in wells.values()):
+            merged["wells"] = under.get("wells", {})
+            for well, own in wells.items():
+                _lay_on_well(merged["wells"], well, own)
+        settings = Settings.model_validate(merged)
     except ValidationError as error:
         problem = error.errors()[0]
         place, message = ".".join(map(str, problem["loc"])), problem["msg"]
         if problem["type"] == "extra_forbidden":
             key = str(problem["loc"][-1])
-            near = get_close_matches(key, [*Parameters.model_fields, *Settings.model_fields], n=1)
+            near = get_close_matches(key, [*WellParameters.model_fields, *Settings.model_fields], n=1)
             hint = (
                 "Put it under [block]" if key in Parameters.model_fields else f"Did you mean {near[0]}" if near else ""
             )
@@ -71,16 +80,30 @@ def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, 
                 hint = f"A hole takes {', '.join(HoleRules.model_fields)}"
             message = f"there is no such setting here. {hint or 'Remove it'}"
         raise InputError(f"{source}: {place}: {message}.") from None
-    if settings.block.shoe != "any":
-        raise InputError(f"{source}: shoe says where one formation needs a shoe. Move it from [block] to that one.")
-    for name, parameters in settings.formations.items():
+    for name, whole in (("[block]", settings.block), *settings.wells.items()):
+        if whole.shoe != "any":
+            raise InputError(f"{source}: shoe says where one formation needs a shoe. Move it from {name} to that one.")
+    for name, parameters in (*settings.formations.items(), *settings.wells.items()):
         if misplaced := parameters.model_fields_set & {*_BLOCK_ONLY, *PLANNING}:
             raise InputError(f"{source}: {min(misplaced)} holds for the whole block. Move it from {name} to [block].")
         if (parameters.present_pore_low_sg or 0) > (parameters.present_pore_high_sg or math.inf):
             raise InputError(f"{source}: present_pore_low_sg of {name} is above its present_pore_high_sg. Swap them.")
-    if settings.block.present_pore_low_sg or settings.block.present_pore_high_sg:
-        raise InputError(f"{source}: a present pore pressure holds for one formation. Set it there, not for the block.")
+    if any(each.present_pore_low_sg or each.present_pore_high_sg for each in (settings.block, *settings.wells.values())):
+        raise InputError(f"{source}: a present pore pressure holds for one formation. Set it there alone.")
     return settings
+
+
+def _lay_on_well(wells: MutableMapping[str, Any], well: str, changes: Mapping[str, Any]) -> None:
+    """Each value replaces the well's own, its list of intervals too, and None takes one back."""
+    name = next((each for each in wells if well_key(each) == well_key(well)), well)
+    wells.setdefault(name, {})
+    for key, value in changes.items():
+        if value is None:
+            wells[name].pop(key, None)
+        else:
+            wells[name][key] = value
+    if not wells[name]:
+        del wells[name]
 
 
 def _laid_over(under: Any, over: Any) -> Any:

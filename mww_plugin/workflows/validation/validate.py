@@ -102,7 +102,7 @@ class _HideFamily:
         hidden, rows, profiles = hidden_with(self.block, well, by_date=self.by_date), study.rows(well), {}
         for done, method in enumerate(self.methods):
             step = part_of(progress, done / len(self.methods), (done + 1) / len(self.methods))
-            profiles[method] = _blind_profile(study, well, hidden, method, networks, step)
+            profiles[method] = _blind_profile(study.without_settings_of(well), well, hidden, method, networks, step)
         references = list(_own_references(study, rows)) if well.drilled else []
         if truth := self.truths.get(well_key(well.name)):
             references += _curve_references("truth", rows, truth)
