@@ -13,6 +13,7 @@ from mww_plugin.block.tops import Top as Top
 from mww_plugin.block.well import Well as Well
 from mww_plugin.common.errors import InputError as InputError
 from mww_plugin.formats.folder.opening import open_block as open_block
+from mww_plugin.formats.folder.saved_curves import save_curves as save_curves
 from mww_plugin.formats.folder.saving import save_well as save_well
 from mww_plugin.formats.folder.welly_objects import block_from_welly as block_from_welly
 from mww_plugin.formats.folder.welly_objects import edit_well as edit_well

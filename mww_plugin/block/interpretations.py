@@ -37,6 +37,11 @@ class UserCurves(NamedTuple):
         return first_known(self.pore, np.where(np.isnan(otherwise), np.nan, bounded))
 
 
+def is_of_curves(finding: Finding) -> bool:
+    """Whether it is about the user's curves, in a file of any format or in a table from Python."""
+    return "interpretations" in finding.file.lower()
+
+
 def curves_on(rows: DepthGrid) -> UserCurves | None:
     """Each column as a curve, with the pinned reservoirs laid over it. None if the well has no row in use."""
     table = rows.well.interpretations

@@ -210,7 +210,7 @@ class DepthGrid:
         return replace(self, settings=self.settings.without_wells(self.well.name)) if self.own_settings else self
 
     def setting(self, name: str) -> Array:
-        """A setting at each row: its well's, else its formation's, else the block's. A number that is not set is NaN."""
+        """A setting at each row: its well's, else its formation's, else the block's. One that is not set is NaN."""
         zone, parameters = self._zones
         unset = "" if name == "lithology" else np.nan
         values = np.array([unset if (value := getattr(each, name)) is None else value for each in parameters])

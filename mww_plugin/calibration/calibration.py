@@ -54,7 +54,9 @@ class Calibration:
         again = {}
         for well in changed:
             low = {test.line for test in self[well.name].evidence.tests if test in self.depleted}
-            again[well.name] = post_drill(well, self.logs, self.overbalance, [each for each in well.tests if each.line in low])
+            again[well.name] = post_drill(
+                well, self.logs, self.overbalance, [each for each in well.tests if each.line in low]
+            )
         return replace(self, wells=tuple(again.get(well.evidence.name, well) for well in self.wells))
 
     def properties(self, rock: Rock) -> Properties:

@@ -268,6 +268,7 @@ DRIFT_WELLS = _row(120, "wells", ASSUMED, "How many wells in a row share one dri
 SHARE_DOUBT = _row(0.5, "", ASSUMED, "How far the share of the shipped correction may differ in another block")
 
 # The user's own curves.
+SHALLOWEST_SHALE = _row(50, "m", ASSUMED, "Burial above which no pressure is read from shale")
 USER_ERROR = _row(0.03, "sg", ASSUMED, "Standard deviation of the pore pressure that a user gives for an offset")
 NORMAL_GRADIENT_DOUBT = _row(0.07, "sg", ASSUMED, "A curve this far over brine's weight still means normal pressure")
 LONG_DEPLETION = _row(0.72, "", ASSUMED, "A long curve under this share of hydrostatic is in another unit, as psi/ft")

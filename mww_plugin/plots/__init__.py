@@ -11,7 +11,16 @@ from matplotlib.figure import Figure
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import METRIC, UnitSystem
-from mww_plugin.plots import calibration, local_evidence, paths, pressure_depth, rock_properties, validation, window
+from mww_plugin.plots import (
+    calibration,
+    local_evidence,
+    paths,
+    pressure_depth,
+    rock_properties,
+    validation,
+    well,
+    window,
+)
 from mww_plugin.plots.fonts import set_fonts
 from mww_plugin.plots.networks import cnn_training, lstm, network, stability
 from mww_plugin.plots.plan import direction, programme, risk, tornado
@@ -20,6 +29,7 @@ from mww_plugin.plots.style import View, numbers, styled
 # Each picture's drawing function, and its size in inches.
 _PICTURES = {
     "window": (window.draw_window, (13.0, 10.0)),
+    "well": (well.draw_well, (13.0, 10.0)),
     "rock_properties": (rock_properties.draw_rock_properties, (13.0, 9.0)),
     "pressure_depth": (pressure_depth.draw_pressure_depth, (8.0, 8.0)),
     "crossplot": (calibration.draw_crossplot, (8.0, 6.5)),

@@ -169,7 +169,10 @@ class Study:
 
     def calibration(self, evidence: Sequence[Evidence]) -> Calibration:
         """Fitted to these wells. In a provisional block, the last fit to wells of the same names stands."""
-        calibrations, key = self._shared.calibrations, tuple((each.rows.well, each.rows.own_settings) for each in evidence)
+        calibrations, key = (
+            self._shared.calibrations,
+            tuple((each.rows.well, each.rows.own_settings) for each in evidence),
+        )
         if key not in calibrations:
             for kept in reversed(calibrations) if self.block.provisional else ():
                 if [well.name for well, _ in kept] == [each.name for each in evidence]:
@@ -213,7 +216,5 @@ def _resolve(block: Block, source: SettingsSource) -> Settings:
             *map(well_key, block.names),
             *(well_key(each.well) for each in block.findings),
         }:
-            raise InputError(
-                f"{name}: {part} names well {well}, which is not in wells.csv. Correct it."
-            )
+            raise InputError(f"{name}: {part} names well {well}, which is not in wells.csv. Correct it.")
     return settings

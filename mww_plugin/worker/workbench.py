@@ -91,6 +91,23 @@ def correlation(context: Context, *, units: str, **picks: Any) -> Answer:
     return {"wells": pack(correlation_view(_predict(context, context.progress, **picks)))}
 
 
+def well_view(
+    context: Context, *, block: str, edits: Edits, well: str, units: str, change: Edits | None = None, **picks: Any
+) -> Answer:
+    """A drilled well, or with no `well` the target, for its interpreter. A `change` is tried on it, and not kept."""
+    from mww_plugin.workflows.workbench.interpreting import interpreter_view, trial_view
+
+    arguments = _edited(context, block, edits), well, picks, unit_system(units)
+    return pack(trial_view(*arguments, change) if change else interpreter_view(*arguments))
+
+
+def read_curves(context: Context, *, block: str, edits: Edits, well: str, file: str) -> Answer:
+    """The rows that a file like interpretations.csv has for this well, or for no well."""
+    from mww_plugin.formats.tables.interpretation_table import read_curve_file
+
+    return {"rows": read_curve_file(Path(file), _edited(context, block, edits)[well]).to_dict("records")}
+
+
 def stability_map(context: Context, *, units: str, **picks: Any) -> Answer:
     """The CNN's class against depth and mud weight."""
     from mww_plugin.workflows.cnn.profile import stability_view
@@ -142,6 +159,8 @@ JOBS = (
     preview,
     correlation,
     stability_map,
+    well_view,
+    read_curves,
     export_window,
     save_run,
     hole_depth,

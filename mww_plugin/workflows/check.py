@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block import interpretations
 from mww_plugin.block.block import Block
 from mww_plugin.block.checks.twins import copied_logs
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.rock import Rock
+from mww_plugin.block.interpretations import is_of_curves
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.common.progress import Progress, part_of, quiet
@@ -102,7 +102,7 @@ def well_findings(block: Block, well: Well, evidence: Evidence | None) -> Iterat
             message = "it has no sonic log, so only its other records are used."
             yield Finding("suspect", "logs", None, well.name, message, "no sonic")
     elif evidence:
-        yield from (finding for finding in evidence.left_out if finding.file == interpretations.FILE)
+        yield from (finding for finding in evidence.left_out if is_of_curves(finding))
 
 
 def _bit_findings(rock: Rock) -> Iterator[Finding]:

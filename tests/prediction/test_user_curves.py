@@ -106,7 +106,7 @@ def test_an_offsets_curves_outrank_its_records_and_carry(toy, machine):
     at = by_depth(result).loc[2700]
     assert at[["pore_sg", "shmin_sg", "collapse_sg"]].tolist() == pytest.approx([1.7, 1.75, 1.85], abs=0.04)
     assert at.pore_high_sg > 1.87
-    assert "Your curves for W2 are carried" in result.summary()
+    assert "Your interpretation of W2 is carried" in result.summary()
     among_all = mww.predict(with_curves(toy, "W4", md_m=[2000, 3000], pore_sg=[1.7, 1.7]), "W3")
     assert by_depth(among_all).pore_sg[2700] > machine.pore_sg[2700] + 0.08
 

@@ -42,7 +42,9 @@ class LogMethod:
 
     def normal_log(self, shale: Values) -> Array:
         """The normal trend, in the log's own unit: its value at hydrostatic pressure, before any unit's shift."""
-        return np.exp(self.expected({**shale, "unloaded": 0.0}, shale["hydrostatic"]) * (1 if self.log == "sonic" else -1))
+        return np.exp(
+            self.expected({**shale, "unloaded": 0.0}, shale["hydrostatic"]) * (1 if self.log == "sonic" else -1)
+        )
 
     def reading(self, shale: Values) -> Array:
         """Less what the unit and its clay content add by nature."""

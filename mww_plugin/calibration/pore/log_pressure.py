@@ -64,7 +64,7 @@ class _Shale:
     def at_samples(self, name: str, mechanism: Mechanism | None = None) -> Array:
         values, row = np.zeros(len(self.samples)), self.samples.row.to_numpy(int)
         for rows in self.wells:
-            own = self._by_well.get(rows.well.name, [])
+            own: Any = self._by_well.get(rows.well.name, [])
             values[own] = (_pin(rows, name) if mechanism is None else _unloaded(rows, mechanism))[row[own]]
         return values
 

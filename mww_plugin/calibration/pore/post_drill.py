@@ -140,7 +140,7 @@ def reading_beside_mud(reading: Array, from_mud: Array, heaviest_mud: Array, ove
 def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
     """The shale's overpressure ratio continued through the beds between, and what each row rests on."""
     rows = rock.rows
-    picks = np.isfinite(shale_pressure) & (rows.burial > 50)
+    picks = np.isfinite(shale_pressure) & (rows.burial > constants.SHALLOWEST_SHALE)
     if not picks.any():
         return np.zeros(len(rows)), np.full(len(rows), Basis.ASSUMED)
     raw = overpressure_ratio(np.where(picks, shale_pressure, np.nan), rock.overburden, rows.hydrostatic)
@@ -242,12 +242,13 @@ def _from_logs_and_mud(
     beyond_tests = np.nan_to_num(
         ramp(well.mud - logs.checked_up_to, 0.5 * constants.BEYOND_TESTS, 1.5 * constants.BEYOND_TESTS)
     )
-    # So do logs whose trend the user set for this well.
-    checked = logged if has_own_trend(rows) else logs.checked * (1 - beyond_tests) * logged
+    checked = logs.checked * (1 - beyond_tests) * logged
+    # So do logs whose trend the user set for this well, though that makes them no more certain.
+    standing = logged if has_own_trend(rows) else checked
     # Mud that drilled without a kick is an upper limit.
     capped = np.fmin(reading, np.maximum(heaviest - constants.LEAST_OVERBALANCE, 0.0))
     believed = reading_beside_mud(reading, from_mud, heaviest, over)
-    excess = checked * capped + (logged - checked) * believed + (1 - logged) * from_mud
+    excess = standing * capped + (logged - standing) * believed + (1 - logged) * from_mud
     excess = np.where(has_mud, excess, reading)
     below_spud_mud = ramp(rows.burial, constants.SPUD_MUD_BURIAL, constants.SPUD_MUD_BURIAL + 100)
     error = np.where(has_mud, constants.MUD_ERROR, constants.UNCHECKED_LOG_ERROR)

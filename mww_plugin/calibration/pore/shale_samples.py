@@ -66,7 +66,7 @@ def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> p
     table["measured"] = known
     # Neighbouring samples share their errors, so 100 m of shale, or the shale beside a set of tests, counts once.
     table["weight"] = np.minimum(count / 10, 1.0) * constants.SAMPLE_WEIGHT * (1 + known)
-    return table[(count >= 3) & (table.burial > 50)]
+    return table[(count >= 3) & (table.burial > constants.SHALLOWEST_SHALE)]
 
 
 def _nearby_overpressure(well: Evidence, tests: Sequence[Test]) -> Array:

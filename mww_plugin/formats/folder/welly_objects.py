@@ -11,6 +11,7 @@ import pandas as pd
 from mww_plugin.block.block import Block, Fault
 from mww_plugin.block.checks.stray_tops import without_stray_tops
 from mww_plugin.block.findings import FindingError
+from mww_plugin.block.interpretations import is_of_curves
 from mww_plugin.block.names import well_key
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.striplogs import read_striplog
@@ -87,7 +88,7 @@ def edit_well(
     """
     changes: dict[str, Any] = {name: _records(well, name, table) for name, table in tables.items()}
     if "interpretations" in tables:
-        changes["doubts"] = tuple(each for each in well.doubts if not each.file.lower().startswith("interpretations."))
+        changes["doubts"] = tuple(each for each in well.doubts if not is_of_curves(each))
     if logs is not None:
         changes["log_sources"] = read_welly(logs)
     if tops is not None:

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from mww_plugin.block.findings import Finding
+from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.well import record_table
+from mww_plugin.block.well import Well, record_table
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.tables.files import job_table, rows_of_well
 from mww_plugin.formats.tables.headings import INTERPRETED
-from mww_plugin.formats.tables.table import Row
+from mww_plugin.formats.tables.table import NoHeaderError, Row
 from mww_plugin.physics.overburden import mud_pressure
 
 _LIGHTEST = 0.34  # sg; the heaviest mud weighs less than this if its sg is taken for ppg
@@ -36,6 +38,19 @@ def read_interpretations(
             message = f"{str(error).removeprefix(f'{row.table.name}: ')} Until then none of the well's curves is used."
             return record_table("interpretations"), [Finding("error", row.table.name, row.number, well, message)]
     return record_table("interpretations", records), []
+
+
+def read_curve_file(path: Path, well: Well) -> pd.DataFrame:
+    """A well's rows of a file like interpretations.csv, which needs no column of wells. A bad row is an error."""
+    try:
+        table, _ = job_table(path, "", "interpretations", "md")
+    except NoHeaderError:
+        table, _ = job_table(path, "", "interpretations", "tvdss")
+    rows = rows_of_well(table, well.name, "curves", "md_m and pore_sg")
+    records, faults = read_interpretations(rows, well.name, well.path, well.datum)
+    if faults:
+        raise FindingError(faults[0])
+    return records
 
 
 def _curves_in(record: dict[str, object]) -> list[str]:

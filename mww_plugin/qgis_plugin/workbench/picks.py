@@ -15,6 +15,8 @@ _EDITS: dict[str, Callable[[Any], str]] = {
     "records": lambda steps: f"the records of {', '.join(dict.fromkeys(step['well'] for step in steps))}",
     "drawn_faults": lambda faults: f"the faults that you drew: {', '.join(each['name'] for each in faults)}",
     "settings": lambda _: "your settings",
+    "curves": lambda curves: f"your curves for {', '.join(curves)}",
+    "well_settings": lambda wells: f"your settings for {', '.join(wells)}",
     "excluded": lambda _: "your exclusions",
 }
 
@@ -42,6 +44,10 @@ class Picks:
     other_offsets: dict[str, list[str]] = field(default_factory=dict)  # those picked by hand for earlier targets
     drawn_faults: list[Data] = field(default_factory=list)  # each with its name, sealing and wkt
     records: list[Data] = field(default_factory=list)  # each change to a row of the block's tables
+    curves: dict[str, list[Data]] = field(default_factory=dict)  # by well: all its rows of interpretations.csv
+    well_settings: dict[str, Data] = field(default_factory=dict)  # None takes back a value of the block's file
+    viewed_well: str = ""  # the drilled well in the well view; with none, it shows the target's prediction
+    tracks: list[list[Any]] = field(default_factory=list)  # of the well view: each one's name, left and right edge
     depth_axis: str = "MD"  # or TVD, or TVDSS
     extras: list[str] = field(default_factory=list)  # what the window's plot shows beside the decision
 
@@ -112,6 +118,19 @@ class Picks:
         settings = {**self.settings, formation: {key: each for key, each in values.items() if each is not None}}
         return replace(self, settings={key: each for key, each in settings.items() if each})
 
+    def with_interpretation(self, well: str, change: Data) -> Picks:
+        """With a well's `curves` replaced, or some of its own `settings`."""
+        if "curves" in change:
+            return replace(self, curves={**self.curves, well: change["curves"]})
+        own = {**self.well_settings.get(well, {}), **change["settings"]}
+        return replace(self, well_settings={**self.well_settings, well: own})
+
+    def without_interpretation(self, well: str) -> Picks:
+        """With a well's unsaved curves and settings dropped."""
+        curves = {name: rows for name, rows in self.curves.items() if name != well}
+        settings = {name: own for name, own in self.well_settings.items() if name != well}
+        return replace(self, curves=curves, well_settings=settings)
+
     def plan_of(self, well: str) -> Data | None:
         """The arguments of `plan_well` for a well that is not yet in the block, and else None."""
         return self.wells.get(well, {}).get("plan")
@@ -119,12 +138,14 @@ class Picks:
     def block_arguments(self) -> Data:
         """What the engine needs to open the block with its unsaved edits."""
         faults = [*self.faults, *({**each, "drawn": True} for each in self.drawn_faults)]
-        return {"block": self.block, "edits": {"wells": self.wells, "faults": faults, "records": self.records}}
+        edits = {"wells": self.wells, "faults": faults, "records": self.records, "curves": self.curves}
+        return {"block": self.block, "edits": edits}
 
     def run_arguments(self) -> Data:
         """What the engine needs to predict the target."""
         formations = {name: values for name, values in self.settings.items() if name}
         settings = {"block": self.settings.get("", {}), "formations": formations, "exclude": self.excluded}
+        settings["wells"] = self.well_settings
         return {
             **self.block_arguments(),
             **{name: getattr(self, name) for name in ("target", "offsets", "method", "mud", "units", "seismic")},
@@ -133,6 +154,10 @@ class Picks:
             "settings": {name: part for name, part in settings.items() if part},
             "model": self.model if self.model and self.uses_lstm else None,
         }
+
+    def well_arguments(self) -> Data:
+        """What the engine needs for the well view."""
+        return {**self.run_arguments(), "mud": None, "well": self.viewed_well}
 
     def stored(self, write_path: Callable[[str], str]) -> str:
         """As JSON for the project, with each path passed through `write_path`."""

@@ -45,11 +45,20 @@ class Session(QObject):
         self.correlation = Question(self.requests, "correlation", "Correlating the wells")
         self.stability = Question(self.requests, "stability_map", "Running the CNN at every mud weight")
         self.programme = Question(self.requests, "programme", "Planning the well")
+        self.well_view = Question(self.requests, "well_view", "Reading the well")
         self.plan_picture = "plan"
         self.plan_depth: float | None = None
         self._reading = 0  # counts up whenever the files may have changed
         self._looked_at: Question | None = None
-        self._questions = (self.preview, self.block, self.contours, self.correlation, self.stability, self.programme)
+        self._questions: tuple[Question, ...] = (
+            self.preview,
+            self.block,
+            self.contours,
+            self.correlation,
+            self.stability,
+            self.programme,
+        )
+        self._questions += (self.well_view,)
         for question in self._questions:
             question.failed.connect(self.failed)
 
@@ -259,7 +268,7 @@ class Session(QObject):
         """Drop the target's unsaved edits. A well that was never saved goes with them."""
         picks = self.picks.without_draft(self.picks.target)
         if self.picks.plan_of(self.picks.target):  # the well itself goes
-            picks = replace(picks.with_casing(None), target="", offsets=None)
+            picks = replace(picks.with_casing(None).without_interpretation(picks.target), target="", offsets=None)
         self.adopt(picks)
 
     def save_edits(self, done: Callable[[], None], failed: Callable[[str], None]) -> None:
@@ -288,4 +297,7 @@ class Session(QObject):
                 question.ask(arguments if picks.target else None, again=again)
             elif again:
                 question.ask(None)
+        if self.well_view is self._looked_at or again:
+            is_asked = self.well_view is self._looked_at and (picks.target or picks.viewed_well)
+            self.well_view.ask(picks.well_arguments() if is_asked else None, again=again)
         self.contours.ask(contours if picks.contour_top else None, again=again)

@@ -28,6 +28,7 @@ from mww_plugin.qgis_plugin.workbench.tabs.stability_tab import StabilityTab
 from mww_plugin.qgis_plugin.workbench.tabs.tops_tab import TopsTab
 from mww_plugin.qgis_plugin.workbench.tabs.window_tab import WindowTab
 from mww_plugin.qgis_plugin.workbench.welcome import Welcome
+from mww_plugin.qgis_plugin.workbench.well.tab import WellTab
 
 _PICK = "Click the target well on the map, or an empty spot to plan a new one."
 
@@ -41,16 +42,19 @@ class ViewsPanel(QWidget):
         self.window_tab, self.correlation = WindowTab(session), CorrelationTab(session)
         self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), NotesTab(session)
         self.stability, self.plan = StabilityTab(session), PlanTab(session)
+        self.well = WellTab(session)
         self._on_demand: dict[QWidget | None, Question] = {
             self.correlation: session.correlation,
             self.stability: session.stability,
             self.plan: session.programme,
+            self.well: session.well_view,
         }
         self.records = RecordsTab(session)
         self.tabs = QTabWidget()
         for title, tab in (
             ("Window", self.window_tab),
             ("Plan", self.plan),
+            ("Well", self.well),
             ("Correlation", self.correlation),
             ("CNN", self.stability),
             ("Tops", self.tops),
@@ -160,10 +164,13 @@ class ViewsPanel(QWidget):
             (self.window_tab.canvas, session.preview),
             (self.correlation.canvas, session.correlation),
             (self.stability.canvas, session.stability),
+            (self.well.canvas, session.well_view),
             # A dragged shoe is judged in a moment, and the veil would only flicker.
             (self.plan.canvas, session.preview if busy else session.programme),
         ):
             veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if question.stale else ""
+            if canvas is self.well.canvas and busy and self.well.interpreter.is_ahead:
+                veil = ""
             placeholder = status if busy or waiting else _PICK
             if (veil, placeholder) != (canvas.veil, canvas.placeholder):
                 canvas.veil, canvas.placeholder = veil, placeholder

@@ -92,7 +92,7 @@ def user_lines(result: Window, units: UnitSystem) -> Iterator[str]:
         authors = ", ".join(dict.fromkeys(filter(None, table.author[table.use])))
         yield f"Your own curves{f' (by {authors})' if authors else ''} govern: {'; '.join(governed)}."
     if offsets := interpreted_offsets(result):
-        yield f"Your curves for {offsets} are carried to this well."
+        yield f"Your interpretation of {offsets} is carried to this well."
 
 
 def highest_pressures(result: Window, units: UnitSystem) -> Iterator[str]:
@@ -141,7 +141,7 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
             *reservoir_notes(result, units),
             *(ResultNote("decision", text) for text in [result.lstm_note] if text),
             *(note for note in of_data if note.severity == "decision"),
-            *user_notes(result),
+            *user_notes(result, units),
             *_evidence(result, units),
             *record_notes(result, units),
             *_by_depth(result, units),

@@ -28,6 +28,7 @@ from mww_plugin.workflows.window.evidence import calibration_label, evidence_sha
 from mww_plugin.workflows.window.local_notes import seismic_record
 from mww_plugin.workflows.window.records import events_table, records_table
 from mww_plugin.workflows.window.reservoir_notes import reservoir_table
+from mww_plugin.workflows.window.well_view import well_view
 from mww_plugin.workflows.window.window import Window
 
 if TYPE_CHECKING:
@@ -51,7 +52,12 @@ class Result(Window):
     @property
     def pictures(self) -> tuple[str, ...]:
         """All but `network` are also saved."""
-        further = {"look_ahead": self.drilling, "seismic": self.seismic, "network": self.lstm}
+        further = {
+            "well": self.chosen is None,
+            "look_ahead": self.drilling,
+            "seismic": self.seismic,
+            "network": self.lstm,
+        }
         return (*PICTURES, *(name for name, present in further.items() if present))
 
     @property
@@ -109,7 +115,8 @@ class Result(Window):
         if picture not in self.pictures:
             raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
         system = unit_system(units)
-        view = views.calibration_view(self.fitted) if picture in _ABOUT_BLOCK else views.window_view(self, system)
+        of_well = well_view if picture == "well" else views.window_view
+        view = views.calibration_view(self.fitted) if picture in _ABOUT_BLOCK else of_well(self, system)
         return draw(picture, view, system, ax)
 
     def attention(self, md: float) -> pd.Series:
@@ -150,7 +157,8 @@ class Result(Window):
         of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, system)
         for number, picture in enumerate(pictures, 1):
             progress(number / (len(pictures) + 1), f"Drawing {picture}.png")
-            save_picture(picture, of_block if picture in _ABOUT_BLOCK else of_well, system, staging / f"{picture}.png")
+            view = of_block if picture in _ABOUT_BLOCK else well_view(self, system) if picture == "well" else of_well
+            save_picture(picture, view, system, staging / f"{picture}.png")
         progress(1.0, "Saving")
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:

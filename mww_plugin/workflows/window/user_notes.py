@@ -8,6 +8,9 @@ from mww_plugin.block.interpretations import curves_on
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.notes import ResultNote
+from mww_plugin.common.units import UnitSystem
+from mww_plugin.calibration.pore.log_pressure import has_own_trend
+from mww_plugin.calibration.pore.post_drill import Basis, PostDrill, pressure_from_mud
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.window.window import Window
 
@@ -19,7 +22,8 @@ CURVE_NAMES = {
     "fracture": "leak-off",
     "collapse": "collapse pressure",
 }
-_NOTICEABLE = 0.02  # sg
+_NOTICEABLE, _FAR_UNDER = 0.02, 0.15  # sg
+_THIN = 50  # metres
 _MOST_NAMED = 5
 
 
@@ -30,9 +34,9 @@ def governed_rows(result: Window) -> dict[str, Array]:
 
 
 def interpreted_offsets(result: Window) -> str:
-    """The names of the offsets whose curves were carried to the target, or nothing."""
+    """The names of the offsets that have curves or settings of their own, or nothing."""
     wells = result.chosen.transfer.wells if result.chosen else ()
-    names = [well.evidence.name for well in wells if well.evidence.curves]
+    names = [well.evidence.name for well in wells if well.evidence.curves or well.rows.own_settings]
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more
 
@@ -58,8 +62,19 @@ def bolder_rows(result: Window) -> dict[str, Array]:
     }
 
 
-def user_notes(result: Window) -> Iterator[ResultNote]:
-    """What the user entered for this well that has no effect, or less than it seems to."""
+def _metres_under_mud(offset: PostDrill, overbalance: float) -> int:
+    """A trend that was set for one part of a well can take all the overpressure out of another."""
+    rows = offset.rows
+    by_user = (offset.basis == Basis.USER) | (has_own_trend(rows) & (offset.basis != Basis.MEASURED))
+    if not by_user.any():
+        return 0
+    under = pressure_from_mud(offset.mud_excess, overbalance) - rows.sg(offset.original_pressure - rows.hydrostatic)
+    metres = int((by_user & (under > _FAR_UNDER) & (rows.md > rows.top_hole_md)).sum()) * rows.step
+    return metres if metres >= _THIN else 0
+
+
+def user_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
+    """What the user entered that has no effect, or another than it seems to."""
     well, rows = result.well, result.earth.rock.rows
     tests = well.set_aside.get("tests", well.tests)
     is_planned = bool(well.set_aside) or not (well.log_sources or len(well.mud))
@@ -70,6 +85,13 @@ def user_notes(result: Window) -> Iterator[ResultNote]:
             f"tests.csv has {counted(unread, 'row')} for {well.name} in hole that is not yet drilled, and a prediction"
             " reads none. Put a pressure that you expect in interpretations.csv, or give the bit's depth.",
         )
+    for offset in result.chosen.transfer.wells if result.chosen else ():
+        if lowered := _metres_under_mud(offset, result.fitted.overbalance.sg):
+            yield ResultNote(
+                "decision",
+                f"Over {units.depth.text(lowered)} of {offset.evidence.name}, your interpretation puts pore pressure"
+                f" more than {units.weight.text(_FAR_UNDER)} under what its mud suggests.",
+            )
     if (user := result.earth.user) is None or (typed := curves_on(rows)) is None:
         return
     table = well.interpretations.query("use")

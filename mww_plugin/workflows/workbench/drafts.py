@@ -2,7 +2,7 @@
 
 `edits` has `faults`, a list of name, wkt and sealing, and `wells`, which maps a name to a draft. A draft has a `plan`
 (the arguments of `plan_well`) if the well is new, and `steps` that change its tops in turn. Its `records` are the steps
-that `records.py` describes.
+that `records.py` describes. `curves` maps a name to all the rows of that well's own curves.
 """
 
 import json
@@ -12,13 +12,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import shapely
 
 from mww_plugin.block.block import Block, Fault
+from mww_plugin.block.findings import FindingError
+from mww_plugin.block.interpretations import is_of_curves
 from mww_plugin.block.path import Datum
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.memory_cache import Slot
+from mww_plugin.formats.folder.welly_objects import edit_well
 from mww_plugin.formats.maps.faults import parse_sealing
 from mww_plugin.workflows.tops.edit_tops import move_top, paste_tops
 from mww_plugin.workflows.tops.planned_well import plan_well
@@ -37,6 +41,7 @@ class Drafted:
 
 
 _DRAFTS: Slot[Drafted] = Slot("drafts", size=200)
+_CURVES: Slot[Well] = Slot("curves", size=200)
 
 
 def edited(block: Block, edits: Edits) -> Block:
@@ -44,7 +49,29 @@ def edited(block: Block, edits: Edits) -> Block:
     result = _with_faults(with_records(block, edits.get("records", [])), edits.get("faults", []))
     for each in drafted_wells(block, edits).values():
         result = result.with_well(each.well)
+    for name, rows in edits.get("curves", {}).items():
+        result = result.with_well(with_curves(result, name, rows))
     return result
+
+
+def with_curves(block: Block, name: str, rows: list[Mapping[str, Any]]) -> Well:
+    """The well with these as its own curves. Rows of its file that could not be read are never written over."""
+    well = block[name]
+    if unread := [each for each in well.doubts if is_of_curves(each)]:
+        raise FindingError(unread[0])
+
+    def changed() -> Well:
+        table = pd.DataFrame(rows).drop(columns="at_md_m", errors="ignore")
+        if table.empty:
+            table = well.interpretations[:0]
+        # An empty row of the dock's table names no well, so it is skipped, and the others keep their numbers.
+        named = table.assign(well=pd.Series(well.name, table.dropna(how="all").index, object))
+        edited = edit_well(well, interpretations=named)
+        if "conditioned" in vars(well):  # its logs are as they were
+            vars(edited)["conditioned"] = well.conditioned
+        return edited
+
+    return block.cache.get(_CURVES, (well, rows), changed)
 
 
 def drafted_wells(block: Block, edits: Edits) -> dict[str, Drafted]:

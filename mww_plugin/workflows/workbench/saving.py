@@ -8,6 +8,7 @@ import shapely
 
 from mww_plugin.block.block import Block
 from mww_plugin.common.errors import InputError
+from mww_plugin.formats.folder.saved_curves import save_curves
 from mww_plugin.formats.folder.saving import save_well
 from mww_plugin.formats.folder.settings_file import save_settings
 from mww_plugin.formats.maps.faults import IMPORTED
@@ -29,6 +30,8 @@ def save_edits(folder: Path, block: Block, edits: Edits, settings: Mapping[str, 
         save_records(block, edits.get("records", []))
         for name in edits.get("wells", ()):
             save_well(folder, drafted[name])
+        for name in edits.get("curves", ()):
+            save_curves(folder, drafted[name])
         _save_faults(folder, block.crs, [fault for fault in edits.get("faults", ()) if fault.get("drawn")])
         if settings:
             save_settings(folder, settings)

@@ -100,6 +100,11 @@ class DepthCanvas(QWidget):
         """Once the changes pause."""
         self._settle.start()
 
+    def show_picture(self, picture: FigureCanvasAgg) -> None:
+        """Show the present figure again, after a part of it was drawn anew."""
+        self._image = to_image(picture, self.devicePixelRatioF())
+        self.update()
+
     def zoom_out(self) -> None:
         """Show all the depths again."""
         self.span = None

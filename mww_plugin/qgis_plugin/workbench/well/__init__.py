@@ -1,0 +1,1 @@
+"""The well view, in which the user interprets a well and gives curves of their own."""
