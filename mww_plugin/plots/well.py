@@ -14,6 +14,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.events import draw_event_lanes
 from mww_plugin.plots.style import View, numbers, tone
+from mww_plugin.plots.user_curves import CURVES, draw_user_curves
 
 
 class LogLook(NamedTuple):
@@ -39,15 +40,6 @@ LOGS = {
     "density": LogLook("Density", "g/cm³", style.DENSITY, 1.6, 2.9),
     "density_correction": LogLook("Density corr.", "g/cm³", style.DENSITY, -0.3, 0.3, 0.8),
     "neutron": LogLook("Neutron", "v/v", style.GIVEN_MUD, 0.6, 0),
-}
-# The curves that a user may give, each with its name, colour and dashes.
-CURVES = {
-    "pore": ("pore pressure", style.PORE, "-"),
-    "pore_low": ("low case", style.PORE, "--"),
-    "pore_high": ("high case", style.PORE, "--"),
-    "shmin": ("minimum stress", style.SHMIN, "-"),
-    "fracture": ("leak-off", style.FRACTURE, "--"),
-    "collapse": ("collapse", style.COLLAPSE, "-"),
 }
 PRESSURE, TARGET = "pressure", "target"
 _LAWS = {"Eaton": style.GAMMA, "Bowers": style.COLLAPSE, "resistivity": style.BREAKDOWN}
@@ -213,16 +205,11 @@ def _draw_curves(track: Axes, view: View, depth: Any, units: UnitSystem, drawn: 
         _draw_window(track, profile, depth, units)
     band: Any = {"color": tone(style.PORE), "alpha": 0.13, "lw": 0, "label": "low to high case"}
     track.fill_betweenx(depth, curve("pore_low"), curve("pore_high"), **band)
+    draw_user_curves(track, profile, units)
     for name, (label, colour, dashes) in CURVES.items():
-        own = np.asarray(view["own_rows"].get(name, np.zeros(len(depth))), bool)
-        if name in ("pore", "fracture", drawn) or own.any() or (view["predicted"] and name in ("shmin", "collapse")):
+        if name in ("pore", "fracture", drawn) or (view["predicted"] and name in ("shmin", "collapse")):
             width = 1.7 if name == "pore" else 0.8
             track.plot(curve(name), depth, color=tone(colour), lw=width, ls=dashes, label=label, zorder=4)
-        if own.any():
-            machine = np.where(own, curve(f"{name}_machine"), np.nan)
-            track.plot(machine, depth, color=tone(colour), lw=1, ls=":", label=f"machine's {label}", zorder=4)
-            yours = np.where(own, curve(name), np.nan)
-            track.plot(yours, depth, color=tone(style.PINNED), lw=4.5, alpha=0.35, label="your curves", zorder=3.5)
         weight, at = (
             units.weight.convert(numbers(points, f"{name}_sg")),
             units.depth.convert(numbers(points, "at_md_m")),

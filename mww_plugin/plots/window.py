@@ -15,6 +15,7 @@ from mww_plugin.plots import style
 from mww_plugin.plots.bit import draw_bit
 from mww_plugin.plots.events import draw_event_lanes
 from mww_plugin.plots.style import View, numbers, tone
+from mww_plugin.plots.user_curves import draw_user_curves
 
 # What may be added to the decision, which is the window, the pore pressure and the mud.
 EXTRAS = {
@@ -167,6 +168,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem, extras: Collectio
         _draw_curves(track, view, units, ("lower", "upper"))
     _draw_curves(track, view, units, ("pore",) if "ranges" in extras else ("pore", "pore_high"))
     _draw_extras(track, view, units, extras)
+    draw_user_curves(track, profile, units)
     if view.get("network") and (outside := numbers(profile, "lstm_out_of_range") > 0).any():
         flag: Any = {"color": style.CLASSES["critical"], "lw": 0.5, "label": "outside the LSTM's training"}
         track.fill_betweenx(depth, 0, 0.015, where=outside, transform=track.get_yaxis_transform(), **flag)

@@ -123,6 +123,12 @@ class User:
         drag(self.map, [self.pixel(well, east * metres, north * metres) for east, north in corners], keys)
         self.settle()
 
+    def well_pixel(self, track, value, md):
+        """In the well view. The value is metric."""
+        canvas = self.views.well.canvas
+        canvas.repaint()
+        return QPoint(round(float(canvas.column_of(track, value))), round(canvas.level_of(md)))
+
     def plot_pixel(self, weight, md):
         return QPoint(round(self.plot.across(self.session.units.weight.convert(weight))), round(self.plot.level_of(md)))
 

@@ -13,6 +13,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.plan.pages import Area, whole
 from mww_plugin.plots.style import View, numbers, tone
+from mww_plugin.plots.user_curves import draw_user_curves
 
 HAZARD_TITLES = ["Hazard", "Offset", "Depth in the target", "Formation", "How much"]
 _FAILS = style.CLASSES["unstable"]
@@ -110,6 +111,7 @@ def _window(track: Axes, view: View, rows: slice, depth: Any, units: UnitSystem)
         ("offset_mud_sg", style.MUTED, 0.9, ":", "offsets' mud"),
     ):
         track.plot(curve(name), depth, color=tone(colour), lw=width, ls=dashes, label=label)
+    draw_user_curves(track, view["profile"], units)
     events = view["events"]
     weights, depths = units.weight.convert(numbers(events, "weight_sg")), units.depth.convert(numbers(events, "md_m"))
     style.draw_records(track, events["kind"], weights, depths)

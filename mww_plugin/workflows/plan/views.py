@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mww_plugin.block.interpretations import UserCurves
 from mww_plugin.common.plan_units import mud_number, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.job_files.casing_file import casing_row
@@ -21,6 +22,7 @@ from mww_plugin.workflows.window.views import columns
 View = dict[str, Any]
 
 _DRAWN = ["md_m", "formation", "lithology", "pore_sg", "pore_high_sg", "collapse_sg", "fracture_sg", "offset_mud_sg"]
+_OF_THE_USER = ["user_curves", "pore_low_sg", "shmin_sg", *(f"{name}_machine_sg" for name in UserCurves._fields)]
 _RISK_DEPTHS, _RISK_STEP = 400, 0.01
 
 
@@ -41,7 +43,8 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         "wellhead": list(plan_notes.wellhead_lines(plan, units)),
         **plan_notes.notes_of(plan, units),
         "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
-        "profile": columns(plan.profile[_DRAWN]) | {"lower_sg": well.lower, "upper_sg": well.upper},
+        "profile": columns(plan.profile.filter([*_DRAWN, *_OF_THE_USER]))
+        | {"lower_sg": well.lower, "upper_sg": well.upper},
         "strength_sg": well.strength,
         "mud_sg": programme.equivalent_mud,
         "burial_share": well.burial / well.tvd,

@@ -7,10 +7,10 @@ import numpy as np
 from mww_plugin.block.interpretations import curves_on
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED
 from mww_plugin.calibration.fitted import counted
-from mww_plugin.common.notes import ResultNote
-from mww_plugin.common.units import UnitSystem
 from mww_plugin.calibration.pore.log_pressure import has_own_trend
 from mww_plugin.calibration.pore.post_drill import Basis, PostDrill, pressure_from_mud
+from mww_plugin.common.notes import ResultNote
+from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
 from mww_plugin.workflows.window.window import Window
 

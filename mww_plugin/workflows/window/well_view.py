@@ -18,7 +18,7 @@ from mww_plugin.workflows.window.window import Window
 
 _CURVES = ("pore", "pore_low", "pore_high", "shmin", "fracture", "collapse")
 _COLUMNS = (
-    *("md_m", "tvdss_m", "formation", "lithology", "pore_basis"),
+    *("md_m", "tvdss_m", "formation", "lithology", "pore_basis", "user_curves"),
     *(f"{name}_sg" for name in (*_CURVES, "hydrostatic", "overburden", "lower", "upper", "offset_mud")),
     *(f"{name}_machine_sg" for name in _CURVES),
 )
@@ -35,9 +35,6 @@ def well_view(result: Window, units: UnitSystem) -> dict[str, Any]:
         "profile": {name: view["profile"][name] for name in _COLUMNS if name in view["profile"]},
         "logs": {name: rock[name] for name in CURVES if np.isfinite(rock.logs.get(name, np.nan)).any()},
         "points": points_of(rows),
-        "own_rows": {name: np.isfinite(curve) for name, curve in result.earth.user.curves._asdict().items()}
-        if result.earth.user
-        else {},
         "shoes_md_m": np.zeros(0) if result.chosen else casing.md_m[casing.use].to_numpy(),
         "settings": rows.own_settings.model_dump(mode="json", exclude_unset=True) if rows.own_settings else {},
         "units": {unit.name: rows.tvdss[rows.down_by_tops.row_at(np.array([unit.top]))[0]] for unit in reached},

@@ -22,6 +22,7 @@ from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 VALUE, _IN_USE = 1, 2
+_WELL = "\twell "  # before a well's name among the scopes, where no formation can have it
 _NAME = Qt.ItemDataRole.UserRole
 _HINT = "Click a setting to type your own value, and empty it to go back. Your values are kept in the project."
 
@@ -45,7 +46,9 @@ class SettingsTab(QWidget):
         self.about, self.excluded = widgets.label(_HINT, lines=3), QListWidget()
         self.excluded.setMaximumHeight(4 * self.fontMetrics().height())
         self.restore = widgets.button("Restore", "Use the selected record again", self._restore)
-        self.reset = widgets.button("Reset", "Drop all of your values", lambda: session.change(settings={}))
+        self.reset = widgets.button(
+            "Reset", "Drop all of your values", lambda: session.change(settings={}, well_settings={})
+        )
         controls = widgets.row("For", self.scope, self.search, self.reset)
         self._exclusions = exclusions = QWidget()
         exclusions.setLayout(widgets.row("Excluded", self.excluded, self.restore))
@@ -61,8 +64,15 @@ class SettingsTab(QWidget):
         """Catch up, since it is not filled while hidden."""
         self._show()
 
+    @property
+    def _well(self) -> str:
+        scope = self.scope.currentData() or ""
+        return scope[len(_WELL) :] if scope.startswith(_WELL) else ""
+
     def own_value(self, name: str) -> Any:
-        """What the user set for the chosen formation or the whole block, or None."""
+        """What the user set for the chosen well or formation, or the whole block, or None."""
+        if self._well:
+            return self._session.picks.well_settings.get(self._well, {}).get(name)
         return self._session.picks.settings.get(self.scope.currentData() or "", {}).get(name)
 
     def set_value(self, name: str, value: Any) -> None:
@@ -76,7 +86,11 @@ class SettingsTab(QWidget):
             except ValueError:
                 self._session.told.emit(f"{row['label']} takes a number from {_range(row)} {row['unit']}".strip() + ".")
                 return
-        self._session.adopt(self._session.picks.with_setting(self.scope.currentData() or "", name, value))
+        picks = self._session.picks
+        if self._well:
+            self._session.adopt(picks.with_interpretation(self._well, {"settings": {name: value}}))
+        else:
+            self._session.adopt(picks.with_setting(self.scope.currentData() or "", name, value))
 
     def _build(self) -> None:
         block = self._session.block.answer
@@ -107,6 +121,8 @@ class SettingsTab(QWidget):
             return
         picks, block = self._session.picks, self._session.block.answer
         scopes = [(f"{name} *" if name in picks.settings else name, name) for name in (block or {}).get("tops", ())]
+        for well in self._session.wells:
+            scopes.append((f"Well {well} *" if well in picks.well_settings else f"Well {well}", _WELL + well))
         widgets.offer(self.scope, [("The whole block", ""), *scopes], self.scope.currentData())
         for name, item in self.items.items():
             item.setText(VALUE, _shown(self.own_value(name)))
@@ -118,7 +134,7 @@ class SettingsTab(QWidget):
             self.excluded.addItem(f"{record['well']}: {record.get('kind', 'mud')} at {depth} MD")
         self.excluded.setCurrentRow(len(picks.excluded) - 1)
         self._exclusions.setVisible(bool(picks.excluded))
-        self.reset.setEnabled(bool(picks.settings))
+        self.reset.setEnabled(bool(picks.settings or picks.well_settings))
 
     def _fitted(self, name: str) -> Data | None:
         values = [each for each in (self._session.preview.answer or {}).get("calibration", ()) if each["name"] == name]
@@ -128,8 +144,10 @@ class SettingsTab(QWidget):
     def _in_use(self, name: str) -> str:
         saved = (self._session.block.answer or {}).get("settings", {}).get("saved", {})
         fitted, default = self._fitted(name), self.rows[name]["default"]
+        taken_back = self._session.picks.well_settings.get(self._well, {})
         sources = (
             (self.own_value(name), "yours"),
+            (saved.get("wells", {}).get(self._well, {}).get(name) if name not in taken_back else None, "block's file"),
             (saved.get("formations", {}).get(self.scope.currentData(), {}).get(name), "block's file"),
             (self._session.picks.settings.get("", {}).get(name), "yours"),
             (saved.get("block", {}).get(name), "block's file"),

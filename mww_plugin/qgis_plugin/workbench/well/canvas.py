@@ -14,9 +14,9 @@ from qgis.PyQt.QtGui import QColor, QPainter, QPen, QPolygon
 
 from mww_plugin.plots import style
 from mww_plugin.plots.style import numbers
+from mww_plugin.plots.user_curves import CURVES
 from mww_plugin.plots.vertical import VerticalAxis
 from mww_plugin.plots.well import (
-    CURVES,
     PRESSURE,
     draw_interpretation,
     draw_well_tracks,

@@ -22,7 +22,8 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from mww_plugin.common.units import Unit
-from mww_plugin.plots.well import CURVES, LOGS, PRESSURE
+from mww_plugin.plots.user_curves import CURVES
+from mww_plugin.plots.well import LOGS, PRESSURE
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session

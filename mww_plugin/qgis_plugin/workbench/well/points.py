@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mww_plugin.plots.style import numbers
-from mww_plugin.plots.well import CURVES
+from mww_plugin.plots.user_curves import CURVES
 from mww_plugin.qgis_plugin.workbench.picks import Data
 
 Point = tuple[float, float]  # a measured depth, and a weight in sg

@@ -11,7 +11,8 @@ from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from mww_plugin.plots.style import numbers
-from mww_plugin.plots.well import CURVES, LOGS, key_of
+from mww_plugin.plots.user_curves import CURVES
+from mww_plugin.plots.well import LOGS, key_of
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
