@@ -10,8 +10,8 @@ import pandas as pd
 from mww_plugin.block.block import Block
 from mww_plugin.block.checks.twins import copied_logs
 from mww_plugin.block.findings import Finding
-from mww_plugin.block.rock import Rock
 from mww_plugin.block.interpretations import is_of_curves
+from mww_plugin.block.rock import Rock
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.common.progress import Progress, part_of, quiet

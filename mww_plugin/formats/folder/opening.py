@@ -320,7 +320,8 @@ class _Reader:
         velocities, dropped = read_velocities(self.rows["velocities"][key], name, path, head.datum)
         findings += dropped
         interpretations, faulty = read_interpretations(self.rows["interpretations"][key], name, path, head.datum)
-        doubts += faulty
+        for finding in faulty:
+            (doubts if finding.severity == "error" else findings).append(finding)
         tops = _used(self.rows["tops"][key], findings)
         try:
             picks = self.tops.read(tops, path, head.datum, planned=planned)

@@ -13,6 +13,7 @@ from mww_plugin.formats.tables.numbers import split_unit
 _IN_CONTEXT = {
     "mud": ("^(density|weight)_", "mud_weight_"),
     "casing": ("^hole_(md|depth)(?=_|$)", "section_td"),
+    "interpretations": ("^(pore_press(ure)?|pp)(_gradient|_emw|_expected)?(?=_|$)", "pore"),
     "sections": ("^hole_(md|depth)(?=_|$)", "section_td"),
 }
 

@@ -102,7 +102,12 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "start_mud_weight": ("density", "startmud(weight)?"),
     "ecd": ("density", "ecd|equivalentcirculatingdensity"),
     "mud_type": ("", "(mud|fluid)type"),
-    **{name: ("density", name.replace("_", "")) for name in INTERPRETED},
+    "pore": ("density", "pore"),  # a longer heading may be that of measurements
+    "pore_low": ("density", "pore(pressure)?(low|min)(case)?|low(case)?(porepressure)|lowcase"),
+    "pore_high": ("density", "pore(pressure)?(high|max)(case)?|high(case)?(porepressure)|highcase"),
+    "shmin": ("density", "shmin(gradient)?|min(imum)?(horizontal)?stress"),
+    "fracture": ("density", "frac(ture)?(gradient|pressure)?|fg"),
+    "collapse": ("density", "collapse(gradient|pressure)?|shearfailure(gradient)?|sfg"),
     "reservoir_fluid": ("density", "reservoirfluid(density)?"),
     "contact_tvdss": ("length", "contacttvdss"),
     "author": ("", "author"),

@@ -1,7 +1,7 @@
 """interpretations.csv: the user's own curves, and pinned reservoirs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.well import Well, record_table
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.units import to_metric
 from mww_plugin.formats.tables.files import job_table, rows_of_well
 from mww_plugin.formats.tables.headings import INTERPRETED
 from mww_plugin.formats.tables.table import NoHeaderError, Row
@@ -37,7 +38,16 @@ def read_interpretations(
         except InputError as error:
             message = f"{str(error).removeprefix(f'{row.table.name}: ')} Until then none of the well's curves is used."
             return record_table("interpretations"), [Finding("error", row.table.name, row.number, well, message)]
-    return record_table("interpretations", records), []
+    return record_table("interpretations", records), list(_unread_columns(rows, well))
+
+
+def _unread_columns(rows: Sequence[Row], well: str) -> Iterator[Finding]:
+    """A column of weights under a heading that is not known may have been meant as a curve."""
+    for heading in rows[0].table.headings if rows else ():
+        stem, _, unit = heading.rpartition("_")
+        if stem not in (*INTERPRETED, "fluid_density", "") and to_metric("density", unit):
+            message = f"its column {heading} is not read. The curves are {', '.join(INTERPRETED)}, each with its unit."
+            yield Finding("dropped", rows[0].table.name, None, well, message, "unread curve")
 
 
 def read_curve_file(path: Path, well: Well) -> pd.DataFrame:
@@ -48,7 +58,7 @@ def read_curve_file(path: Path, well: Well) -> pd.DataFrame:
         table, _ = job_table(path, "", "interpretations", "tvdss")
     rows = rows_of_well(table, well.name, "curves", "md_m and pore_sg")
     records, faults = read_interpretations(rows, well.name, well.path, well.datum)
-    if faults:
+    if faults and not len(records):
         raise FindingError(faults[0])
     return records
 
@@ -93,5 +103,5 @@ def _weight(row: Row, name: str, tvd: float) -> float | None:
     field = row.table.field(name)
     if (weight := row.optional(field)) is not None:
         return weight
-    pressure = row.optional(row.table.quantity(name, "pressure"))
+    pressure = row.optional(row.table.quantity(name, "pressure") or row.table.quantity(f"{name}_pressure", "pressure"))
     return None if pressure is None else field.check(pressure / float(mud_pressure(1.0, np.asarray(max(tvd, 1.0)))))

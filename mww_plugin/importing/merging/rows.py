@@ -9,6 +9,7 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.tops import LEVELS, level_of
 from mww_plugin.formats.job_files.tops_file import as_text
 from mww_plugin.formats.tables.edits import Cells, TableEdit
+from mww_plugin.formats.tables.headings import INTERPRETED
 from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS, UNITS
 from mww_plugin.formats.tables.table import Row
 from mww_plugin.importing.found import Record
@@ -139,14 +140,24 @@ def _reconcile(
     removed: dict[Entry, Entry | None] = {}
     for olds, news in subjects.values():
         olds = [old for old in olds if news and _alike(old, news[0])]
+        if name == "interpretations":
+            olds = [old for old in olds if _curves_of([old]) & _curves_of(news)]
         if not olds:
             continue
         more = f", and {max(len(olds), len(news)) - 1} more differ" if len(olds) + len(news) > 2 else ""
         if changes.conflict(f"{well}: {olds[0].origin} has {olds[0]}, but {news[0].origin} has {news[0]}{more}."):
+            # A row that also holds another curve loses only the points that are replaced.
+            shared = [old for old in olds if _curves_of([old]) - _curves_of(news)]
+            filled += [(old, dict.fromkeys(_curves_of(news))) for old in shared]
+            olds = [old for old in olds if old not in shared]
             removed.update(dict.fromkeys(olds, news[0] if len(olds) == len(news) == 1 else None))
         else:
             refused.update(news)
     return [entry for entry in new if entry not in refused], removed, filled
+
+
+def _curves_of(entries: Iterable[Entry]) -> set[str]:
+    return {f"{name}_sg" for entry in entries for name in INTERPRETED if entry.number(f"{name}_sg") is not None}
 
 
 def _places(entry: Entry, shifts: Sequence[int]) -> list[Hashable]:
@@ -155,9 +166,12 @@ def _places(entry: Entry, shifts: Sequence[int]) -> list[Hashable]:
 
 
 def _subject(name: str, entry: Entry) -> Hashable:
-    """Rows that differ on one subject are in conflict: one top, one series of velocities, or else one depth."""
+    """Rows that differ on one subject are in conflict: one top, one series of points, or else one depth."""
     if key := unit_key(entry["top"]):
         return key
+    if name == "interpretations":
+        # Two versions of a curve would make a zigzag of their points, so they conflict at any depths.
+        return "curves" if entry.number("fluid_density_sg") is None else tuple(map(entry.number, _DEPTHS))
     if name == "velocities":
         return entry["source"].lower()
     return entry["kind"].lower(), _level(entry), round(entry.number("md_m") or entry.number("shoe_md_m") or 0)

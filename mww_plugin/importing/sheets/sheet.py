@@ -12,7 +12,7 @@ from mww_plugin.common.units import to_metric
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.folder.opening import MOST_WELLS
 from mww_plugin.formats.tables.columns import Column, assign_columns
-from mww_plugin.formats.tables.headings import unit_kind
+from mww_plugin.formats.tables.headings import INTERPRETED, unit_kind
 from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS, UNITS, Field
 from mww_plugin.formats.tables.table import Quantity, Row, Table, unit_factor
 from mww_plugin.formats.tables.workbook import MOST_ROWS
@@ -46,7 +46,11 @@ class Sheet:
         self.layout = layout = next((name for name in (title.lower(), source.path.stem.lower()) if name in LAYOUTS), "")
         typed = {each.lower() for each in table.raw_headings}
         self.in_block_form = bool(layout and "well" in typed and any(map(_is_own_size, typed)))
-        places, unknown = assign_columns(self._sound_columns(), layout, self._said)
+        columns = self._sound_columns()
+        places, unknown = assign_columns(columns, layout, self._said)
+        if not layout and (places.keys() & set(INTERPRETED) or source.fact("table").lower() == "interpretations"):
+            # Beside another interpreted curve, a pore pressure is one too, and no measurement.
+            places, unknown = assign_columns(columns, "interpretations", self._said)
         self.places = {meaning: [*map(self._with_unit, columns)] for meaning, columns in places.items()}
         self.unknown = [*map(self._with_unit, unknown)]
 

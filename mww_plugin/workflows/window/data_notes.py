@@ -15,7 +15,7 @@ from mww_plugin.workflows.window.window import Window
 
 # Like errors, these lose data that may have moved the window.
 _GRAVE = {
-    *("unread file", "lost log", "copied log", "false sonic", "casing"),
+    *("unread file", "unread curve", "lost log", "copied log", "false sonic", "casing"),
     *("rows in feet", "stray top", "position", "datum"),
     *(f"no such well in {table}" for table in ("tests", "mud", "tops", "surveys", "events", "interpretations")),
 }
