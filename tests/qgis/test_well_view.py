@@ -146,16 +146,16 @@ def test_an_offset_is_interpreted_and_the_target_follows(desktop, copy, project,
     assert not np.asarray(tab.interpreter.view["is_shale"])[(np.array(md) > 2820) & (np.array(md) < 3780)].any()
 
     click(tab.tracks)
-    box, left, _ = tab.dialog.rows["neutron"]
+    box, left, _ = tab.dialog.rows["shear"]
     tick(box)
-    left.setText("0.45")
+    left.setText("450")
     press_ok(tab.dialog)
 
     settings = tab.interpreter.view["settings"]
     reopen(user, project, tmp_path)
     assert not followed()
     assert tab.interpreter.view["settings"] == settings
-    assert tab.canvas.tracks["neutron"].get_xlim()[0] == 0.45
+    assert tab.canvas.tracks["shear"].get_xlim()[0] == 450
     user.save(edits=True)
     assert not followed()
     assert "ignored_shale_md_m" in (copy / "settings.toml").read_text()
