@@ -88,7 +88,9 @@ def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, 
             raise InputError(f"{source}: {min(misplaced)} holds for the whole block. Move it from {name} to [block].")
         if (parameters.present_pore_low_sg or 0) > (parameters.present_pore_high_sg or math.inf):
             raise InputError(f"{source}: present_pore_low_sg of {name} is above its present_pore_high_sg. Swap them.")
-    if any(each.present_pore_low_sg or each.present_pore_high_sg for each in (settings.block, *settings.wells.values())):
+    if any(
+        each.present_pore_low_sg or each.present_pore_high_sg for each in (settings.block, *settings.wells.values())
+    ):
         raise InputError(f"{source}: a present pore pressure holds for one formation. Set it there alone.")
     return settings
 
