@@ -127,8 +127,10 @@ def test_wells_are_designed_saved_and_compared_on_the_command_line(tmp_path):
     flat = f"--name H --x {head.x[0] - 300} --y {head.y[0]} {aim} --profile horizontal --past-target 1000ft"
     assert "Inclination up to 90.0°" in run("path", f"{flat} --out {tmp_path / 'h.csv'}")
     assert "H" not in mww.open_block(folder) and pd.read_csv(tmp_path / "h.csv").inclination_deg.iloc[-1] == 90
-    with pytest.raises(mww.InputError, match="no survey of ours"):
-        run("path", f"{flat} --out {folder / 'wells.csv'}")
+    (tmp_path / "notes.csv").write_text("mine")
+    for file, cause in ((tmp_path / "notes.csv", "no survey of ours"), (folder / "surveys.csv", "part of a block")):
+        with pytest.raises(mww.InputError, match=cause):
+            run("path", f"{flat} --out {file}")
     run("path", f"{flat} --save")
     run("path", f"--name ST --parent W1 --kickoff 1200m {aim} --save")
     assert mww.open_block(folder)["ST"].tie_on == ("W1", 1200)

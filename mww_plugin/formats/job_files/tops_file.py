@@ -55,7 +55,7 @@ def write_tops(tops: pd.DataFrame, path: Path, block_folder: Path | None) -> Non
     """Replaces only an earlier prognosis, and writes nothing that a block would read."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file, such as {path / 'prognosis.csv'}.")
-    if any(_is_input(each, block_folder) for each in (path.absolute(), path.resolve())):
+    if any(is_block_input(each, block_folder) for each in (path.absolute(), path.resolve())):
         raise InputError(f"{path} would be read as part of a block, so it is not written. Choose another name.")
     if path.exists() and not _is_replaceable(path):
         raise InputError(f"{path} is not an earlier prognosis, so it is kept. Move it, or choose another name.")
@@ -63,7 +63,8 @@ def write_tops(tops: pd.DataFrame, path: Path, block_folder: Path | None) -> Non
     write_together({path: safe.to_csv(index=False, lineterminator="\n").encode()})
 
 
-def _is_input(path: Path, block_folder: Path | None) -> bool:
+def is_block_input(path: Path, block_folder: Path | None = None) -> bool:
+    """Whether a block would read a file of this name and place."""
     name = path.name.lower()
     if block_folder and any(path.is_relative_to(block_folder.resolve() / each) for each in _BLOCK_FOLDERS):
         return True

@@ -255,7 +255,6 @@ def summary_lines(plan: WellDesign, units: UnitSystem) -> list[str]:
     programme = plan.programme
     return [
         verdict_line(programme, units),
-        *([sidetrack.summary(units)] if (sidetrack := plan.ground.sidetrack) else []),
         *_listed(programme.verdicts, units),
         *switched_lines(programme, units),
         *failure_lines(programme, units),

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.shoe import Shoe
+from mww_plugin.block.sidetrack import kickoff_of
+from mww_plugin.block.well import Well
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
@@ -15,6 +17,7 @@ from mww_plugin.physics.arrays import first_known
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.holes import usual_size
 from mww_plugin.prediction.drilling.open_hole import tested_shoes
+from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.plan.precedent import strings_of
 from mww_plugin.workflows.window.window import Window
 
@@ -69,13 +72,24 @@ def sidetrack_of(result: Window, well: Conditions) -> Sidetrack | None:
         return None
     pulled = below[int(window) :]
     pulled = pulled[~pulled.string.str.contains("liner", case=False)]
-    shoes = tuple(_as_drilled(kept, result.study.evidence(parent), well))
+    shoes = tuple(_as_drilled(kept, result.study.evidence(parent), _bit_sizes(result.study, parent), well))
     return Sidetrack(parent.name, kickoff, not tie_on.md, shoes, window, tuple(pulled.md_m))
 
 
-def _as_drilled(strings: pd.DataFrame, parent: Evidence, well: Conditions) -> Iterator[Shoe]:
+def _bit_sizes(study: Study, bore: Well) -> pd.Series:
+    """In inches, by measured depth. Above its own kick-off, a bore has those of the one that it left."""
+    evidence, tie_on = study.evidence(bore), bore.tie_on
+    own = pd.Series(evidence.rock["bit"], evidence.rows.md)
+    if not (tie_on and tie_on.well in study.block):
+        return own
+    parent = study.block[tie_on.well]
+    shared = study.evidence(parent)
+    return own.fillna(pd.Series(shared.rock["bit"], shared.rows.md).loc[: kickoff_of(bore, parent)])
+
+
+def _as_drilled(strings: pd.DataFrame, parent: Evidence, bit: pd.Series, well: Conditions) -> Iterator[Shoe]:
     """A shoe is as strong as its leak-off, or as a FIT that it held. The logs give a size that casing.csv lacks."""
-    tests, mud, bit = tested_shoes(parent), parent.mud_records, pd.Series(parent.rock["bit"], parent.rows.md)
+    tests, mud = tested_shoes(parent), parent.mud_records
     for top, string in zip([0.0, *strings.md_m], strings.itertuples(), strict=False):
         test, logged = tests[tests.md_m == string.md_m], bit.loc[top : string.md_m]
         held = np.maximum(test.held_sg.max(), well.strength[well.row_at(string.md_m)])
@@ -91,7 +105,7 @@ def _as_drilled(strings: pd.DataFrame, parent: Evidence, well: Conditions) -> It
 
 
 def sidetrack_notes(result: Window, sidetrack: Sidetrack | None, units: UnitSystem) -> list[ResultNote]:
-    """What had to be assumed of a sidetrack's start, or why it is planned from the surface."""
+    """How a sidetrack starts and what had to be assumed of that, or why it is planned from the surface."""
     tie_on, notes = result.well.tie_on, []
     if sidetrack:
         if sidetrack.inferred:
@@ -106,4 +120,5 @@ def sidetrack_notes(result: Window, sidetrack: Sidetrack | None, units: UnitSyst
     elif tie_on and tie_on.well in result.study.block and result.study.settings.block.sidetrack_start != "surface":
         lacking = f"{tie_on.well}'s shoes to casing.csv" if result.kickoff_md else "its kickoff_md_m to wells.csv"
         notes.append(f"This sidetrack of {tie_on.well} is planned from the surface. Add {lacking}.")
-    return [ResultNote("decision", text) for text in notes]
+    start = [ResultNote("caution", sidetrack.summary(units))] if sidetrack else []
+    return start + [ResultNote("decision", text) for text in notes]

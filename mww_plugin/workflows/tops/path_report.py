@@ -13,6 +13,7 @@ from mww_plugin.block.top_edits import in_order
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import unit_system
+from mww_plugin.formats.job_files.tops_file import is_block_input
 from mww_plugin.formats.results.tables import in_units, write_csv
 from mww_plugin.physics.arrays import Array
 
@@ -92,6 +93,8 @@ class PathReport:
     def save(self, path: str | Path, *, units: str = "metric") -> Path:
         """Write `survey` as CSV, with x and y in the block's CRS. Only an earlier such file is replaced."""
         path, table = Path(path), in_units(self.survey, unit_system(units))
+        if is_block_input(path.resolve()):
+            raise InputError(f"{path} would be read as part of a block, so it is not written. Choose another name.")
         try:
             if path.exists() and not path.read_bytes().partition(b"\n")[0].strip().endswith(b",dogleg_deg_per_30m"):
                 raise InputError(f"{path} is there already, and is no survey of ours. Choose another name.")

@@ -34,6 +34,7 @@ def reservoir_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         return
     table, weight, depth = reservoir_table(result), units.weight.text, units.depth.text
     table = table[table.base_md_m > max(result.kickoff_md, result.drilling.bit_md if result.drilling else 0)]
+    advised = set[str]()
     for number, row in table.sort_values("pore_present_low_sg").iterrows():
         reservoir = result.earth.reservoirs[number]
         low, high = weight(row.pore_present_low_sg), weight(row.pore_present_high_sg)
@@ -42,11 +43,13 @@ def reservoir_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             if (original := reservoir.history.original)
             else "estimated; no test measured it"
         )
+        advice = "" if _use(reservoir) in advised else f" {_use(reservoir)}"
+        advised.add(_use(reservoir))
         yield ResultNote(
             "decision",
             f"{row.formation}, at {depth(row.top_md_m)} to {depth(row.base_md_m)}, {_change(reservoir, units)}."
             f" Its original pressure is {weight(row.pore_original_sg)} ({basis}), and its present pressure"
-            f" {low if low == high else f'{low} to {high}'}. {_use(reservoir)}",
+            f" {low if low == high else f'{low} to {high}'}.{advice}",
         )
 
 
