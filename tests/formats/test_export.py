@@ -77,7 +77,7 @@ def result(toy):
 
 
 def records(folder):
-    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest = json.loads((folder / "manifest.json").read_text("utf-8"))
     return [*manifest["MasterData"], *manifest["Data"]["WorkProductComponents"], *manifest["Data"]["Datasets"]]
 
 
@@ -164,7 +164,7 @@ def test_the_las_is_the_profile_row_for_row(saved, exported):
     np.testing.assert_array_equal(las["SONIC_MWW"], profile.sonic_us_ft)
     assert (las.well.WELL.value, las.curves[0].unit, las.params.EKB.unit) == (TARGET, length.upper(), length)
     assert las.params.EKB.value * size == pytest.approx(result.well.datum.kb, abs=1e-3)
-    assert "\n~Curve Information" in (exported["petrel"] / "15_9-F_1.las").read_text()
+    assert "\n~Curve Information" in (exported["petrel"] / "15_9-F_1.las").read_text("utf-8")
 
 
 def test_lascheck_finds_nothing(saved, exported):
@@ -185,7 +185,7 @@ def test_in_feet_the_ends_are_whole_steps_wherever_they_lie(result, tmp_path):
 
 def test_petrel_gets_heights_and_both_azimuths(saved, exported):
     result, _, (size, length, _) = saved
-    well, text = result.well, (exported["petrel"] / "15_9-F_1.dev").read_text()
+    well, text = result.well, (exported["petrel"] / "15_9-F_1.dev").read_text("utf-8")
     trace = pd.read_csv(exported["petrel"] / "15_9-F_1.dev", comment="#", sep=r"\s+")
     assert f"from MSL): {well.datum.kb / size:.8f} ({length})" in text and "[EPSG,23031]" in text
     np.testing.assert_allclose(trace.Z * size, well.datum.kb - well.path.tvd, atol=1e-4)
@@ -234,14 +234,14 @@ def test_the_osdu_records_meet_the_published_schemas_and_lists(real_data, export
     published = real_data / "data/formats/osdu"
     for record in records(exported["osdu"]):
         if "--File" not in record["kind"]:
-            text = (published / "schemas_resolved" / f"{record['kind'].replace(':', '..')}.json").read_text()
+            text = (published / "schemas_resolved" / f"{record['kind'].replace(':', '..')}.json").read_text("utf-8")
             # Each definition keeps the $id of the file that it came from, though its references count from the root.
             schema = json.loads(text, object_hook=lambda part: {key: part[key] for key in part.keys() - {"$id"}})
             jsonschema.Draft7Validator(schema).validate(record)
     listed = {
         entry["id"].replace("{{NAMESPACE}}", "opendes") + ":"
         for path in (published / "ppfg").glob("PPFGC*.json")
-        for entry in json.loads(path.read_text())["ReferenceData"]
+        for entry in json.loads(path.read_text("utf-8"))["ReferenceData"]
     }
     used = set(re.findall(r'"(opendes:reference-data--PPFG[^"]+)"', json.dumps(records(exported["osdu"]))))
     assert len(used) > 30 and used <= listed
@@ -249,7 +249,7 @@ def test_the_osdu_records_meet_the_published_schemas_and_lists(real_data, export
 
 def test_the_layouts_are_those_that_petrel_wrote(real_data, exported):
     def header(path, last):
-        lines = path.read_text().splitlines()
+        lines = path.read_text("utf-8").splitlines()
         return lines[: next(number for number, line in enumerate(lines) if last in line)]
 
     def wording(line):
@@ -312,7 +312,7 @@ def test_an_analysis_is_post_drill_and_known_wellbores_are_left_alone(toy, resul
     mww.export(result, "osdu", tmp_path / "known", wellbore_id=used, **PLATFORM)
     data = only(tmp_path / "known", "PPFGDataset")["data"]
     assert sorted([data["WellboreID"], *data["OffsetWellboreIDs"]]) == [each[3:] + ":" for each in used]
-    assert not json.loads((tmp_path / "known/manifest.json").read_text())["MasterData"]
+    assert not json.loads((tmp_path / "known/manifest.json").read_text("utf-8"))["MasterData"]
 
 
 @pytest.mark.parametrize(
@@ -361,7 +361,7 @@ def test_only_an_earlier_export_is_replaced(saved, exported, tmp_path):
 )
 def test_a_damaged_result_is_refused(saved, tmp_path, name, edit, message):
     run = shutil.copytree(saved[1], tmp_path / "run")
-    (run / name).write_text(edit((run / name).read_text()))
+    (run / name).write_text(edit((run / name).read_text("utf-8")))
     with pytest.raises(mww.InputError, match=message):
         mww.export(run, "petrel", tmp_path / "out")
 
