@@ -246,7 +246,7 @@ def _stress_ratios(
     return (
         rows.pinned_or("leak_off_ratio", leak_off + lift - drop),
         rows.pinned_or("shmin_ratio", shmin - np.maximum(drop, closure_drop)),
-        offset_losses(transfer),
+        offset_losses(transfer, rock, pore),
     )
 
 

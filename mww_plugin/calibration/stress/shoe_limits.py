@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from mww_plugin.block.rock import Rock
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.pore.post_drill import PostDrill
 from mww_plugin.calibration.pore.transfer import PressureTransfer
@@ -62,26 +63,34 @@ def shoe_limits(well: PostDrill, *, held_by: tuple[str, ...] = ("FIT",)) -> Shoe
     return ShoeLimits(held, leaked, closed, lost, reported)
 
 
-def offset_losses(transfer: PressureTransfer) -> Array:
+def offset_losses(transfer: PressureTransfer, rock: Rock, pore: Array) -> Array:
     """The stress ratio at which the target is expected to lose mud; infinite where no offset did.
 
     A loss in tests.csv caps its unit outright. Losses in daily reports are often local, to a fault or a drained bed.
     So they cap only the matching rock, by a mean over the offsets that tried the lowest such weight there: of the
-    weight at which each lost mud, or else of the weight that it bore. Nearer offsets count for more.
+    weight at which each lost mud, or else of the weight that it bore. Nearer offsets count for more. These are carried
+    over hydrostatic pressure: an offset's own is often inferred from that very mud, and would lower the target's cap.
     """
     limits = [offset_limits(well) for well in transfer.wells]
     cap = np.fmin.reduce(transfer.least([each.lost for each in limits]), axis=0)
     if any(np.isfinite(each.reported).any() for each in limits):
-        reported = transfer.matched([each.reported for each in limits]) * transfer.in_area
+        reported = transfer.matched([_lost_at(well) for well in transfer.wells]) * transfer.in_area
         lowest, borne = np.fmin.reduce(reported, axis=0), transfer.matched([_borne(well) for well in transfer.wells])
         tried = first_known(reported, np.where(borne > lowest, borne, np.nan))
         # An offset that bore hardly more says hardly anything.
         telling = np.where(np.isnan(reported), np.nan_to_num(ramp(borne - lowest, 0.0, constants.TELLING_RATIO)), 1.0)
-        cap = np.fmin(cap, first_known(weighted_mean(tried, transfer.nearness * telling), lowest))
+        ratio, normal = first_known(weighted_mean(tried, transfer.nearness * telling), lowest), rock.rows.hydrostatic
+        cap = np.fmin(cap, stress_ratio(normal + ratio * (rock.overburden - normal), rock.overburden, pore).clip(0))
     return first_known(cap, np.inf)
+
+
+def _lost_at(well: PostDrill) -> Array:
+    """The stress ratio of its reported losses."""
+    pressure = well.pressure + offset_limits(well).reported * (well.rock.overburden - well.pressure)
+    return stress_ratio(pressure, well.rock.overburden, well.rows.hydrostatic)
 
 
 def _borne(well: PostDrill) -> Array:
     """The stress ratio of the mud that was run, with its circulation where that is known."""
     weight = well.evidence.mud + np.nan_to_num(well.evidence.circulation)
-    return stress_ratio(well.rows.mpa(weight), well.rock.overburden, well.pressure)
+    return stress_ratio(well.rows.mpa(weight), well.rock.overburden, well.rows.hydrostatic)
