@@ -35,7 +35,8 @@ class Conditions:
     `seat_quality` how good a place each row is for a shoe. `worst` is the worst case of pore pressure, and `strongest`
     the high case of the leak-off. `held` is the mud in the hole, at the rows ahead where nothing allows a cut, or else
     0. `unsupported` rows lie beyond what the offsets can show of their pore pressure. The settings overrule the
-    offsets' `precedent` for the well's architecture.
+    offsets' `precedent` for the well's architecture. With `fitted_collapse`, the wall's strength was fitted to the
+    static mud of hole that was also tripped through, so it already allows for swab.
     """
 
     datum: Datum
@@ -60,6 +61,7 @@ class Conditions:
     unsupported: Array
     precedent: Precedent = field(default_factory=Precedent)
     required: tuple[RequiredShoe, ...] = ()
+    fitted_collapse: bool = False
 
     def towards(self, other: "Conditions", share: float) -> "Conditions":
         """The earth that lies this share of the way from here to `other`."""
@@ -140,6 +142,10 @@ class Conditions:
             )
         )
         return lower, upper
+
+    def lightest(self, swab: Array) -> Array:
+        """The lightest static mud at each row, with this margin."""
+        return np.maximum(self.lower, self.pore + swab) if self.fitted_collapse else self.lower + swab
 
     def window(self, *, open_top: bool) -> tuple[Array, Array]:
         """As densities of the fluid in the hole. With an open top, its column starts at the seabed or ground."""

@@ -68,7 +68,8 @@ class Obstacle:
     def closed_intervals(self, units: UnitSystem) -> Iterator[str]:
         """Where no mud would do even in a metre of open hole, the worst first."""
         well, weight = self.well, units.weight.text
-        lack = np.nan_to_num(well.lower + well.lower_margin + well.upper_margin - well.upper)
+        lightest = well.lightest(well.lower_margin)
+        lack = np.nan_to_num(lightest + well.upper_margin - well.upper)
         top_hole = int(well.shallow.argmin()) - 1 if self.start.top_hole_next else 0
         lack[: max(self.start.row, top_hole) + 1] = 0.0
         closed = np.flatnonzero(lack > 1e-6)

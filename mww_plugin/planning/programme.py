@@ -164,7 +164,7 @@ def _for_high_case(section: Section, high: Conditions) -> float:
     raised = replace(section, well=high)
     if high.rules.mud_case == "high":
         return max(raised.usual_mud, raised.mud_range[0])
-    return math.ceil(raised.mud_range[0] * 100) / 100 if section.top_hole and raised.fits() else 0.0
+    return math.ceil(raised.mud_range[0] * 100 - 1e-5) / 100 if section.top_hole and raised.fits() else 0.0
 
 
 def settled_shoes(well: Conditions, cased: Sequence[Shoe], bit: float) -> list[Shoe]:

@@ -63,7 +63,8 @@ class Section:
         if self.riserless:
             # Sea water has no margin for swab. Such hole is displaced to weighted mud before a trip.
             swab = np.where(self.well.md <= self.well.precedent.light_md, 0.0, swab)
-        return lower[self.rows] + swab[self.rows], upper[self.rows] - surge[self.rows]
+        lightest = lower + swab if self.open_top else self.well.lightest(swab)
+        return lightest[self.rows], upper[self.rows] - surge[self.rows]
 
     @cached_property
     def mud_range(self) -> tuple[float, float]:
@@ -146,9 +147,12 @@ class Section:
 
     @property
     def usual_mud(self) -> float:
-        """The weight that the offsets suggest, whatever the rules allow."""
-        practice = self.well.practice[self.rows]
-        return float(np.nanquantile(practice, _PRACTICE_QUANTILE)) if np.isfinite(practice).any() else self.mud_range[0]
+        """The weight that the offsets suggest, or that keeps a whole margin over collapse, whatever the rules allow."""
+        well, practice = self.well, self.well.practice[self.rows]
+        usual = np.nanquantile(practice, _PRACTICE_QUANTILE) if np.isfinite(practice).any() else self.mud_range[0]
+        if self.open_top:
+            return float(usual)
+        return float(np.fmax.reduce((well.lower + well.margins(self.hole)[0])[self.rows], initial=usual))
 
     @property
     def wellhead_pressure(self) -> float:

@@ -25,12 +25,12 @@ def programme(
     context: Context, *, units: str, picture: str, reading: int, casing: Casing, at: float | None, **picks: Any
 ) -> Answer:
     """The prediction is kept until the picks or `reading` change, so that a moved shoe costs only its verdict."""
-    from mww_plugin.workflows.plan.views import VIEWS, hazards_view
+    from mww_plugin.workflows.plan.views import VIEWS, hazards_view, offsets_view
 
     cache, system = context.open_block(picks["block"]).cache, unit_system(units)
     ground = cache.get(_GROUND, (reading, picks), lambda: _ground(context, picks))
     result = cache.get(_PLAN, (reading, picks, casing), lambda: _planned(ground, casing))
-    views = {**VIEWS, "hazards": hazards_view}
+    views = {**VIEWS, "hazards": hazards_view, "offsets": offsets_view}
     answer: Answer = pack({name: views[name](result, system, at) for name in {"plan", picture}})
     return answer | {"units": units}
 

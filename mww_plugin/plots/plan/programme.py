@@ -16,6 +16,7 @@ from mww_plugin.plots.style import View, numbers, tone
 from mww_plugin.plots.user_curves import draw_user_curves
 
 HAZARD_TITLES = ["Hazard", "Offset", "Depth in the target", "Formation", "How much"]
+OFFSET_TITLES = ["Offset (weight, year)", "Hole (in)", "Casing (in)", "Its shoe", "In the target", "Formation", "Mud"]
 _FAILS = style.CLASSES["unstable"]
 # Each is dark enough for white letters.
 _GRADES = {
@@ -50,9 +51,14 @@ def draw_programme(
     rows = slice(first, max(int(np.searchsorted(md, span[1], side="right")), first + 2) if span else len(md))
     depth, columns = units.depth.convert(md[rows]), int(np.clip(width / 1.55, 2, 6))
     inner = area.inset(0.62, 0.42, 0.08, 0.1 + 0.135 * np.ceil(14 / columns))
-    formation, lithology, casing, window = style.depth_tracks(
-        figure, depth, (0.95, 0.1, 0.75, max(width - 2.5, 1.0)), units, **inner.margins(figure)
+    offsets = view["offset_programmes"]
+    beside = [len(offsets) * float(np.clip((width - 3.5) / 16, 0.13, 0.42))] if offsets else []
+    widths = (0.95, 0.1, *beside, 0.75, max(width - 2.5 - sum(beside), 1.0))
+    formation, lithology, *others, casing, window = style.depth_tracks(
+        figure, depth, widths, units, **inner.margins(figure)
     )
+    for track in others:
+        _offsets(track, offsets, view["sections"], units, labelled=beside[0] / len(offsets) > 0.27)
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"][rows])
     style.strip(lithology, depth, profile["lithology"][rows], style.LITHOLOGIES, "")
@@ -70,8 +76,27 @@ def verdict_colour(view: View) -> str:
     return _GRADES[view["grade"]]
 
 
+def _offsets(track: Axes, offsets: list[View], sections: list[View], units: UnitSystem, *, labelled: bool) -> None:
+    """Each offset's hole with its shoes at the target's matching depths, across the lines of the plan's own."""
+    convert, (base, top), colour = units.depth.convert, track.get_ylim(), tone(style.MUTED)
+    track.set(xlim=(0, len(offsets)), xticks=[])
+    track.set_xlabel("Offsets' shoes" if labelled else "Offsets", size=8.5)
+    for section in sections[1:-1]:
+        track.axhline(convert(section["shoe_md_m"]), color=tone(style.INK), lw=0.5)
+    for number, offset in enumerate(offsets):
+        across, shoes = number + 0.9, [convert(each["md_m"]) for each in offset["shoes"]]
+        track.plot([across] * 2, [top, convert(offset["td_md_m"])], color=colour, lw=0.7)
+        track.plot([across] * len(shoes), shoes, color=colour, ls="", marker=[(0, 0), (-1, 0), (0, 1.4)], ms=11, mew=0)
+        name: Any = {"rotation": 90, "size": 5.5, "ha": "right", "va": "top", "color": colour, "clip_on": True}
+        track.annotate(offset["well"], (across, top), (0, -2), textcoords="offset points", **name)
+        for shoe, each in zip(shoes, offset["shoes"]) if labelled else ():
+            if top <= shoe <= base:
+                size: Any = {"size": 5.5, "ha": "right", "va": "top", "color": tone(style.INK), "clip_on": True}
+                track.annotate(each["casing"], (across, shoe), (-1, -1), textcoords="offset points", **size)
+
+
 def _casing(track: Axes, sections: list[View], units: UnitSystem) -> None:
-    """One wall of each string, hung from the top, with the open hole last."""
+    """One wall of each string, hung from the top or as a liner, with the open hole last."""
     convert, (base, top) = units.depth.convert, track.get_ylim()
     track.set(xlim=(0, 1), xticks=[])
     track.set_xlabel("Casing (in)", size=8.5)
@@ -83,7 +108,8 @@ def _casing(track: Axes, sections: list[View], units: UnitSystem) -> None:
         if number == len(sections) - 1 and not section["casing"]:
             track.plot([across] * 2, [convert(section["top_md_m"]), shoe], color=colour, lw=0.9, ls=":")
             continue
-        track.plot([across] * 2, [top, shoe], color=colour, lw=1.1, solid_capstyle="butt")
+        hung = top if section["liner_top_md_m"] is None else convert(section["liner_top_md_m"])
+        track.plot([across] * 2, [hung, shoe], color=colour, lw=1.1, solid_capstyle="butt")
         corners = [(across, shoe), (across - 0.08, shoe), (across, shoe - shoe_height)]
         track.add_collection(PolyCollection([corners], facecolors=colour, linewidths=0), autolim=False)
         labelled = max(shoe, labelled + 1.6 * shoe_height, top + 1.6 * shoe_height)
@@ -137,6 +163,8 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
         upper, lower = max(convert(section["top_md_m"]), top), min(convert(section["shoe_md_m"]), base)
         if (lower - upper) / (base - top) * track.bbox.height / track.figure.dpi > 0.11:
             level, label = (upper + lower) / 2, section["mud"] + ("*" if section["riserless"] else "")
+            if section["start_mud"] != section["mud"]:
+                label = f"{section['start_mud']}\N{EN DASH}{label}"
             place: Any = {"textcoords": "offset points", "va": "center", "size": 7.5, "weight": "bold", "zorder": 7}
             track.annotate(label, (np.interp(level, depth, mud), level), (4, 0), bbox=style.label_box(), **place)
     if failing.any():

@@ -91,6 +91,7 @@ def _remarks(view: View) -> dict[str, list[str]]:
         "What fails": plan["failures"],
         "What is not shown": plan["not_shown"],
         "If the high case (P90 pore pressure) comes in": plan["contingency"],
+        "Casing and top hole": plan["architecture"],
         "Pressures to rate the equipment on": [*view["highest"], *plan["wellhead"]],
     }
 

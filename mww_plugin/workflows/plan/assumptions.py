@@ -36,9 +36,10 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
         f"Static mud stays {weight(rules.lower_margin_sg)} above the lower bound for swab, and"
         f" {weight(rules.upper_margin_sg)} below the upper bound and the shoe's strength for surge and"
         " circulation, unless a formation or a hole size has its own margin. No hydraulics are calculated.",
+        _collapse(programme, units),
         f"The conductor is set {depth(well.conductor)} below the {surface}. Hole down to {depth(well.top_hole)}"
-        f" below the {surface} {top_hole}. Top hole cannot be shut in, so it has no kick tolerance; shallow gas needs"
-        " its own study.",
+        f" below the {surface} {top_hole}. Top hole cannot be shut in, so it has no kick tolerance."
+        " Shallow gas is not assessed.",
         f"No open hole is longer than {depth(well.longest)}, and at most"
         f" {counted(rules.most_sections, 'section')} follow the conductor. Casing is taken to seal; its burst,"
         " collapse, wear and cement are not designed here.",
@@ -54,6 +55,14 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
         " pressure. Only the high case (P90) of the shoe's leak-off caps it. It has no allowance for killing the well.",
         _annulus(programme, units),
     ]
+
+
+def _collapse(programme: Programme, units: UnitSystem) -> str:
+    well = programme.well
+    text = f"The mud may let {well.rules.collapse_share:.0%} of any {units.depth.text(200)} of hole break out."
+    if well.fitted_collapse:
+        return f"{text} Collapse was fitted to the offsets' static mud, so it needs no further margin for swab."
+    return text
 
 
 def _annulus(programme: Programme, units: UnitSystem) -> str:

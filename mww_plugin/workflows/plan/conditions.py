@@ -120,6 +120,9 @@ def ground_of(result: Result) -> Ground:
     precedent = precedent_for(result)
     profile = as_top_hole_showed(profile, model.rock.rows, precedent)
     middle = expected_case(model.rock.rows, profile, result.earth.unsupported | far_deeper(result), precedent)
+    middle = replace(
+        middle, fitted_collapse=bool(len(result.fitted.strength.formations) and middle.rules.collapse_share)
+    )
     weak = undepleted_shmin > model.shmin
     if result.drilling and result.drilling.held_mud_sg:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.notes import ResultNote
-from mww_plugin.common.plan_units import mud_text, percent, volume_unit
+from mww_plugin.common.plan_units import mud_number, mud_text, percent, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.planning.failures import interval_text, shortfall_text
 from mww_plugin.planning.holes import inches
@@ -140,7 +140,10 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
     depth, weight = units.depth.text, units.weight.text
     if not any(each.high_failures for each in programme.ahead):
         yield "Every section keeps the rules in the high case, in its own mud."
-    shared = zip(programme.verdicts, contingency.verdicts[: contingency.shared], strict=False)
+    shared = list(zip(programme.verdicts, contingency.verdicts[: contingency.shared], strict=False))
+    for base, high in shared:
+        if base.section.on_light_mud and high.mud.max() > base.mud.max():
+            yield f"Keep {mud_text(high.mud.max(), units)} mud ready to kill a flow in the {_named(base, units)}."
     if changed := [high for base, high in shared if base.high_failures and high.mud.max() > base.mud.max()]:
         muds = ", ".join(
             f"{mud_text(each.mud.max(), units)} in the {inches(each.shoe.hole)}-inch hole" for each in changed
@@ -165,6 +168,37 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
     if tests := contingency.needed_tests:
         listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
         yield f"The contingency rests on shoes that the high pressure has made stronger. They must test to {listed}."
+
+
+def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
+    """What the casing was modelled on, how deep the top hole may go, and that shallow gas is not assessed."""
+    well, depth = programme.well, units.depth.text
+    precedent, ahead = well.precedent, programme.ahead
+    if programme.designed and (offsets := precedent.programmes):
+        top = ahead[0].section.top or ahead[0].section.base
+        usual = precedent.quantile([len(each.shoes_below(top)) for each in offsets])
+        ours = sum(top < each.section.base < well.last for each in ahead)
+        best = max(offsets, key=lambda each: each.weight)
+        yield (
+            f"The casing follows {counted(len(offsets), 'offset')}, {best.well} the most. Between"
+            f" {depth(well.md[top])} and TD they usually set {counted(int(usual), 'string')},"
+            f" and this plan sets {ours}."
+        )
+    elif programme.designed:
+        yield "No offset has its casing in casing.csv, so the plan has the fewest strings that keep the rules."
+    if not (top_hole := [each for each in ahead if each.section.top_hole]):
+        return
+    last, surface = top_hole[-1], "seabed" if well.datum.offshore else "ground"
+    text = f"Shallow gas is not assessed. The hole to {depth(last.shoe.md)} has no preventer, and needs its own survey."
+    if last.section.on_light_mud:
+        fluid = "sea water" if well.datum.offshore else "spud mud"
+        text += (
+            f" Offsets drilled the rock down to {depth(precedent.light_md)} on {fluid} with no gas or flow on record,"
+            " so the plan takes it as hydrostatic in every case."
+        )
+    if precedent.stopped_by == "flow" and not well.rules.top_hole_m:
+        text += f" An offset met gas or flow, so top hole ends at most {depth(well.top_hole)} below the {surface}."
+    yield text
 
 
 def wellhead_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
@@ -261,6 +295,7 @@ def summary_lines(plan: WellDesign, units: UnitSystem) -> list[str]:
         *not_shown_lines(plan, units),
         *contingency_lines(programme, units),
         *wellhead_lines(plan, units),
+        *architecture_lines(programme, units),
         *(note.text for note in plan_notes(plan, units) if note.severity != "decision"),
     ]
 
@@ -275,8 +310,12 @@ def switched_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
 def _listed(verdicts: Sequence[Verdict], units: UnitSystem) -> Iterator[str]:
     for each in verdicts:
         section, parts = each.section, [mud_text(each.mud.max(), units)]
+        if each.mud[0] < each.mud.max():
+            parts[0] = f"{mud_number(each.mud[0], units)} rising to {parts[0]}"
         if section.riserless:
             parts[0] += " riserless"
+        if np.isfinite(each.liner_top):
+            parts.append("liner")
         if each.cased:
             parts.append("already cased")
         elif tolerance := section.tolerance(each.mud):

@@ -39,6 +39,16 @@ class Plan(WellDesign):
         """The programme for the high case, with the columns of `sections`. It is empty where there is none."""
         return plan_tables.contingency_table(self, METRIC)
 
+    @cached_property
+    def mud_steps(self) -> pd.DataFrame:
+        """The base programme's mud as it rises: each weight holds from its `md_m` down to the next."""
+        return plan_tables.mud_table(self)
+
+    @cached_property
+    def offset_programmes(self) -> pd.DataFrame:
+        """The sections of the near, recent wells of like depth that guided the plan, at their matched depths."""
+        return plan_tables.offset_programmes_table(self)
+
     @property
     def warnings(self) -> list[str]:
         """The plan's own, which could change the decision, and then the prediction's."""
@@ -75,6 +85,8 @@ class Plan(WellDesign):
             report, sheets = cores.beside(report_pdf, report_view(self, system)), plan_tables.sheets(self, system)
             write_csv(sheets["Sections"], staging / "sections.csv", 6)
             write_csv(sheets["Contingency"], staging / "contingency.csv", 6)
+            write_csv(sheets["Mud"], staging / "mud_steps.csv", 6)
+            write_csv(sheets["Offsets' casing"], staging / "offset_programmes.csv")
             write_csv(in_units(self.hazards, system), staging / "hazards.csv")
             write_workbook(sheets, staging / "plan.xlsx")
             super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.7))

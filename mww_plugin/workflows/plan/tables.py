@@ -18,6 +18,10 @@ from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.window import notes
 
 _WINDOW_STEP = 10
+_OFFSET_COLUMNS = [
+    *("well", "weight", "distance_m", "year", "source_md_m", "md_m", "formation"),
+    *("hole_in", "casing_in", "liner", "at_td", "mud_weight_sg"),
+]
 _WINDOW_COLUMNS = ["md_m", "tvd_m", "formation", "pore_sg", "pore_high_sg", "collapse_sg", "lower_sg", "upper_sg"]
 
 
@@ -89,6 +93,26 @@ def _judged(verdict: Verdict, units: UnitSystem, *, covered: bool) -> dict[str, 
     }
 
 
+def mud_table(plan: WellDesign) -> pd.DataFrame:
+    """Each weight of the base programme, which holds from its depth down to the next, as in a `--mud` file."""
+    steps = [(*step, each.shoe.hole) for each in plan.programme.verdicts for step in each.mud_steps]
+    return pd.DataFrame(steps, columns=["md_m", "mud_weight_sg", "hole_in"])
+
+
+def offset_programmes_table(plan: WellDesign) -> pd.DataFrame:
+    """A row for each section of each offset that guided the plan, the heaviest offset first.
+
+    `md_m` is the matching depth in the target, and is empty below its TD.
+    """
+    profile, rows = plan.profile, []
+    for each in sorted(plan.programme.well.precedent.programmes, key=lambda each: -each.weight):
+        for section in filter(None, (each.conductor, *each.sections)):
+            place = (profile.md_m[section.row], profile.formation[section.row]) if section.row >= 0 else (math.nan, "")
+            string = (section.hole, section.casing, section.liner, section is each.sections[-1], section.mud)
+            rows.append((each.well, each.weight, each.distance, np.floor(each.year), section.md, *place, *string))
+    return pd.DataFrame(rows, columns=_OFFSET_COLUMNS)
+
+
 def given_records(plan: WellDesign, units: UnitSystem) -> list[dict[str, Any]]:
     """The user's casing, as it was understood."""
     shoes = [] if plan.programme.designed else [each.shoe for each in plan.programme.verdicts]
@@ -107,6 +131,8 @@ def sheets(plan: WellDesign, units: UnitSystem) -> dict[str, pd.DataFrame]:
     return {
         "Sections": _with_volumes(sections_table(plan, units), units),
         "Contingency": _with_volumes(contingency_table(plan, units), units),
+        "Mud": in_units(mud_table(plan), units),
+        "Offsets' casing": in_units(offset_programmes_table(plan), units),
         "Hazards": in_units(plan.hazards, units),
         "Window and risk": in_units(
             window[(window.md_m % _WINDOW_STEP == 0) | (window.index == window.index[-1])], units

@@ -6,24 +6,27 @@ from typing import Any
 import numpy as np
 
 from mww_plugin.block.interpretations import UserCurves
-from mww_plugin.common.plan_units import mud_number, volume_unit
+from mww_plugin.common.plan_units import mud_number, percent, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.job_files.casing_file import casing_row
+from mww_plugin.physics.arrays import Array
 from mww_plugin.planning import direction
 from mww_plugin.planning.holes import inches
+from mww_plugin.planning.precedent import OffsetProgramme
 from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.risk import BASIS
 from mww_plugin.planning.verdict import equivalent_mud
 from mww_plugin.workflows.plan import notes as plan_notes
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.hazards import hazard_cells
+from mww_plugin.workflows.plan.tables import offset_programmes_table
 from mww_plugin.workflows.window.views import columns
 
 View = dict[str, Any]
 
 _DRAWN = ["md_m", "formation", "lithology", "pore_sg", "pore_high_sg", "collapse_sg", "fracture_sg", "offset_mud_sg"]
 _OF_THE_USER = ["user_curves", "pore_low_sg", "shmin_sg", *(f"{name}_machine_sg" for name in UserCurves._fields)]
-_RISK_DEPTHS, _RISK_STEP = 400, 0.01
+_RISK_DEPTHS, _RISK_STEP, _DRAWN_OFFSETS = 400, 0.01, 6
 
 
 def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
@@ -53,7 +56,24 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         "contingency_shoes": [each.shoe.md for each in contingency.verdicts[contingency.shared : -1]]
         if contingency
         else [],
+        "offset_programmes": [_offset(each, well.md) for each in _by_weight(programme)[:_DRAWN_OFFSETS]],
+        "architecture": list(plan_notes.architecture_lines(programme, units)),
         "events": columns(events[["kind", "md_m", "weight_sg"]]),
+    }
+
+
+def _by_weight(programme: Programme) -> list[OffsetProgramme]:
+    return sorted(programme.well.precedent.programmes, key=lambda each: -each.weight)
+
+
+def _offset(offset: OffsetProgramme, md: Array) -> View:
+    """Its shoes above the target's TD, and where its own hole ends if that is above it too."""
+    *cased, last = offset.sections
+    return {
+        "well": offset.well,
+        "weight": offset.weight,
+        "shoes": [{"md_m": float(md[each.row]), "casing": inches(each.casing)} for each in cased if each.row >= 0],
+        "td_md_m": float(md[last.row]),
     }
 
 
@@ -144,6 +164,26 @@ def tornado_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -
 def hazards_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
     """Every hazard, in words."""
     return {"rows": [hazard_cells(each, units) for each in plan.hazards.itertuples()]}
+
+
+def offsets_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> View:
+    """The offsets' sections in words, under the titles `OFFSET_TITLES`."""
+    depth, rows = units.depth.text, []
+    for each in offset_programmes_table(plan).itertuples():
+        about = ", ".join([percent(each.weight), *([f"{each.year:.0f}"] if np.isfinite(each.year) else [])])
+        string = inches(each.casing_in) + (" liner" if each.liner else "")
+        rows.append(
+            [
+                f"{each.well} ({about})",
+                inches(each.hole_in),
+                string or ("TD" if each.at_td else ""),
+                depth(each.source_md_m),
+                depth(each.md_m) if np.isfinite(each.md_m) else "below TD",
+                each.formation,
+                units.weight.text(each.mud_weight_sg) if np.isfinite(each.mud_weight_sg) else "",
+            ]
+        )
+    return {"rows": rows}
 
 
 def _place(plan: WellDesign, row: int, units: UnitSystem) -> View:

@@ -16,7 +16,7 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from mww_plugin.plots.plan.direction import direction_note
-from mww_plugin.plots.plan.programme import HAZARD_TITLES, verdict_colour
+from mww_plugin.plots.plan.programme import HAZARD_TITLES, OFFSET_TITLES, verdict_colour
 from mww_plugin.plots.plan.tornado import tornado_note
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.picks import Data
@@ -25,7 +25,14 @@ from mww_plugin.qgis_plugin.workbench.tabs import casing_edits
 from mww_plugin.qgis_plugin.workbench.tabs.plan_canvas import PlanCanvas
 from mww_plugin.qgis_plugin.workbench.tabs.section_table import SectionTable
 
-_PICTURES = {"plan": "Programme", "risk": "Risk", "direction": "Direction", "tornado": "Tornado", "hazards": "Hazards"}
+_PICTURES = {
+    "plan": "Programme",
+    "offsets": "Offsets' casing",
+    "risk": "Risk",
+    "direction": "Direction",
+    "tornado": "Tornado",
+    "hazards": "Hazards",
+}
 _HINT = "Drag a shoe or a mud weight, or type one. Click a depth for Direction and Tornado."
 _HAZARDS = (
     "What the chosen offsets' tables and calipers record, at the target's matched depth. An empty list is no proof."
@@ -39,6 +46,7 @@ class PlanTab(QWidget):
         super().__init__()
         self._session, self._well, self._drawn = session, "", ""
         self.canvas, self.table, self.hazards = PlanCanvas(session), SectionTable(session), widgets.table(HAZARD_TITLES)
+        self.offsets = widgets.table(OFFSET_TITLES)
         self.picture = widgets.choice(self._turn_to, [(title, name) for name, title in _PICTURES.items()])
         self.depth_box = QSpinBox()
         self.depth_box.setToolTip("The measured depth of the direction plots and the tornado, here and in the report")
@@ -52,7 +60,7 @@ class PlanTab(QWidget):
         self.note.setReadOnly(True)
         self.note.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 10)
         self._pages, self._split_view = QStackedWidget(), QSplitter(Qt.Orientation.Vertical)
-        for page in (self.canvas, self.hazards):
+        for page in (self.canvas, self.hazards, self.offsets):
             self._pages.addWidget(page)
         for part in (self._pages, self.table):
             self._split_view.addWidget(part)
@@ -117,13 +125,14 @@ class PlanTab(QWidget):
         plan, picture = self._plan, self._session.plan_picture
         if plan.get("well", "") != self._well:
             self.canvas.span = None
-        self._pages.setCurrentWidget(self.hazards if picture == "hazards" else self.canvas)
-        self.table.setVisible(picture == "plan")
-        self.hazards.clear()
-        if picture == "hazards" and self.canvas.view:
-            self.hazards.addTopLevelItems([QTreeWidgetItem(cells) for cells in self.canvas.view["rows"]])
-            for column in range(len(HAZARD_TITLES)):
-                self.hazards.resizeColumnToContents(column)
+        listed = {"hazards": self.hazards, "offsets": self.offsets}.get(picture)
+        self._pages.setCurrentWidget(self.canvas if listed is None else listed)
+        self.table.setVisible(picture in ("plan", "offsets"))
+        if listed is not None:
+            listed.clear()
+            listed.addTopLevelItems([QTreeWidgetItem(cells) for cells in (self.canvas.view or {}).get("rows", ())])
+            for column in range(listed.columnCount()):
+                listed.resizeColumnToContents(column)
         self._show_controls()
         self._show_note("")
         # The verdict is painted first, since the picture takes longer than the engine did.
@@ -161,9 +170,11 @@ class PlanTab(QWidget):
         if view and picture == "plan":
             warnings = [f"Warning: {line}" for line in view["warnings"]]
             lines = [*view["failures"], *view["not_shown"], *warnings, *view["contingency"]]
-            lines += [*view["switched"], *view["wellhead"], *view["watch"], _HINT]
+            lines += [*view["switched"], *view["wellhead"], *view["architecture"], *view["watch"], _HINT]
         elif view and picture == "risk":
             lines = [reading or "Point at a depth and a mud weight to read its chances.", *view["basis"]]
+        elif view and picture == "offsets":
+            lines = self._plan["architecture"]
         elif view and picture == "hazards":
             lines = [_HAZARDS]
         elif view:
