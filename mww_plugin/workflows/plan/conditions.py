@@ -322,4 +322,5 @@ def _seat_quality(rows: DepthGrid, column: dict[str, Array]) -> Array:
     at_shoe = np.array([_SEAT_ROCK[name] for name in column["lithology"]])
     rock = running_mean(at_shoe, _SEAT_BED)
     competent = running_mean((column["collapse_sg"] <= column["pore_sg"] + 0.1) * 1.0, _SEAT_BED)
-    return rock + at_shoe + ~near_a_top(rows) + 0.3 * competent
+    near_salt = distance_to(rows.md, column["lithology"] == "salt") < _clearance(rows)
+    return rock + np.where(near_salt, _SEAT_ROCK["salt"], at_shoe) + ~near_a_top(rows) + 0.3 * competent

@@ -45,7 +45,8 @@ def precedent_for(result: Result) -> Precedent:
         programmes.append(offset_programme(study.match(rows, evidence.rows), evidence, shoes, weight))
     used = [each.evidence for each in result.chosen.transfer.wells] if result.chosen else []
     flows = (_first_flow(study.match(rows, each.rows), each) for each in used)
-    return with_top_hole(Precedent(tuple(programmes)), rows, result.profile, min(flows, default=math.inf))
+    flow, own_evidence = min(flows, default=math.inf), bool(result.seismic or result.drilling)
+    return with_top_hole(Precedent(tuple(programmes)), rows, result.profile, flow, own_evidence=own_evidence)
 
 
 def most_alike(
@@ -174,11 +175,14 @@ def _first_flow(match: Match, evidence: Evidence) -> float:
     return float(match.target.burial[_shallower_match(match, min(depths))]) if depths else math.inf
 
 
-def with_top_hole(precedent: Precedent, rows: DepthGrid, profile: pd.DataFrame, flow: float) -> Precedent:
+def with_top_hole(
+    precedent: Precedent, rows: DepthGrid, profile: pd.DataFrame, flow: float, *, own_evidence: bool
+) -> Precedent:
     """Top hole goes as deep as the offsets' did, while the high case is hydrostatic and above the first `flow`.
 
     Hole that stood open on about sea water is a flow test. So where that was the offsets' practice, the high case is
-    hydrostatic, unless the target's own evidence or a clear overpressure says otherwise.
+    hydrostatic, unless a clear overpressure is predicted. Most offsets together outweigh even that, if it was only
+    inferred from the others' mud, and the target has no seismic or hole as its `own_evidence`.
     """
     if not (programmes := precedent.programmes):
         return precedent
@@ -193,6 +197,9 @@ def with_top_hole(precedent: Precedent, rows: DepthGrid, profile: pd.DataFrame, 
     light_to = int(precedent.quantile([each.light_to for each in programmes], share))
     high = profile.pore_high_sg.to_numpy() - hydrostatic
     doubted = (over <= constants.DOUBTED_OVERPRESSURE) & (high <= constants.DOUBTED_HIGH_CASE) & ~stated
+    if not own_evidence:
+        by_most = np.arange(len(rows)) <= precedent.quantile([each.light_to for each in programmes])
+        doubted |= by_most & (profile.pore_basis == "mud").to_numpy()
     shown = min(burial[light_to], first(~doubted), flow - _CLEAR_OF_FLOW)
     limits: dict[TopHoleLimit, float] = {
         "practice": precedent.quantile([each.sections[0].burial for each in programmes], share),
