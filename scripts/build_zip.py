@@ -39,7 +39,7 @@ def contents(publisher: Mapping[str, str]) -> dict[str, bytes]:
     sources = (path for pattern in ("*.py", "*.pyi") for path in (ROOT / PLUGIN).rglob(pattern))
     files = {path.relative_to(ROOT / PLUGIN): path for path in sources}
     resources = [path for path in (ROOT / "resources").rglob("*") if path.is_file() and not path.name.startswith(".")]
-    manual = [*(ROOT / "docs").glob("*.md"), *(ROOT / "docs/images").glob("*.png")]  # which Help shows
+    manual = [path for path in (ROOT / "docs").rglob("*.*") if path.name != "testing.md"]  # which Help shows
     for path in (*resources, *manual, ROOT / "LICENSE", ROOT / "README.md"):
         files[path.relative_to(ROOT)] = path
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]

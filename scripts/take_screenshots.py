@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import qgis.utils
-from driver import User, choose, click, drag, move, on_desktop, press_ok, scroll, tick
+from driver import NO_KEY, User, choose, click, drag, move, on_desktop, press_ok, scroll, tick
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QPoint, Qt
 from qgis.PyQt.QtGui import QImage
@@ -54,6 +54,8 @@ def story(user: User, window: QWidget) -> None:
     click(views.window_tab.pin)
     tick(views.window_tab.try_mud)
 
+    correct_the_evidence(user, window)
+
     plan = user.tab(views.plan).canvas
     shoe = user.session.programme.answer["plan"]["sections"][-2]["shoe_md_m"]
     drag(plan, [QPoint(round(plan.across(1.0)), round(plan.level_of(md))) for md in (shoe, shoe + 300)])
@@ -86,6 +88,30 @@ def story(user: User, window: QWidget) -> None:
     QTest.keyClick(tree.viewport().focusWidget(), Qt.Key.Key_Escape)
     take(user, views, "settings")
     import_preview(user, Path(os.environ["MWW_SCRATCH"]))
+
+
+def correct_the_evidence(user: User, window: QWidget) -> None:
+    before = user.session.picks
+    user.plot.zoom_out()
+    user.show("tests")
+    user.tool("fault")
+    for corner in ((700, 1300), (450, 0), (550, -1200)):
+        click(user.map, user.pixel("C2", *corner))
+    QTest.mouseClick(user.map, Qt.MouseButton.RightButton, NO_KEY, user.pixel("C2"))
+    dialog = user.bench.picking.fault_tool.dialog
+    dialog.setStyleSheet("QDialog { border: 2px solid gray; }")
+    dialog.move(340, 560)
+    take(user, window, "fault")
+    dialog.reject()
+    tab = user.tab(user.views.records)
+    tab.open("C4", "tests")
+    user.settle()
+    test = {"kind": "LOT", "md_m": "2900", "emw_sg": "2.08"}
+    user.session.change(records=[{"table": "tests", "well": "C4", "was": None, "now": test}])
+    user.settle()
+    tab.table.scrollToBottom()
+    take(user, user.views, "records")
+    user.session.adopt(before)
 
 
 def import_preview(user: User, scratch: Path) -> None:

@@ -55,7 +55,18 @@ def test_the_zip_meets_the_plugin_repositorys_rules(archive):
     assert {"__init__.py", "__init__.pyi", "metadata.txt", "LICENSE"} <= {
         path.name for path in paths if len(path.parts) == 2
     }
-    assert {path.suffix for path in paths} <= {".py", ".pyi", ".txt", ".md", ".qml", ".svg", ".onnx", ".json", ""}
+    assert {path.suffix for path in paths} <= {
+        ".py",
+        ".pyi",
+        ".txt",
+        ".md",
+        ".qml",
+        ".svg",
+        ".png",
+        ".onnx",
+        ".json",
+        "",
+    }
     assert {path.name for path in paths if path.parent.match("resources/cnn")} == {"cnn.onnx", "model.json"}
     assert not [path for path in paths for part in path.parts if part.startswith((".", "test", "__pycache__"))]
     assert not [entry for entry in archive.infolist() if entry.external_attr >> 16 & 0o111]

@@ -27,15 +27,8 @@ EXTRAS = {
     "stresses": "Collapse, stresses and leak-off",
     "physics": "The physics without the LSTM",
 }
-_TROUBLE = (
-    "kick",
-    "loss",
-    "losses",
-    "ballooning",
-    "connection_gas",
-    "cavings",
-    "breakout",
-)  # the records that are always drawn
+# The records that are always drawn.
+_TROUBLE = ("kick", "loss", "losses", "ballooning", "connection_gas", "cavings", "breakout")
 # Each log's column, unit, colour and scale.
 _LOGS = {
     "gamma": ("gamma_api", "API", style.GAMMA, (0, 150)),

@@ -1,6 +1,6 @@
 """One headless QGIS for the whole suite, with the plugin's zip unpacked into a clean profile."""
 
-import atexit
+import gc
 import os
 import shutil
 import subprocess
@@ -12,8 +12,9 @@ from unittest.mock import Mock
 
 import driver
 import pytest
-from qgis.core import QgsApplication, QgsLayerTreeModel, QgsProject, QgsSettings
+from qgis.core import QgsApplication, QgsLayerTreeModel, QgsMapLayer, QgsProject, QgsSettings
 from qgis.gui import QgisInterface, QgsLayerTreeView, QgsMapCanvas, QgsMessageBar
+from qgis.PyQt import sip
 from qgis.PyQt.QtWidgets import QMainWindow
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -42,13 +43,12 @@ def pytest_configure(config):
     sys.path[:0] = [str(PLUGINS), str(Path(QgsApplication.pkgDataPath()) / "python" / "plugins")]
 
 
-def pytest_sessionfinish(exitstatus):
-    """Python would destroy the stand-in desktop's widgets after QGIS has shut down, which can crash."""
-    atexit.register(os._exit, int(exitstatus))
-    atexit.register(sys.__stdout__.flush)
-
-
 def pytest_unconfigure(config):
+    """QGIS crashes on a map canvas that outlives the application, and on a file's layer that outlives `exitQgis`."""
+    for kind in (QMainWindow, QgsMapLayer):
+        for each in [each for each in gc.get_objects() if issubclass(type(each), kind)]:
+            if not sip.isdeleted(each) and sip.ispyowned(each):
+                sip.delete(each)
     config.qgis.exitQgis()
     shutil.rmtree(HOME)
 
