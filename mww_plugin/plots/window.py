@@ -159,7 +159,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem, extras: Collectio
         track.fill_betweenx(depth, lower, upper, where=lower > upper, **closed)
     if "stresses" not in extras:
         _draw_curves(track, view, units, ("lower", "upper"))
-    _draw_curves(track, view, units, ("pore",) if "ranges" in extras else ("pore", "pore_high"))
+    _draw_curves(track, view, units, ("pore", "pore_high"))
     _draw_extras(track, view, units, extras)
     draw_user_curves(track, profile, units)
     if view.get("network") and (outside := numbers(profile, "lstm_out_of_range") > 0).any():

@@ -203,7 +203,8 @@ class Session(QObject):
         elif self.block.error and Path(folder).name == Path(self.picks.block).name:
             self.change(block=folder)  # a project's lost block is found again, and the picks still hold
         else:
-            leave = partial(self.adopt, Picks(block=folder, units=self.picks.units))
+            kept = {name: getattr(self.picks, name) for name in ("units", "depth_axis", "extras")}
+            leave = partial(self.adopt, Picks(block=folder, **kept))
             if self.picks.unsaved:
                 self.about_to_drop.emit("; ".join(self.picks.unsaved), leave)
             else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from mww_plugin.plots import style
 from mww_plugin.plots.style import numbers
 from mww_plugin.qgis_plugin.workbench.picks import Data
 
-_SAMPLES = 20
+_SAMPLES, _MUCH_OF_THE_HOLE = 20, 0.1
 _HINT = "Point at a depth to read it. Scroll to zoom, drag to pan, and double-click to see all."
 
 
@@ -21,8 +22,17 @@ def overview(preview: Data) -> str:
     if window["drilling"]:
         return " ".join(window["drilling"]["lines"][1:])  # the first is on the bit and the shoe, which are drawn
     surprise = window["seismic"] if "seismic" in window["profile"]["pore_basis"] else ""
-    lines = (verdict, window["headline"], surprise or ("" if verdict else _HINT))
-    return "\n".join(filter(None, lines))
+    lines = (verdict, window["headline"], surprise or ("" if verdict else _why_critical(window["profile"])))
+    return "\n".join(filter(None, (*lines, "" if verdict or surprise else _HINT)))
+
+
+def _why_critical(profile: Data) -> str:
+    """An amber strip beside a wide window needs its reason."""
+    rows = zip(profile["stability"], profile["stability_reason"])
+    reasons = Counter(reason for verdict, reason in rows if verdict == "critical")
+    if sum(reasons.values()) < _MUCH_OF_THE_HOLE * len(profile["stability"]):
+        return ""
+    return f"Where the mud is critical, the commonest reason is: {reasons.most_common(1)[0][0]}."
 
 
 def notes_of(preview: Data, severity: str) -> list[str]:

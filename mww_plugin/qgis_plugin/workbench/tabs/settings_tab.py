@@ -24,7 +24,7 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 VALUE, _IN_USE = 1, 2
 _WELL = "\twell "  # before a well's name among the scopes, where no formation can have it
 _NAME = Qt.ItemDataRole.UserRole
-_HINT = "Click a setting to type your own value, and empty it to go back. Your values are kept in the project."
+_HINT = "Click a setting to type your own value, and empty it to go back. Save writes your values into the block."
 
 
 class SettingsTab(QWidget):
