@@ -43,9 +43,14 @@ from mww_plugin.workflows.plan.plan import plan as plan
 from mww_plugin.workflows.plan.result import Plan as Plan
 from mww_plugin.workflows.tops.correlate import Correlation as Correlation
 from mww_plugin.workflows.tops.correlate import correlate as correlate
+from mww_plugin.workflows.tops.cross_section import CrossSection as CrossSection
+from mww_plugin.workflows.tops.cross_section import cross_section as cross_section
 from mww_plugin.workflows.tops.edit_tops import PastedTops as PastedTops
+from mww_plugin.workflows.tops.edit_tops import add_top as add_top
 from mww_plugin.workflows.tops.edit_tops import move_top as move_top
 from mww_plugin.workflows.tops.edit_tops import paste_tops as paste_tops
+from mww_plugin.workflows.tops.edit_tops import remove_top as remove_top
+from mww_plugin.workflows.tops.edit_tops import rename_top as rename_top
 from mww_plugin.workflows.tops.path_report import PathReport as PathReport
 from mww_plugin.workflows.tops.path_report import describe_path as describe_path
 from mww_plugin.workflows.tops.planned_well import Site as Site

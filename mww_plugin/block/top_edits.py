@@ -1,7 +1,8 @@
-"""Moving a well's tops so that they keep their order. Depths are measured, in metres."""
+"""Moving, adding and removing a well's tops so that they keep their order. Depths are measured, in metres."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -25,6 +26,66 @@ def deepest_top(td: float) -> float:
     return max(2 * td, td + 3000)
 
 
+def with_picks(well: Well, picks: Sequence[Top]) -> Well:
+    """With these tops, and with its logs if they have been read, so that a drag does not read them again."""
+    edited = replace(well, picks=tuple(picks))
+    if "conditioned" in vars(well):
+        vars(edited)["conditioned"] = well.conditioned
+    return edited
+
+
+def with_top(well: Well, top: Top) -> Well:
+    """With one more top. It takes over the lower part of any unit of its level that it lies in."""
+    picks = list(well.picks)
+    for index, each in enumerate(picks):
+        if each.level == top.level and each.base_md is not None and each.md < top.md < each.base_md:
+            picks[index], top = replace(each, base_md=top.md), replace(top, base_md=each.base_md)
+    return with_picks(well, in_order([*picks, top]))
+
+
+def without_top(well: Well, top: Top) -> Well:
+    """The unit of its level that ended at this top takes over its rock."""
+
+    def ends_there(each: Top) -> bool:
+        return each.level == top.level and each.base_md is not None and abs(each.base_md - top.md) < _SAME_DEPTH
+
+    others = (each for each in well.picks if each is not top)
+    return with_picks(well, [replace(each, base_md=top.base_md) if ends_there(each) else each for each in others])
+
+
+def with_tops_placed(well: Well, tops: Sequence[Top], order: Sequence[str]) -> tuple[Well, dict[str, Top]]:
+    """Each of `tops` replaces the first entry into its unit, or is added. No other pick moves.
+
+    So one that would lie on the wrong side of another pick is left out, and is returned by name with that pick. The
+    sides are those that the two had, or else those of their keys in `order`.
+    """
+    own = {top.key: top for top in reversed(in_order(well.picks)) if top.key}
+    placed, blocked = {top.key: top for top in tops}, {}
+
+    def crosses(top: Top, other: Top) -> bool:
+        side = own[top.key].md - other.md if top.key in own else 0.0
+        if not side and top.key in order and other.key in order:
+            side = order.index(top.key) - order.index(other.key)
+        return side * (top.md - other.md) < 0 or (top.md == other.md and top.level == other.level)
+
+    def crossings() -> Iterator[tuple[Top, Top]]:
+        staying = [each for key, each in own.items() if key not in placed]
+        return ((top, other) for top in placed.values() for other in staying if crosses(top, other))
+
+    while crossing := next(crossings(), None):
+        blocked[placed.pop(crossing[0].key).name] = crossing[1]
+    moves = {own[key].md: top.md for key, top in placed.items() if key in own}
+    picks = []
+    for each in well.picks:
+        new = placed.get(each.key, each) if own.get(each.key) is each else each
+        base = None if each.base_md is None else moves.get(each.base_md, each.base_md)
+        picks.append(
+            replace(each, md=new.md, uncertainty=new.uncertainty, base_md=base if base and base > new.md else None)
+        )
+    added = (top for key, top in placed.items() if key not in own)
+    return reduce(with_top, added, with_picks(well, picks)), blocked
+
+
 def with_top_at(well: Well, top: Top, md: float, uncertainty: float | None) -> Well:
     """The tops and bases at the same depth go with it. It stops short of the next boundary on either side."""
     together = [each for each in well.picks if abs(each.md - top.md) < _SAME_DEPTH]
@@ -41,7 +102,7 @@ def with_top_at(well: Well, top: Top, md: float, uncertainty: float | None) -> W
         if each in together:
             each = replace(each, md=md, uncertainty=each.uncertainty if uncertainty is None else uncertainty)
         picks.append(replace(each, base_md=base))
-    return replace(well, picks=tuple(picks))
+    return with_picks(well, picks)
 
 
 def with_tops_at(well: Well, tops: Sequence[Top], given: Mapping[int, tuple[float, float | None]]) -> Well:
@@ -84,4 +145,4 @@ def with_tops_at(well: Well, tops: Sequence[Top], given: Mapping[int, tuple[floa
         uncertainty = next((given[each][1] for each in partners if given[each][1] is not None), uncertainty)
         base = None if top.base_md is None else max(moved(top.base_md, index), md)
         picks.append(replace(top, md=md, base_md=base, uncertainty=uncertainty))
-    return replace(well, picks=tuple(picks))
+    return with_picks(well, picks)

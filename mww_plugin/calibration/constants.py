@@ -80,6 +80,7 @@ PICK_REACHED = _row(1.5, "", TUNED, "Log of the odds that favour a top in the ho
 PICK_THICKNESS = _row(30, "m", TUNED, "Usual error of a thin unit's prognosed thickness")
 PICK_THICKNESS_SHARE = _row(1.5, "", TUNED, "Multiple of a unit's thickness that is added to that")
 PICK_UNCERTAINTY = _row(2, "", TUNED, "A pick's uncertainty over its expected absolute error")
+TOP_ERROR_LENGTH = _row(1000, "m", TUNED, "Depth over which the errors of two prognosed tops lose their correlation")
 PICK_SUSPECT = _row(0.5, "", TUNED, "Gain in likeness at another depth that makes `check` look into a pick")
 PICK_CLEAR = _row(40, "m", TUNED, "Uncertainty under which the logs' own pick can contradict it")
 PICK_CONTRADICTED = _row(0.001, "", TUNED, "Chance of the top's lying within 15 m of it, under which they do")

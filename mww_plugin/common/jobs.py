@@ -245,6 +245,22 @@ JOBS = {
         ),
         "The tops are in {out}",
     ),
+    "section": Job(
+        "Draw a cross-section",
+        "Draw tops, faults, wells and pore pressure along the target's path, through wells, or along a line.",
+        (
+            _BLOCK,
+            _TARGET,
+            Option("through", "names", "Through wells", "Two or more names with commas between them."),
+            Option("line", "text", "Along a line", "Points in the block's CRS, as in: x y, x y", "POINTS"),
+            *(option for option in _PREDICTION if option.name in ("offsets", "settings")),
+            _UNITS,
+            _needed(
+                "out", "new file", "Picture", "A .png, .pdf or .svg. Only an earlier section is replaced.", "PICTURE"
+            ),
+        ),
+        "The section is in {out}",
+    ),
     "predict": Job(
         "Predict a mud weight window",
         "Predict a well's window from its offsets.",

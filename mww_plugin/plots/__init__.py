@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, Callable, cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -17,6 +17,7 @@ from mww_plugin.plots import (
     paths,
     pressure_depth,
     rock_properties,
+    section,
     validation,
     well,
     window,
@@ -27,7 +28,7 @@ from mww_plugin.plots.plan import direction, programme, risk, tornado
 from mww_plugin.plots.style import View, numbers, styled
 
 # Each picture's drawing function, and its size in inches.
-_PICTURES = {
+_PICTURES: dict[str, tuple[Callable[[Figure, View, UnitSystem], object], tuple[float, float]]] = {
     "window": (window.draw_window, (13.0, 10.0)),
     "well": (well.draw_well, (13.0, 10.0)),
     "rock_properties": (rock_properties.draw_rock_properties, (13.0, 9.0)),
@@ -52,6 +53,7 @@ _PICTURES = {
     "risk": (risk.draw_risk, (13.0, 10.0)),
     "direction": (direction.draw_direction, (12.0, 9.0)),
     "candidates": (paths.draw_candidates, (12.0, 8.0)),
+    "section": (section.draw_section_figure, (11.0, 7.5)),
     "tornado": (tornado.draw_tornado, (10.0, 6.0)),
 }
 
@@ -64,10 +66,11 @@ def _draw_window_axes(axes: Axes, view: View, units: UnitSystem) -> None:
 
 
 # The pictures that can be drawn into one pair of axes. Of the window, that is its track of pressures.
-_SINGLE_PLOTS = {
+_SINGLE_PLOTS: dict[str, Callable[[Axes, View, UnitSystem], object]] = {
     "window": _draw_window_axes,
     "pressure_depth": pressure_depth.draw_pressure_depth_axes,
     "crossplot": calibration.draw_crossplot_axes,
+    "section": section.draw_section,
 }
 
 
@@ -89,12 +92,12 @@ def draw(picture: str, view: View, units: UnitSystem = METRIC, ax: Axes | None =
     return figure
 
 
-def picture_bytes(figure: Figure, kind: str) -> bytes:
+def picture_bytes(figure: Figure, kind: str, creator: str = "Mud Weight Window") -> bytes:
     """As png, pdf or svg, sharp enough to print, and widened to hold a title or a key outside the figure."""
     content = BytesIO()
     with styled():
         set_fonts(figure)
-        figure.savefig(content, format=kind, dpi=200, bbox_inches="tight")
+        figure.savefig(content, format=kind, dpi=200, bbox_inches="tight", metadata={"Creator": creator})
     return content.getvalue()
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from colorsys import hls_to_rgb
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any
 
 import matplotlib
@@ -34,6 +36,7 @@ LITHOLOGIES = {
 }
 # The ids of what must follow when a plot is turned to vertical depth.
 DEPTH_GRID, SIDE_DEPTH, FORMATION_NAME = "depth-grid", "side-depth", "formation-name"
+SHOE: Any = [(0, 0), (1, 0), (0, 1), (0, 0)]  # the marker of a casing shoe
 NAME_INCHES = 0.12  # the height that a formation's name needs
 # For each kind of record: its label, marker, face and edge.
 RECORDS = {
@@ -109,6 +112,12 @@ def styled(*, dark: bool = False) -> Iterator[None]:
 def tone(colour: str) -> str:
     """The colour as it is drawn in the theme that `styled` has set."""
     return _DARK.get(colour, colour) if matplotlib.rcParams["axes.facecolor"] == _DARK["white"] else colour
+
+
+def unit_colour(key: str) -> tuple[float, float, float]:
+    """It rests on the name alone, so a formation has one colour in every well, picture and block."""
+    hue, shade = sha256(key.encode()).digest()[:2]
+    return hls_to_rgb(hue / 256, 0.4 + 0.25 * shade / 256, 0.5)
 
 
 def label_box() -> dict[str, Any]:

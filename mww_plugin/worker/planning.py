@@ -35,6 +35,26 @@ def programme(
     return answer | {"units": units}
 
 
+def cross_section(
+    context: Context,
+    *,
+    units: str,
+    line: list[list[float]],
+    reading: int,
+    casing: Casing,
+    at: float | None,
+    **picks: Any,
+) -> Answer:
+    """Along `line`, or else the target's path. A target that is not drilled has its plan's shoes."""
+    from mww_plugin.workflows.tops.section_view import section_view
+
+    cache, shoes = context.open_block(picks["block"]).cache, None
+    ground = cache.get(_GROUND, (reading, picks), lambda: _ground(context, picks))
+    if casing or not ground.result.well.drilled:
+        shoes = list(cache.get(_PLAN, (reading, picks, casing), lambda: _planned(ground, casing)).sections.shoe_md_m)
+    return pack(section_view(ground.result, line or None, shoes, part_of(context.progress, 0.3, 1)))
+
+
 def save_plan(context: Context, *, out: str, units: str, casing: Casing, at: float | None, **picks: Any) -> Answer:
     """Write the plan that the dock shows as a result folder, with the unsaved edits in its run.json."""
     result = replace(_planned(_ground(context, picks), casing, at), edits=picks["edits"])
@@ -70,4 +90,4 @@ def _planned(ground: "Ground", casing: Casing, at: float | None = None) -> "Plan
     return plan_on(ground, read_casing(pd.DataFrame(casing), ground.result.well) if casing else None, at=at)
 
 
-JOBS = (programme, save_plan, candidates, casing_file)
+JOBS = (programme, cross_section, save_plan, candidates, casing_file)

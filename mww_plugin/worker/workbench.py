@@ -60,7 +60,8 @@ def try_draft(context: Context, *, block: str, edits: Edits, well: str, new: boo
     taken = [*opened.names, *(name for name in edits["wells"] if name != well)]
     if new and well_key(well) in map(well_key, taken):
         raise InputError(f"The block already has a well called {well}. Choose another name.")
-    return {"unknown": drafted_wells(opened, edits)[well].unknown}
+    drafted = drafted_wells(opened, edits)[well]
+    return {"unknown": drafted.unknown, "blocked": drafted.blocked}
 
 
 def records(context: Context, *, block: str, steps: list[Edits], well: str, table: str) -> Answer:
@@ -84,11 +85,23 @@ def preview(context: Context, *, units: str, **picks: Any) -> Answer:
     return pack(preview_view(_predict(context, context.progress, **picks), unit_system(units)))
 
 
-def correlation(context: Context, *, units: str, **picks: Any) -> Answer:
-    """The target and its offsets with their logs and units, for the section."""
-    from mww_plugin.workflows.window.correlation import correlation_view
+def correlation(context: Context, *, units: str, well: str = "", **picks: Any) -> Answer:
+    """The target, its offsets and any other `well`, with their logs and units."""
+    from mww_plugin.workflows.window.correlation import panel_view
 
-    return {"wells": pack(correlation_view(_predict(context, context.progress, **picks)))}
+    try:
+        result = _predict(context, context.progress, **picks)
+    except InputError:
+        result = None  # the preview says why, and the cure may be to pick tops here
+    block = _edited(context, picks["block"], picks["edits"])
+    return {"wells": pack(panel_view(block, picks["target"], well, result))}
+
+
+def suggested_tops(context: Context, *, block: str, edits: Edits, well: str) -> Answer:
+    """A well's tops from the shape of its logs."""
+    found = mww_plugin.correlate(_edited(context, block, edits), well)
+    tops = [{"top": vars(top), "key": top.key, "logged": top not in found.unlogged} for top in found.picks]
+    return {"well": well, "tops": tops, "offsets": found.offsets}
 
 
 def well_view(
@@ -158,6 +171,7 @@ JOBS = (
     save_edits,
     preview,
     correlation,
+    suggested_tops,
     stability_map,
     well_view,
     read_curves,

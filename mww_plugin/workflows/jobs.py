@@ -118,6 +118,12 @@ def _path(*, progress: Progress, block: Any, out: str | None = None, units: str 
     return {"summary": lines, **described.figures}
 
 
+def _section(*, out: str, units: str = "metric", **options: Any) -> Answer:
+    section = mww_plugin.cross_section(**options)
+    section.save(out, units=units)
+    return {"summary": [section.summary(units)]}
+
+
 def _batch(*, spots: list[dict[str, Any]] | None = None, **options: Any) -> Answer:
     """Each of `spots` has the fields of a `Spot`, and is a further target."""
     from mww_plugin.workflows.many.batch_targets import Spot
@@ -157,6 +163,7 @@ _RUNNERS: dict[str, Callable[..., Answer]] = {
     "prognose": partial(_tops, "prognose", "Prognosing the tops"),
     "correlate": partial(_tops, "correlate", "Correlating the logs"),
     "path": _path,
+    "section": _section,
     "predict": partial(_and_save, "predict", 0.6),
     "analyse": partial(_and_save, "analyse", 0.6),
     "plan": partial(_and_save, "plan", 0.4),

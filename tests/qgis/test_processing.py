@@ -26,7 +26,7 @@ from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
 PREDICTED = tuple(name for name in LAYERS if name != "shoes")
 ALGORITHMS = ["analyse", "batch", "check", "example", "export", "import", "map", "plan", "predict", "prognose"]
 ALGORITHMS += ["stability", "train_cnn", "train_lstm", "validate"]
-ALGORITHMS = sorted([*ALGORITHMS, "compare", "correlate", "path"])
+ALGORITHMS = sorted([*ALGORITHMS, "compare", "correlate", "path", "section"])
 
 
 class OnProgress(QgsProcessingFeedback):

@@ -14,6 +14,7 @@ from mww_plugin.common.notes import lines_to_show
 from mww_plugin.importing.merging.corrections import OPTIONS
 
 FUNCTIONS = {"example": "make_example", "import": "import_files", "map": "map_block", "path": "plan_well"}
+FUNCTIONS["section"] = "cross_section"
 OF_OUTPUT = {"out", "units", "cnn_at", "all"}  # keywords of a result's `save` or `summary`
 
 

@@ -150,13 +150,22 @@ def _write_tops(tops: TableEdit, name: str, well: Well, saved: Well | None, move
     if saved and not moved and _same_tops(saved, well):
         return
     previous: Row | None = None
+    gone = [each for each in earlier if _identity(each) not in map(_identity, well.picks)]
     for top, laid_out in zip(in_order(well.picks), tops_table(well).itertuples(), strict=True):
         match = next((each for each in earlier if _identity(each) == _identity(top)), None)
+        renamed = (each for each in gone if each in earlier and each.level == top.level and each.md == top.md)
+        match = match or next(renamed, None)
         row = rows.pop(match.row, None) if match and match.row else None
         cells = _depth_cells(tops, well, top, None if moved else row, drilled=bool(saved and saved.drilled))
         if match and row:
             earlier.remove(match)
-            if moved or not _same_top(match, top):
+            if match in gone:
+                cells = {**cells, "top": as_text(top.name)}
+                if level_of(row.text("level"), top.name) != top.level:
+                    cells["level"] = laid_out.level
+            if unit_key(row.text("parent")) in {each.key for each in gone if each.key}:
+                cells = {**cells, "parent": as_text(laid_out.parent)}
+            if moved or "parent" in cells or not _same_top(match, top):
                 tops.update(row, cells)
             previous = row
             continue

@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 
 from mww_plugin.common.progress import Progress
 from mww_plugin.common.units import UnitSystem, unit_system
-from mww_plugin.plots import correlation, fonts, style
+from mww_plugin.plots import correlation, fonts, section, style
 from mww_plugin.plots.calibration import draw_fits
 from mww_plugin.plots.offset_map import draw_offset_map
 from mww_plugin.plots.plan.direction import direction_note, draw_direction_panels
@@ -22,7 +22,7 @@ from mww_plugin.plots.style import View
 _SPLIT, _SIGNATURES, _HEADING = 5.3, FOOT - 0.3, 0.3
 _RISERLESS = "* Riserless: the fluid's own density. The plot shows its pressure as a weight from the drill floor."
 _DECISION_WIDTHS = (0.5, 0.52, 0.6, 1.0, 0.46, 0.6, 0.58, 0.66, 0.66, 0.7)
-_CORRELATED_WELLS = 8
+_CORRELATED_WELLS = 5
 
 
 def report_pdf(view: View, progress: Progress) -> bytes:
@@ -32,7 +32,7 @@ def report_pdf(view: View, progress: Progress) -> bytes:
     with style.styled(), PdfPages(stream, metadata=about) as file:
         pages = Pages()
         _sections(pages, view, _decision(pages, view, units))
-        for part in (_risk, _direction, _hazards, _offsets, _correlation, _calibration, _assumptions):
+        for part in (_risk, _direction, _hazards, _offsets, _section, _correlation, _calibration, _assumptions):
             part(pages, view, units)
         for number, figure in enumerate(pages.figures, 1):
             progress(number / (len(pages.figures) + 1), f"Writing page {number} of the report")
@@ -179,17 +179,21 @@ def _offsets(pages: Pages, view: View, units: UnitSystem) -> None:
     pages.table(view["offsets"], (1.1, 0.6, 3.9), most=3)
 
 
+def _section(pages: Pages, view: View, units: UnitSystem) -> None:
+    pages.start("Cross-section along the path")
+    pages.paragraph(section.CAPTION, size=8)
+    left, bottom, right, top = section.MARGINS
+    area = Area(MARGIN + left, pages.level + top, WIDTH - MARGIN - right, FOOT - bottom)
+    section.draw_section(pages.figure.add_axes(area.rectangle(pages.figure)), view["section"], units)
+
+
 def _correlation(pages: Pages, view: View, units: UnitSystem) -> None:
     pages.start("Correlation with the leading offsets")
-    pages.paragraph(
-        "Under its weight, each well shows its lithology, gamma ray (green, 0 to 150 API) and sonic (blue, 210 to 40"
-        " µs/ft).",
-        size=8,
-    )
+    pages.paragraph(f"Each well is headed by its weight. {correlation.scales_text(units)}", size=8)
     wells = correlation.place_wells(view["correlation"][:_CORRELATED_WELLS], matched=False, flatten="")
     span = min(well.depth.min() for well in wells), max(well.depth.max() for well in wells)
     axes = correlation.draw_correlation(pages.figure, wells, units, span, matched=False, label="Depth below sea level")
-    axes.set_position(Area(1.05, pages.level + 0.4, WIDTH - MARGIN, FOOT).rectangle(pages.figure))
+    axes.set_position(Area(1.05, pages.level + 0.55, WIDTH - MARGIN, FOOT).rectangle(pages.figure))
 
 
 def _calibration(pages: Pages, view: View, units: UnitSystem) -> None:

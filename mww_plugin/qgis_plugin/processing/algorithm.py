@@ -36,6 +36,7 @@ Values = dict[Any, Any]
 SOURCES: Any = QgsProcessing.SourceType  # the stubs lack the names that QGIS 3.22 needs and later versions keep
 ProcessingError: type[Exception] = qgis.core.QgsProcessingException  # type: ignore[attr-defined]  # not in the stubs
 FOLDER, CSV = QgsProcessingParameterFile.Behavior.Folder, "CSV files (*.csv)"
+PICTURE = "PNG image (*.png);;PDF document (*.pdf);;SVG drawing (*.svg)"
 _HINTS = {"depth": " Give its unit, as in 2900m or 9500ft."}
 
 
@@ -216,7 +217,9 @@ def _parameter(key: str, option: Option) -> QgsProcessingParameterDefinition:
     if option.kind == "folder":
         return QgsProcessingParameterFile(key, title, FOLDER, optional=optional)
     if option.kind == "new file":
-        return QgsProcessingParameterFileDestination(key, title, CSV, optional=optional)
+        return QgsProcessingParameterFileDestination(
+            key, title, PICTURE if option.metavar == "PICTURE" else CSV, optional=optional
+        )
     if option.kind == "new folder":
         return QgsProcessingParameterFolderDestination(key, title)
     return QgsProcessingParameterString(key, title, optional=not option.required)

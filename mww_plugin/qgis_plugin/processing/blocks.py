@@ -83,6 +83,17 @@ class Correlate(Algorithm):
     OUTPUT = "OUTPUT"
 
 
+class CrossSectionAlgorithm(Algorithm):
+    """mww:section, whose result is one picture."""
+
+    JOB, OUTPUT = "section", "OUTPUT"
+    HELP = (
+        "Draws the tops with their uncertainty, the faults, the nearby wells with their shoes, and the expected pore "
+        "pressure in colour. The section follows the target's path, unless it is given wells or a line. To draw the "
+        "line on the map, use the workbench's Section tab."
+    )
+
+
 class ExportAlgorithm(Algorithm):
     """mww:export, whose destination is a folder even for RESQML."""
 

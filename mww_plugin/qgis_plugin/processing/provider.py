@@ -16,6 +16,7 @@ _ALGORITHMS = (
         blocks.CheckAlgorithm,
         blocks.Prognose,
         blocks.Correlate,
+        blocks.CrossSectionAlgorithm,
         blocks.Validate,
         blocks.ExportAlgorithm,
         importing.Import,

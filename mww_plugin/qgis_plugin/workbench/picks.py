@@ -50,6 +50,17 @@ class Picks:
     tracks: list[list[Any]] = field(default_factory=list)  # of the well view: each one's name, left and right edge
     depth_axis: str = "MD"  # or TVD, or TVDSS
     extras: list[str] = field(default_factory=list)  # what the window's plot shows beside the decision
+    in_hand: str = ""  # the well whose tops are being worked on, if not the target
+    suggesting: bool = False  # whether the tops that its logs suggest are shown
+    rejected: dict[str, list[str]] = field(default_factory=dict)  # by well: the names of such tops
+    panel_order: str = "logs"  # of the correlation's wells; or weight, distance, east, north, or own
+    own_order: list[str] = field(default_factory=list)
+    section_line: list[list[float]] = field(default_factory=list)  # with none, the section follows the target
+
+    @property
+    def well_in_hand(self) -> str:
+        """The well whose tops are being worked on."""
+        return self.in_hand or self.target
 
     @property
     def casing(self) -> list[Data] | None:
@@ -89,7 +100,7 @@ class Picks:
         """Each target keeps the offsets that were picked for it."""
         picked = {**self.other_offsets, self.target: self.offsets}
         others = {name: each for name, each in picked.items() if each and name != well}
-        return replace(self, target=well, offsets=picked.get(well), other_offsets=others)
+        return replace(self, target=well, offsets=picked.get(well), other_offsets=others, in_hand="", suggesting=False)
 
     def with_draft(self, well: str, **parts: Any) -> Picks:
         """With the `plan` or the `steps` of a well's unsaved edits replaced."""
@@ -104,9 +115,9 @@ class Picks:
         casings = {**self.casings, self.target: casing}
         return replace(self, casings={well: rows for well, rows in casings.items() if rows})
 
-    def with_step(self, step: Data) -> Picks:
-        """One more change to the target's tops."""
-        return self.with_draft(self.target, steps=[*self.wells.get(self.target, {}).get("steps", []), step])
+    def with_step(self, well: str, step: Data) -> Picks:
+        """One more change to a well's tops."""
+        return self.with_draft(well, steps=[*self.wells.get(well, {}).get("steps", []), step])
 
     def without_draft(self, well: str) -> Picks:
         """With a well's unsaved edits dropped."""

@@ -46,6 +46,8 @@ class Session(QObject):
         self.stability = Question(self.requests, "stability_map", "Running the CNN at every mud weight")
         self.programme = Question(self.requests, "programme", "Planning the well")
         self.well_view = Question(self.requests, "well_view", "Reading the well")
+        self.suggestions = Question(self.requests, "suggested_tops", "Correlating the logs")
+        self.section = Question(self.requests, "cross_section", "Cutting the section")
         self.plan_picture = "plan"
         self.plan_depth: float | None = None
         self._reading = 0  # counts up whenever the files may have changed
@@ -57,8 +59,10 @@ class Session(QObject):
             self.correlation,
             self.stability,
             self.programme,
+            self.well_view,
+            self.suggestions,
+            self.section,
         )
-        self._questions += (self.well_view,)
         for question in self._questions:
             question.failed.connect(self.failed)
 
@@ -231,10 +235,20 @@ class Session(QObject):
         else:
             self.choose_offsets(set(self.offsets) ^ {well})
 
-    def move_top(self, top: Data, depth: float | None, reference: str, uncertainty: float | None = None) -> None:
-        """With no depth it stays where it is by then, which the last answer may not show yet."""
+    def move_top(
+        self, top: Data, depth: float | None, reference: str, uncertainty: float | None = None, *, well: str = ""
+    ) -> None:
+        """Of `well`, or else the target. With no depth it stays where it is by then, which may not be shown yet."""
         step = {"top": top["name"], "entry": top["entry"], "depth": depth, "reference": reference}
-        self.adopt(self.picks.with_step({"do": "move", **step, "uncertainty": uncertainty}))
+        self.adopt(self.picks.with_step(well or self.picks.target, {"do": "move", **step, "uncertainty": uncertainty}))
+
+    def remove_top(self, well: str, top: Data) -> None:
+        """Delete one of a well's tops."""
+        self.try_step(well, {"do": "remove", "top": top["name"], "entry": top["entry"]}, lambda _: None, self.told.emit)
+
+    def try_step(self, well: str, step: Data, accepted: Callable[[Data], None], refused: Callable[[str], None]) -> None:
+        """Change a well's tops, if the engine can follow."""
+        self.try_draft(lambda picks: picks.with_step(well, step), accepted, refused, well=well)
 
     def exclude(self, record: Data) -> None:
         """Leave a test or a mud weight out of the fit."""
@@ -253,23 +267,26 @@ class Session(QObject):
         refused: Callable[[str], None],
         *,
         new: bool = False,
+        well: str = "",
     ) -> None:
-        """Make an edit to the target only if the engine can follow it, so that a bad one never enters the picks."""
+        """Edit `well`, or else the target, only if the engine can follow, so that no bad edit enters the picks."""
         before, after = self.picks, edit(self.picks)
 
         def accept(answer: Data) -> None:
-            if self.picks.block == before.block and self.picks.target == before.target:
+            if self.picks.block == before.block and self.picks.wells.get(well) != before.wells.get(well):
+                self.try_draft(edit, accepted, refused, well=well)  # another edit came first
+            elif self.picks.block == before.block and self.picks.target == before.target:
                 self.adopt(edit(self.picks))
                 accepted(answer)
 
-        arguments = {**after.block_arguments(), "well": after.target, "new": new}
+        arguments = {**after.block_arguments(), "well": well or after.target, "new": new}
         self.requests.start("Checking the well", "try_draft", arguments, accept, refused)
 
-    def discard_draft(self) -> None:
-        """Drop the target's unsaved edits. A well that was never saved goes with them."""
-        picks = self.picks.without_draft(self.picks.target)
-        if self.picks.plan_of(self.picks.target):  # the well itself goes
-            picks = replace(picks.with_casing(None).without_interpretation(picks.target), target="", offsets=None)
+    def discard_draft(self, well: str) -> None:
+        """Drop a well's unsaved edits. A target that was never saved goes with them."""
+        picks = self.picks.without_draft(well)
+        if self.picks.plan_of(well):  # the well itself goes
+            picks = replace(picks.with_casing(None).without_interpretation(well), target="", offsets=None)
         self.adopt(picks)
 
     def save_edits(self, done: Callable[[], None], failed: Callable[[str], None]) -> None:
@@ -292,13 +309,21 @@ class Session(QObject):
         self.block.ask(picks.block_arguments() if picks.block else None, again=again)
         self.preview.ask(picks.run_arguments() if picks.target else None, again=again)
         plan = {**self.plan_arguments(), "picture": self.plan_picture, "reading": self._reading}
-        for question in (self.correlation, self.stability, self.programme):
+        on_demand = {
+            self.correlation: {**picks.run_arguments(), "well": picks.in_hand},
+            self.section: {**self.plan_arguments(), "line": picks.section_line, "reading": self._reading},
+            self.stability: picks.run_arguments(),
+            self.programme: plan,
+        }
+        for question, arguments in on_demand.items():
             if question is self._looked_at or not picks.target:
-                arguments = plan if question is self.programme else picks.run_arguments()
                 question.ask(arguments if picks.target else None, again=again)
             elif again:
                 question.ask(None)
         if self.well_view is self._looked_at or again:
             is_asked = self.well_view is self._looked_at and (picks.target or picks.viewed_well)
             self.well_view.ask(picks.well_arguments() if is_asked else None, again=again)
+        # A well's own tops play no part in its suggestions, so accepting one does not ask again.
+        others = {**picks.without_draft(picks.well_in_hand).block_arguments(), "well": picks.well_in_hand}
+        self.suggestions.ask(others if picks.suggesting and picks.target else None, again=again)
         self.contours.ask(contours if picks.contour_top else None, again=again)

@@ -16,16 +16,17 @@ from qgis.PyQt.QtWidgets import (
 )
 
 from mww_plugin.qgis_plugin.workbench import widgets
+from mww_plugin.qgis_plugin.workbench.geology.correlation_tab import CorrelationTab
+from mww_plugin.qgis_plugin.workbench.geology.section_tab import SectionTab
+from mww_plugin.qgis_plugin.workbench.geology.tops_tab import TopsTab
 from mww_plugin.qgis_plugin.workbench.requests import Question
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs.canvas import DepthCanvas
-from mww_plugin.qgis_plugin.workbench.tabs.correlation_tab import CorrelationTab
 from mww_plugin.qgis_plugin.workbench.tabs.notes_tab import NotesTab, place_of
 from mww_plugin.qgis_plugin.workbench.tabs.plan_tab import PlanTab
 from mww_plugin.qgis_plugin.workbench.tabs.records_tab import RecordsTab
 from mww_plugin.qgis_plugin.workbench.tabs.settings_tab import SettingsTab
 from mww_plugin.qgis_plugin.workbench.tabs.stability_tab import StabilityTab
-from mww_plugin.qgis_plugin.workbench.tabs.tops_tab import TopsTab
 from mww_plugin.qgis_plugin.workbench.tabs.window_tab import WindowTab
 from mww_plugin.qgis_plugin.workbench.welcome import Welcome
 from mww_plugin.qgis_plugin.workbench.well.tab import WellTab
@@ -43,8 +44,10 @@ class ViewsPanel(QWidget):
         self.tops, self.settings, self.notes = TopsTab(session), SettingsTab(session), NotesTab(session)
         self.stability, self.plan = StabilityTab(session), PlanTab(session)
         self.well = WellTab(session)
+        self.section = SectionTab(session)
         self._on_demand: dict[QWidget | None, Question] = {
             self.correlation: session.correlation,
+            self.section: session.section,
             self.stability: session.stability,
             self.plan: session.programme,
             self.well: session.well_view,
@@ -56,6 +59,7 @@ class ViewsPanel(QWidget):
             ("Plan", self.plan),
             ("Well", self.well),
             ("Correlation", self.correlation),
+            ("Section", self.section),
             ("CNN", self.stability),
             ("Tops", self.tops),
             ("Records", self.records),
@@ -162,15 +166,18 @@ class ViewsPanel(QWidget):
         self._show_toolbar()
         for canvas, question in (
             (self.window_tab.canvas, session.preview),
-            (self.correlation.canvas, session.correlation),
+            (self.section.canvas, session.section),
             (self.stability.canvas, session.stability),
             (self.well.canvas, session.well_view),
             # A dragged shoe is judged in a moment, and the veil would only flicker.
             (self.plan.canvas, session.preview if busy else session.programme),
+            (self.correlation.canvas, session.correlation),
         ):
             veil = ("Stale: updating…" if busy else "Stale: this does not match the picks") if question.stale else ""
             if canvas is self.well.canvas and busy and self.well.interpreter.is_ahead:
                 veil = ""
+            if busy and canvas is self.correlation.canvas:
+                veil = ""  # it shows a dropped top at once, and is still picked in
             placeholder = status if busy or waiting else _PICK
             if (veil, placeholder) != (canvas.veil, canvas.placeholder):
                 canvas.veil, canvas.placeholder = veil, placeholder

@@ -26,6 +26,7 @@ from mww_plugin.qgis_plugin.workbench.map.block_layers import BlockLayers
 from mww_plugin.qgis_plugin.workbench.map.fault_source import FaultSource
 from mww_plugin.qgis_plugin.workbench.map.map_tools import BlockMap
 from mww_plugin.qgis_plugin.workbench.map.picking import Picking
+from mww_plugin.qgis_plugin.workbench.map.section_line import SectionLine
 from mww_plugin.qgis_plugin.workbench.picks import Picks
 from mww_plugin.qgis_plugin.workbench.picks_panel import PicksPanel
 from mww_plugin.qgis_plugin.workbench.runs import Runs
@@ -85,6 +86,10 @@ class Workbench(QObject):
         self.views.window_tab.canvas.pointed.connect(self.map.mark)
         self.picks_panel.offsets.pointed.connect(self.picking.pointer.light)
         self.picks_panel.offsets.selected.connect(self.picking.pointer.select)
+        self.section_line = SectionLine(session, self.map)
+        self.views.section.line_wanted.connect(self.section_line.start)
+        self.views.section.shown.connect(self.section_line.show_line)
+        self.views.section.canvas.pointed.connect(self.map.mark)
         self.views.tops.plan_wanted.connect(self.plan_dialog.edit_target)
         session.failed.connect(partial(self._say, Qgis.MessageLevel.Warning, 0))
         session.told.connect(partial(self._say, Qgis.MessageLevel.Info, _NOTE_SECONDS))
@@ -134,6 +139,7 @@ class Workbench(QObject):
         self.views.tabs.blockSignals(True)  # its tabs change as they are deleted
         self._withdraw()
         self.faults.release()
+        self.section_line.remove()
         self.picking.remove()
         self.map.remove()
         self.layers.remove()

@@ -8,7 +8,7 @@ import shapely
 
 from mww_plugin import __version__
 from mww_plugin.common.plan_units import mud_number, percent, volume_unit
-from mww_plugin.common.units import Unit, UnitSystem
+from mww_plugin.common.units import METRIC, Unit, UnitSystem
 from mww_plugin.formats.results.geopackage import fault_lines
 from mww_plugin.planning.holes import inches
 from mww_plugin.workflows.plan import scores as plan_scores
@@ -17,6 +17,7 @@ from mww_plugin.workflows.plan.assumptions import assumptions
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.hazards import HEAVIER_THAN_USUAL, HEAVY, hazard_cells, main_hazards
 from mww_plugin.workflows.plan.tables import contingency_table, scores_in, sections_table
+from mww_plugin.workflows.tops.section_view import section_view
 from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.correlation import correlation_view
 
@@ -60,6 +61,7 @@ def report_view(plan: WellDesign, units: UnitSystem) -> dict[str, Any]:
         ),
         "map": _map(plan),
         "offsets": _offsets(plan, units),
+        "section": section_view(plan, shoes=list(sections_table(plan, METRIC).shoe_md_m)),
         "correlation": correlation_view(plan),
         "calibration": views.calibration_view(plan.fitted),
         "fitted": _fitted(plan.calibration),

@@ -1,6 +1,5 @@
 """A well's tops from the other drilled wells', and the same surfaces as contours."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding
@@ -169,6 +169,11 @@ def structure_with(block: Block, top: str, near: Position | None = None) -> tupl
     return structure, [(each.key, each.after) for each in structure.succession.horizons].index((key, ""))
 
 
+def structure_near(block: Block, shape: shapely.Geometry, without: str) -> Structure:
+    """Of the wells but `without` that are nearest to a point or a line on the map."""
+    return _kept(block, _nearest(wells_with_tops(block, without), shape)).structure
+
+
 def surface_findings(block: Block) -> list[Finding]:
     """What is wrong with each surface, and what the wells had to settle about it."""
     sources = wells_with_tops(block, "") if block.surfaces else ()
@@ -186,9 +191,11 @@ def middle_of(path: WellPath) -> Position:
     return float(path.x[0] + path.x[-1]) / 2, float(path.y[0] + path.y[-1]) / 2
 
 
-def _nearest(wells: Sequence[Well], spot: Position) -> tuple[Well, ...]:
+def _nearest(wells: Sequence[Well], spot: Position | shapely.Geometry) -> tuple[Well, ...]:
     """In their given order. A well and its sidetracks count as one."""
-    by_distance = sorted(wells, key=lambda well: math.dist(middle_of(well.path), spot))
+    middles = shapely.points(np.reshape([middle_of(well.path) for well in wells], (-1, 2)))
+    away = shapely.distance(middles, spot if isinstance(spot, shapely.Geometry) else shapely.Point(spot))
+    by_distance = [wells[index] for index in np.argsort(away, kind="stable")]
     parents = list(dict.fromkeys(well.parent_key for well in by_distance))[:_NEAREST_WELLS]
     return tuple(well for well in wells if well.parent_key in parents)
 

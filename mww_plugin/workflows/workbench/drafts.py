@@ -19,14 +19,16 @@ from mww_plugin.block.block import Block, Fault
 from mww_plugin.block.findings import FindingError
 from mww_plugin.block.interpretations import is_of_curves
 from mww_plugin.block.path import Datum
+from mww_plugin.block.top_edits import with_tops_placed
+from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.memory_cache import Slot
 from mww_plugin.formats.folder.welly_objects import edit_well
 from mww_plugin.formats.maps.faults import parse_sealing
-from mww_plugin.workflows.tops.edit_tops import move_top, paste_tops
+from mww_plugin.workflows.tops.edit_tops import add_top, move_top, paste_tops, remove_top, rename_top
 from mww_plugin.workflows.tops.planned_well import plan_well
-from mww_plugin.workflows.tops.prognose import prognose
+from mww_plugin.workflows.tops.prognose import horizons_of, prognose
 from mww_plugin.workflows.workbench.records import with_records
 
 Edits = Mapping[str, Any]
@@ -34,10 +36,11 @@ Edits = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Drafted:
-    """`unknown` has the names that the last step pasted in vain."""
+    """`unknown` has the names that the last step pasted in vain, and `blocked` says what it could not accept."""
 
     well: Well
     unknown: tuple[str, ...] = ()
+    blocked: str = ""
 
 
 _DRAFTS: Slot[Drafted] = Slot("drafts", size=200)
@@ -121,13 +124,32 @@ def _stepped(block: Block, well: Well, step: Edits) -> Drafted:
     if step["do"] == "paste":
         pasted = paste_tops(block, well, step["text"], reference=step["reference"], unit=step["unit"])
         return Drafted(pasted.well, pasted.unknown)
+    if step["do"] == "add":
+        return Drafted(
+            add_top(block, well, step["name"], step["depth"], reference=step["reference"], level=step["level"])
+        )
+    if step["do"] == "accept":
+        return _accepted(block, well, [Top(**each) for each in step["tops"]])
     # A well may enter one unit twice, so the name alone does not say which top is meant.
     entries = [index for index, top in enumerate(well.picks) if top.name == step["top"]]
     entries.sort(key=lambda index: well.picks[index].md)
     top = entries[step["entry"]] if step["entry"] < len(entries) else step["top"]
+    if step["do"] == "rename":
+        return Drafted(rename_top(well, top, step["name"]))
+    if step["do"] == "remove":
+        return Drafted(remove_top(well, top))
     depth, reference = step["depth"], step["reference"]
     if depth is None:  # only its uncertainty changes
         if not isinstance(top, int):
             raise InputError(f"Well {well.name} no longer has the top {top}. Discard its unsaved changes.")
         depth, reference = well.picks[top].md, "md"
     return Drafted(move_top(well, top, depth, reference=reference, uncertainty=step.get("uncertainty")))
+
+
+def _accepted(block: Block, well: Well, tops: list[Top]) -> Drafted:
+    placed, blocked = with_tops_placed(well, tops, [each.key for each in horizons_of(block, without=well.name)])
+    crossings = "; ".join(f"{name} would pass {other.name}" for name, other in blocked.items())
+    message = f"Not accepted: {crossings}. Move or delete the pick that is in the way." if blocked else ""
+    if len(blocked) == len(tops):
+        raise InputError(message)
+    return Drafted(placed, blocked=message)

@@ -1,0 +1,1 @@
+"""The tabs in which the geology is checked and corrected: the correlation, the tops and the cross-section."""
