@@ -102,6 +102,11 @@ class Picks:
         others = {name: each for name, each in picked.items() if each and name != well}
         return replace(self, target=well, offsets=picked.get(well), other_offsets=others, in_hand="", suggesting=False)
 
+    def with_in_hand(self, well: str, *, suggesting: bool = False) -> Picks:
+        """The suggestions for the last well in hand go with it."""
+        in_hand = "" if well == self.target else well
+        return replace(self, in_hand=in_hand, suggesting=suggesting or (self.suggesting and in_hand == self.in_hand))
+
     def with_draft(self, well: str, **parts: Any) -> Picks:
         """With the `plan` or the `steps` of a well's unsaved edits replaced."""
         return replace(self, wells={**self.wells, well: {**self.wells.get(well, {}), **parts}})

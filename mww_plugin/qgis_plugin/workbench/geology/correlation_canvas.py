@@ -167,7 +167,9 @@ class CorrelationCanvas(DepthCanvas):
                 (f"Delete {unit['name']}", partial(session.remove_top, well, unit)),
             ]
         if placed.well["logs"] and not placed.well["predicted"]:
-            entries.append((f"Suggest tops for {well}", partial(session.change, in_hand=well, suggesting=True)))
+            entries.append(
+                (f"Suggest tops for {well}", lambda: session.adopt(session.picks.with_in_hand(well, suggesting=True)))
+            )
         if well in session.picks.wells and not session.picks.plan_of(well):
             entries.append((f"Discard the changes to {well}", partial(session.discard_draft, well)))
         self.menu.clear()

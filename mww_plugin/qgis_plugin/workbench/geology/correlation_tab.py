@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Any, Callable
 
 from qgis.PyQt.QtCore import Qt
@@ -94,8 +95,7 @@ class CorrelationTab(QWidget):
         """Dropped on the first place, a well comes into the hand."""
         names = [name for name in self.names if name != well]
         names.insert(self.names.index(onto), well)
-        in_hand = "" if names[0] == self._session.picks.target else names[0]
-        self._session.change(panel_order="own", own_order=names, in_hand=in_hand)
+        self._session.adopt(replace(self._session.picks.with_in_hand(names[0]), panel_order="own", own_order=names))
 
     def _start_again(self, _: Any) -> None:
         self.canvas.span = None
@@ -133,6 +133,7 @@ class CorrelationTab(QWidget):
         ]
         wells = self._ordered(wells) if wells else []
         self.names = [each["well"] for each in wells]
+        self.suggest.setEnabled(any(each["logs"] and not each["predicted"] for each in wells[:1]))
         tops = {unit["key"]: unit["name"] for well in wells[:1] for unit in well["units"]}
         options = [("Hung on sea level", ""), *((f"Flat on {name}", key) for key, name in tops.items())]
         widgets.offer(self.flatten, options, self.flatten.currentData())

@@ -10,7 +10,7 @@ from mww_plugin.qgis_plugin.workbench.session import Session
 
 def well_choice(session: Session) -> QComboBox:
     """It lists the target and then every drilled well, and marks those with unsaved changes."""
-    box = widgets.choice(lambda well: session.change(in_hand=well))
+    box = widgets.choice(lambda well: session.adopt(session.picks.with_in_hand(well)))
     box.setToolTip("The well whose tops you are working on")
     box.setMinimumContentsLength(11)
     box.setMaxVisibleItems(20)
