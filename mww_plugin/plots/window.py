@@ -317,8 +317,8 @@ def _annotate(track: Axes, view: View, depth: Any, lower: Any, upper: Any, units
         track.plot([lower[row], upper[row]], [depth[row]] * 2, "|-", color=tone(style.INK), lw=1.2, ms=7, zorder=7)
         level = np.clip(depth[row], depth[0], depth[-1] - 0.02 * (depth[-1] - depth[0]))
         # To the right if it can be, and shortened for that, since on the left it hides the pore pressure.
-        inches = (track.bbox.x1 - track.transData.transform((upper[row], level))[0]) / track.figure.dpi
-        right = inches > 0.55
+        inches = (track.bbox.x1 - track.transData.transform((max(lower[row], upper[row]), level))[0]) / track.figure.dpi
+        right = inches > (0.8 if upper[row] < lower[row] else 0.55)
         text = "no window" if upper[row] < lower[row] else f"narrowest: {width}" if inches > 1.05 else width
         track.annotate(
             text,

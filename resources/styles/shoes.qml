@@ -23,7 +23,7 @@
       </text-style>
       <text-format/>
       <placement placement="1" quadOffset="3" xOffset="-2" yOffset="0" offsetUnits="MM" priority="7"/>
-      <rendering drawLabels="1" obstacle="0"/>
+      <rendering drawLabels="1" obstacle="0" scaleVisibility="1" scaleMin="0" scaleMax="50000"/>
     </settings>
   </labeling>
   <elevation type="IndividualFeatures" clamping="Absolute" binding="Vertex" zscale="1" zoffset="0" respectLayerSymbol="1" extrusionEnabled="0"/>
