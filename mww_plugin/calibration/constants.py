@@ -180,6 +180,7 @@ LOSS_REACH = _row(300, "m", ASSUMED, "How far losses cap the window where the ro
 # Drilling events, and what the wall model leaves out.
 KICK_UNDERBALANCE = _row(0.02, "sg", ASSUMED, "Least pore pressure over the mud on which a well kicked while drilling")
 SWAB = _row(0.04, "sg", PRACTICE, "How far under the mud a pressure may lie that gives connection gas or is swabbed in")
+USUAL_CIRCULATION = _row(0.05, "sg", PRACTICE, "ECD over the mud where none is known; just under the default margin")
 MOST_CIRCULATION = _row(0.3, "sg", ASSUMED, "An ECD further over its mud is a typing error or a pack-off")
 TELLING_RATIO = _row(0.05, "", ASSUMED, "Stress ratio over a reported loss from which hole that held counts in full")
 DIP_WELLS = _row(10, "wells", ASSUMED, "How many of the nearest picks of a top give its dip")

@@ -26,12 +26,12 @@ def stage_of(operation: str) -> str:
 
 
 def weigh_events(events: pd.DataFrame, mud: pd.DataFrame, circulation: Array, rows: DepthGrid) -> pd.DataFrame:
-    """The events, each with its `stage`, the `weight_sg` that the rock felt, and the pressure that it shows, in sg.
+    """The events, each with its `stage`, the ECD or mud on record as `weight_sg`, and the pressure that it shows.
 
     An event with no mud weight has the last on record above it, since the next may be the one that cured it. Losses
-    feel the ECD where that is known, and show that the rock gives way at it. A kick shows a pore pressure just over
-    the static mud; one that was swabbed in, and connection gas, show one just under it. `shown_sg` is NaN for other
-    kinds, and while casing is run or cemented, when neither the pressure nor the depth is known.
+    show that the rock gives way at the ECD, which is the usual amount over the mud if it is not known. A kick shows a
+    pore pressure just over the static mud; one that was swabbed in, and connection gas, show one just under it.
+    `shown_sg` is NaN for other kinds, and while casing, when neither the pressure nor the depth is known.
     """
     if events.empty:
         return _NO_EVENTS
@@ -40,12 +40,17 @@ def weigh_events(events: pd.DataFrame, mud: pd.DataFrame, circulation: Array, ro
     before = np.searchsorted(mud.md_m, md, "right")
     recent = md - np.append(np.nan, mud.md_m)[before] <= constants.MUD_REACH
     static = first_known(events.mud_weight_sg, np.where(recent, np.append(np.nan, mud.mud_weight_sg)[before], np.nan))
-    circulating = first_known(events.ecd_sg, static + np.nan_to_num(circulation[rows.index(md)]))
+    ecd = first_known(events.ecd_sg, static + circulation[rows.index(md)])
     is_loss, is_kick = np.isin(kind, LOSSES), (kind == "kick") & (stage == "drilling")
-    weight = np.where(is_loss, circulating, static)
+    weight = np.where(is_loss, first_known(ecd, static), static)
     shown = np.select(
         [stage == "casing", is_loss, is_kick, np.isin(kind, INFLUXES)],
-        [np.nan, weight, weight + constants.KICK_UNDERBALANCE, weight - constants.SWAB],
+        [
+            np.nan,
+            first_known(ecd, static + constants.USUAL_CIRCULATION),
+            weight + constants.KICK_UNDERBALANCE,
+            weight - constants.SWAB,
+        ],
         np.nan,
     )
     return events.assign(stage=stage, weight_sg=weight, shown_sg=shown)

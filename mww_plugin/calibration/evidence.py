@@ -185,7 +185,8 @@ def _clean_tests(
     for event in events.dropna(subset="shown_sg").itertuples() if len(events) else ():
         kind, index = "loss" if event.kind in LOSSES else "kick", int(rows.index(event.md_m))
         pressure, placed = event.shown_sg * rows.mpa(1.0)[index], kind == "kick" or event.stage == "drilling"
-        test = Test(kind, event.md_m, index, pressure, event.shown_sg, event.row, event.kind, placed)
+        weight = event.weight_sg if kind == "loss" else event.shown_sg
+        test = Test(kind, event.md_m, index, pressure, weight, event.row, event.kind, placed)
         tests[event.kind, event.md_m, pressure] = test
     overburden, hydrostatic = rows.sg(rock.overburden), rows.sg(rows.hydrostatic)
     kept = []

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from mww_plugin.example.drilling import DrillingRecord
+from mww_plugin.example.events import event_rows
 from mww_plugin.example.measurements import SyntheticTest, cut_plugs, run_tests, seismic_velocities
 from mww_plugin.example.noise import Array, stream
 from mww_plugin.example.simulation import Truth
@@ -19,6 +20,7 @@ HEADERS = {
     "tests": "well,kind,md_m,emw_sg,pressure_mpa",
     "mud": "well,md_m,mud_weight_sg,mud_type",
     "casing": "well,string,casing_in,shoe_md_m,hole_in,hole_md_m",
+    "events": "well,kind,md_m,mud_weight_sg,operation,remark",
     "cores": "well,md_m,ucs_mpa,friction_deg,youngs_mpa,poisson",
     "velocities": "well,md_m,velocity_m_s",
 }
@@ -36,7 +38,7 @@ def site_rows(truth: Truth, seed: int) -> dict[str, Iterable[str]]:
 
 
 def record_rows(truth: Truth, drilling: DrillingRecord, seed: int) -> dict[str, Iterable[str]]:
-    """The rows of a drilled well's tests, mud, casing and cores."""
+    """The rows of a drilled well's tests, mud, casing, cores and events."""
     name, md = truth.plan.name, truth.bore.md
     shoes = [(each, md[each.stop - 1]) for each in drilling.sections]
     plugs = cut_plugs(truth, stream(seed, name, "cores")) if truth.plan.cored else ()
@@ -45,6 +47,7 @@ def record_rows(truth: Truth, drilling: DrillingRecord, seed: int) -> dict[str, 
         "mud": [f"{md[row]:.1f},{drilling.mud[row]:.2f},waterbased" for row in drilling.reports],
         "casing": [f"{each.string},{each.casing:g},{shoe:.1f},{each.hole:g},{shoe:.1f}" for each, shoe in shoes],
         "cores": ["{:.1f},{:.1f},{:.1f},{:.0f},{:.2f}".format(*plug) for plug in plugs],
+        "events": event_rows(truth, drilling),
     }
 
 

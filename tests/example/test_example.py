@@ -91,6 +91,7 @@ def test_a_well_does_not_depend_on_which_others_exist(folder, tmp_path):
         ("mud", "well md_m mud_weight_sg"),
         ("casing", "well string casing_in shoe_md_m hole_in"),
         ("cores", "well md_m ucs_mpa friction_deg youngs_mpa poisson"),
+        ("events", "well kind md_m mud_weight_sg operation remark"),
         ("velocities", "well md_m velocity_m_s"),
         ("truth/P1", "md_m pore_sg collapse_sg shmin_sg breakdown_sg"),
     ],
@@ -139,7 +140,7 @@ def test_tops_are_in_order_and_one_sublayer_pinches_out(folder):
 
 
 def test_the_planned_well_has_only_a_path_and_an_imperfect_prognosis(folder):
-    for name in ("tests", "mud", "casing", "cores"):
+    for name in ("tests", "mud", "casing", "cores", "events"):
         assert "P1" not in set(table(folder, name).well)
     assert not list(folder.glob("logs/P1*"))
     field = build_field()

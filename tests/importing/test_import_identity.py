@@ -140,6 +140,25 @@ def test_a_second_table_in_other_units_is_not_read_as_the_first(case):
         case.take({"t.csv": "Well,Top,MD (m)\nA-1,Tor,900\n\nWell,Top,MD (ft)\nB-2,Tor,3000\n"})
 
 
+def test_a_table_of_lost_time_gives_its_drilling_events(case):
+    lost_time = (
+        "Wellbore;From (ft);To (ft);NPT type;MW (ppg);ECD (ppg);Activity;Description\n"
+        "A-1;3000;3100;Lost Circulation;10;10,5;Drilling;20 bbl/h\n"
+        "A-1;3200;;Rig repair;10;;Drilling;top drive\n"
+        "A-1;3300;;Tight spot;;;POOH;\n"
+    )
+    files = {"h.csv": HEADS, "npt 2019.csv": lost_time}
+    assert "Rig repair" in case.take(files).summary()
+    events = mww.open_block(case.block)["A-1"].events
+    assert events[["kind", "operation", "remark"]].to_numpy().tolist() == [
+        ["losses", "Drilling", "20 bbl/h"],
+        ["tight_hole", "POOH", ""],
+    ]
+    numbers = events[["md_m", "base_md_m", "mud_weight_sg", "ecd_sg"]].iloc[0].tolist()
+    assert numbers == pytest.approx([914.4, 944.88, 1.198, 1.258], abs=1e-3)
+    assert not (case.block / "mud.csv").exists() and not case.take(files).changed
+
+
 def test_events_and_interpretations_go_to_their_own_tables(case):
     events = "well,kind,md_m,mud_weight_sg,remark\nA-1,tight_hole,900,1.2,reamed\nA-1,cavings,900,,\n"
     files = {"h.csv": HEADS, "events.csv": events, "mine.csv": "Well,TVDSS (m),Pore (ppg)\nA-1,975,10\n"}

@@ -62,10 +62,10 @@ def test_a_bad_cell_costs_only_itself_and_an_unknown_kind_its_row(opened):
 
 def test_losses_cap_the_matching_rock_at_their_ecd(toy, plain):
     loss = {"kind": "losses", "md_m": 1000, "mud_weight_sg": 1.25}
-    on_mud, on_ecd = (mww.predict(with_events(toy, "W1", each), "W0") for each in (loss, loss | {"ecd_sg": 1.33}))
+    on_mud, on_ecd = (mww.predict(with_events(toy, "W1", each), "W0") for each in (loss, loss | {"ecd_sg": 1.38}))
     md = on_mud.events.md_m[0]
     assert at(on_mud, "upper_limit", md) == "recorded losses" and on_mud.events.bounds[0] == "upper bound"
-    assert [at(each, "upper_sg", md) for each in (on_mud, on_ecd)] == pytest.approx([1.25, 1.33], abs=0.02)
+    assert [at(each, "upper_sg", md) for each in (on_mud, on_ecd)] == pytest.approx([1.30, 1.38], abs=0.02)
     assert at(on_mud, "upper_sg", md - 200) == at(plain, "upper_sg", md - 200)
 
 
@@ -73,7 +73,7 @@ def test_offsets_that_bore_more_raise_the_cap_but_not_past_their_mud(toy):
     result = mww.predict(with_events(toy, "W5", {"kind": "losses", "md_m": 2800, "mud_weight_sg": 1.4}), "W0")
     lost = result.events.iloc[0]
     mud = result.records.query("kind == 'mud' and md_m > 2500").weight_sg
-    assert lost.weight_sg + 0.02 < at(result, "upper_sg", lost.md_m) < mud.max() + 0.1
+    assert lost.weight_sg + 0.07 < at(result, "upper_sg", lost.md_m) < mud.max() + 0.15
     assert at(result, "upper_limit", lost.md_m) == "recorded losses"
 
 

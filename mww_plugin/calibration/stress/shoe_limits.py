@@ -91,6 +91,6 @@ def _lost_at(well: PostDrill) -> Array:
 
 
 def _borne(well: PostDrill) -> Array:
-    """The stress ratio of the mud that was run, with its circulation where that is known."""
-    weight = well.evidence.mud + np.nan_to_num(well.evidence.circulation)
+    """The stress ratio of the mud that was run, with its circulation."""
+    weight = well.evidence.mud + first_known(well.evidence.circulation, constants.USUAL_CIRCULATION)
     return stress_ratio(well.rows.mpa(weight), well.rock.overburden, well.rows.hydrostatic)

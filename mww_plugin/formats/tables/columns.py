@@ -11,10 +11,15 @@ from mww_plugin.formats.tables.numbers import split_unit
 
 # Words whose meaning follows from the table that they stand in.
 _IN_CONTEXT = {
-    "mud": ("^(density|weight)_", "mud_weight_"),
-    "casing": ("^hole_(md|depth)(?=_|$)", "section_td"),
-    "interpretations": ("^(pore_press(ure)?|pp)(_gradient|_emw|_expected)?(?=_|$)", "pore"),
-    "sections": ("^hole_(md|depth)(?=_|$)", "section_td"),
+    "mud": {"^(density|weight)_": "mud_weight_"},
+    **{name: {"^hole_(md|depth)(?=_|$)": "section_td"} for name in ("casing", "sections")},
+    "events": {
+        "^((depth|md)_)?(from|start|event)(_depth|_md)?(?=_(m|ft)$|$)(?<!event)": "md",
+        "^((depth|md)_)?(to|end)(_depth|_md)?(?=_(m|ft)$|$)": "base_md",
+        "^((event_)?description|details?|notes?|summary)$": "remark",
+        "^activity(_code)?$": "operation",
+    },
+    "interpretations": {"^(pore_press(ure)?|pp)(_gradient|_emw|_expected)?(?=_|$)": "pore"},
 }
 
 
@@ -37,7 +42,10 @@ class Column:
 
 def meaning_of(heading: str, layout: str = "", *, unit: str = "", said: str = "") -> Heading | None:
     """The user's word comes first, and then a layout's own heading. A `unit` that is not known hides no meaning."""
-    found = understand(re.sub(*_IN_CONTEXT[layout], heading) if layout in _IN_CONTEXT else heading)
+    plain = heading
+    for words, meant in _IN_CONTEXT.get(layout, {}).items():
+        plain = re.sub(words, meant, plain)
+    found = understand(plain)
     if not found and unit and (bare := understand(heading.removesuffix(f"_{as_heading(unit)}"))):
         found = Heading(bare.meaning, bare.unit or unit, bare.rank + 1000)
     if said := as_heading(said):

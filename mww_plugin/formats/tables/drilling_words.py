@@ -15,7 +15,7 @@ _EVENTS = {
     "losses": "loss(es)?|(lost|loss of) (circ(ulation)?|returns|mud)|no returns|seepage|lc",
     "cavings": "cavings?|slough(ing)?|(hole|wellbore|borehole) (collapse|instability)|spalling",
     "breakout": "break ?outs?",
-    "induced_fracture": "(induced|tensile) frac(ture)?s?|di[t]?fs?",
+    "induced_fracture": "(induced|tensile) frac(ture)?s?|dit?fs?",
     "connection_gas": "(conn(ection)?|pumps? off) gas|cg|pog",
     "fill": "fill",
     "tight_hole": "tight( ?(hole|spots?))?|over ?pulls?|drag|took weight|restriction|obstruction",

@@ -90,7 +90,12 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "magnetic_azimuth": ("angle", f"{_AZIMUTH}(mn|mag|magnetic)|mag(netic)?{_AZIMUTH}"),
     "east": ("length", "dx|(x|e|ew|east|easting)offset(ew)?|(local|offset)(ew|east)|ew|east|eastwest"),
     "north": ("length", "dy|(y|n|ns|north|northing)offset(ns)?|(local|offset)(ns|north)|ns|north|northsouth"),
-    "kind": ("", "kind|test(type|kind)?|formationtesttype|typeoftest|tool", "type"),
+    "kind": (
+        "",
+        "kind|test(type|kind)?|formationtesttype|typeoftest|tool",
+        "(typeof)?(drilling|hole)?(event|problem|incident|hazard|trouble|npt)(type|kind|code|category|class)|npt",
+        "type|(typeof)?(drilling|hole)?(event|problem|incident|hazard|trouble)s?",
+    ),
     "quality": ("", "(test|data|pressure)?(quality|result|validity)", "remarks?|comments?"),
     "emw": ("density", "(emw|eqmw|equiv(alent)?mud(weight|density))(emw)?|(pressure)?gradient"),
     "lot": ("density", "(lot|leakoff(test)?)(emw|value|muddensity|mudweight|mudeqv|eqv|density)?"),
@@ -100,7 +105,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "bottom_hole_pressure": ("pressure", "bottomholepressure"),
     "mud_weight": ("density", "mud(weight|wt|density|dens)(in|atmd)?|mw(in)?|fluiddensity"),
     "start_mud_weight": ("density", "startmud(weight)?"),
-    "ecd": ("density", "ecd|equivalentcirculatingdensity"),
+    "ecd": ("density", "ecd(atbit|attd)?|equivalentcirculatingdensity"),
     "mud_type": ("", "(mud|fluid)type"),
     "pore": ("density", "pore"),  # a longer heading may be that of measurements
     "pore_low": ("density", "pore(pressure)?(low|min)(case)?|low(case)?(porepressure)|lowcase"),

@@ -97,7 +97,12 @@ LAYOUTS = {
     ),
     "velocities": _layout("md tvdss", Field("velocity", "", 1200, 7500)),
     "events": _layout(
-        "", _MD, *_spare("kind base_md date operation"), Field("mud_weight", "", *MUD_RANGE, spare=True), _ECD, _REMARK
+        "",
+        _MD,
+        *_spare("kind base_md date year operation"),
+        Field("mud_weight", "", *MUD_RANGE, spare=True),
+        _ECD,
+        _REMARK,
     ),
     "interpretations": _layout(
         "md tvdss",

@@ -75,8 +75,8 @@ def sheet_kinds(sheet: Sheet) -> list[str]:
                 f"there is no table {asked[:20]!r}. Choose one of {', '.join(sorted(_USED.keys() - {'grid'}))}."
             )
         return ["grid" if asked == "tops" and sheet_tops.grid_columns(sheet) else asked]
-    if sheet.layout == "events" and sheet.has("kind", "md"):  # its mud weights are not the drilling record
-        return ["events"]
+    if sheet.layout == "events" and sheet.has("kind") and any(map(sheet.has, sheet_records.DEPTHS)):
+        return ["events"]  # its mud weights are not the drilling record
     kinds = kinds_of(sheet.places)
     if kinds == ["surveys"] and sheet.has("well") and not sheet.has("inclination") and len(sheet.rows) > 1:
         # With a row for each well, MD and TVD are those of the well's bottom.

@@ -14,6 +14,7 @@ from mww_plugin.block.logs.curves import CURVES, ESSENTIAL, kind_of
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import is_unit, to_metric
 from mww_plugin.formats.tables.columns import Column
+from mww_plugin.formats.tables.drilling_words import kind_of_event, unknown_event
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.record_tables import kind_of_test, unknown_kind
 from mww_plugin.formats.tables.table import Row, as_heading
@@ -99,14 +100,18 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
                     **_named(table, {each: size for each, size in given.items() if size}),
                 }
             ]
-        elif given or table == "events":
+        elif table == "events":
+            if not (kind := kind_of_event(sheet.text(row, "kind"))):
+                raise unknown_event(sheet.text(row, "kind"))
+            records = [{"kind": kind}]
+        elif given:
             records = [_named(table, given)]
         else:
             raise InputError("it has no value.")
         for record in records:
             if depth is None:
                 raise InputError("it has no depth.")
-            record = {**record, **others(row)}
+            record = {**record, **others(row)} | (record if table == "events" else {})
             if meaning in ("shoe_md", "md"):
                 ready[well].append({md_column: depth, **record})
             elif "tvdss" in LAYOUTS[table] and meaning == "tvdss":

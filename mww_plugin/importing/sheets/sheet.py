@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,6 +12,7 @@ from mww_plugin.common.units import to_metric
 from mww_plugin.formats.coordinates import parse_crs
 from mww_plugin.formats.folder.opening import MOST_WELLS
 from mww_plugin.formats.tables.columns import Column, assign_columns
+from mww_plugin.formats.tables.drilling_words import kind_of_event
 from mww_plugin.formats.tables.headings import INTERPRETED, unit_kind
 from mww_plugin.formats.tables.layouts import LAYOUTS, NUMBER_FIELDS, UNITS, Field
 from mww_plugin.formats.tables.table import Quantity, Row, Table, unit_factor
@@ -32,7 +33,7 @@ Values = dict[str, float | None]
 class Sheet:
     """`title` is a workbook sheet's. `in_block_form` says that this is a block's own table, to be taken as it is.
 
-    `layout` is the table that it is named as, if any.
+    `layout` is the table that it is named as, if any. A table of events is also known by its kinds.
     `places` has the columns of each meaning, and `unknown` the others. `remarks` are for the report.
     """
 
@@ -51,6 +52,9 @@ class Sheet:
         if not layout and (places.keys() & set(INTERPRETED) or source.fact("table").lower() == "interpretations"):
             # Beside another interpreted curve, a pore pressure is one too, and no measurement.
             places, unknown = assign_columns(columns, "interpretations", self._said)
+        if _lists_events(places):
+            self.layout = "events"
+            places, unknown = assign_columns(columns, self.layout, self._said)
         self.places = {meaning: [*map(self._with_unit, columns)] for meaning, columns in places.items()}
         self.unknown = [*map(self._with_unit, unknown)]
 
@@ -252,3 +256,10 @@ class Sheet:
 def _is_own_size(heading: str) -> bool:
     stem, _, unit = heading.rpartition("_")
     return unit in ("m", "ft") and f"{stem}_m" in NUMBER_FIELDS
+
+
+def _lists_events(places: Mapping[str, list[Column]]) -> bool:
+    """A table of lost time has other causes too. With a pressure beside them, kicks and losses are tests."""
+    kinds = places["kind"][0].sample if "kind" in places else ()
+    is_often = sum(bool(kind_of_event(kind)) for kind in kinds) > len(kinds) / 5
+    return is_often and places.keys().isdisjoint(("emw", "pressure", "lot", "fit"))
