@@ -43,17 +43,30 @@ def weigh_events(events: pd.DataFrame, mud: pd.DataFrame, circulation: Array, ro
     ecd = first_known(events.ecd_sg, static + circulation[rows.index(md)])
     is_loss, is_kick = np.isin(kind, LOSSES), (kind == "kick") & (stage == "drilling")
     weight = np.where(is_loss, first_known(ecd, static), static)
+    cured = np.fmax(_heaviest_below(md, mud, rows) - static, 0.0)
+    gives_way = first_known(ecd, static + constants.USUAL_CIRCULATION) + cured
     shown = np.select(
         [stage == "casing", is_loss, is_kick, np.isin(kind, INFLUXES)],
         [
             np.nan,
-            first_known(ecd, static + constants.USUAL_CIRCULATION),
+            gives_way,
             weight + constants.KICK_UNDERBALANCE,
             weight - constants.SWAB,
         ],
         np.nan,
     )
     return events.assign(stage=stage, weight_sg=weight, shown_sg=shown)
+
+
+def _heaviest_below(md: Array, mud: pd.DataFrame, rows: DepthGrid) -> Array:
+    """The heaviest mud on which the well drilled on from each depth before it was cased; 0 with no casing on record."""
+    shoes, depths = rows.well.casing.md_m[rows.well.casing.use].to_numpy(), mud.md_m.to_numpy()
+    if not len(shoes):
+        return np.zeros(len(md))
+    # A record at a shoe may be of the next section's mud.
+    ends = np.append(shoes, np.inf)[np.searchsorted(shoes, md)] - constants.SAME_DEPTH
+    open_hole = (depths > md[:, None]) & (depths < ends[:, None])
+    return np.asarray((open_hole * mud.mud_weight_sg.to_numpy()).max(axis=1, initial=0.0))
 
 
 def circulation_along(rows: DepthGrid, mud: pd.DataFrame, events: pd.DataFrame) -> Array:

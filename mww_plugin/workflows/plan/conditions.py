@@ -27,6 +27,7 @@ from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.precedent import Precedent
 from mww_plugin.planning.programme import settled_shoes
 from mww_plugin.prediction.profile import geomodel_of
+from mww_plugin.workflows.plan.circulation import with_circulation
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed, precedent_for
 from mww_plugin.workflows.plan.sidetrack import Sidetrack, sidetrack_of
 from mww_plugin.workflows.window.notes import notes_for
@@ -123,6 +124,7 @@ def ground_of(result: Result) -> Ground:
     middle = replace(
         middle, fitted_collapse=bool(len(result.fitted.strength.formations) and middle.rules.collapse_share)
     )
+    middle = replace(middle, settings=with_circulation(result))
     weak = undepleted_shmin > model.shmin
     if result.drilling and result.drilling.held_mud_sg:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)

@@ -20,6 +20,7 @@ from mww_plugin.formats.results.folder import result_folder
 from mww_plugin.formats.results.tables import write_csv
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.validation import scores
+from mww_plugin.workflows.validation.calipers import caliper_lines, caliper_table
 from mww_plugin.workflows.validation.trial import DRAWN, LOWER_LIMIT, MUD_RUN, Trial, pooled
 
 if TYPE_CHECKING:
@@ -70,6 +71,11 @@ class Validation:
         """The shares of each kind of record below, inside and above the 80% range, with a 95% interval of `inside`."""
         return scores.range_table(self.trials)
 
+    @cached_property
+    def calipers(self) -> pd.DataFrame:
+        """The AUC with which the last method's physics tells enlarged hole from hole in gauge, with a 95% interval."""
+        return caliper_table(self.trials, LSTM_METHODS.get(self.methods[-1], self.methods[-1]))
+
     def summary(self, units: str = "metric") -> str:
         """The errors, whether the ranges hold, and what these figures cannot show."""
         return "\n".join(self._summary_lines(unit_system(units)))
@@ -97,7 +103,7 @@ class Validation:
         raise InputError(f"Well {name} was not hidden, because it has nothing to score against. Choose a drilled well.")
 
     def save(self, folder: str | Path, *, units: str = "metric", progress: Progress = quiet) -> Path:
-        """scores.csv, ratios.csv, ranges.csv, summary.txt and the pictures."""
+        """scores.csv, ratios.csv, ranges.csv, calipers.csv, summary.txt and the pictures."""
         from mww_plugin.plots import save_png
 
         system = unit_system(units)
@@ -118,6 +124,7 @@ class Validation:
         with result_folder(Path(folder), manifest) as staging:
             for name, table in (("scores", self.scores), ("ratios", self.ratios), ("ranges", self.ranges)):
                 write_csv(_in_units(table, system), staging / f"{name}.csv", 5)
+            write_csv(self.calipers, staging / "calipers.csv")
             (staging / "summary.txt").write_text(self.summary(units) + "\n", "utf-8")
             save_png(self.plot(units=units), staging / "errors.png")
             if self._checked_ranges():
@@ -169,6 +176,7 @@ class Validation:
         if checked := self._checked_ranges():
             yield "Do the 80% ranges hold 80%?"
             yield from (f"  {self._range_line(row, units)}" for row in checked)
+        yield from caliper_lines(self.calipers)
         yield from self._cautions(units)
         yield from self._left_out()
 

@@ -11,7 +11,7 @@ from mww_plugin.workflows.validation.trial import LOWER_LIMIT, MUD_RUN, Key, Tri
 
 SEED = 0
 FEWEST_RESAMPLED = 5  # wells; of fewer, resampling shows too little of the spread
-_DRAWS = 2000
+DRAWS = 2000
 _RANGED = (
     ("measured", "fracture_sg"),
     ("measured", "shmin_sg"),
@@ -65,7 +65,7 @@ def resampled_ratio(numerators: Array, denominators: Array) -> tuple[float, floa
     ratio, count = float(numerators.sum() / max(denominators.sum(), 1e-9)), len(numerators)
     if count < FEWEST_RESAMPLED:
         return ratio, np.nan, np.nan
-    drawn = np.random.default_rng(SEED).integers(count, size=(_DRAWS, count))
+    drawn = np.random.default_rng(SEED).integers(count, size=(DRAWS, count))
     ratios = numerators[drawn].sum(axis=1) / np.maximum(denominators[drawn].sum(axis=1), 1e-9)
     low, high = np.quantile(ratios, (0.025, 0.975))
     return ratio, float(low), float(high)

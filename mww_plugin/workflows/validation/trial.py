@@ -31,12 +31,16 @@ class Reference(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Each of `samples` has the columns actual, predicted, low and high. Bores of one `family` share hole."""
+    """Each of `samples` has the columns actual, predicted, low and high. Bores of one `family` share hole.
+
+    `stretches` has each 10 m of its caliper, beside the collapse that the last method foresaw.
+    """
 
     well: str
     family: str
     samples: Mapping[Key, Array]
     view: Mapping[str, Any]
+    stretches: pd.DataFrame | None = None
 
     @classmethod
     def of(cls, rows: DepthGrid, profiles: Mapping[str, pd.DataFrame], references: Iterable[Reference]) -> "Trial":

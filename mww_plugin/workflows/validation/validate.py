@@ -1,7 +1,7 @@
 """Hiding each well in turn, and scoring what the other wells predict for it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,10 +24,12 @@ from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import SettingsSource, Study
 from mww_plugin.workflows.tasks.runner import all_answers, open_runner
 from mww_plugin.workflows.tasks.shared_inputs import portable
+from mww_plugin.workflows.validation.calipers import blind_stretches
 from mww_plugin.workflows.validation.result import Validation
 from mww_plugin.workflows.validation.targets import choose_targets, hidden_with
 from mww_plugin.workflows.validation.trial import LOWER_LIMIT, MUD_RUN, Reference, Trial
 from mww_plugin.workflows.window.predict import predict_before_drilling
+from mww_plugin.workflows.window.result import Result
 
 CURVES = ("pore_sg", "collapse_sg", "shmin_sg", "breakdown_sg")
 Curves = dict[str, Array]
@@ -102,29 +104,27 @@ class _HideFamily:
         hidden, rows, profiles = hidden_with(self.block, well, by_date=self.by_date), study.rows(well), {}
         for done, method in enumerate(self.methods):
             step = part_of(progress, done / len(self.methods), (done + 1) / len(self.methods))
-            profiles[method] = _blind_profile(study.without_settings_of(well), well, hidden, method, networks, step)
+            blind = predict_before_drilling(
+                study.without_settings_of(well),
+                well,
+                method=LSTM_METHODS.get(method, method),
+                seismic=False,  # a drilled well's velocities may be its own check shots
+                hidden=hidden,
+                nearest=NEAREST_IN_TURN,
+                progress=part_of(step, 0.0, 0.1),
+            )
+            profiles[method] = _blind_profile(blind, method, networks, step)
         references = list(_own_references(study, rows)) if well.drilled else []
         if truth := self.truths.get(well_key(well.name)):
             references += _curve_references("truth", rows, truth)
         trial = Trial.of(rows, profiles, references)
         if not trial.samples:
             raise InputError(f"Well {well.name} has no log, test or mud below its top hole that the offsets reach.")
-        return trial
+        return replace(trial, stretches=blind_stretches(study.evidence(well), blind)) if well.drilled else trial
 
 
-def _blind_profile(
-    study: Study, well: Well, hidden: Sequence[Well], method: str, networks: dict[str, Any], progress: Progress
-) -> pd.DataFrame:
+def _blind_profile(result: Result, method: str, networks: dict[str, Any], progress: Progress) -> pd.DataFrame:
     """`networks` keeps each one for the hidden well's later sidetracks."""
-    result = predict_before_drilling(
-        study,
-        well,
-        method=LSTM_METHODS.get(method, method),
-        seismic=False,  # a drilled well's velocities may be its own check shots
-        hidden=hidden,
-        nearest=NEAREST_IN_TURN,
-        progress=part_of(progress, 0.0, 0.1),
-    )
     profile = build_profile(result.earth, result.fitted)
     if method not in LSTM_METHODS:
         return profile
@@ -136,7 +136,7 @@ def _blind_profile(
     def train() -> Any:
         if method not in networks:
             others, step = [each.evidence for each in result.fitted.wells], part_of(progress, 0.1, 1.0)
-            networks[method] = train_on(study, others, METHOD_PRESETS[method], explain=False, progress=step)
+            networks[method] = train_on(result.study, others, METHOD_PRESETS[method], explain=False, progress=step)
         return networks[method]
 
     network, note = blind_network(result, method, train)

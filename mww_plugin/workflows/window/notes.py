@@ -30,6 +30,7 @@ from mww_plugin.workflows.window.evidence import (
 from mww_plugin.workflows.window.left_out import left_out_notes, low_bedding_angle
 from mww_plugin.workflows.window.local_notes import drilling_lines, local_warnings, seismic_lines
 from mww_plugin.workflows.window.record_notes import record_notes
+from mww_plugin.workflows.window.replay import can_replay, replay_line
 from mww_plugin.workflows.window.reservoir_notes import reservoir_notes
 from mww_plugin.workflows.window.user_notes import bolder_rows, governed_rows, interpreted_offsets, user_notes
 from mww_plugin.workflows.window.window import Window
@@ -82,6 +83,8 @@ def summary_lines(result: Window, units: UnitSystem) -> list[str]:
     ]
     if result.lstm:
         lines.append(use_line(result.lstm))
+    if can_replay(result):
+        lines.append(replay_line(result, units))
     return [*lines, *_mud_verdict(result, units), *evidence_lines(result, units)]
 
 

@@ -27,6 +27,7 @@ from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.evidence import calibration_label, evidence_shares
 from mww_plugin.workflows.window.local_notes import seismic_record
 from mww_plugin.workflows.window.records import events_table, records_table
+from mww_plugin.workflows.window.replay import can_replay, replay_table, replay_view
 from mww_plugin.workflows.window.reservoir_notes import reservoir_table
 from mww_plugin.workflows.window.well_view import well_view
 from mww_plugin.workflows.window.window import Window
@@ -57,6 +58,7 @@ class Result(Window):
             "look_ahead": self.drilling,
             "seismic": self.seismic,
             "network": self.lstm,
+            "replay": can_replay(self),
         }
         return (*PICTURES, *(name for name, present in further.items() if present))
 
@@ -87,6 +89,13 @@ class Result(Window):
         """The original and the present pressure of each unit that is depleted or raised, with their tests."""
         return reservoir_table(self).reset_index(drop=True)
 
+    @cached_property
+    def replay(self) -> pd.DataFrame:
+        """After an analysis, each formation's collapse on the mud that was used, scored against the caliper."""
+        if not can_replay(self):
+            raise InputError("A replay needs `analyse`, of a well with rows in mud.csv and a caliper or events.")
+        return replay_table(self)
+
     @property
     def notes(self) -> list[ResultNote]:
         """The warnings, each with its `severity` and `text`. Those that could change the decision come first."""
@@ -115,7 +124,7 @@ class Result(Window):
         if picture not in self.pictures:
             raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
         system = unit_system(units)
-        of_well = well_view if picture == "well" else views.window_view
+        of_well = {"well": well_view, "replay": replay_view}.get(picture, views.window_view)
         view = views.calibration_view(self.fitted) if picture in _ABOUT_BLOCK else of_well(self, system)
         return draw(picture, view, system, ax)
 
@@ -153,7 +162,10 @@ class Result(Window):
         write_las(profile, self.well, block.crs, system, staging / "profile.las")
         write_well(self.well, staging)
         write_layers(staging / "layers.gpkg", block, self.well, self.offsets, self.profile, self._shoes(), system)
-        pictures = [each for each in self.pictures if each != "network"]
+        pictures = [each for each in self.pictures if each not in ("network", "replay")]
+        if can_replay(self):
+            write_csv(in_units(self.replay, system), staging / "replay.csv")
+            save_picture("replay", replay_view(self, system), system, staging / "replay.png")
         of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, system)
         for number, picture in enumerate(pictures, 1):
             progress(number / (len(pictures) + 1), f"Drawing {picture}.png")
