@@ -182,6 +182,7 @@ KICK_UNDERBALANCE = _row(0.02, "sg", ASSUMED, "Least pore pressure over the mud 
 SWAB = _row(0.04, "sg", PRACTICE, "How far under the mud a pressure may lie that gives connection gas or is swabbed in")
 USUAL_CIRCULATION = _row(0.05, "sg", PRACTICE, "ECD over the mud where none is known; just under the default margin")
 MOST_CIRCULATION = _row(0.3, "sg", ASSUMED, "An ECD further over its mud is a typing error or a pack-off")
+TESTED_HOLE = _row(10, "m", PRACTICE, "New hole that a shoe test loads, in which it outranks a report of losses")
 TELLING_RATIO = _row(0.05, "", ASSUMED, "Stress ratio over a reported loss from which hole that held counts in full")
 DIP_WELLS = _row(10, "wells", ASSUMED, "How many of the nearest picks of a top give its dip")
 PICK_SCATTER = _row(10, "m", ASSUMED, "Scatter of a top about a plane, between wells side by side")

@@ -29,8 +29,9 @@ def weigh_events(events: pd.DataFrame, mud: pd.DataFrame, circulation: Array, ro
     """The events, each with its `stage`, the ECD or mud on record as `weight_sg`, and the pressure that it shows.
 
     An event with no mud weight has the last on record above it, since the next may be the one that cured it. Losses
-    show that the rock gives way at the ECD, which is the usual amount over the mud if it is not known. A kick shows a
-    pore pressure just over the static mud; one that was swabbed in, and connection gas, show one just under it.
+    show that the rock gives way at the ECD, which is the usual amount over the mud if it is not known. If the well
+    drilled on with heavier mud, they were cured, and the rock bore that much more. A kick shows a pore pressure
+    just over the static mud; one that was swabbed in, and connection gas, show one just under it.
     `shown_sg` is NaN for other kinds, and while casing, when neither the pressure nor the depth is known.
     """
     if events.empty:

@@ -1,7 +1,9 @@
 """One drilled well's logs, mud and tests on its rows, with the records that cannot be true left out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +29,7 @@ class Test:
 
     `sg` is the test as it was recorded. `pressure` is lower for one that is not wholly believed.
     A loss or a kick that stands for a row of events.csv has that row as its `line`, and its kind as `event`. Losses
-    off bottom are not `placed`: they may be anywhere in the open hole.
+    are not `placed` if their depth is in doubt, as off bottom.
     """
 
     kind: str
@@ -183,11 +185,7 @@ def _clean_tests(
         weight = float(pressure / rows.mpa(1.0)[index] * rows.tvd[index] / rows.well.path.tvd_at(md))
         tests[kind, md, pressure] = Test(kind, md, index, weight * rows.mpa(1.0)[index], weight, int(line), year=year)
     for event in events.dropna(subset="shown_sg").itertuples() if len(events) else ():
-        kind, index = "loss" if event.kind in LOSSES else "kick", int(rows.index(event.md_m))
-        pressure, placed = event.shown_sg * rows.mpa(1.0)[index], kind == "kick" or event.stage == "drilling"
-        weight = event.weight_sg if kind == "loss" else event.shown_sg
-        test = Test(kind, event.md_m, index, pressure, weight, event.row, event.kind, placed)
-        tests[event.kind, event.md_m, pressure] = test
+        tests[event.kind, event.md_m, event.shown_sg] = _event_test(event, rows, tests.values())
     overburden, hydrostatic = rows.sg(rock.overburden), rows.sg(rows.hydrostatic)
     kept = []
     for test in tests.values():
@@ -219,6 +217,20 @@ def _clean_tests(
         else:
             kept.append(test)
     return tuple(kept)
+
+
+def _event_test(event: Any, rows: DepthGrid, tests: Iterable[Test]) -> Test:
+    """A row of `weigh_events` as a loss or a kick."""
+    index = int(rows.index(event.md_m))
+    test = Test("kick", event.md_m, index, event.shown_sg * rows.mpa(1.0)[index], event.shown_sg, event.row, event.kind)
+    if event.kind not in LOSSES:
+        return test
+    # Rock that held more in a shoe test is not where that mud went.
+    held = any(
+        each.kind in ("FIT", "LOT") and abs(each.md - test.md) <= constants.TESTED_HOLE and each.sg > test.sg
+        for each in tests
+    )
+    return replace(test, kind="loss", sg=event.weight_sg, placed=event.stage == "drilling" and not held)
 
 
 def _impossible(test: Test, overburden: float, hydrostatic: float, mud: float, beside: list[float]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -43,3 +44,11 @@ def draw_event_lanes(track: Axes, events: View, units: UnitSystem, across: tuple
     """A table of `kind`, `md_m` and `base_md_m` in a track of measured depth, between these shares of its width."""
     top, base = (units.depth.convert(numbers(events, name)) for name in ("md_m", "base_md_m"))
     draw_events(track, events["kind"], top, base, across, transform=track.get_yaxis_transform())
+
+
+def draw_event_track(track: Axes, events: View, units: UnitSystem, listed: Collection[str] = ()) -> list[Any]:
+    """The same in a track of their own. Returns the handles for a legend that has the `listed` labels already."""
+    track.set(xlim=(0, 1), xticks=[])
+    track.set_xlabel("Events" if len(events["kind"]) else "No events", size=8.5)
+    draw_event_lanes(track, events, units, (0.12, 0.88))
+    return [each for each in track.get_legend_handles_labels()[0] if each.get_label() not in listed]

@@ -11,12 +11,12 @@ from matplotlib.patches import Patch
 
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
-from mww_plugin.plots.events import draw_event_lanes
+from mww_plugin.plots.events import draw_event_track
 from mww_plugin.plots.style import View, numbers, tone
 
 # Each outcome's colour, and its meaning.
 _OUTCOMES = {
-    "hit": (style.COLLAPSE, "called, and enlarged"),
+    "hit": (style.PORE, "called, and enlarged"),
     "miss": (style.CLASSES["unstable"], "enlarged, but not called"),
     "false alarm": (style.CLASSES["critical"], "called, but in gauge"),
     "sound": (style.CLASSES["stable"], "in gauge, and not called"),
@@ -25,34 +25,29 @@ _ENLARGED = 1.1  # of the bit
 
 
 def draw_replay(figure: Figure, view: View, units: UnitSystem) -> None:
-    """From the first mud weight or caliper down."""
+    """From the first mud weight or caliper down. A well with no caliper has only its events to be held against."""
     whole = view["profile"]
-    first = np.argmax(np.isfinite(numbers(whole, "mud_sg")) | np.isfinite(numbers(whole, "caliper_in")))
+    logged = np.isfinite(numbers(whole, "caliper_in"))
+    first = np.argmax(np.isfinite(numbers(whole, "mud_sg")) | logged)
     profile = {name: column[first:] for name, column in whole.items()}
-    style.heading(
-        figure,
-        f"Replay: {view['well']}",
-        view["headline"],
-        "This well's own hole helped to fit the strength, so a blind prediction does less well.",
-    )
-    depth, (weights, breakout, caliper, outcome, events) = style.well_tracks(
-        figure, profile, (3.2, 1.5, 3.2, 0.4, 1.1), units, left=0.065, right=0.98, top=0.85, bottom=0.115
+    caution = "This well's own hole helped to fit the strength, so this is no blind test."
+    style.heading(figure, f"Replay: {view['well']}", view["headline"], caution)
+    widths = (3.2, 1.5, *((3.2, 0.4) if logged.any() else ()), 1.1)
+    depth, (weights, breakout, *hole, events) = style.well_tracks(
+        figure, profile, widths, units, left=0.065, right=0.98, top=0.85, bottom=0.125
     )
     _draw_weights(weights, profile, depth, units)
     draw_breakout(breakout, profile, depth)
-    draw_caliper(caliper, profile, depth)
-    style.strip(outcome, depth, profile["outcome"], {name: each[0] for name, each in _OUTCOMES.items()}, "Score")
-    style.strip(events, depth, profile["outcome"], {}, "Events" if len(view["events"]["kind"]) else "No events")
-    draw_event_lanes(events, view["events"], units, (0.12, 0.88))
-    scored = [
-        Patch(color=colour, label=f"{name}: {meaning}")
-        for name, (colour, meaning) in _OUTCOMES.items()
-        if name in set(profile["outcome"])
-    ]
-    keys = [track.get_legend_handles_labels()[0] for track in (weights, caliper, events)]
-    for left, handles in zip((0.16, 0.44, 0.61, 0.83), (*keys[:2], scored, keys[2])):
+    keys = {0.16: weights.get_legend_handles_labels()[0], 0.83: draw_event_track(events, view["events"], units)}
+    if hole:
+        draw_caliper(hole[0], profile, depth)
+        style.strip(hole[1], depth, profile["outcome"], {name: each[0] for name, each in _OUTCOMES.items()}, "Score")
+        met = [name for name in _OUTCOMES if name in set(profile["outcome"])]
+        keys[0.42] = hole[0].get_legend_handles_labels()[0]
+        keys[0.61] = [Patch(color=_OUTCOMES[name][0], label=f"{name}: {_OUTCOMES[name][1]}") for name in met]
+    for left, handles in keys.items():
         if handles:
-            figure.legend(handles=handles, loc="upper left", bbox_to_anchor=(left, 0.11), fontsize=8, labelspacing=0.3)
+            figure.legend(handles=handles, loc="upper left", bbox_to_anchor=(left, 0.12), fontsize=8, labelspacing=0.3)
 
 
 def draw_breakout(track: Axes, profile: View, depth: Any) -> None:
@@ -65,16 +60,12 @@ def draw_breakout(track: Axes, profile: View, depth: Any) -> None:
 def draw_caliper(track: Axes, profile: View, depth: Any) -> None:
     """The columns `caliper_in` and `bit_in`, filled where the hole is over 10% wider than its bit."""
     caliper, bit = numbers(profile, "caliper_in"), numbers(profile, "bit_in")
-    logged = np.isfinite(caliper).any()
-    if logged:
-        track.plot(caliper, depth, color=tone(style.INK), lw=0.5, label="caliper", zorder=3)
-        look: Any = {"color": style.CLASSES["unstable"], "alpha": 0.55, "lw": 0, "label": "over 10% wider than the bit"}
-        track.fill_betweenx(depth, bit, caliper, where=caliper > _ENLARGED * bit, **look)
-    if np.isfinite(bit).any():
-        track.plot(bit, depth, color=tone(style.PORE), lw=1.2, label="bit")
-    sizes = np.concatenate([caliper, bit[np.isfinite(caliper)]]) if logged else np.append(bit, [8.5, 17.5])
-    limits = (float(np.nanmin(sizes)) - 1, float(np.nanquantile(sizes, 0.998)) + 2)
-    style.rule(track, "Caliper and bit (in)" if logged else "No caliper. Bit (in)", limits, ticks=7)
+    track.plot(caliper, depth, color=tone(style.INK), lw=0.5, label="caliper", zorder=3)
+    track.plot(bit, depth, color=tone(style.PORE), lw=1.2, label="bit")
+    look: Any = {"color": style.CLASSES["unstable"], "alpha": 0.55, "lw": 0, "label": "over 10% wider than the bit"}
+    track.fill_betweenx(depth, bit, caliper, where=caliper > _ENLARGED * bit, **look)
+    sizes = np.concatenate([caliper, bit[np.isfinite(caliper)]])
+    style.rule(track, "Caliper and bit (in)", (np.nanmin(sizes) - 1, np.nanquantile(sizes, 0.998) + 2), ticks=7)
 
 
 def _draw_weights(track: Axes, profile: View, depth: Any, units: UnitSystem) -> None:

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.bit import draw_bit
-from mww_plugin.plots.events import draw_event_lanes
+from mww_plugin.plots.events import draw_event_lanes, draw_event_track
 from mww_plugin.plots.style import View, numbers, tone
 from mww_plugin.plots.user_curves import draw_user_curves
 
@@ -45,7 +45,8 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(figure, f"Mud weight window: {view['well']}", view["basis"] + ".", view["headline"])
     present = set(profile["lithology"])
     rocks = [Patch(color=colour, label=name) for name, colour in style.LITHOLOGIES.items() if name in present]
-    widths = (1.25, *([0.3] if rocks else []), 4.4, 0.2, 3.3, *[0.9] * len(logs))
+    events = len(view.get("events", {}).get("kind", ())) > 0
+    widths = (1.25, *([0.3] if rocks else []), 4.4, 0.2, 3.3, *([0.6] if events else []), *[0.9] * len(logs))
     formation, *tracks = style.depth_tracks(
         figure, depth, widths, units, left=0.058, right=0.95, top=0.845, bottom=0.135
     )
@@ -57,10 +58,13 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
     window.set_xlabel(f"The window, in equivalent mud weight ({units.weight.label})", size=9.5, weight="bold")
     _draw_verdict(verdict, profile, depth)
     _draw_evidence(evidence, view, units)
+    key = key_of(window, view)
+    if events:
+        key += draw_event_track(log_tracks.pop(0), view["events"], units, listed=[each.get_label() for each in key])
     draw_logs(log_tracks, view, depth)
     _vertical_depths(figure.axes[-1], profile, depth, units)
     traces = evidence.get_legend_handles_labels()[0]
-    for left, columns, handles in ((0.178, 2, key_of(window, view)), (0.555, 3, traces), (0.052, 1, rocks)):
+    for left, columns, handles in ((0.15, 3 if events else 2, key), (0.555, 3, traces), (0.052, 1, rocks)):
         if handles:
             place: Any = {"loc": "upper left", "bbox_to_anchor": (left, 0.128), "columnspacing": 1.2}
             figure.legend(handles=handles, ncol=columns, fontsize=8, labelspacing=0.35, **place)
@@ -195,7 +199,7 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem, extras: Collectio
 def _draw_evidence(track: Axes, view: View, units: UnitSystem) -> None:
     _draw_curves(track, view, units, ("pore",))
     _draw_extras(track, view, units, EXTRAS)
-    _draw_records(track, view, units, EXTRAS)
+    _draw_records(track, view, units, ("tests", "mud"))
     whose = "the offsets' records, as matched" if view["predicted"] else "the well's own records"
     whose = "own and offsets' records" if view.get("drilling") else whose
     scale = _scale(view["profile"], ["overburden", "lower"], units)

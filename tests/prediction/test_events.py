@@ -3,11 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import mannwhitneyu
 from toy_block import Toy
 
 import mww_plugin as mww
 from mww_plugin.calibration.events import stage_of
+from mww_plugin.common.units import METRIC
 from mww_plugin.formats.tables.drilling_words import kind_of_event, type_of_mud
+from mww_plugin.planning.holes import hole_of
+from mww_plugin.workflows.plan.notes import plan_notes
+from mww_plugin.workflows.validation.calipers import auc
 
 
 def with_events(block, well, *events):
@@ -92,6 +97,7 @@ def test_trouble_that_shows_no_pressure_is_only_listed(toy, plain):
         ["tight hole", 3, ""],
     ]
     assert set(plan.events.bounds) == {""}
+    assert any("meets: losses in 1 well." in each for each in plan.warnings)
 
 
 def test_a_kick_lifts_pore_pressure_over_its_mud_and_connection_gas_less_far(toy, plain):
@@ -155,3 +161,67 @@ def test_an_offsets_bottom_temperature_warns_of_hot_rock(opened, hot, is_warned)
     toy.tables["wells"]["bottom_temperature_c"] = np.where(toy.tables["wells"].well == hot, 165, np.nan)
     warnings = mww.predict(opened(toy), "W0").warnings
     assert any("about 165 C, by the bottom-hole values of 1 well" in each for each in warnings) == is_warned
+
+
+@pytest.fixture(scope="module")
+def cased(tmp_path_factory):
+    """Each well has 12 1/4-inch and 8 1/2-inch hole, washed out from 1,800 to 2,000 m. Only W1 has ECDs."""
+    toy = Toy(peaks=(1.45, 1.35, 1.55))
+    for well, logs in toy.logs.items():
+        toy.add("casing", well=well, shoe_md_m=1600, hole_in=12.25).add(
+            "casing", well=well, shoe_md_m=3000, hole_in=8.5
+        )
+        logs["CALI"] = np.where(logs.DEPT <= 1600, 12.3, 8.6) + 2.0 * logs.DEPT.between(1800, 2000)
+    mud = toy.tables["mud"]
+    mud["ecd_sg"] = (mud.mud_weight_sg + np.where(mud.md_m <= 1600, 0.02, 0.11)).where(mud.well == "W1")
+    folder = toy.write(tmp_path_factory.mktemp("cased"))
+    for path in folder.glob("logs/*.las"):
+        path.write_text(path.read_text().replace("CALI. :", "CALI.in :"))
+    return mww.open_block(folder)
+
+
+def test_the_offsets_ecd_raises_the_margin_of_its_hole_size_and_lowers_none(cased):
+    def margins(**options):
+        plan = mww.plan(cased, "W0", **options)
+        well = plan.programme.well
+        told = any("ECD raises" in each.text for each in plan_notes(plan, METRIC))
+        return [well.margins(hole_of(size, well.settings))[1].max() for size in (12.25, 8.5)], told
+
+    assert margins() == ([0.06, 0.11], True)
+    assert margins(settings={"holes": [{"hole_in": 8.5, "upper_margin_sg": 0.08}]}) == ([0.06, 0.08], False)
+
+
+def test_losses_are_outranked_by_the_mud_and_the_shoe_test_that_followed(cased):
+    well, shoe = cased["W1"], cased["W1"].tests.query("kind == 'LOT'").md_m.iloc[0]
+    events = [{"kind": "losses", "md_m": md} for md in (shoe + 3, 1900)]
+    result = mww.analyse(with_events(cased, "W1", *events), "W1")
+    assert result.events.bounds.tolist() == ["", "upper bound"]
+    assert at(result, "upper_sg", 1900) == pytest.approx(well.mud.ecd_sg.max(), abs=0.005)
+
+
+@pytest.mark.parametrize(("factor", "is_called"), [(5.0, False), (0.5, True)])
+def test_a_replay_scores_each_formation_against_the_caliper(cased, tmp_path, factor, is_called):
+    result = mww.analyse(cased, "W1", settings={"block": {"strength_factor": factor}})
+    seal = result.replay.set_index("formation").loc["Seal"]
+    assert seal.hits_m + seal.misses_m == pytest.approx(200, abs=10)
+    assert (seal.hit_rate, seal.false_alarm_rate) == (is_called, is_called)
+    assert "of enlarged hole" in result.summary() and "replay" in result.pictures
+    if is_called:
+        assert {"replay.png", "replay.csv"} <= {each.name for each in result.save(tmp_path / "out").iterdir()}
+        with pytest.raises(mww.InputError, match="needs `analyse`"):
+            _ = mww.predict(cased, "W1").replay
+
+
+def test_validate_scores_collapse_against_the_hidden_calipers(cased):
+    validation = mww.validate(cased, methods=["gsm"], jobs=1)
+    scores = validation.calipers.set_index("forecast")
+    assert scores.wells.tolist() == [3, 3] and scores.enlarged.iloc[0] == pytest.approx(200 / 2475, abs=0.005)
+    assert scores.auc["enlargement_chance"] > 0.8  # the other wells were washed out in the same rock
+    assert "agree with the calipers" in validation.summary()
+
+
+def test_the_auc_is_that_of_mann_and_whitney():
+    wide, gauge = np.random.default_rng(0).integers(0, 9, (2, 6, 20)) + np.array([2, 0])[:, None, None]
+    score, low, high = auc(wide, gauge)
+    assert score == pytest.approx(mannwhitneyu(wide.ravel(), gauge.ravel()).statistic / 120**2)
+    assert 0.5 < low < score < high < 1

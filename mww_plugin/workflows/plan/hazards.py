@@ -12,13 +12,13 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
 from mww_plugin.planning.failures import interval_text
 from mww_plugin.workflows.window.left_out import low_bedding_angle
+from mww_plugin.workflows.window.records import event_name
 from mww_plugin.workflows.window.result import Result
 
 HEAVY, HEAVIER_THAN_USUAL = 1.5, 0.15  # sg
 _ENLARGED_METRES, _SAME_EVENT = 20, 50.0
 _SAME_TROUBLE = 200.0  # metres between reports
 _BEDDING = "low angle to bedding"
-_NAMES = {"pack_off": "pack-off", "stuck": "stuck pipe"}
 # From the gravest down.
 _GRADES = (
     ("kick",),
@@ -112,7 +112,7 @@ def _events(result: Result) -> Iterator[dict[str, Any]]:
         for _, run in own.groupby((gaps > _SAME_TROUBLE).cumsum()):
             telling = run.sort_values("source_weight_sg", ascending=kind in LOSSES, kind="stable").iloc[0]
             yield telling.to_dict() | {
-                "hazard": _NAMES.get(kind, kind.replace("_", " ")),
+                "hazard": event_name(kind),
                 "md_m": run.md_m.min(),
                 "base_md_m": run.base_md_m.max(),
                 "reports": len(run),

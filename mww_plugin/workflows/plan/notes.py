@@ -16,6 +16,7 @@ from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.seats import SHORTEST
 from mww_plugin.planning.verdict import Verdict, equivalent_mud
+from mww_plugin.workflows.plan.circulation import circulation_notes
 from mww_plugin.workflows.plan.conditions import FAR_DEEPER, OUTWEIGHED
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
@@ -231,6 +232,7 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     if plan.drilling and not plan.ground.cased:
         text = "casing.csv has no shoe above the bit, so the whole well is planned. Add the casing that is set."
         yield ResultNote("decision", text)
+    yield from circulation_notes(plan, units)
     ahead, mud = profile[programme.to_drill].dropna(subset="pore_sg"), programme.equivalent_mud
     if ahead.empty:
         return

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from mww_plugin.block.names import well_key
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import STRESS_TESTS
+from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.pore_pressure import velocity
+from mww_plugin.workflows.window.records import event_name, events_table
 from mww_plugin.workflows.window.window import Window
 
 TELLING_WEIGHT = 0.05  # an offset's share from which its odd records could change the decision
@@ -26,7 +28,17 @@ def record_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         found.append((test.well, "weak shoe", text))
     for well, topic, text in sorted(found, key=lambda each: -weights.get(each[0], 0.0)):
         yield ResultNote("decision" if weights.get(well, 0.0) >= TELLING_WEIGHT else "caution", text, topic)
-    yield from (ResultNote("caution", text) for text in _doubts(fitted))
+    yield from (ResultNote("caution", text) for text in (*_trouble(result), *_doubts(fitted)))
+
+
+def _trouble(result: Window) -> Iterator[str]:
+    """Tight hole and fill are in nearly every well, so they are only drawn and listed."""
+    if result.chosen and any(len(well.evidence.events) for well in result.fitted.wells):
+        events = events_table(result).dropna(subset="md_m").query("kind not in ('tight_hole', 'fill')")
+        wells = events.groupby("kind").well.nunique().sort_values(ascending=False, kind="stable")
+        if len(wells):
+            met = ", ".join(f"{event_name(kind)} in {counted(count, 'well')}" for kind, count in wells.items())
+            yield f"Trouble was reported in rock that this well meets: {met}. matched_events.csv lists it."
 
 
 def _doubts(fitted: Calibration) -> Iterator[str]:

@@ -42,6 +42,11 @@ def events_table(result: Window) -> pd.DataFrame:
     return table.sort_values(["md_m", "well"], kind="stable", ignore_index=True)
 
 
+def event_name(kind: str) -> str:
+    """A kind of event as a driller writes it."""
+    return {"pack_off": "pack-off", "stuck": "stuck pipe"}.get(kind, kind.replace("_", " "))
+
+
 def _matched(result: Window, read: Callable[[Evidence], Columns]) -> Columns:
     own = result.drilling.own.evidence if result.drilling else None
     tables: list[Columns] = []

@@ -34,29 +34,28 @@ def stretches(own: Evidence, **curves: Array) -> pd.DataFrame:
 
 
 def replay_table(result: Window) -> pd.DataFrame:
-    """By formation from the top down: the metres of hits, misses, false alarms and sound hole, and its cavings."""
+    """The metres of hits, misses, false alarms and sound hole in each formation that has a caliper or cavings."""
     own = result.fitted[result.well.name].evidence
     judged = _judged(result, own)
     metres = judged.assign(**{column: STRETCH * (judged.outcome == name) for name, column in _OUTCOMES.items()})
     table = metres.groupby("formation", sort=False)[list(_OUTCOMES.values())].sum()
     caved = own.events.md_m[own.events.kind.isin(("cavings", "breakout"))]
-    return table.assign(
+    table = table.assign(
         hit_rate=table.hits_m / (table.hits_m + table.misses_m),
         false_alarm_rate=table.false_alarms_m / (table.false_alarms_m + table.sound_m),
         cavings=[int((own.rows.formation[own.rows.index(caved)] == name).sum()) for name in table.index],
-    ).reset_index()
+    )
+    return table[table.sum(axis=1) > 0].reset_index()
 
 
 def replay_line(result: Window, units: UnitSystem) -> str:
     """The whole well's score in a sentence."""
     hits, misses, alarms, sound = replay_table(result)[list(_OUTCOMES.values())].sum()
     if not hits + misses + alarms + sound:
-        return "Replay: no caliper with a known bit and mud checks the collapse pressure below the top hole."
-    depth = units.depth.text
-    return (
-        f"Replay on the mud that was used: collapse is called in {depth(hits)} of the {depth(hits + misses)} of"
-        f" enlarged hole, and in {depth(alarms)} of the {depth(alarms + sound)} in gauge."
-    )
+        return "No caliper with a known bit and mud checks the collapse pressure below the top hole."
+    depth, kinds = units.depth.text, ((hits, misses, "of enlarged hole"), (alarms, sound, "in gauge"))
+    scores = (f"{depth(called)} of the {depth(called + rest)} {kind}" for called, rest, kind in kinds if called + rest)
+    return f"On the mud that was used, collapse is called in {', and in '.join(scores)}."
 
 
 def replay_view(result: Window, units: UnitSystem) -> dict[str, Any]:
