@@ -111,7 +111,7 @@ def read_records(sheet: Sheet, table: RecordTable) -> Iterator[Item]:
         for record in records:
             if depth is None:
                 raise InputError("it has no depth.")
-            record = {**record, **others(row)} | (record if table == "events" else {})
+            record = {**record, **others(row), **(record if table == "events" else {})}  # an event keeps our own kind
             if meaning in ("shoe_md", "md"):
                 ready[well].append({md_column: depth, **record})
             elif "tvdss" in LAYOUTS[table] and meaning == "tvdss":

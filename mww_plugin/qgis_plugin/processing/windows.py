@@ -102,5 +102,6 @@ class Analyse(_Window):
     JOB = "analyse"
     HELP = (
         "Gives the mud weight window of a drilled well from its own logs and tests, with the calibration of the "
-        "whole block. The well needs a sonic log.\n" + _RESULTS
+        "whole block. The well needs a sonic log. With a caliper or events, replay.png holds its predicted "
+        "breakout against them.\n" + _RESULTS
     )
