@@ -78,8 +78,8 @@ class SectionLine(QgsMapTool):
         super().deactivate()
 
     def _position(self, point: QgsPointXY) -> Position | None:
-        if well := self._map.well_at(point):
-            end = QgsGeometry.fromWkt(self._session.wells[well]["path"]).asPolyline()[-1]
+        if wells := self._map.wells_at(point):
+            end = QgsGeometry.fromWkt(self._session.wells[wells[0]]["end"]).asPoint()
             return end.x(), end.y()
         return self._map.to_block(point)
 
