@@ -8,7 +8,7 @@ from toy_block import Toy, las_text
 import mww_plugin as mww
 from mww_plugin.physics.wall import Wall
 
-SEAL, SHOE = slice(2200, 2300), 1400
+DEEP_SHALE, SHOE = slice(2500, 2900), 1400
 
 
 def calipered(folder, *, washed="", hole_in=True, shoes=True, mud_type="", events=()):
@@ -115,7 +115,7 @@ def test_the_chance_follows_the_mud_and_the_bits(gauge):
 
     usual, sections = chance(), chance(hole_in=[17.5, 12.25])
     assert usual.between(0, 1).all()
-    assert (chance(mud_weight_sg=1.2) >= usual).all() and (chance(mud_weight_sg=1.2) > 2 * usual).loc[SEAL].all()
+    assert (chance(mud_weight_sg=1.2) >= usual).all() and (chance(mud_weight_sg=1.2) > 2 * usual).loc[DEEP_SHALE].all()
     assert (chance(mud_type="oil") < usual).all()
     # Rock just below a shoe stays open the longest, and rock just above it the shortest.
     assert sections[SHOE + 100] > usual[SHOE + 100] and sections[SHOE - 50] < usual[SHOE - 50]

@@ -6,7 +6,7 @@ factor. A formation's factor is the one at which
     sum over sound hole of w (1 - s)  =  sum over failed hole of w s  +  a W sign(ln F)  +  k ln(F / F_block)
 
 w is a sample's weight, and W the sum of them over the sound hole. So F rises over 1 only until a share a of the sound
-hole is still called collapsed: strength that no hole has shown is not assumed. Failed hole draws it down. The block's
+hole is still called collapsed, and no further. Failed hole draws it down. The block's
 factor is the geometric mean of the formations' own, and k draws a formation with little hole towards it.
 """
 
