@@ -77,6 +77,8 @@ def story(user: User, window: QWidget) -> None:
     choose(views.correlation.flatten, "s 3")
     choose(views.correlation.stage, True)
     take(user, views, "correlation-matched")
+    user.tab(views.section)
+    take(user, views, "section")
     canvas = user.tab(views.stability).canvas
     move(canvas, QPoint(canvas.width() // 2, round(canvas.level_of(3000))))
     take(user, views, "cnn")

@@ -97,7 +97,7 @@ def draw_well_tracks(
         look, track = LOGS[name], tracks[name]
         faint = 0.4 if name in view["shale"] else 1.0
         track.plot(numbers(view["logs"], name)[rows], depth[rows], color=tone(look.colour), lw=0.5, alpha=faint)
-        title = f"Matched\n{look.title.lower()}" if view["predicted"] else f"{look.title}\n{look.unit}"
+        title = f"Predicted\n{look.title.lower()}" if view["predicted"] else f"{look.title}\n{look.unit}"
         style.rule(track, title, limits[name], ticks=3)
         if look.logarithmic and min(limits[name]) > 0:
             _logarithmic(track, limits[name], _LOG_TICKS.get(name, _LOG_TICKS["resistivity"]))

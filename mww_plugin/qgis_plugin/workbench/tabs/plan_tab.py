@@ -56,7 +56,7 @@ class PlanTab(QWidget):
         self.remove = widgets.button("Remove", "Drill on past the selected section's shoe", self._remove)
         self.load = widgets.button("Load…", "Judge a file like casing.csv or sections.csv", self._ask_for_file)
         self.redesign = widgets.button("Reset", "Let the engine choose the shoes and mud", self._redesign)
-        self.verdict, self.note = widgets.label(lines=2), QPlainTextEdit()
+        self.verdict, self.note = widgets.Readout(), QPlainTextEdit()
         self.note.setReadOnly(True)
         self.note.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 10)
         self._pages, self._split_view = QStackedWidget(), QSplitter(Qt.Orientation.Vertical)
@@ -65,7 +65,7 @@ class PlanTab(QWidget):
         for part in (self._pages, self.table):
             self._split_view.addWidget(part)
         self._split_view.setStretchFactor(0, 1)
-        self._split_view.setSizes([400, 8 * (self.fontMetrics().height() + 2) + 8])
+        self._split_view.setSizes([400, 6 * (self.fontMetrics().height() + 2) + 8])
         edits = (self.add, self.remove, self.load, self.redesign)
         for button in edits:
             button.setMinimumWidth(30)  # so that this tab does not keep the whole dock wide
@@ -155,8 +155,8 @@ class PlanTab(QWidget):
         shown = plan.get("well") == session.picks.target and (current or (busy and not session.preview.stale))
         colour = verdict_colour(plan) if shown else "transparent"
         self.verdict.setText(f" {plan['verdict']}" if shown else "")
-        self.verdict.setToolTip(widgets.as_text(self.verdict.text()))
         self.verdict.setStyleSheet(f"QLabel {{ background: {colour}; color: white; font-weight: bold; }}")
+        self.verdict.expect([" \n ", self.verdict.text()])  # two lines, or as many as it needs
         self.table.setEnabled(shown)
         if not self.depth_box.hasFocus() or current:
             self.depth_box.blockSignals(True)
