@@ -173,15 +173,15 @@ def _strength(axes: Axes, strength: View) -> None:
     hole = numbers(strength, "gauge") + numbers(strength, "drilled")
     shown = np.sort(np.argsort(-hole)[:_MOST_FORMATIONS])
     water, oil, places = numbers(strength, "water")[shown], numbers(strength, "oil")[shown], np.arange(len(shown))
-    axes.plot(water, places, "o", color=style.COLLAPSE, ms=4, label="by formation")
+    axes.barh(places, water, 0.75, color=style.COLLAPSE, alpha=0.45, label="water-based mud")
     if np.abs(oil - water).max() > 0.05:
-        axes.plot(oil, places, "o", color=style.COLLAPSE, mfc="none", ms=6, label="in oil-based mud")
-    axes.axvline(1, color=style.MUTED, lw=0.8, ls="--", label="intact rock")
-    axes.axvline(strength["block"], color=style.INK, lw=1, label=f"block: {strength['block']:.2f}")
-    axes.set_yticks(places, [strength["formation"][each][:16] or "unnamed" for each in shown], fontsize="x-small")
-    axes.set(xlabel="Strength factor", ylim=(len(shown) + 2.5, -1))
-    axes.grid()
-    axes.legend(loc="lower center", ncols=2)
+        axes.plot(oil, places, "|", color=style.INK, ms=7, mew=1.5, label="oil-based mud")
+        axes.legend(loc="upper right")
+    for place, each in enumerate(shown):
+        name = strength["formation"][each][:24] or "unnamed"
+        axes.text(0.03, place, name, transform=axes.get_yaxis_transform(), va="center", size=7)
+    axes.axvline(1, color=style.MUTED, lw=0.8, ls="--")
+    axes.set(xlabel="Strength factor (1 is intact rock)", yticks=[], ylim=(len(shown) - 0.4, -0.6))
 
 
 def _say(axes: Axes, text: str) -> None:

@@ -65,5 +65,5 @@ def calibration_view(fitted: Calibration) -> dict[str, Any]:
         "unloaded_units": sorted(set(samples.formation[unloaded]) - {""}),
         "shoe_tests": columns(tests[["kind", "sg", "blind", "fitted"]]),
         "cores": columns(fitted.cores.plugs.reindex(columns=["ucs_mpa", "fitted_ucs"])),
-        "strength": columns(fitted.strength.formations) | {"block": fitted.strength.water.block},
+        "strength": columns(fitted.strength.formations),
     }
