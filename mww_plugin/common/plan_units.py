@@ -36,17 +36,17 @@ def percent(chance: float) -> str:
 def candidate_cells(row: Mapping[str, Any], units: UnitSystem) -> dict[str, str]:
     """One row of a comparison as it is read, by heading. What is not known may be None or NaN."""
 
-    def shown(name: str, text: Callable[[float], str]) -> str:
-        return "none" if row[name] is None or math.isnan(row[name]) else text(row[name])
+    def shown(name: str, text: Callable[[float], str], missing: str = "unknown") -> str:
+        return missing if row[name] is None or math.isnan(row[name]) else text(row[name])
 
-    width = shown("narrowest_window_sg", units.weight.text)
+    width = shown("narrowest_window_sg", lambda room: "closed" if room < 0 else units.weight.text(room))
     return {
         "Grade": row["grade"],
         "New hole": units.depth.text(row["new_hole_m"]),
         "Angle": f"{row['max_inclination_deg']:.0f}°",
         "Dogleg": f"{row['max_dogleg_deg']:.1f}°",
         "Narrowest window": f"{width} at {shown('narrowest_md_m', units.depth.text)}",
-        "Strings": f"{row['strings']}, high case {shown('contingency_strings', '{:.0f}'.format)}",
+        "Strings": f"{row['strings']}, high case {shown('contingency_strings', '{:.0f}'.format, 'unmet')}",
         "Mud up to": shown("heaviest_mud_sg", lambda weight: mud_text(weight, units)),
         **{name.title(): shown(f"{name}_chance", percent) for name in ("kick", "collapse", "losses")},
     }

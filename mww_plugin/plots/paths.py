@@ -14,6 +14,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots.style import COLLAPSE, GIVEN_MUD, INK, MUTED, PORE, SHMIN, WINDOW, View, numbers, shortened, tone
 
 _COLOURS = (GIVEN_MUD, "#e6a100", "#d81b9a", "#43a047", "#5c7cfa", "#a1887f", "#f4511e", "#90a4ae")
+_WIDEST_OVERLAP = 0.2  # sg; a wall that fails at any weight would otherwise set the scale of every candidate
 _CHANCES = {"kick": PORE, "collapse": COLLAPSE, "losses": SHMIN}
 
 
@@ -76,6 +77,7 @@ def _draw_window(track: Axes, well: View, units: UnitSystem) -> None:
     lower, upper, mud = (
         units.weight.convert(numbers(well["window"], f"{name}_sg")) for name in ("lower", "upper", "mud")
     )
+    upper = np.maximum(upper, lower - units.weight.convert(_WIDEST_OVERLAP))
     track.fill_betweenx(depth, lower, upper, where=upper > lower, color=tone(WINDOW), lw=0)
     track.plot(lower, depth, color=tone(PORE), lw=0.7, label="lower bound")
     track.plot(upper, depth, color=tone(SHMIN), lw=0.7, label="upper bound")
@@ -94,7 +96,8 @@ def _draw_figures(panels: Sequence[Axes], wells: Sequence[View], units: UnitSyst
         return np.array([well[name] for well in wells], float)
 
     widths = units.weight.convert(column("narrowest_window_sg"))
-    window.bar_label(window.bar(places, widths, 0.6, color=_COLOURS), fmt="%.2f", size=8)
+    labels = ["closed" if width < 0 else f"{width:.2f}" for width in widths]
+    window.bar_label(window.bar(places, widths.clip(min=0), 0.6, color=_COLOURS), labels, size=8)
     window.set_title(f"Narrowest window ({units.weight.label})", size=9, loc="left")
     strings.bar(places, column("contingency_strings"), 0.6, fill=False, edgecolor=tone(MUTED), linestyle="--")
     strings.bar_label(strings.bar(places, column("strings"), 0.6, color=_COLOURS), label_type="center", color="white")

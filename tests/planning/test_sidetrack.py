@@ -75,7 +75,7 @@ def test_volves_f1_c_is_planned_as_a_sidetrack_with_its_depletion(real_data):
     well = block["15/9-F-1 C"]
     plan = mww.plan(block, well)
     assert plan.sections.shoe_md_m[plan.sections.cased].tolist() == [220.9, 1348.4]
-    assert abs((~plan.sections.cased).sum() - 3) <= 1
+    assert plan.grade != "no programme" and abs((~plan.sections.cased).sum() - 3) <= 1
     assert any(each.startswith("Ty Fm.") and "0.93 sg" in each for each in plan.warnings[:4])
     assert mww.analyse(block, "15/9-F-1").warnings[0].startswith("Ty Fm.")
     altered = replace(
