@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 
 import pytest
 
@@ -83,6 +84,8 @@ def test_layers_that_were_only_shown_or_styled_are_replaced_and_keep_their_style
     shown.executescript(
         "pragma journal_mode = wal; insert into gpkg_contents values (1); update layer_styles set qml = 'mine'"
     )
+    if sys.platform == "win32":  # which replaces no open file, so the plugin closes its layers first
+        shown.close()
     write("second")
     shown.close()
     layers = sqlite3.connect(tmp_path / "layers.gpkg")
