@@ -77,7 +77,7 @@ def _draw_window(track: Axes, well: View, units: UnitSystem) -> None:
     lower, upper, mud = (
         units.weight.convert(numbers(well["window"], f"{name}_sg")) for name in ("lower", "upper", "mud")
     )
-    upper = np.maximum(upper, lower - units.weight.convert(_WIDEST_OVERLAP))
+    upper = np.where(upper > lower - units.weight.convert(_WIDEST_OVERLAP), upper, np.nan)
     track.fill_betweenx(depth, lower, upper, where=upper > lower, color=tone(WINDOW), lw=0)
     track.plot(lower, depth, color=tone(PORE), lw=0.7, label="lower bound")
     track.plot(upper, depth, color=tone(SHMIN), lw=0.7, label="upper bound")
@@ -112,3 +112,4 @@ def _draw_figures(panels: Sequence[Axes], wells: Sequence[View], units: UnitSyst
         panel.margins(y=0.25)
         names = [shortened(well["well"], 12) for well in wells]
         panel.set_xticks(places, names, rotation=30 if sum(map(len, names)) > 36 else 0)
+    risk.set_ylim(0, min(risk.get_ylim()[1], 1.0))
