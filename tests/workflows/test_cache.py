@@ -69,7 +69,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(monkeypatch, work):
     (entry,) = work.iterdir()
     entry.write_bytes(entry.read_bytes()[:-1])
     assert cache.remembered("test", 1, lambda: b"whole") == b"whole"
-    assert work.stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or work.stat().st_mode & 0o077 == 0
     monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
     assert cache.remembered("test", 1, lambda: b"made") == b"made"
 
