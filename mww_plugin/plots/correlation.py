@@ -46,6 +46,15 @@ class Placed(NamedTuple):
         below = depth - self.depth[-1]
         return float(self.well["td"] + below if below > 0 else np.interp(depth, self.depth, numbers(self.well, "md")))
 
+    def with_boundary(self, old: float, new: float) -> Placed:
+        """With the tops and bases at one depth moved to another."""
+
+        def moved(unit: View) -> dict[str, Any]:
+            top = {"top": new, "md": self.md_of(new)} if unit["top"] == old else {}
+            return {**unit, **top, "base": new if unit["base"] == old else unit["base"]}
+
+        return self._replace(well={**self.well, "edited": True}, units=list(map(moved, self.units)))
+
 
 def wells_that_fit(width_inches: float, well_inches: float) -> int:
     """How many wells of about this width a panel can show, which is at least two."""

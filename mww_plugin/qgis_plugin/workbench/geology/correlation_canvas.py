@@ -48,14 +48,13 @@ class CorrelationCanvas(DepthCanvas):
         self.matched, self.depth_label = False, ""
         self.menu, self.dialog = QMenu(self), TopDialog(session, self)
         self._held: _Held | None = None
-        self._dropped: _Held | None = None  # shown until the engine's answer has it
         self._heading: int | None = None
 
     def show_wells(self, wells: list[Placed]) -> None:
         """A top that is held stays held only if its well keeps its place."""
         if [each.well["well"] for each in wells] != [each.well["well"] for each in self.wells]:
             self._held = self._heading = None
-        self.wells, self._dropped = wells, None
+        self.wells = wells
         self.redraw()
 
     def whole(self) -> Span | None:
@@ -100,7 +99,7 @@ class CorrelationCanvas(DepthCanvas):
     def paintEvent(self, event: Any) -> None:
         """Lay the dragged top over the picture, so that it follows the mouse with no drawing."""
         super().paintEvent(event)
-        if held := self._held or self._dropped:
+        if held := self._held:
             painter, level = QPainter(self), round(self.level_of(held.depth))
             painter.setPen(QPen(QColor(style.PINNED), 2))
             painter.drawLine(
@@ -149,11 +148,10 @@ class CorrelationCanvas(DepthCanvas):
         elif held is None:
             super().mouseReleaseEvent(event)
         elif abs(event.pos().y() - held.start) > 1:
-            well, self._dropped = (
-                self.wells[held.column],
-                held._replace(depth=self._dragged_depth(held, event.pos().y())),
-            )
-            self._session.move_top(held.top, round(well.md_of(self._dropped.depth), 1), "md", well=well.well["well"])
+            well, depth = self.wells[held.column], self._dragged_depth(held, event.pos().y())
+            self._session.move_top(held.top, round(well.md_of(depth), 1), "md", well=well.well["well"])
+            self.wells[held.column] = well.with_boundary(held.top["top"], depth)  # ahead of the engine's answer
+            self.redraw()
         else:
             self.click(event.pos())
 
@@ -167,9 +165,8 @@ class CorrelationCanvas(DepthCanvas):
                 (f"Delete {unit['name']}", partial(session.remove_top, well, unit)),
             ]
         if placed.well["logs"] and not placed.well["predicted"]:
-            entries.append(
-                (f"Suggest tops for {well}", lambda: session.adopt(session.picks.with_in_hand(well, suggesting=True)))
-            )
+            suggesting = session.picks.with_in_hand(well, suggesting=True)
+            entries.append((f"Suggest tops for {well}", partial(session.adopt, suggesting)))
         if well in session.picks.wells and not session.picks.plan_of(well):
             entries.append((f"Discard the changes to {well}", partial(session.discard_draft, well)))
         self.menu.clear()
