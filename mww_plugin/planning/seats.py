@@ -26,16 +26,22 @@ from mww_plugin.planning.section import Section
 
 SHORTEST = 30  # rows; nobody runs a string to gain less
 _SEAT_SPACING = 40  # rows, among which only the best rock is tried as a seat
+_TELLING_STRENGTH = 0.005  # sg; a seat must be this much stronger to be tried in place of a deeper one
 _TRIED_LADDERS = 3  # of each length, besides the widest
 
 
 def deepest_fit(section: Section, mud: Array | None = None) -> int:
     """The deepest of its rows to which the section could be drilled. Its top, if none."""
-    section = replace(section, base=section.deepest_room)
-    if section.base == section.top or section.fits(mud):
-        return section.base
-    bases = range(section.top + 1, section.base)
-    return section.top + bisect_left(bases, True, key=lambda base: not replace(section, base=base).fits(mud))
+
+    def fails(base: int) -> bool:
+        return base > section.top and not replace(section, base=base).fits(mud)
+
+    # It is mostly at that limit or just above, so the search goes up from there in ever longer steps.
+    base = end = section.deepest_room
+    step = 1
+    while fails(base):
+        base, end, step = max(base - step, section.top), base, step * 8
+    return base + bisect_left(range(base + 1, end), True, key=fails)
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,7 +235,7 @@ class Search:
 
     def _best_top(self, first: int, last: int, size: float) -> int:
         """The seat from which the next section gets deepest. Only a stronger seat can beat a deeper one."""
-        upwards = np.nan_to_num(self.well.strength[first : last + 1][::-1])
+        upwards = np.floor(np.nan_to_num(self.well.strength[first : last + 1][::-1]) / _TELLING_STRENGTH + 1e-4)
         best = last
         for top in (last - 1 - np.flatnonzero(np.diff(np.maximum.accumulate(upwards)) > 0)).tolist():
             further = max(self.reach(best, size), last) + 1

@@ -13,7 +13,7 @@ from mww_plugin.physics.window import WATER, exceeds
 from mww_plugin.planning.conditions import Conditions
 from mww_plugin.planning.failures import Failure, Kind
 from mww_plugin.planning.holes import SAME_SIZE, Hole
-from mww_plugin.planning.kick import Tolerance, kick_tolerance
+from mww_plugin.planning.kick import Tolerance, kick_tolerance, kick_volumes
 
 _PRACTICE_QUANTILE = 0.9  # a section is finished on nearly the heaviest mud that was used in it
 
@@ -81,14 +81,23 @@ class Section:
 
     @property
     def deepest_room(self) -> int:
-        """The deepest row to which the window and the limits on depth let it go. A kick may stop it sooner."""
+        """A row beyond which it cannot go. Weak rock below the shoe, or a given mud, may stop it sooner.
+
+        Each depth of the bit is tried at once, in the mud that would serve that depth best.
+        """
         well, (lower, upper) = self.well, self.bounds
         lightest = np.ceil(np.maximum(np.maximum.accumulate(lower), self.least_mud) * 100 - 1e-5) / 100
-        room = lightest <= np.fmin(np.minimum.accumulate(upper), self._shoe_cap) + 1e-6
-        limits = [self.top + int(np.logical_and.accumulate(room).sum()) - 1, self.top + int(well.longest)]
+        heaviest = np.floor(np.fmin(np.minimum.accumulate(upper), self._shoe_cap) * 100 + 1e-4) / 100
+        room = np.logical_and.accumulate(lightest <= heaviest)[: int(well.longest) + 1]
+        if not self.top_hole and (open_rows := int(room.sum())):
+            kick = well.pore[self.rows] + well.rules.kick_intensity_sg
+            best = np.clip(kick, lightest, heaviest)[:open_rows]
+            held = kick_volumes(well, self.top, self.hole, best, 0, self.shoe_strength)
+            room = np.logical_and.accumulate(held >= self.hole.design_kick - 1e-6)
+        limits = [self.top + int(room.sum()) - 1, *(each.last for each in well.required if self.top < each.first)]
         if self.top_hole:
             limits.append(well.row_at_burial(well.top_hole))
-        return max(min(*limits, *(each.last for each in well.required if self.top < each.first), self.base), self.top)
+        return max(min(limits), self.top)
 
     @cached_property
     def unknown(self) -> Array:
@@ -109,7 +118,9 @@ class Section:
         """The kick tolerance, where the hole can be shut in and all of it is known."""
         if self.top_hole or self.unknown.any():
             return None
-        return kick_tolerance(self.well, self.top, self.base, self.hole, mud, self.shoe_strength)
+        if (key := mud.tobytes()) not in self._tolerances:
+            self._tolerances[key] = kick_tolerance(self.well, self.top, self.base, self.hole, mud, self.shoe_strength)
+        return self._tolerances[key]
 
     def failures(self, mud: Array) -> tuple[Failure, ...]:
         """`mud` is the weight with the bit at each row, and it acts on all the open hole above that row."""
@@ -200,6 +211,11 @@ class Section:
             return max(math.floor(min(kick, heaviest) * 100 + 1e-5), least) / 100
         around = [each / 100 for each in (math.floor(kick * 100), math.ceil(kick * 100)) if each / 100 <= heaviest]
         return next((each for each in around if self._holds_a_kick(self.throughout(each))), around[0])
+
+    @cached_property
+    def _tolerances(self) -> dict[bytes, Tolerance]:
+        """For each mud that has been tried."""
+        return {}
 
     @cached_property
     def _held(self) -> Array:

@@ -121,10 +121,10 @@ def ground_of(result: Result) -> Ground:
     precedent = precedent_for(result)
     profile = as_top_hole_showed(profile, model.rock.rows, precedent)
     middle = expected_case(model.rock.rows, profile, result.earth.unsupported | far_deeper(result), precedent)
-    middle = replace(
-        middle, fitted_collapse=bool(len(result.fitted.strength.formations) and middle.rules.collapse_share)
-    )
     middle = replace(middle, settings=with_circulation(result))
+    given = "user_curves" in profile and profile.user_curves.str.contains("collapse").any()
+    if len(result.fitted.strength.formations) and middle.rules.collapse_share and not given:
+        middle = replace(middle, fitted_collapse=True)
     weak = undepleted_shmin > model.shmin
     if result.drilling and result.drilling.held_mud_sg:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)

@@ -15,7 +15,7 @@ from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.calibration.weighting import years_apart
 from mww_plugin.matching.match import Match
-from mww_plugin.physics.arrays import Array, first_known
+from mww_plugin.physics.arrays import Array, first_known, ramp
 from mww_plugin.physics.overburden import SEA_WATER
 from mww_plugin.physics.window import bound
 from mww_plugin.planning.holes import SAME_SIZE, hole_for
@@ -193,13 +193,13 @@ def with_top_hole(
         return float(burial[max(int(stops.argmax()) - 1, 0)]) if stops.any() else math.inf
 
     over = profile.pore_sg.to_numpy() - hydrostatic
-    stated = profile.pore_basis.isin(("measured", "user")).to_numpy() & (over > constants.NEAR_HYDROSTATIC)
+    stated = _stated(profile, hydrostatic)
     light_to = int(precedent.quantile([each.light_to for each in programmes], share))
     high = profile.pore_high_sg.to_numpy() - hydrostatic
     doubted = (over <= constants.DOUBTED_OVERPRESSURE) & (high <= constants.DOUBTED_HIGH_CASE) & ~stated
     if not own_evidence:
         by_most = np.arange(len(rows)) <= precedent.quantile([each.light_to for each in programmes])
-        doubted |= by_most & (profile.pore_basis == "mud").to_numpy()
+        doubted |= by_most & (profile.pore_basis == "mud").to_numpy() & ~stated
     shown = min(burial[light_to], first(~doubted), flow - _CLEAR_OF_FLOW)
     limits: dict[TopHoleLimit, float] = {
         "practice": precedent.quantile([each.sections[0].burial for each in programmes], share),
@@ -212,15 +212,29 @@ def with_top_hole(
 
 
 def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Precedent) -> pd.DataFrame:
-    """With pore pressure hydrostatic in every case, as far down as the offsets' top hole showed that."""
+    """With pore pressure hydrostatic in every case, as far down as the offsets' top hole showed that.
+
+    Pressure cannot jump at a shoe, so below there it comes back to the prediction as a late ramp does while drilling.
+    """
     if not precedent.light_md:
         return profile
-    most = np.where(rows.md <= precedent.light_md, rows.sg(rows.hydrostatic), np.inf)
-    pore = {name: np.minimum(profile[name], most) for name in _PORE_COLUMNS}
+    hydrostatic, depth = rows.sg(rows.hydrostatic), np.maximum.accumulate(rows.tvd)
+    shown = depth[rows.index(np.asarray(precedent.light_md))]
+    kept = np.maximum(
+        ramp(depth, shown, shown + constants.LATE_RAMP_LENGTH), np.maximum.accumulate(_stated(profile, hydrostatic))
+    )
+    pore = {name: profile[name] - (1 - kept) * np.maximum(profile[name] - hydrostatic, 0.0) for name in _PORE_COLUMNS}
     lower = bound({"pore pressure": pore["pore_sg"], "collapse": profile.collapse_sg.to_numpy()}, upper=False)
-    changed = (profile.pore_sg > most) & profile.lower_sg.notna()
+    changed = (pore["pore_sg"] < profile.pore_sg) & profile.lower_sg.notna()
     return profile.assign(
         **pore,
         lower_sg=profile.lower_sg.mask(changed, lower.value),
         lower_limit=profile.lower_limit.mask(changed, lower.governed_by),
     )
+
+
+def _stated(profile: pd.DataFrame, hydrostatic: Array) -> Array:
+    """The rows of a measured overpressure, or of the user's own curves, which nothing here overrules."""
+    measured = (profile.pore_basis == "measured") & (profile.pore_sg > hydrostatic + constants.NEAR_HYDROSTATIC)
+    given = profile.user_curves.str.contains("pore|collapse") if "user_curves" in profile else False
+    return np.asarray(measured | given)
