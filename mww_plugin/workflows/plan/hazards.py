@@ -121,9 +121,10 @@ def _events(result: Result) -> Iterator[dict[str, Any]]:
 
 
 def _bedding(result: Result) -> Iterator[dict[str, Any]]:
-    """The target's own hazard: one entry for each unit whose shale it cuts at a low angle."""
-    profile = result.profile
-    for _, run in profile[low_bedding_angle(profile)].groupby("formation"):
+    """The target's own hazard: one entry for each stretch of a unit's shale that it cuts at a low angle."""
+    low = result.profile[low_bedding_angle(result.profile)].dropna(subset="bedding_angle_deg")
+    starts = (low.formation != low.formation.shift()) | (low.md_m.diff() > _SAME_EVENT)
+    for _, run in low.groupby(starts.cumsum()):
         place = {"md_m": run.md_m.min(), "base_md_m": run.md_m.max()}
         yield {"hazard": _BEDDING, "well": result.well.name, "angle_deg": run.bedding_angle_deg.min(), **place}
 
