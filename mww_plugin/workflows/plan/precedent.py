@@ -145,7 +145,7 @@ def _reported_from(md: Array, shoe: float) -> bool:
 
 def _on_light_mud(md: Array, mud: Array, top: float, shoe: float) -> tuple[float, float]:
     """How deep a top hole was drilled on about sea water, and its density. Heavier mud at the shoe is for the trip."""
-    light = (md > top) & (md <= shoe) & (mud <= constants.LIGHT_MUD)
+    light = (md > top) & (md <= shoe) & (mud <= constants.SPUD_MUD)
     if not light.any():
         return 0.0, math.nan
     deepest = float(md[light][-1])
