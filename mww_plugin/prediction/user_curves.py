@@ -40,6 +40,7 @@ def analysed_model(well: PostDrill, fitted: Calibration, faults: Sequence[Fault]
     machine = None
     if well.machine:
         machine = post_drill_model(replace(well.machine, evidence=replace(well.evidence, curves=None)), fitted)
+        machine = with_reservoirs(machine, fitted.wells, faults)
     return with_user_curves(with_reservoirs(post_drill_model(well, fitted), fitted.wells, faults), fitted, machine)
 
 
@@ -63,8 +64,10 @@ def _with_pore(earth: EarthModel, fitted: Calibration, curves: UserCurves) -> Ea
     pore = np.where(own, pore, earth.pore)
     cases = _cases(earth, curves, pore, own)
     produced = (np.isfinite(earth.depleted) & (pore < earth.original_pore)) | (pore < rows.hydrostatic)
+    # Pressure that injection has raised earns the stresses no credit.
+    injected = np.isfinite(earth.reservoir_original_sg) & (np.minimum(pore, earth.pore) > earth.original_pore)
     original = np.where(np.isfinite(earth.depleted), earth.original_pore, rows.hydrostatic)
-    original = np.where(own, np.where(produced, original, pore), earth.original_pore)
+    original = np.where(own & ~injected, np.where(produced, original, pore), earth.original_pore)
     # An offset's depletion still weakens the sand, unless the user's low case rules it out.
     possible = np.where(curves.has_pore, np.maximum(earth.depleted, cases.low), earth.depleted)
     depleted = np.fmin(possible, np.where(own & produced, pore, np.nan))

@@ -200,10 +200,10 @@ def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depl
         measurements=(*tests, *well.tests_of(*LOWER_LIMITS)),
         surveys=surveys_by_unit(well, depleted),
     )
-    return _interpreted(found, well.curves) if well.curves else found
+    return _interpreted(found, well.curves, depleted) if well.curves else found
 
 
-def _interpreted(found: PostDrill, curves: UserCurves) -> PostDrill:
+def _interpreted(found: PostDrill, curves: UserCurves, depleted: Collection[Test]) -> PostDrill:
     """The user's pressure outranks all the rest. Under hydrostatic, or in a produced sand, it is a depleted one."""
     rock, rows = found.rock, found.rows
     before = rows.sg(found.pressure)
@@ -217,6 +217,8 @@ def _interpreted(found: PostDrill, curves: UserCurves) -> PostDrill:
     produced |= weight < rows.sg(rows.hydrostatic) - constants.BELOW_HYDROSTATIC
     original = np.where(own & ~produced, ratio, found.ratio)
     highest = np.where(own | np.isfinite(curves.pore_high), np.maximum(highest, original), found.highest)
+    tests = found.evidence.tests
+    standing = [each for each in tests if not (own[each.index] and abs(each.sg - weight[each.index]) > constants.TESTS_AGREE)]
     return replace(
         found,
         ratio=original,
@@ -224,7 +226,8 @@ def _interpreted(found: PostDrill, curves: UserCurves) -> PostDrill:
         highest=highest,
         basis=np.where(own, Basis.USER, found.basis),
         noise=np.minimum(found.noise, np.where(own, (constants.USER_ERROR / constants.MUD_ERROR) ** 2, np.inf)),
-        measurements=tuple(test for test in found.measurements if not own[test.index]),
+        measurements=tuple(test for test in found.measurements if test in standing),
+        surveys=surveys_by_unit(replace(found.evidence, tests=tuple(standing)), depleted),
         machine=found,
     )
 

@@ -119,7 +119,8 @@ def predict(
         earth = with_reservoirs(earth, [*offsets_used, drilling.own], block.faults)
         if len(well.interpretations):
             bare = DepthGrid(replace(hole.well, interpretations=well.interpretations[:0]), study.settings)
-            earth = with_user_curves(earth, fitted, with_hole(result.earth, result.fitted, bare, bit, notes)[0])
+            machine, _, unruled = with_hole(result.earth, result.fitted, bare, bit, notes)
+            earth = with_user_curves(earth, fitted, with_reservoirs(machine, [*offsets_used, unruled.own], block.faults))
         before = build_profile(with_user_curves(pre_drill.earth, pre_drill.fitted), pre_drill.fitted)
         profile = with_pre_drill_columns(build_profile(earth, fitted, judged), before, bit)
         result = replace(result, earth=earth, fitted=fitted, drilling=drilling)

@@ -73,7 +73,7 @@ def _view(block: Block, well: str, picks: Picks, units: UnitSystem) -> dict[str,
         return well_view(predict(block, **picks), units)
     study, drilled = Study(block, picks["settings"]), block[well]
     fitted = _calibration(study, drilled, picks["target"])
-    earth = analysed_model(fitted[drilled.name], fitted)
+    earth = analysed_model(fitted[drilled.name], fitted, block.faults)
     profile = with_machine_columns(build_profile(earth, fitted), earth, fitted)
     view = well_view(Window(study, "post_drill", profile, earth, fitted, None, ()), units)
     if picks["target"] and picks["target"] != drilled.name:
