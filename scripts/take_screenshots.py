@@ -54,6 +54,11 @@ def story(user: User, window: QWidget) -> None:
     click(views.window_tab.pin)
     tick(views.window_tab.try_mud)
 
+    well = user.tab(views.well)
+    choose(well.well, "C2")
+    user.settle()
+    take(user, views, "well")
+    user.tab(views.window_tab)
     correct_the_evidence(user, window)
 
     plan = user.tab(views.plan).canvas
