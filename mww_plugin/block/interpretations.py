@@ -45,12 +45,14 @@ def is_of_curves(finding: Finding) -> bool:
 def curves_on(rows: DepthGrid) -> UserCurves | None:
     """Each column as a curve, with the pinned reservoirs laid over it. None if the well has no row in use."""
     table = rows.well.interpretations
-    if not table.use.any():
+    if not len(table) or not table.use.any():
         return None
-    table = table[table.use]
-    points, pins = table[table.fluid_density_sg.isna()], table[table.fluid_density_sg.notna()]
-    curves = {name: _curve(rows, points.dropna(subset=f"{name}_sg"), name) for name in UserCurves._fields}
-    for inside, pin in _reservoirs(rows, pins):
+    used, is_pin = table.use.to_numpy(), table.fluid_density_sg.notna().to_numpy()
+    curves = {}
+    for name in UserCurves._fields:
+        given = used & ~is_pin & np.isfinite(table[f"{name}_sg"].to_numpy())
+        curves[name] = _curve(rows, table[given], name) if given.any() else np.full(len(rows), np.nan)
+    for inside, pin in _reservoirs(rows, table[used & is_pin]):
         for name in _PORE_CASES:
             curves[name] = np.where(inside, _fluid_column(rows, pin, getattr(pin, f"{name}_sg")), curves[name])
     return UserCurves(**curves)
@@ -65,8 +67,6 @@ def measured_depths(rows: DepthGrid, table: pd.DataFrame) -> Array:
 
 def _curve(rows: DepthGrid, points: pd.DataFrame, name: str) -> Array:
     """Straight in sg against the depth that is given. Two rows at one depth make a step, in the order of the file."""
-    if not len(points):
-        return np.full(len(rows), np.nan)
     subsea = points.md_m.isna().to_numpy()
     along, depth = (rows.tvdss, points.tvdss_m.to_numpy()) if subsea.all() else (rows.md, measured_depths(rows, points))
     downwards = np.arange(len(depth))[:: 1 if depth[0] <= depth[-1] else -1]

@@ -43,8 +43,8 @@ LOGS = {
 }
 PRESSURE, TARGET = "pressure", "target"
 _LAWS = {"Eaton": style.GAMMA, "Bowers": style.COLLAPSE, "resistivity": style.BREAKDOWN}
-_PRESSURE_INCHES, _TARGET_INCHES, _SIDE_INCHES = 2.1, 0.85, 1.45
-_LOG_TICKS = {"sonic": (60, 80, 100, 150), "resistivity": (0.1, 1, 10, 100, 1000)}
+_PRESSURE_INCHES, _TARGET_INCHES, _FORMATION_INCHES, _SIDE_INCHES = 2.1, 0.85, 0.85, 1.45
+_LOG_TICKS = {"sonic": (60, 100, 150), "resistivity": (0.1, 1, 10, 100, 1000)}
 
 Scales = Sequence[Sequence[Any]]  # for each track its name, and the values at its left and right edges
 
@@ -84,9 +84,10 @@ def draw_well_tracks(
     depth, limits = units.depth.convert(md), {name: (left, right) for name, left, right in scales}
     widths = {name: LOGS[name].width for name in limits if name in view["logs"]}
     beside = {TARGET: _TARGET_INCHES} if "target" in view else {}
-    widths |= {PRESSURE: max(width - _SIDE_INCHES - sum({**widths, **beside}.values()), _PRESSURE_INCHES), **beside}
+    widths |= {PRESSURE: _PRESSURE_INCHES, **beside}
+    formation_width = _FORMATION_INCHES * sum(widths.values()) / (width - _SIDE_INCHES)  # the rest grow with the figure
     margins = margins or {"left": 0.56 / width, "right": 1 - 0.04 / width, "top": 1 - 0.5 / height, "bottom": 0.01}
-    formation, *others = style.bare_tracks(figure, (0.75, *widths.values()), **margins)
+    formation, *others = style.bare_tracks(figure, (formation_width, *widths.values()), **margins)
     tracks = dict(zip(widths, others))
     for name, track in tracks.items():
         track.set_gid(name)
@@ -127,7 +128,8 @@ def _draw_record(track: Axes, view: View, depth: Any, units: UnitSystem) -> None
         label = "offsets' mud" if view["predicted"] else "mud that was run"
         track.plot(mud, depth, color=tone(style.INK), lw=0.9, label=label, zorder=3)
     weights, depths = units.weight.convert(numbers(records, "weight_sg")), units.depth.convert(numbers(records, "md_m"))
-    style.draw_records(track, records["kind"], weights, depths, with_mud=False)
+    is_test = ~np.isin(np.asarray(records["kind"], object), list(set(view["events"]["kind"]) - {"kick"}))
+    style.draw_records(track, records["kind"], np.where(is_test, weights, np.nan), depths, with_mud=False)
     draw_event_lanes(track, view["events"], units, (0.02, 0.12))
     if len(shoes := units.depth.convert(numbers(view, "shoes_md_m"))):
         marks: Any = {
@@ -140,15 +142,15 @@ def _draw_record(track: Axes, view: View, depth: Any, units: UnitSystem) -> None
         track.plot(np.ones(len(shoes)), shoes, transform=track.get_yaxis_transform(), label="casing shoe", **marks)
 
 
-def draw_interpretation(tracks: dict[str, Axes], view: View, units: UnitSystem, drawn: str = "") -> None:
-    """All that follows from the settings and the user's curves. The curve `drawn` shows even if not given."""
+def draw_interpretation(tracks: dict[str, Axes], view: View, units: UnitSystem, tool: str = "") -> None:
+    """All that follows from the settings and the user's curves. On a screen, `tool` is the one in hand."""
     depth = units.depth.convert(numbers(view["profile"], "md_m"))
-    _draw_shale(tracks, view, depth, units)
+    _draw_shale(tracks, view, depth, units, with_handles=bool(tool))
     for name, weight in view["laws"].items():
         look: Any = {"color": tone(_LAWS[name]), "ms": 1.5, "mew": 0, "zorder": 2.5}
         tracks[PRESSURE].plot([], [], color=look["color"], lw=1.5, label=f"pressure by {name}")
         tracks[PRESSURE].plot(units.weight.convert(np.asarray(weight, float))[::2], depth[::2], "o", **look)
-    _draw_curves(tracks[PRESSURE], view, depth, units, drawn)
+    _draw_curves(tracks[PRESSURE], view, depth, units, tool)
     if TARGET in tracks and "target" in view:
         _draw_window(tracks[TARGET], view["target"], depth, units)
         pore = units.weight.convert(numbers(view["target"], "pore_sg"))
@@ -164,7 +166,7 @@ def _draw_window(track: Axes, bounds: View, depth: Any, units: UnitSystem) -> No
         )
 
 
-def _draw_shale(tracks: dict[str, Axes], view: View, depth: Any, units: UnitSystem) -> None:
+def _draw_shale(tracks: dict[str, Axes], view: View, depth: Any, units: UnitSystem, *, with_handles: bool) -> None:
     for name in tracks.keys() & view["shale"].keys():
         shale, track = view["shale"][name], tracks[name]
         track.plot(numbers(shale, "points"), depth, "o", ms=1.8, mew=0, color=tone(style.INK), label="shale points")
@@ -173,7 +175,7 @@ def _draw_shale(tracks: dict[str, Axes], view: View, depth: Any, units: UnitSyst
         track.plot(trend, depth, color=tone(colour), lw=1.6, label=label, zorder=4)
         if not np.allclose(trend, shifted):
             track.plot(shifted, depth, color=tone(colour), lw=0.6, label="trend, with units' shifts", zorder=3)
-        handles = trend_handles(view, name)
+        handles = trend_handles(view, name) if with_handles else []
         track.plot(trend[handles], depth[handles], "s", ms=6, mfc=tone("white"), mec=tone(colour), mew=1.4, zorder=5)
     if "gamma" in tracks and "cutoff" in view:
         gamma, cutoff = numbers(view["logs"], "gamma"), numbers(view, "cutoff")

@@ -57,6 +57,15 @@ def vertical_window_at(earth: EarthModel, fitted: Calibration, row: int) -> dict
     """The profile's pore pressure and bounds at one row of a vertical well, whose wall is solved only there."""
     model, undepleted_shmin = geomodel_of(earth, fitted, unknown_azimuth=0.0)
     wall = replace(model, chosen=np.array([row]))
+    return {name: values[row] for name, values in _bare_window(earth, wall, undepleted_shmin).items()}
+
+
+def bare_window(earth: EarthModel, fitted: Calibration) -> dict[str, Array]:
+    """The profile's pressures and bounds, without the ranges of the wall or the verdict, which take far longer."""
+    return _bare_window(earth, *geomodel_of(earth, fitted))
+
+
+def _bare_window(earth: EarthModel, model: Geomodel, undepleted_shmin: Array) -> dict[str, Array]:
     pressures = {
         "pore_sg": earth.pore,
         "pore_low_sg": np.maximum(earth.pore_range.low, 0.0),
@@ -64,13 +73,13 @@ def vertical_window_at(earth: EarthModel, fitted: Calibration, row: int) -> dict
         "overburden_sg": earth.rock.overburden,
         "shmin_sg": model.shmin,
         "fracture_sg": _fracture(earth, model, undepleted_shmin),
-        "collapse_sg": wall.collapse(),
-        "breakdown_sg": wall.breakdown(),
+        "collapse_sg": model.collapse(),
+        "breakdown_sg": model.breakdown(),
     }
     known = {name: earth.rock.rows.sg(pressure) for name, pressure in pressures.items()}
-    known["collapse_sg"] = known["collapse_sg"] + earth.collapse_shift
-    lower, upper = _lower_bound(known), bound(_upper_limits(earth, known), upper=True)
-    return {name: values[row] for name, values in (known | _bound_columns(lower, upper)).items()}
+    known["collapse_sg"] = np.maximum(known["collapse_sg"] + _collapse_by_user(earth, known["collapse_sg"]), 0.0)
+    upper = bound(_upper_limits(earth, known) | (earth.open_hole_caps or {}), upper=True)
+    return known | _bound_columns(_lower_bound(known), upper)
 
 
 def geomodel_of(earth: EarthModel, fitted: Calibration, unknown_azimuth: float | None = None) -> tuple[Geomodel, Array]:

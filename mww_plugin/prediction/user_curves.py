@@ -17,7 +17,7 @@ from mww_plugin.calibration.ranges import Range
 from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.physics.arrays import Array, first_known
 from mww_plugin.prediction.earth_model import EarthModel, Overruled, post_drill_model
-from mww_plugin.prediction.profile import build_profile, stresses_of
+from mww_plugin.prediction.profile import bare_window, stresses_of
 from mww_plugin.prediction.reservoirs import with_reservoirs
 
 _MACHINE_COLUMNS = ("pore", "pore_low", "pore_high", "shmin", "fracture", "collapse", "lower", "upper")
@@ -28,7 +28,7 @@ def with_user_curves(earth: EarthModel, fitted: Calibration, machine: EarthModel
     curves = checked_curves(earth.rock)
     if curves is None:
         return earth
-    rows, changed = earth.rock.rows, _with_pore(earth, fitted, curves)
+    rows, changed = earth.rock.rows, _with_pore(earth, fitted, curves, machine or earth)
     low = rows.sg(changed.pore_range.low)
     for name, weight in (("shmin", curves.shmin), ("fracture", curves.fracture)):
         refuse(rows, name, weight, weight < low, "under even the low case of pore pressure", low)
@@ -48,21 +48,21 @@ def with_machine_columns(profile: pd.DataFrame, earth: EarthModel, fitted: Calib
     """If the user gave curves: their names at each row, and what the machine would have said without them."""
     if earth.user is None:
         return profile
-    machine, given = build_profile(earth.user.machine, fitted), np.isfinite(earth.user.curves).T
-    kinds, kind = np.unique(given, axis=0, return_inverse=True)
-    names = np.array([" ".join(np.compress(each, UserCurves._fields)) for each in kinds], object)
-    return profile.assign(
-        user_curves=names[kind.ravel()], **{f"{name}_machine_sg": machine[f"{name}_sg"] for name in _MACHINE_COLUMNS}
-    )
+    machine, given = bare_window(earth.user.machine, fitted), np.isfinite(earth.user.curves).T
+    _, first, kind = np.unique(np.packbits(given, axis=1), return_index=True, return_inverse=True)
+    names = np.array([" ".join(np.compress(each, UserCurves._fields)) for each in given[first]], object)
+    known = np.isfinite(machine["pore_sg"])
+    columns = {f"{name}_machine_sg": np.where(known, machine[f"{name}_sg"], np.nan) for name in _MACHINE_COLUMNS}
+    return profile.assign(user_curves=names[kind.ravel()], **columns)
 
 
-def _with_pore(earth: EarthModel, fitted: Calibration, curves: UserCurves) -> EarthModel:
+def _with_pore(earth: EarthModel, fitted: Calibration, curves: UserCurves, machine: EarthModel) -> EarthModel:
     """The stress ratios move as the calibrated model moves them with pressure. A fall by production is depletion."""
     rock, rows = earth.rock, earth.rock.rows
     pore = rows.mpa(curves.expected_pore(rows.sg(earth.pore)))
     own = np.isfinite(curves.pore) | (np.abs(pore - earth.pore) > 1e-9)
     pore = np.where(own, pore, earth.pore)
-    cases = _cases(earth, curves, pore, own)
+    cases = _cases(earth, machine, curves, pore, own)
     produced = (np.isfinite(earth.depleted) & (pore < earth.original_pore)) | (pore < rows.hydrostatic)
     # Pressure that injection has raised earns the stresses no credit.
     injected = np.isfinite(earth.reservoir_original_sg) & (np.minimum(pore, earth.pore) > earth.original_pore)
@@ -92,11 +92,11 @@ def _with_pore(earth: EarthModel, fitted: Calibration, curves: UserCurves) -> Ea
     )
 
 
-def _cases(earth: EarthModel, curves: UserCurves, pore: Array, own: Array) -> Range:
+def _cases(earth: EarthModel, machine: EarthModel, curves: UserCurves, pore: Array, own: Array) -> Range:
     """A case that is not given keeps the machine's distance from the expected curve, within what rock can hold."""
     rock, rows, (low, high) = earth.rock, earth.rock.rows, earth.pore_range
     least = constants.PORE_FLOOR * (rock.overburden - rows.hydrostatic)
-    down, up = first_known(earth.pore - low, least), first_known(high - earth.pore, least)
+    down, up = (first_known(np.abs(case - machine.pore), least) for case in machine.pore_range)
     floor = np.fmin(low, np.minimum(rows.hydrostatic, pore - least))
     sealable = rows.hydrostatic + constants.SEAL_LIMIT * (rock.overburden - rows.hydrostatic)
     ceiling = np.maximum(sealable, (pore + rock.overburden) / 2)

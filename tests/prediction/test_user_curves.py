@@ -99,6 +99,19 @@ def test_the_plans_mud_follows(toy):
     assert heavier.sections.mud_weight_sg.iloc[-1] >= 1.73 > mww.plan(toy, "W3").sections.mud_weight_sg.iloc[-1]
 
 
+def test_a_plan_keeps_the_users_cases_in_top_hole(opened):
+    toy = Toy()
+    toy.tables["mud"].loc[toy.tables["mud"].md_m <= 1000, "mud_weight_sg"] = 1.03
+    for well in toy.logs:
+        for shoe, hole in ((200, 36), (1000, 26), (2200, 17.5)):
+            toy.add("casing", well=well, shoe_md_m=shoe, hole_in=hole)
+    block = opened(toy)
+    assert by_depth(mww.plan(block, "W3")).pore_high_sg[800] < 1.0
+    assert by_depth(mww.plan(with_curves(block, md_m=[700, 900], pore_high_sg=[1.08] * 2), "W3")).pore_high_sg[
+        800
+    ] == pytest.approx(1.08)
+
+
 def test_an_offsets_curves_outrank_its_records_and_carry(toy, machine):
     columns = {"pore_sg": 1.7, "pore_high_sg": 1.9, "shmin_sg": 1.75, "collapse_sg": 1.85}
     block = with_curves(toy, "W2", md_m=[2000, 3000], **{name: [value] * 2 for name, value in columns.items()})

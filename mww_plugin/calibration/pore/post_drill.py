@@ -218,7 +218,9 @@ def _interpreted(found: PostDrill, curves: UserCurves, depleted: Collection[Test
     original = np.where(own & ~produced, ratio, found.ratio)
     highest = np.where(own | np.isfinite(curves.pore_high), np.maximum(highest, original), found.highest)
     tests = found.evidence.tests
-    standing = [each for each in tests if not (own[each.index] and abs(each.sg - weight[each.index]) > constants.TESTS_AGREE)]
+    standing = [
+        each for each in tests if not (own[each.index] and abs(each.sg - weight[each.index]) > constants.TESTS_AGREE)
+    ]
     return replace(
         found,
         ratio=original,

@@ -200,6 +200,7 @@ def with_top_hole(
     if not own_evidence:
         by_most = np.arange(len(rows)) <= precedent.quantile([each.light_to for each in programmes])
         doubted |= by_most & (profile.pore_basis == "mud").to_numpy() & ~stated
+    doubted &= ~(_is_given(profile) & (high > constants.NEAR_HYDROSTATIC))
     shown = min(burial[light_to], first(~doubted), flow - _CLEAR_OF_FLOW)
     limits: dict[TopHoleLimit, float] = {
         "practice": precedent.quantile([each.sections[0].burial for each in programmes], share),
@@ -209,6 +210,11 @@ def with_top_hole(
     limit = min(limits, key=lambda name: limits[name])
     light_md = float(rows.md[burial <= shown].max(initial=0.0)) if shown > 0 else 0.0
     return replace(precedent, top_hole=max(limits[limit], constants.TOP_HOLE), stopped_by=limit, light_md=light_md)
+
+
+def _is_given(profile: pd.DataFrame) -> Array:
+    """Where the user gave a case of pore pressure for this well, which no offset's practice overrules."""
+    return np.array(["pore" in names for names in profile.get("user_curves", [""] * len(profile))])
 
 
 def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Precedent) -> pd.DataFrame:
@@ -223,6 +229,7 @@ def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Preced
     kept = np.maximum(
         ramp(depth, shown, shown + constants.LATE_RAMP_LENGTH), np.maximum.accumulate(_stated(profile, hydrostatic))
     )
+    kept = np.maximum(kept, _is_given(profile))
     pore = {name: profile[name] - (1 - kept) * np.maximum(profile[name] - hydrostatic, 0.0) for name in _PORE_COLUMNS}
     lower = bound({"pore pressure": pore["pore_sg"], "collapse": profile.collapse_sg.to_numpy()}, upper=False)
     changed = (pore["pore_sg"] < profile.pore_sg) & profile.lower_sg.notna()

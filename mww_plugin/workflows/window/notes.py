@@ -69,7 +69,8 @@ def basis_line(result: Window, units: UnitSystem) -> str:
     """How the window was made, how far tests check it, and for a frontier well how far away its offsets are."""
     nearest = nearest_offset(result)
     far = f", the nearest {distance_text(nearest, units)} away" if nearest > FAR else ""
-    return f"{result.basis_text}{far}; {calibration_label(result)}"
+    own = ", under your own curves" if result.earth.user else ""
+    return f"{result.basis_text}{far}{own}; {calibration_label(result)}"
 
 
 def summary_lines(result: Window, units: UnitSystem) -> list[str]:

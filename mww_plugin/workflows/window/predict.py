@@ -79,7 +79,7 @@ def predict(
     names = offset_names(offsets)
     planned = block[target]
     require_sound_target(block, planned)
-    network = blind_cnn(cnn, block, planned)
+    network = None if block.provisional else blind_cnn(cnn, block, planned)
     bit = None if drilled_to is None else bit_depth(drilled_to, planned)
     if method in LSTM_METHODS or model is not None:
         from mww_plugin.workflows.lstm.prediction import predict_with_lstm
@@ -120,7 +120,9 @@ def predict(
         if len(well.interpretations):
             bare = DepthGrid(replace(hole.well, interpretations=well.interpretations[:0]), study.settings)
             machine, _, unruled = with_hole(result.earth, result.fitted, bare, bit, notes)
-            earth = with_user_curves(earth, fitted, with_reservoirs(machine, [*offsets_used, unruled.own], block.faults))
+            earth = with_user_curves(
+                earth, fitted, with_reservoirs(machine, [*offsets_used, unruled.own], block.faults)
+            )
         before = build_profile(with_user_curves(pre_drill.earth, pre_drill.fitted), pre_drill.fitted)
         profile = with_pre_drill_columns(build_profile(earth, fitted, judged), before, bit)
         result = replace(result, earth=earth, fitted=fitted, drilling=drilling)

@@ -53,8 +53,9 @@ def bolder_rows(result: Window) -> dict[str, Array]:
 
     stressed = np.isfinite(user.shmin)
     return {
-        "Your pore pressure is under the machine's low case": under("pore", "pore_low_machine"),
-        "Your high case is under the machine's expected pore pressure": under("pore_high", "pore_machine"),
+        "Your pore pressure is under the machine's low case": user.curves.has_pore & under("pore", "pore_low_machine"),
+        "Your high case is under the machine's expected pore pressure": user.curves.has_pore
+        & under("pore_high", "pore_machine"),
         "Your stresses raise the upper bound over the machine's": stressed & under("upper_machine", "upper"),
         "Your collapse pressure lowers the lower bound under the machine's": np.isfinite(user.curves.collapse)
         & under("collapse", "collapse_machine")
