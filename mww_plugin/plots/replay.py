@@ -15,7 +15,7 @@ from mww_plugin.plots.events import draw_event_track
 from mww_plugin.plots.style import View, numbers, tone
 
 # Each outcome's colour, and its meaning.
-_OUTCOMES = {
+OUTCOMES = {
     "hit": (style.PORE, "called, and enlarged"),
     "miss": (style.CLASSES["unstable"], "enlarged, but not called"),
     "false alarm": (style.CLASSES["critical"], "called, but in gauge"),
@@ -41,10 +41,10 @@ def draw_replay(figure: Figure, view: View, units: UnitSystem) -> None:
     keys = {0.16: weights.get_legend_handles_labels()[0], 0.83: draw_event_track(events, view["events"], units)}
     if hole:
         draw_caliper(hole[0], profile, depth)
-        style.strip(hole[1], depth, profile["outcome"], {name: each[0] for name, each in _OUTCOMES.items()}, "Score")
-        met = [name for name in _OUTCOMES if name in set(profile["outcome"])]
+        style.strip(hole[1], depth, profile["outcome"], {name: each[0] for name, each in OUTCOMES.items()}, "Score")
+        met = [name for name in OUTCOMES if name in set(profile["outcome"])]
         keys[0.42] = hole[0].get_legend_handles_labels()[0]
-        keys[0.61] = [Patch(color=_OUTCOMES[name][0], label=f"{name}: {_OUTCOMES[name][1]}") for name in met]
+        keys[0.61] = [Patch(color=OUTCOMES[name][0], label=f"{name}: {OUTCOMES[name][1]}") for name in met]
     for left, handles in keys.items():
         if handles:
             figure.legend(handles=handles, loc="upper left", bbox_to_anchor=(left, 0.12), fontsize=8, labelspacing=0.3)

@@ -13,6 +13,7 @@ from matplotlib.ticker import FixedLocator, FormatStrFormatter, NullLocator
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.events import draw_event_lanes
+from mww_plugin.plots.replay import OUTCOMES, draw_breakout, draw_caliper
 from mww_plugin.plots.style import View, numbers, tone
 from mww_plugin.plots.user_curves import CURVES, draw_user_curves
 
@@ -41,7 +42,8 @@ LOGS = {
     "density_correction": LogLook("Density corr.", "g/cm³", style.DENSITY, -0.3, 0.3, 0.8),
     "neutron": LogLook("Neutron", "v/v", style.GIVEN_MUD, 0.6, 0),
 }
-PRESSURE, TARGET = "pressure", "target"
+PRESSURE, TARGET, REPLAY = "pressure", "target", "replay"
+_REPLAY_INCHES = {"breakout": 0.9, "hole": 1.5, "score": 0.35}
 _LAWS = {"Eaton": style.GAMMA, "Bowers": style.COLLAPSE, "resistivity": style.BREAKDOWN}
 _PRESSURE_INCHES, _TARGET_INCHES, _FORMATION_INCHES, _SIDE_INCHES = 2.1, 0.85, 0.85, 1.45
 _LOG_TICKS = {"sonic": (60, 100, 150), "resistivity": (0.1, 1, 10, 100, 1000)}
@@ -76,14 +78,21 @@ def draw_well_tracks(
     scales: Scales,
     span: tuple[float, float] | None,
     margins: dict[str, float] | None = None,
+    *,
+    replay: bool = False,
 ) -> dict[str, Axes]:
-    """All that an interpretation leaves as it is, between two measured depths. Returns the tracks by name."""
+    """All that an interpretation leaves as it is, between two measured depths. Returns the tracks by name.
+
+    With `replay`, the predicted breakout and the caliper take the place of the logs and the target.
+    """
     profile, (width, height) = view["profile"], figure.get_size_inches()
     md = numbers(profile, "md_m")
     rows = slice(np.searchsorted(md, span[0]), np.searchsorted(md, span[1]) + 1) if span else slice(None)
     depth, limits = units.depth.convert(md), {name: (left, right) for name, left, right in scales}
     widths = {name: LOGS[name].width for name in limits if name in view["logs"]}
     beside = {TARGET: _TARGET_INCHES} if "target" in view else {}
+    if replay:
+        widths, beside = {}, _REPLAY_INCHES
     widths |= {PRESSURE: _PRESSURE_INCHES, **beside}
     formation_width = _FORMATION_INCHES * sum(widths.values()) / (width - _SIDE_INCHES)  # the rest grow with the figure
     margins = margins or {"left": 0.56 / width, "right": 1 - 0.04 / width, "top": 1 - 0.5 / height, "bottom": 0.01}
@@ -106,9 +115,20 @@ def draw_well_tracks(
     across = units.weight.convert(np.array(limits.get(PRESSURE, (0.8, highest))))
     style.rule(tracks[PRESSURE], f"Equivalent mud weight\n{units.weight.label}", tuple(across), ticks=7)
     _draw_record(tracks[PRESSURE], view, depth, units)
-    if beside:
+    if replay:
+        _draw_replay(tracks, {name: column[rows] for name, column in view[REPLAY]["profile"].items()}, depth[rows])
+    elif beside:
         style.rule(tracks[TARGET], f"Window of\n{style.shortened(view['target']['well'], 12)}", tuple(across), ticks=3)
     return tracks
+
+
+def _draw_replay(tracks: dict[str, Axes], profile: View, depth: Any) -> None:
+    draw_breakout(tracks["breakout"], profile, depth)
+    draw_caliper(tracks["hole"], profile, depth)
+    style.strip(tracks["score"], depth, profile["outcome"], {name: each[0] for name, each in OUTCOMES.items()}, "Score")
+    for name, (colour, meaning) in OUTCOMES.items():
+        if name in profile["outcome"]:
+            tracks["score"].plot([], [], "s", color=colour, label=meaning)
 
 
 def _logarithmic(track: Axes, limits: tuple[float, float], ticks: Sequence[float]) -> None:
@@ -146,11 +166,11 @@ def draw_interpretation(tracks: dict[str, Axes], view: View, units: UnitSystem, 
     """All that follows from the settings and the user's curves. On a screen, `tool` is the one in hand."""
     depth = units.depth.convert(numbers(view["profile"], "md_m"))
     _draw_shale(tracks, view, depth, units, with_handles=bool(tool))
-    for name, weight in view["laws"].items():
+    for name, weight in view["laws"].items() if tool != REPLAY else ():
         look: Any = {"color": tone(_LAWS[name]), "ms": 1.5, "mew": 0, "zorder": 2.5}
         tracks[PRESSURE].plot([], [], color=look["color"], lw=1.5, label=f"pressure by {name}")
         tracks[PRESSURE].plot(units.weight.convert(np.asarray(weight, float))[::2], depth[::2], "o", **look)
-    _draw_curves(tracks[PRESSURE], view, depth, units, tool)
+    _draw_curves(tracks[PRESSURE], view, depth, units, "collapse" if tool == REPLAY else tool)
     if TARGET in tracks and "target" in view:
         _draw_window(tracks[TARGET], view["target"], depth, units)
         pore = units.weight.convert(numbers(view["target"], "pore_sg"))
@@ -185,7 +205,7 @@ def _draw_shale(tracks: dict[str, Axes], view: View, depth: Any, units: UnitSyst
         colour, label = (style.PINNED, "your cut-off") if is_own else (style.COLLAPSE, "shale cut-off")
         tracks["gamma"].plot(cutoff, depth, color=tone(colour), lw=1.3, ls="--", label=label, zorder=4)
     for top, base in view["settings"].get("ignored_shale_md_m", ()):
-        for name in tracks.keys() - {PRESSURE, TARGET}:
+        for name in tracks.keys() & LOGS.keys():
             span = units.depth.convert(top), units.depth.convert(base)
             tracks[name].axhspan(*span, color=tone(style.PINNED), alpha=0.16, lw=0, label="brushed out")
 

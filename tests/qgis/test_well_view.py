@@ -145,6 +145,11 @@ def test_an_offset_is_interpreted_and_the_target_follows(desktop, copy, project,
     assert followed()
     assert not np.asarray(tab.interpreter.view["is_shale"])[(np.array(md) > 2820) & (np.array(md) < 3780)].any()
 
+    choose(tab.tool, "replay")
+    user.settle()
+    assert {"breakout", "hole"} <= set(tab.canvas.tracks) and "Replay" in tab.reading.text()
+    choose(tab.tool, "adjust")
+
     click(tab.tracks)
     box, left, _ = tab.dialog.rows["shear"]
     tick(box)

@@ -20,6 +20,7 @@ from mww_plugin.prediction.study import Study
 from mww_plugin.prediction.user_curves import analysed_model, with_machine_columns
 from mww_plugin.workflows.window.notes import headline
 from mww_plugin.workflows.window.predict import predict
+from mww_plugin.workflows.window.replay import can_replay, replay_view
 from mww_plugin.workflows.window.well_view import points_of, well_view
 from mww_plugin.workflows.window.window import Window
 from mww_plugin.workflows.workbench.drafts import with_curves
@@ -75,7 +76,10 @@ def _view(block: Block, well: str, picks: Picks, units: UnitSystem) -> dict[str,
     fitted = _calibration(study, drilled, picks["target"])
     earth = analysed_model(fitted[drilled.name], fitted, block.faults)
     profile = with_machine_columns(build_profile(earth, fitted), earth, fitted)
-    view = well_view(Window(study, "post_drill", profile, earth, fitted, None, ()), units)
+    analysis = Window(study, "post_drill", profile, earth, fitted, None, ())
+    view = well_view(analysis, units)
+    if can_replay(analysis):
+        view["replay"] = {} if block.provisional else replay_view(analysis, units)
     if picks["target"] and picks["target"] != drilled.name:
         try:
             view["target"] = _target_beside(predict(block, **picks), drilled, units)

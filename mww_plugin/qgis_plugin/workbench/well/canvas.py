@@ -18,6 +18,7 @@ from mww_plugin.plots.user_curves import CURVES
 from mww_plugin.plots.vertical import VerticalAxis
 from mww_plugin.plots.well import (
     PRESSURE,
+    REPLAY,
     draw_interpretation,
     draw_well_tracks,
     key_of,
@@ -30,7 +31,7 @@ from mww_plugin.qgis_plugin.workbench.tabs.canvas import DOTS_PER_INCH, DepthCan
 from mww_plugin.qgis_plugin.workbench.well import points
 from mww_plugin.qgis_plugin.workbench.well.interpreter import Interpreter
 
-ADJUST, BRUSH = "adjust", "brush"  # any other tool is the name of the curve that it draws
+ADJUST, BRUSH = "adjust", "brush"  # any other tool but the replay is the name of the curve that it draws
 _REACH_PIXELS, _CLICK_PIXELS, _SKETCH_PIXELS = 6, 3, 2.0
 _MOVING = "interpretation"  # the id of what is drawn again during a drag
 
@@ -71,7 +72,9 @@ class WellCanvas(DepthCanvas):
 
     def draw(self, figure: Figure, span: Span) -> Axes:
         """Returns the track of pressures."""
-        tracks = draw_well_tracks(figure, self._interpreter.view or {}, self._session.units, self.scales, span)
+        view = self._interpreter.view or {}
+        replay = self.tool == REPLAY and bool(view.get(REPLAY))
+        tracks = draw_well_tracks(figure, view, self._session.units, self.scales, span, replay=replay)
         self._interpret(tracks)
         return tracks[PRESSURE]
 
@@ -106,7 +109,11 @@ class WellCanvas(DepthCanvas):
         """Read out the depth, and show what can be dragged."""
         shapes, is_held = Qt.CursorShape, pixel is not None and self._handle_at(pixel) is not None
         self.setCursor(
-            shapes.SizeAllCursor if is_held else shapes.ArrowCursor if self.tool == ADJUST else shapes.CrossCursor
+            shapes.SizeAllCursor
+            if is_held
+            else shapes.ArrowCursor
+            if self.tool in (ADJUST, REPLAY)
+            else shapes.CrossCursor
         )
         self.cursor_level = pixel.y() if pixel else None
         self.read.emit(self.depth_at(pixel.y()) if pixel else None)

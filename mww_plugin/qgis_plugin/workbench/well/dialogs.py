@@ -196,6 +196,7 @@ class PinDialog(_Dialog):
         form.addRow(f"Contact with water ({units.depth.label} TVDSS)", self.contact)
         form.addRow(self.problem)
         form.addRow(self.buttons)
+        self.unit.setCurrentIndex(self.unit.count() - 1)  # a reservoir is seldom the shallowest
         self._show_top(self.unit.currentData())
         self._show_density(self.fluid.currentData())
 

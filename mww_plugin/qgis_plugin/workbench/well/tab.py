@@ -12,7 +12,7 @@ from qgis.PyQt.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from mww_plugin.plots.style import numbers
 from mww_plugin.plots.user_curves import CURVES
-from mww_plugin.plots.well import LOGS, key_of
+from mww_plugin.plots.well import LOGS, REPLAY, key_of
 from mww_plugin.qgis_plugin.workbench import widgets
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
@@ -169,6 +169,7 @@ class WellTab(QWidget):
             self._well, self.canvas.span = view.get("well", ""), None
         if not self.interpreter.dragging:
             tools = [("Drag", ADJUST), *([("Brush out shale", BRUSH)] if view.get("shale") else [])]
+            tools += [("Replay the hole", REPLAY)] if REPLAY in view else []
             widgets.offer(
                 self.tool, [*tools, *((f"Draw {each[0]}", name) for name, each in CURVES.items())], self.canvas.tool
             )
@@ -190,6 +191,8 @@ class WellTab(QWidget):
         hint = (
             _PREDICTED if view["predicted"] and self.canvas.tool == ADJUST else _HINTS.get(self.canvas.tool, _DRAWING)
         )
+        if self.canvas.tool == REPLAY:
+            return view.get(REPLAY, {}).get("headline", "")
         if target := view.get("target"):
             return f"{hint}\n{target['well']} takes {target['weight']:.0%} from this well. {target['headline']}"
         return f"{hint}\n{view['headline']}"
