@@ -87,7 +87,7 @@ class Obstacle:
     def remedies(self, units: UnitSystem) -> list[str]:
         """Any one of them will do, once every row is known."""
         return [
-            _REMEDIES.get(name, "the setting {name} = {value:.0f}").format(
+            _REMEDIES.get(name, "the setting {name} = {value:g}").format(
                 name=name, value=value, weight=shortfall_text(value, units)
             )
             for name, value in self._easings.items()
@@ -101,6 +101,7 @@ class Obstacle:
         steps: dict[str, Sequence[float]] = {
             "top_hole_m": range(int(self.well.top_hole) // 50 * 50 + 50, 1501, 50),
             "longest_open_hole_m": range(int(self.well.longest) + 100, 10001, 100),
+            "td_hole_in": [each for each in (12.25, 8.5, 6.0) if each < (rules.td_hole_in or 0)],
             "most_sections": range(rules.most_sections + 1, 8),
         }
         return {name: least for name in steps if (least := self._least(steps[name], partial(self._with_rule, name)))}

@@ -174,7 +174,7 @@ def expected_case(rows: DepthGrid, profile: pd.DataFrame, unsupported: Array, pr
     known = np.where(column["stability"] == "unknown", np.nan, 1.0)
     lost = np.where(column["upper_limit"] == "recorded losses", column["upper_sg"], np.inf)
     light, light_mud = rows.md <= precedent.light_md, precedent.light_mud
-    collapse = _tolerated(column["collapse_sg"], rows.settings.block.collapse_share)
+    collapse = tolerated_collapse(column["collapse_sg"], rows.settings.block.collapse_share)
     collapse = np.where(light, np.minimum(collapse, _as_top_hole(rows, light_mud)), collapse)
     eased = np.maximum(np.minimum(column["lower_sg"], collapse), column["pore_sg"])
     lower = np.where(column["lower_limit"] == "collapse", eased, column["lower_sg"])
@@ -204,7 +204,7 @@ def expected_case(rows: DepthGrid, profile: pd.DataFrame, unsupported: Array, pr
     )
 
 
-def _tolerated(collapse: Array, share: float) -> Array:
+def tolerated_collapse(collapse: Array, share: float) -> Array:
     """The weight that holds all but this share of the hole around each row, so that no thin bed sets a mud."""
     return np.minimum(collapse, percentile_filter(np.nan_to_num(collapse), 100 * (1 - share), _COLLAPSE_SPAN))
 

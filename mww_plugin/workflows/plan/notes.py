@@ -130,7 +130,7 @@ def _evidence_needed(obstacle: Obstacle, programme: Programme, units: UnitSystem
     ]
     if obstacle.lift:
         needed.append(f"leak-off tests that prove the rock {shortfall_text(obstacle.lift, units)} stronger")
-    needed += [f"the setting {name} = {value:.0f}" for name, value in obstacle.limits.items()]
+    needed += [f"the setting {name} = {value:g}" for name, value in obstacle.limits.items()]
     return f"What would change the grade: {'; or '.join(needed)}."
 
 

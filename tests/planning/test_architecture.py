@@ -1,0 +1,209 @@
+"""Casing that follows the offsets', under the rules and the settings."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from plan_cases import conditions
+from toy_block import Toy
+
+import mww_plugin as mww
+from mww_plugin.block.shoe import Shoe
+from mww_plugin.common.units import METRIC
+from mww_plugin.planning.precedent import OffsetProgramme, OffsetSection, Precedent
+from mww_plugin.planning.programme import make_programme
+from mww_plugin.planning.seats import Search, Start
+from mww_plugin.workflows.plan.conditions import tolerated_collapse
+from mww_plugin.workflows.plan.notes import failure_lines
+
+PEAKS = (1.3, 1.28, 1.32, 1.3)
+
+
+def like(well, *offsets):
+    """Each offset is a list of the burial and hole size of its sections."""
+    programmes = (
+        OffsetProgramme(f"W{number}", 1 / len(offsets), tuple(OffsetSection(z, z, z, hole) for z, hole in sections))
+        for number, sections in enumerate(offsets)
+    )
+    return replace(well, precedent=Precedent(tuple(programmes)))
+
+
+def casing_of(well, high=None):
+    return [(each.section.base, each.shoe.hole) for each in make_programme(well, high or well).verdicts[1:]]
+
+
+def cased_toy(*, offshore=True, top_mud=1.03, holes=(36, 17.5, 12.25, 8.5)):
+    """Its offsets set their surface casing 900 m down, and the next in the seal."""
+    toy = Toy(peaks=PEAKS, offshore=offshore).drop("mud", "md_m < 1100")
+    tops, mudline = toy.tables["tops"].set_index(["well", "top"]).md_m, 125 if offshore else 8
+    for well in ("W1", "W2", "W3"):
+        strings = zip((mudline + 50, mudline + 900, tops[well, "Reservoir"] - 100, 3000), holes, strict=True)
+        for md, hole in strings:
+            toy.add("casing", well=well, shoe_md_m=md, hole_in=hole, string="open hole" if md == 3000 else "casing")
+        toy.add("casing", well=well, shoe_md_m=500, hole_in=8.5, string="pilot hole")
+        for md in (300, 600, 880):
+            toy.add("mud", well=well, md_m=md, mud_weight_sg=top_mud)
+    return toy
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return cased_toy().write(tmp_path_factory.mktemp("cased"))
+
+
+@pytest.fixture(scope="module")
+def block(folder):
+    return mww.open_block(folder)
+
+
+@pytest.fixture(scope="module")
+def planned(block):
+    return mww.plan(block, "W0")
+
+
+def test_shoes_and_sizes_are_those_of_most_offsets_even_where_fewer_would_do():
+    well = conditions(2500, 1.03, 1.9)
+    usual = [[(380, 24), (900 + shift, 16), (1800 + shift, 12.25), (2375, 8.75)] for shift in (-100, 0, 100)]
+    found = casing_of(like(well, *usual, [(300, 17.5), (2375, 12.25)]))
+    assert [size for _, size in found] == [24, 16, 12.25, 8.75] and len(casing_of(well)) == 3
+    assert [row for row, _ in found] == pytest.approx([380, 900, 1800, 2375], abs=105)
+
+
+def test_the_window_moves_an_offsets_shoe_no_further_than_it_must():
+    offsets = [(400, 17.5), (1000, 12.25), (2375, 8.5)]
+    weak = conditions(2500, 1.3, lambda burial: np.where((burial > 1100) & (burial < 1300), 1.42, 1.9), practice=1.4)
+    weak = replace(weak, lower=np.where(weak.burial > 2000, 1.5, weak.lower), leak_off=weak.leak_off * 0 + 1.9)
+    assert 1300 <= casing_of(like(weak, offsets))[1][0] <= 1345
+
+
+def test_no_other_seats_cost_less():
+    well = like(
+        conditions(
+            2300, lambda burial: np.interp(burial, [900, 2100], [1.03, 1.4]), lambda burial: 1.6 + burial / 5000
+        ),
+        [(300, 17.5), (700, 12.25), (2175, 8.5)],
+        [(390, 17.5), (1900, 12.25), (2175, 8.5)],
+    )
+    search, ladder = Search(well, Start(70, 36)), (17.5, 12.25, 8.5)
+    best = next(each for each in search.choices() if tuple(shoe.hole for shoe in each.shoes) == ladder)
+    costs = well.precedent.seat_costs(70, well.last)
+
+    def cost(first, last):
+        rows = (70, first, last, well.last)
+        fits = all(search.section(rows[n], rows[n + 1], size).fits() for n, size in enumerate(ladder))
+        return costs.first[first] + costs.last[last] if fits else np.inf
+
+    chosen = cost(*(well.row_at(shoe.md) for shoe in best.shoes[:2]))
+    assert chosen <= min(cost(*rows) for rows in product(range(200, 401, 50), range(500, 2100, 50))) + 0.02 < np.inf
+
+
+@pytest.mark.parametrize(
+    ("rules", "sizes"),
+    [
+        ({}, [36, 17.5, 12.25, 8.5]),
+        ({"water": None}, [26, 17.5, 12.25, 8.5]),
+        ({"water": None, "hole_series": "standard"}, [36, 17.5, 12.25, 8.5]),
+        ({"water": None, "hole_series": "slim"}, [17.5, 12.25, 8.5, 6]),
+        ({"td_hole_in": 12.25}, [36, 26, 17.5, 12.25]),
+    ],
+)
+def test_the_series_and_the_hole_at_td_set_the_sizes(rules, sizes):
+    well = conditions(2500, 1.03, 1.9, **rules)
+    programme = make_programme(well, well)
+    assert programme.ok and [each.shoe.hole for each in programme.verdicts] == sizes
+
+
+def test_a_hole_that_is_too_slim_at_td_fails_and_is_named_as_the_remedy():
+    well = conditions(2500, 1.03, 1.9, td_hole_in=12.25)
+    given = make_programme(well, well, shoes=[Shoe(195, 36), Shoe(525, 17.5), Shoe(1500, 12.25), Shoe(2500, 8.5)])
+    assert given.verdicts[-1].status(METRIC) == "the hole at TD is slimmer than td_hole_in allows"
+    well = conditions(2500, 1.03, 1.9, td_hole_in=12.25, hole_series="slim")
+    assert "td_hole_in = 6" in " ".join(failure_lines(make_programme(well, well), METRIC))
+
+
+def test_mud_rises_ahead_of_the_high_case_and_ends_at_its_heaviest():
+    def earth(peak):
+        def pore(burial):
+            return np.interp(burial, [1500, 2375], [1.03, peak])
+
+        return conditions(2500, pore, 2.0, practice=lambda burial: pore(burial) + 0.1)
+
+    well, high, shoes = earth(1.4), earth(1.6), [Shoe(195), Shoe(525), Shoe(1200)]
+    last = make_programme(well, high, shoes=shoes).verdicts[-1]
+    assert len(last.mud_steps) > 2 and np.all(np.diff(last.mud) >= 0) and not last.failures
+    ahead = high.pore[np.minimum(np.arange(last.section.top, well.last + 1) + 150, well.last)]
+    assert np.all(last.mud >= np.minimum(ahead + 0.03 - 1e-6, last.mud[-1]))
+    level, again = (
+        make_programme(well, high, shoes=[*shoes, Shoe(2500, mud=last.mud[-1], start_mud=start)]).verdicts[-1].mud
+        for start in (np.nan, last.mud[0])
+    )
+    assert set(level) == {last.mud[-1]} and again == pytest.approx(last.mud)
+
+
+def test_a_thin_weak_bed_sets_no_mud_and_a_thick_one_does():
+    collapse = np.full(2000, 1.1)
+    collapse[500:505] = collapse[1500:1540] = 1.6
+    assert tolerated_collapse(collapse, 0.05)[[502, 1520]].tolist() == [1.1, 1.6]
+    assert tolerated_collapse(collapse, 0.0)[502] == 1.6
+
+
+def test_a_plan_takes_its_top_hole_sizes_and_seats_from_the_offsets(planned):
+    sections, reservoir = planned.sections, planned.profile.query("formation == 'Reservoir'").md_m.min()
+    assert planned.ok and sections.hole_in.tolist() == [36, 17.5, 12.25, 8.5]
+    assert sections.shoe_md_m.tolist() == pytest.approx([175, 1025, reservoir - 100, 3000], abs=70)
+    assert sections.mud_weight_sg[1] == 1.03 and sections.riserless[1] and sections.kick_chance[1] < 0.01
+    top_hole = planned.profile[planned.profile.md_m <= sections.shoe_md_m[1]]
+    assert np.all(top_hole.pore_high_sg <= 1.03 * (top_hole.tvd_m - 25) / top_hole.tvd_m + 1e-9)
+    assert "Shallow gas is not assessed" in planned.summary() and "ready to kill a flow" in planned.summary()
+    seats = planned.offset_programmes.query("hole_in == 12.25")
+    assert set(seats.well) == {"W1", "W2", "W3"} and seats.md_m.tolist() == pytest.approx([reservoir - 100] * 3, abs=15)
+
+
+@pytest.mark.parametrize(
+    ("toy", "settings", "deepest"),
+    [
+        (lambda: cased_toy(top_mud=1.3), {}, 525),
+        (lambda: cased_toy().add("events", well="W3", kind="connection_gas", md_m=800), {}, 750),
+        (cased_toy, {"top_hole_m": 300}, 425),
+    ],
+)
+def test_weighted_mud_gas_or_the_setting_keeps_the_top_hole_short(opened, toy, settings, deepest):
+    sections = mww.plan(opened(toy()), "W0", settings={"block": settings}).sections
+    assert deepest - 150 < sections.shoe_md_m[~sections.can_shut_in].max() <= deepest
+
+
+@pytest.mark.parametrize("where", ["above", "inside", "below"])
+def test_a_required_shoe_is_set_and_a_programme_without_it_fails(block, planned, where):
+    settings = {"formations": {"Middle Sand": {"shoe": where}}}
+    top, base = planned.profile.query("formation == 'Middle Sand'").md_m.agg(["min", "max"])
+    zone = {"above": (top - 116, top - 15), "inside": (top + 15, base - 15), "below": (base + 15, base + 116)}[where]
+    assert mww.plan(block, "W0", settings=settings).sections.shoe_md_m.between(*zone).any()
+    without = mww.plan(block, "W0", settings=settings, casing=planned.sections)
+    assert not without.ok and f"a shoe is required {where} Middle Sand" in without.sections.status[2]
+
+
+def test_a_liner_is_hung_inside_the_last_string(block, planned):
+    sections = mww.plan(block, "W0", settings={"holes": [{"hole_in": 12.25, "liner": True}]}).sections
+    assert not planned.sections.liner.any() and sections.liner.tolist() == [False, False, True, False]
+    assert sections.liner_top_md_m[2] == sections.shoe_md_m[1] - 100
+
+
+def test_a_land_well_in_feet_and_ppg_gets_its_offsets_land_programme(tmp_path):
+    folder = cased_toy(offshore=False, top_mud=1.08, holes=(20, 13.5, 9.875, 6.75)).write(tmp_path / "b", feet=True)
+    plan = mww.plan(folder, "W0")
+    written = pd.read_csv(plan.save(tmp_path / "out", units="field") / "sections.csv")
+    assert plan.ok and written.hole_in.tolist()[1:] == [13.5, 9.875, 6.75] and written.hole_in[0] <= 26
+    assert written.casing_in.tolist()[1:3] == [10.75, 7.625] and not written.riserless.any()
+    assert written.shoe_md_ft[0] == pytest.approx(58 / 0.3048, abs=4) and written.start_mud_weight_ppg.min() > 8.3
+    assert "md_ft" in pd.read_csv(tmp_path / "out" / "offset_programmes.csv")
+
+
+def test_volves_bores_get_programmes_like_the_real_ones(real_data):
+    block = mww.open_block(real_data / "data" / "blocks" / "volve")
+    plans = {name: mww.plan(block, name) for name in block.names}
+    assert sum(plan.grade != "no programme" for plan in plans.values()) >= 12
+    sections = plans["15/9-F-11 T2"].sections
+    assert abs(len(sections) - 4) <= 1 and sections.shoe_md_m[1] == pytest.approx(1358, abs=100)
+    assert sections.mud_weight_sg[1] == 1.03 and sections.kick_chance[1] < 0.05
