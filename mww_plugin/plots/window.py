@@ -63,7 +63,8 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
         key += draw_event_track(log_tracks.pop(0), view["events"], units, listed=[each.get_label() for each in key])
     draw_logs(log_tracks, view, depth)
     _vertical_depths(figure.axes[-1], profile, depth, units)
-    traces = evidence.get_legend_handles_labels()[0]
+    told = set(window.get_legend_handles_labels()[1])
+    traces = [each for each, label in zip(*evidence.get_legend_handles_labels()) if label not in told]
     for left, columns, handles in ((0.15, 3 if events else 2, key), (0.555, 3, traces), (0.052, 1, rocks)):
         if handles:
             place: Any = {"loc": "upper left", "bbox_to_anchor": (left, 0.128), "columnspacing": 1.2}

@@ -56,7 +56,7 @@ class FaultDialog(QDialog):
         self.name.setText(fault.get("name", free))
         self.name.selectAll()
         self.sealing.setCurrentIndex([value for _, value in _SEALINGS].index(fault.get("sealing", 1.0)))
-        self.remove.setVisible("name" in fault)
+        self.remove.setEnabled("name" in fault)
         self.problem.setText(_ABOUT)
         self.open()
 

@@ -65,7 +65,7 @@ class PlanTab(QWidget):
         for part in (self._pages, self.table):
             self._split_view.addWidget(part)
         self._split_view.setStretchFactor(0, 1)
-        self._split_view.setSizes([400, 6 * (self.fontMetrics().height() + 2) + 8])
+        self._split_view.setSizes([400, 7 * (self.fontMetrics().height() + 2) + 8])
         edits = (self.add, self.remove, self.load, self.redesign)
         for button in edits:
             button.setMinimumWidth(30)  # so that this tab does not keep the whole dock wide
