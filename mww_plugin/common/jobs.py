@@ -327,6 +327,13 @@ JOBS = {
             _BLOCK,
             Option("targets", "names", "Target wells", "Names with commas between them. By default all the wells."),
             Option("plan", "flag", "Plan casing and mud", "Add the casing and mud plan to each result.", default=False),
+            Option(
+                "tables_only",
+                "flag",
+                "Tables only",
+                "Leave out the pictures, the report, the layers and the LAS file, which take most of the time.",
+                default=False,
+            ),
             *(*_PREDICTION, _MUD, _CNN, *_MANY),
         ),
         "Results are in {out}. Start with summary.csv.",

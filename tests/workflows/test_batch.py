@@ -157,6 +157,17 @@ def test_plans_are_those_of_plan_alone(toy, tmp_path):
     assert (tmp_path / "out/W1/report.pdf").exists()
 
 
+def test_tables_only_gives_the_same_tables_and_never_passes_for_a_whole_result(toy, tmp_path):
+    folder = tmp_path / "out/W1"
+    assert mww.batch(toy, folder.parent, targets=["W1"], plan=True, tables_only=True, jobs=1).ok
+    assert {path.suffix for path in folder.iterdir()} == {".csv", ".json", ".xlsx"}
+    tables = {path.name: path.read_bytes() for path in folder.glob("*.csv")}
+    mww.export(folder, format="petrel", out=tmp_path / "petrel")
+    assert not mww.batch(toy, folder.parent, targets=["W1"], plan=True, jobs=1).outcomes[0].kept
+    assert (folder / "window.png").exists()
+    assert {path.name: path.read_bytes() for path in folder.glob("*.csv")} == tables
+
+
 def test_a_well_that_no_programme_fits_does_not_pass_for_ok(toy, tmp_path):
     report = mww.batch(toy, tmp_path, targets=["W1"], plan=True, jobs=1, settings={"block": {"most_sections": 1}})
     row = pd.read_csv(tmp_path / "summary.csv").iloc[0]

@@ -15,7 +15,6 @@ from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.results.folder import (
-    MANIFEST,
     earlier_manifest,
     is_intact,
     remove_result,
@@ -39,6 +38,7 @@ def batch(
     *,
     targets: Sequence[Target] | None = None,
     plan: bool = False,
+    tables_only: bool = False,
     offsets: Sequence[str] | None = None,
     method: str = "gsm",
     settings: SettingsSource = None,
@@ -55,6 +55,7 @@ def batch(
 
     A target is a well's name or a `Spot`; by default all the wells are. One that fails is recorded, and the others go
     on. A finished folder is kept if nothing that it rests on has changed. The other options are those of `predict`.
+    `tables_only` leaves out the pictures, the report, the layers and the LAS file, which take most of the time.
     `jobs` is the number of processes, by default one for each core; `scheduler` is the address of a Dask cluster.
     """
     block = as_block(block)
@@ -67,8 +68,8 @@ def batch(
         jobs = 1  # each process would load a TensorFlow of its own
     with open_runner(jobs, scheduler, most_tasks=len(listed), module=__name__) as runner:
         usable, _ = study.read_logs(progress=part_of(progress, 0.0, 0.1))
-        work = _Work(portable(study), options, plan, units)
-        common = fingerprint(batch_targets.block_fingerprint(study), options, plan, units)
+        work = _Work(portable(study), options, plan, tables_only, units)
+        common = fingerprint(batch_targets.block_fingerprint(study), options, plan, tables_only, units)
         marks = [fingerprint(common, repr(target)) for target in listed]
         names = [name_of(target) for target in listed]
         folders = batch_targets.folder_names(block, names)
@@ -79,6 +80,7 @@ def batch(
         report = Batch(out, units, outcomes, about | {"inputs": study.input_hashes(usable)})
         report.write()
         waiting = [number for number, outcome in enumerate(outcomes) if outcome.status != "ok"]
+        waiting = [waiting[index] for index in batch_targets.by_neighbours(block, [listed[each] for each in waiting])]
         with staging_for(out) as scratch:
             work = replace(work, scratch=scratch if runner.shares_files else None)
             for index, answer in runner.run(work, [listed[each] for each in waiting], part_of(progress, 0.1, 1.0)):
@@ -127,6 +129,7 @@ class _Work:
     block: Block
     options: Mapping[str, Any]
     plan: bool
+    tables_only: bool
     units: str
     scratch: Path | None = None
 
@@ -146,6 +149,8 @@ class _Work:
             raise stop.__cause__ or stop from None
         except InputError as error:
             return str(error)
+        except OSError as error:
+            return f"Its files could not be made: {error.strerror or error}. Make room, and run it again."
         except Exception as error:  # a fault of ours in one well must not cost the user all the others
             return f"The engine failed unexpectedly ({type(error).__name__}: {error}). Please report this."
 
@@ -161,9 +166,13 @@ class _Work:
         workflow = mww_plugin.plan if self.plan else mww_plugin.predict
         result = workflow(block, name, progress=part_of(progress, 0.0, 0.4), **options)
         result = replace(result, jobs=1) if isinstance(result, mww_plugin.Plan) else result  # the batch has the cores
-        folder = result.save(place / "result", units=self.units, progress=part_of(progress, 0.4, 1.0))
-        files = {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if path.name != MANIFEST}
-        manifest = earlier_manifest(folder)
+        manifest = result.manifest(self.units)
+        (folder := place / "result").mkdir()
+        if self.tables_only:
+            result.write_tables(folder, unit_system(self.units))
+        else:
+            result.write(folder, self.units, progress=part_of(progress, 0.4, 1.0))
+        files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
         verdict = {f"plan_{key}": manifest["plan"][key] for key in ("ok", "grade", "verdict") if self.plan}
         return _SavedResult(manifest, files, figures_of(result) | verdict)
 

@@ -5,12 +5,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any
 
 import joblib
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
 import mww_plugin
 from mww_plugin.block.block import Block
@@ -23,6 +25,7 @@ from mww_plugin.formats.coordinates import move_point
 from mww_plugin.formats.folder.opening import MOST_WELLS
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.tops.planned_well import plan_well
+from mww_plugin.workflows.tops.prognose import middle_of
 
 _WINDOWS_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
 _LONGEST_NAME = 50
@@ -43,9 +46,13 @@ class Spot:
 
     def planned_in(self, block: Block) -> Well:
         """The planned well at this spot, in the block's CRS. The block is not changed."""
+        return plan_well(block, self.name, *self.position_in(block), td=self.td)
+
+    def position_in(self, block: Block) -> tuple[float, float]:
+        """Its x and y in the block's CRS."""
         if not np.isfinite(np.array([self.x, self.y], float)).all():
             raise InputError(f"Well {self.name} has no position. Give it one point.")
-        return plan_well(block, self.name, *move_point(self.x, self.y, self.crs or block.crs, block.crs), td=self.td)
+        return move_point(self.x, self.y, self.crs or block.crs, block.crs)
 
 
 Target = str | Spot
@@ -70,6 +77,15 @@ def resolve_targets(block: Block, targets: Sequence[Target] | None) -> list[Targ
     if count > 1:
         raise InputError(f"{count} targets are called {name!r}. Give each a name of its own.")
     return found
+
+
+def by_neighbours(block: Block, targets: Sequence[Target]) -> list[int]:
+    """An order in which targets that lie together follow each other, and so share the work on their offsets."""
+    places = np.zeros((len(targets), 2))
+    for place, target in zip(places, targets, strict=True):
+        with suppress(InputError, TypeError, ValueError):  # reported when its turn comes
+            place[:] = target.position_in(block) if isinstance(target, Spot) else middle_of(block[target].path)
+    return list(KDTree(np.nan_to_num(places), leafsize=8).indices.tolist())
 
 
 def folder_names(block: Block, names: Sequence[str]) -> list[str]:

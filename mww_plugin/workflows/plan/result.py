@@ -77,20 +77,25 @@ class Plan(WellDesign):
 
         # The report takes as long as all the other files.
         with closing(Cores(self.jobs, 2, "mww_plugin.plots.plan.report")) as cores:
-            from mww_plugin.formats.results.plan_workbook import write_workbook
             from mww_plugin.plots.plan.report import report_pdf
             from mww_plugin.workflows.plan.report import report_view
 
-            system = unit_system(units)
-            report, sheets = cores.beside(report_pdf, report_view(self, system)), plan_tables.sheets(self, system)
-            write_csv(sheets["Sections"], staging / "sections.csv", 6)
-            write_csv(sheets["Contingency"], staging / "contingency.csv", 6)
-            write_csv(sheets["Mud"], staging / "mud_steps.csv", 6)
-            write_csv(sheets["Offsets' casing"], staging / "offset_programmes.csv")
-            write_csv(in_units(self.hazards, system), staging / "hazards.csv")
-            write_workbook(sheets, staging / "plan.xlsx")
+            report = cores.beside(report_pdf, report_view(self, unit_system(units)))
             super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.7))
             (staging / "report.pdf").write_bytes(report(part_of(progress, 0.7, 1.0)))
+
+    def write_tables(self, staging: Path, units: UnitSystem) -> None:
+        """The plan's tables, and the prediction's."""
+        from mww_plugin.formats.results.plan_workbook import write_workbook
+
+        sheets = plan_tables.sheets(self, units)
+        write_csv(sheets["Sections"], staging / "sections.csv", 6)
+        write_csv(sheets["Contingency"], staging / "contingency.csv", 6)
+        write_csv(sheets["Mud"], staging / "mud_steps.csv", 6)
+        write_csv(sheets["Offsets' casing"], staging / "offset_programmes.csv")
+        write_csv(in_units(self.hazards, units), staging / "hazards.csv")
+        write_workbook(sheets, staging / "plan.xlsx")
+        super().write_tables(staging, units)
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:
         """What run.json says of the run."""

@@ -149,22 +149,14 @@ class Result(Window):
     def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
         """Its files, into a result folder that is being made."""
         system, block = unit_system(units), self.study.block
-        profile = in_units(self.profile, system)
         progress(0.0, "Writing the tables and layers")
         if cnn_at is not None:
             save_picture("stability", cnn_profile.stability_view(self, cnn_at), system, staging / "stability.png")
-        write_csv(profile, staging / "profile.csv")
-        write_csv(in_units(self.records, system), staging / "records.csv")
-        if len(self.events):
-            write_csv(in_units(self.events, system), staging / "matched_events.csv")
-        calibration = self.calibration.assign(left_out=self.calibration.left_out.str.join(" | "))
-        write_csv(calibration, staging / "calibration.csv", 8)
-        write_las(profile, self.well, block.crs, system, staging / "profile.las")
-        write_well(self.well, staging)
+        self.write_tables(staging, system)
+        write_las(in_units(self.profile, system), self.well, block.crs, system, staging / "profile.las")
         write_layers(staging / "layers.gpkg", block, self.well, self.offsets, self.profile, self._shoes(), system)
         pictures = [each for each in self.pictures if each not in ("network", "replay")]
         if can_replay(self):
-            write_csv(in_units(self.replay, system), staging / "replay.csv")
             save_picture("replay", replay_view(self, system), system, staging / "replay.png")
         of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, system)
         for number, picture in enumerate(pictures, 1):
@@ -172,6 +164,18 @@ class Result(Window):
             view = of_block if picture in _ABOUT_BLOCK else well_view(self, system) if picture == "well" else of_well
             save_picture(picture, view, system, staging / f"{picture}.png")
         progress(1.0, "Saving")
+
+    def write_tables(self, staging: Path, units: UnitSystem) -> None:
+        """Those of its files that hold all its numbers, and from which it can be exported."""
+        write_csv(in_units(self.profile, units), staging / "profile.csv")
+        write_csv(in_units(self.records, units), staging / "records.csv")
+        if len(self.events):
+            write_csv(in_units(self.events, units), staging / "matched_events.csv")
+        if can_replay(self):
+            write_csv(in_units(self.replay, units), staging / "replay.csv")
+        calibration = self.calibration.assign(left_out=self.calibration.left_out.str.join(" | "))
+        write_csv(calibration, staging / "calibration.csv", 8)
+        write_well(self.well, staging)
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:
         """What run.json says of the run."""
