@@ -148,7 +148,7 @@ class Search:
         return bases
 
     def choices(self, extra_cost: float = 0.0) -> Iterator[Choice]:
-        """The best seats of each ladder that gets to TD, the cheapest first."""
+        """The best seats of each ladder that gets to TD, the cheapest first. There is one if the well `opens`."""
         if not self.opens:
             return
         own = {
@@ -162,8 +162,7 @@ class Search:
         while waiting:
             cost, ladder, rows = heapq.heappop(waiting)
             if rows and self._keeps_rules(rows, ladder):
-                depths = [*self.well.md[rows[1:-1]].tolist(), self.well.td]
-                yield Choice(cost + extra_cost, list(map(Shoe, depths, ladder)))
+                yield Choice(cost + extra_cost, self._shoes(rows[1:], ladder))
                 continue
             if ladder not in seats:
                 if (deepest := self.deepest(ladder))[-1] < self.well.last:
@@ -173,6 +172,11 @@ class Search:
             cost, rows = self._shortest_path(seats[ladder], ladder)
             if math.isfinite(cost):
                 heapq.heappush(waiting, (own[ladder] + cost, ladder, rows))
+        # A window may be so tight that only the deepest seats get through it.
+        yield Choice(math.inf, self._shoes(self.deepest(self.widest), self.widest))
+
+    def _shoes(self, bases: list[int], ladder: Ladder) -> list[Shoe]:
+        return list(map(Shoe, [*self.well.md[bases[:-1]].tolist(), self.well.td], ladder))
 
     def _shortest_path(self, seats: Array, ladder: Ladder) -> tuple[float, list[int]]:
         """The cost and rows, from the first of `seats` to the last, with no section that is known to fail."""
