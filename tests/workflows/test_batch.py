@@ -164,7 +164,7 @@ def test_tables_only_gives_the_same_tables_and_never_passes_for_a_whole_result(t
     tables = {path.name: path.read_bytes() for path in folder.glob("*.csv")}
     mww.export(folder, format="petrel", out=tmp_path / "petrel")
     assert not mww.batch(toy, folder.parent, targets=["W1"], plan=True, jobs=1).outcomes[0].kept
-    assert (folder / "window.png").exists()
+    assert (folder / "report.pdf").exists()
     assert {path.name: path.read_bytes() for path in folder.glob("*.csv")} == tables
 
 
