@@ -93,7 +93,7 @@ def draw_well_tracks(
     beside = {TARGET: _TARGET_INCHES} if "target" in view else {}
     if replay:
         widths, beside = {}, _REPLAY_INCHES
-    widths |= {PRESSURE: _PRESSURE_INCHES, **beside}
+    widths |= {PRESSURE: _PRESSURE_INCHES * (2 if view["predicted"] else 1), **beside}
     formation_width = _FORMATION_INCHES * sum(widths.values()) / (width - _SIDE_INCHES)  # the rest grow with the figure
     margins = margins or {"left": 0.56 / width, "right": 1 - 0.04 / width, "top": 1 - 0.5 / height, "bottom": 0.01}
     formation, *others = style.bare_tracks(figure, (formation_width, *widths.values()), **margins)
@@ -124,7 +124,10 @@ def draw_well_tracks(
 
 def _draw_replay(tracks: dict[str, Axes], profile: View, depth: Any) -> None:
     draw_breakout(tracks["breakout"], profile, depth)
-    draw_caliper(tracks["hole"], profile, depth)
+    if np.isfinite(numbers(profile, "caliper_in")).any():
+        draw_caliper(tracks["hole"], profile, depth)
+    else:
+        style.strip(tracks["hole"], depth, profile["outcome"], {}, "No caliper")
     style.strip(tracks["score"], depth, profile["outcome"], {name: each[0] for name, each in OUTCOMES.items()}, "Score")
     for name, (colour, meaning) in OUTCOMES.items():
         if name in profile["outcome"]:
@@ -225,11 +228,12 @@ def _draw_curves(track: Axes, view: View, depth: Any, units: UnitSystem, drawn: 
 
     if view["predicted"]:
         _draw_window(track, profile, depth, units)
-    band: Any = {"color": tone(style.PORE), "alpha": 0.13, "lw": 0, "label": "low to high case"}
+        track.plot(curve("pore_high"), depth, color=tone(style.PORE), lw=0.6, ls="--")  # the window hides its band
+    band: Any = {"color": tone(style.PORE), "alpha": 0.13, "lw": 0, "label": "low to high case", "zorder": 0.9}
     track.fill_betweenx(depth, curve("pore_low"), curve("pore_high"), **band)
     draw_user_curves(track, profile, units)
     for name, (label, colour, dashes) in CURVES.items():
-        if name in ("pore", "fracture", drawn) or (view["predicted"] and name in ("shmin", "collapse")):
+        if name in ("pore", "fracture", drawn):
             width = 1.7 if name == "pore" else 0.8
             track.plot(curve(name), depth, color=tone(colour), lw=width, ls=dashes, label=label, zorder=4)
         weight, at = (

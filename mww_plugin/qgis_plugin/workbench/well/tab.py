@@ -27,9 +27,9 @@ _HINTS = {
     BRUSH: "Drag down over shale that is not to be read. Click a brushed interval to bring it back.",
 }
 _DRAWING = (
-    "Click among the pressures to add a point, or drag to sketch. Drag a point to move it; right-click removes it."
+    "Click to add a point, or drag to sketch. Drag a point to move it, and right-click to remove it."
 )
-_PREDICTED = "Choose a curve to draw, or drag one of its points. For trends and shale points, choose a drilled well."
+_PREDICTED = "Choose a curve to draw, or drag its points. A drilled well has trends and shale points."
 _LAWS = {
     "All the laws, averaged": None,
     "Eaton, on the sonic": "eaton_sonic",
@@ -166,7 +166,7 @@ class WellTab(QWidget):
     def _show_view(self) -> None:
         view = self.interpreter.view or {}
         if view.get("well", "") != self._well:
-            self._well, self.canvas.span = view.get("well", ""), None
+            self._well, self.canvas.span, self.canvas.cursor_level = view.get("well", ""), None, None
         if not self.interpreter.dragging:
             tools = [("Drag", ADJUST), *([("Brush out shale", BRUSH)] if view.get("shale") else [])]
             tools += [("Replay the hole", REPLAY)] if REPLAY in view else []
