@@ -206,15 +206,42 @@ def _lower_bound(known: dict[str, Array]) -> Bound:
 
 def _upper_limits(earth: EarthModel, known: dict[str, Array]) -> dict[str, Array]:
     rock, rows = earth.rock, earth.rock.rows
-    pore, waived = known["pore_sg"], rows.setting("waive_breakdown")
+    waived = rows.setting("waive_breakdown")
     by_leak_off = (rows.setting("upper_limit") == "leak_off") & rock.is_any(Lithology.SHALE)
-    losses = pore + earth.loss_ratio * np.maximum(known["overburden_sg"] - pore, 1e-9)
     return {
         "minimum stress": np.where(by_leak_off, np.inf, known["shmin_sg"]),
         "leak-off": np.where(by_leak_off, known["fracture_sg"], np.inf),
         "overburden": known["overburden_sg"],
         "breakdown": np.where(waived, np.inf, known["breakdown_sg"]),
-        "recorded losses": losses,
+        "recorded losses": _recorded_losses(earth),
+    }
+
+
+def _recorded_losses(earth: EarthModel) -> Array:
+    pore, overburden = map(earth.rock.rows.sg, (earth.pore, earth.rock.overburden))
+    return np.asarray(pore + earth.loss_ratio * np.maximum(overburden - pore, 1e-9))
+
+
+def given_way(earth: EarthModel) -> Array:
+    """The lightest weight in sg that the offsets, or the open hole above a bit, have not held. Else it is infinite."""
+    return np.asarray(np.min([_recorded_losses(earth), *(earth.open_hole_caps or {}).values()], axis=0))
+
+
+def mud_cautions(known: Mapping[str, Array], mud: Array) -> dict[str, Array]:
+    """Where a weight is critical for the pore pressure's sake, whatever the wall does."""
+    return {
+        "above the sticking limit of a depleted sand": exceeds(mud, known.get("sticking_sg", np.full(1, np.inf))),
+        "below the high pore pressure case": exceeds(known["pore_high_sg"], mud),
+    }
+
+
+def evidence_doubts(earth: EarthModel) -> dict[str, Array]:
+    """Where too little is known to call any weight stable."""
+    return {
+        "no offset drilled this unit": np.isin(earth.match, ("depth", "unseen unit")) & (earth.match != "depth").any(),
+        "no log, test or mud record supports this pore pressure": earth.unsupported,
+        "far outside the offsets' evidence": earth.remote,
+        "neither tests nor mud check the logs here": earth.noise > 2,
     }
 
 
@@ -254,7 +281,6 @@ def _window_columns(
     planned, reason = plan_mud_weight(lowest, ceiling, practice=earth.mud, pore_high=known["pore_high_sg"])
     held = np.broadcast_to(earth.held_mud, pore.shape)
     planned, reason = _without_cuts(planned, reason, held, upper.value)
-    given_way = np.min([upper_limits["recorded losses"], *caps.values()], axis=0)
     judged = planned if mud is None else first_known(mud, planned)
     # Shifted, so that the factor passes 1 where the corrected collapse pressure says that it does.
     safety_factor = model.wall.safety_factor(rows.mpa(judged - collapse_shift))
@@ -266,7 +292,7 @@ def _window_columns(
         },
         unstable={
             "no window": exceeds(lower.value, upper.value),
-            "no window for the mud that is held: cure or case": (held > 0) & ~exceeds(given_way, held),
+            "no window for the mud that is held: cure or case": (held > 0) & ~exceeds(given_way(earth), held),
             "mud below pore pressure": exceeds(pore, judged),
             "mud below collapse pressure": exceeds(lower.value, judged),
             **{
@@ -278,17 +304,12 @@ def _window_columns(
             "inside the lower margin": exceeds(lowest, judged),
             "inside the upper margin": exceeds(judged, highest),
             "cavings or a breakout were recorded here": np.broadcast_to(earth.caved, pore.shape),
-            "above the sticking limit of a depleted sand": exceeds(judged, sticking),
-            "below the high pore pressure case": exceeds(known["pore_high_sg"], judged),
+            **mud_cautions(known, judged),
             "below the collapse pressure of intact rock": exceeds(known["collapse_intact_sg"], judged),
             "a breakout is tolerated": safety_factor < 1 - 1e-6,
             "above the upper shear limit": model.wall.fails_in_shear(rows.mpa(judged)),
             "above the waived breakdown pressure": exceeds(judged, known["breakdown_sg"]),
-            "no offset drilled this unit": np.isin(earth.match, ("depth", "unseen unit"))
-            & (earth.match != "depth").any(),
-            "no log, test or mud record supports this pore pressure": earth.unsupported,
-            "far outside the offsets' evidence": earth.remote,
-            "neither tests nor mud check the logs here": earth.noise > 2,
+            **evidence_doubts(earth),
         },
     )
     return {

@@ -3,6 +3,7 @@
 import importlib.util
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,12 @@ ANSWERS = ["cnn_stability", "cnn_safety_factor", "cnn_collapse_sg"]
 
 def cases(*changes):
     return pd.DataFrame([ROCK | each for each in changes])
+
+
+@pytest.fixture(scope="module")
+def lossy(tmp_path_factory):
+    toy = Toy(peaks=(1.45, 1.35, 1.55)).add("tests", well="W1", kind="loss", md_m=2000, emw_sg=1.6)
+    return mww.open_block(toy.write(tmp_path_factory.mktemp("lossy")))
 
 
 def r2(wanted, given):
@@ -235,3 +242,30 @@ def test_down_a_well_it_follows_the_physics_and_is_empty_where_that_is(opened):
     assert (classes[-1] == 3).all() and list(result.attention(2000).index) == list(PARAMETERS)
     with pytest.raises(mww.InputError, match="outside well W0"):
         result.attention(9000)
+
+
+@pytest.mark.parametrize("mud", [None, 1.3, 1.62])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"lower_margin_sg": 0.12, "upper_margin_sg": 0.15},
+        {"lower_margin_sg": 0.0, "upper_margin_sg": 0.0, "strength_factor": 2.0},
+        {"collapse_method": "mogi_coulomb", "breakout_width_deg": 60, "strength_factor": 0.5},
+    ],
+)
+def test_it_is_asked_what_the_physics_is_asked(lossy, settings, mud):
+    result = mww.predict(lossy, "W0", mud=mud, settings={"block": settings})
+    deep = result.profile.query("md_m > 600 and stability != 'unknown'")
+    assert (deep.cnn_stability == deep.stability).mean() > 0.96
+    assert (deep.cnn_collapse_sg - deep.collapse_sg).abs().mean() < 0.01
+
+
+def test_the_class_down_a_well_is_still_the_networks_own(lossy):
+    """A network that reads every strength as far lower must disagree."""
+    shipped = mww.open_cnn()
+    encoding = shipped.model.card.encoding
+    mean = np.reshape(encoding.mean, (12, 3)) + np.outer(np.array(PARAMETERS) == "ucs_mpa", [1, 0.5, 0])
+    network = replace(shipped.model.network, encoding=encoding.model_copy(update={"mean": tuple(mean.ravel())}))
+    profile = mww.predict(lossy, "W0", cnn=replace(shipped, model=replace(shipped.model, network=network))).profile
+    assert ((profile.cnn_stability == "unstable") & (profile.stability != "unstable")).mean() > 0.1

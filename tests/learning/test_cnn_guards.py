@@ -10,12 +10,9 @@ import pytest
 from test_cnn import ROCK, cases
 
 import mww_plugin as mww
-from mww_plugin.common.progress import quiet
 from mww_plugin.common.resources import resource
-from mww_plugin.common.units import METRIC
 from mww_plugin.formats.tables.table import Table
 from mww_plugin.learning.saved import digest
-from mww_plugin.workflows.cnn.notes import profile_warnings
 from mww_plugin.workflows.cnn.samples import table_rows
 
 HEADER, ROW = ",".join(["name", *ROCK]), ",".join(map(str, ROCK.values()))
@@ -84,13 +81,22 @@ def test_a_well_that_only_calibrated_the_inputs_may_not_be_predicted(toy):
     assert blind_cnn(with_card(informed_by={"W1": "W1"}), toy, toy["W0"])
 
 
-def test_every_calibrating_well_of_a_block_is_recorded(toy, monkeypatch):
-    from mww_plugin.prediction.study import Study
-    from mww_plugin.workflows.cnn import train as train_cnn
+def test_a_model_says_so_wherever_it_meets_a_well_that_it_learned_from(toy, tmp_path):
+    model = with_card(wells=("W1",))
+    for well in ("W1", "W2"):
+        said = [note.severity for note in mww.analyse(toy, well, cnn=model).notes if "learned from well" in note.text]
+        cases({}).assign(well=well).to_csv(tmp_path / "cases.csv", index=False)
+        warned = "learned from well W1" in " ".join(mww.stability(tmp_path / "cases.csv", model=model).warnings)
+        assert (said, warned) == ((["caution"], True) if well == "W1" else ([], False))
 
-    monkeypatch.setattr(train_cnn, "block_rows", lambda *_: pd.DataFrame())
-    informed_by = train_cnn._from_block(Study(toy), ["W0"], quiet)[-1]
-    assert "W0" not in informed_by and {"W1", "W2"} <= set(informed_by)
+
+@pytest.mark.parametrize(("auc", "severity"), [(0.55, "caution"), (0.8, "detail")])
+def test_its_skill_is_said_once_and_held_against_the_simple_chance(toy, auc, severity):
+    scores = mww.open_cnn().model.card.scores["cnn"]
+    aucs = {"cnn": auc, "physics": 0.6, "blend": 0.85}
+    model = with_card(origin="block", scores={name: scores.model_copy(update={"auc": aucs[name]}) for name in aucs})
+    (note,) = [note for note in mww.predict(toy, "W0", cnn=model).notes if "skill" in note.text]
+    assert note.severity == severity and "0.85" in note.text and "and more" not in note.text
 
 
 def test_rows_left_out_calibrate_nothing_and_take_their_whole_family():
@@ -107,12 +113,10 @@ def test_rows_left_out_calibrate_nothing_and_take_their_whole_family():
     assert list(rows.well) == ["E", "F"] and list(rows.ucs_mpa) == [20, 21] and rows.parent_key.nunique() == 1
 
 
-def test_inputs_that_no_well_gives_are_warned_of():
-    card = mww.open_cnn().model.card
-    profile = pd.DataFrame({"md_m": [1], "stability": "stable", "cnn_stability": "stable", "cnn_out_of_range": 0})
-    assert not list(profile_warnings(card, profile, 0, METRIC))
-    encoding = card.encoding.model_copy(update={"unused": ("salinity_mg_l", "yield_point_pa")})
-    assert "uses rop_m_h," in next(profile_warnings(card.model_copy(update={"encoding": encoding}), profile, 0, METRIC))
+def test_inputs_that_no_well_gives_are_warned_of(toy):
+    encoding = mww.open_cnn().model.card.encoding.model_copy(update={"unused": ("salinity_mg_l", "yield_point_pa")})
+    for model, warned in ((None, False), (with_card(encoding=encoding), True)):
+        assert ("uses rop_m_h," in " ".join(mww.predict(toy, "W0", cnn=model).warnings)) == warned
 
 
 @pytest.mark.parametrize("delimiter", ",;")

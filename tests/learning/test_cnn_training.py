@@ -21,7 +21,7 @@ from mww_plugin.learning.cnn.model_files import shipped_model
 from mww_plugin.learning.cnn.network import build_network
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.cnn import train as train_cnn
-from mww_plugin.workflows.cnn.samples import block_rows
+from mww_plugin.workflows.cnn.samples import blind_wells, hole_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -149,22 +149,21 @@ def test_the_papers_preset_trains_from_nothing_and_repeats(table):
 
 
 def test_a_block_teaches_from_its_hole_and_noise_is_called_no_skill(tmp_path):
-    toy, random = Toy(peaks=(1.45, 1.35, 1.55, 1.4)), np.random.default_rng(0)
+    toy, random = Toy(peaks=(1.45, 1.35, 1.55, 1.4, 1.5)), np.random.default_rng(0)
     toy.add("tests", well="W1", kind="loss", md_m=2000, emw_sg=1.7).write(tmp_path)
-    for well, logs in toy.logs.items():
+    for well, logs in list(toy.logs.items())[:4]:  # the last only calibrates
         logs["BS"] = 12.25
         logs["CALI"] = 12.25 + np.repeat(random.choice([0, 0, 1.7, 4, -3], len(logs) // 20 + 1), 20)[: len(logs)]
         (tmp_path / "logs" / f"{well}.las").write_text(las_text(well, logs, CALI="in", BS="in"))
     block = mww.open_block(tmp_path)
-    study = Study(block)
-    wells = study.usable()[0]
-    rows = block_rows(wells, study.calibration(wells), lambda *_: None).query("well == 'W1'").set_index("md_m")
+    rows = next(hole_rows(own, blind) for own, blind in blind_wells(Study(block)) if own.name == "W1").set_index("md_m")
     assert rows.loc[2000, "stability"] == "unstable" and rows.loc[2000, "mud_weight_sg"] == pytest.approx(1.7)
-    assert set(rows.stability) == set(CLASSES) and len(rows) < 0.85 * 2475 / 5  # under-gauge hole is left out
+    assert set(rows.stability) == set(CLASSES) and len(rows) < 0.9 * 2475 / 10  # under-gauge hole is left out
 
     trained = mww.train_cnn(block, without=["W0"])
-    assert trained.model.card.wells == trained.model.card.held_out == ("W1", "W2", "W3")
-    assert "The CNN has no skill" in trained.summary()
+    card = trained.model.card
+    assert card.wells == card.held_out == ("W1", "W2", "W3") and set(card.informed_by) == {"W1", "W2", "W3", "W4"}
+    assert "The CNN has no skill" in trained.summary() and "Enlargement chance: " in trained.summary()
     plain, result = (mww.predict(block, "W0", mud=0.9, cnn=each) for each in (None, trained))
     physics = [name for name in plain.profile if not name.startswith("cnn_")]
     assert result.profile[physics].equals(plain.profile[physics]) and "has no skill" in " ".join(result.warnings)
@@ -173,6 +172,25 @@ def test_a_block_teaches_from_its_hole_and_noise_is_called_no_skill(tmp_path):
         mww.predict(block, "W1", cnn=trained)
     with pytest.raises(mww.InputError, match="has them in 2"):
         mww.train_cnn(block, without=["W0", "W1"])
+
+
+def test_a_wells_own_hole_labels_its_rows_and_never_shapes_their_inputs(tmp_path):
+    def rows_of(name, caliper):
+        toy = Toy(peaks=(1.45, 1.35, 1.55))
+        toy.write(tmp_path / name)
+        logs = toy.logs["W1"].assign(BS=12.25, CALI=caliper)
+        (tmp_path / name / "logs/W1.las").write_text(las_text("W1", logs, CALI="in", BS="in"))
+        (tmp_path / name / "events.csv").write_text(
+            "well,kind,md_m,base_md_m\nW1,breakout,2000,2020\nW2,cavings,2400,\n"
+        )
+        return {own.name: hole_rows(own, blind) for own, blind in blind_wells(Study(mww.open_block(tmp_path / name)))}
+
+    gauge, wide = rows_of("gauge", 12.4), rows_of("wide", 14.0)
+    assert set(gauge) == {"W1", "W2"} and list(gauge["W2"].stability).count("unstable") == 1
+    for rows, usual in ((gauge["W1"], "stable"), (wide["W1"], "critical")):
+        assert set(rows.stability[rows.md_m.between(2000, 2020)]) == {"unstable"}
+        assert set(rows.stability[~rows.md_m.between(1980, 2040)]) == {usual}
+    assert gauge["W1"].drop(columns="stability").equals(wide["W1"].drop(columns="stability"))
 
 
 def test_what_cannot_teach_is_refused(table, toy):

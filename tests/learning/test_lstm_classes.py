@@ -31,7 +31,9 @@ def test_a_hopeful_network_keeps_the_physics_class_and_is_warned_of(toy):
     assert "The LSTM widens the window" in said and "The LSTM lowers the recommended mud" in said
     assert "LSTM" not in " ".join(result.warnings)
     judged = profile.assign(cnn_stability="stable", cnn_out_of_range=0)
-    assert "LSTM-corrected physics says unstable" in next(profile_warnings(result.cnn.card, judged, 0, METRIC))
+    assert (
+        "LSTM-corrected physics says unstable" in next(profile_warnings(replace(result, profile=judged), METRIC)).text
+    )
 
 
 def test_each_judges_its_own_recommended_mud_but_no_window_stands():

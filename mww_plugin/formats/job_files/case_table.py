@@ -167,7 +167,7 @@ def _read_plain(name: str, opened: Callable[[], BinaryIO], labelled: bool) -> Ca
         if rows is None or table.delimiter != "," or not len(table) or _has_ours(table.headings):
             return None
         quantities = _quantities(table, labelled)
-        texts = [each for each in _TEXTS if labelled and each in table.headings]
+        texts = [each for each in _TEXTS if (labelled or each == "well") and each in table.headings]
         numeric = [heading for each in quantities.values() for heading, _ in each.columns]
         # The numbers' type is left to be found, since pandas would make 1.0 of TRUE if asked for floats.
         with opened() as file, warnings.catch_warnings():

@@ -17,6 +17,7 @@ from mww_plugin.learning.cnn.inputs import (
 from mww_plugin.learning.cnn.model import Answers, Network
 from mww_plugin.physics.arrays import Array
 
+VERDICTS = np.array([*CLASSES, "unknown"], object)
 _CHUNK = 16_384
 _ROUNDING = 1.001
 
@@ -46,16 +47,15 @@ class Verdicts:
         return shares
 
     @property
-    def classes(self) -> Array:
-        """Each case's likeliest class, or `unknown`."""
-        likeliest = self.probabilities.argmax(axis=1)
-        return np.array([*CLASSES, "unknown"], object)[np.where(self.known, likeliest, len(CLASSES))]
+    def codes(self) -> Array:
+        """The index in `VERDICTS` of each case's likeliest class."""
+        return np.where(self.known, self.probabilities.argmax(axis=1), len(CLASSES))
 
     @property
     def columns(self) -> dict[str, Array]:
         """The `cnn_*` columns of a profile or a scored table."""
         return {
-            "cnn_stability": self.classes,
+            "cnn_stability": VERDICTS[self.codes],
             "cnn_safety_factor": self.answers.safety_factor,
             "cnn_collapse_sg": self.answers.collapse,
             "cnn_out_of_range": np.where(self.known, self.outside.any(axis=1), np.nan),

@@ -45,6 +45,11 @@ def wall_limits(cells: Array) -> tuple[Array, Array]:
     )
 
 
+def matching_strength(cells: Array, collapse: Array) -> Array:
+    """The UCS that would give these cells this collapse pressure, both in sg."""
+    return np.asarray(np.max([wall.needed_ucs(collapse) for wall in _walls(cells)], axis=0).clip(0))
+
+
 def window_of(cells: Array, collapse: Array, breakdown: Array) -> tuple[Array, Array]:
     """The lower bound, max(pore, collapse), and the upper bound, min(Sv, Sh, breakdown), in sg."""
     return np.maximum(cells[:, PORE], collapse), np.minimum(cells[:, [SV, SHMIN]].min(axis=1), breakdown)

@@ -24,13 +24,17 @@ _KEPT_NEIGHBOURS, _MOST_DONORS = 200, 5000
 
 @dataclass(frozen=True, eq=False)
 class LabelledCases:
-    """Rows that passed the quality rule. Those with one `parent_key` share hole, and never part in a split."""
+    """Rows that passed the quality rule. Those with one `parent_key` share hole, and never part in a split.
+
+    `chance` is the profile's own chance of enlarged hole at a block's rows, against which the network is scored.
+    """
 
     origin: Origin
     cases: Cases
     labels: Labels
     wells: Array | None = None
     families: Array | None = None
+    chance: Array | None = None
 
 
 class Split(NamedTuple):

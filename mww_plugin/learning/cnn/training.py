@@ -39,6 +39,9 @@ def train(
         method: Guess(*map(np.concatenate, zip(*(each[method] for each in guesses), strict=True)))
         for method in guesses[0]
     }
+    if samples.chance is not None:
+        chance = samples.chance[tested]
+        pooled["blend"] = pooled["physics"]._replace(stability=(chance > 0.5).astype(int), risk=chance)
 
     def names(*rows: Array) -> tuple[str, ...]:
         return () if samples.wells is None else tuple(sorted(set(samples.wells[np.concatenate(rows)])))

@@ -26,8 +26,8 @@ def draw_stability(figure: Figure, view: View, units: UnitSystem) -> None:
     style.heading(
         figure,
         f"The CNN's class against depth and mud weight: {view['well']}",
-        f"The CNN {view['origin']}. It assumes the worst azimuth and knows no recorded losses."
-        " Where it differs from the physics' bounds, those stand.",
+        f"The CNN {view['origin']}. Losses, the high case and weak evidence count as in the physics,"
+        " whose class stands.",
     )
     depth, (classes, physics, network, attention) = style.well_tracks(
         figure, profile, (5.4, 0.5, 0.5, 1.9), units, left=0.058, right=0.74, top=0.83, bottom=0.07

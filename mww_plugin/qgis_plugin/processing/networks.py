@@ -31,8 +31,8 @@ class TrainCnn(Algorithm):
 
     JOB, OWN = "train_cnn", ("source",)
     HELP = (
-        "Fine-tunes the shipped CNN, which learned from physics and not from wells, on a block's hole enlargement, "
-        "kicks and losses, or on a labelled table. It scores the result on held-out wells beside the physics, and "
+        "Fine-tunes the shipped CNN, which learned from physics and not from wells, on a block's calipers and "
+        "drilling events, or on a labelled table. It scores the result on held-out wells beside the physics, and "
         f"says so when it has no skill.\n{_TENSORFLOW}"
     )
 

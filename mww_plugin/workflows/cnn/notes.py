@@ -1,17 +1,29 @@
 """What a reader must know of a CNN: what it learned from, and how far to trust it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 
+from mww_plugin.block.block import Block
+from mww_plugin.block.names import well_key
+from mww_plugin.block.well import Well
 from mww_plugin.calibration.fitted import counted
+from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.learning.cnn.inputs import OPERATIONAL
 from mww_plugin.learning.cnn.metrics import LEAST_SKILL
 from mww_plugin.learning.cnn.model import CnnCard
+from mww_plugin.workflows.window.window import Window
 
-METHODS = {"cnn": "CNN", "shipped": "Shipped CNN", "mlp": "MLP", "physics": "Physics", "eaton": "Eaton formula"}
+METHODS = {
+    "cnn": "CNN",
+    "shipped": "Shipped CNN",
+    "mlp": "MLP",
+    "physics": "Physics",
+    "eaton": "Eaton formula",
+    "blend": "Enlargement chance",
+}
 _CLEARLY = 0.02  # of AUC
 
 
@@ -22,7 +34,7 @@ def origin_text(card: CnnCard) -> str:
     skill = "" if has_skill(card) else ", and has no skill"
     if card.origin == "table":
         return f"learned from a labelled table{skill}"
-    return f"learned from the hole size, kicks and losses of {counted(len(card.wells), 'well')}{skill}"
+    return f"learned from the calipers and events of {counted(len(card.wells), 'well')}{skill}"
 
 
 def has_skill(card: CnnCard) -> bool:
@@ -44,6 +56,9 @@ def skill_line(card: CnnCard) -> str:
     if ours is None or theirs is None:
         return "No skill is shown: the held-out rows do not hold both stable and troubled hole. Do not rely on it."
     figures = f"its AUC for telling troubled from stable hole is {ours:.2f}, and the physics' is {theirs:.2f}"
+    if "blend" in card.scores:
+        figures += f" ({card.scores['blend'].auc:.2f} by `enlargement_chance`)"
+        theirs = max(theirs, card.scores["blend"].auc or 0.0)
     if not has_skill(card):
         return f"The CNN has no skill: {figures}. Under {LEAST_SKILL} is too near chance, 0.50. Do not rely on it."
     # It can rank the rows well and still give nearly all of them the commonest class.
@@ -65,10 +80,32 @@ def _judge(profile: pd.DataFrame) -> str:
     return "LSTM-corrected physics" if "stability_physics" in profile else "physics"
 
 
-def profile_warnings(card: CnnCard, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:
-    """Its skill, the inputs that are filled in, and where below the top hole it disagrees or is out of range."""
+def seen_wells(card: CnnCard, names: Iterable[str]) -> list[str]:
+    """The bores that taught it or shaped its inputs, and that have one of these names or a parent of that name."""
+    keys, families = set(map(well_key, names)), {name: name for name in card.wells} | card.informed_by
+    return [name for name, parent_key in families.items() if keys & {well_key(name), well_key(parent_key)}]
+
+
+def seen_bore(card: CnnCard, block: Block, well: Well) -> str:
+    """The name of a bore that it learned from and that shares this well's hole, or an empty one."""
+    kin = [each.name for each in block.wells if each.parent_key == well.parent_key]
+    return next(iter(seen_wells(card, [*kin, well.parent_key])), "")
+
+
+def profile_warnings(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
+    """Its skill, whether it has seen this well, and then the details of its answers."""
+    if result.cnn is None:
+        return
+    card = result.cnn.card
     if card.origin != "generated":
-        yield skill_line(card)
+        yield ResultNote("detail" if has_skill(card) else "caution", skill_line(card))
+    if seen := seen_bore(card, result.study.block, result.well):
+        yield ResultNote("caution", f"The CNN learned from well {seen}, so its columns are no second opinion here.")
+    yield from (ResultNote("detail", text) for text in _details(card, result.profile, result.top_hole_md, units))
+
+
+def _details(card: CnnCard, profile: pd.DataFrame, top_hole_md: float, units: UnitSystem) -> Iterator[str]:
+    """The inputs that are filled in, and where below the top hole it disagrees or is out of range."""
     if guessed := [name for name in OPERATIONAL if name not in card.encoding.unused]:
         yield f"This CNN uses {', '.join(guessed)}, which no well gives, so each is filled in from its training rows."
     judge = _judge(profile)

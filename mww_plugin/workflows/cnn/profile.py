@@ -8,17 +8,15 @@ import numpy as np
 import pandas as pd
 
 from mww_plugin.block.block import Block
-from mww_plugin.block.names import well_key
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.libraries import obstacle
-from mww_plugin.learning.cnn.inputs import CLASSES, OPERATIONAL, PARAMETERS, subset
-from mww_plugin.learning.cnn.judging import judge
+from mww_plugin.learning.cnn.inputs import PARAMETERS, subset
+from mww_plugin.learning.cnn.judging import VERDICTS, judge
 from mww_plugin.learning.cnn.model import CnnModel
 from mww_plugin.learning.cnn.model_files import read_model, shipped_model
-from mww_plugin.physics.arrays import Array, first_known
-from mww_plugin.physics.overburden import GRAVITY
-from mww_plugin.workflows.cnn.notes import origin_text
+from mww_plugin.workflows.cnn.notes import origin_text, seen_bore
+from mww_plugin.workflows.cnn.question import well_cases, well_classes
 from mww_plugin.workflows.cnn.trained import TrainedCnn
 from mww_plugin.workflows.window.window import Window
 
@@ -42,31 +40,13 @@ def second_opinion(source: CnnSource) -> CnnModel | None:
 
 def blind_cnn(source: CnnSource, block: Block, target: Well) -> CnnModel | None:
     """A model that learned from the target would carry that well's own records into its prediction."""
-    if (model := second_opinion(source)) is None:
-        return None
-    bores = {well_key(well.name) for well in block.wells if well.parent_key == target.parent_key}
-    bores.add(well_key(target.parent_key))
-    families = {name: name for name in model.card.wells} | model.card.informed_by
-    if seen := [name for name, parent_key in families.items() if bores & {well_key(name), well_key(parent_key)}]:
+    model = second_opinion(source)
+    if model and (seen := seen_bore(model.card, block, target)):
         raise InputError(
-            f"This CNN learned from well {seen[0]}, so it may not predict {target.name}."
-            f" Train one with `--without {seen[0]}`, or run `mww analyse`."
+            f"This CNN learned from well {seen}, so it may not predict {target.name}."
+            f" Train one with `--without {seen}`, or run `mww analyse`."
         )
     return model
-
-
-def well_cases(profile: pd.DataFrame, mud: Array) -> dict[str, Array]:
-    """The twelve parameters at each row, with the calibrated strength. What the physics calls unknown is empty."""
-    tvd = profile.tvd_m.where(profile.stability != "unknown").to_numpy()
-    stresses = {"sv_mpa": "overburden_sg", "shmax_mpa": "shmax_sg", "shmin_mpa": "shmin_sg", "pore_mpa": "pore_sg"}
-    return {
-        "tvd_m": tvd,
-        **{name: GRAVITY * tvd * profile[column].to_numpy() for name, column in stresses.items()},
-        "ucs_mpa": (profile.ucs_mpa * profile.strength_factor).to_numpy(),
-        "mud_weight_sg": mud,
-        **{name: profile[name].to_numpy() for name in ("friction_deg", "poisson", "inclination_deg")},
-        **{name: np.full(len(profile), np.nan) for name in OPERATIONAL},
-    }
 
 
 def with_cnn(result: _Window, model: CnnModel | None) -> _Window:
@@ -74,23 +54,28 @@ def with_cnn(result: _Window, model: CnnModel | None) -> _Window:
     if model is None:
         empty = dict.fromkeys(("cnn_safety_factor", "cnn_collapse_sg", "cnn_out_of_range"), np.nan)
         return replace(result, profile=result.profile.assign(cnn_stability="unknown", **empty))
-    return replace(result, profile=result.profile.assign(**judge(model.network, _cases(result)).columns), cnn=model)
+    cases = well_cases(result)
+    verdicts = judge(model.network, cases)
+    classes = well_classes(model.network, result, cases, np.arange(len(result.profile)), verdicts.codes)
+    columns = verdicts.columns | {"cnn_stability": VERDICTS[classes]}
+    return replace(result, profile=result.profile.assign(**columns), cnn=model)
 
 
 def attention_at(result: Window, md: float) -> pd.Series:
     """The weight on each of the twelve inputs at a measured depth in metres."""
-    verdicts = judge(_model(result).network, subset(_cases(result), np.array([_row_at(result, md)])))
+    verdicts = judge(_model(result).network, subset(well_cases(result), np.array([_row_at(result, md)])))
     return pd.Series(verdicts.answers.attention[0], PARAMETERS, name="attention")
 
 
 def stability_view(result: Window, md: float | None = None) -> dict[str, Any]:
     """`classes` has a row for each of up to 400 depths and a column for each weight, and is 3 where unknown."""
-    profile, model, cases = result.profile, _model(result), _cases(result)
+    profile, model, cases = result.profile, _model(result), well_cases(result)
     rows = np.unique(np.linspace(0, len(profile) - 1, _MAP_DEPTHS).round().astype(int))
     heaviest = np.nanmax([*profile.upper_sg, *profile.lower_sg, *cases["mud_weight_sg"], 1.5]) + 0.15
     weights = np.arange(_LIGHTEST, min(heaviest, _HEAVIEST) + _MAP_STEP / 2, _MAP_STEP)
-    grid = subset(cases, np.repeat(rows, len(weights))) | {"mud_weight_sg": np.tile(weights, len(rows))}
-    classes = pd.Categorical(judge(model.network, grid).classes, [*CLASSES, "unknown"]).codes
+    at = np.repeat(rows, len(weights))
+    grid = subset(cases, at) | {"mud_weight_sg": np.tile(weights, len(rows))}
+    classes = well_classes(model.network, result, grid, at, judge(model.network, grid).codes)
     shown = ["md_m", "formation", "lower_sg", "upper_sg", "stability", "cnn_stability"]
     attention = judge(model.network, cases).answers.attention
     return {
@@ -106,12 +91,6 @@ def stability_view(result: Window, md: float | None = None) -> dict[str, Any]:
 
 def _model(result: Window) -> CnnModel:
     return result.cnn or shipped_model()
-
-
-def _cases(result: Window) -> dict[str, Array]:
-    profile = result.profile
-    mud = first_known(np.asarray(profile.get("judged_mud_sg", np.nan)), profile.mud_weight_sg.to_numpy())
-    return well_cases(profile, mud)
 
 
 def _row_at(result: Window, md: float) -> int:

@@ -1,29 +1,30 @@
 """Labelled rows for the CNN, from a table or from what a block's wells met."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from mww_plugin.block.names import well_key
-from mww_plugin.block.rock import WASHOUT
-from mww_plugin.calibration.calibration import Calibration
-from mww_plugin.calibration.evidence import Evidence
+from mww_plugin.block.well import Well
+from mww_plugin.calibration.evidence import Evidence, gather_evidence
+from mww_plugin.calibration.strength.holes import drilled_hole
 from mww_plugin.common.errors import InputError, errors_in
-from mww_plugin.common.progress import Progress
+from mww_plugin.common.progress import Progress, quiet
 from mww_plugin.formats.job_files.case_table import read_cases
 from mww_plugin.formats.tables.table import is_used
 from mww_plugin.learning.cnn.inputs import CLASSES, subset
 from mww_plugin.learning.cnn.sources import best_sources
-from mww_plugin.physics.arrays import smooth
-from mww_plugin.physics.lithology import Lithology
-from mww_plugin.prediction.earth_model import post_drill_model
-from mww_plugin.prediction.profile import build_profile
-from mww_plugin.workflows.cnn.profile import well_cases
+from mww_plugin.prediction.earth_model import MudProgramme
+from mww_plugin.prediction.profile import build_profile, geomodel_of
+from mww_plugin.prediction.study import Study
+from mww_plugin.workflows.cnn.question import well_cases
+from mww_plugin.workflows.window.predict import predict_before_drilling
+from mww_plugin.workflows.window.window import Window
 
-_ENLARGED = 1.0  # inches over gauge
-_STEP = 5  # metres over which the caliper is averaged, between rows, and to each side of a kick or a loss
+_FAILURES = ("kick", "loss")
 _UNDERBALANCE = 0.02  # sg
 
 
@@ -71,41 +72,46 @@ def _families(wells: pd.Series, parents: pd.Series) -> pd.Series:
     return wells.where(wells != "", parents).map(root)
 
 
-def block_rows(wells: Sequence[Evidence], fitted: Calibration, progress: Progress) -> pd.DataFrame:
-    """In-gauge hole is stable, enlarged hole critical, and a washout, a kick or a loss unstable."""
-    tables = []
+def blind_wells(
+    study: Study, without: Collection[Well] = (), progress: Progress = quiet
+) -> Iterator[tuple[Evidence, Window]]:
+    """Each drilled well that has a caliper or met trouble, and its prediction on the mud and bits that it really had.
+
+    The prediction never sees the well or its sidetracks. The well's own analysis would not do: its strength is fitted
+    to the caliper that is to be told, and a planned well has no such inputs.
+    """
+    drilled = [well for well in study.block.wells if well.drilled and well not in without and not well.doubts]
+    wells = [well for well in drilled if well.log_sources or len(well.events) or well.tests.kind.isin(_FAILURES).any()]
     for number, well in enumerate(wells):
-        progress(number / len(wells), f"Labelling {well.name}")
-        if well.rock.shows_compaction:
-            tables.append(_well_rows(well, fitted))
-    if not sum(map(len, tables)):
-        raise InputError(
-            "No well has a sonic log, a mud weight, a caliper and a bit size over the same hole, nor a kick or a loss."
-            " Add them to logs/, mud.csv and tests.csv, or train on a labelled table."
-        )
-    return pd.concat(tables, ignore_index=True).assign(safety_factor=np.nan, collapse_sg=np.nan)
+        progress(number / len(wells), f"Predicting {well.name}")
+        own = study.evidence(well) if well.log_sources else gather_evidence(study.rows(well))
+        if not (np.isfinite(own.rock.enlarged + own.mud).any() or len(own.events) or own.tests_of(*_FAILURES)):
+            continue
+        hidden = [*without, *(each for each in study.block.wells if each.parent_key == well.parent_key)]
+        method = "gsm" if well.column.units else "depth"
+        blind = predict_before_drilling(study, well, method=method, seismic=False, hidden=hidden, progress=quiet)
+        earth = blind.earth.drilled_with(MudProgramme(own.mud, own.oil_based, own.rock["bit"]))
+        yield own, replace(blind, earth=earth, profile=build_profile(earth, blind.fitted, own.mud))
 
 
-def _well_rows(well: Evidence, fitted: Calibration) -> pd.DataFrame:
-    rock, rows = well.rock, well.rows
-    profile = build_profile(post_drill_model(fitted[well.name], fitted), fitted)
-    enlargement, mud = smooth(rock["enlargement"], _STEP), well.mud.copy()
-    label = np.digitize(np.nan_to_num(enlargement), (_ENLARGED, WASHOUT))
-    # Salt dissolves and the top hole is washed away, whatever the stresses.
-    chosen = np.isfinite(enlargement + rock["sonic"]) & (rows.md >= rows.top_hole_md) & ~rock.is_any(Lithology.SALT)
-    chosen &= np.arange(len(rows)) % _STEP == 0
-    for test in well.tests_of("kick", "loss"):
-        near = np.abs(rows.md - test.md) <= _STEP
-        # The mud on record is often the one that cured the trouble.
-        mud[near] = np.fmin(mud[near], test.sg - _UNDERBALANCE) if test.kind == "kick" else test.sg
-        label[near], chosen[near] = CLASSES.index("unstable"), True
+def hole_rows(own: Evidence, blind: Window) -> pd.DataFrame:
+    """The samples by which the calibration judges this hole, under the number of their rows, with its kicks and losses.
+
+    Hole in gauge is stable. Enlarged hole is critical, and so is trouble with no caliper. Cavings, a breakout, a kick
+    or a loss is unstable.
+    """
+    rows, cases = own.rows, well_cases(blind)
+    hole = drilled_hole(own, geomodel_of(blind.earth, blind.fitted, unknown_azimuth=45.0)[0])
+    label = np.full(len(rows), "", object)
+    met = [hole.caved, hole.enlarged == 1, hole.enlarged == 0, hole.troubled]
+    label[hole.index] = np.select(met, ["unstable", "critical", "stable", "critical"], "")
+    label[rows.md < rows.top_hole_md] = ""  # it is washed away, whatever the stresses
     table = pd.DataFrame(
-        {
-            "well": well.name,
-            "parent_key": rows.well.parent_key,
-            "md_m": rows.md,
-            "stability": np.array(CLASSES, object)[label],
-            **well_cases(profile, mud),
-        }
+        {"well": own.name, "parent_key": rows.well.parent_key, "md_m": rows.md, "stability": label, **cases}
     )
-    return table[chosen & np.isfinite(mud)]
+    for test in (each for each in own.tests_of(*_FAILURES) if each.placed):
+        # The mud on record is often the one that cured the trouble.
+        mud = np.fmin(own.mud[test.index], test.sg - _UNDERBALANCE) if test.kind == "kick" else test.sg
+        table.loc[test.index, ["stability", "mud_weight_sg"]] = "unstable", mud
+    table = table.assign(safety_factor=np.nan, collapse_sg=np.nan, enlargement_chance=blind.profile.enlargement_chance)
+    return table[table.stability != ""]

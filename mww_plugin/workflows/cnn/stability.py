@@ -17,7 +17,7 @@ from mww_plugin.learning.cnn.judging import judge
 from mww_plugin.learning.cnn.model import CnnCard
 from mww_plugin.learning.cnn.sources import best_sources
 from mww_plugin.physics.arrays import Array
-from mww_plugin.workflows.cnn.notes import origin_text, skill_line
+from mww_plugin.workflows.cnn.notes import origin_text, seen_wells, skill_line
 from mww_plugin.workflows.cnn.profile import CnnSource, cnn_model
 from mww_plugin.workflows.cnn.trained import TrainedCnn
 
@@ -77,6 +77,8 @@ def stability(
 
     if chosen.card.origin != "generated":
         warnings.append(skill_line(chosen.card))
+    if seen := seen_wells(chosen.card, set(source.texts.get("well", ())) - {""}):
+        warnings.append(f"This CNN learned from well {seen[0]}, so its answers there are no test of it.")
     if absent := lacking(cases):
         warnings.append(f"{source.name} has no values of {', '.join(absent)}.")
     if ignored := [name for name in chosen.card.encoding.unused if name not in absent]:

@@ -23,7 +23,7 @@ from mww_plugin.learning.libraries import require_training
 from mww_plugin.learning.saved import digest
 from mww_plugin.physics.arrays import Array
 from mww_plugin.prediction.study import SettingsSource, Study
-from mww_plugin.workflows.cnn.samples import block_rows, table_rows
+from mww_plugin.workflows.cnn.samples import blind_wells, hole_rows, table_rows
 from mww_plugin.workflows.cnn.trained import TrainedCnn
 
 _RECIPES = {"default": FINE_TUNING, "paper": PAPER}
@@ -40,7 +40,7 @@ def train_cnn(
     settings: SettingsSource = None,
     progress: Progress = quiet,
 ) -> TrainedCnn:
-    """Train on a labelled table, or on a block's hole enlargement, kicks and losses.
+    """Train on a labelled table, or on a block's calipers and drilling events.
 
     The `default` preset fine-tunes the shipped model, and `paper` trains the published network from nothing. The wells
     named in `without` are left out, with every bore that shares their hole, so that the model may predict them.
@@ -56,7 +56,7 @@ def train_cnn(
     origin: Origin = "block" if isinstance(source, Block) else "table"
     if isinstance(source, Block):
         rows, warnings, provenance, informed_by = _from_block(
-            Study(source, settings), hidden, part_of(progress, 0, 0.1)
+            Study(source, settings), hidden, part_of(progress, 0, 0.2)
         )
     elif settings is not None:
         raise InputError("Settings apply to a block, not to a table. Leave them out.")
@@ -65,24 +65,33 @@ def train_cnn(
         named = zip(rows.well, rows.parent_key, strict=True) if "well" in rows else ()
         informed_by = {well: parent_key for well, parent_key in named if well}
         provenance = {"inputs": {source.name: digest(source.read_bytes())} if isinstance(source, Path) else {}}
+    trained = train_on_rows(rows, origin, preset, seed, part_of(progress, 0.2, 1))
+    model = replace(trained.model, card=trained.model.card.model_copy(update={"informed_by": informed_by}))
+    return replace(trained, model=model, provenance=provenance, warnings=(*warnings, *trained.warnings))
+
+
+def train_on_rows(rows: pd.DataFrame, origin: Origin, preset: str, seed: int, progress: Progress) -> TrainedCnn:
+    """From the rows that `table_rows` or `hole_rows` give."""
+    warnings: list[str] = []
     rows = _passing_quality(rows, warnings)
     by_well = _splits_by_well(rows, origin, warnings)
 
-    progress(0.1, "Loading TensorFlow")
+    progress(0.0, "Loading TensorFlow")
     from mww_plugin.learning.cnn.preparation import LabelledCases, outliers
     from mww_plugin.learning.cnn.training import train
 
     wells = rows.well.to_numpy() if "well" in rows else None
-    samples = LabelledCases(origin, _cases(rows), _labels(rows), wells, rows.parent_key.to_numpy() if by_well else None)
+    families = rows.parent_key.to_numpy() if by_well else None
+    chance = rows.enlargement_chance.to_numpy() if origin == "block" else None
+    samples = LabelledCases(origin, _cases(rows), _labels(rows), wells, families, chance)
     start = shipped_model().network if preset == "default" else None
-    model = train(samples, _RECIPES[preset], start=start, seed=seed, progress=part_of(progress, 0.1, 1))
-    model = replace(model, card=model.card.model_copy(update={"informed_by": informed_by}))
+    model = train(samples, _RECIPES[preset], start=start, seed=seed, progress=progress)
     odd = rows[outliers(samples.cases, seed)].drop(columns="parent_key", errors="ignore").dropna(axis=1, how="all")
     if len(odd):
         warnings.append(f"outliers.csv lists {counted(len(odd), 'unusual row')} to review. None was removed.")
     if model.card.split[2] < _FEW_TESTED:
         warnings.append(f"Only {counted(model.card.split[2], 'row')} tested it, so its scores are rough.")
-    return TrainedCnn(model, provenance, tuple(warnings), odd)
+    return TrainedCnn(model, {}, tuple(warnings), odd)
 
 
 def _from_block(
@@ -90,14 +99,21 @@ def _from_block(
 ) -> tuple[pd.DataFrame, list[str], dict[str, Any], dict[str, str]]:
     families = {study.block[name].parent_key for name in without}
     hidden = [well for well in study.block.wells if well.parent_key in families]
-    wells, problems = study.usable(hidden, part_of(progress, 0, 0.5))
-    if not wells:
-        raise InputError("The block has no drilled well to learn from. Run `mww check` on it.")
-    rows = block_rows(wells, study.calibration(wells), part_of(progress, 0.5, 1))
-    provenance = {"inputs": study.input_hashes([each.rows.well for each in wells]), "settings": study.settings.as_set()}
-    # A well with no labelled row still shapes the calibration, and so every other well's inputs.
-    informed_by = {each.name: each.rows.well.parent_key for each in wells}
-    return rows, [f"Left out: {problem}" for problem in problems], provenance, informed_by
+    tables, problems, informed_by = [], set[str](), {}
+    for own, blind in blind_wells(study, hidden, progress):
+        tables.append(hole_rows(own, blind))
+        problems.update(blind.problems)
+        # A well with no labelled row still shapes the calibration, and so the other wells' inputs.
+        informed_by |= {each.rows.well.name: each.rows.well.parent_key for each in (own, *blind.fitted.wells)}
+    if not sum(map(len, tables)):
+        raise InputError(
+            "No well has a mud weight and a caliper over the same hole, nor cavings, a kick or a loss."
+            " Add them to logs/, mud.csv and events.csv, or train on a labelled table."
+        )
+    inputs = study.input_hashes([study.block[name] for name in informed_by])
+    provenance = {"inputs": inputs, "settings": study.settings.as_set()}
+    warnings = [f"Left out: {problem}" for problem in sorted(problems)]
+    return pd.concat(tables, ignore_index=True), warnings, provenance, informed_by
 
 
 def _passing_quality(rows: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.results.tables import in_units
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
-from mww_plugin.workflows.cnn.notes import has_skill, origin_text, profile_warnings
+from mww_plugin.workflows.cnn.notes import profile_warnings
 from mww_plugin.workflows.lstm.notes import model_warnings, use_line
 from mww_plugin.workflows.window.data_notes import data_notes
 from mww_plugin.workflows.window.evidence import (
@@ -133,10 +133,7 @@ def mud_programme(result: Window, units: UnitSystem) -> list[dict[str, float]]:
 
 def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
     """The gravest first."""
-    cnn = profile_warnings(result.cnn.card, result.profile, result.top_hole_md, units) if result.cnn else ()
     cautions = [*local_warnings(result), *(model_warnings(result.lstm) if result.lstm else ())]
-    if result.cnn and result.cnn.card.origin != "generated" and not has_skill(result.cnn.card):
-        cautions.append(f"The CNN {origin_text(result.cnn.card)}. Go by `stability`, not by the CNN's columns.")
     if not result.cnn and (reason := obstacle("onnxruntime")):
         cautions.insert(0, f"The CNN cannot run, so its columns are empty. The window does not need it. {reason}")
     of_data = list(data_notes(result))
@@ -150,9 +147,10 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
             *record_notes(result, units),
             *_by_depth(result, units),
             *(ResultNote("caution", text) for text in cautions),
+            *profile_warnings(result, units),
             # Only the first few cautions are printed, so those on the result go before those on the files.
             *of_data,
-            *(ResultNote("detail", text) for text in (*_assumptions(result), *cnn)),
+            *(ResultNote("detail", text) for text in _assumptions(result)),
         ]
     )
 
