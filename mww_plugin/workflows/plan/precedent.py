@@ -225,7 +225,7 @@ def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Preced
     if not precedent.light_md:
         return profile
     hydrostatic, depth = rows.sg(rows.hydrostatic), np.maximum.accumulate(rows.tvd)
-    shown = depth[rows.index(np.asarray(precedent.light_md))]
+    shown = float(depth[rows.index(np.asarray(precedent.light_md))])
     kept = np.maximum(
         ramp(depth, shown, shown + constants.LATE_RAMP_LENGTH), np.maximum.accumulate(_stated(profile, hydrostatic))
     )
