@@ -132,6 +132,7 @@ def test_a_cluster_of_another_version_is_refused(cluster):
         client.run(set_version, mww.__version__)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Dask hangs under Wine")
 def test_a_scheduler_that_is_not_there_is_named(toy, tmp_path, monkeypatch):
     monkeypatch.setattr("mww_plugin.workflows.tasks.cluster._SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as closed:
