@@ -9,7 +9,7 @@ QGIS_VERSION ?= 3.40
 CONDA_QGIS ?= build/qgis-$(QGIS_VERSION)
 export WINDOWS ?= build/windows
 TESTS ?= $(addprefix --ignore=tests/,learning/test_cnn_training.py learning/test_lstm.py test_packaging.py)
-WINE_PYTEST := sh scripts/wine/run.sh $(WINDOWS)/venv/Scripts/python.exe -m pytest -p no:cacheprovider
+WINE_PYTEST := bash scripts/wine/run.sh $(WINDOWS)/venv/Scripts/python.exe -m pytest -p no:cacheprovider
 export OPENBLAS_NUM_THREADS ?= 1
 
 demo: .venv/.engine

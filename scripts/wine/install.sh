@@ -8,7 +8,7 @@ if ! command -v micromamba >/dev/null; then
 fi
 sh scripts/install_packages.sh wine64
 : "${WINDOWS:=build/windows}"
-wine="sh scripts/wine/run.sh"
+wine="bash scripts/wine/run.sh"
 
 rm -rf "$WINDOWS/prefix" "$WINDOWS/python" "$WINDOWS/venv"
 mkdir -p "$WINDOWS"

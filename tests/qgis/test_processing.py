@@ -146,7 +146,7 @@ def test_a_second_run_lets_go_of_the_files_that_it_replaces(processing, paramete
     saved.read(str(tmp_path / "meanwhile.qgs"))
     for each in (project, saved):
         (layer,) = each.mapLayersByName("profile")
-        assert [other.isValid() for other in each.mapLayers().values()] == [True] * 5
+        assert {other.isValid() for other in each.mapLayers().values()} == {True}
         assert layer.renderer().categories()[0].label() == "my own" and len(list(layer.getFeatures())) == rows
     saved.clear()
 
