@@ -26,6 +26,7 @@ _NORMAL, _LEAST_RANGE = 1.0, 0.8  # sg; a normally pressured block must not look
 _SEA = "#cfe6f5"
 _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _EDGE = 0.02  # the share of the length that is left at each end, for a well there
+_UPRIGHT = 0.04  # the share of the length that a well may cover and still be named above its head
 _FEW_FAULTS = 6
 _NAME_INCHES, _LABEL_INCHES = 0.11, 0.75
 CAPTION = (
@@ -174,21 +175,24 @@ def _draw_well(ax: Axes, well: View, units: UnitSystem, scale: Normalize, ink: s
 
 
 def _name_wells(ax: Axes, view: View, units: UnitSystem) -> None:
-    """Each at its TD, with how far it lies off the line, and the compass points of the line's ends."""
-    (base, top), length = ax.get_ylim(), numbers(view, "distance")[-1]
+    """With how far each ends off the line: above an upright well, and at a deviated one's end. Then the compass."""
+    length, base = numbers(view, "distance")[-1], ax.get_ylim()[0]
     inches, rows = ax.bbox.width / ax.figure.dpi, [[np.inf], [np.inf]]
     for well in view["wells"]:
-        along, bottom = numbers(well, "distance")[-1], numbers(well, "depth")[-1]
-        rooms = [min(abs(along / length - other) for other in row) * inches for row in rows]
-        row = 0 if rooms[0] > _LABEL_INCHES else int(np.argmax(rooms))
-        rows[row].append(along / length)
+        share, depth = numbers(well, "distance") / length, units.depth.convert(numbers(well, "depth"))
         off = f"\n{units.depth.text(well['off_line_m'])} off" if well["off_line_m"] > 0.01 * length else ""
-        end = units.depth.convert(along), float(np.clip(units.depth.convert(bottom), top, base))
-        look: Any = {"size": 7, "ha": "center", "va": "bottom", "weight": "bold" if well["target"] else "normal"}
-        look |= {"textcoords": ("data", "axes fraction"), "linespacing": 1.0, "zorder": 3}
-        leader = {"arrowstyle": "-", "color": tone(style.MUTED), "lw": 0.4, "ls": ":", "shrinkA": 0}
-        place = (end[0], 1 + (0.03 + 0.25 * row) * ax.figure.dpi / ax.bbox.height)
-        ax.annotate(style.shortened(well["well"], 14) + off, end, place, arrowprops=leader, **look)
+        text, x = style.shortened(well["well"], 14) + off, units.depth.convert(share * length)
+        look: Any = {"size": 7, "weight": "bold" if well["target"] else "normal", "linespacing": 1.0, "zorder": 6}
+        if np.ptp(share) > _UPRIGHT:
+            for last in np.flatnonzero((depth <= base) & (share >= 0) & (share <= 1))[-1:]:
+                look |= {"textcoords": "offset points", "va": "center", "bbox": style.label_box()}
+                ax.annotate(text, (x[last], depth[last]), (9, 0), **look)
+        else:
+            rooms = [min(abs(share[0] - other) for other in row) * inches for row in rows]
+            row = 0 if rooms[0] > _LABEL_INCHES else int(np.argmax(rooms))
+            rows[row].append(share[0])
+            level = 1 + (0.03 + 0.25 * row) * ax.figure.dpi / ax.bbox.height
+            ax.text(x[0], level, text, transform=ax.get_xaxis_transform(), ha="center", va="bottom", **look)
     east, north = np.subtract(view["line"][-1], view["line"][0])
     point = round(np.arctan2(east, north) / np.pi * 4)
     for x, side, name in ((-0.005, "right", _COMPASS[(point + 4) % 8]), (1.005, "left", _COMPASS[point % 8])):

@@ -153,6 +153,6 @@ def test_every_constant_is_used_and_few_are_tuned():
     package = Path(constants.__file__).parents[1]
     code = "".join(path.read_text("utf-8") for path in package.rglob("*.py") if path.name != "constants.py")
     names = re.findall(r"^(\w+) = _row", Path(constants.__file__).read_text("utf-8"), re.MULTILINE)
-    assert len(names) == len(constants.TABLE)
+    assert len(set(names)) == len(constants.TABLE)  # a name that is given twice would replace the first
     assert [name for name in names if not re.search(rf"\b{name}\b", code)] == []
     assert sum(each.origin in ("fitted", "tuned") for each in constants.TABLE) < 60
