@@ -253,7 +253,7 @@ JOBS = {
             _TARGET,
             Option("through", "names", "Through wells", "Two or more names with commas between them."),
             Option("line", "text", "Along a line", "Points in the block's CRS, as in: x y, x y", "POINTS"),
-            *(option for option in _PREDICTION if option.name in ("offsets", "settings")),
+            *(option for option in (*_PREDICTION, *_RESULT) if option.name in ("offsets", "settings")),
             _UNITS,
             _needed(
                 "out", "new file", "Picture", "A .png, .pdf or .svg. Only an earlier section is replaced.", "PICTURE"

@@ -113,7 +113,7 @@ def draw_correlation(
 
 
 def draw_suggestions(axes: Axes, placed: Placed, suggestions: Sequence[View], units: UnitSystem) -> None:
-    """Dashed, across the first well. The `chosen` one has its name, and a band of one standard deviation."""
+    """Dashed, across the first well. The `chosen` one has a band of one standard deviation."""
     levels = [units.depth.convert(placed.depth_of(each["md"])) for each in suggestions]
     widths, colour = [1.8 if each["chosen"] else 0.9 for each in suggestions], tone(style.PORE)
     lines = [[(0, level), (WELL_WIDTH, level)] for level in levels]
@@ -122,8 +122,6 @@ def draw_suggestions(axes: Axes, placed: Placed, suggestions: Sequence[View], un
         if each["chosen"]:
             spread = units.depth.convert(each["uncertainty"])
             _fill(axes, [_box(-0.04, WELL_WIDTH, level - spread, level + spread)], [colour], 0.16)
-            look: Any = {"size": 7.5, "va": "bottom", "bbox": style.label_box(), "clip_on": True}
-            axes.text(_GAMMA[1], level, f"{style.shortened(each['name'], 18)}?", color=colour, zorder=7, **look)
 
 
 def _across(track: tuple[float, float], values: Any, scale: tuple[float, float]) -> Any:

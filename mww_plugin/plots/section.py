@@ -175,8 +175,10 @@ def _draw_well(ax: Axes, well: View, units: UnitSystem, scale: Normalize, ink: s
 
 
 def _name_wells(ax: Axes, view: View, units: UnitSystem) -> None:
-    """With how far each ends off the line: above an upright well, and at a deviated one's end. Then the compass."""
-    length, base = numbers(view, "distance")[-1], ax.get_ylim()[0]
+    """With how far each ends off the line: above an upright well, and beside a deviated one. Then the compass."""
+    length = numbers(view, "distance")[-1]
+    paths = (np.column_stack([well["distance"], well["depth"]]) for well in view["wells"])
+    taken = [ax.transData.transform(units.depth.convert(each)) for each in paths]
     inches, rows = ax.bbox.width / ax.figure.dpi, [[np.inf], [np.inf]]
     for well in view["wells"]:
         share, depth = numbers(well, "distance") / length, units.depth.convert(numbers(well, "depth"))
@@ -184,9 +186,10 @@ def _name_wells(ax: Axes, view: View, units: UnitSystem) -> None:
         text, x = style.shortened(well["well"], 14) + off, units.depth.convert(share * length)
         look: Any = {"size": 7, "weight": "bold" if well["target"] else "normal", "linespacing": 1.0, "zorder": 6}
         if np.ptp(share) > _UPRIGHT:
-            for last in np.flatnonzero((depth <= base) & (share >= 0) & (share <= 1))[-1:]:
+            if spot := _clear_spot(ax, np.column_stack([x, depth]), taken):
                 look |= {"textcoords": "offset points", "va": "center", "bbox": style.label_box()}
-                ax.annotate(text, (x[last], depth[last]), (9, 0), **look)
+                point, side = spot
+                ax.annotate(text, point, (7 * side, 0), ha="left" if side > 0 else "right", **look)
         else:
             rooms = [min(abs(share[0] - other) for other in row) * inches for row in rows]
             row = 0 if rooms[0] > _LABEL_INCHES else int(np.argmax(rooms))
@@ -195,5 +198,21 @@ def _name_wells(ax: Axes, view: View, units: UnitSystem) -> None:
             ax.text(x[0], level, text, transform=ax.get_xaxis_transform(), ha="center", va="bottom", **look)
     east, north = np.subtract(view["line"][-1], view["line"][0])
     point = round(np.arctan2(east, north) / np.pi * 4)
-    for x, side, name in ((-0.005, "right", _COMPASS[(point + 4) % 8]), (1.005, "left", _COMPASS[point % 8])):
-        ax.text(x, 1.02, name, transform=ax.transAxes, size=8, weight="bold", ha=side, color=tone(style.MUTED))
+    for x, align, name in ((-0.005, "right", _COMPASS[(point + 4) % 8]), (1.005, "left", _COMPASS[point % 8])):
+        ax.text(x, 1.02, name, transform=ax.transAxes, size=8, weight="bold", ha=align, color=tone(style.MUTED))
+
+
+def _clear_spot(ax: Axes, path: Any, taken: list[Any]) -> tuple[Any, int] | None:
+    """The deepest point of a path, and the side of it, where a name covers least. `taken` has pixels, and gains its."""
+    half = np.array([_LABEL_INCHES / 2, _NAME_INCHES]) * ax.figure.dpi
+    pixels, spots = np.vstack(taken), []
+    for point in path[::-4]:
+        for side in (1, -1):
+            middle = ax.transData.transform(point) + np.array([side * (half[0] + 0.1 * ax.figure.dpi), 0])
+            if ax.bbox.contains(*(middle - half)) and ax.bbox.contains(*(middle + half)):
+                spots.append(((np.abs(pixels - middle) < half).all(axis=1).sum(), point, side, middle))
+    if not spots:
+        return None
+    _, point, side, middle = min(spots, key=lambda spot: spot[0])
+    taken.append(middle + half * np.mgrid[-1:1:5j, -1:1:5j].reshape(2, -1).T)
+    return point, side

@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 
 from mww_plugin import Fault, InputError, cross_section, paste_tops, plan_well, predict
 from mww_plugin.matching.log_shape import first_depths
+from mww_plugin.plots import draw
+from mww_plugin.workflows.tops.section_view import section_view
 
 EAST, NORTH = 450_000, 6_500_000
 
@@ -80,3 +82,9 @@ def test_it_draws_into_given_axes_and_replaces_only_its_own_picture(toy, tmp_pat
 def test_a_bad_line_says_why(toy, options, message):
     with pytest.raises(InputError, match=message):
         cross_section(toy, "W0", **options)
+
+
+def test_a_block_with_no_tops_still_has_a_section_for_its_report(toy):
+    bare = replace(toy, wells=[replace(well, picks=()) for well in toy])
+    view = section_view(predict(bare, "W0", method="depth"))
+    assert not view["tops"] and np.nanmax(view["pore_sg"]) > 1.2 and draw("section", view).axes

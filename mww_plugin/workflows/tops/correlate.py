@@ -2,11 +2,8 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import groupby, islice
-from pathlib import Path
-
-import pandas as pd
 
 from mww_plugin.block.block import Block
 from mww_plugin.block.top_edits import LARGEST_UNCERTAINTY
@@ -16,11 +13,11 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
-from mww_plugin.formats.job_files.tops_file import tops_lines, tops_table, write_tops
+from mww_plugin.formats.job_files.tops_file import tops_lines
 from mww_plugin.matching.alignment import LoggedOffset
 from mww_plugin.matching.log_shape import LogShape, first_depths, log_shape
 from mww_plugin.matching.top_picking import Boundary, pick_tops
-from mww_plugin.workflows.tops.prognose import middle_of, prognose, wells_with_tops
+from mww_plugin.workflows.tops.prognose import EstimatedTops, middle_of, prognose, wells_with_tops
 
 _SHAPES: Slot[LogShape] = Slot("log shapes", size=200, portable=True)
 _OFFSETS = 10  # more gave no better picks
@@ -28,26 +25,14 @@ FEW_OFFSETS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Correlation:
-    """`well` is the well with the suggested tops in place of its own, and `offsets` names the wells that they rest on.
+class Correlation(EstimatedTops):
+    """The suggested tops down to TD. `offsets` names the wells that they rest on.
 
-    `unlogged` has those of its tops at which it has no log, or no offset has. They follow the tops around them.
+    `unlogged` has the tops at which the well has no log, or no offset has. They follow the tops around them.
     """
 
-    block: Block
-    well: Well
     offsets: tuple[str, ...]
     unlogged: tuple[Top, ...]
-
-    @property
-    def picks(self) -> tuple[Top, ...]:
-        """The suggested tops, from the top down to TD, with measured depths in metres."""
-        return self.well.picks
-
-    @cached_property
-    def tops(self) -> pd.DataFrame:
-        """Laid out as tops.csv. `uncertainty_m` is vertical, and serves as one standard deviation."""
-        return tops_table(self.well)
 
     @property
     def warnings(self) -> list[str]:
@@ -62,11 +47,6 @@ class Correlation:
         remarks = ["no logs to compare" if top in self.unlogged else "" for top in self.picks]
         title = f"{self.well.name}: {len(self.picks)} tops from the logs of {', '.join(self.offsets)}."
         return "\n".join([title, *tops_lines(self.well, remarks, unit_system(units)), *self.warnings])
-
-    def save(self, path: str | Path) -> Path:
-        """Write `tops` as CSV. Only an earlier file of this kind is replaced, and never a file of the block."""
-        write_tops(self.tops, Path(path), self.block.folder)
-        return Path(path)
 
 
 def correlate(block: BlockSource, well: str | Well) -> Correlation:

@@ -48,21 +48,15 @@ _NEAR = 5000.0
 
 
 @dataclass(frozen=True, eq=False)
-class Prognosis:
-    """`well` is the well with the prognosed tops in place of its own, and `sources` the bores that they rest on.
-
-    `on_surfaces` names the tops that rest on a seismic surface, and `surface_notes` says how each surface was used.
-    """
+class EstimatedTops:
+    """`well` is a well of the block, with estimated tops in place of its own."""
 
     block: Block
     well: Well
-    sources: tuple[Well, ...]
-    on_surfaces: tuple[str, ...] = ()
-    surface_notes: tuple[str, ...] = ()
 
     @property
     def picks(self) -> tuple[Top, ...]:
-        """The prognosed tops, from the top down, with measured depths in metres."""
+        """The tops from the top down, with measured depths in metres."""
         return self.well.picks
 
     @cached_property
@@ -74,6 +68,23 @@ class Prognosis:
     def striplog(self) -> "striplog.Striplog":
         """The same tops as intervals."""
         return self.well.tops
+
+    def save(self, path: str | Path) -> Path:
+        """Write `tops` as CSV. Only an earlier file of this kind is replaced, and never a file of the block."""
+        write_tops(self.tops, Path(path), self.block.folder)
+        return Path(path)
+
+
+@dataclass(frozen=True, eq=False)
+class Prognosis(EstimatedTops):
+    """`sources` are the bores that the prognosed tops rest on.
+
+    `on_surfaces` names the tops that rest on a seismic surface, and `surface_notes` says how each surface was used.
+    """
+
+    sources: tuple[Well, ...]
+    on_surfaces: tuple[str, ...] = ()
+    surface_notes: tuple[str, ...] = ()
 
     @property
     def warnings(self) -> list[str]:
@@ -101,11 +112,6 @@ class Prognosis:
         title = f"{self.well.name}: {len(self.picks)} tops from {wells} other well{'s' if wells > 1 else ''}."
         remarks = ["on its surface" if top.name in self.on_surfaces else "" for top in self.picks]
         return "\n".join([title, *tops_lines(self.well, remarks, unit_system(units)), *self.warnings])
-
-    def save(self, path: str | Path) -> Path:
-        """Write `tops` as CSV. Only an earlier prognosis is replaced, and never a file of the block."""
-        write_tops(self.tops, Path(path), self.block.folder)
-        return Path(path)
 
 
 def prognose(block: BlockSource, well: str | Well) -> Prognosis:

@@ -25,7 +25,7 @@ from mww_plugin.prediction.offsets import transfer_from
 from mww_plugin.structure.prognosis import expected_tops
 from mww_plugin.structure.section import STRAY, Curtain, Profiles, profiles
 from mww_plugin.workflows.tops.planned_well import estimate_site
-from mww_plugin.workflows.tops.prognose import middle_of, structure_near
+from mww_plugin.workflows.tops.prognose import middle_of, structure_near, wells_with_tops
 from mww_plugin.workflows.window.result import Result
 
 Line = Sequence[Sequence[float]]
@@ -57,14 +57,18 @@ def section_view(
     reached = [well.path.tvd.max() - well.datum.kb for well in (wells if line and wells else [target])]
     depth = np.arange(ground.min(), max(*reached, ground.max()) + _BELOW_TD, _STEP)
 
-    around = shapely.Point(middle_of(target.path)) if line is None else curtain.line
-    structure = structure_near(block, around, "" if target.drilled else target.name)
-    keys = {top.key for top in target.picks if target in wells}
-    for number in (0, len(stations) // 2, -1) if line else (len(stations) // 2,):
-        x, y = xy[stations[number]]
-        path = WellPath.vertical(x, y, depth[-1] + datums[number].kb)
-        keys |= {unit_key(top.name) for top in expected_tops(structure, path, datums[number])}
-    surfaces = profiles(structure, xy, ground, keys, target)
+    ends_and_middle = [(xy[stations[each]], datums[each]) for each in (len(stations) // 2, 0, -1)]
+    if line is None:
+        around, sites = shapely.Point(middle_of(target.path)), ends_and_middle[:1]
+    else:
+        around, sites = curtain.line, ends_and_middle
+    without, surfaces = "" if target.drilled else target.name, Profiles([], *np.zeros((2, 0, _COLUMNS)))
+    if wells_with_tops(block, without):  # the method depth needs none
+        structure, keys = structure_near(block, around, without), {top.key for top in target.picks if target in wells}
+        for (x, y), datum in sites:
+            path = WellPath.vertical(x, y, depth[-1] + datum.kb)
+            keys |= {unit_key(top.name) for top in expected_tops(structure, path, datum)}
+        surfaces = profiles(structure, xy, ground, keys, target)
 
     pressures = []
     for number, (station, datum) in enumerate(zip(stations, datums, strict=True)):
@@ -137,8 +141,9 @@ def _pore_pressure(result: Result, well: Well, depth: Array, *, own_offsets: boo
     """From the target's own offsets, or from the wells around this place. NaN where nothing is known."""
     study, rows = result.study, DepthGrid(well, result.study.settings, step=_STEP // 2)
     if own_offsets and result.chosen:
-        transfer = transfer_from(study, rows, result.fitted, result.chosen.transfer.wells)
-        earth = pre_drill_model(transfer, result.fitted, "gsm", shale_logs=False)
+        method = result.method if result.method == "depth" else "gsm"
+        transfer = transfer_from(study, rows, result.fitted, result.chosen.transfer.wells, method)
+        earth = pre_drill_model(transfer, result.fitted, method, shale_logs=False)
     else:
         earth = blind_model(study, rows, study.around(rows)[0], "gsm", shale_logs=False)[0]
     return np.interp(
