@@ -67,15 +67,15 @@ class Verdict:
         """The size of its string in inches. NaN for the hole to TD, unless one is given: no completion is designed."""
         if math.isfinite(self.shoe.casing) or self.section.base == self.section.well.last:
             return self.shoe.casing
-        return self.section.hole.casing
+        return self.section.well.hole(self.shoe.hole).casing
 
     @property
     def liner_top(self) -> float:
         """The measured depth at which its string is hung inside the last. NaN if it reaches the wellhead."""
         section, well = self.section, self.section.well
-        stated = next((each for each in (self.shoe.liner, section.hole.liner) if each is not None), None)
+        stated = next((each for each in (self.shoe.liner, well.hole(self.shoe.hole).liner) if each is not None), None)
         if stated is None:
-            stated = math.isfinite(self.casing) and well.precedent.is_liner(section.hole.size)
+            stated = math.isfinite(self.casing) and well.precedent.is_liner(self.shoe.hole)
         if not stated or section.top_hole:
             return math.nan
         return float(max(well.md[section.top] - constants.LINER_LAP, well.md[0]))

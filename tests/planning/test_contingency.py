@@ -65,6 +65,13 @@ def test_the_contingency_shares_the_casing_down_to_a_switch_that_can_be_seen():
     assert "must test to 1.79 sg" in " ".join(contingency_lines(programme, METRIC))
 
 
+def test_a_hole_that_is_opened_for_the_contingency_takes_the_wider_liner():
+    programme = make_programme(*earths(1.4))
+    usual = programme.verdicts[-2]
+    opened = replace(usual, shoe=replace(usual.shoe, hole=14.75))
+    assert (usual.casing, opened.casing, opened.liner_top) == (9.625, 11.75, programme.verdicts[-3].shoe.md - 100)
+
+
 def test_a_sign_that_the_mud_hides_is_not_sought_in_gas():
     well, high = earths(1.7)
 

@@ -142,6 +142,13 @@ def test_shoes_are_typed_added_and_removed(user, tab, iface):  # noqa: F811
     assert len(sections(user)) == count and "longer than" not in " ".join(column(tab, STATUS))
 
 
+def test_the_offsets_casing_is_listed_beside_the_plans(user, tab):  # noqa: F811
+    choose(tab.picture, "offsets")
+    user.settle()
+    assert tab.offsets.isVisible() and tab.offsets.topLevelItem(1).text(2) == "20"
+    assert "Shallow gas is not assessed" in tab.note.toPlainText()
+
+
 def test_the_other_pictures_follow_the_chosen_depth(user, tab):  # noqa: F811
     click(tab.canvas, pixel(tab, 0.95, 3100))
     choose(tab.picture, "direction")

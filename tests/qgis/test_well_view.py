@@ -147,7 +147,9 @@ def test_an_offset_is_interpreted_and_the_target_follows(desktop, copy, project,
 
     choose(tab.tool, "replay")
     user.settle()
-    assert {"breakout", "hole"} <= set(tab.canvas.tracks) and tab.interpreter.view["replay"]["headline"] == tab.reading.text()
+    assert {"breakout", "hole"} <= set(tab.canvas.tracks) and tab.interpreter.view["replay"][
+        "headline"
+    ] == tab.reading.text()
     choose(tab.tool, "adjust")
 
     click(tab.tracks)

@@ -312,6 +312,11 @@ def near_a_top(rows: DepthGrid) -> Array:
     return distance_to(travelled, np.diff(rows.unit, prepend=rows.unit[0]) != 0) < _clearance(rows)
 
 
+def near_salt(rows: DepthGrid, lithology: Array) -> Array:
+    """Where salt that comes in high or low could hold a shoe."""
+    return distance_to(rows.md, lithology == "salt") < _clearance(rows)
+
+
 def _clearance(rows: DepthGrid) -> Array:
     return np.maximum(P90 * rows.top_uncertainty, _CLEAR_OF_TOPS)
 
@@ -324,5 +329,5 @@ def _seat_quality(rows: DepthGrid, column: dict[str, Array]) -> Array:
     at_shoe = np.array([_SEAT_ROCK[name] for name in column["lithology"]])
     rock = running_mean(at_shoe, _SEAT_BED)
     competent = running_mean((column["collapse_sg"] <= column["pore_sg"] + 0.1) * 1.0, _SEAT_BED)
-    near_salt = distance_to(rows.md, column["lithology"] == "salt") < _clearance(rows)
-    return rock + np.where(near_salt, _SEAT_ROCK["salt"], at_shoe) + ~near_a_top(rows) + 0.3 * competent
+    at_shoe[near_salt(rows, column["lithology"])] = _SEAT_ROCK["salt"]
+    return rock + at_shoe + ~near_a_top(rows) + 0.3 * competent

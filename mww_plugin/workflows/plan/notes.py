@@ -17,7 +17,7 @@ from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.seats import SHORTEST
 from mww_plugin.planning.verdict import Verdict, equivalent_mud
 from mww_plugin.workflows.plan.circulation import circulation_notes
-from mww_plugin.workflows.plan.conditions import FAR_DEEPER, OUTWEIGHED
+from mww_plugin.workflows.plan.conditions import FAR_DEEPER, OUTWEIGHED, near_salt
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
@@ -249,6 +249,10 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     seats = {each.section.base for each in both if not each.cased and programme.to_drill[each.section.base]}
     if in_sand := [depth(profile.md_m[row]) for row in sorted(seats) if profile.lithology[row] == "sand"]:
         text = f"Sand is expected at the shoe at {' and '.join(in_sand)}. Seek a shale, or it may test low."
+        yield ResultNote("decision", text)
+    salty = near_salt(plan.earth.rock.rows, profile.lithology.to_numpy())
+    if in_salt := [depth(profile.md_m[row]) for row in sorted(seats) if salty[row]]:
+        text = f"The shoe at {' and '.join(in_salt)} may land in salt, which creeps and washes out. Design for that."
         yield ResultNote("decision", text)
     risk = plan.risk().loc[ahead.index].set_index("md_m").dropna()
     if len(risk):

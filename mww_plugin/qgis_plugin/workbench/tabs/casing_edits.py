@@ -23,12 +23,13 @@ def can_move(view: Data, number: int) -> bool:
 
 
 def with_shoe_at(view: Data, picks: Picks, number: int, md: float) -> list[Data]:
-    """It stops short of its neighbours, and at the bit. A test at its old depth no longer holds."""
+    """It stops short of its neighbours, and at the bit. Its test and the next starting mud no longer hold."""
     casing = casing_of(view, picks)
     above = casing[number - 1]["shoe_md_m"] if number else view["sections"][0]["top_md_m"]
     shallowest, deepest = max(above + _APART, _bit(view)), casing[number + 1]["shoe_md_m"] - _APART
     if shallowest <= deepest:
         casing[number].update(shoe_md_m=min(max(md, shallowest), deepest), leak_off_sg=None)
+        casing[number + 1]["start_mud_weight_sg"] = None
     return casing
 
 
@@ -50,6 +51,7 @@ def can_split(view: Data, number: int) -> bool:
 def split(view: Data, picks: Picks, number: int) -> list[Data]:
     """With a new shoe half way down a section."""
     casing, section = casing_of(view, picks), view["sections"][number]
+    casing[number]["start_mud_weight_sg"] = None
     middle = round((max(section["top_md_m"], _bit(view)) + section["shoe_md_m"]) / 2)
     return _resized([*casing[:number], {"shoe_md_m": middle}, *casing[number:]], view)
 

@@ -26,9 +26,7 @@ _HINTS = {
     ADJUST: "Drag the trend to shift it, or a handle to tilt it. Drag the cut-off, or a point of your curves.",
     BRUSH: "Drag down over shale that is not to be read. Click a brushed interval to bring it back.",
 }
-_DRAWING = (
-    "Click to add a point, or drag to sketch. Drag a point to move it, and right-click to remove it."
-)
+_DRAWING = "Click to add a point, or drag to sketch. Drag a point to move it, and right-click to remove it."
 _PREDICTED = "Choose a curve to draw, or drag its points. A drilled well has trends and shale points."
 _LAWS = {
     "All the laws, averaged": None,
