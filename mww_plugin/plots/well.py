@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FixedLocator, FormatStrFormatter, NullLocator
+from matplotlib.ticker import FixedLocator, FormatStrFormatter, MaxNLocator, NullLocator
 
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.plots import style
@@ -124,8 +124,10 @@ def draw_well_tracks(
 
 def _draw_replay(tracks: dict[str, Axes], profile: View, depth: Any) -> None:
     draw_breakout(tracks["breakout"], profile, depth)
+    tracks["breakout"].xaxis.label.set_text("Predicted\nbreakout, °")
     if np.isfinite(numbers(profile, "caliper_in")).any():
         draw_caliper(tracks["hole"], profile, depth)
+        tracks["hole"].xaxis.set_major_locator(MaxNLocator(4, prune="both"))
     else:
         style.strip(tracks["hole"], depth, profile["outcome"], {}, "No caliper")
     style.strip(tracks["score"], depth, profile["outcome"], {name: each[0] for name, each in OUTCOMES.items()}, "Score")
