@@ -137,11 +137,13 @@ Sh = {pore:.2f} + {ratio:.3f} × ({sv:.2f} - {pore:.2f}) = {shmin:.2f} MPa, or {
 SH = 1.08 × {shmin:.2f} = {shmax:.2f} MPa"""
 
     speed, factor, shift = 304.8 / at.sonic_us_ft, fitted.core_ucs_factor, fitted.core_friction_shift_deg
-    ucs, friction = factor * 0.77 * speed**2.93, degrees(asin((speed - 1) / (speed + 1))) + shift
+    intact, friction = factor * 0.77 * speed**2.93, degrees(asin((speed - 1) / (speed + 1))) + shift
+    ucs = at.strength_factor * intact
     slope = (1 + sin(radians(friction))) / (1 - sin(radians(friction)))
     yield f"""\
 V        = 304.8 / {at.sonic_us_ft:.1f} µs/ft = {speed:.3f} km/s
-UCS      = {factor:.3f} × 0.77 × {speed:.3f} ^ 2.93 = {ucs:.2f} MPa
+intact   = {factor:.3f} × 0.77 × {speed:.3f} ^ 2.93 = {intact:.2f} MPa
+UCS      = {at.strength_factor:.3f} × {intact:.2f} = {ucs:.2f} MPa
 friction = asin(({speed:.3f} - 1) / ({speed:.3f} + 1)) - {-shift:.1f}° = {friction:.1f}°
 q        = (1 + sin {friction:.1f}°) / (1 - sin {friction:.1f}°) = {slope:.3f}"""
 
