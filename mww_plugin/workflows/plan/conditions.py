@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import percentile_filter
+from scipy.ndimage import binary_closing, percentile_filter
 
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.rows import DepthGrid
@@ -37,7 +37,7 @@ from mww_plugin.workflows.window.result import Result
 FAR_DEEPER = 500.0  # metres of burial; about what a ramp of overpressure takes
 OUTWEIGHED = 0.1  # sg; so much more pressure than the mud would be a serious kick
 _SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "carbonate": 0.3, "sand": -1.0, "coal": -1.0, "salt": -4.0}
-_SEAT_BED, _CLEAR_OF_TOPS, _COLLAPSE_SPAN = 31, 15.0, 201  # metres
+_SEAT_BED, _CLEAR_OF_TOPS, _COLLAPSE_SPAN, _SALT_INTERBED = 31, 15.0, 201, 101  # metres
 _UPPER_LIMITS = {
     "shmin_sg": "minimum stress",
     "fracture_sg": "leak-off",
@@ -313,8 +313,9 @@ def near_a_top(rows: DepthGrid) -> Array:
 
 
 def near_salt(rows: DepthGrid, lithology: Array) -> Array:
-    """Where salt that comes in high or low could hold a shoe."""
-    return distance_to(rows.md, lithology == "salt") < _clearance(rows)
+    """Where salt that comes in high or low could hold a shoe. A thin bed between two salts counts as salt."""
+    salt = lithology == "salt"
+    return distance_to(rows.md, salt | binary_closing(salt, np.ones(_SALT_INTERBED))) < _clearance(rows)
 
 
 def _clearance(rows: DepthGrid) -> Array:
