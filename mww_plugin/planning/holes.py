@@ -15,7 +15,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import runs
 
 SAME_SIZE = 0.13  # inches; 216 mm is 8.5-inch hole
-UNDER_REAMED = (20.0, 14.75)
+UNDER_REAMED = (20.0, 14.75, 4.75)
 _INCH = 0.0254
 _SMALL_HOLE, _WIDEST_AT_TD = 8.75, 12.25
 
@@ -143,8 +143,10 @@ def usual_size(size: float) -> float:
 
 
 def _follows(above: float, size: float) -> bool:
-    """Whether its casing passes that of the hole above. The hole itself may have to be under-reamed."""
-    return size < above - SAME_SIZE and _USUAL[usual_size(size)].casing <= _USUAL[usual_size(above)].bit
+    """Whether its bit passes the casing above. Into or out of an under-reamed hole, only its casing must."""
+    upper, lower = usual_size(above), usual_size(size)
+    reamed = upper in UNDER_REAMED or lower in UNDER_REAMED
+    return size < above - SAME_SIZE and (_USUAL[lower].casing if reamed else lower) <= _USUAL[upper].bit
 
 
 @cache

@@ -74,5 +74,5 @@ def _annulus(programme: Programme, units: UnitSystem) -> str:
     strings = "".join(f"; {string} in {' and '.join(dict.fromkeys(each))}-inch hole" for string, each in sizes.items())
     text = f"The annulus is in gauge, with {units.depth.text(programme.well.rules.collars_m)} of collars{strings}."
     if any(hole.size in UNDER_REAMED for hole in holes):
-        return f"{text} Holes of 20 and 14 3/4 inches, and the next one down, usually need under-reaming."
+        return f"{text} Holes of 20, 14 3/4 and 4 3/4 inches, and the next one down, usually need under-reaming."
     return text

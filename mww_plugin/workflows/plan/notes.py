@@ -172,7 +172,8 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
 
 
 def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
-    """What the casing was modelled on, how deep the top hole may go, and that shallow gas is not assessed."""
+    """That shallow gas is not assessed, how deep the top hole may go, and what the casing was modelled on."""
+    yield from _top_hole(programme, units)
     well, depth = programme.well, units.depth.text
     precedent, ahead = well.precedent, programme.ahead
     if programme.designed and (offsets := precedent.programmes):
@@ -187,6 +188,11 @@ def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]
         )
     elif programme.designed:
         yield "No offset has its casing in casing.csv, so the plan has the fewest strings that keep the rules."
+
+
+def _top_hole(programme: Programme, units: UnitSystem) -> Iterator[str]:
+    well, depth = programme.well, units.depth.text
+    precedent, ahead = well.precedent, programme.ahead
     if not (top_hole := [each for each in ahead if each.section.top_hole]):
         return
     last, surface = top_hole[-1], "seabed" if well.datum.offshore else "ground"
@@ -195,7 +201,7 @@ def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]
         fluid = "sea water" if well.datum.offshore else "spud mud"
         text += (
             f" Offsets drilled the rock down to {depth(precedent.light_md)} on {fluid} with no gas or flow on record,"
-            " so the plan takes it as hydrostatic in every case."
+            " so the plan takes it to stand on that, and to be hydrostatic in every case."
         )
     if precedent.stopped_by == "flow" and not well.rules.top_hole_m:
         text += f" An offset met gas or flow, so top hole ends at most {depth(well.top_hole)} below the {surface}."
