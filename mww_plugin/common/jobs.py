@@ -56,6 +56,7 @@ def _choice(name: str, title: str, text: str, *choices: str) -> Option:
     return Option(name, "choice", title, text, "|".join(choices), choices[0], choices)
 
 
+TITLE_BLOCK_LETTERS = {"revision": 20, "date": 30, "author": 60, "comments": 4000}  # the most that a report takes
 EXPORT_FORMATS = {
     "resqml": "RESQML 2.0.1 package",
     "osdu": "OSDU manifest and sample files",
@@ -280,6 +281,10 @@ JOBS = {
             *(_BLOCK, _TARGET, *_PREDICTION, *_DRILLING),
             Option("casing", "file", "Casing to judge", "Like casing.csv or sections.csv. By default it is chosen."),
             Option("at", "depth", "Depth of the polar plots", "The depth of the report's polar plots and tornado."),
+            Option("revision", "text", "Revision", "The report's revision, such as B.", "TEXT"),
+            Option("date", "text", "Date", "The report's date, as you want it written. By default today.", "TEXT"),
+            Option("author", "text", "Author", "Who prepared the plan.", "NAME"),
+            Option("comments", "text", "Comments", "The author's comments, for the report's second page.", "LINES"),
             *_WINDOW,
         ),
         "Results are in {out}. Start with report.pdf.",

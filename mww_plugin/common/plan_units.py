@@ -48,5 +48,6 @@ def candidate_cells(row: Mapping[str, Any], units: UnitSystem) -> dict[str, str]
         "Narrowest window": f"{width} at {shown('narrowest_md_m', units.depth.text)}",
         "Strings": f"{row['strings']}, high case {shown('contingency_strings', '{:.0f}'.format, 'unmet')}",
         "Mud up to": shown("heaviest_mud_sg", lambda weight: mud_text(weight, units)),
-        **{name.title(): shown(f"{name}_chance", percent) for name in ("kick", "collapse", "losses")},
+        **{name.title(): shown(f"{name}_chance", percent) for name in ("kick", "losses")},
+        "Enlarged": shown("enlargement_chance", percent),
     }

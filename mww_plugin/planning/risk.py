@@ -10,14 +10,15 @@ _P90 = float(ndtri(0.9))
 _BALANCED = 1e-9  # sg; sea water that just balances hydrostatic rock lets nothing in
 
 BASIS = (
-    "Each chance is that of the pressure at one depth lying beyond the mud, on a two-sided normal curve through its"
-    " P10, P50 and P90.",
-    "A kick is pore pressure above the static mud, times the chance that the rock is permeable. Collapse is the start"
-    " of a breakout, not the loss of the hole.",
+    "The chance of a kick or of losses is that of the pressure at one depth lying beyond the mud, on a two-sided normal"
+    " curve through its P10, P50 and P90. A kick is pore pressure above the static mud, times the chance that the rock"
+    " is permeable.",
     "Losses are mud above the minimum stress or the breakdown pressure, whichever is likelier, and are certain above"
     " the overburden or where an offset lost mud. Swab, surge and circulation are left out.",
     "These are no observed rates of trouble. Below 10% they extrapolate the ranges, and overpressure that no offset"
     " met is not in them. A section's chance is that of its worst depth, so it is a lower limit.",
+    "Enlarged hole is over 10% wider than the bit. Its chance is fitted to calipers, and is for the planned mud and"
+    " bits. A section has its mean, which is the share of that hole expected to be enlarged.",
 )
 
 

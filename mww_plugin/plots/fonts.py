@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import logging
 import re
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from copy import copy
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, findSystemFonts, fontManager, get_font
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
+_HELVETICA: Any = {"pdf.use14corefonts": True, "font.sans-serif": ["Helvetica"], "axes.unicode_minus": False}
 _UNWANTED = ("Italic", "Mono", "Emoji", "LastResort")
 _FOREIGN = re.compile("[\\u0530-\\u1dff\\u2c00-\\U0010ffff]")
 _WORD = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc][^\\s:,;()]*"
@@ -22,6 +27,28 @@ _RIGHT_TO_LEFT, _MARK = re.compile(f"{_WORD}(?: +{_WORD})*"), "\u200e"
 
 def foreign_texts(figure: Figure) -> list[Text]:
     """Those with letters beyond Latin, Greek and Cyrillic."""
+    return [text for text in _worded(figure) if _FOREIGN.search(text.get_text())]
+
+
+@contextmanager
+def quickest_for_pdf(figures: Sequence[Figure]) -> Iterator[None]:
+    """PDF's own Helvetica, if it has every letter. Writing it takes half the time of a font that must be embedded."""
+    letters = "".join(text.get_text() for figure in figures for text in _worded(figure))
+    has_all = len(letters.encode("cp1252", "ignore")) == len(letters)
+    log = logging.getLogger("matplotlib.font_manager")
+
+    def worth_telling(record: logging.LogRecord) -> bool:
+        return "font weight" not in record.getMessage()  # Helvetica calls its regular weight medium
+
+    log.addFilter(worth_telling)
+    try:
+        with rc_context(_HELVETICA if has_all else {}):
+            yield
+    finally:
+        log.removeFilter(worth_telling)
+
+
+def _worded(figure: Figure) -> list[Text]:
     texts = [*figure.texts, *(text for legend in figure.legends for text in legend.get_texts())]
     for axes in figure.axes:
         # Not findobj on the axes, which would build all their ticks.
@@ -30,7 +57,7 @@ def foreign_texts(figure: Figure) -> list[Text]:
         for axis in (axes.xaxis, axes.yaxis):
             named = not isinstance(axis.get_major_formatter(), (ScalarFormatter, NullFormatter))
             texts += [axis.label, *(axis.get_ticklabels() if named else ())]
-    return [text for text in dict.fromkeys(texts) if _FOREIGN.search(text.get_text())]
+    return list(dict.fromkeys(texts))
 
 
 def set_fonts(figure: Figure, *, for_pdf: bool = False) -> None:

@@ -15,7 +15,7 @@ from mww_plugin.plots.style import COLLAPSE, GIVEN_MUD, INK, MUTED, PORE, SHMIN,
 
 _COLOURS = (GIVEN_MUD, "#e6a100", "#d81b9a", "#43a047", "#5c7cfa", "#a1887f", "#f4511e", "#90a4ae")
 _WIDEST_OVERLAP = 0.2  # sg; a wall that fails at any weight would otherwise set the scale of every candidate
-_CHANCES = {"kick": PORE, "collapse": COLLAPSE, "losses": SHMIN}
+_CHANCES = {"kick": PORE, "losses": SHMIN, "enlargement": COLLAPSE}
 
 
 def draw_section(axes: Axes, paths: Sequence[View], units: UnitSystem) -> None:
@@ -39,7 +39,11 @@ def draw_section(axes: Axes, paths: Sequence[View], units: UnitSystem) -> None:
 def draw_path(figure: Figure, view: View, units: UnitSystem) -> None:
     """One path in section and from above, both at true scale."""
     figure.set_layout_engine("constrained", rect=(0.09, 0, 0.91, 1))  # the dock has buttons in that corner
-    section, above = figure.subplots(1, 2)
+    draw_path_axes(*figure.subplots(1, 2), view=view, units=units)
+
+
+def draw_path_axes(section: Axes, above: Axes, *, view: View, units: UnitSystem) -> None:
+    """The same, into two pairs of axes."""
     draw_section(section, [view], units)
     east, north = (units.depth.convert(numbers(view["survey"], axis) - view["survey"][axis][0]) for axis in "xy")
     new = numbers(view["survey"], "md_m") >= view["start"]
@@ -105,7 +109,7 @@ def _draw_figures(panels: Sequence[Axes], wells: Sequence[View], units: UnitSyst
     strings.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     for shift, (name, colour) in enumerate(_CHANCES.items(), -1):
         risk.bar(places + shift / 4, column(f"{name}_chance"), 0.25, color=tone(colour), label=name)
-    risk.set_title("Greatest chance", size=9, loc="left")
+    risk.set_title("Chance", size=9, loc="left")
     risk.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     risk.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=1, borderaxespad=0)
     for panel in panels:

@@ -55,9 +55,13 @@ def cross_section(
     return pack(section_view(ground.result, line or None, shoes, part_of(context.progress, 0.3, 1)))
 
 
-def save_plan(context: Context, *, out: str, units: str, casing: Casing, at: float | None, **picks: Any) -> Answer:
+def save_plan(
+    context: Context, *, out: str, units: str, casing: Casing, at: float | None, title: dict[str, str], **picks: Any
+) -> Answer:
     """Write the plan that the dock shows as a result folder, with the unsaved edits in its run.json."""
-    result = replace(_planned(_ground(context, picks), casing, at), edits=picks["edits"])
+    from mww_plugin.workflows.plan.title_block import title_block
+
+    result = replace(_planned(_ground(context, picks), casing, at), edits=picks["edits"], title=title_block(**title))
     return {"folder": result.save(out, units=units, progress=part_of(context.progress, 0.3, 1))}
 
 

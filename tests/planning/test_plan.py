@@ -124,7 +124,7 @@ def test_the_targets_own_records_change_nothing(planned, opened):
     toy.add("mud", well="W0", md_m=2000, mud_weight_sg=2.1).add("casing", well="W0", shoe_md_m=900, hole_in=12.25)
     toy.add("tests", well="W0", kind="kick", md_m=2400, emw_sg=1.9)
     other = mww.plan(opened(toy), "W0")
-    for table in ("sections", "hazards", "blind_scores"):
+    for table in ("sections", "hazards"):
         pd.testing.assert_frame_equal(getattr(other, table), getattr(planned, table))
 
 
@@ -333,14 +333,9 @@ def test_the_command_writes_field_units_that_read_back_as_the_same_plan(toy, toy
     assert planned.grade.capitalize() in first and ("Approved" in first) is planned.ok and " sg" not in first
     assert all(f"{shoe:,.0f}" in first for shoe in written.shoe_md_ft)
     assert "Highest wellhead pressure" in first and "Highest wellhead pressure" not in rest[0]
-    for title in (
-        "Risk at",
-        "direction at 7,999 ft",
-        "why they were chosen",
-        "Correlation",
-        "Blind scores",
-        "Assumptions",
-    ):
+    assert "True vertical depth below the drill floor (ft)" in rest[0] and " sg" not in rest[0]
+    assert all(f"{depth:,.0f}" in rest[0] for depth in written.shoe_tvd_ft)
+    for title in ("Prognosed tops", "direction at 7,999 ft", "each bound at 7,999 ft", "Cross-section", "Assumptions"):
         assert title in " ".join(rest)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -18,9 +18,11 @@ from mww_plugin.plots import style
 WIDTH, HEIGHT, MARGIN = 11.69, 8.27, 0.45
 FOOT = HEIGHT - 0.5
 SMALL = 7.5
-_LEADING, _CELL_GAP = 1.32, 0.09
+_LEADING, _CELL_GAP = 1.3, 0.06
 _BOLD_WIDTH = 1.13
+_INDENT, _PARAGRAPH_GAP, _TITLE_GAP = 0.13, 0.025, 0.04
 _WORD = re.compile(r"(?:\d+ (?=\d/\d))?(?:[\d,.]+ (?=(?:m|ft|sg|ppg|MPa|psi)\b))?\S+")  # 13 3/8 and 825 m stay whole
+_GREYED = "#8a94a0"
 _MARKED = {"ok": style.GAMMA} | dict.fromkeys(("FAILS", "no mud", "kick", "losses"), style.FRACTURE)
 
 
@@ -76,21 +78,21 @@ class Pages:
         if title:
             self.paragraph(title, size=14, weight="bold", most=1)
 
-    def put(self, left: float, level: float, text: str, size: float, **look: Any) -> None:
+    def put(self, left: float, level: float, text: str, size: float, page: int = -1, **look: Any) -> None:
         """One line, whose top is at `level`."""
         if text:
-            self.figure.text(left / WIDTH, 1 - (level + size / 72) / HEIGHT, text, size=size, **look)
+            self.figures[page].text(left / WIDTH, 1 - (level + size / 72) / HEIGHT, text, size=size, **look)
 
     def paragraph(self, text: str, *, size: float = 8.5, bullet: bool = False, most: int = 200, **look: Any) -> None:
         """Wrapped to the column, in at `most` so many lines."""
-        indent = 0.13 * bullet
+        indent = _INDENT if bullet else 0.0
         lines = wrapped(text, self.right - self.left - indent, size * (_BOLD_WIDTH if "weight" in look else 1), most)
         for number, line in enumerate(lines):
             self._make_room(line_height(size))
             self.put(self.left, self.level, "•" if bullet and not number else "", size)
             self.put(self.left + indent, self.level, line, size, **look)
             self.level += line_height(size)
-        self.level += 0.035
+        self.level += _PARAGRAPH_GAP
 
     def heading(self, text: str) -> None:
         """With room for a few lines below it on the same page."""
@@ -98,8 +100,31 @@ class Pages:
         self.level += 0.08
         self.paragraph(text, size=10, weight="bold")
 
+    def bullets(self, title: str, lines: Sequence[str], size: float = SMALL) -> None:
+        """A list under a small title. With no lines there is no title either."""
+        if lines:
+            self._make_room(self.height_of(title, lines[:1], size))
+            self.level += _TITLE_GAP
+            self.paragraph(title, size=size + 1, weight="bold")
+        for line in lines:
+            self.paragraph(line, size=size, bullet=True)
+
+    def height_of(self, title: str, lines: Sequence[str], size: float) -> float:
+        """The inches that `bullets` would take."""
+        if not lines:
+            return 0.0
+        rows = sum(len(wrapped(line, self.right - self.left - _INDENT, size)) for line in lines)
+        return _TITLE_GAP + line_height(size + 1) + rows * line_height(size) + (len(lines) + 1) * _PARAGRAPH_GAP
+
     def table(
-        self, rows: Sequence[Sequence[str]], shares: Sequence[float], *, most: int = 12, header: bool = True
+        self,
+        rows: Sequence[Sequence[str]],
+        shares: Sequence[float],
+        *,
+        most: int = 12,
+        header: bool = True,
+        size: float = SMALL,
+        greyed: Collection[int] = (),
     ) -> None:
         """A `header` in the first row is repeated on each page. A cell has at `most` so many lines."""
         widths = [share / sum(shares) * (self.right - self.left) for share in shares]
@@ -107,18 +132,22 @@ class Pages:
         rules: list[tuple[float, float, float]] = []
         for number, row in enumerate(rows):
             titles = header and not number
-            cells = [wrapped(text, width - _CELL_GAP, SMALL, 4 if titles else most) for text, width in zip(row, widths)]
-            height = max(map(len, cells)) * line_height(SMALL) + 0.05
+            cells = [wrapped(text, width - _CELL_GAP, size, 4 if titles else most) for text, width in zip(row, widths)]
+            height = max(map(len, cells)) * line_height(size) + 0.04
             if self.level + height > FOOT:
                 self.rule(*rules)
                 self._make_room(HEIGHT)
-                self.table([*rows[: min(int(header), number)], *rows[number:]], shares, most=most, header=header)
+                self.table(
+                    [*rows[: min(int(header), number)], *rows[number:]], shares, most=most, header=header, size=size
+                )
                 return
             for left, lines, text in zip(lefts, cells, row):
                 look = {"color": _MARKED[text], "weight": "bold"} if text in _MARKED else {}
+                if titles or number in greyed:
+                    look = {"color": style.MUTED if titles else _GREYED}
                 for place, line in enumerate(lines):
-                    level = self.level + 0.015 + place * line_height(SMALL)
-                    self.put(left, level, line, SMALL, **({"color": style.MUTED} if titles else look))
+                    level = self.level + 0.015 + place * line_height(size)
+                    self.put(left, level, line, size, **look)
             self.level += height
             rules.append((self.left, self.right, self.level))
         self.rule(*rules)

@@ -25,7 +25,7 @@ _GRADES = {
     "not shown": "#5b4b8a",
     "no programme": style.FRACTURE,
 }
-_KEY: dict[str, Any] = {
+KEY: dict[str, Any] = {
     "fontsize": 7,
     "labelspacing": 0.25,
     "columnspacing": 1.0,
@@ -49,11 +49,11 @@ def draw_programme(
     md = numbers(profile, "md_m")
     first = int(np.clip(np.searchsorted(md, span[0]), 0, len(md) - 2)) if span else 0
     rows = slice(first, max(int(np.searchsorted(md, span[1], side="right")), first + 2) if span else len(md))
-    depth, columns = units.depth.convert(md[rows]), int(np.clip(width / 1.55, 2, 6))
+    depth, columns = units.depth.convert(md[rows]), int(np.clip(width / 1.5, 2, 6))
     inner = area.inset(0.62, 0.42, 0.08, 0.1 + 0.135 * np.ceil(14 / columns))
     offsets = view["offset_programmes"]
     beside = [len(offsets) * float(np.clip((width - 3.5) / 16, 0.13, 0.42))] if offsets else []
-    widths = (0.95, 0.1, *beside, 0.75, max(width - 2.5 - sum(beside), 1.0))
+    widths = (0.97, 0.1, *beside, 0.62, max(width - 2.39 - sum(beside), 1.0))
     formation, lithology, *others, casing, window = style.depth_tracks(
         figure, depth, widths, units, **inner.margins(figure)
     )
@@ -61,14 +61,20 @@ def draw_programme(
         _offsets(track, offsets, view["sections"], units, labelled=beside[0] / len(offsets) > 0.27)
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"][rows])
-    style.strip(lithology, depth, profile["lithology"][rows], style.LITHOLOGIES, "")
-    _casing(casing, view["sections"], units)
+    draw_lithology(lithology, depth, profile["lithology"][rows])
+    draw_casing(casing, view["sections"], units)
     _window(window, view, rows, depth, units)
     _mud(window, view, units)
     anchor = Area(area.left + 0.1, inner.bottom + 0.07, area.right, area.bottom).rectangle(figure)
     handles, labels = window.get_legend_handles_labels()
-    figure.legend(handles, labels, loc="upper center", bbox_to_anchor=anchor, ncol=columns, **_KEY)
+    figure.legend(handles, labels, loc="upper center", bbox_to_anchor=anchor, ncol=columns, **KEY)
     return window
+
+
+def draw_lithology(track: Axes, depth: Any, rocks: Any) -> None:
+    """With no logs to tell the rock by, the track is left blank."""
+    style.strip(track, depth, rocks, style.LITHOLOGIES, "")
+    track.set_frame_on(any(rocks))
 
 
 def verdict_colour(view: View) -> str:
@@ -95,7 +101,7 @@ def _offsets(track: Axes, offsets: list[View], sections: list[View], units: Unit
                 track.annotate(each["casing"], (across, shoe), (-1, -1), textcoords="offset points", **size)
 
 
-def _casing(track: Axes, sections: list[View], units: UnitSystem) -> None:
+def draw_casing(track: Axes, sections: list[View], units: UnitSystem) -> None:
     """One wall of each string, hung from the top or as a liner, with the open hole last."""
     convert, (base, top) = units.depth.convert, track.get_ylim()
     track.set(xlim=(0, 1), xticks=[])
@@ -114,7 +120,8 @@ def _casing(track: Axes, sections: list[View], units: UnitSystem) -> None:
         track.add_collection(PolyCollection([corners], facecolors=colour, linewidths=0), autolim=False)
         labelled = max(shoe, labelled + 1.6 * shoe_height, top + 1.6 * shoe_height)
         if top <= shoe <= base:
-            track.text(across - 0.1, labelled, section["casing"], ha="right", va="bottom", size=7, clip_on=True)
+            size = section["casing"] + ("\nwindow" if section["window"] else "")
+            track.text(across - 0.1, labelled, size, ha="right", va="bottom", size=7, color=colour, clip_on=True)
 
 
 def _window(track: Axes, view: View, rows: slice, depth: Any, units: UnitSystem) -> None:
@@ -146,7 +153,7 @@ def _window(track: Axes, view: View, rows: slice, depth: Any, units: UnitSystem)
         units.weight.convert(np.array([0.85, 3.0])),
     )
     limits = max(np.nanmin(shown) - least / 10, least), min(max(np.nanmax(shown), 1.5 * least) + least / 10, most)
-    style.rule(track, f"Equivalent mud weight ({units.weight.label})", limits, ticks=7)
+    style.rule(track, f"Mud weight ({units.weight.label})", limits, ticks=6)
 
 
 def _mud(track: Axes, view: View, units: UnitSystem) -> None:
@@ -157,11 +164,14 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
     if view["contingency_mud_sg"] is not None:
         ready = units.weight.convert(numbers(view, "contingency_mud_sg"))
         track.plot(ready, depth, color=tone(style.INK), lw=1.2, ls=(0, (3, 1.2)), label="contingency mud", zorder=4)
+    if view["cased_md_m"]:
+        veil: Any = {"color": tone("white"), "alpha": 0.6, "lw": 0, "zorder": 6.5}
+        track.fill_betweenx([depth[0], convert(view["cased_md_m"])], 0, 1, transform=across, **veil)
     for section in view["sections"]:
         for start, end in section["failing"]:
             failing |= (md >= start - 0.5) & (md <= end + 1.5)
         upper, lower = max(convert(section["top_md_m"]), top), min(convert(section["shoe_md_m"]), base)
-        if (lower - upper) / (base - top) * track.bbox.height / track.figure.dpi > 0.11:
+        if not section["cased"] and (lower - upper) / (base - top) * track.bbox.height / track.figure.dpi > 0.11:
             level, label = (upper + lower) / 2, section["mud"] + ("*" if section["riserless"] else "")
             if section["start_mud"] != section["mud"]:
                 label = f"{section['start_mud']}\N{EN DASH}{label}"

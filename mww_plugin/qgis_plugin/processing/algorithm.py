@@ -222,7 +222,7 @@ def _parameter(key: str, option: Option) -> QgsProcessingParameterDefinition:
         )
     if option.kind == "new folder":
         return QgsProcessingParameterFolderDestination(key, title)
-    return QgsProcessingParameterString(key, title, optional=not option.required)
+    return QgsProcessingParameterString(key, title, multiLine=option.metavar == "LINES", optional=not option.required)
 
 
 def _absolute(path: str) -> str | None:

@@ -87,7 +87,8 @@ class Compare(Algorithm):
     JOB = "compare"
     HELP = (
         "Plans two to eight wells of the block, each from its own surroundings, and compares their paths, narrowest "
-        "windows, strings, and chances of a kick, collapse and losses. Make the candidates with Design a well's path."
+        "windows, strings, and chances of a kick, losses and enlarged hole. Make the candidates with "
+        "Design a well's path."
     )
 
     def add_after(self, name: str) -> None:

@@ -41,6 +41,7 @@ class Picks:
     seismic: bool = True
     holes: dict[str, Data] = field(default_factory=dict)  # by well: its `bit`, and a file of its `tops`
     casings: dict[str, list[Data]] = field(default_factory=dict)  # by well: the user's own programme
+    title_blocks: dict[str, Data] = field(default_factory=dict)  # by well: its report's revision, author and so on
     other_offsets: dict[str, list[str]] = field(default_factory=dict)  # those picked by hand for earlier targets
     drawn_faults: list[Data] = field(default_factory=list)  # each with its name, sealing and wkt
     records: list[Data] = field(default_factory=list)  # each change to a row of the block's tables
@@ -68,6 +69,11 @@ class Picks:
         return self.casings.get(self.target)
 
     @property
+    def title_block(self) -> Data:
+        """What was typed for the target's report."""
+        return self.title_blocks.get(self.target, {})
+
+    @property
     def bit(self) -> float | None:
         """The measured depth to which the target is drilled, or None before drilling."""
         return self.holes.get(self.target, {}).get("bit")
@@ -90,7 +96,8 @@ class Picks:
     @property
     def unsaved(self) -> list[str]:
         """In words, the work that is in neither the block's files nor a layer."""
-        return [*self.edits, f"your casing for {', '.join(self.casings)}"] if self.casings else self.edits
+        by_well = {"your casing": self.casings, "the report's title block": self.title_blocks}
+        return [*self.edits, *(f"{what} for {', '.join(wells)}" for what, wells in by_well.items() if wells)]
 
     def without_edits(self) -> Picks:
         """As they are once the edits are in the block's files."""

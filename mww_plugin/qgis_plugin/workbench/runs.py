@@ -34,7 +34,7 @@ class Runs:
     def save(self, *, with_plan: bool, then: Callable[[], None] = lambda: None) -> None:
         """Write the target's window, or its whole plan, into the next free folder under runs/."""
         session, picks, folder = self._session, self._session.picks, self.next_folder()
-        job, arguments = ("save_plan", session.plan_arguments()) if with_plan else ("save_run", picks.run_arguments())
+        job, arguments = ("save_plan", self._report_arguments()) if with_plan else ("save_run", picks.run_arguments())
 
         def saved(_: object) -> None:
             session.told.emit(f"Saved the run in {folder}.")
@@ -48,10 +48,13 @@ class Runs:
 
     def open_report(self) -> None:
         """Show the report of the present plan in the system's viewer. If need be, it is saved as a run first."""
-        if self._report and self._report[0] == self._session.plan_arguments() and self._report[1].is_file():
+        if self._report and self._report[0] == self._report_arguments() and self._report[1].is_file():
             self._show_report()
         else:
             self.save(with_plan=True, then=self._show_report)
+
+    def _report_arguments(self) -> Data:
+        return {**self._session.plan_arguments(), "title": self._session.picks.title_block}
 
     def _show_report(self) -> None:
         if self._report and not QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._report[1]))):

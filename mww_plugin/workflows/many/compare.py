@@ -135,6 +135,7 @@ def _figures(design: Plan) -> dict[str, Any]:
         "last_hole_in": design.sections.hole_in.iloc[-1],
         "heaviest_mud_sg": new.mud_weight_sg.max(),
         **risk.filter(like="_chance").max().to_dict(),
+        "enlargement_chance": risk.enlargement_chance.mean(),
     }
 
 

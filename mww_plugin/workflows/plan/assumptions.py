@@ -5,8 +5,11 @@ from collections import defaultdict
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.plan_units import volume_unit
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.physics.arrays import runs
+from mww_plugin.planning.failures import interval_text
 from mww_plugin.planning.holes import UNDER_REAMED, inches
 from mww_plugin.planning.programme import Programme
+from mww_plugin.workflows.plan.design import WellDesign
 
 
 def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
@@ -55,6 +58,16 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
         " pressure. Only the high case (P90) of the shoe's leak-off caps it. It has no allowance for killing the well.",
         _annulus(programme, units),
     ]
+
+
+def mud_type_line(plan: WellDesign, units: UnitSystem) -> str:
+    """The type of mud that the wall's strength and the chance of enlarged hole are for."""
+    md, oil = plan.profile.md_m, plan.earth.oil_based
+    kind = "oil-based mud" if oil.all() else "water-based mud"
+    if oil.any() and not oil.all():
+        spans = [interval_text(md[start], md[end - 1], units) for start, end in runs(oil) if oil[start]]
+        kind = f"oil-based mud {' and '.join(spans)}, and water-based mud elsewhere"
+    return f"Collapse and enlarged hole assume {kind}."
 
 
 def _collapse(programme: Programme, units: UnitSystem) -> str:

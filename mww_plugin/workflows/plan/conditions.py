@@ -1,6 +1,6 @@
 """A prediction as the conditions that a plan must meet, in its middle and its high case."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
@@ -26,6 +26,7 @@ from mww_plugin.planning.layout import start_below
 from mww_plugin.planning.obstacle import Obstacle
 from mww_plugin.planning.precedent import Precedent
 from mww_plugin.planning.programme import settled_shoes
+from mww_plugin.planning.verdict import Verdict
 from mww_plugin.prediction.profile import geomodel_of
 from mww_plugin.workflows.plan.circulation import with_circulation
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed, precedent_for
@@ -108,6 +109,21 @@ class Ground:
         theirs = {"pore_worst_sg": np.minimum(met.max(axis=0), worst.pore_worst_sg)}
         others = worst.assign(**theirs, pore_worst_well=offsets[met.argmax(axis=0)])
         return worst.where(worst.pore_worst_well.isin(names), others)
+
+    def enlargement(self, verdicts: Sequence[Verdict], mud: Array) -> Array:
+        """The chance of enlarged hole at each row, with these sections' bits and this weight from the drill floor."""
+        earth, bit = self.result.earth, np.full(len(mud), np.nan)
+        for each in reversed(verdicts):
+            bit[each.section.rows] = each.shoe.hole
+        chance = self.result.fitted.enlargement.chance(
+            self.model, mud - self._collapse_shift, bit, earth.oil_based, earth.hole_misfit
+        )
+        return np.where(self.profile.stability == "unknown", np.nan, chance)
+
+    @cached_property
+    def _collapse_shift(self) -> Array:
+        """In sg: how far the user's curves or a network have moved collapse from the model's own."""
+        return np.nan_to_num(self.profile.collapse_sg.to_numpy() - self.model.rock.rows.sg(self.model.collapse()))
 
     @cached_property
     def notes(self) -> Callable[[UnitSystem], list[ResultNote]]:

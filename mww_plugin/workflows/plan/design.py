@@ -1,6 +1,6 @@
 """A prediction with its programme, risk and hazards, as data. `Plan` adds the words, pictures and files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +11,10 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.planning.programme import PlanGrade, Programme
 from mww_plugin.planning.risk import chances
 from mww_plugin.planning.sensitivity import tornado
+from mww_plugin.planning.verdict import Verdict
 from mww_plugin.workflows.plan.conditions import Ground
 from mww_plugin.workflows.plan.hazards import hazards_table
-from mww_plugin.workflows.plan.scores import blind_scores
+from mww_plugin.workflows.plan.title_block import TitleBlock, title_block
 from mww_plugin.workflows.workbench.preview import EditedResult
 
 
@@ -24,6 +25,7 @@ class WellDesign(EditedResult):
     ground: Ground
     programme: Programme
     at: float | None = None
+    title: TitleBlock = field(default_factory=title_block)
 
     @property
     def ok(self) -> bool:
@@ -40,15 +42,13 @@ class WellDesign(EditedResult):
         """The offsets' events, heavy mud and enlarged hole at their matched depths, and shale cut at a low angle."""
         return hazards_table(self)
 
-    @cached_property
-    def blind_scores(self) -> pd.DataFrame:
-        """Each offset as the others predict it, against what was measured in it."""
-        return blind_scores(self.fitted, self.earth.rock.rows, self.study.match)
-
     def risk(self, mud: float | None = None) -> pd.DataFrame:
         """The chances at each depth with this weight up to the drill floor, or else with the planned mud."""
         weight = self.programme.equivalent_mud if mud is None else np.full(len(self.profile), float(mud))
         found = {f"{name}_chance": chance for name, chance in self.chances(weight).items()}
+        found["enlargement_chance"] = (
+            self.profile.enlargement_chance if mud is None else self.ground.enlargement(self.programme.verdicts, weight)
+        )
         return pd.DataFrame({"md_m": self.profile.md_m, "equivalent_mud_sg": weight, **found})
 
     def chances(self, weight: Array) -> dict[str, Array]:
@@ -56,6 +56,11 @@ class WellDesign(EditedResult):
         setting = self.earth.rock.rows.setting
         by_leak_off = (setting("upper_limit") == "leak_off") & (self.profile.lithology == "shale").to_numpy()
         return chances(self.ground.profile, weight, by_leak_off=by_leak_off, waived=setting("waive_breakdown"))
+
+    def enlarged_share(self, verdict: Verdict) -> float:
+        """The share of a base section that is expected to be enlarged: the mean of its chance. NaN if it is cased."""
+        drilled = self.profile.enlargement_chance.iloc[verdict.section.top + 1 : verdict.section.base + 1]
+        return np.nan if verdict.cased else float(drilled.mean())
 
     def tornado(self, md: float | None = None) -> pd.DataFrame:
         """How far each input moves the window at one depth, the largest swing first."""

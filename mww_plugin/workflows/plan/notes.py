@@ -10,6 +10,8 @@ from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.plan_units import mud_number, mud_text, percent, volume_unit
 from mww_plugin.common.units import UnitSystem
+from mww_plugin.physics.overburden import mud_pressure
+from mww_plugin.planning.contingency import Switch
 from mww_plugin.planning.failures import interval_text, shortfall_text
 from mww_plugin.planning.holes import inches
 from mww_plugin.planning.obstacle import Obstacle
@@ -22,6 +24,7 @@ from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
 _NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
+_D_EXPONENT = 1.2  # Eaton's own, and not fitted to the offsets
 _GAS_SHOWS = 0.1  # sg of overbalance, beyond which even swabbing draws in no gas
 
 
@@ -153,7 +156,7 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
     if switch := contingency.switch:
         drilled, early = (each[contingency.shared].shoe for each in (programme.verdicts, contingency.verdicts))
         action = "case it" if early.hole == drilled.hole else f"open it to {inches(early.hole)} inches and set a liner"
-        mud = programme.verdicts[contingency.shared].mud.max()
+        mud = programme.equivalent_mud[programme.well.row_at(switch.md)]
         hidden = mud > switch.pore + _GAS_SHOWS
         signs = "the logs or a test" if hidden else "gas, a flow, the logs or a test"
         if contingency.clear_cut:
@@ -169,6 +172,30 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
     if tests := contingency.needed_tests:
         listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
         yield f"The contingency rests on shoes that the high pressure has made stronger. They must test to {listed}."
+
+
+def contingency_advice(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
+    """`contingency_lines`, with the sign to switch on as the rig would read it."""
+    for line in contingency_lines(plan.programme, units):
+        yield line
+        if (
+            line.startswith("Decide by")
+            and plan.programme.contingency
+            and (switch := plan.programme.contingency.switch)
+        ):
+            yield _on_the_rig(plan, switch, units)
+
+
+def _on_the_rig(plan: WellDesign, switch: Switch, units: UnitSystem) -> str:
+    """Eaton's (1975) law for the corrected d-exponent: dc / normal dc = ((Sv - P) / (Sv - Ph))^(1 / 1.2)."""
+    at = plan.profile.iloc[plan.programme.well.row_at(switch.md)]
+    effective = (at.overburden_sg - np.array([switch.pore, switch.expected])) / (at.overburden_sg - at.hydrostatic_sg)
+    sign, expected = 1 - np.clip(effective, 0, 1) ** (1 / _D_EXPONENT)
+    return (
+        f"On the rig, {units.weight.text(switch.pore)} at {units.depth.text(switch.md)} is a formation test of"
+        f" {units.pressure.text(float(mud_pressure(switch.pore, at.tvd_m)))}, or a corrected d-exponent in shale about"
+        f" {sign:.0%} under its normal trend, where {expected:.0%} is expected. If no sign can be read, switch."
+    )
 
 
 def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
@@ -305,7 +332,7 @@ def summary_lines(plan: WellDesign, units: UnitSystem) -> list[str]:
         *switched_lines(programme, units),
         *failure_lines(programme, units),
         *not_shown_lines(plan, units),
-        *contingency_lines(programme, units),
+        *contingency_advice(plan, units),
         *wellhead_lines(plan, units),
         *architecture_lines(programme, units),
         *(note.text for note in plan_notes(plan, units) if note.severity != "decision"),

@@ -1,7 +1,7 @@
 """A well's casing seats and section mud weights, chosen or judged on its predicted window."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -22,6 +22,7 @@ from mww_plugin.workflows.cnn.profile import CnnSource
 from mww_plugin.workflows.plan.conditions import Ground, ground_of
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed
 from mww_plugin.workflows.plan.result import Plan
+from mww_plugin.workflows.plan.title_block import title_block
 from mww_plugin.workflows.window.predict import Mud, predict
 from mww_plugin.workflows.window.result import Result
 
@@ -37,6 +38,10 @@ def plan(
     *,
     casing: Casing = None,
     at: float | str | None = None,
+    revision: str | None = None,
+    date: str | None = None,
+    author: str | None = None,
+    comments: str | None = None,
     offsets: Sequence[str | Well] | None = None,
     method: str = "gsm",
     settings: SettingsSource = None,
@@ -53,8 +58,10 @@ def plan(
     The casing follows the offsets' as far as the rules allow, unless `casing`, a table or file like casing.csv, gives
     it. So does each section's mud, unless that table or the option `mud` gives it. With `drilled_to`, the casing
     that is set is kept. `at` is the measured depth of the report's polar plots and tornado, in metres or as text such
-    as "9500ft"; by default it is where the mud is most at risk of being too light.
+    as "9500ft"; by default it is where the mud is most at risk of being too light. `revision`, `date`, `author` and
+    `comments` are printed on the report as they are typed, and the date is by default today's.
     """
+    title = title_block(revision=revision, date=date, author=author, comments=comments)
     block, target = as_block_with(block, target)
     shoes = shoes_in(casing, block, target)
     depth = parse_depth(at, METRIC) if isinstance(at, str) else at
@@ -73,7 +80,7 @@ def plan(
         progress=part_of(progress, 0.0, 0.9),
     )
     progress(0.9, "Choosing the casing seats" if shoes is None else "Judging the casing")
-    return plan_on(ground_of(result), shoes, at=depth)
+    return replace(plan_on(ground_of(result), shoes, at=depth), title=title)
 
 
 def shoes_in(casing: Casing, block: Block, target: str) -> list[Shoe] | None:
@@ -98,4 +105,6 @@ def plan_on(ground: Ground, shoes: list[Shoe] | None, *, at: float | None = None
     )
     prediction = {field.name: getattr(result, field.name) for field in fields(Result)}
     prediction["profile"] = as_top_hole_showed(result.profile, result.earth.rock.rows, well.precedent)
+    enlarged = ground.enlargement(programme.verdicts, programme.equivalent_mud)
+    prediction["profile"] = prediction["profile"].assign(enlargement_chance=enlarged)
     return Plan(**prediction, edits={}, ground=ground, programme=programme, at=at)

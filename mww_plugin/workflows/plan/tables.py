@@ -37,7 +37,7 @@ def contingency_table(plan: WellDesign, units: UnitSystem) -> pd.DataFrame:
         return sections_table(plan, units).iloc[:0]
     # The chances are over the whole range of pressures, and this mud is only run in the high case.
     return _table(plan, contingency.verdicts, units).assign(
-        kick_chance=np.nan, collapse_chance=np.nan, losses_chance=np.nan
+        kick_chance=np.nan, collapse_chance=np.nan, losses_chance=np.nan, enlargement_chance=np.nan
     )
 
 
@@ -58,6 +58,7 @@ def _table(plan: WellDesign, verdicts: tuple[Verdict, ...], units: UnitSystem) -
                 "expected_leak_off_sg": float(np.maximum(at_shoe.fracture_sg, well.leak_off[section.base])),
                 **{f"{name}_chance": float(each[drilled].max()) for name, each in chances.items()},
                 "wellhead_pressure_mpa": section.wellhead_pressure,
+                "enlargement_chance": plan.enlarged_share(verdict),
             }
         )
     return pd.DataFrame(records)
@@ -123,6 +124,7 @@ def sheets(plan: WellDesign, units: UnitSystem) -> dict[str, pd.DataFrame]:
     """Those of plan.xlsx, in these units."""
     window = plan.ground.profile[_WINDOW_COLUMNS].join(plan.risk().drop(columns="md_m"))
     worded = {
+        **{name: text.splitlines() for name, text in plan.title._asdict().items()},
         "summary": plan.summary(units.name).splitlines(),
         "rule": assumptions(plan.programme, units),
         "risk": BASIS,
@@ -140,7 +142,6 @@ def sheets(plan: WellDesign, units: UnitSystem) -> dict[str, pd.DataFrame]:
         "Tornado": in_units(plan.tornado().assign(md_m=plan.profile.md_m[plan.row_at()]), units),
         "Offsets": in_units(plan.chosen.table(units), units) if plan.chosen else pd.DataFrame(),
         "Calibration": plan.calibration.assign(left_out=plan.calibration.left_out.str.join(" | ")),
-        "Blind scores": scores_in(plan.blind_scores, units),
         "Notes": pd.DataFrame([(kind, line) for kind in worded for line in worded[kind]], columns=["about", "note"]),
     }
 
@@ -150,11 +151,3 @@ def _with_volumes(table: pd.DataFrame, units: UnitSystem) -> pd.DataFrame:
     volumes = [name for name in converted if name.endswith("_m3")]
     converted[volumes] = volume.convert(converted[volumes])
     return converted.rename(columns={name: name[:-2] + volume.suffix for name in volumes})
-
-
-def scores_in(scores: pd.DataFrame, units: UnitSystem) -> pd.DataFrame:
-    """The blind scores, with their errors in these units."""
-    weights, errors = scores.unit == "sg", ["mean_error", "bias", "p90_error", "depth_copy_error"]
-    converted = scores.assign(unit=scores.unit.mask(weights, units.weight.label))
-    converted.loc[weights, errors] = units.weight.convert(scores.loc[weights, errors])
-    return converted

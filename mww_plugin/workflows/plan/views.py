@@ -17,6 +17,7 @@ from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.risk import BASIS
 from mww_plugin.planning.verdict import equivalent_mud
 from mww_plugin.workflows.plan import notes as plan_notes
+from mww_plugin.workflows.plan.assumptions import mud_type_line
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.hazards import hazard_cells
 from mww_plugin.workflows.plan.tables import offset_programmes_table
@@ -41,17 +42,18 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         "verdict": plan_notes.verdict_line(programme, units),
         "failures": plan_notes.failure_lines(programme, units),
         "not_shown": list(plan_notes.not_shown_lines(plan, units)),
-        "contingency": list(plan_notes.contingency_lines(programme, units)),
+        "contingency": list(plan_notes.contingency_advice(plan, units)),
         "switched": list(plan_notes.switched_lines(programme, units)),
         "wellhead": list(plan_notes.wellhead_lines(plan, units)),
         **plan_notes.notes_of(plan, units),
+        "cased_md_m": max((each.shoe.md for each in programme.verdicts if each.cased), default=0.0),
         "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
         "profile": columns(plan.profile.filter([*_DRAWN, *_OF_THE_USER]))
         | {"lower_sg": well.lower, "upper_sg": well.upper},
         "strength_sg": well.strength,
         "mud_sg": programme.equivalent_mud,
         "burial_share": well.burial / well.tvd,
-        "sections": [_section(programme, number, units) for number in range(len(programme.verdicts))],
+        "sections": [_section(plan, number, units) for number in range(len(programme.verdicts))],
         "contingency_mud_sg": equivalent_mud(contingency.verdicts) if contingency else None,
         "contingency_shoes": [each.shoe.md for each in contingency.verdicts[contingency.shared : -1]]
         if contingency
@@ -77,8 +79,8 @@ def _offset(offset: OffsetProgramme, md: Array) -> View:
     }
 
 
-def _section(programme: Programme, number: int, units: UnitSystem) -> View:
-    verdict = programme.verdicts[number]
+def _section(plan: WellDesign, number: int, units: UnitSystem) -> View:
+    programme, verdict, sidetrack = plan.programme, plan.programme.verdicts[number], plan.ground.sidetrack
     section, well, shoe = verdict.section, verdict.section.well, verdict.shoe
     tolerance = section.tolerance(verdict.mud)
     return {
@@ -95,7 +97,9 @@ def _section(programme: Programme, number: int, units: UnitSystem) -> View:
         "riserless": section.riserless,
         "kick": f"{volume_unit(units).convert(tolerance.volume):.1f}" if tolerance else "",
         "wellhead": f"{units.pressure.convert(section.wellhead_pressure):,.0f}" if tolerance else "",
+        "enlarged": "" if verdict.cased else percent(plan.enlarged_share(verdict)),
         "cased": verdict.cased,
+        "window": bool(sidetrack and sidetrack.window and number == len(sidetrack.shoes) - 1),
         "status": verdict.status(units),
         "high_case_status": verdict.high_case_status(units, covered=bool(programme.contingency)),
         "high_case": "" if verdict.cased else _high_case(programme, number, units),
@@ -120,7 +124,8 @@ def risk_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> V
     heaviest = min(np.nanmax([*profile.upper_sg, *profile.lower_sg, *mud, 1.5]) + 0.2, 3.0)
     weights = np.arange(0.8, heaviest, _RISK_STEP)
     starts = np.arange(0, len(profile), -(-len(profile) // _RISK_DEPTHS))
-    maps = {name: np.maximum.reduceat(each, starts, axis=1).T for name, each in plan.chances(weights[:, None]).items()}
+    chances = plan.chances(weights[:, None])
+    maps = {name: np.maximum.reduceat(chances[name], starts, axis=1).T for name in ("kick", "losses")}
     return {
         "well": plan.well.name,
         "md_m": profile.md_m.to_numpy(),
@@ -130,7 +135,9 @@ def risk_view(plan: WellDesign, units: UnitSystem, md: float | None = None) -> V
         "band_m": float(starts[1]) if len(starts) > 1 else 1.0,
         "weights_sg": weights,
         "chances": {name: each.ravel() for name, each in maps.items()},
-        "basis": list(BASIS),
+        "collapse_sg": profile.collapse_sg.to_numpy(),
+        "enlargement_chance": plan.profile.enlargement_chance.to_numpy(),
+        "basis": [*BASIS, mud_type_line(plan, units)],
     }
 
 

@@ -162,4 +162,5 @@ class PlanCanvas(DepthCanvas):
         chances = (f"{name} {percent(maps[name][row // int(view['band_m']), column])}" for name in view["chances"])
         return (
             f"{units.weight.text(weights[column])} near {units.depth.text(view['md_m'][row])} MD: {', '.join(chances)}."
+            f" Enlarged hole on the planned mud: {percent(numbers(view, 'enlargement_chance')[row])}."
         )

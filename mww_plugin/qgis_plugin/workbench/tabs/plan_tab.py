@@ -19,6 +19,7 @@ from mww_plugin.plots.plan.direction import direction_note
 from mww_plugin.plots.plan.programme import HAZARD_TITLES, OFFSET_TITLES, verdict_colour
 from mww_plugin.plots.plan.tornado import tornado_note
 from mww_plugin.qgis_plugin.workbench import widgets
+from mww_plugin.qgis_plugin.workbench.dialogs.title_dialog import TitleDialog
 from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs import casing_edits
@@ -56,6 +57,10 @@ class PlanTab(QWidget):
         self.remove = widgets.button("Remove", "Drill on past the selected section's shoe", self._remove)
         self.load = widgets.button("Load…", "Judge a file like casing.csv or sections.csv", self._ask_for_file)
         self.redesign = widgets.button("Reset", "Let the engine choose the shoes and mud", self._redesign)
+        self.title_dialog = TitleDialog(session, self)
+        self.title = widgets.button(
+            "Title…", "The report's revision, date, author and comments", self.title_dialog.start
+        )
         self.verdict, self.note = widgets.Readout(), QPlainTextEdit()
         self.note.setReadOnly(True)
         self.note.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 10)
@@ -66,7 +71,7 @@ class PlanTab(QWidget):
             self._split_view.addWidget(part)
         self._split_view.setStretchFactor(0, 1)
         self._split_view.setSizes([400, 7 * (self.fontMetrics().height() + 2) + 8])
-        edits = (self.add, self.remove, self.load, self.redesign)
+        edits = (self.add, self.remove, self.load, self.redesign, self.title)
         for button in edits:
             button.setMinimumWidth(30)  # so that this tab does not keep the whole dock wide
         controls = widgets.row(self.picture, self.depth_box, None, *edits)
@@ -150,6 +155,7 @@ class PlanTab(QWidget):
         self.add.setEnabled(editing and casing_edits.can_split(plan, row))
         self.remove.setEnabled(editing and row > 0 and casing_edits.can_move(plan, row))
         self.load.setEnabled(bool(session.picks.target))
+        self.title.setEnabled(bool(session.picks.target))
         self.redesign.setEnabled(session.picks.casing is not None)
         # An answer that the picks have left behind never shows as ok, unless the next is on its way.
         shown = plan.get("well") == session.picks.target and (current or (busy and not session.preview.stale))

@@ -14,7 +14,7 @@ from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs import casing_edits
 
-SHOE, MUD, HIGH_CASE, STATUS = 1, 2, 5, 6
+SHOE, MUD, ENLARGED, HIGH_CASE, STATUS = 1, 2, 5, 6, 7
 
 
 class SectionTable(QTableWidget):
@@ -40,16 +40,27 @@ class SectionTable(QTableWidget):
         view, units = answer["plan"], unit_system(answer["units"])
         titles = [f"Shoe ({units.depth.label})", f"Mud ({units.weight.label})", f"Kick ({volume_unit(units).label})"]
         self.blockSignals(True)
-        self.setHorizontalHeaderLabels(["Hole", *titles, f"Wellhead ({units.pressure.label})", "High case", "Status"])
+        titles += [f"Wellhead ({units.pressure.label})", "Enlarged", "High case", "Status"]
+        self.setHorizontalHeaderLabels(["Hole", *titles])
         self.setRowCount(len(view["sections"]))
         for row, section in enumerate(view["sections"]):
             shoe, mud = f"{units.depth.convert(section['shoe_md_m']):.0f}", section["mud"]
-            status = "set" if section["cased"] else section["status"]
+            status = "window" if section["window"] else "set" if section["cased"] else section["status"]
             editable = {SHOE: casing_edits.can_move(view, row), MUD: not section["cased"]}
             tips = {STATUS: section["status"], HIGH_CASE: section["high_case_status"]}
+            tips[ENLARGED] = "The share of the section that is expected to be over 10% wider than the bit"
             if section["riserless"]:
                 mud, tips[MUD] = f"{mud}*", "Riserless: the fluid's own density"
-            texts = (section["hole"], shoe, mud, section["kick"], section["wellhead"], section["high_case"], status)
+            texts = (
+                section["hole"],
+                shoe,
+                mud,
+                section["kick"],
+                section["wellhead"],
+                section["enlarged"],
+                section["high_case"],
+                status,
+            )
             for column, text in enumerate(texts):
                 cell = QTableWidgetItem(text)
                 cell.setData(Qt.ItemDataRole.UserRole, text)
