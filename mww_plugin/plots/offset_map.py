@@ -11,6 +11,7 @@ from mww_plugin.plots import style
 from mww_plugin.plots.style import View
 
 _MILE, _LABEL_INCHES = 1609.344, (0.75, 0.12)
+_FRAMED = 0.005  # the least weight for which the map is widened, since a basin has many far, light offsets
 _NAMED = 16  # the target and its weightiest offsets
 
 
@@ -20,7 +21,7 @@ def draw_offset_map(axes: Axes, view: View, units: UnitSystem) -> None:
     wells, origin = view["wells"], view["wells"][0]["path"][0]
     paths = [(well["path"] - origin) / size for well in wells]
     used = [number for number, well in enumerate(wells) if not number or well["weight"] is not None]
-    corners = np.vstack([paths[number] for number in used])
+    corners = np.vstack([paths[number] for number in used if not number or wells[number]["weight"] >= _FRAMED])
     centre, half = (corners.max(axis=0) + corners.min(axis=0)) / 2, max(np.ptp(corners, axis=0).max() * 0.62, 0.5)
     axes.set(xlim=centre[0] + (-half, half), ylim=centre[1] + (-half, half), aspect="equal")
     if view["faults"]:

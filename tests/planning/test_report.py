@@ -16,6 +16,7 @@ import mww_plugin as mww
 from mww_plugin.cli import app
 from mww_plugin.common.progress import quiet
 from mww_plugin.common.units import METRIC
+from mww_plugin.physics.pore_pressure import eaton_pore_pressure
 from mww_plugin.plots.plan.report import report_pdf
 from mww_plugin.workflows.plan.report import report_view
 from mww_plugin.workflows.plan.report_tables import labelled
@@ -73,6 +74,28 @@ def test_warnings_and_comments_that_overflow_are_never_lost(view):
     assert all(" ".join(pages).count(f"End {number}.") == 1 for number in range(40))
     assert all(f"Comment {number}." in " ".join(pages) for number in range(120))
     assert "Warnings, from page 1" in pages[int(re.search(r"decision is on page (\d+)", pages[0])[1]) - 1]
+
+
+def test_the_sign_on_the_rig_is_the_switchs_own_pressure(opened):
+    plan = mww.plan(opened(Toy(offshore=False, peaks=(1.45, 1.35, 1.5, 1.4))), "W0")
+    found = re.search(r"near ([\d,]+) m is a formation test over ([\d.]+) MPa.* more than (\d+)%", plan.summary())
+    md, pressure, fall = (float(each.replace(",", "")) for each in found.groups())
+    at, sign = plan.profile.set_index("md_m").loc[md], plan.programme.contingency.switch.pore
+    assert pressure == pytest.approx(0.00981 * sign * at.tvd_m, abs=0.06)
+    read = eaton_pore_pressure(at.overburden_sg, at.hydrostatic_sg, 1 - fall / 100, exponent=1.2)
+    assert read == pytest.approx(sign, abs=0.01)
+
+
+def test_a_sidetrack_through_a_window_says_so_on_the_first_page(opened):
+    toy = Toy()
+    for md, hole in {200: 36, 600: 26, 1300: 17.5, 2000: 12.25}.items():
+        toy.add("casing", well="W1", shoe_md_m=md, hole_in=hole)
+    block = opened(toy)
+    head = block["W1"].path
+    well = mww.plan_well(block, "ST", parent="W1", kickoff=1600, target_xy=(head.x[0] + 200, head.y[0]))
+    first, _, path, *_ = pages_of(report_pdf(report_view(mww.plan(block, well), METRIC), quiet))
+    assert first.count("Sidetrack of W1 from 1,600 m") == 1 and "9 5/8 window 1,600" in first
+    assert "Kick-off" in path and f"TD {head.x[0] + 200:,.1f}" in path
 
 
 def test_only_a_bit_that_cannot_pass_the_casing_above_is_under_reamed(planned):

@@ -65,7 +65,10 @@ def test_the_algorithm_judges_a_given_casing(processing, block, tmp_path):
     given = {"BLOCK": str(block), "TARGET": "P1", "OUTPUT_FOLDER": str(tmp_path / "out"), "UNITS": "field"}
     with pytest.raises(QgsProcessingException, match="outside the hole"):
         processing.run("mww:plan", {**given, "AT": "90000ft"})
-    done = processing.run("mww:plan", {**given, "CASING": str(tmp_path / "mine.csv"), "AT": "9000ft"})
+    done = processing.run(
+        "mww:plan", {**given, "CASING": str(tmp_path / "mine.csv"), "AT": "9000ft", "COMMENTS": "[% 1+1 %]\nb"}
+    )
+    assert json.loads(Path(done["REPORT"]).with_name("run.json").read_text())["plan"]["comments"] == "[% 1+1 %]\nb"
     assert done["OK"] is False and Path(done["REPORT"]).read_bytes().startswith(b"%PDF")
     assert done["GRADE"] == "no programme" and not rows_in(done["CONTINGENCY"])
     written = rows_in(done["SECTIONS"])
@@ -106,9 +109,15 @@ def test_a_dragged_mud_weight_changes_the_verdict_and_is_saved_with_its_report(u
     assert "mud fails here" in tab.canvas.axes.get_legend_handles_labels()[1]
     assert json.loads(project.readEntry("mww", "picks")[0])["casings"]["P1"][-1]["mud_weight_sg"] == weight
 
+    click(tab.title)
+    QTest.keyClicks(tab.title_dialog.lines["revision"], "B2")
+    tab.title_dialog.comments.setPlainText("<b>Check</b>\nthe shoe")
+    click(tab.title_dialog.buttons.buttons()[0])
+    assert json.loads(project.readEntry("mww", "picks")[0])["title_blocks"]["P1"]["revision"] == "B2"
     user.save(run=True, plan=True)
     user.settle()
     folder = tmp_path / "runs" / "P1-1"
+    assert json.loads((folder / "run.json").read_text())["plan"]["comments"] == "<b>Check</b>\nthe shoe"
     saved = rows_in(folder / "sections.csv")[-1]
     assert float(saved["mud_weight_sg"]) == weight and saved["status"] == column(tab, STATUS)[-1]
     assert (folder / "report.pdf").exists() and project.mapLayersByName("intervals")
@@ -165,7 +174,7 @@ def test_the_other_pictures_follow_the_chosen_depth(user, tab):  # noqa: F811
     choose(tab.picture, "risk")
     user.settle()
     move(tab.canvas, pixel(tab, 1.2, 4400))
-    assert "collapse over 99%" in tab.note.toPlainText()
+    assert "losses under 1%. Enlarged hole on the planned mud: " in tab.note.toPlainText()
     choose(tab.picture, "hazards")
     user.settle()
     assert tab.hazards.isVisible() and tab.hazards.findItems("kick", Qt.MatchFlag.MatchExactly)

@@ -23,8 +23,10 @@ Remarks = dict[str, list[str]]
 
 _SPLIT, _SHEET_SPLIT, _WELL_SPLIT = 5.0, 8.1, 6.1  # inches from the left at which each page's second column starts
 _LIMITS = FOOT - 0.7  # the level of the first page's closing lines
+_RESERVOIRS = 5  # the warnings name any more
 _SIZES = (SMALL, 7.0, 6.5)  # the first page's remarks are set in the largest that fits
-_DECISION_WIDTHS = (0.5, 0.8, 0.55, 1.0, 0.72, 0.54, 0.52, 0.5, 0.56, 0.58, 0.66)
+_DECISION_WIDTHS = (0.48, 0.78, 0.54, 1.0, 0.78, 0.5, 0.5, 0.46, 0.54, 0.54, 0.66)
+_LEAST_SWING = 0.005  # sg; less would be shown as 0
 _NOTE: View = {"size": 6.5, "color": style.MUTED}
 
 
@@ -73,14 +75,14 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> tuple[Remarks, Rem
     _banner(pages, plan["verdict"], verdict_colour(plan))
     for line in decision["start"]:
         pages.paragraph(line, size=SMALL, most=3)
-    pages.table(decision["base"], _DECISION_WIDTHS, most=1, size=7, greyed=_cased_rows(plan))
+    pages.table(decision["base"], _DECISION_WIDTHS, most=2, size=7, greyed=_cased_rows(plan))
     if decision["switched"]:
         pages.paragraph("Contingency programme, from the switch", size=SMALL, weight="bold")
-        pages.table(decision["switched"], _DECISION_WIDTHS, most=1, header=False, size=7)
+        pages.table(decision["switched"], _DECISION_WIDTHS, most=2, header=False, size=7)
     if view["marks"]:
         pages.paragraph(view["marks"], **_NOTE)
     if len(decision["reservoirs"]) > 1:
-        pages.table(decision["reservoirs"][:6], (1.3, 1, 1, 1.2, 1.1), most=1, size=7)
+        pages.table(decision["reservoirs"][: _RESERVOIRS + 1], (1.3, 1, 1, 1.2, 1.1), most=1, size=7)
     remarks, room = decision["remarks"], _LIMITS - pages.level
     size = next((each for each in _SIZES if _height(pages, remarks, each) < room), _SIZES[-1])
     fits = _height(pages, remarks, size) < room
@@ -161,8 +163,8 @@ def _well(pages: Pages, well: View, units: UnitSystem) -> None:
     pages.table(well["coordinates"], (0.7, 0.9, 0.95, 1.15, 1.15))
     pages.heading("Path")
     pages.paragraph(well["headline"], size=SMALL)
-    pages.table(well["turning_points"], [1] * 6)
     if well["path"]:
+        pages.table(well["turning_points"], [1] * 6)
         middle, level = (pages.left + pages.right) / 2, pages.level + 0.1
         areas = Area(pages.left, level, middle, FOOT), Area(middle, level, pages.right, FOOT)
         axes = [pages.figure.add_axes(each.inset(0.62, 0, 0.03, 0.4).rectangle(pages.figure)) for each in areas]
@@ -211,7 +213,9 @@ def _hazards(pages: Pages, view: View, units: UnitSystem) -> None:
         pages.paragraph("None is on record in the chosen offsets.")
     pages.heading(f"What moves the window at {view['tornado']['place']}")
     swings = [
-        [each["input"], each["range"], units.weight.text(each["swing_sg"]), each["measure_with"]] for each in inputs
+        [each["input"], each["range"], units.weight.text(each["swing_sg"]), each["measure_with"]]
+        for each in inputs
+        if each["swing_sg"] >= _LEAST_SWING
     ]
     pages.table([["Input", "Moved over", "Swing of both bounds", "Learn it from"], *swings], (1, 1.3, 1, 2), size=7)
 
@@ -250,4 +254,4 @@ def _offsets(pages: Pages, view: View, units: UnitSystem) -> None:
 def _assumptions(pages: Pages, view: View, units: UnitSystem) -> None:
     pages.start("Assumptions and cautions")
     for title, lines in view["assumptions"].items():
-        pages.bullets(title, lines, 6.5)
+        pages.bullets(title, lines, 7)

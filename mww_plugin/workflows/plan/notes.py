@@ -11,7 +11,6 @@ from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.plan_units import mud_number, mud_text, percent, volume_unit
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.overburden import mud_pressure
-from mww_plugin.planning.contingency import Switch
 from mww_plugin.planning.failures import interval_text, shortfall_text
 from mww_plugin.planning.holes import inches
 from mww_plugin.planning.obstacle import Obstacle
@@ -175,26 +174,24 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
 
 
 def contingency_advice(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
-    """`contingency_lines`, with the sign to switch on as the rig would read it."""
-    for line in contingency_lines(plan.programme, units):
-        yield line
-        if (
-            line.startswith("Decide by")
-            and plan.programme.contingency
-            and (switch := plan.programme.contingency.switch)
-        ):
-            yield _on_the_rig(plan, switch, units)
+    """`contingency_lines`, and then the sign to switch on as the rig would read it, where the high case peaks.
 
-
-def _on_the_rig(plan: WellDesign, switch: Switch, units: UnitSystem) -> str:
-    """Eaton's (1975) law for the corrected d-exponent: dc / normal dc = ((Sv - P) / (Sv - Ph))^(1 / 1.2)."""
-    at = plan.profile.iloc[plan.programme.well.row_at(switch.md)]
-    effective = (at.overburden_sg - np.array([switch.pore, switch.expected])) / (at.overburden_sg - at.hydrostatic_sg)
-    sign, expected = 1 - np.clip(effective, 0, 1) ** (1 / _D_EXPONENT)
-    return (
-        f"On the rig, {units.weight.text(switch.pore)} at {units.depth.text(switch.md)} is a formation test of"
-        f" {units.pressure.text(float(mud_pressure(switch.pore, at.tvd_m)))}, or a corrected d-exponent in shale about"
-        f" {sign:.0%} under its normal trend, where {expected:.0%} is expected. If no sign can be read, switch."
+    The corrected d-exponent follows Eaton (1975): dc / normal dc = ((Sv - P) / (Sv - Ph))^(1 / 1.2).
+    """
+    programme, contingency = plan.programme, plan.programme.contingency
+    yield from contingency_lines(programme, units)
+    if not (contingency and (switch := contingency.switch)):
+        return
+    top = programme.verdicts[contingency.shared].section.top
+    row = top + int(programme.high.pore[top : programme.well.row_at(switch.md) + 1].argmax())
+    at, pore = plan.profile.iloc[row], np.array([switch.pore, programme.well.pore[row], switch.high])
+    effective = (at.overburden_sg - pore) / (at.overburden_sg - at.hydrostatic_sg)
+    sign, expected, high = 1 - np.clip(effective, 0, 1) ** (1 / _D_EXPONENT)
+    yield (
+        f"On the rig, the sign near {units.depth.text(at.md_m)} is a formation test over"
+        f" {units.pressure.text(float(mud_pressure(switch.pore, at.tvd_m)))}, or a corrected d-exponent in shale more"
+        f" than {sign:.0%} under its normal trend ({expected:.0%} is expected, and {high:.0%} in the high case)."
+        " If no sign can be read, switch."
     )
 
 

@@ -66,14 +66,15 @@ def report_view(plan: WellDesign, units: UnitSystem) -> View:
         "tornado": plan_views.tornado_view(plan, units),
         "draws_tornado": plan.at is not None,
         "direction": plan_views.direction_view(plan, units) if plan.at is not None or by_direction else None,
-        "section": section_view(plan, shoes=list(base.shoe_md_m)),
+        "section": section_view(plan, shoes=list(base.dropna(subset="casing_in").shoe_md_m)),
         "map": _map(plan),
         "offsets": tables.offset_cells(plan, units),
         "assumptions": {
             "Rules of the plan": assumptions(plan.programme, units),
             "The chances": BASIS,
             "The prediction": [
-                *(each.text for each in plan.ground.notes(units) if each.severity != "decision"),
+                *(each.text for each in plan.ground.notes(units) if each.severity == "caution"),
+                *notes.assumed_lines(plan),
                 _LEFT_OUT,
             ],
             "Settings and edits": _settings(plan),
@@ -106,6 +107,7 @@ def _decision(plan: WellDesign, programme: View, base: pd.DataFrame, switched: p
             "Pressures to rate the equipment on": [*notes.highest_pressures(plan, units), *programme["wellhead"]],
         },
         "further": {
+            "What the pressures rest on": [*evidence_lines(plan, units), *seismic_lines(plan, units)],
             "Main hazards": [
                 f"{what.capitalize()} ({well}): {', '.join(filter(None, (place, unit)))}; {size}."
                 for what, well, place, unit, size in hazards
@@ -114,8 +116,6 @@ def _decision(plan: WellDesign, programme: View, base: pd.DataFrame, switched: p
             "Watch": [
                 notes.headline(plan, units),
                 *(line for line in programme["watch"] if line not in start),
-                *seismic_lines(plan, units),
-                *evidence_lines(plan, units),
             ],
         },
         "limits": f"{_NOT_ASSESSED} {mud_type_line(plan, units)}",
@@ -127,7 +127,7 @@ def _datum(plan: WellDesign, units: UnitSystem) -> str:
     site = f"water depth {depth(datum.water_depth or 0)}" if datum.offshore else f"ground {depth(datum.ground or 0)}"
     return (
         f"Drill floor {depth(datum.kb)} above sea level, {site}. TD {depth(plan.well.path.td)} MD,"
-        f" {depth(profile.tvd_m.iloc[-1])} TVD; inclination up to {profile.inclination_deg.max():.0f}°."
+        f" {depth(plan.well.path.tvd[-1])} TVD; inclination up to {profile.inclination_deg.max():.0f}°."
     )
 
 
@@ -155,15 +155,17 @@ def _sheet(plan: WellDesign, base: pd.DataFrame, spare: pd.DataFrame, units: Uni
 
 def _well(plan: WellDesign, units: UnitSystem) -> View:
     path, crs = PathReport(plan.well, plan.kickoff_md), plan.study.block.crs
-    unsurveyed = "" if plan.well.surveyed else " The well has no survey, so this path is inferred from wells.csv."
-    is_vertical = path.figures["reach_m"] < 1
+    headline = f"{path.headline(units.name)} Azimuths are from grid north."
+    if not plan.well.surveyed:
+        headline = "The well has no survey, so its path is inferred from wells.csv, and its course is not known."
+    is_drawn = plan.well.surveyed and path.figures["reach_m"] >= 1
     return {
         "tops": tables.top_cells(plan, units),
         "crs": f"{parse_crs(crs).name} ({crs}), and latitude and longitude on its datum. {_datum(plan, units)}",
         "coordinates": tables.coordinate_cells(plan, path),
-        "headline": f"{path.headline(units.name)}{unsurveyed} Azimuths are from grid north. Collision is not checked.",
-        "turning_points": tables.path_cells(path, units),
-        "path": None if is_vertical else path.view(),
+        "headline": f"{headline} Collision is not checked.",
+        "turning_points": tables.path_cells(path, units) if is_drawn else [],
+        "path": path.view() if is_drawn else None,
     }
 
 

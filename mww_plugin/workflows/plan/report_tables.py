@@ -92,7 +92,7 @@ def detail_cells(sections: pd.DataFrame, units: UnitSystem) -> Cells:
                 row.string,
                 f"{_number(row.top_md_m, units.depth)} to {_number(row.shoe_md_m, units.depth)}",
                 _number(row.liner_top_md_m, units.depth),
-                (row.shoe_lithology or "not known") + (", near a top" if row.shoe_near_a_top else ""),
+                ", ".join(filter(None, (row.shoe_lithology, "near a top" if row.shoe_near_a_top else ""))) or _NONE,
                 row.mud,
                 room if row.lightest_mud_sg <= row.heaviest_mud_sg + 1e-6 else "none",
                 _weight(row.top_shoe_strength_sg, units),
@@ -159,6 +159,8 @@ def coordinate_cells(plan: WellDesign, path: PathReport) -> Cells:
     places = {"Wellhead": path.survey.iloc[0], "Kick-off": points.iloc[0], "TD": points.iloc[-1]}
     if not path.start:
         del places["Kick-off"]
+    if not plan.well.surveyed:
+        del places["TD"]
     east, north = np.array([(each.x, each.y) for each in places.values()]).T
     geodetic = parse_crs(crs).geodetic_crs
     longitude, latitude = transform(east, north, crs, geodetic.to_string() if geodetic else "EPSG:4326")
@@ -177,7 +179,7 @@ def _degrees(angle: float, sides: str) -> str:
 def path_cells(path: PathReport, units: UnitSystem) -> Cells:
     """The turning points, or a few stations of a surveyed path, with their place from the wellhead."""
     depth, head, stations = units.depth, path.survey.iloc[0], path.turning_points
-    if len(stations) <= 2 and path.figures["reach_m"] >= 1:
+    if len(stations) <= 2:
         new = path.survey[path.survey.md_m >= path.start]
         stations = new.iloc[np.unique(np.linspace(0, len(new) - 1, _STATIONS).astype(int))]
     rows = [

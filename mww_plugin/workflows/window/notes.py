@@ -264,7 +264,8 @@ def _relaxed_by_lstm(profile: pd.DataFrame, units: UnitSystem) -> dict[str, pd.S
     }
 
 
-def _assumptions(result: Window) -> Iterator[str]:
+def assumed_lines(result: Window) -> Iterator[str]:
+    """What was assumed for want of data: SH, the tops' uncertainty, and logs that are filled in."""
     rock, profile = result.earth.rock, result.profile
     sea = rock.rows.sg(unscaled_stress(rock.rows))
     deep = profile.md_m >= result.top_hole_md
