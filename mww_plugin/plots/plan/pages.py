@@ -142,7 +142,7 @@ class Pages:
                 )
                 return
             for left, lines, text in zip(lefts, cells, row):
-                look = {"color": _MARKED[text], "weight": "bold"} if text in _MARKED else {}
+                look: dict[str, Any] = {"color": _MARKED[text], "weight": "bold"} if text in _MARKED else {}
                 if titles or number in greyed:
                     look = {"color": style.MUTED if titles else _GREYED}
                 for place, line in enumerate(lines):

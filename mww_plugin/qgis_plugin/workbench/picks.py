@@ -96,7 +96,7 @@ class Picks:
     @property
     def unsaved(self) -> list[str]:
         """In words, the work that is in neither the block's files nor a layer."""
-        by_well = {"your casing": self.casings, "the report's title block": self.title_blocks}
+        by_well: Data = {"your casing": self.casings, "the report's title block": self.title_blocks}
         return [*self.edits, *(f"{what} for {', '.join(wells)}" for what, wells in by_well.items() if wells)]
 
     def without_edits(self) -> Picks:

@@ -150,7 +150,7 @@ def notes_for(result: Window, units: UnitSystem) -> list[ResultNote]:
             *profile_warnings(result, units),
             # Only the first few cautions are printed, so those on the result go before those on the files.
             *of_data,
-            *(ResultNote("detail", text) for text in _assumptions(result)),
+            *(ResultNote("detail", text) for text in assumed_lines(result)),
         ]
     )
 
