@@ -174,7 +174,8 @@ def _mud(track: Axes, view: View, units: UnitSystem) -> None:
         if not section["cased"] and (lower - upper) / (base - top) * track.bbox.height / track.figure.dpi > 0.11:
             level, label = (upper + lower) / 2, section["mud"] + ("*" if section["riserless"] else "")
             if section["start_mud"] != section["mud"]:
-                label = f"{section['start_mud']}\N{EN DASH}{label}"
+                narrow = track.bbox.width / track.figure.dpi < 2
+                label = f"{section['start_mud']}\N{EN DASH}" + ("\n" if narrow else "") + label
             place: Any = {"textcoords": "offset points", "va": "center", "size": 7.5, "weight": "bold", "zorder": 7}
             track.annotate(label, (np.interp(level, depth, mud), level), (4, 0), bbox=style.label_box(), **place)
     if failing.any():

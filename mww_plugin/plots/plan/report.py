@@ -24,8 +24,8 @@ Remarks = dict[str, list[str]]
 _SPLIT, _SHEET_SPLIT, _WELL_SPLIT = 5.0, 8.1, 6.1  # inches from the left at which each page's second column starts
 _LIMITS = FOOT - 0.7  # the level of the first page's closing lines
 _RESERVOIRS = 5  # the warnings name any more
-_SIZES = (SMALL, 7.0, 6.5)  # the first page's remarks are set in the largest that fits
-_DECISION_WIDTHS = (0.48, 0.78, 0.54, 1.0, 0.78, 0.5, 0.5, 0.46, 0.54, 0.54, 0.66)
+_SIZES = (SMALL, 7.0, 6.5)  # of the first page's remarks; the last only keeps a warning from the next page
+_DECISION_WIDTHS = (0.48, 0.74, 0.54, 0.96, 0.76, 0.52, 0.48, 0.49, 0.53, 0.57, 0.66)
 _LEAST_SWING = 0.005  # sg; less would be shown as 0
 _NOTE: View = {"size": 6.5, "color": style.MUTED}
 
@@ -84,7 +84,9 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> tuple[Remarks, Rem
     if len(decision["reservoirs"]) > 1:
         pages.table(decision["reservoirs"][: _RESERVOIRS + 1], (1.3, 1, 1, 1.2, 1.1), most=1, size=7)
     remarks, room = decision["remarks"], _LIMITS - pages.level
-    size = next((each for each in _SIZES if _height(pages, remarks, each) < room), _SIZES[-1])
+    large, small, smallest = _SIZES
+    size = large if _height(pages, remarks | decision["further"], large) < room else small
+    size = size if _height(pages, remarks, size) < room else smallest
     fits = _height(pages, remarks, size) < room
     remarks = _as_far_as_fits(pages, remarks, size, _LIMITS if fits else _LIMITS - 0.17)
     further = _as_far_as_fits(pages, decision["further"], size, _LIMITS) if fits else decision["further"]

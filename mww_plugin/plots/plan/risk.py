@@ -22,7 +22,7 @@ _TITLES = {"kick": "Kick", "losses": "Losses", "worst": "Kick or losses"}
 def draw_risk(figure: Figure, view: View, units: UnitSystem) -> None:
     """The maps of chance under what they rest on, on a whole figure."""
     style.heading(figure, f"Risk: {view['well']}", *view["basis"])
-    draw_risk_maps(figure, view, units, whole(figure, 1.9))
+    draw_risk_maps(figure, view, units, whole(figure, 2.3))
 
 
 def chance_maps(view: View) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def _curves(track: Axes, profile: View, plan: View, units: UnitSystem) -> None:
     draw_user_curves(track, profile, units)
     mud, cased = curve("mud", plan), numbers(plan["profile"], "md_m") < plan["cased_md_m"]
     if cased.any():
-        track.plot(np.where(cased, mud, np.nan), depth, color=style.MUTED, lw=1.2, label="mud in the cased hole")
+        track.plot(np.where(cased, mud, np.nan), depth, color=style.MUTED, lw=1.2, label="cased hole's mud", zorder=4)
     track.plot(np.where(cased, np.nan, mud), depth, color=style.INK, lw=1.9, label="planned mud", zorder=5)
     if plan["contingency_mud_sg"] is not None:
         spare = np.where(cased, np.nan, curve("contingency_mud", plan))

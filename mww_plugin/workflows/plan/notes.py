@@ -24,6 +24,7 @@ from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
 _NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
 _D_EXPONENT = 1.2  # Eaton's own, and not fitted to the offsets
+_D_EXPONENT_SCATTER = 0.05  # assumed: a smaller share of the trend is lost among changes of bit and rock
 _GAS_SHOWS = 0.1  # sg of overbalance, beyond which even swabbing draws in no gas
 
 
@@ -187,12 +188,15 @@ def contingency_advice(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
     at, pore = plan.profile.iloc[row], np.array([switch.pore, programme.well.pore[row], switch.high])
     effective = (at.overburden_sg - pore) / (at.overburden_sg - at.hydrostatic_sg)
     sign, expected, high = 1 - np.clip(effective, 0, 1) ** (1 / _D_EXPONENT)
-    yield (
-        f"On the rig, the sign near {units.depth.text(at.md_m)} is a formation test over"
-        f" {units.pressure.text(float(mud_pressure(switch.pore, at.tvd_m)))}, or a corrected d-exponent in shale more"
-        f" than {sign:.0%} under its normal trend ({expected:.0%} is expected, and {high:.0%} in the high case)."
-        " If no sign can be read, switch."
-    )
+    test = units.pressure.text(float(mud_pressure(switch.pore, at.tvd_m)))
+    rate = ". The d-exponent would hardly show it"
+    if high - expected >= _D_EXPONENT_SCATTER:
+        rate = (
+            f", or a corrected d-exponent in shale more than {sign:.0%} under its normal trend ({expected:.0%} is"
+            f" expected, and {high:.0%} in the high case)"
+        )
+    place = units.depth.text(at.md_m)
+    yield f"On the rig, the sign near {place} is a formation test over {test}{rate}. If no sign can be read, switch."
 
 
 def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:

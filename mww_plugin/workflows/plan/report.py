@@ -29,7 +29,7 @@ from mww_plugin.workflows.window.views import columns
 
 View = dict[str, Any]
 
-_MAIN_HAZARDS, _LISTED_HAZARDS, _PATH_STEP = 4, 20, 25
+_MAIN_HAZARDS, _LISTED_HAZARDS, _PATH_STEP = 3, 16, 25
 _BED = 10  # metres; thinner beds would blot the sheet
 _DEVIATED = 20.0  # degrees; in a steeper hole its direction changes the collapse pressure little
 _RISERLESS = "* Riserless: the fluid's own density, which the plots show as a weight from the drill floor."
@@ -107,11 +107,11 @@ def _decision(plan: WellDesign, programme: View, base: pd.DataFrame, switched: p
             "Pressures to rate the equipment on": [*notes.highest_pressures(plan, units), *programme["wellhead"]],
         },
         "further": {
-            "What the pressures rest on": [*evidence_lines(plan, units), *seismic_lines(plan, units)],
             "Main hazards": [
                 f"{what.capitalize()} ({well}): {', '.join(filter(None, (place, unit)))}; {size}."
                 for what, well, place, unit, size in hazards
             ],
+            "What the pressures rest on": [*evidence_lines(plan, units), *seismic_lines(plan, units)],
             "Casing and top hole": programme["architecture"],
             "Watch": [
                 notes.headline(plan, units),

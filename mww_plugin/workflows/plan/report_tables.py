@@ -79,7 +79,7 @@ def detail_cells(sections: pd.DataFrame, units: UnitSystem) -> Cells:
     """The sections that are still to be drilled, without any column that is empty."""
     depth, weight, volume = units.depth.label, units.weight.label, volume_unit(units)
     titles = ["Hole (in)", "Casing (in)", f"Interval MD ({depth})", f"Liner top ({depth})", "Rock at the shoe"]
-    titles += [f"Mud ({weight})", f"Room inside the margins ({weight})", f"Strength of the shoe above ({weight})"]
+    titles += [f"Mud ({weight})", f"Room for its last mud ({weight})", f"Strength of the shoe above ({weight})"]
     titles += [f"Kick tolerance / design ({volume.label})", f"Wellhead pressure ({units.pressure.label})"]
     table = [[*titles, "Enlarged hole", f"Riser margin ({weight})"]]
     for row in sections[~sections.cased].itertuples():
