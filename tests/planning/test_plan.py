@@ -38,7 +38,8 @@ def check(plan, sections=None):
     columns = {name: plan.profile[column].to_numpy() for name, column in names.items()}
     used = plan.programme.well
     limits = {"top_hole": used.top_hole, "longest": used.longest, "light_md": used.precedent.light_md}
-    well = SimpleNamespace(**columns, **limits, collapse_share=0.05, td=plan.well.path.td, datum=plan.well.datum)
+    limits |= {"collapse_share": 0.05, "fitted_collapse": used.fitted_collapse}
+    well = SimpleNamespace(**columns, **limits, td=plan.well.path.td, datum=plan.well.datum)
     check_sections((plan.sections if sections is None else sections).to_dict("records"), well)
 
 
@@ -161,7 +162,9 @@ def test_a_worst_case_over_the_mud_is_a_decision_only_from_an_offset_that_weighs
     used = sorted(planned.chosen.used, key=lambda each: -each.weight)
     monkeypatch.setattr("mww_plugin.workflows.plan.conditions.TELLING_WEIGHT", used[0].weight)
     wild = planned.profile.assign(pore_worst_sg=2.2, pore_worst_well=used[rank].name)
-    plan = replace(planned, profile=wild, ground=replace(planned.ground, profile=wild))
+    # Its mud outweighs all that the offsets really met, so only the wild value can count.
+    heavy = make_programme(planned.ground.middle, planned.ground.high, mud=np.full(len(wild), 1.7))
+    plan = replace(planned, profile=wild, ground=replace(planned.ground, profile=wild), programme=heavy)
     [note] = [each for each in plan_notes(plan, METRIC) if "points to" in each.text]
     assert note.severity == severity and note.text.startswith(f"{used[rank].name}, with") and "2.20 sg" in note.text
 

@@ -106,7 +106,8 @@ def _check(section, well, *, on_land_surface):
     on_sea_water = well.md[rows] <= getattr(well, "light_md", 0)
     held = sea + (mud - SWAB * ~(on_sea_water & section["riserless"]) + ROUNDING) * column
     assert np.all((held >= well.pore[rows] * tvd)[below])
-    short = (held < well.lower[rows] * tvd) & below & ~on_sea_water
+    spared = SWAB * column * getattr(well, "fitted_collapse", False)  # its fit already allows for swab
+    short = (held + spared < well.lower[rows] * tvd) & below & ~on_sea_water
     assert short.sum() <= getattr(well, "collapse_share", 0) * (len(rows) + 200)
     assert np.all((sea + (mud + SURGE - ROUNDING) * column <= well.upper[rows] * tvd)[below])
     assert shoe - top <= getattr(well, "longest", 1500) + 1 and mud >= 1.0
