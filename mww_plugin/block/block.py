@@ -106,7 +106,7 @@ class Block:
     @cached_property
     def wells_with_top(self) -> Counter[str]:
         """How many wells have each top, by its key."""
-        return Counter(key for well in self.wells for key in {top.key for top in well.picks})
+        return Counter(key for well in self.wells for key in well.top_keys)
 
     @cached_property
     def _by_key(self) -> dict[str, Well]:

@@ -120,7 +120,7 @@ class Well:
     def __repr__(self) -> str:
         return f"Well({self.name!r}, TD {self.path.td:,.0f} m, {len(self.picks)} tops)"
 
-    @property
+    @cached_property
     def parent_key(self) -> str:
         """The key of the parent well, or its own. Bores that share one share hole, and count as one well."""
         return well_key(self.parent or self.name)
@@ -130,13 +130,27 @@ class Well:
         """When it was or will be drilled, by its own dates or else by those of its records; NaN if it has none."""
         if day := self.spud_date or self.end_date:
             return day.year + (day.timetuple().tm_yday - 0.5) / 365
-        years = np.concatenate([self.mud.year, self.tests.year])
+        years = np.concatenate([[], *(getattr(self, name).year for name in ("mud", "tests") if self.count(name))])
         return float(np.nanmedian(years)) if np.isfinite(years).any() else np.nan
 
     @cached_property
     def drilled(self) -> bool:
         """Whether it has a log, a test, a mud weight or an event, and so can serve as an offset."""
-        return bool(self.log_sources or len(self.tests) or len(self.mud) or len(self.events))
+        return bool(self.log_sources or any(map(self.count, ("tests", "mud", "events"))))
+
+    @cached_property
+    def deepest_tvd(self) -> float:
+        """The greatest vertical depth below the drill floor that it reaches, in metres."""
+        return float(self.path.tvd.max())
+
+    def count(self, table: str) -> int:
+        """The number of rows in one of its tables, such as `mud`, without the copy that reading the table makes."""
+        return len(vars(self)[table])
+
+    @cached_property
+    def top_keys(self) -> frozenset[str]:
+        """The keys of its named tops."""
+        return frozenset(top.key for top in self.picks) - {""}
 
     @cached_property
     def column(self) -> StratColumn:
@@ -146,7 +160,7 @@ class Well:
     @cached_property
     def conditioned(self) -> Logs:
         """Its log runs, cleaned and spliced, with a finding for all that was dropped."""
-        return conditioned_logs(self.log_sources, logged_hole(self))
+        return conditioned_logs(self.log_sources, logged_hole(self)) if self.log_sources else Logs()
 
     @property
     def location(self) -> "welly.Location":

@@ -73,13 +73,14 @@ class Evidence:
     def oil_based(self) -> Array:
         """1 in oil-based mud, 0 in water-based mud, and NaN where the nearest record that names a type is far off."""
         mud = self.rows.well.mud
-        typed = mud[mud.use & (mud.mud_type != "")]
-        if not len(typed):
+        kinds = mud.mud_type.to_numpy()
+        typed = mud.use.to_numpy(bool) & (kinds != "")
+        if not typed.any():
             return np.full(len(self.rows), np.nan)
-        depth = typed.md_m.to_numpy()
-        nearest = np.rint(np.interp(self.rows.md, depth, np.arange(len(typed)))).astype(int)
+        depth = mud.md_m.to_numpy()[typed]
+        nearest = np.rint(np.interp(self.rows.md, depth, np.arange(len(depth)))).astype(int)
         near = np.abs(depth[nearest] - self.rows.md) <= constants.MUD_REACH
-        return np.where(near, typed.mud_type.to_numpy()[nearest] == "oil", np.nan)
+        return np.where(near, (kinds[typed] == "oil")[nearest], np.nan)
 
     def tests_of(self, *kinds: str) -> list[Test]:
         return [test for test in self.tests if test.kind in kinds]

@@ -47,7 +47,7 @@ def calibrated_parts(fitted: Calibration) -> dict[str, bool]:
 
 def _left_out(fitted: Calibration, file: str, *, stress: bool | None = None) -> tuple[Finding, ...]:
     found = []
-    for well in fitted.wells:
+    for well in (well for well in fitted.wells if any(each.file == file for each in well.evidence.left_out)):
         kinds = dict(zip(well.rows.well.tests.row, well.rows.well.tests.kind, strict=True))
         found += [
             each

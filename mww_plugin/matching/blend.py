@@ -50,6 +50,10 @@ class Blend:
         """Each offset's curve at the matching place in the same unit."""
         return _take(curves, *self._rows_by_tops)
 
+    def among(self, chosen: Sequence[int]) -> "Blend":
+        """Of the matches with these numbers."""
+        return Blend([self.matches[number] for number in chosen], self.in_turn)
+
     def by_depth(self, curves: Sequence[Array]) -> Array:
         return _take(curves, *self._rows_by_depth)
 
@@ -98,8 +102,8 @@ class Blend:
 
     @cached_property
     def _log_nearness(self) -> Array:
-        near = (1 - constants.LOG_SEALED_LOSS * self.sealing(constants.UNKNOWN_SEALING)) / np.hypot(
-            self.distance, _NEAR
+        near = (1 - constants.LOG_SEALED_LOSS * self.sealing(constants.UNKNOWN_SEALING)) / np.sqrt(
+            self.distance**2 + _NEAR**2
         )
         return np.asarray(near / (1 + (self.extra_burial / constants.LOG_BURIAL) ** 2))
 

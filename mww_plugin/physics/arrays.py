@@ -12,7 +12,7 @@ Array = NDArray[Any]
 def running_sum(values: Array, window: int) -> Array:
     """Sum over `window` samples, rounded up to an odd number, centred on each."""
     half = window // 2
-    total = np.cumsum(np.concatenate([np.zeros(half + 1), values, np.zeros(half)]))
+    total = np.concatenate([np.zeros(half + 1), values, np.zeros(half)]).cumsum()
     return total[2 * half + 1 :] - total[: len(values)]
 
 
@@ -92,4 +92,4 @@ def first_known(*choices: Array | float) -> Array:
 
 def ramp(values: Array | float, start: float, end: float) -> Array:
     """0 at `start` and beyond it, 1 at `end` and beyond it, and a straight line between: a threshold with no cliff."""
-    return np.asarray(np.clip((values - start) / (end - start), 0.0, 1.0))
+    return np.asarray(np.minimum(np.maximum((values - start) / (end - start), 0.0), 1.0))

@@ -19,7 +19,7 @@ from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.calibration.stress.shoe_limits import offset_limits, offset_losses, shoe_limits
 from mww_plugin.matching.blend import Blend
 from mww_plugin.matching.logs import match_rock
-from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean, weighted_mean
+from mww_plugin.physics.arrays import Array, first_known, hold_ends, running_mean
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
 from mww_plugin.physics.window import first_reason
 from mww_plugin.prediction.offset_curves import OffsetCurves
@@ -229,20 +229,21 @@ def _stress_ratios(
     else:
         leak_off, shmin = (ratio(rock, pore) for ratio in ratios)
     limits = [offset_limits(offset) for offset in transfer.wells]
-    next_door = 1 / (1 + (transfer.blend.distance / constants.LEAK_OFF_DISTANCE) ** 2)
+    total = np.maximum(transfer.nearness.sum(axis=0), 1e-300)
 
-    def by_nearness(gap: Array) -> Array:
-        return np.nan_to_num(weighted_mean(np.fmax(gap, 0.0), transfer.nearness))
+    def by_nearness(gap: Array, tested: list[int]) -> Array:
+        """An offset with no test at a row counts as no gap there."""
+        return np.asarray((np.fmax(gap, 0.0) * transfer.nearness[tested]).sum(axis=0) / total)
 
-    lift = by_nearness(transfer.matched([each.held for each in limits]) - leak_off)
-    # A weak shoe next door is never averaged away, however many sound ones lie further off.
-    drop, closure_drop = (
-        np.fmax(by_nearness(gap), np.fmax.reduce(gap * next_door, axis=0))
-        for gap in (
-            shmin - transfer.matched([each.leaked for each in limits]),
-            shmin - transfer.matched([each.closed for each in limits]),
-        )
-    )
+    def drop_to(curves: list[Array]) -> Array:
+        """A weak shoe next door is never averaged away, however many sound ones lie further off."""
+        tested, ratios = transfer.matched_where_known(curves)
+        next_door = 1 / (1 + (transfer.blend.distance[tested] / constants.LEAK_OFF_DISTANCE) ** 2)
+        return np.asarray(np.fmax(by_nearness(shmin - ratios, tested), np.fmax.reduce((shmin - ratios) * next_door)))
+
+    tested, held = transfer.matched_where_known([each.held for each in limits])
+    lift = by_nearness(held - leak_off, tested)
+    drop, closure_drop = drop_to([each.leaked for each in limits]), drop_to([each.closed for each in limits])
     return (
         rows.pinned_or("leak_off_ratio", leak_off + lift - drop),
         rows.pinned_or("shmin_ratio", shmin - np.maximum(drop, closure_drop)),

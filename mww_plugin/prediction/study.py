@@ -74,7 +74,9 @@ class Study:
         kept = self._shared.records
         if well not in kept:
             is_fine = (
-                well.tests.kind.isin((*MEASURED, *LOWER_LIMITS)).any() or len(well.interpretations) or len(well.events)
+                well.count("interpretations")
+                or well.count("events")
+                or {*MEASURED, *LOWER_LIMITS} & set(well.tests.kind)
             )
             step = 1 if is_fine else _STEP_OF_RECORDS
             unlogged = replace(well, log_sources=()) if well.log_sources else well
@@ -204,9 +206,8 @@ def _resolve(block: Block, source: SettingsSource) -> Settings:
     else:
         content = source.as_set() if isinstance(source, Settings) else source or {}
         settings, name = merge_settings(content, block.settings), "settings.toml"
-    known = {top.key for well in block.wells for top in well.picks}
     for formation in settings.formations:
-        if unit_key(formation) not in known - {""}:
+        if unit_key(formation) not in block.wells_with_top:
             raise InputError(
                 f"{name}: no well in tops.csv has a top called {formation!r}. Correct the name or remove it."
             )

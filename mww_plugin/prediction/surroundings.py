@@ -30,8 +30,8 @@ class WellHoldings(NamedTuple):
         """Without reading its logs."""
         path, kinds = well.path, set(well.tests.kind)
         shoes = kinds & {"LOT", "XLOT"}
-        of_pressure = len(well.mud) or kinds - shoes or len(well.interpretations) or len(well.events)
-        has = (well.log_sources, of_pressure, shoes, len(well.cores))
+        of_pressure = kinds - shoes or any(map(well.count, ("mud", "interpretations", "events")))
+        has = (well.log_sources, of_pressure, shoes, well.count("cores"))
         return cls(path.x[-1], path.y[-1], path.tvd.max() - well.datum.mudline, *map(bool, has))
 
 

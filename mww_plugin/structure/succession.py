@@ -96,13 +96,19 @@ def _entries(well: Well) -> Iterator[tuple[tuple[str, str], Top]]:
         continued = previous.get(top.level) == top.key
         previous[top.level] = top.key
         if identity in seen:
-            column = build_column(well.picks, well.path, well.datum)  # `well.column` would load striplog, for seconds
-            if continued or column.re_entered[np.searchsorted(column.md, top.md)]:
+            if continued or _is_re_entry(well, top):
                 continue
             identity = (top.key, before)
         if identity not in seen:
             seen.add(identity)
             yield identity, top
+
+
+def _is_re_entry(well: Well, top: Top) -> bool:
+    if not well.path.inclination.any():
+        return False
+    column = build_column(well.picks, well.path, well.datum)  # `well.column` would load striplog, for seconds
+    return bool(column.re_entered[np.searchsorted(column.md, top.md)])
 
 
 def _order(md: Array, depth: Array, levels: Array, parents: Array) -> list[int]:

@@ -18,9 +18,8 @@ def require_sound_target(block: Block, well: Well) -> None:
     if well.doubts:
         raise FindingError(well.doubts[0])
     others = [other for other in block.wells if other.drilled and other.parent_key != well.parent_key]
-    distances = np.array(
-        [np.hypot(each.path.x[0] - well.path.x[0], each.path.y[0] - well.path.y[0]) for each in others]
-    )
+    heads = np.reshape([(each.path.x[0], each.path.y[0]) for each in others], (-1, 2))
+    distances = np.hypot(*(heads - (well.path.x[0], well.path.y[0])).T)
     if others and distances.min() > FARTHEST and "position" not in well.confirmed:
         message = (
             f"the nearest drilled well, {others[distances.argmin()].name}, is {distances.min() / 1000:,.0f} km away."

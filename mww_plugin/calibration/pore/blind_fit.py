@@ -1,15 +1,18 @@
 """Fitting the transfer of pore pressure and mud to a block, by predicting each of its wells from the others."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from mww_plugin.block.block import Fault
 from mww_plugin.block.rows import SparseGrid
 from mww_plugin.calibration import constants
+from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.calibration.pore.post_drill import PostDrill
 from mww_plugin.calibration.pore.transfer import PressureTransfer, TransferFit
 from mww_plugin.calibration.pore.witnesses import CarryModel, RangeModel, Witnesses, side_by_side
@@ -24,6 +27,8 @@ _STEP = 100  # metres; one sample in each, so that densely reported sections do 
 _MOST_HIDDEN, _MOST_NEIGHBOURS = 14, 24
 _TRIED_STEPS = np.array(list(product((-2, -1, 0, 1), (-1, 0, 1), (-2, 0))))  # distance, depth share, regional share
 _TRIED_SCALES = np.linspace(-1.5, 1.0, 11)
+# By hidden well and offset, for as long as both are kept, since neighbouring targets hide much the same wells.
+_matches: WeakKeyDictionary[Evidence, WeakKeyDictionary[Evidence, Match]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +69,7 @@ def blind_trials(
         index = np.sort(rows.index(depths[np.unique(depths // _STEP, return_index=True)[1]]))
         if not (len(index) and offsets):
             continue
-        grid = SparseGrid(rows.well, rows.settings, rows.md[index])
-        transfer = PressureTransfer(Blend([Match(grid, each.rows, faults) for each in offsets]), offsets)
+        transfer = PressureTransfer(_blend_at(well, rows.md[index], offsets, faults), offsets)
         pore = rows.sg(well.ratio * (well.rock.overburden - rows.hydrostatic))[index]
         at_records = np.isin(index, rows.index(well.evidence.mud_records.md_m))
         mud = np.where(at_records, well.mud_excess[index], np.nan)
@@ -86,6 +90,17 @@ def blind_trials(
         for name, trials in found.items()
         if trials
     }
+
+
+def _blend_at(well: PostDrill, md: Array, offsets: Sequence[PostDrill], faults: Sequence[Fault]) -> Blend:
+    kept = _matches.get(well.evidence, WeakKeyDictionary())
+    earlier = next(iter(kept.values()), None)
+    if earlier and earlier.faults == faults and np.array_equal(earlier.target.md, md):
+        grid = earlier.target
+    else:
+        grid, kept = SparseGrid(well.rows.well, well.rows.settings, md), WeakKeyDictionary()
+        _matches[well.evidence] = kept
+    return Blend([kept.setdefault(each.evidence, Match(grid, each.rows, faults)) for each in offsets])
 
 
 def fit_transfer(wells: Sequence[PostDrill], faults: Sequence[Fault]) -> TransferFit:
@@ -122,7 +137,8 @@ def fit_transfer(wells: Sequence[PostDrill], faults: Sequence[Fault]) -> Transfe
 
 def nearest(place: Array, wells: Sequence[PostDrill], count: int) -> list[PostDrill]:
     """The nearest first."""
-    return sorted(wells, key=lambda well: float(np.hypot(*(well.rows.place - place))))[:count]
+    spot = place.tolist()
+    return sorted(wells, key=lambda well: math.dist(well.rows.place.tolist(), spot))[:count]
 
 
 def neighbours(well: PostDrill, wells: Sequence[PostDrill], count: int) -> list[PostDrill]:

@@ -307,14 +307,18 @@ def _fit(
         ]
     )
 
-    def unpack(trial: Array) -> tuple[dict[str, float], Array, dict[str, Array]]:
+    pinned = {name: values for name, values in pins.items() if np.isfinite(values).any()}
+
+    def unpack(trial: Array) -> tuple[dict[str, Array], Array, dict[str, Array]]:
         steps = trial * doubts
-        values = usual | {name: usual[name] * float(np.exp(step)) for name, step in zip(free, steps, strict=False)}
-        values["clay_effect"], shifts = float(steps[len(free)]), steps[len(free) + 1 :]
-        each = {**values, "shale_shift": shifts[unit]}
-        return values, shifts, state | {name: np.where(np.isnan(pins[name]), each[name], pins[name]) for name in pins}
+        values = {name: np.array([value]) for name, value in usual.items()}
+        values |= {name: usual[name] * np.exp(steps[..., [number]]) for number, name in enumerate(free)}
+        values["clay_effect"], shifts = steps[..., [len(free)]], steps[..., len(free) + 1 :]
+        each = {**values, "shale_shift": shifts[..., unit]}
+        return values, shifts, state | each | {name: first_known(pinned[name], each[name]) for name in pinned}
 
     def residuals(trial: Array) -> Array:
+        """Of one trial, or of a row for each of several."""
         values = unpack(trial)[2]
         reading = method.reading(values)
         outside = reading - np.clip(
@@ -328,7 +332,7 @@ def _fit(
             np.sqrt(constants.FAST_EDGE * weight) * _softened(lag / scatter),
             trial,
         )
-        return np.nan_to_num(np.concatenate(parts))
+        return np.nan_to_num(np.concatenate(parts, axis=-1), copy=False)
 
     limits = np.full((2, len(doubts)), [[-np.inf], [np.inf]])
     for index, name in enumerate(free):
@@ -337,9 +341,10 @@ def _fit(
 
     def jacobian(trial: Array) -> Array:
         """A sample depends on one unit's shift only, so one step of all the shifts gives all their columns."""
-        shared, count, base = len(free) + 1, 2 * len(unit), residuals(trial)
-        steps = np.vstack([np.eye(shared, len(trial)), np.arange(len(trial)) >= shared])
-        slopes = np.column_stack([(residuals(trial + 1e-6 * step) - base)[:count] / 1e-6 for step in steps])
+        shared = len(free) + 1
+        steps = np.vstack([np.zeros(len(trial)), np.eye(shared, len(trial)), np.arange(len(trial)) >= shared])
+        tried = residuals(trial + 1e-6 * steps)[:, : 2 * len(unit)]
+        slopes = (tried[1:] - tried[0]).T / 1e-6
         by_unit = np.tile(unit, 2)[:, None] == np.arange(len(units))
         return np.vstack([np.hstack([slopes[:, :shared], by_unit * slopes[:, shared:]]), np.eye(len(trial))])
 
@@ -358,7 +363,7 @@ def _fit(
         float(np.nanmean(each)) if np.isfinite(each).any() else None for each in (errors[measured], errors)
     )
     return MethodFit(
-        values,
+        {name: float(value[0]) for name, value in values.items()},
         dict(zip(units.tolist(), shifts.tolist(), strict=True)),
         tuple(free),
         pressure,

@@ -63,6 +63,12 @@ class PressureTransfer:
         """Each offset's curve on the target's rows."""
         return self.blend.by_tops(curves) if self.by_tops else self.blend.by_depth(curves)
 
+    def matched_where_known(self, curves: Sequence[Array]) -> tuple[list[int], Array]:
+        """For curves that most offsets lack: the numbers of those that have one, or else the first, and `matched`."""
+        having = [number for number, curve in enumerate(curves) if not np.isnan(curve).all()] or [0]
+        blend, curves = self.blend.among(having), [curves[number] for number in having]
+        return having, blend.by_tops(curves) if self.by_tops else blend.by_depth(curves)
+
     @cached_property
     def pore_witnesses(self) -> Witnesses:
         """Pressure travels as a share of the normal effective stress, and is rebuilt on the target's."""
@@ -260,8 +266,8 @@ class PressureTransfer:
         def buoyancy(depth: Array) -> Array:
             return GRAVITY * (rows.settings.block.brine_density_sg - fluid) * np.maximum(contact - depth, 0.0)
 
-        water_leg = [excess - buoyancy(depth) for excess, depth in self._connected(rock)]
-        in_water = first_known(rows.hydrostatic + weighted_mean(np.array(water_leg), self.nearness), pore)
+        tested, excess, depth = self._connected(rock)
+        in_water = first_known(rows.hydrostatic + weighted_mean(excess - buoyancy(depth), self.nearness[tested]), pore)
         column = np.clip(in_water + buoyancy(rows.tvdss), rows.hydrostatic, ceiling)
         return first_known(np.where(_permeable(rock), column, np.nan), pore)
 
@@ -270,14 +276,15 @@ class PressureTransfer:
 
         Where the tested wells hold only a small share of the weight, it goes only part of the way from `pore`.
         """
-        excess = np.array([excess for excess, _ in self._connected(rock)])
-        share = weighted_mean(np.isfinite(excess) * 1.0, self.nearness)
-        carried = rock.rows.hydrostatic + weighted_mean(excess, self.nearness)
+        tested, excess, _ = self._connected(rock)
+        weights = self.nearness[tested] * np.isfinite(excess)
+        share = weights.sum(axis=0) / np.maximum(self.nearness.sum(axis=0), 1e-300)
+        carried = rock.rows.hydrostatic + weighted_mean(excess, weights)
         return np.asarray(pore + (carried - pore) * ramp(share, 0.0, constants.TESTED_SHARE))
 
     def depleted(self, rock: Rock) -> Array:
         """The lowest pressure measured in each unit's depleted sand; NaN elsewhere."""
-        lowest = np.fmin.reduce(self.least([well.depleted for well in self.wells]) * self._open, axis=0)
+        lowest = self.least([well.depleted for well in self.wells], self._open)
         return np.where(_permeable(rock), pressure_from_ratio(lowest, rock.overburden, rock.rows.hydrostatic), np.nan)
 
     def worst(self, rock: Rock) -> tuple[Array, Array]:
@@ -286,12 +293,12 @@ class PressureTransfer:
         ratio = self.greatest(highest)
         ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest) * self.in_area, ratio)
         buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - constants.GAS_DENSITY)
-        along_gas = [excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0) for excess, depth in self._connected(rock)]
-        pressures = np.fmax(
-            pressure_from_ratio(ratio, rock.overburden, rows.hydrostatic), rows.hydrostatic + np.array(along_gas)
-        )
+        tested, excess, depth = self._connected(rock)
+        along_gas = rows.hydrostatic + excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0)
+        pressures = pressure_from_ratio(ratio, rock.overburden, rows.hydrostatic)
+        pressures[tested] = np.fmax(pressures[tested], along_gas)
         names = np.array([well.evidence.name for well in self.wells], object)
-        return np.fmax.reduce(pressures, axis=0), names[np.nan_to_num(pressures, nan=-1).argmax(axis=0)]
+        return np.fmax.reduce(pressures, axis=0), names[np.fmax(pressures, -1).argmax(axis=0)]
 
     @cached_property
     def in_area(self) -> Array:
@@ -305,8 +312,11 @@ class PressureTransfer:
         """1 where no fault that is known to seal lies between the wells, else NaN."""
         return np.where(self.blend.sealing(0.0) >= 0.5, np.nan, self.in_area)
 
-    def least(self, curves: Sequence[Array]) -> Array:
-        return -self.greatest([-curve for curve in curves])
+    def least(self, curves: Sequence[Array], counted: Array | float = 1.0) -> Array:
+        """The least of all the offsets' values, found as `greatest` finds them. `counted` is NaN to leave one out."""
+        if all(np.isnan(curve).all() for curve in curves):
+            return np.full(len(self.blend.target), np.nan)
+        return np.asarray(np.fmin.reduce(-self.greatest([-curve for curve in curves]) * counted, axis=0))
 
     def greatest(self, curves: Sequence[Array]) -> Array:
         """Each offset's greatest value in the unit of each row's name, or at the matching place."""
@@ -319,11 +329,13 @@ class PressureTransfer:
             found.append(target.by_unit(by_key, np.nan))
         return np.fmax(found, self.matched(curves)) * self.in_area
 
-    def _connected(self, rock: Rock) -> list[tuple[Array, Array]]:
-        """For each offset, the overpressure measured in the body that each permeable row is part of, and its depth."""
-        excess, depth = zip(*(well.connected for well in self.wells), strict=True)
-        linked = np.where(_permeable(rock) & (self.blend.quality == 1), self._open, np.nan)
-        return list(zip(self.blend.by_tops(excess) * linked, self.blend.by_tops(depth), strict=True))
+    def _connected(self, rock: Rock) -> tuple[list[int], Array, Array]:
+        """The tested offsets, the overpressure that each measured in each permeable row's body, and its depth."""
+        tested = [number for number, well in enumerate(self.wells) if well.measurements] or [0]
+        blend = self.blend.among(tested)
+        excess, depth = zip(*(self.wells[number].connected for number in tested), strict=True)
+        linked = np.where(_permeable(rock) & (blend.quality == 1), self._open[tested], np.nan)
+        return tested, blend.by_tops(excess) * linked, blend.by_tops(depth)
 
 
 def up_through_seals(rock: Rock, pore: Array) -> Array:

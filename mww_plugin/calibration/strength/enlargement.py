@@ -52,7 +52,7 @@ class EnlargementFit:
         own = [number for number, well in enumerate(wells) if well in self.misfits]
         if not own:
             return np.zeros(len(blend.target))
-        near = Blend([blend.matches[number] for number in own])
+        near = blend.among(own)
         misfits = near.by_tops([self.misfits[wells[number]] for number in own])
         weights = near.share_of_well(np.isfinite(misfits) * 1.0) * near.quality
         weights /= np.hypot(1, near.distance / constants.HOLE_DISTANCE)

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
 from scipy.special import ndtr
 
 from mww_plugin.block.rows import DepthGrid
@@ -66,18 +67,20 @@ class StrengthFit:
 
 def fit_strength(holes: Sequence[Hole], *, cored: bool) -> StrengthFit:
     """Cores outrank the drilling record, so with them more of the sound hole may be called collapsed."""
-    samples = pd.concat([_samples(hole) for hole in holes]) if holes else pd.DataFrame()
+    parts = [_samples(hole) for hole in holes]
+    samples = pd.DataFrame({name: np.concatenate([each[name] for each in parts]) for name in parts[0]} if parts else {})
     if not len(samples):
         return StrengthFit()
     outcome, oil = samples.outcome.to_numpy(), samples.oil.to_numpy() == 1
-    stands = ndtr((_TRIED - np.log(samples.demand.to_numpy().clip(_LEAST_DEMAND))[:, None]) / constants.WALL_SCATTER)
+    demands, which = np.unique(samples.demand.to_numpy().clip(_LEAST_DEMAND), return_inverse=True)
+    stands = ndtr((_TRIED - np.log(demands)[:, None]) / constants.WALL_SCATTER)
     allowance = (constants.MAY_FAIL_IF_CORED if cored else constants.MAY_FAIL) * np.tanh(_TRIED / _SOFT_SIGN)
-    upwards = np.where((outcome <= _DRILLED)[:, None], 1 - stands - allowance, -stands) * _weights(samples)[:, None]
     codes, keys = pd.factorize(samples.key)
-    finest = samples.finest.to_numpy()
+    finest, weights = samples.finest.to_numpy(), _weights(samples)
 
     def factors(counted: Array) -> Factors:
-        pulls = pd.DataFrame(upwards * counted[:, None]).groupby(codes).sum().to_numpy()
+        sound = np.bincount(codes, weights * counted * (outcome <= _DRILLED))
+        pulls = np.outer(sound, 1 - allowance) - coo_array((weights * counted, (codes, which))) @ stands
 
         def balanced(block: float) -> Array:
             return np.array([np.interp(0, constants.BLOCK_PULL * (_TRIED - block) - pull, _TRIED) for pull in pulls])
@@ -101,7 +104,7 @@ def _weights(samples: pd.DataFrame) -> Array:
     return np.asarray(worth / (1 + (alike - 1) * constants.WALL_CORRELATION))
 
 
-def _samples(hole: Hole) -> pd.DataFrame:
+def _samples(hole: Hole) -> dict[str, Array]:
     """A row for each sample in each unit that it lies in, so that a group has the evidence of its formations.
 
     Enlarged hole was still drilled and cased, so it counts on both sides.
@@ -113,19 +116,17 @@ def _samples(hole: Hole) -> pd.DataFrame:
     inside = np.column_stack([rows.layers.inside, rows.layers.unit < 0])[layer]
     outcome, sample, unit = np.nonzero(np.array(met)[:, :, None] & inside)
     at = index[sample]
-    return pd.DataFrame(
-        {
-            "parent": rows.well.parent_key,
-            "key": np.array([*(each.key for each in units), ""], object)[unit],
-            "formation": rows.formation[at],
-            "finest": unit == rows.unit[at] % (len(units) + 1),
-            "burial": rows.burial[at],
-            "outcome": outcome,
-            "demand": hole.demand[sample],
-            "oil": hole.well.oil_based[at],
-            "logged": np.isfinite(hole.well.rock["sonic"][at]),
-        }
-    )
+    return {
+        "parent": np.full(len(at), rows.well.parent_key, object),
+        "key": np.array([*(each.key for each in units), ""], object)[unit],
+        "formation": rows.formation[at],
+        "finest": unit == rows.unit[at] % (len(units) + 1),
+        "burial": rows.burial[at],
+        "outcome": outcome,
+        "demand": hole.demand[sample],
+        "oil": hole.well.oil_based[at],
+        "logged": np.isfinite(hole.well.rock["sonic"][at]),
+    }
 
 
 def _by_formation(samples: pd.DataFrame, water: Factors, oil: Factors) -> pd.DataFrame:

@@ -38,7 +38,7 @@ class Hole:
 def wells_with_holes(wells: Sequence[PostDrill]) -> list[PostDrill]:
     """Those with a mud record: all that are logged or had trouble, and the most central of the rest."""
     known = [well for well in wells if len(well.evidence.mud_records)]
-    telling = [well for well in known if well.rock.is_logged or well.evidence.events.kind.isin(_TROUBLE).any()]
+    telling = [well for well in known if well.rock.is_logged or set(well.evidence.events.kind) & set(_TROUBLE)]
     centre = np.median([well.rows.place for well in known], axis=0) if known else None
     rest = sorted((well for well in known if well not in telling), key=lambda well: np.hypot(*well.rows.place - centre))
     return telling + rest[:_UNLOGGED_WELLS]
@@ -52,9 +52,10 @@ def drilled_hole(well: Evidence, model: Geomodel) -> Hole:
     model, md = replace(model, chosen=index, angles=24, strength_factor=1.0), rows.md[index]
     demand = model.strength_demand(rows.mpa(well.mud)[index]) if len(index) else np.zeros(0)
     caved = near_events(well, "breakout", reach=STEP)[index]
-    shoes = rows.well.casing.md_m[rows.well.casing.use].to_numpy()
     # Cavings are noted at the depth of the bit, and most likely come from the weakest of the open hole.
-    for depth in well.events.base_md_m[well.events.kind == "cavings"]:
+    for depth in well.events.base_md_m[well.events.kind == "cavings"] if len(well.events) else ():
+        casing = rows.well.casing
+        shoes = casing.md_m[casing.use].to_numpy()
         open_hole = np.flatnonzero((md > shoes[shoes < depth - constants.SAME_DEPTH].max(initial=0)) & (md <= depth))
         caved[open_hole[np.argsort(demand[open_hole])[-1:]]] = True
     return Hole(well, model, index, demand, well.rock.enlarged[index], caved, near_events(well, *_TROUBLE)[index])
@@ -62,5 +63,7 @@ def drilled_hole(well: Evidence, model: Geomodel) -> Hole:
 
 def near_events(well: Evidence, *kinds: str, reach: float = constants.SAME_DEPTH) -> Array:
     """Which rows lie within `reach` metres of an event of these kinds."""
+    if not len(well.events):
+        return np.zeros(len(well.rows), bool)
     md, events = well.rows.md[:, None], well.events[well.events.kind.isin(kinds)]
     return np.asarray(((md > events.md_m.to_numpy() - reach) & (md < events.base_md_m.to_numpy() + reach)).any(axis=1))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
@@ -61,10 +62,10 @@ class ShoeModel(NamedTuple):
         years = np.zeros(1)
         if len(dated):
             years = np.nan_to_num(sites.year, nan=dated.max()) - np.nan_to_num(theirs.year, nan=np.median(dated))
-        units = np.unique(np.concatenate([tests.unit, sites.unit]).astype(str), return_inverse=True)[1]
+        units = pd.factorize(np.concatenate([tests.unit, sites.unit]))[0]
         variance = self.decay.variance(
-            np.hypot(theirs.x - sites.x, theirs.y - sites.y),
-            np.hypot(theirs.burial - sites.burial, theirs.depth_uncertainty)
+            np.sqrt((theirs.x - sites.x) ** 2 + (theirs.y - sites.y) ** 2),
+            np.sqrt((theirs.burial - sites.burial) ** 2 + theirs.depth_uncertainty**2)
             / (0.5 + sites.burial / constants.LEAK_OFF_USUAL_BURIAL / 2),
             units[: len(excess), None] != units[len(excess) :],
         )

@@ -72,7 +72,7 @@ def offset_losses(transfer: PressureTransfer, rock: Rock, pore: Array) -> Array:
     over hydrostatic pressure: an offset's own is often inferred from that very mud, and would lower the target's cap.
     """
     limits = [offset_limits(well) for well in transfer.wells]
-    cap = np.fmin.reduce(transfer.least([each.lost for each in limits]), axis=0)
+    cap = transfer.least([each.lost for each in limits])
     if any(np.isfinite(each.reported).any() for each in limits):
         reported = transfer.matched([_lost_at(well) for well in transfer.wells]) * transfer.in_area
         lowest, borne = np.fmin.reduce(reported, axis=0), transfer.matched([_borne(well) for well in transfer.wells])

@@ -174,7 +174,7 @@ class _Work:
             result.write(folder, self.units, progress=part_of(progress, 0.4, 1.0))
         files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
         verdict = {f"plan_{key}": manifest["plan"][key] for key in ("ok", "grade", "verdict") if self.plan}
-        return _SavedResult(manifest, files, figures_of(result) | verdict)
+        return _SavedResult(manifest, files, figures_of(result, len(manifest["warnings"])) | verdict)
 
 
 class _StoppedError(Exception):

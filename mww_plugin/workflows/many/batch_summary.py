@@ -30,13 +30,13 @@ class Outcome:
     kept: bool = False
 
 
-def figures_of(result: Result) -> dict[str, Any]:
+def figures_of(result: Result, warnings: int) -> dict[str, Any]:
     """Metric. The narrowest window is that below the top hole."""
     row = narrowest_row(result)
     if row is None:
-        return {"warnings": len(result.warnings)}
+        return {"warnings": warnings}
     width, pore = float(row.upper_sg - row.lower_sg), float(result.profile.pore_sg.max())
-    return dict(zip(_FIGURES, (width, float(row.md_m), row.formation, pore, len(result.warnings)), strict=True))
+    return dict(zip(_FIGURES, (width, float(row.md_m), row.formation, pore, warnings), strict=True))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

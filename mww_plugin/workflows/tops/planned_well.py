@@ -82,9 +82,7 @@ def estimate_site(block: BlockSource, x: float, y: float) -> Site:
     # A water depth and a height of ground have no mean, so the nearest well says which this is.
     alike = np.array([well.datum.offshore == nearest.datum.offshore for well in wells])
     weights = alike / bores[parent_key] / (distance**2 + _SAME_PLACE**2)
-    values = [
-        (well.datum.kb, well.datum.mudline - well.datum.kb, well.path.tvd.max() - well.datum.kb) for well in wells
-    ]
+    values = [(well.datum.kb, well.datum.mudline - well.datum.kb, well.deepest_tvd - well.datum.kb) for well in wells]
     kb, surface, td = (round(float(each), 1) for each in np.average(values, axis=0, weights=weights))
     datum = Datum(kb=kb, water_depth=surface) if nearest.datum.offshore else Datum(kb=kb, ground=0.0 - surface)
     return Site(datum, float(round(max(td, surface + _SHALLOWEST_TD))), nearest.name, float(distance.min()))

@@ -230,7 +230,7 @@ def _as_picks(tops: list[Expected], path: WellPath, datum: Datum) -> tuple[Top, 
 def wells_with_tops(block: Block, without: str) -> tuple[Well, ...]:
     """The drilled wells but `without` that have a named top, in order of name."""
     others = (well for well in block.wells if well.drilled and well_key(well.name) != well_key(without))
-    return tuple(sorted((well for well in others if any(top.key for top in well.picks)), key=lambda well: well.name))
+    return tuple(sorted((well for well in others if well.top_keys), key=lambda well: well.name))
 
 
 def _surveyed_path(block: Block, well: Well) -> WellPath:

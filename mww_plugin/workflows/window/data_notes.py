@@ -97,7 +97,8 @@ def _slight_offsets(result: Window) -> set[str]:
     shares = transfer.nearness / np.maximum(transfer.nearness.sum(axis=0), 1e-300)
     slight = {well.evidence.name for well, share in zip(transfer.wells, shares, strict=True) if share.max() < _SLIGHT}
     slight -= {each.name for each in result.chosen.used if each.weight >= _SLIGHT}
-    return slight - set(result.profile.query("pore_worst_sg > pore_high_sg + 0.01").pore_worst_well)
+    profile = result.profile
+    return slight - set(profile.pore_worst_well[profile.pore_worst_sg > profile.pore_high_sg + 0.01])
 
 
 def _severity(finding: Finding, *, is_own: bool = False) -> NoteSeverity:
