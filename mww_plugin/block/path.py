@@ -107,7 +107,7 @@ class WellPath(ReadOnlyArrays):
 
     def md_at(self, tvd: float) -> float:
         """Where the well first reaches this vertical depth."""
-        deepest = np.maximum.accumulate(self.tvd)
+        deepest = self.tvd if self.tvd is self.md else np.maximum.accumulate(self.tvd)
         if tvd > deepest[-1]:
             return self.td + tvd - float(self.tvd[-1])
         after = max(int(np.searchsorted(deepest, tvd)), 1)

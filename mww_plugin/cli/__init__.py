@@ -1,5 +1,6 @@
 """The command line. It only translates arguments; each command loads the engine when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -45,6 +46,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing the libraries makes many objects and no garbage, so frequent collection only wastes time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or Python would spend a tenth of the run on taking them apart
     # On Windows a pipe or a file would get the code page, which lacks most of the world's letters.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

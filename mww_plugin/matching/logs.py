@@ -8,7 +8,7 @@ from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
 from mww_plugin.matching.blend import Blend, heaviest, mix, robust_mean
-from mww_plugin.physics.arrays import Array, fill_gaps, first_known, smooth, weighted_mean
+from mww_plugin.physics.arrays import Array, fill_gaps, first_known, mean_of_known, smooth, weighted_mean
 from mww_plugin.physics.lithology import Lithology
 
 # For each log that is matched, the distance from the other wells' mean at which a well starts to count for less.
@@ -61,13 +61,14 @@ def match_rock(
     shear_ratio = mix(*blend.log_means([rock["shear"] / rock["sonic"] for rock in rocks]), depth_share)
     logs["shear"] = smooth(shear_ratio, window) * logs["sonic"]
     lithologies = [rock.lithology for rock in rocks]
-    by_tops, by_depth = (
-        heaviest(labels, blend.log_weights(labels > 0, by_tops=tied), window)
+    ways = [
+        (labels, blend.log_weights(labels > 0, by_tops=tied))
         for labels, tied in ((blend.by_tops(lithologies), True), (blend.by_depth(lithologies), False))
-    )
+    ]
+    by_tops, by_depth = (heaviest(labels, weights, window) for labels, weights in ways)
     lithology = np.where((by_tops > 0) & (depth_share < 1), by_tops, by_depth)
     sand, carbonate = (
-        first_known(*blend.log_means([np.where(labels > 0, labels == kind, np.nan) for labels in lithologies]))
+        first_known(*(mean_of_known(1.0 * (labels == int(kind)), weights) for labels, weights in ways))
         for kind in (Lithology.SAND, Lithology.CARBONATE)
     )
     logs["sand_chance"] = sand + carbonate
@@ -79,10 +80,10 @@ def _with_sand(target: DepthGrid, lithology: Array, chance: Array) -> Array:
 
     Sands seldom line up between wells, so a vote at each row would turn a reservoir into shale.
     """
-    lithology, likeliest = lithology.copy(), np.nan_to_num(smooth(chance, _SAND_BED))
-    for start, end in target.unit_runs.T:
-        own = lithology[start:end]
-        missing = round(np.nansum(chance[start:end])) - np.sum(own == Lithology.SAND)
-        mudrock = np.flatnonzero((own == Lithology.SHALE) | (own == Lithology.SILT))
-        own[mudrock[np.argsort(-likeliest[start:end][mudrock], kind="stable")[: max(missing, 0)]]] = Lithology.SAND
+    lithology, likeliest, chance = lithology.copy(), np.nan_to_num(smooth(chance, _SAND_BED)), np.nan_to_num(chance)
+    is_sand, is_mudrock = lithology == Lithology.SAND, (lithology == Lithology.SHALE) | (lithology == Lithology.SILT)
+    for start, end in target.unit_runs.T.tolist():
+        if (missing := round(chance[start:end].sum()) - np.count_nonzero(is_sand[start:end])) > 0:
+            mudrock = start + np.flatnonzero(is_mudrock[start:end])
+            lithology[mudrock[np.argsort(-likeliest[mudrock], kind="stable")[:missing]]] = Lithology.SAND
     return lithology

@@ -74,7 +74,7 @@ class Match:
         """The offset's thickness over the target's between the ties around each row; 0 where it lacks the unit."""
         ours, theirs = self._tie_depths
         factors = np.append(np.diff(theirs) / np.maximum(np.diff(ours), 1e-6), 1.0)
-        return factors[(np.searchsorted(ours, self.target.stratigraphic_depth, side="right") - 1).clip(0)]
+        return factors[np.maximum(ours.searchsorted(self.target.stratigraphic_depth, side="right") - 1, 0)]
 
     @cached_property
     def distance(self) -> Array:

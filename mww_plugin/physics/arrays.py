@@ -46,10 +46,11 @@ def fill_gaps(depth: Array, values: Array, *, longest: float = np.inf) -> Array:
     known = np.isfinite(values)
     if not known.any():
         return values.copy()
-    marks = depth[known]
-    after = np.searchsorted(marks, depth).clip(0, len(marks) - 1)
-    short = marks[after] - marks[(after - 1).clip(0)] <= longest
-    return np.where(known | short, np.interp(depth, marks, values[known], left=np.nan, right=np.nan), np.nan)
+    marks, gaps, filled = depth[known], depth[~known], values.astype(float)
+    after = np.minimum(np.searchsorted(marks, gaps), len(marks) - 1)
+    short = marks[after] - marks[np.maximum(after - 1, 0)] <= longest
+    filled[~known] = np.where(short, np.interp(gaps, marks, values[known], left=np.nan, right=np.nan), np.nan)
+    return filled
 
 
 def hold_ends(depth: Array, values: Array) -> Array:

@@ -17,7 +17,7 @@ NEAREST_IN_TURN = 16
 
 
 def blind_model(
-    study: Study, rows: DepthGrid, others: Sequence[Evidence], method: str, *, shale_logs: bool = True
+    study: Study, rows: DepthGrid, others: Sequence[Evidence], method: str, *, whole: bool = True
 ) -> tuple[EarthModel, Calibration]:
     """From `others` alone, on which the calibration is redone."""
     fitted = calibrated_on(study, f"Well {rows.well.name}", others, ())
@@ -26,7 +26,7 @@ def blind_model(
     else:
         # Where the nearest well has nothing, an engineer would turn to the next. That also keeps the samples equal.
         transfer = choose_offsets(study, rows, fitted, method, nearest=NEAREST_IN_TURN).transfer
-    earth = pre_drill_model(transfer, fitted, method, shale_logs=shale_logs)
+    earth = pre_drill_model(transfer, fitted, method, whole=whole)
     return with_reservoirs(earth, transfer.wells if method == "gsm" else (), study.block.faults), fitted
 
 

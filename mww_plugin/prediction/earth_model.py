@@ -120,14 +120,13 @@ class EarthModel:
         return replace(self, rock=rock, pore_range=Range(*map(moved, self.pore_range)), **pressures)
 
 
-def pre_drill_model(
-    transfer: PressureTransfer, fitted: Calibration, method: str, *, shale_logs: bool = True
-) -> EarthModel:
-    """Without `shale_logs`, `from_logs` is left empty. Under the method gsm nothing else rests on it."""
+def pre_drill_model(transfer: PressureTransfer, fitted: Calibration, method: str, *, whole: bool = True) -> EarthModel:
+    """Unless it is `whole`, all is left empty that, under the method gsm, moves neither pore pressure nor a bound."""
     rows = transfer.blend.target
-    rock, log_errors = _matched_rock(transfer, fitted, method, shale_logs)
-    from_logs = fitted.logs.pressure(rock) if shale_logs else np.full(len(rows), np.nan)
-    pore, basis = transfer.pressure(rock), transfer.basis
+    nothing = np.full(len(rows), np.nan)
+    rock, log_errors = _matched_rock(transfer, fitted, method, whole)
+    from_logs = fitted.logs.pressure(rock) if whole else nothing
+    pore, basis = transfer.pressure(rock), transfer.basis if whole else nothing
     if method == "gsm_paper" and rock.shows_compaction:
         ratio, basis = log_ratio(rock, from_logs)
         ratio = np.where(transfer.reached, np.clip(ratio, 0, HIGHEST_RATIO), np.nan)
@@ -146,7 +145,8 @@ def pre_drill_model(
     leak_off, shmin, losses = _stress_ratios(transfer, fitted, rock, stressing)
     if interpreted:
         leak_off, shmin = interpreted.stress_ratios(leak_off, shmin)
-    worst, worst_well = transfer.worst(rock)
+    worst, worst_well = transfer.worst(rock) if whole else (nothing, nothing)
+    offsets = [well.evidence for well in transfer.wells]
     return EarthModel(
         rock=rock,
         pore=pore,
@@ -157,20 +157,20 @@ def pre_drill_model(
         worst=worst,
         worst_well=worst_well,
         basis=basis,
-        mud=transfer.mud,
+        mud=transfer.mud if whole else nothing,
         leak_off_ratio=leak_off,
         shmin_ratio=shmin,
         loss_ratio=losses,
         uncertainty=uncertainty,
         offset_count=transfer.offset_count,
-        match=_match_flags(transfer),
+        match=_match_flags(transfer) if whole else np.full(len(rows), ""),
         noise=transfer.noise,
         remote=transfer.remote,
         unsupported=~supported,
         collapse_shift=interpreted.collapse_shift() if interpreted else 0.0,
         oil_based=rows.setting("mud_type") == "oil",
-        bit=np.full(len(rows), np.nan),
-        hole_misfit=fitted.enlargement.carried(transfer.blend, [well.evidence for well in transfer.wells]),
+        bit=nothing,
+        hole_misfit=fitted.enlargement.carried(transfer.blend, offsets) if whole else nothing,
     )
 
 
@@ -186,7 +186,7 @@ def stressing_pressure(rows: DepthGrid, pore: Array, otherwise: Array, supported
 
 
 def _matched_rock(
-    transfer: PressureTransfer, fitted: Calibration, method: str, shale_logs: bool
+    transfer: PressureTransfer, fitted: Calibration, method: str, whole: bool
 ) -> tuple[Rock, tuple[Array, Array]]:
     """From the logged offsets of the area, with the errors of its ln slowness and its sand fraction."""
     rows = transfer.blend.target
@@ -203,8 +203,8 @@ def _matched_rock(
         if ours
         else np.full(len(rows), float(method == "depth"))
     )
-    rock = match_rock(blend, list(logged.values()), depth_share=share, refine=ours, shale_logs=shale_logs)
-    sonic, sand = fitted.errors.near(blend) * transfer.widening
+    rock = match_rock(blend, list(logged.values()), depth_share=share, refine=ours, shale_logs=whole)
+    sonic, sand = fitted.errors.near(blend) * transfer.widening if whole else np.full((2, len(rows)), np.nan)
     return rock, (sonic, sand)
 
 
@@ -227,7 +227,8 @@ def _stress_ratios(
         own = ([ratio(each.rock, each.pressure) for each in transfer.wells] for ratio in ratios)
         leak_off, shmin = (hold_ends(rows.md, first_known(*transfer.matched(curves))) for curves in own)
     else:
-        leak_off, shmin = (ratio(rock, pore) for ratio in ratios)
+        leak_off = fitted.stress.leak_off_ratio(rock, pore)
+        shmin = fitted.stress.shmin_ratio(rock, pore, leak_off)
     limits = [offset_limits(offset) for offset in transfer.wells]
     total = np.maximum(transfer.nearness.sum(axis=0), 1e-300)
 

@@ -70,7 +70,7 @@ class Kriging:
 
     def __init__(self, places: MapPoints, values: Array, parents: Array, *, local_features: bool = True) -> None:
         self._places, self._parents, self._centre = places, parents, places.xy.mean(axis=0)
-        self._own_trends = self._trends(places)
+        self._own_trends, self._kilometres = self._trends(places), places.xy / _KILOMETRE
         self._odd, self._oddness, self._reach = np.zeros(0, int), np.zeros(0), np.zeros(0)
         self._solve(values)
         self._plain_inverse = self._inverse
@@ -129,14 +129,14 @@ class Kriging:
         return coefficients, variance
 
     def _trends(self, places: MapPoints) -> Array:
-        return np.hstack([np.sqrt(_DIP) * (places.xy - self._centre) / _KILOMETRE, np.sqrt(_THROW) * places.sides])
+        return np.concatenate([_DIP**0.5 * (places.xy - self._centre) / _KILOMETRE, _THROW**0.5 * places.sides], axis=1)
 
     def _bumps(self, distance: Array) -> Array:
         return np.asarray(np.maximum(1 - distance[:, self._odd] / self._reach, 0.0) ** 2)
 
     def _covariance(self, places: MapPoints, *, local: bool = True) -> Array:
         """With each value, and then the 1 that makes the weights add up."""
-        distance = cdist(places.xy / _KILOMETRE, self._places.xy / _KILOMETRE)
+        distance = cdist(places.xy / _KILOMETRE, self._kilometres)
         covariance = np.ones((len(distance), distance.shape[1] + 1))
         covariance[:, :-1] = self._trends(places) @ self._own_trends.T - distance
         if local and len(self._odd):

@@ -58,9 +58,12 @@ class StressFit:
         """(leak-off - Pp) / (Sv - Pp) at each row."""
         return rock.rows.pinned_or("leak_off_ratio", _ratio(self.leak_off, rock, pore, constants.UNCALIBRATED_LEAK_OFF))
 
-    def shmin_ratio(self, rock: Rock, pore: Array) -> Array:
-        """Closure pressures where there are any, and else the 10th percentile of the leak-off tests."""
-        rows, leak_off = rock.rows, self.leak_off_ratio(rock, pore)
+    def shmin_ratio(self, rock: Rock, pore: Array, leak_off: Array | None = None) -> Array:
+        """Closure pressures where there are any, and else the 10th percentile of the leak-off tests.
+
+        `leak_off` is the `leak_off_ratio`, if that is at hand.
+        """
+        rows, leak_off = rock.rows, self.leak_off_ratio(rock, pore) if leak_off is None else leak_off
         edge = np.minimum(leak_off, constants.UNCALIBRATED_SHMIN)
         if self.leak_off:
             gap = P90 * self.leak_off_error(rock, pore) / np.maximum(rock.overburden - pore, 1e-6)

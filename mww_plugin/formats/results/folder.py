@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import marshal
 import re
 import secrets
 import shutil
@@ -172,7 +173,8 @@ def _is_as_written(path: Path, manifest: Mapping[str, Any]) -> bool:
 def _checksum(path: Path) -> str:
     if path.suffix == ".gpkg":
         with suppress(sqlite3.Error):
-            return hashlib.sha256(repr(_layers(path)).encode()).hexdigest()
+            # Version 2 writes equal values alike, and a number's bytes far quicker than `repr` finds its digits.
+            return hashlib.sha256(marshal.dumps(_layers(path), 2)).hexdigest()
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 

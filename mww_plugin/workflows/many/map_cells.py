@@ -67,7 +67,7 @@ class CellWork:
                 continue
             rows = DepthGrid(well, study.settings)
             row = int(np.searchsorted(rows.md, picks[0] - 1e-6) if picks else rows.index(depth + well.datum.kb))
-            answers.append(_values(row, *blind_model(study, rows, study.around(rows)[0], "gsm", shale_logs=False)))
+            answers.append(_values(row, *blind_model(study, rows, study.around(rows)[0], "gsm", whole=False)))
         return answers
 
 

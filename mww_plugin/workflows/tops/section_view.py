@@ -143,9 +143,9 @@ def _pore_pressure(result: Result, well: Well, depth: Array, *, own_offsets: boo
     if own_offsets and result.chosen:
         method = result.method if result.method == "depth" else "gsm"
         transfer = transfer_from(study, rows, result.fitted, result.chosen.transfer.wells, method)
-        earth = pre_drill_model(transfer, result.fitted, method, shale_logs=False)
+        earth = pre_drill_model(transfer, result.fitted, method, whole=False)
     else:
-        earth = blind_model(study, rows, study.around(rows)[0], "gsm", shale_logs=False)[0]
+        earth = blind_model(study, rows, study.around(rows)[0], "gsm", whole=False)[0]
     return np.interp(
         depth, rows.tvdss, np.where(earth.unsupported & (rows.md > rows.top_hole_md), np.nan, rows.sg(earth.pore))
     )
