@@ -99,7 +99,7 @@ def corrected_chance(training: pd.DataFrame, samples: pd.DataFrame) -> Array:
 
     def inputs(rows: pd.DataFrame) -> list[Array]:
         matrix, levels = encoding.inputs(cells_of(cases(rows)))
-        scaled = (rows[KNOWLEDGE] - training[KNOWLEDGE].mean()) / training[KNOWLEDGE].std()
+        scaled = (rows[KNOWLEDGE] - training[KNOWLEDGE].mean()) / training[KNOWLEDGE].std().clip(lower=0.01)
         matrix[:, ~encoding.used.reshape(3, 4)] = scaled.to_numpy().reshape(-1, 3, 3)
         return [matrix, levels, logit(rows[["enlargement_chance"]].to_numpy())]
 

@@ -32,7 +32,7 @@ class Errors(ModelPart):
 
 
 class Scores(ModelPart):
-    """Precision, recall and F1 are means over the classes. `confusion` has a row for each true class."""
+    """Precision, recall and F1 are means over the classes that occur. `confusion` has a row for each true class."""
 
     samples: int
     accuracy: float
@@ -52,7 +52,9 @@ def score(truth: Labels, guess: Guess) -> Scores:
     from sklearn import metrics
 
     pair, troubled = (truth.stability, guess.stability), truth.stability > 0
-    precision, recall, macro_f1, _ = metrics.precision_recall_fscore_support(*pair, average="macro", zero_division=0)
+    precision, recall, macro_f1, _ = metrics.precision_recall_fscore_support(
+        *pair, labels=np.unique(truth.stability), average="macro", zero_division=0
+    )
     accuracy = metrics.accuracy_score(*pair)
     safety_factor, collapse = _errors(truth.safety_factor, guess.safety_factor), _errors(truth.collapse, guess.collapse)
     composite = None

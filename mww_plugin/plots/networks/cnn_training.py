@@ -31,7 +31,7 @@ def draw_comparison(figure: Figure, view: View, units: UnitSystem) -> None:
         lines[0] += " The shipped CNN learned from physics, not from wells."
     style.heading(figure, "The CNN beside the other methods", *lines)
     rows = _metric_rows(scores, units)
-    axes = figure.add_axes((0.04, 0.42, 0.92, 0.44))
+    axes = figure.add_axes((0.02, 0.42, 0.96, 0.42))
     axes.axis("off")
     table = axes.table([["", *scores], *(row for row, _ in rows)], bbox=[0, 0, 1, 1], cellLoc="center")  # type: ignore[arg-type]
     table.auto_set_font_size(False)

@@ -99,12 +99,14 @@ def _from_block(
 ) -> tuple[pd.DataFrame, list[str], dict[str, Any], dict[str, str]]:
     families = {study.block[name].parent_key for name in without}
     hidden = [well for well in study.block.wells if well.parent_key in families]
-    tables, problems, informed_by = [], set[str](), {}
+    tables, problems, informed_by = [], set[str](), dict[str, str]()
     for own, blind in blind_wells(study, hidden, progress):
         tables.append(hole_rows(own, blind))
         problems.update(blind.problems)
         # A well with no labelled row still shapes the calibration, and so the other wells' inputs.
-        informed_by |= {each.rows.well.name: each.rows.well.parent_key for each in (own, *blind.fitted.wells)}
+        informed_by |= {
+            well.name: well.parent_key for well in (blind.well, *(each.rows.well for each in blind.fitted.wells))
+        }
     if not sum(map(len, tables)):
         raise InputError(
             "No well has a mud weight and a caliper over the same hole, nor cavings, a kick or a loss."
