@@ -24,8 +24,8 @@ from mww_plugin.learning.cnn.generator import generate
 ADDED = """
 import importlib, sys, time
 from unittest.mock import patch
-import mww_plugin, mww_plugin.workflows.profile, mww_plugin.workflows.study, mww_plugin.formats.geopackage
-import mww_plugin.formats.result_folder, mww_plugin.learning.scaling
+import mww_plugin, mww_plugin.prediction.profile, mww_plugin.prediction.study, mww_plugin.formats.results.geopackage
+import mww_plugin.formats.results.folder, mww_plugin.learning.scaling
 start = time.perf_counter()
 from mww_plugin.workflows.cnn.profile import cnn_model, with_cnn
 model, loading = cnn_model(None), time.perf_counter() - start
