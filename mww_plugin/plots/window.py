@@ -73,11 +73,10 @@ def draw_window(figure: Figure, view: View, units: UnitSystem) -> None:
 
 def panel_tracks(figure: Figure, most_logs: int = len(_LOGS)) -> list[Axes]:
     """Nearly half of the panel's work, and it needs no data. So a screen can do it ahead."""
-    width, height = figure.get_size_inches()
+    width = figure.get_figwidth()
     logs = int(np.clip((width - 5.2) / 0.9, 0, most_logs))
     widths = (0.98, 0.14, *[_LOG_INCHES] * logs, max(width - 2.5 - _LOG_INCHES * logs, 1.0), 0.16)
-    margins = {"left": 0.62 / width, "right": 1 - 0.5 / width, "top": 1 - 0.52 / height, "bottom": 0.06 / height}
-    return style.bare_tracks(figure, widths, **margins)
+    return style.bare_tracks(figure, widths, left=0.62 / width, right=1 - 0.5 / width)
 
 
 def draw_window_panel(
@@ -91,6 +90,7 @@ def draw_window_panel(
     if len(figure.axes) > logs + 4:
         figure.clear()
     formation, lithology, *log_tracks, window, verdict = figure.axes or panel_tracks(figure, logs)
+    figure.subplots_adjust(top=1 - 0.52 / figure.get_figheight(), bottom=0.06 / figure.get_figheight())
     formation.set_ylim(depth[-1], depth[0])
     formation.set_ylabel(f"Measured depth ({units.depth.label})", size=8.5, labelpad=2)
     style.formation_track(formation, depth, profile["formation"])

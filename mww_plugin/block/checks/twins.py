@@ -44,8 +44,9 @@ def copied_logs(wells: Sequence[Well]) -> Iterator[Finding]:
     holders = defaultdict(list)
     for well in wells:
         if well.log_sources and "logs" not in well.confirmed and "sonic" in (curves := well.conditioned.curves):
-            at = np.unique(curves.index.searchsorted(np.arange(0, curves.index[-1] - 1, _SPOT_STEP)))
-            spots = np.column_stack([curves.index[at], *(curves.sonic.shift(-step).iloc[at] for step in range(3))])
+            md, sonic = curves.index.to_numpy(), np.append(curves.sonic.to_numpy(), [np.nan, np.nan])
+            at = np.unique(md.searchsorted(np.arange(0, md[-1] - 1, _SPOT_STEP)))
+            spots = np.column_stack([md[at], *(sonic[at + step] for step in range(3))])
             for spot in spots[np.ptp(spots[:, 1:], axis=1) > 0].round(2).tolist():
                 holders[tuple(spot)].append(well)
     for (well, other), count in Counter(pair for each in holders.values() for pair in permutations(each, 2)).items():

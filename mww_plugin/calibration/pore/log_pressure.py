@@ -287,7 +287,8 @@ def _fit(
     """Bring each sample's log as near as can be to the range of readings that its known pressures allow."""
     method, trend_is_pinned = LOG_METHODS[name_of_method], _has_pinned_trend(pins)
     pins = {**pins, **{name: first_known(pins[name], np.where(trend_is_pinned, 0.0, np.nan)) for name in _SHIFTS}}
-    state = {name: samples[name].to_numpy(float) for name in samples.select_dtypes("number")} | {"unloaded": unloaded}
+    state = {name: samples[name].to_numpy(float) for name, kind in samples.dtypes.items() if kind.kind in "fi"}
+    state["unloaded"] = unloaded
     logged, measured, scatter = np.isfinite(state[method.log]), samples.measured.to_numpy(bool), _SCATTER[method.log]
     units, unit = np.unique(samples.unit.to_numpy(str), return_inverse=True)
     tested = _has_overpressure(samples[logged])

@@ -43,12 +43,12 @@ _USUAL_EXPONENTS = {"eaton_exponent": (2, 6), "resistivity_exponent": (0.6, 2)}
 
 def narrowest_row(result: Window) -> pd.Series | None:
     """Below the top hole, where the window always closes on the seabed or ground."""
-    known = result.profile[result.profile.stability != "unknown"]
-    deep = known[
-        known.md_m >= max(result.top_hole_md, result.kickoff_md, result.drilling.bit_md + 1 if result.drilling else 0)
-    ]
-    rows = deep if len(deep) else known
-    return rows.loc[(rows.upper_sg - rows.lower_sg).idxmin()] if len(rows) else None
+    profile = result.profile
+    top = max(result.top_hole_md, result.kickoff_md, result.drilling.bit_md + 1 if result.drilling else 0)
+    known = profile.stability.to_numpy() != "unknown"
+    deep = known & (profile.md_m.to_numpy() >= top)
+    widths = (profile.upper_sg - profile.lower_sg)[deep if deep.any() else known]
+    return profile.loc[widths.idxmin()] if len(widths) else None
 
 
 def headline(result: Window, units: UnitSystem) -> str:

@@ -20,7 +20,7 @@ def record_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     fitted = result.fitted
     weights = {each.name: each.weight for each in result.chosen.used} if result.chosen else {result.well.name: 1.0}
     found = [(well, "pressure not believed", text) for well, text in _high_pressures(fitted)]
-    for test in fitted.stress.outliers.query("sg < fitted").itertuples():
+    for test in (test for test in fitted.stress.outliers.itertuples() if test.sg < test.fitted):
         text = (
             f"A weak shoe: {test.well} leaked off at {units.weight.text(test.sg)} at {units.depth.text(test.md)} MD,"
             f" where the other tests give {units.weight.text(test.fitted)}."
@@ -34,7 +34,8 @@ def record_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
 def _trouble(result: Window) -> Iterator[str]:
     """Tight hole and fill are in nearly every well, so they are only drawn and listed."""
     if result.chosen and any(len(well.evidence.events) for well in result.fitted.wells):
-        events = events_table(result).dropna(subset="md_m").query("kind not in ('tight_hole', 'fill')")
+        events = events_table(result).dropna(subset="md_m")
+        events = events[~events.kind.isin(("tight_hole", "fill"))]
         wells = events.groupby("kind").well.nunique().sort_values(ascending=False, kind="stable")
         if len(wells):
             met = ", ".join(f"{event_name(kind)} in {counted(count, 'well')}" for kind, count in wells.items())

@@ -46,7 +46,7 @@ class DepthCanvas(QWidget):
         self._settle.setSingleShot(True)
         self._settle.setInterval(_SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self.redraw)
-        self._blanks: dict[tuple[int, int, float, bool], FigureCanvasAgg] = {}
+        self._blanks: dict[tuple[int, float, bool], FigureCanvasAgg] = {}
         self._rest = QTimer(self)
         self._rest.setSingleShot(True)
         self._rest.timeout.connect(self._blank)
@@ -66,7 +66,7 @@ class DepthCanvas(QWidget):
         raise NotImplementedError
 
     def prepare(self, figure: Figure) -> None:
-        """What `draw` needs that rests on no data. It is done between two pictures, while nobody waits."""
+        """What `draw` needs that rests on neither data nor height. It is done while nobody waits."""
 
     def vertical(self) -> VerticalAxis | None:
         """A plot against measured depth returns the session's `vertical_axis`, and so gains TVD and TVDSS."""
@@ -260,12 +260,15 @@ class DepthCanvas(QWidget):
         return axes
 
     def _blank(self) -> FigureCanvasAgg:
-        look = width, height, ratio, dark = self.width(), self.height(), self.devicePixelRatioF(), self.dark
+        """One that was prepared serves at any height, since that changes with the notes of each answer."""
+        look = _, ratio, dark = self.width(), self.devicePixelRatioF(), self.dark
+        size = self.width() / DOTS_PER_INCH, self.height() / DOTS_PER_INCH
         if look not in self._blanks:
             with style.styled(dark=dark):
-                figure = Figure(figsize=(width / DOTS_PER_INCH, height / DOTS_PER_INCH), dpi=DOTS_PER_INCH * ratio)
+                figure = Figure(figsize=size, dpi=DOTS_PER_INCH * ratio)
                 self._blanks = {look: FigureCanvasAgg(figure)}
                 self.prepare(figure)
+        self._blanks[look].figure.set_size_inches(size, forward=False)
         return self._blanks[look]
 
     def _paint_picture(self, painter: QPainter, image: QImage, ground: QColor) -> None:
