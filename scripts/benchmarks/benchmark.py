@@ -1,6 +1,6 @@
-"""Time the engine against its bars, side by side with lasio in one run. Linux or macOS.
+"""Time the engine, side by side with lasio in one run. Linux or macOS.
 
-    python scripts/benchmarks/benchmark.py [BLOCK] [--target NAME] [--repeats N]
+    python scripts/benchmarks/benchmark.py [BLOCK] [--target NAME] [--repeats N] [--only-predict]
 
 BLOCK defaults to tampen under MWW_REAL_DATA, and else to a new example block.
 """
@@ -48,12 +48,12 @@ def timed(job: Callable[[], object], repeats: int) -> float:
 
 
 def report(name: str, value: str, bar: str = "") -> None:
-    print(f"{name:<58}{value:<30}{bar}")
+    print(f"{name:<58}{value:<30}{bar}", flush=True)
 
 
 def prediction(block: Path, target: str, scratch: Path, repeats: int) -> None:
     """Each round starts with none of our work cached. Bytecode and the font list stay, as they do for users."""
-    others = [well.name for well in mww_plugin.open_block(block).wells if well.log_sources and well.name != target]
+    others = list(mww_plugin.predict(block, target).offsets.well)
     predict = [MWW, "predict", block, "--out", scratch / "result", "--target"]
     jobs: dict[str, Sequence[object]] = {
         "lasio alone, starting and reading the logs": [sys.executable, "-c", READ_LOGS, *block.glob("logs/*.las")],
@@ -64,15 +64,16 @@ def prediction(block: Path, target: str, scratch: Path, repeats: int) -> None:
         "mww --help": [MWW, "--help"],
     }
     rounds = []
-    for _ in range(repeats + 1):  # the jobs alternate, so that load hits them all
+    run(jobs["mww predict, cold"], scratch)
+    for _ in range(repeats):  # the jobs alternate, so that load hits them all
         shutil.rmtree(scratch / "mww", ignore_errors=True)
         rounds.append([run(job, scratch) for job in jobs.values()])
-    medians = np.median(rounds[1:], axis=0)
+    medians = np.median(rounds, axis=0)
     for name, (seconds, megabytes) in zip(jobs, medians, strict=True):
         report(name, f"{seconds:.2f} s, {seconds / medians[0, 0]:.2f} times lasio, {megabytes:.0f} MB")
 
 
-def other_commands(block: Path, target: str, drilled: str, scratch: Path, skipped: Sequence[str]) -> None:
+def other_commands(block: Path, target: str, drilled: str, scratch: Path) -> None:
     """One run of each, with the logs cached."""
     export = ["export", scratch / "result", "--format"]
     osdu = ["--partition", "p", "--acl-owner", "data.o@p.example.com", "--acl-viewer", "data.v@p.example.com"]
@@ -89,8 +90,7 @@ def other_commands(block: Path, target: str, drilled: str, scratch: Path, skippe
         "validate": ["validate", block, "--out", scratch / "validation"],
     }
     for name, arguments in jobs.items():
-        if name not in skipped:
-            report(f"mww {name}", "{:.1f} s, {:.0f} MB".format(*run([MWW, *arguments], scratch)))
+        report(f"mww {name}", "{:.1f} s, {:.0f} MB".format(*run([MWW, *arguments], scratch)))
 
 
 def in_python(folder: Path, target: str, drilled: str, scratch: Path, repeats: int) -> None:
@@ -110,6 +110,7 @@ def in_python(folder: Path, target: str, drilled: str, scratch: Path, repeats: i
     }
     for name, job in jobs.items():
         report(name, f"{timed(job, repeats):.2f} s")
+    del os.environ["MWW_CACHE_MB"]
 
 
 def wall_solver(repeats: int, rows: int = 40_000, angles: int = 180) -> None:
@@ -145,7 +146,7 @@ def main() -> None:
     parser.add_argument("block", type=Path, nargs="?")
     parser.add_argument("--target", help="by default the block's first well")
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--skip", nargs="*", default=[], metavar="COMMAND", help="such as validate, on a large block")
+    parser.add_argument("--only-predict", action="store_true", help="for a block that is too large to validate")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch, real = Path(name), os.environ.get("MWW_REAL_DATA")
@@ -153,12 +154,14 @@ def main() -> None:
             Path(real, "data/blocks/tampen") if real else mww_plugin.make_example(scratch / "example")
         )
         wells = mww_plugin.open_block(block).wells
-        target, drilled = options.target or wells[0].name, next(well.name for well in wells if well.log_sources)
+        target, logged = options.target or wells[0].name, [well.name for well in wells if well.log_sources]
+        drilled = target if target in logged else logged[0]
         print(f"{block.name}, target {target}, {os.cpu_count()} cores, medians of {options.repeats}")
         prediction(block, target, scratch, options.repeats)
-        other_commands(block, target, drilled, scratch, options.skip)
         in_python(block, target, drilled, scratch, options.repeats)
-        wall_solver(options.repeats)
+        if not options.only_predict:
+            other_commands(block, target, drilled, scratch)
+            wall_solver(options.repeats)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""For benchmark_plan.py: times a dragged shoe in the real desktop, from the mouse's move to its painted verdict."""
+"""Times a dragged shoe in the real desktop, from the mouse's move to its painted verdict.
+
+BLOCK=FOLDER TARGET=WELL sh scripts/in_qgis.sh scripts/benchmarks/benchmark_drag.py
+"""
 
 import os
 import statistics

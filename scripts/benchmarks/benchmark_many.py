@@ -1,13 +1,14 @@
-"""Time maps, batches and large blocks against their bars, with lasio in the same run. Linux.
+"""Time maps, batches and large blocks, with lasio in the same run. Linux.
 
-    python scripts/benchmarks/benchmark_many.py [map] [batch] [scale] [--seed N]
+    python scripts/benchmarks/benchmark_many.py [map] [basin_map] [batch] [planned] [scale] [--seed N]
 
-`map` and `batch` need tampen and sleipner under MWW_REAL_DATA. `scale` generates its blocks from the seed.
+`scale` generates its blocks from the seed. The other parts need tampen, sleipner and north_sea under MWW_REAL_DATA.
 Each figure is one new process, start included, with none of the product's work cached. Memory counts its children too.
 """
 
 import argparse
 import io
+import json
 import os
 import shutil
 import statistics
@@ -28,6 +29,7 @@ from mww_plugin.example import build_field, write_block
 
 Command = Sequence[object]
 ROOT = Path(__file__).parents[2]
+PARTS = ("map", "basin_map", "batch", "planned", "scale")
 QGIS = shutil.which("qgis_process.bin") or shutil.which("qgis_process")
 
 
@@ -82,7 +84,7 @@ def whole_map(block: Path, scratch: Path) -> None:
     }
     for name, command in jobs.items():
         seconds, megabytes = cold(command, scratch)
-        report(name, f"{seconds:.1f} s, {seconds / lasio:.1f} times, {megabytes:.0f} MB", "30 times, aiming for 5 s")
+        report(name, f"{seconds:.1f} s, {seconds / lasio:.1f} times, {megabytes:.0f} MB")
 
 
 def whole_batch(block: Path, scratch: Path) -> None:
@@ -104,9 +106,37 @@ def whole_batch(block: Path, scratch: Path) -> None:
             == (folders[row.well] / "profile.csv").read_bytes()
             for row in pd.read_csv(scratch / "out/summary.csv").itertuples()
         )
-        report(
-            name, f"{seconds:.1f} s, {seconds / alone:.2f} of that", f"0.5; {same} of {len(names)} profiles identical"
-        )
+        report(name, f"{seconds:.1f} s, {seconds / alone:.2f} of that", f"{same} of {len(names)} profiles identical")
+
+
+def basin_map(block: Path, scratch: Path) -> None:
+    command = [MWW, "map", block, "--depth", "3500m", "--cells", 30, "--out", scratch / "out"]
+    seconds, megabytes = cold(command, scratch)
+    cells = pd.read_csv(scratch / "out/cells.csv").masked.isna().sum()
+    report(f"mww map of {block.name}, 30 by 30 at 3,500 m", f"{seconds:.1f} s, {cells} cells, {megabytes:.0f} MB")
+
+
+def planned_wells(block: Path, seed: int, scratch: Path, count: int = 200) -> None:
+    """Each lies about 1 km from a drilled well that is drawn at random, so few share their surroundings."""
+    opened, generator, points = mww_plugin.open_block(block), np.random.default_rng(seed), scratch / "spots.geojson"
+    heads = np.array([(well.path.x[0], well.path.y[0]) for well in opened.wells])
+    places = (generator.choice(heads, count, replace=False) + generator.normal(0, 1000, (count, 2))).round().tolist()
+    features = [
+        {"type": "Feature", "properties": {"well": f"P{number}"}, "geometry": {"type": "Point", "coordinates": place}}
+        for number, place in enumerate(places)
+    ]
+    crs = {"type": "name", "properties": {"name": opened.crs}}
+    points.write_text(json.dumps({"type": "FeatureCollection", "crs": crs, "features": features}))
+    spots = f"[mww.Spot(f'P{{number}}', *place) for number, place in enumerate({places})]"
+    jobs = {
+        "  Python": in_python(f"mww.batch(block, out, targets={spots}, tables_only=True)", block, scratch),
+        **in_processing("batch", block, scratch, f"WELLS={points}", "TABLES_ONLY=true"),
+    }
+    print(f"A batch of {count} planned wells in {block.name}, tables only")
+    for name, command in jobs.items():
+        seconds, megabytes = cold(command, scratch)
+        done = (pd.read_csv(scratch / "out/summary.csv").status == "ok").sum()
+        report(name, f"{seconds:.1f} s, {megabytes:.0f} MB", f"{done} have a result")
 
 
 def resample(folder: Path, times: int) -> None:
@@ -142,22 +172,28 @@ def scale(seed: int, scratch: Path) -> None:
         for block in (wide, dense):
             seconds, megabytes = cold(jobs(block)[name], scratch)
             figures = f"{seconds:.1f} s, {seconds / base:.1f} times, {megabytes:.0f} MB"
-            report(f"  {block.name}", figures, "12 times" + "; 2,000 MB" * (block == wide))
+            report(f"  {block.name}", figures)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["map", "batch", "scale"])
+    parser.add_argument("parts", nargs="*", default=PARTS)
     parser.add_argument("--seed", type=int, default=23)
     options, real = parser.parse_args(), os.environ.get("MWW_REAL_DATA", "")
-    if set(options.parts) - {"map", "batch", "scale"} or (set(options.parts) != {"scale"} and not real):
-        parser.error("the parts are map, batch and scale, and the first two need MWW_REAL_DATA")
+    if set(options.parts) - set(PARTS) or (set(options.parts) != {"scale"} and not real):
+        parser.error(f"the parts are {', '.join(PARTS)}, and all but the last need MWW_REAL_DATA")
     with tempfile.TemporaryDirectory() as name:
         scratch, blocks = Path(name), Path(real, "data/blocks").resolve()
-        run([sys.executable, "-c", "import mww_plugin.workflows.batch, mww_plugin.plots"], scratch)  # the font list
+        run(
+            [sys.executable, "-c", "import mww_plugin.workflows.many.batch, mww_plugin.plots"], scratch
+        )  # the font list
         print(f"{os.cpu_count()} cores")
         if "map" in options.parts:
             whole_map(blocks / "tampen", scratch)
+        if "basin_map" in options.parts:
+            basin_map(blocks / "north_sea", scratch)
+        if "planned" in options.parts:
+            planned_wells(blocks / "north_sea", options.seed, scratch)
         if "batch" in options.parts:
             whole_batch(blocks / "sleipner", scratch)
         if "scale" in options.parts:

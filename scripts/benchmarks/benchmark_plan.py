@@ -1,17 +1,15 @@
-"""Time a well plan against its bars. Linux or macOS.
+"""Time a well plan. Linux or macOS.
 
-    python scripts/benchmarks/benchmark_plan.py BLOCK [--targets A,B] [--repeats N] [--dock]
+    python scripts/benchmarks/benchmark_plan.py BLOCK [--targets A,B] [--repeats N]
 
 Each run starts with nothing of the block in the cache. By default the targets are the block's first well and, if there
-is one, the first for which no programme fits, since the search for remedies takes longer. --dock also times a dragged
-shoe in QGIS itself, from the checkout.
+is one, the first for which no programme fits, since the search for remedies takes longer.
 """
 
 import argparse
 import os
 import shutil
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -38,14 +36,14 @@ def without_cache(scratch: Path) -> Path:
 def whole_plans(block: Path, target: str, scratch: Path, repeats: int) -> None:
     command = [MWW, "plan", block, "--target", target, "--out", scratch / "result"]
     first, *cold = (run(command, without_cache(scratch))[0] for _ in range(repeats + 1))
-    report(f"mww plan {target}, with its report", f"{statistics.median(cold):.1f} s (the first {first:.1f} s)", "10 s")
+    report(f"mww plan {target}, with its report", f"{statistics.median(cold):.1f} s (the first {first:.1f} s)")
     report("  again, with the cache", f"{run(command, scratch)[0]:.1f} s")
 
     def in_python() -> None:
         without_cache(scratch)
         mww_plugin.plan(mww_plugin.open_block(block), target).save(scratch / "result")
 
-    report("  in Python, with the libraries loaded", f"{timed(in_python, repeats):.1f} s", "10 s")
+    report("  in Python, with the libraries loaded", f"{timed(in_python, repeats):.1f} s")
 
 
 def moved_shoe(block: Path, target: str) -> None:
@@ -74,7 +72,6 @@ def main() -> None:
     parser.add_argument("block", type=Path)
     parser.add_argument("--targets")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--dock", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -88,13 +85,6 @@ def main() -> None:
         for target in targets:
             whole_plans(arguments.block, target, scratch, arguments.repeats)
             moved_shoe(arguments.block, target)
-            if arguments.dock:
-                names = {"BLOCK": str(arguments.block.absolute()), "TARGET": target}
-                subprocess.run(
-                    ["sh", "scripts/in_qgis.sh", "scripts/benchmarks/benchmark_drag.py"],
-                    env=os.environ | names,
-                    check=True,
-                )
 
 
 if __name__ == "__main__":
