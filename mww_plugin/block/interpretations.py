@@ -65,12 +65,17 @@ def measured_depths(rows: DepthGrid, table: pd.DataFrame) -> Array:
     return first_known(table.md_m.to_numpy(), np.array(by_tvdss, float))
 
 
+def downwards(depth: Array) -> Array:
+    """The order that sorts rows by depth. A step's two rows keep their turn, unless most rows were typed upwards."""
+    turn = np.arange(len(depth))[:: -1 if np.sign(np.diff(depth)).sum() < 0 else 1]
+    return turn[np.argsort(depth[turn], kind="stable")]
+
+
 def _curve(rows: DepthGrid, points: pd.DataFrame, name: str) -> Array:
-    """Straight in sg against the depth that is given. Two rows at one depth make a step, in the order of the file."""
+    """Straight in sg against the depth that is given. Two rows at one depth make a step."""
     subsea = points.md_m.isna().to_numpy()
     along, depth = (rows.tvdss, points.tvdss_m.to_numpy()) if subsea.all() else (rows.md, measured_depths(rows, points))
-    downwards = np.arange(len(depth))[:: 1 if depth[0] <= depth[-1] else -1]
-    order = downwards[np.argsort(depth[downwards], kind="stable")]
+    order = downwards(depth)
     depth, weight = depth[order], points[f"{name}_sg"].to_numpy()[order]
     reach = 0.5 if depth[-1] - depth[0] < 1 else 1e-6  # a lone point still meets its nearest row
     inside = (along >= depth[0] - reach) & (along <= depth[-1] + reach)

@@ -95,7 +95,7 @@ def draw_well_tracks(
         widths, beside = {}, _REPLAY_INCHES
     widths |= {PRESSURE: _PRESSURE_INCHES * (2 if view["predicted"] else 1), **beside}
     formation_width = _FORMATION_INCHES * sum(widths.values()) / (width - _SIDE_INCHES)  # the rest grow with the figure
-    margins = margins or {"left": 0.56 / width, "right": 1 - 0.04 / width, "top": 1 - 0.5 / height, "bottom": 0.01}
+    margins = margins or {"left": 0.62 / width, "right": 1 - 0.04 / width, "top": 1 - 0.5 / height, "bottom": 0.01}
     formation, *others = style.bare_tracks(figure, (formation_width, *widths.values()), **margins)
     tracks = dict(zip(widths, others))
     for name, track in tracks.items():

@@ -108,10 +108,12 @@ def well_view(
     context: Context, *, block: str, edits: Edits, well: str, units: str, change: Edits | None = None, **picks: Any
 ) -> Answer:
     """A drilled well, or with no `well` the target, for its interpreter. A `change` is tried on it, and not kept."""
+    from mww_plugin.workflows.workbench.drafts import curve_rows
     from mww_plugin.workflows.workbench.interpreting import interpreter_view, trial_view
 
     arguments = _edited(context, block, edits), well, picks, unit_system(units)
-    return pack(trial_view(*arguments, change) if change else interpreter_view(*arguments))
+    view, saved = trial_view(*arguments, change) if change else interpreter_view(*arguments), context.open_block(block)
+    return pack(view | {"saved_curves": curve_rows(saved[view["well"]]) if view["well"] in saved else []})
 
 
 def read_curves(context: Context, *, block: str, edits: Edits, well: str, file: str) -> Answer:

@@ -69,3 +69,28 @@ def test_saving_changes_only_the_rows_that_differ(folder):
     assert path.read_text().splitlines()[1:3] == kept.splitlines()[1:]
     saved = mww.open_block(folder)["W1"].interpretations
     pd.testing.assert_frame_equal(saved.drop(columns="row"), edited.interpretations.drop(columns="row"), atol=1e-6)
+
+
+def test_sorting_or_moving_rows_keeps_the_users_own_cells_notes_and_units(folder):
+    path = folder / "interpretations.csv"
+    path.write_text(
+        "well;md_m;pore_ppg;source\nW1;2000;11,0;basin\nW1;1500;;a note\nW1;1000;9,5;report\nW1;2500;12;guess\n"
+    )
+    well = mww.open_block(folder)["W1"]
+    table = well.interpretations.sort_values("md_m")
+    table.loc[table.md_m == 2500, ["md_m", "pore_sg", "shmin_sg"]] = 2510, 1.5, 1.8
+    mww.save_curves(folder, mww.edit_well(well, interpretations=table))
+    saved = pd.read_csv(path, sep=";", decimal=",").set_index("md_m")
+    assert saved.source.to_dict() == {1000: "report", 1500: "a note", 2000: "basin", 2510: "guess"}
+    assert saved.shmin_ppg[2510] == pytest.approx(15.02, abs=0.01)
+    assert curve(mww.open_block(folder)["W1"].interpretations, "pore_sg") == [[1000, 1.14], [2000, 1.32], [2510, 1.5]]
+
+
+def test_an_export_by_vertical_depth_may_have_rows_of_nulls(folder):
+    (folder / "interpretations.csv").write_text(
+        "well,tvd_m,pore_sg\nW1,500,-999.25\nW1,1000,1.1\nW1,2000,1.3\nW1,2500,\n"
+    )
+    profile = mww.predict(folder, "W1").profile
+    own = profile[profile.pore_basis == "user"]
+    assert own.tvd_m.iloc[[0, -1]].tolist() == pytest.approx([1000, 2000], abs=1)
+    assert own.pore_sg.to_numpy() == pytest.approx(0.9 + own.tvd_m.to_numpy() / 5000)

@@ -171,3 +171,17 @@ def test_a_pressure_test_of_a_planned_well_is_answered(opened):
     toy = Toy().drop("mud", "well == 'W3'")
     del toy.logs["W3"]
     assert any("interpretations.csv" in note.text for note in mww.predict(opened(toy), "W3").notes)
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0], [3, 0, 1, 2]])
+def test_a_step_keeps_its_sides_in_rows_of_any_order(toy, order):
+    md, pore = np.array([2000, 2400, 2400, 2800])[order], np.array([1.3, 1.3, 1.7, 1.7])[order]
+    profile = by_depth(mww.predict(with_curves(toy, md_m=md, pore_sg=pore), "W3"))
+    assert profile.pore_sg[[2390, 2410]].tolist() == pytest.approx([1.3, 1.7])
+
+
+def test_a_high_curve_that_stops_short_is_named(toy, machine):
+    for excess in (0.05, 0.25):
+        block = with_curves(toy, md_m=[2000, 2400], pore_sg=machine.pore_sg[[2000, 2400]].to_numpy() + excess)
+        notes = [note.text for note in mww.predict(block, "W3").notes]
+        assert any("ends at 2,400 m MD" in each for each in notes) == (excess > 0.15)

@@ -201,3 +201,38 @@ def test_a_setting_is_given_for_one_well(user):
     user.settle()
     assert user.session.picks.edits == ["your settings for P1"]
     assert at(user.profile, "collapse_sg", 3000) > before + 0.05
+
+
+def test_a_colleagues_rows_survive_and_an_older_project_makes_no_edit_twice(desktop, copy, project, tmp_path):
+    path = copy / "interpretations.csv"
+    path.write_text("well,md_m,pore_sg,fracture_sg,source,remark\nP1,2500,1.4,,model,deep\nP1,1500,1.2,,seismic,\n")
+    user = desktop(copy)
+    user.click_map("P1")
+    tab, mud = user.tab(user.views.well), {"md_m": "1234", "mud_weight_sg": "1.21"}
+    drag(tab.canvas, [user.well_pixel("pressure", weight, 2500) for weight in (1.4, 1.5)])
+    user.settle()
+    user.session.change(records=[{"table": "mud", "well": "C2", "was": None, "now": mud}])
+    path.write_text(path.read_text() + "P1,1600,,1.9,Ola,\nP1,2400,,2.0,Ola,\n")
+    user.session.refresh()
+    user.settle()
+    assert at(user.profile, "fracture_sg", 2000) == pytest.approx(1.95)
+    assert project.write(str(tmp_path / "study.qgz"))
+    user.save(edits=True)
+    assert path.read_text().count("Ola") == 2 and "model,deep" in path.read_text() and ",1.4," not in path.read_text()
+
+    project.clear()
+    assert project.read(str(tmp_path / "study.qgz"))
+    user.settle()
+    assert not user.session.picks.edits and at(user.profile, "pore_sg", 2450) == pytest.approx(1.485, abs=0.02)
+    user.tool("undo")
+    user.settle()
+    assert user.session.picks.records
+
+
+def test_long_notes_are_folded_until_they_are_asked_for(user):
+    notice = user.views.window_tab.notice
+    notice.show_lines(["A <b>long</b> note. " * 20 + "Its end."] * 3)
+    folded = notice.height()
+    assert folded < 4 * notice.fontMetrics().lineSpacing() and "Its end" not in notice.label.text()
+    notice.label.linkActivated.emit("fold")
+    assert notice.height() > folded and "Its end" in notice.label.text() and "<b>" not in notice.label.text()

@@ -87,7 +87,7 @@ class TableEdit:
         columns = self._columns(stem, kind)
         cells = dict.fromkeys(columns, "")
         if metric is not None:
-            heading = columns[0] if columns else f"{stem}_{self._unit if kind == 'length' else UNITS[kind][0]}"
+            heading = columns[0] if columns else f"{stem}_{self._usual_unit(kind)}"
             cells[heading] = self.number(metric / (to_metric(kind, heading[len(stem) :]) or 1.0))
         return cells
 
@@ -154,6 +154,12 @@ class TableEdit:
         self._mark = max(marks) if marks else "." if self._delimiter == "," else self._mark
         lengths = [heading for stem in ("md", "tvdss", "td_md") for heading in self._columns(stem, "length")]
         self._unit = lengths[0].rpartition("_")[2] if lengths else self._unit
+
+    def _usual_unit(self, kind: str) -> str:
+        """For a new column: that of the table's other lengths or weights."""
+        if kind == "density" and any(each.endswith("_ppg") for each in self._headings):
+            return "ppg"
+        return self._unit if kind == "length" else UNITS[kind][0]
 
     def _columns(self, stem: str, kind: str) -> list[str]:
         return [each for each in self._headings if each.startswith(stem + "_") and to_metric(kind, each[len(stem) :])]

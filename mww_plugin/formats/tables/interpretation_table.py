@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +27,10 @@ def read_interpretations(
 ) -> tuple[pd.DataFrame, list[Finding]]:
     """One well's rows, in the order of the file. Without one of them a curve would be another, so all go or none."""
     records, seen = [], Counter[tuple[object, ...]]()
+    has_curves = not all(map(_is_blank, rows))
     for row in rows:
         try:
-            if row.used:
+            if row.used and not (has_curves and _is_blank(row)):
                 records.append(record := _record(row, path, datum))
                 for name in _curves_in(record) if record["fluid_density_sg"] is None else ():
                     place = name, record["md_m"], record["tvdss_m"]
@@ -63,6 +65,14 @@ def read_curve_file(path: Path, well: Well) -> pd.DataFrame:
     return records
 
 
+def _is_blank(row: Row) -> bool:
+    """An exported curve has rows of nulls, which are no points of it."""
+    with suppress(InputError):
+        weights = (_weight(row, name, 1.0) for name in (*INTERPRETED, "fluid_density"))
+        return all(each is None for each in weights)
+    return False
+
+
 def _curves_in(record: dict[str, object]) -> list[str]:
     return [name for name in INTERPRETED if record[f"{name}_sg"] is not None]
 
@@ -71,12 +81,14 @@ def _record(row: Row, path: WellPath, datum: Datum) -> dict[str, object]:
     table = row.table
     md = row.optional(table.field("md"))
     tvdss = row.optional(table.field("tvdss")) if md is None else None
+    if md is None and tvdss is None and (below_floor := row.optional(table.quantity("tvd", "length"))) is not None:
+        tvdss = below_floor - datum.kb
     if md is not None:
         tvd = float(path.tvd_at(md))
     elif tvdss is not None:
         tvd = tvdss + datum.kb
     else:
-        raise InputError("the row has no md_m or tvdss_m. Give one.")
+        raise InputError("the row has no md_m, tvdss_m or tvd_m. Give one.")
     if tvd < 0:
         raise InputError("its depth is above the drill floor. Depths count downwards, tvdss_m too; correct it.")
     if (md or tvd) > _FEET * path.td:

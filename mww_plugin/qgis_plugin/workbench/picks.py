@@ -46,6 +46,7 @@ class Picks:
     drawn_faults: list[Data] = field(default_factory=list)  # each with its name, sealing and wkt
     records: list[Data] = field(default_factory=list)  # each change to a row of the block's tables
     curves: dict[str, list[Data]] = field(default_factory=dict)  # by well: all its rows of interpretations.csv
+    curves_over: dict[str, list[Data]] = field(default_factory=dict)  # those that the file had as they were made
     well_settings: dict[str, Data] = field(default_factory=dict)  # None takes back a value of the block's file
     viewed_well: str = ""  # the drilled well in the well view; with none, it shows the target's prediction
     tracks: list[list[Any]] = field(default_factory=list)  # of the well view: each one's name, left and right edge
@@ -101,7 +102,7 @@ class Picks:
 
     def without_edits(self) -> Picks:
         """As they are once the edits are in the block's files."""
-        return replace(self, **{name: getattr(Picks(), name) for name in _EDITS})
+        return replace(self, curves_over={}, **{name: getattr(Picks(), name) for name in _EDITS})
 
     def with_target(self, well: str) -> Picks:
         """Each target keeps the offsets that were picked for it."""
@@ -144,7 +145,8 @@ class Picks:
     def with_interpretation(self, well: str, change: Data) -> Picks:
         """With a well's `curves` replaced, or some of its own `settings`."""
         if "curves" in change:
-            return replace(self, curves={**self.curves, well: change["curves"]})
+            over = {**self.curves_over, well: change["over"]}
+            return replace(self, curves={**self.curves, well: change["curves"]}, curves_over=over)
         own = {**self.well_settings.get(well, {}), **change["settings"]}
         return replace(self, well_settings={**self.well_settings, well: own})
 
@@ -162,7 +164,7 @@ class Picks:
         """What the engine needs to open the block with its unsaved edits."""
         faults = [*self.faults, *({**each, "drawn": True} for each in self.drawn_faults)]
         edits = {"wells": self.wells, "faults": faults, "records": self.records, "curves": self.curves}
-        return {"block": self.block, "edits": edits}
+        return {"block": self.block, "edits": {**edits, "curves_over": self.curves_over}}
 
     def run_arguments(self) -> Data:
         """What the engine needs to predict the target."""

@@ -30,6 +30,7 @@ class Session(QObject):
     failed = pyqtSignal(str)
     told = pyqtSignal(str)
     about_to_drop = pyqtSignal(str, object)  # the work that would go, and what to call if the user agrees
+    saved = pyqtSignal(str)  # the block that the edits went into
     hole_read = pyqtSignal(str, object)  # a well, and how deep its files reach
 
     def __init__(self, client: WorkerClient) -> None:
@@ -295,6 +296,7 @@ class Session(QObject):
 
         def saved(answer: Data) -> None:
             self.told.emit(f"Saved to the block: {', '.join(answer['files']) or 'no file differed'}.")
+            self.saved.emit(picks.block)
             if self.picks.block == picks.block:
                 self.start_over(self.picks.without_edits())
             done()

@@ -96,7 +96,7 @@ class ViewsPanel(QWidget):
         session.changed.connect(self._show_state)
         self.notes.counted.connect(self._show_count)
         self.notes.followed.connect(self._go_to_row)
-        self.window_tab.notice.label.linkActivated.connect(self._go_to_row)
+        self.window_tab.notice.followed.connect(self._go_to_row)
         self._show_state()
 
     def sizeHint(self) -> QSize:

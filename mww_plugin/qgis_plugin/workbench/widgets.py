@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, Callable
 
 from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import (
     QComboBox,
@@ -27,6 +27,8 @@ from qgis.PyQt.QtWidgets import (
 from mww_plugin.common.resources import resource
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_FOLD, _UNFOLDED_LINES = "fold", 4
+_NOTICE_MARGINS = 40  # pixels, with room for a scroll bar
 _NO_PADDING = "QLabel { padding: 0; margin: 0; border: none; }"  # the dark themes add some
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
@@ -99,15 +101,19 @@ class Readout(QLabel):
 class Notice(QScrollArea):
     """An amber box with what the user must not miss. It hides when empty, and scrolls past a quarter of its panel.
 
-    `markup` turns a line into rich text, and must escape it.
+    Long notes are cut to a line each, until the user asks for more. `markup` turns a line into rich text, and must
+    escape it. `followed` carries a link of that markup.
     """
 
-    def __init__(self, markup: Callable[[str], str] | None = None) -> None:
+    followed = pyqtSignal(str)
+
+    def __init__(self, markup: Callable[[str], str] = html.escape) -> None:
         super().__init__()
-        self._markup = markup
+        self._markup, self._is_open = markup, False
         self.lines: list[str] = []
         self.label = label()
-        self.label.setTextFormat(Qt.TextFormat.RichText if markup else Qt.TextFormat.PlainText)
+        self.label.setTextFormat(Qt.TextFormat.RichText)
+        self.label.linkActivated.connect(self._follow)
         self.label.setStyleSheet("QLabel { background: #fff3d6; color: #1c2430; padding: 2px 4px; margin: 0; }")
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(self.label)
@@ -118,8 +124,6 @@ class Notice(QScrollArea):
     def show_lines(self, lines: list[str]) -> None:
         """Each becomes a paragraph."""
         self.lines = lines
-        bullets = [f"• {line}" for line in lines]
-        self.label.setText("<br>".join(map(self._markup, bullets)) if self._markup else "\n".join(bullets))
         self.setVisible(bool(lines))
         self._fit()
 
@@ -128,7 +132,24 @@ class Notice(QScrollArea):
         super().resizeEvent(event)
         self._fit()
 
+    def _follow(self, link: str) -> None:
+        if link == _FOLD:
+            self._is_open = not self._is_open
+            self._fit()
+        else:
+            self.followed.emit(link)
+
     def _fit(self) -> None:
+        metrics, bullets = self.label.fontMetrics(), [f"• {line}" for line in self.lines]
+        texts = list(map(self._markup, bullets))
+        self.label.setText("<br>".join(texts))
+        if self.label.heightForWidth(self.width()) > (_UNFOLDED_LINES + 0.5) * metrics.lineSpacing():
+            link = f' <a href="{_FOLD}">{"less" if self._is_open else "more"}</a>'
+            room = self.width() - metrics.horizontalAdvance(" more") - _NOTICE_MARGINS
+            for place, line in enumerate(bullets):
+                if (cut := metrics.elidedText(line, Qt.TextElideMode.ElideRight, room)) != line:
+                    texts[place] = (texts[place] if self._is_open else self._markup(cut)) + link
+            self.label.setText("<br>".join(texts))
         if self.lines and (panel := self.parentWidget()):
             self.setFixedHeight(min(self.label.heightForWidth(self.width()), panel.height() // 4))
 

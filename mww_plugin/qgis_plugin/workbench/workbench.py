@@ -82,6 +82,7 @@ class Workbench(QObject):
         self._zoom_again = QTimer(self)
         self._zoom_again.setSingleShot(True)
         self._zoom_again.timeout.connect(self.map.zoom_to_block)
+        self._is_first_drawn = False
         self.layers.created.connect(self._show_block)
         self.views.window_tab.canvas.pointed.connect(self.map.mark)
         self.picks_panel.offsets.pointed.connect(self.picking.pointer.light)
@@ -97,8 +98,10 @@ class Workbench(QObject):
         session.block.answered.connect(self._tell_if_empty)
         session.about_to_drop.connect(self._ask_to_drop)
         session.changed.connect(self._store)
+        session.saved.connect(partial(storage.mark_overtaken, project))
         self._outside = [
             (project.cleared, self._forget),
+            (iface.mapCanvas().layersChanged, self._keep_zoom),
             (project.writeProject, self._store),  # again, since the paths count from the file being written
             (project.layersAdded, self.picks_panel.show_picks),
             (project.layersRemoved, self.picks_panel.show_picks),
@@ -113,11 +116,19 @@ class Workbench(QObject):
             dock.setUserVisible(True)
 
     def restore(self) -> None:
-        """Take up the picks that the project holds."""
+        """Take up the picks that the project holds, but no edit a second time."""
         try:
-            self.session.start_over(storage.read_picks(self._project))
+            picks = storage.read_picks(self._project)
         except ValueError as error:
             self.session.failed.emit(str(error))
+            return
+        if picks.edits and storage.is_overtaken(self._project, picks.block):
+            self.session.start_over(picks.without_edits())
+            self.session.history.append(picks)
+            self.session.changed.emit()
+            self.session.told.emit("This project's edits have since been saved to the block, and are read from there.")
+        else:
+            self.session.start_over(picks)
 
     def open_example(self, folder: Path) -> None:
         """Open the example block in this folder, and write it first if it is not there."""
@@ -208,8 +219,13 @@ class Workbench(QObject):
 
     def _show_block(self) -> None:
         self.map.zoom_to_block()
-        self._zoom_again.start()
+        self._is_first_drawn = not self.map.canvas.layerCount()
         self.picking.use("offsets" if self.session.picks.target else "target")
+
+    def _keep_zoom(self) -> None:
+        if self._is_first_drawn and self.map.canvas.layerCount():
+            self._is_first_drawn = False
+            self._zoom_again.start()
 
     def _store(self) -> None:
         storage.write_picks(self._project, self.session.picks)

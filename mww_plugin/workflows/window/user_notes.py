@@ -101,6 +101,15 @@ def user_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         if table[f"{name}_sg"].notna().any() and holds <= 1:
             cause = "has one point, so it holds at that depth alone" if holds else "lies outside the hole"
             yield ResultNote("decision", f"Your {words} {cause}. A curve runs from its first row to its last.")
+    pore, md = result.profile.pore_sg.to_numpy(), result.profile.md_m.to_numpy()
+    for last in np.flatnonzero(np.isfinite(user.curves.pore))[-1:]:
+        if last + 1 < len(pore) and pore[last] - pore[last + 1] > _FAR_UNDER:
+            yield ResultNote(
+                "decision",
+                f"Your pore pressure ends at {units.depth.text(md[last])} MD on {units.weight.text(pore[last])}, and"
+                f" just below it the machine's {units.weight.text(pore[last + 1])} stands. If the pressure does not"
+                " fall there, carry your curve down to TD.",
+            )
     if (np.isfinite(typed) & np.isnan(user.curves)).any():
         cause = "Just below the seabed or ground, your pore pressure would be near or past the overburden"
         yield ResultNote("caution", f"{cause}, so there the machine's stands.")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mww_plugin.block.interpretations import measured_depths
+from mww_plugin.block.interpretations import downwards, measured_depths
 from mww_plugin.block.logs.curves import CURVES
 from mww_plugin.block.rock import Rock
 from mww_plugin.block.rows import DepthGrid
@@ -51,9 +51,7 @@ def points_of(rows: DepthGrid) -> dict[str, Array]:
     table = rows.well.interpretations
     table = table[table.use].drop(columns=["use", "row"])
     md = measured_depths(rows, table)
-    # Downwards, which also turns round the steps of a table that was typed upwards.
-    step = -1 if len(md) and (np.diff(md) <= 0).all() and md[0] > md[-1] else 1
-    return columns(table.assign(at_md_m=md)[::step])
+    return columns(table.assign(at_md_m=md).iloc[downwards(md)])
 
 
 def _shale_view(rock: Rock, logs: LogPressure) -> dict[str, Any]:

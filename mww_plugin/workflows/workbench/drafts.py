@@ -2,7 +2,8 @@
 
 `edits` has `faults`, a list of name, wkt and sealing, and `wells`, which maps a name to a draft. A draft has a `plan`
 (the arguments of `plan_well`) if the well is new, and `steps` that change its tops in turn. Its `records` are the steps
-that `records.py` describes. `curves` maps a name to all the rows of that well's own curves.
+that `records.py` describes. `curves` maps a name to all the rows of that well's own curves, and `curves_over` to the
+rows that its file had when those were made.
 """
 
 import json
@@ -32,6 +33,7 @@ from mww_plugin.workflows.tops.prognose import horizons_of, prognose
 from mww_plugin.workflows.workbench.records import with_records
 
 Edits = Mapping[str, Any]
+Rows = list[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,27 @@ def edited(block: Block, edits: Edits) -> Block:
     for each in drafted_wells(block, edits).values():
         result = result.with_well(each.well)
     for name, rows in edits.get("curves", {}).items():
+        if (over := edits.get("curves_over", {}).get(name)) is not None and name in block:
+            rows = _merged(rows, over, curve_rows(block[name]))
         result = result.with_well(with_curves(result, name, rows))
     return result
 
 
-def with_curves(block: Block, name: str, rows: list[Mapping[str, Any]]) -> Well:
+def curve_rows(well: Well) -> Rows:
+    """The rows of a well's own curves, without their empty cells."""
+    rows = well.interpretations.drop(columns=["use", "row"]).to_dict("records")
+    return [{key: cell for key, cell in row.items() if cell != "" and pd.notna(cell)} for row in rows]
+
+
+def _merged(mine: Rows, before: Rows, now: Rows) -> Rows:
+    """The user's rows, with what others have since added to the file or taken from it."""
+    if now == before:
+        return mine
+    kept = [row for row in mine if row in now or row not in before]
+    return [*kept, *(row for row in now if row not in before and row not in mine)]
+
+
+def with_curves(block: Block, name: str, rows: Rows) -> Well:
     """The well with these as its own curves. Rows of its file that could not be read are never written over."""
     well = block[name]
     if unread := [each for each in well.doubts if is_of_curves(each)]:

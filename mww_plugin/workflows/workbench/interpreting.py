@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mww_plugin.block.block import Block
 from mww_plugin.block.findings import FindingError
@@ -23,7 +22,7 @@ from mww_plugin.workflows.window.predict import predict
 from mww_plugin.workflows.window.replay import can_replay, replay_view
 from mww_plugin.workflows.window.well_view import points_of, well_view
 from mww_plugin.workflows.window.window import Window
-from mww_plugin.workflows.workbench.drafts import with_curves
+from mww_plugin.workflows.workbench.drafts import curve_rows, with_curves
 
 Picks = Mapping[str, Any]  # the target, and the options of `predict`
 
@@ -63,9 +62,7 @@ def trial_view(block: Block, well: str, picks: Picks, units: UnitSystem, change:
         picks = {**picks, "settings": {**picks["settings"], "wells": wells}}
     if "curves" in change:
         edited = with_curves(block, name, change["curves"])
-        rows = edited.interpretations.drop(columns=["use", "row"]).to_dict("records")
-        block = block.with_well(edited)
-        change = {"curves": [{key: cell for key, cell in row.items() if cell != "" and pd.notna(cell)} for row in rows]}
+        block, change = block.with_well(edited), {**change, "curves": curve_rows(edited)}
     return interpreter_view(block, well, picks, units) | {"change": change}
 
 

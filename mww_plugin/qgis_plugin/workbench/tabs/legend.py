@@ -7,6 +7,7 @@ from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.legend_handler import HandlerTuple
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from qgis.PyQt.QtGui import QPixmap
@@ -24,6 +25,11 @@ _SHORTER = {
     "recommended mud weight": "recommended mud",
     "mud": "offsets' mud",
 }
+# Entries that read as one, with their samples side by side.
+_JOINED = {
+    "window, with its bounds": ("lower bound", "mud weight window", "upper bound"),
+    "mud is critical, unstable": ("mud is critical", "mud is unstable"),
+}
 
 
 class Legend(QLabel):
@@ -40,7 +46,12 @@ class Legend(QLabel):
 
     def show_entries(self, handles: list[Any], *, dark: bool) -> None:
         """Draw matplotlib's handles in as many columns as fit."""
-        labels, ratio = [each.get_label() for each in handles], self.devicePixelRatioF()
+        samples = {each.get_label(): _sample(each) for each in handles}
+        for label, parts in _JOINED.items():
+            if samples.keys() >= set(parts):
+                joined = tuple(samples[part] for part in parts)
+                samples = dict((label, joined) if each[0] in parts else each for each in samples.items())
+        labels, ratio = list(samples), self.devicePixelRatioF()
         if not self.isVisible() or self._shown == (labels, dark, self.width(), ratio):
             return
         self._shown = (labels, dark, self.width(), ratio)
@@ -50,9 +61,8 @@ class Legend(QLabel):
             picture = FigureCanvasAgg(figure)
             names = [_SHORTER.get(each, each) for each in labels]
             spacing = {"labelspacing": 0.22, "columnspacing": 1.2, "borderpad": 0, "borderaxespad": 0.3}
-            figure.legend(
-                list(map(_sample, handles)), names, loc="upper center", ncol=self._columns(), fontsize=7.5, **spacing
-            )
+            look = {"loc": "upper center", "fontsize": 7.5, "handler_map": {tuple: HandlerTuple(None, pad=0)}}
+            figure.legend(list(samples.values()), names, ncol=self._columns(), **look, **spacing)
             picture.draw()
         self.setFixedHeight(height)
         self.setPixmap(QPixmap.fromImage(to_image(picture, ratio)))

@@ -96,6 +96,7 @@ class CurveTable(_Dialog):
         view = interpreter.kept or {}
         super().__init__(f"Your curves for {view['well']}", session, parent)
         self._interpreter, self._well, self.table = interpreter, view["well"], QTableWidget(0, len(_COLUMNS))
+        self._saved = view["saved_curves"]  # the file may change while the table is open
         units = (self._unit(column) for column in _COLUMNS)
         titles = [f"{title}\n({unit.label})" if unit else title for title, unit in zip(_COLUMNS.values(), units)]
         self.table.setHorizontalHeaderLabels(titles)
@@ -172,7 +173,7 @@ class CurveTable(_Dialog):
                     is_same = exact is not None and self._shown(column, exact) == item.text()
                     row[column] = exact if is_same else self._metric(column, item.text(), f"Row {number + 2}, {title}")
             rows.append(row)
-        self._interpreter.keep(lambda _: {"curves": rows}, self._answered)
+        self._interpreter.keep(lambda _: {"curves": rows, "over": self._saved}, self._answered)
 
 
 class PinDialog(_Dialog):

@@ -76,7 +76,7 @@ class Interpreter(QObject):
         self._session.requests.start(
             "Following your change",
             "well_view",
-            {**arguments, "change": self._sent.change(self.kept)},
+            {**arguments, "change": {"over": self.kept["saved_curves"], **self._sent.change(self.kept)}},
             partial(self._end, arguments),
             partial(self._end, arguments, None),
             partial(self._end, arguments, None, "It was cancelled."),

@@ -165,6 +165,8 @@ class WellTab(QWidget):
         view = self.interpreter.view or {}
         if view.get("well", "") != self._well:
             self._well, self.canvas.span, self.canvas.cursor_level = view.get("well", ""), None, None
+            if self.canvas.tool in CURVES:  # or a stray click would draw on the next well
+                self.canvas.tool = ADJUST
         if not self.interpreter.dragging:
             tools = [("Drag", ADJUST), *([("Brush out shale", BRUSH)] if view.get("shale") else [])]
             tools += [("Replay the hole", REPLAY)] if REPLAY in view else []
