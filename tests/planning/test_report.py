@@ -98,6 +98,15 @@ def test_a_sidetrack_through_a_window_says_so_on_the_first_page(opened):
     assert "Kick-off" in path and f"TD {head.x[0] + 200:,.1f}" in path
 
 
+def test_a_well_that_is_cased_to_td_still_has_a_report(opened):
+    toy = Toy()
+    for well in ("W0", "W1"):
+        for md, hole in {200: 36, 600: 26, 1300: 17.5, 2000: 12.25, 3000: 8.5}.items():
+            toy.add("casing", well=well, shoe_md_m=md, hole_in=hole)
+    plan = mww.plan(opened(toy), "W0", drilled_to=3000)
+    assert plan.sections.cased.all() and pages_of(report_pdf(report_view(plan, METRIC), quiet))[0].count(" set") >= 5
+
+
 def test_only_a_bit_that_cannot_pass_the_casing_above_is_under_reamed(planned):
     sizes = {"hole_in": [26, 20, 17.5, 12.25, 8.5, 6], "casing_in": [20, 16, 13.375, 9.625, 7, np.nan]}
     sections = planned.sections.iloc[[-1] * 6].reset_index(drop=True).assign(**sizes)

@@ -52,7 +52,7 @@ def draw_programme(
     depth, columns = units.depth.convert(md[rows]), int(np.clip(width / 1.5, 2, 6))
     inner = area.inset(0.62, 0.42, 0.08, 0.1 + 0.135 * np.ceil(14 / columns))
     offsets = view["offset_programmes"]
-    beside = [len(offsets) * float(np.clip((width - 3.5) / 16, 0.13, 0.42))] if offsets else []
+    beside = [max(len(offsets) * float(np.clip((width - 3.5) / 16, 0.13, 0.42)), 0.5)] if offsets else []
     widths = (0.97, 0.1, *beside, 0.62, max(width - 2.39 - sum(beside), 1.0))
     formation, lithology, *others, casing, window = style.depth_tracks(
         figure, depth, widths, units, **inner.margins(figure)

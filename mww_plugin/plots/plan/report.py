@@ -25,7 +25,7 @@ _SPLIT, _SHEET_SPLIT, _WELL_SPLIT = 5.0, 8.1, 6.1  # inches from the left at whi
 _LIMITS = FOOT - 0.7  # the level of the first page's closing lines
 _RESERVOIRS = 5  # the warnings name any more
 _SIZES = (SMALL, 7.0, 6.5)  # of the first page's remarks; the last only keeps a warning from the next page
-_DECISION_WIDTHS = (0.48, 0.74, 0.54, 0.96, 0.76, 0.52, 0.48, 0.49, 0.53, 0.57, 0.66)
+_DECISION_WIDTHS = (0.48, 0.72, 0.54, 0.96, 0.76, 0.52, 0.51, 0.49, 0.53, 0.57, 0.66)
 _LEAST_SWING = 0.005  # sg; less would be shown as 0
 _NOTE: View = {"size": 6.5, "color": style.MUTED}
 

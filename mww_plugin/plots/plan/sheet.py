@@ -105,9 +105,13 @@ def _curves(track: Axes, profile: View, plan: View, units: UnitSystem) -> None:
             track.plot(curve(name), depth, color=colour, lw=width, ls=dashes, label=label, zorder=3)
     draw_user_curves(track, profile, units)
     mud, cased = curve("mud", plan), numbers(plan["profile"], "md_m") < plan["cased_md_m"]
+    unknown = np.isnan(lower)
+    if unknown.any():
+        grey: Any = {"color": style.CLASSES["unknown"], "lw": 0, "label": "unknown"}
+        track.fill_betweenx(depth, 0, 1, where=unknown, transform=track.get_yaxis_transform(), **grey)
     if cased.any():
         track.plot(np.where(cased, mud, np.nan), depth, color=style.MUTED, lw=1.2, label="cased hole's mud", zorder=4)
-    track.plot(np.where(cased, np.nan, mud), depth, color=style.INK, lw=1.9, label="planned mud", zorder=5)
+    track.plot(np.where(cased | unknown, np.nan, mud), depth, color=style.INK, lw=1.9, label="planned mud", zorder=5)
     if plan["contingency_mud_sg"] is not None:
         spare = np.where(cased, np.nan, curve("contingency_mud", plan))
         track.plot(spare, depth, color=style.INK, lw=1.2, ls=(0, (3, 1.2)), label="contingency mud", zorder=4)

@@ -165,7 +165,6 @@ class _Work:
             options["offsets"] = [each for each in options["offsets"] if each != name]
         workflow = mww_plugin.plan if self.plan else mww_plugin.predict
         result = workflow(block, name, progress=part_of(progress, 0.0, 0.4), **options)
-        result = replace(result, jobs=1) if isinstance(result, mww_plugin.Plan) else result  # the batch has the cores
         manifest = result.manifest(self.units)
         (folder := place / "result").mkdir()
         if self.tables_only:

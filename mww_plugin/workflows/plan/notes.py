@@ -204,6 +204,8 @@ def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]
     yield from _top_hole(programme, units)
     well, depth = programme.well, units.depth.text
     precedent, ahead = well.precedent, programme.ahead
+    if not ahead:
+        return
     if programme.designed and (offsets := precedent.programmes):
         top = ahead[0].section.top or ahead[0].section.base
         usual = precedent.quantile([len(each.shoes_below(top)) for each in offsets])

@@ -182,14 +182,15 @@ def _ahead(plan: WellDesign) -> pd.DataFrame:
 
 
 def _hazards(plan: WellDesign, units: UnitSystem) -> View:
-    listed = main_hazards(_ahead(plan), _LISTED_HAZARDS, each_unit_once=False).sort_index()
-    rest = f" These are the gravest of {len(plan.hazards)}; hazards.csv has all."
+    ahead = _ahead(plan)
+    listed = main_hazards(ahead, _LISTED_HAZARDS, each_unit_once=False).sort_index()
+    rest = f" These are the gravest of {len(ahead)}; hazards.csv has all."
     return {
         "rows": [[*hazard_cells(each, units), each.remark] for each in listed.itertuples()],
         "note": (
             f"Heavy mud is {units.weight.text(HEAVY)} or more, or {units.weight.text(HEAVIER_THAN_USUAL)} over the"
             " offsets' blend. Only what the block's tables and calipers record can be listed, so an empty list is no"
-            f" proof.{rest if len(listed) < len(plan.hazards) else ''}"
+            f" proof.{rest if len(listed) < len(ahead) else ''}"
         ),
     }
 

@@ -37,7 +37,8 @@ def labelled(plan: WellDesign, sections: pd.DataFrame, units: UnitSystem) -> pd.
         for row in sections.itertuples()
     ]
     holes = [inches(size) + ("†" if wide else "") for size, wide in zip(sections.hole_in, reamed, strict=True)]
-    return sections.assign(hole=holes, string=strings, mud=muds, under_reamed=reamed)
+    known = sections.cased | sections.lightest_mud_sg.notna()
+    return sections.assign(hole=holes, string=strings, mud=np.where(known, muds, "unknown"), under_reamed=reamed)
 
 
 def decision_cells(sections: pd.DataFrame, high_case: list[str] | None, units: UnitSystem) -> Cells:
@@ -126,7 +127,7 @@ def reservoir_cells(plan: WellDesign, units: UnitSystem) -> Cells:
 def top_cells(plan: WellDesign, units: UnitSystem) -> Cells:
     """The tops in the new hole. Where one has no uncertainty, the other wells' prognosis of it stands beside it."""
     well, profile, depth = plan.well, plan.profile, units.depth
-    picks = in_order(well.picks)
+    picks = [top for top in in_order(well.picks) if top.key]
     shown = [top for top in picks if plan.kickoff_md <= top.md <= well.path.td]
     prognosed = _prognosed(plan) if any(top.uncertainty is None for top in shown) else {}
     titles = [f"{name} ({depth.label})" for name in ("MD", "TVD", "TVDSS", "±", "The offsets' prognosis")]

@@ -1,6 +1,5 @@
 """What a plan returns: its prediction, with the programme, its risk, the hazards and the report."""
 
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Plan(WellDesign):
     """All that a prediction has, and more. Depths are measured, in metres, and weights are in sg."""
-
-    jobs: int | None = None  # 1 saves it without a second process
 
     @cached_property
     def sections(self) -> pd.DataFrame:
@@ -73,16 +70,12 @@ class Plan(WellDesign):
 
     def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
         """The prediction's files and the plan's, into a result folder that is being made."""
-        from mww_plugin.workflows.tasks.cores import Cores
+        from mww_plugin.plots.plan.report import report_pdf
+        from mww_plugin.workflows.plan.report import report_view
 
-        # The report takes as long as all the other files.
-        with closing(Cores(self.jobs, 2, "mww_plugin.plots.plan.report")) as cores:
-            from mww_plugin.plots.plan.report import report_pdf
-            from mww_plugin.workflows.plan.report import report_view
-
-            report = cores.beside(report_pdf, report_view(self, unit_system(units)))
-            super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.7))
-            (staging / "report.pdf").write_bytes(report(part_of(progress, 0.7, 1.0)))
+        super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.6))
+        view = report_view(self, unit_system(units))
+        (staging / "report.pdf").write_bytes(report_pdf(view, part_of(progress, 0.7, 1.0)))
 
     def write_tables(self, staging: Path, units: UnitSystem) -> None:
         """The plan's tables, and the prediction's."""

@@ -47,6 +47,7 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         "wellhead": list(plan_notes.wellhead_lines(plan, units)),
         **plan_notes.notes_of(plan, units),
         "cased_md_m": max((each.shoe.md for each in programme.verdicts if each.cased), default=0.0),
+        "mud_type": mud_type_line(plan, units),
         "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
         "profile": columns(plan.profile.filter([*_DRAWN, *_OF_THE_USER]))
         | {"lower_sg": well.lower, "upper_sg": well.upper},

@@ -6,7 +6,7 @@ import runpy
 import tempfile
 import warnings
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from functools import lru_cache
 from pathlib import Path
@@ -70,17 +70,6 @@ class Cores:
                 yield index, work(items[index], part_of(progress, share, share + 1 / len(items)))
             else:
                 wait(running or [self._started], POLL_SECONDS, FIRST_COMPLETED)
-
-    def beside(self, work: Work, item: Any) -> Callable[[Progress], Any]:
-        """Starts one task on another core, and returns what waits for it. With no such core, that does the task."""
-        future = self._submit(work, item, quiet) if self._children else None
-
-        def answer(progress: Progress) -> Any:
-            while future and wait([future], POLL_SECONDS).not_done:
-                progress(0.5, "Finishing on another core")
-            return future.result() if future and not _crashed(future) else work(item, progress)
-
-        return answer
 
     def close(self) -> None:
         """Stop the children, whatever they are doing."""

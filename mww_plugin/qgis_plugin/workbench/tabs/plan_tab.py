@@ -176,7 +176,14 @@ class PlanTab(QWidget):
         if view and picture == "plan":
             warnings = [f"Warning: {line}" for line in view["warnings"]]
             lines = [*view["failures"], *view["not_shown"], *warnings, *view["contingency"]]
-            lines += [*view["switched"], *view["wellhead"], *view["architecture"], *view["watch"], _HINT]
+            lines += [
+                *view["switched"],
+                *view["wellhead"],
+                *view["architecture"],
+                *view["watch"],
+                view["mud_type"],
+                _HINT,
+            ]
         elif view and picture == "risk":
             lines = [reading or "Point at a depth and a mud weight to read its chances.", *view["basis"]]
         elif view and picture == "offsets":

@@ -14,7 +14,7 @@ from mww_plugin.qgis_plugin.workbench.picks import Data
 from mww_plugin.qgis_plugin.workbench.session import Session
 from mww_plugin.qgis_plugin.workbench.tabs import casing_edits
 
-SHOE, MUD, ENLARGED, HIGH_CASE, STATUS = 1, 2, 5, 6, 7
+SHOE, MUD, WELLHEAD, ENLARGED, HIGH_CASE, STATUS = 1, 2, 4, 5, 6, 7
 
 
 class SectionTable(QTableWidget):
@@ -40,7 +40,7 @@ class SectionTable(QTableWidget):
         view, units = answer["plan"], unit_system(answer["units"])
         titles = [f"Shoe ({units.depth.label})", f"Mud ({units.weight.label})", f"Kick ({volume_unit(units).label})"]
         self.blockSignals(True)
-        titles += [f"Wellhead ({units.pressure.label})", "Enlarged", "High case", "Status"]
+        titles += [f"WHP ({units.pressure.label})", "Enlarged", "High case", "Status"]
         self.setHorizontalHeaderLabels(["Hole", *titles])
         self.setRowCount(len(view["sections"]))
         for row, section in enumerate(view["sections"]):
@@ -49,6 +49,7 @@ class SectionTable(QTableWidget):
             editable = {SHOE: casing_edits.can_move(view, row), MUD: not section["cased"]}
             tips = {STATUS: section["status"], HIGH_CASE: section["high_case_status"]}
             tips[ENLARGED] = "The share of the section that is expected to be over 10% wider than the bit"
+            tips[WELLHEAD] = "The wellhead pressure, shut in on a hole full of gas"
             if section["riserless"]:
                 mud, tips[MUD] = f"{mud}*", "Riserless: the fluid's own density"
             texts = (
