@@ -99,7 +99,7 @@ def test_a_sidetrack_through_a_window_says_so_on_the_first_page(opened):
 
 
 def test_a_well_that_is_cased_to_td_still_has_a_report(opened):
-    toy = Toy()
+    toy = Toy().drop("tests", "well == 'W0'")
     for well in ("W0", "W1"):
         for md, hole in {200: 36, 600: 26, 1300: 17.5, 2000: 12.25, 3000: 8.5}.items():
             toy.add("casing", well=well, shoe_md_m=md, hole_in=hole)

@@ -86,7 +86,7 @@ def _offsets(track: Axes, offsets: list[View], sections: list[View], units: Unit
     """Each offset's hole with its shoes at the target's matching depths, across the lines of the plan's own."""
     convert, (base, top), colour = units.depth.convert, track.get_ylim(), tone(style.MUTED)
     track.set(xlim=(0, len(offsets)), xticks=[])
-    track.set_xlabel("Offsets' shoes" if labelled else "Offsets", size=8.5)
+    track.set_xlabel("Offsets' shoes" if labelled and len(offsets) > 2 else "Offsets", size=8.5)
     for section in sections[1:-1]:
         track.axhline(convert(section["shoe_md_m"]), color=tone(style.INK), lw=0.5)
     for number, offset in enumerate(offsets):

@@ -24,6 +24,7 @@ Remarks = dict[str, list[str]]
 _SPLIT, _SHEET_SPLIT, _WELL_SPLIT = 5.0, 8.1, 6.1  # inches from the left at which each page's second column starts
 _LIMITS = FOOT - 0.7  # the level of the first page's closing lines
 _RESERVOIRS = 5  # the warnings name any more
+_CASED_SHOWN = 400.0  # metres above the last shoe that is set
 _SIZES = (SMALL, 7.0, 6.5)  # of the first page's remarks; the last only keeps a warning from the next page
 _DECISION_WIDTHS = (0.48, 0.72, 0.54, 0.96, 0.76, 0.52, 0.51, 0.49, 0.53, 0.57, 0.66)
 _LEAST_SWING = 0.005  # sg; less would be shown as 0
@@ -69,8 +70,8 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> tuple[Remarks, Rem
     pages.start(f"Well plan: {plan['well']}")
     pages.put(pages.right, 0.2, view["issue"], 8.5, ha="right")
     pages.paragraph(decision["basis"], size=SMALL, color=style.MUTED, most=2)
-    area, td = Area(MARGIN - 0.15, pages.level, _SPLIT - 0.1, FOOT + 0.1), plan["sections"][-1]["shoe_md_m"]
-    draw_programme(pages.figure, plan, units, area, (plan["cased_md_m"] - 0.15 * (td - plan["cased_md_m"]), td + 1))
+    ahead = plan["cased_md_m"] - _CASED_SHOWN, plan["sections"][-1]["shoe_md_m"] + 1
+    draw_programme(pages.figure, plan, units, Area(MARGIN - 0.15, pages.level, _SPLIT - 0.1, FOOT + 0.1), ahead)
     pages.left, pages.level = _SPLIT, pages.level + 0.05
     _banner(pages, plan["verdict"], verdict_colour(plan))
     for line in decision["start"]:
