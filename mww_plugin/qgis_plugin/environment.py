@@ -17,6 +17,7 @@ from mww_plugin.qgis_plugin.worker_process import PACKAGE
 
 _LIBRARIES, _PINS, _TRAINING = "requirements.txt", "constraints.txt", "requirements-train.txt"
 _PARTS = ("engine", "engine-new", "downloads", "python", "uv")  # all that 0.1.0 kept under its root
+_ASIDE = "engine-old-" + "[0-9a-f]" * 8  # where a swap moves the earlier engine
 _UNPINNED = "The tested versions of some libraries are not built for this system, so it has other versions."
 _RENAME_TRIES, _RENAME_SECONDS = 10, 0.3
 
@@ -37,7 +38,14 @@ class PrivateEnvironment:
     """
 
     def __init__(self, root: Path, roaming: PrivateEnvironment | None = None) -> None:
-        self.root, self.roaming, self._folder = root, roaming, root / "engine"
+        self.root, self.roaming = root, roaming
+
+    @property
+    def _folder(self) -> Path:
+        """If a rebuild stopped between its two renames, the earlier engine serves from where it was moved to."""
+        place = self.root / "engine"
+        whole = (each.parent for each in self.root.glob(f"{_ASIDE}/{_LIBRARIES}"))
+        return place if place.exists() else next(whole, place)
 
     @property
     def python(self) -> Path:
@@ -111,19 +119,21 @@ class PrivateEnvironment:
 
     def _replace_with(self, new: Path) -> None:
         """Only by renames, which happen whole or not at all. Windows would stop a deletion at the first open file."""
-        aside = self.root / f"engine-old-{secrets.token_hex(4)}"
+        place, aside = self.root / "engine", self.root / f"engine-old-{secrets.token_hex(4)}"
         try:
-            if self._folder.exists():
-                _rename(self._folder, aside)
-            _rename(new, self._folder)
+            if place.exists():
+                _rename(place, aside)
+            _rename(new, place)
         except OSError as error:
-            if aside.exists():
-                _rename(aside, self._folder)
+            with suppress(OSError):
+                aside.rename(place)
             raise EngineError(
                 f"The new engine cannot take its place in {self.root} ({error.strerror}), so nothing was changed. "
                 "Close any other QGIS that uses the engine, and try again."
             ) from error
-        for old in self.root.glob("engine-old-*"):
+        for old in self.root.glob(_ASIDE):
+            with suppress(OSError):
+                (old / _LIBRARIES).unlink()  # first, so that what a deletion leaves never passes for an engine
             shutil.rmtree(old, ignore_errors=True)
 
 

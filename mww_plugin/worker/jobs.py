@@ -17,7 +17,7 @@ from mww_plugin.worker import planning, workbench
 from mww_plugin.worker.context import Answer, Context
 from mww_plugin.workflows.jobs import run_job
 
-# The compiled libraries that only some jobs load.
+# The libraries that only some jobs load.
 _NEEDED_FOR = {
     "onnxruntime": "run the CNN and the LSTM",
     "segyio._segyio": "read SEG-Y",  # segyio itself loads it only to open a file
@@ -25,6 +25,8 @@ _NEEDED_FOR = {
     "duckdb": "read Parquet",
     "h5py": "read and write RESQML",
     "imagecodecs": "read compressed GeoTIFFs",
+    "welleng.connector": "design a well's path",
+    "tomlkit": "save settings",
 }
 
 

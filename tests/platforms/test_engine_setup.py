@@ -103,6 +103,24 @@ def test_a_rebuild_that_cannot_swap_keeps_the_old_engine(plugin, engine, unverif
     assert installed(engine) == "2" and [path.name for path in engine.root.glob("engine*")] == ["engine"]
 
 
+def test_a_rebuild_that_stops_between_its_renames_keeps_the_old_engine(plugin, engine, unverified, monkeypatch):
+    def rename(source, target, really=Path.rename):
+        if source.name == "engine-new":
+            raise SystemExit
+        return really(source, target)
+
+    write_wheel(plugin, 2)
+    build(engine)
+    (engine.root / "engine-old-mine").mkdir()
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Path, "rename", rename)
+        build(engine)
+    restarted = PrivateEnvironment(engine.root)
+    assert installed(restarted) == "2" and not restarted.outdated
+    build(restarted)
+    assert sorted(path.name for path in engine.root.iterdir()) == ["engine", "engine-old-mine"]
+
+
 def test_a_rebuild_beside_a_running_engine_leaves_one_that_works(plugin, engine, unverified):
     """Windows cannot delete a running program. Whether it can move that program's folder varies."""
     write_wheel(plugin, 2)
