@@ -1,10 +1,15 @@
 """Typed records, drawn faults and settings: what is shown is what Save writes, and it writes all or nothing."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
 import mww_plugin
+from mww_plugin.formats import whole_files
 from mww_plugin.workflows.workbench.drafts import edited
 from mww_plugin.workflows.workbench.records import records_view
 from mww_plugin.workflows.workbench.saving import save_edits
@@ -57,6 +62,32 @@ def test_settings_join_the_users_file_and_keep_its_comments(folder):
     assert settings.block.lower_margin_sg == 0.08 and settings.formations["Seal. A"].eaton_exponent == 4
     assert [each.well for each in settings.exclude] == ["W1", "W2"]
     assert "# as agreed" in (folder / "settings.toml").read_text()
+
+
+def test_save_passes_a_workbook_that_is_held_open_and_takes_notepads_settings(folder, monkeypatch):
+    def read_bytes(path, really=Path.read_bytes):
+        if path.suffix == ".xls":
+            raise PermissionError(13, "Permission denied")
+        return really(path)
+
+    block = mww_plugin.open_block(folder)
+    (folder / "wells.xls").touch()
+    (folder / "settings.toml").write_bytes("[block]\r\nlower_margin_sg = 0.05  # Åse\r\n".encode("utf-8-sig"))
+    monkeypatch.setattr(Path, "read_bytes", read_bytes)
+    assert save_edits(folder, block, {}, {"block": {"upper_margin_sg": 0.08}}) == ["settings.toml"]
+    assert "0.05  # Åse\nupper_margin_sg = 0.08" in (folder / "settings.toml").read_text("utf-8")
+
+
+def test_a_failed_save_keeps_the_import_that_it_waited_for(folder, monkeypatch):
+    block, waiting, imported = mww_plugin.open_block(folder), Event(), b"well,kind,md_m\nW1,cavings,1500\n"
+    monkeypatch.setattr(whole_files, "time", SimpleNamespace(sleep=lambda _: waiting.set()))
+    with ThreadPoolExecutor() as pool:
+        with whole_files.locked(folder):
+            saving = pool.submit(save_edits, folder, block, {}, {"block": {"lower_margin_sg": 7}})
+            assert waiting.wait(60)
+            whole_files.write_locked(folder, {folder / "events.csv": imported})
+        assert "lower_margin_sg" in str(saving.exception())
+    assert (folder / "events.csv").read_bytes() == imported
 
 
 def test_if_the_last_part_cannot_be_saved_none_is(folder):

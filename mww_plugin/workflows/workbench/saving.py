@@ -1,5 +1,6 @@
 """The workbench's one Save: every kind of unsaved edit goes into the block's files, or none does."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from mww_plugin.formats.folder.saving import save_well
 from mww_plugin.formats.folder.settings_file import save_settings
 from mww_plugin.formats.maps.faults import IMPORTED
 from mww_plugin.formats.tables.layouts import LAYOUTS
+from mww_plugin.formats.tables.table import read_bytes
 from mww_plugin.formats.whole_files import locked, write_locked, write_together
 from mww_plugin.importing.found import FoundFault
 from mww_plugin.importing.merging.changes import Changes
@@ -21,11 +23,15 @@ from mww_plugin.workflows.workbench.drafts import Edits, edited
 from mww_plugin.workflows.workbench.records import save_records
 
 _WRITTEN = {*LAYOUTS, "settings", "faults", Path(IMPORTED).stem}
+# Save writes no workbook or GeoPackage, which another program may hold open, and may touch merely by reading it.
+_TEXT = {".csv", ".tsv", ".txt", ".toml", ".geojson", ".json"}
 
 
 def save_edits(folder: Path, block: Block, edits: Edits, settings: Mapping[str, Any]) -> list[str]:
     """Write the edits to `block`, which is the one in this folder, and return the names of the files that changed."""
-    drafted, before = edited(block, edits), _contents(folder)
+    drafted = edited(block, edits)
+    with locked(folder):  # after any import that is under way, which a failed Save must not undo
+        before = _contents(folder)
     try:
         save_records(block, edits.get("records", []))
         for name in edits.get("wells", ()):
@@ -53,8 +59,7 @@ def _save_faults(folder: Path, crs: str, faults: list[Mapping[str, Any]]) -> Non
 
 def _contents(folder: Path) -> dict[Path, bytes]:
     files = (path for path in sorted(folder.iterdir()) if path.name.lower().partition(".")[0] in _WRITTEN)
-    # QGIS touches a GeoPackage and its log merely by reading them, and Save never writes one.
-    return {path: path.read_bytes() for path in files if path.is_file() and ".gpkg" not in path.name.lower()}
+    return {path: read_bytes(path, sys.maxsize) for path in files if path.is_file() and path.suffix.lower() in _TEXT}
 
 
 def _put_back(folder: Path, before: dict[Path, bytes]) -> None:
