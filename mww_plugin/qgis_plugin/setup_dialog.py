@@ -33,7 +33,7 @@ from mww_plugin.qgis_plugin.task import Task
 
 _ABOUT = (
     "The calculations run in a Python environment of their own, and QGIS's Python is not changed. Setting it up "
-    "downloads up to 250 MB, and takes about 900 MB in {root}."
+    "downloads about 250 MB, and takes about 900 MB in {root}."
 )
 _TRAINING = "Only training a network needs it. It downloads about 400 MB, and takes about 1.5 GB of disk."
 _LEFT_BEHIND = (

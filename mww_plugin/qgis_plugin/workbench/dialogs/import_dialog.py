@@ -91,7 +91,7 @@ class ImportDialog(QDialog):
             grid.setColumnStretch(2 * side + 1, 1)
         last = widgets.row(None, self.import_button, widgets.button("Close", "", self.reject))
         widgets.column(self, buttons, self.sources, grid, self.preview, self.status, last, grow=self.preview, margin=8)
-        self.resize(1000, 780)
+        self.resize(1000, 660)  # with its buttons in view on a screen 768 high
 
     def _layer_choice(self) -> QgsMapLayerComboBox:
         box = QgsMapLayerComboBox()
