@@ -1,7 +1,7 @@
 """One drilled well's logs, mud and tests on its rows, with the records that cannot be true left out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.events import LOSSES, circulation_along, weigh_events
 from mww_plugin.calibration.interpreted import checked_curves
+from mww_plugin.common.memory_cache import Cache
 from mww_plugin.physics.arrays import Array, ramp
 
 MEASURED = ("RFT", "MDT")
@@ -60,6 +61,7 @@ class Evidence:
     circulation: Array
     left_out: tuple[Finding, ...]
     curves: UserCurves | None = None
+    cache: Cache = field(default_factory=Cache, init=False, repr=False)
 
     @property
     def rows(self) -> DepthGrid:

@@ -89,6 +89,8 @@ class Match:
 
     def sealing(self, *, unknown: float) -> Array:
         """From 0 to 1: that of the tightest fault between the wells, with this value for a fault that states none."""
+        if not self.faults:
+            return np.zeros(len(self.target))
         sealing = np.array([unknown if fault.sealing is None else fault.sealing for fault in self.faults])
         crossed, lengths = self._crossings
         return np.repeat((crossed * sealing).max(axis=1, initial=0.0), lengths)

@@ -40,11 +40,14 @@ def rank_offsets(blend: Blend, rocks: Sequence[Rock], pressure_weights: Array) -
 
     A well's weight is its share in the pressure, and in the logs as far as the logged wells share in the pressure.
     """
-    logged, in_pressure = np.isfinite(blend.by_tops([rock["sonic"] for rock in rocks])), _shares(pressure_weights)
-    shares = in_pressure + in_pressure[logged.any(axis=1)].sum() * _shares(blend.log_weights(logged))
+    having = [number for number, rock in enumerate(rocks) if rock.shows_compaction] or [0]
+    with_logs, shares, coverage = blend.among(having), _shares(pressure_weights), np.zeros(len(rocks))
+    logged = np.isfinite(with_logs.by_tops([rocks[number]["sonic"] for number in having]))
+    coverage[having] = logged.mean(axis=1)
+    shares[having] += shares[coverage > 0].sum() * _shares(with_logs.log_weights(logged))
     shares = shares / shares.sum() if shares.any() else np.full(len(rocks), 1 / len(rocks))
     ranked = []
-    for match, share, covered in zip(blend.matches, shares, logged.mean(axis=1), strict=True):
+    for match, share, covered in zip(blend.matches, shares, coverage, strict=True):
         rows = match.quality > 0 if match.quality.any() else slice(None)
         ranked.append(
             Ranked(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
 from mww_plugin.calibration.pore.depletion import PressureSurvey, surveys_by_unit
 from mww_plugin.calibration.pore.log_pressure import LogPressure, has_own_trend
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.physics.arrays import Array, distance_to, first_known, hold_ends, ramp, running_mean, smooth
 from mww_plugin.physics.lithology import Lithology
 from mww_plugin.physics.pore_pressure import overpressure_ratio, pressure_from_ratio
@@ -88,10 +89,13 @@ class PostDrill:
     def original_pressure(self) -> Array:
         return pressure_from_ratio(np.maximum(self.ratio, 0.0), self.rock.overburden, self.rows.hydrostatic)
 
-    @property
+    @cached_property
     def pressure(self) -> Array:
         present = pressure_from_ratio(self.depleted, self.rock.overburden, self.rows.hydrostatic)
         return np.fmin(present, self.original_pressure)
+
+
+_UNLOGGED: Slot[PostDrill] = Slot("analysis without logs")
 
 
 class Overbalance(NamedTuple):
@@ -158,6 +162,14 @@ def log_ratio(rock: Rock, shale_pressure: Array) -> tuple[Array, Array]:
 
 def post_drill(well: Evidence, logs: LogPressure, overbalance: Overbalance, depleted: Collection[Test]) -> PostDrill:
     """The logs beside the mud, levelled through connected sand, bent to the tests, and then the user's curves."""
+    analyse = partial(_analysed, well, logs, overbalance, depleted)
+    if well.rock.shows_compaction:
+        return analyse()
+    # Most of a basin's wells have no logs, and so come out the same for one target after another.
+    return well.cache.get(_UNLOGGED, (overbalance.sg, [test in depleted for test in well.tests]), analyse)
+
+
+def _analysed(well: Evidence, logs: LogPressure, overbalance: Overbalance, depleted: Collection[Test]) -> PostDrill:
     rock, rows = well.rock, well.rows
     stress = np.maximum(rows.sg(rock.overburden - rows.hydrostatic), 1e-6)
     shale_pressure, spread = logs.pressure_and_spread(rock)

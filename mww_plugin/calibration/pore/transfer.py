@@ -101,7 +101,9 @@ class PressureTransfer:
     def reached(self) -> Array:
         """Down to the deepest row of which some offset has a log, a test or a mud record, by tops or else by depth."""
         recorded = [np.isfinite(well.noise) | np.isfinite(well.rock["sonic"]) for well in self.wells]
-        known = (self.matched(recorded) > 0).any(axis=0) | (self.blend.by_burial(recorded) > 0).any(axis=0)
+        known = (self.matched(recorded) > 0).any(axis=0)
+        if not known[-1]:
+            known |= (self.blend.by_burial(recorded) > 0).any(axis=0)
         return np.flip(np.flip(known).cumsum() > 0)
 
     @cached_property
@@ -136,7 +138,7 @@ class PressureTransfer:
     def basis(self) -> Array:
         """What most of the weight rests on."""
         bases = [well.basis for well in self.wells]
-        ways = np.array([self.matched(bases), self.blend.by_burial(bases)])
+        ways = self.matched(bases), self.blend.by_burial(bases)
         # An offset that only assumes a pressure in the unit may still have a record at the same burial.
         basis = heaviest(np.where(ways[0] > Basis.ASSUMED, ways[0], ways[1]), self.weights)
         return np.where(self.reached & (basis == Basis.UNKNOWN), Basis.ASSUMED, basis)
@@ -291,7 +293,8 @@ class PressureTransfer:
         """The highest pressure that any offset shows in each unit, and that offset's name."""
         rows, highest = rock.rows, [well.highest for well in self.wells]
         ratio = self.greatest(highest)
-        ratio = np.where(np.isnan(ratio).all(axis=0), self.blend.by_depth(highest) * self.in_area, ratio)
+        if (unmatched := np.isnan(ratio).all(axis=0)).any():
+            ratio = np.where(unmatched, self.blend.by_depth(highest) * self.in_area, ratio)
         buoyancy = GRAVITY * (rows.settings.block.brine_density_sg - constants.GAS_DENSITY)
         tested, excess, depth = self._connected(rock)
         along_gas = rows.hydrostatic + excess + buoyancy * np.maximum(depth - rows.tvdss, 0.0)

@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import lasio
@@ -33,6 +34,7 @@ CODED = {
     "cnn_stability": ("stable", "critical", "unstable"),
 }
 _NULL = -999.25
+_digits = lru_cache(maxsize=100_000)(float.__repr__)  # the same weights recur from column to column, and well to well
 
 
 def in_units(table: pd.DataFrame, units: UnitSystem) -> pd.DataFrame:
@@ -66,7 +68,7 @@ def write_csv(table: pd.DataFrame, path: Path, decimals: int = 4) -> None:
     columns = []
     for name, column in table.round(decimals).items():
         codes, values = pd.factorize(column)
-        texts = map(repr, values.tolist()) if column.dtype == float else map(_cell, values)
+        texts = map(_digits, (values + 0.0).tolist()) if column.dtype == float else map(_cell, values)
         columns.append([_cell(name), *np.array([*texts, ""], object)[codes].tolist()])
     path.write_text("\n".join(map(",".join, zip(*columns, strict=True))) + "\n", "utf-8", newline="")
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from mww_plugin.block.names import well_key
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.evidence import STRESS_TESTS
@@ -62,7 +64,8 @@ def _high_pressures(fitted: Calibration) -> Iterator[tuple[str, str]]:
     for well in (each for each in fitted.wells if any(found.file == "tests.csv" for found in each.evidence.left_out)):
         rows, tests = well.rows, well.rows.well.tests
         index = rows.index(tests.md_m)
-        high = tests[tests.use & ~tests.kind.isin(STRESS_TESTS) & (tests.pressure_mpa > well.original_pressure[index])]
+        is_high = tests.pressure_mpa.to_numpy() > well.original_pressure[index]
+        high = tests.row.to_numpy()[tests.use.to_numpy(bool) & ~np.isin(tests.kind, STRESS_TESTS) & is_high]
         for finding in well.evidence.left_out:
-            if finding.file == "tests.csv" and finding.row in set(high.row) and "excluded" not in finding.message:
+            if finding.file == "tests.csv" and finding.row in high and "excluded" not in finding.message:
                 yield finding.well, f"A high pressure was not believed; check it. {finding}"
