@@ -38,6 +38,11 @@ def run(command: Sequence[object], cache: Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
+def cpu_of_children() -> float:
+    """Seconds that all finished processes have used. A busy machine stretches these less than the clock."""
+    return os.times().children_user + os.times().children_system
+
+
 def timed(job: Callable[[], object], repeats: int) -> float:
     seconds = []
     for _ in range(repeats):
@@ -47,8 +52,8 @@ def timed(job: Callable[[], object], repeats: int) -> float:
     return statistics.median(seconds)
 
 
-def report(name: str, value: str, bar: str = "") -> None:
-    print(f"{name:<58}{value:<30}{bar}", flush=True)
+def report(name: str, value: str, remark: str = "") -> None:
+    print(f"{name:<58}{value:<36}{remark}", flush=True)
 
 
 def prediction(block: Path, target: str, scratch: Path, repeats: int) -> None:
@@ -67,10 +72,13 @@ def prediction(block: Path, target: str, scratch: Path, repeats: int) -> None:
     run(jobs["mww predict, cold"], scratch)
     for _ in range(repeats):  # the jobs alternate, so that load hits them all
         shutil.rmtree(scratch / "mww", ignore_errors=True)
-        rounds.append([run(job, scratch) for job in jobs.values()])
-    medians = np.median(rounds, axis=0)
-    for name, (seconds, megabytes) in zip(jobs, medians, strict=True):
-        report(name, f"{seconds:.2f} s, {seconds / medians[0, 0]:.2f} times lasio, {megabytes:.0f} MB")
+        for job in jobs.values():
+            before = cpu_of_children()
+            rounds.append((*run(job, scratch), cpu_of_children() - before))
+    medians = np.median(np.reshape(rounds, (repeats, len(jobs), 3)), axis=0)
+    for name, (seconds, megabytes, cpu) in zip(jobs, medians, strict=True):
+        figures = f"{seconds:.2f} s, {seconds / medians[0, 0]:.2f} times lasio, {megabytes:.0f} MB"
+        report(name, figures, f"CPU {cpu:.2f} s")
 
 
 def other_commands(block: Path, target: str, drilled: str, scratch: Path) -> None:

@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
-from benchmark import MWW, READ_LOGS, report, run
+from benchmark import MWW, READ_LOGS, cpu_of_children, report, run
 
 import mww_plugin
 from mww_plugin.example import build_field, write_block
@@ -83,8 +83,10 @@ def whole_map(block: Path, scratch: Path) -> None:
         **in_processing("map", block, scratch, "TOP=Brent"),
     }
     for name, command in jobs.items():
+        before = cpu_of_children()
         seconds, megabytes = cold(command, scratch)
-        report(name, f"{seconds:.1f} s, {seconds / lasio:.1f} times, {megabytes:.0f} MB")
+        figures = f"{seconds:.1f} s, {seconds / lasio:.1f} times, {megabytes:.0f} MB"
+        report(name, figures, f"CPU {cpu_of_children() - before:.0f} s")
 
 
 def whole_batch(block: Path, scratch: Path) -> None:
@@ -134,9 +136,10 @@ def planned_wells(block: Path, seed: int, scratch: Path, count: int = 200) -> No
     }
     print(f"A batch of {count} planned wells in {block.name}, tables only")
     for name, command in jobs.items():
+        before = cpu_of_children()
         seconds, megabytes = cold(command, scratch)
         done = (pd.read_csv(scratch / "out/summary.csv").status == "ok").sum()
-        report(name, f"{seconds:.1f} s, {megabytes:.0f} MB", f"{done} have a result")
+        report(name, f"{seconds:.1f} s, {megabytes:.0f} MB", f"CPU {cpu_of_children() - before:.0f} s; {done} are ok")
 
 
 def resample(folder: Path, times: int) -> None:
