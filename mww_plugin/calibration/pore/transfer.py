@@ -101,7 +101,7 @@ class PressureTransfer:
     def reached(self) -> Array:
         """Down to the deepest row of which some offset has a log, a test or a mud record, by tops or else by depth."""
         recorded = [np.isfinite(well.noise) | np.isfinite(well.rock["sonic"]) for well in self.wells]
-        known = (self.matched(recorded) > 0).any(axis=0)
+        known = np.asarray((self.matched(recorded) > 0).any(axis=0))
         if not known[-1]:
             known |= (self.blend.by_burial(recorded) > 0).any(axis=0)
         return np.flip(np.flip(known).cumsum() > 0)
