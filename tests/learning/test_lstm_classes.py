@@ -19,7 +19,8 @@ def test_a_hopeful_network_keeps_the_physics_class_and_is_warned_of(toy):
         predict=lambda samples: samples.physics | {name: samples.physics[name] - 0.1 for name in ("pore", "collapse")},
         unfamiliar=lambda samples: np.full(len(samples.inputs), "", object),
     )
-    result = mww.predict(toy, "W0", mud=1.3)
+    # The wide margin makes the lower bound, and not the offsets' practice, set the recommended mud.
+    result = mww.predict(toy, "W0", mud=1.3, settings={"block": {"lower_margin_sg": 0.15}})
     physics = result.profile
     profile, earth = corrected_profile(hopeful, result, physics)
     opened = (physics.stability == "unstable") & (profile.lower_sg < 1.3) & (profile.upper_sg > 1.3)

@@ -60,9 +60,18 @@ class Legend(QLabel):
             figure = Figure(figsize=(self.width() / DOTS_PER_INCH, height / DOTS_PER_INCH), dpi=DOTS_PER_INCH * ratio)
             picture = FigureCanvasAgg(figure)
             names = [_SHORTER.get(each, each) for each in labels]
-            spacing = {"labelspacing": 0.22, "columnspacing": 1.2, "borderpad": 0, "borderaxespad": 0.3}
-            look = {"loc": "upper center", "fontsize": 7.5, "handler_map": {tuple: HandlerTuple(None, pad=0)}}
-            figure.legend(list(samples.values()), names, ncol=self._columns(), **look, **spacing)
+            figure.legend(
+                list(samples.values()),
+                names,
+                ncol=self._columns(),
+                loc="upper center",
+                fontsize=7.5,
+                handler_map={tuple: HandlerTuple(None, pad=0)},
+                labelspacing=0.22,
+                columnspacing=1.2,
+                borderpad=0,
+                borderaxespad=0.3,
+            )
             picture.draw()
         self.setFixedHeight(height)
         self.setPixmap(QPixmap.fromImage(to_image(picture, ratio)))

@@ -31,7 +31,7 @@ def with_points(view: Data, curve: str, points: Sequence[Point], *, replacing: i
         if (row is rows[replacing]) if replacing is not None else (top - 0.5 <= row["at_md_m"] <= base + 0.5):
             del row[column]
     profile, moved = view["profile"], {} if replacing is None else rows[replacing]
-    words = {name: moved[name] for name in ("author", "remark") if name in moved}
+    words: Data = {name: moved[name] for name in ("author", "remark") if name in moved}
     for md, weight in points:
         tvdss = float(np.interp(md, numbers(profile, "md_m"), numbers(profile, "tvdss_m")))
         depth = {"tvdss_m": round(tvdss, 1)} if is_subsea else {"md_m": round(md, 1)}
