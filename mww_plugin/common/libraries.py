@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 from functools import cache
 from importlib import import_module
@@ -23,11 +24,11 @@ def why_not_loaded(error: ImportError) -> str:
 
 @cache
 def obstacle(library: str) -> str:
-    """Why it does not load, or nothing if it does."""
+    """Why it does not load, or nothing if it does. Results quote it, so it leaves out the folders that show a login."""
     try:
         import_module(library)
     except ImportError as error:
-        return why_not_loaded(error)
+        return why_not_loaded(error).replace(sys.prefix, "…").replace(os.path.expanduser("~") + os.sep, "~" + os.sep)
     return ""
 
 

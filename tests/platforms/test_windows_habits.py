@@ -73,7 +73,8 @@ def test_without_the_cpp_runtime_the_cause_is_named_and_the_physics_is_given(blo
     finally:
         client.close()
     assert all(words in warnings for words in ("CNN", "SEG-Y", cause)) and cause in str(refused.value)
-    assert any(cause in text for text in json.loads((tmp_path / "out/run.json").read_bytes())["warnings"])
+    (note,) = [text for text in json.loads((tmp_path / "out/run.json").read_bytes())["warnings"] if cause in text]
+    assert sys.prefix not in note
     profile, whole = pd.read_csv(tmp_path / "out/profile.csv"), mww.predict(block, NAME).profile
     assert list(profile) == list(whole) and set(profile.cnn_stability) == {"unknown"}
     window = ["lower_sg", "upper_sg", "mud_weight_sg"]

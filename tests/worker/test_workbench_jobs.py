@@ -80,6 +80,15 @@ def test_a_draft_is_saved_as_it_was_shown(ask, toy_folder, new_well, tmp_path):
     assert tops() == pytest.approx(shown, abs=0.02)
 
 
+def test_a_run_names_an_unsaved_wells_survey_but_not_its_folder(ask, new_well, tmp_path):
+    (tmp_path / "kari").mkdir()
+    (tmp_path / "kari/path.csv").write_text("md_m,inclination_deg,azimuth_deg\n0,0,0\n1000,0,0\n2000,5,90\n")
+    plan = {**new_well["wells"]["N1"]["plan"], "survey": str(tmp_path / "kari/path.csv")}
+    ask("save_run", target="N1", edits={"wells": {"N1": {"plan": plan}}}, units="metric", out=str(tmp_path / "out"))
+    manifest = (tmp_path / "out/run.json").read_text("utf-8")
+    assert '"survey": "path.csv"' in manifest and "kari" not in manifest
+
+
 def test_a_bad_fault_is_named(ask):
     with pytest.raises(mww_plugin.InputError, match="Fault F: sealing"):
         ask("block_map", edits={"faults": [{"name": "F", "wkt": "LINESTRING (0 0, 1 1)", "sealing": "7"}]})

@@ -103,10 +103,10 @@ class WindowMap:
         `edits` are the workbench's unsaved ones, for run.json: the hashes of the block's files say nothing of them.
         """
         from mww_plugin.plots import save_png
+        from mww_plugin.workflows.workbench.drafts import unsaved_edits
 
         system, rasters = unit_system(units), self.rasters
-        unsaved = {"unsaved_edits": edits} if edits and any(edits.values()) else {}
-        with result_folder(Path(folder), self._manifest(system) | unsaved) as staging:
+        with result_folder(Path(folder), self._manifest(system) | unsaved_edits(edits or {})) as staging:
             for name, quantity in QUANTITIES.items():
                 path = staging / f"{system.column(name)[0]}.tif"
                 about = f"{quantity.title} {self._level(system)}, in {system.weight.label}. {self._datum(system)}"

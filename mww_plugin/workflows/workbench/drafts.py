@@ -8,6 +8,7 @@ rows that its file had when those were made.
 
 import json
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -59,6 +60,15 @@ def edited(block: Block, edits: Edits) -> Block:
             rows = _merged(rows, over, curve_rows(block[name]))
         result = result.with_well(with_curves(result, name, rows))
     return result
+
+
+def unsaved_edits(edits: Edits) -> dict[str, Any]:
+    """Their entry in run.json, if there are any. A survey goes by its file's name: its folder can show a login."""
+    shown = deepcopy(dict(edits))
+    for draft in shown.get("wells", {}).values():
+        if survey := (draft.get("plan") or {}).get("survey"):
+            draft["plan"]["survey"] = Path(survey).name
+    return {"unsaved_edits": shown} if any(shown.values()) else {}
 
 
 def curve_rows(well: Well) -> Rows:

@@ -11,6 +11,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.result import Result
 from mww_plugin.workflows.workbench.block_map import link_view
+from mww_plugin.workflows.workbench.drafts import unsaved_edits
 
 _NAMED_WELLS = 3
 _TABLE: Slot[list[dict[str, Any]]] = Slot("calibration table")
@@ -75,4 +76,4 @@ class EditedResult(Result):
 
     def manifest(self, units: str = "metric") -> dict[str, Any]:
         """With `unsaved_edits`, if there are any."""
-        return super().manifest(units) | ({"unsaved_edits": self.edits} if any(self.edits.values()) else {})
+        return super().manifest(units) | unsaved_edits(self.edits)
