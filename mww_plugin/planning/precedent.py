@@ -3,10 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.overburden import SEA_WATER
 from mww_plugin.planning.holes import SERIES, UNDER_REAMED, HoleSeries, Ladder, usual_size
 
-TopHoleLimit = Literal["practice", "pressure", "flow"]
 _WIDEST_ON_LAND = 17.5  # inches; offsets with a wider surface hole were drilled on the standard series
 _WIDEST_LINED = 8.75  # inches; the casing of a hole this slim is usually a liner
 
@@ -39,7 +38,8 @@ class OffsetSection(NamedTuple):
 class OffsetProgramme:
     """`sections` run from below the conductor to TD. The `weight`s of all the offsets add up to 1.
 
-    Its top hole was drilled on `light_mud`, which is about sea water, down to the target's row `light_to`.
+    Its top hole was drilled on `light_mud`, which is about sea water, down to the target's row `light_to`. That is 0 on
+    weighted mud, and NaN with no record. The bores of one `family` share a top hole.
     """
 
     well: str
@@ -48,8 +48,9 @@ class OffsetProgramme:
     conductor: OffsetSection | None = None
     distance: float = 0.0
     year: float = math.nan
-    light_to: int = 0
+    light_to: float = math.nan
     light_mud: float = math.nan
+    family: str = ""
 
     def shoes_below(self, row: int) -> list[int]:
         """The target's rows of the shoes that follow its own nearest to this one."""
@@ -60,6 +61,13 @@ class OffsetProgramme:
     def holes(self) -> frozenset[float]:
         """Its sizes, each as the nearest usual one."""
         return frozenset(usual_size(each.hole) for each in self.sections if math.isfinite(each.hole))
+
+
+class Flow(NamedTuple):
+    """The shallowest gas or flow on record: the target's burial there in metres, and the well that met it."""
+
+    burial: float = math.inf
+    well: str = ""
 
 
 class SeatCosts(NamedTuple):
@@ -74,14 +82,17 @@ class SeatCosts(NamedTuple):
 class Precedent:
     """The programmes of the near, recent wells of like depth. With none, the fewest strings cost least.
 
-    `top_hole` is how many metres below the seabed or ground the hole may go with no preventer, and `stopped_by` says
-    why not further. Down to the target's `light_md`, they drilled it on about sea water, and it did not flow.
+    `top_hole` is how many metres below the seabed or ground the hole may go with no preventer. Down to the target's
+    `light_md`, they drilled it on about sea water, and it did not flow. That has `overruled` an overpressure of up to
+    so many sg, in the expected and the high case. The prediction stands again below `restored_md`.
     """
 
     programmes: tuple[OffsetProgramme, ...] = ()
     top_hole: float = constants.TOP_HOLE
-    stopped_by: TopHoleLimit = "practice"
+    flow: Flow = field(default_factory=Flow)
     light_md: float = 0.0
+    restored_md: float = 0.0
+    overruled: tuple[float, float] = (0.0, 0.0)
 
     def quantile(self, values: Sequence[float], share: float = 0.5) -> float:
         """Of one value for each programme, by their weights. NaN is left out, and is the answer if all are."""
@@ -92,6 +103,19 @@ class Precedent:
             return math.nan
         values, weights = zip(*known, strict=True)
         return float(np.quantile(values, share, weights=weights, method="inverted_cdf"))
+
+    @cached_property
+    def witnesses(self) -> list[OffsetProgramme]:
+        """The near offsets that drilled top hole on about sea water: one of each family, and the deepest first."""
+        near = (each for each in self.programmes if each.light_to > 0 and each.distance <= constants.LIGHT_MUD_REACH)
+        deepest = {each.family: each for each in sorted(near, key=lambda each: each.light_to)}
+        return sorted(deepest.values(), key=lambda each: -each.light_to)
+
+    def light_to(self, share: float) -> int:
+        """The row to which they did so, at this quantile of those with a record. It takes two witnesses."""
+        if len(self.witnesses) < 2:
+            return 0
+        return int(min(self.quantile([each.light_to for each in self.programmes], share), self.witnesses[1].light_to))
 
     @cached_property
     def light_mud(self) -> float:

@@ -1,5 +1,6 @@
 """Casing that follows the offsets', under the rules and the settings."""
 
+import re
 from dataclasses import replace
 from itertools import product
 
@@ -17,6 +18,7 @@ from mww_plugin.planning.programme import make_programme
 from mww_plugin.planning.seats import Search, Start
 from mww_plugin.workflows.plan.conditions import tolerated_collapse
 from mww_plugin.workflows.plan.notes import failure_lines
+from mww_plugin.workflows.plan.precedent import as_top_hole_showed, with_top_hole
 
 PEAKS = (1.3, 1.28, 1.32, 1.3)
 
@@ -172,6 +174,79 @@ def test_a_plan_takes_its_top_hole_sizes_and_seats_from_the_offsets(planned):
 def test_weighted_mud_gas_or_the_setting_keeps_the_top_hole_short(opened, toy, settings, deepest):
     sections = mww.plan(opened(toy()), "W0", settings={"block": settings}).sections
     assert deepest - 150 < sections.shoe_md_m[~sections.can_shut_in].max() <= deepest
+
+
+def far_away(toy):
+    toy.tables["wells"].loc[2:, "x"] += 60000
+    return toy
+
+
+@pytest.mark.parametrize(
+    "toy",
+    [
+        lambda: cased_toy().drop("mud", "md_m < 1100"),
+        lambda: cased_toy().drop("mud", "md_m < 1100 and well != 'W1'"),
+        lambda: far_away(cased_toy()),
+    ],
+    ids=["no record of the top hole", "one offset", "one near offset"],
+)
+def test_it_takes_two_near_records_of_sea_water_to_overrule_the_prediction(opened, toy):
+    block = opened(toy())
+    plan = mww.plan(block, "W0")
+    assert plan.profile.pore_high_sg.equals(mww.predict(block, "W0").profile.pore_high_sg)
+    top_hole = plan.profile[plan.profile.md_m.between(526, plan.sections.shoe_md_m[1])]
+    assert np.all(top_hole.pore_high_sg <= top_hole.hydrostatic_sg + 0.03) and "hydrostatic in" not in plan.summary()
+
+
+def test_the_plan_says_whose_sea_water_overruled_the_prediction_and_by_how_much(block, planned):
+    predicted = mww.predict(block, "W0").profile
+    lowered = (predicted.pore_high_sg - planned.profile.pore_high_sg)[predicted.md_m <= planned.sections.shoe_md_m[1]]
+    said = re.search(r"W\d and W\d drilled the rock .* and ([\d.]+) sg in its high case", planned.summary())
+    assert float(said[1]) == pytest.approx(lowered.max(), abs=0.015) and lowered.max() > 0.03
+
+
+@pytest.mark.parametrize(
+    "toy",
+    [
+        lambda: cased_toy().add("events", well="W3", kind="connection_gas", md_m=850),
+        lambda: (
+            cased_toy()
+            .add("interpretations", well="W0", md_m=850, pore_sg=1.08)
+            .add("interpretations", well="W0", md_m=1000, pore_sg=1.08)
+        ),
+    ],
+    ids=["gas", "the user's curve"],
+)
+def test_the_prediction_stands_whole_from_the_first_sign_of_pressure(opened, toy):
+    block = opened(toy())
+    plan, predicted = mww.plan(block, "W0"), mww.predict(block, "W0").profile
+    assert plan.profile.pore_high_sg[predicted.md_m >= 850].equals(predicted.pore_high_sg[predicted.md_m >= 850])
+    assert 525 < plan.sections.shoe_md_m[1] < 850
+
+
+@pytest.mark.parametrize("column", ["pore_basis", "pore_present_high_sg"])
+def test_sea_water_overrules_neither_seismic_nor_a_charged_sand(planned, column):
+    rows, profile = planned.earth.rock.rows, planned.ground.result.profile
+    slow = profile.md_m.between(700, 760)
+    raised = {name: profile[name] + 0.08 * slow for name in ("pore_sg", "pore_high_sg")}
+    why = profile.pore_basis.mask(slow, "seismic") if column == "pore_basis" else raised["pore_sg"].where(slow)
+    profile = profile.assign(**raised, **{column: why})
+    precedent = with_top_hole(Precedent(planned.programme.well.precedent.programmes), rows, profile, own_evidence=True)
+    assert 400 < precedent.top_hole < 700 - 125
+    assert as_top_hole_showed(profile, rows, precedent).pore_sg[slow].tolist() == profile.pore_sg[slow].tolist()
+
+
+def test_gas_in_hole_with_no_preventer_is_a_warning(opened, planned):
+    plan = mww.plan(opened(cased_toy().add("events", well="W3", kind="kick", md_m=380)), "W0")
+    assert any("W3 met gas or a flow" in each and "no preventer" in each for each in plan.warnings)
+    assert not any("met gas" in each for each in planned.warnings)
+
+
+def test_upright_offsets_do_not_show_that_steep_hole_stands_on_sea_water(opened):
+    toy = cased_toy()
+    for md, inclination in ((0, 0), (400, 0), (1000, 60), (3000, 60)):
+        toy.add("surveys", well="W0", md_m=md, inclination_deg=inclination, azimuth_deg=0)
+    assert mww.plan(opened(toy), "W0").programme.well.precedent.light_md == pytest.approx(600, abs=5)
 
 
 @pytest.mark.parametrize("where", ["above", "inside", "below"])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from mww_plugin.calibration.constants import NEAR_HYDROSTATIC, SEAT_ZONE
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.plan_units import mud_number, mud_text, percent, volume_unit
@@ -25,6 +26,7 @@ from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 _NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
 _D_EXPONENT = 1.2  # Eaton's own, and not fitted to the offsets
 _D_EXPONENT_SCATTER = 0.05  # assumed: a smaller share of the trend is lost among changes of bit and rock
+_BREAKS_OUT = 0.01  # sg under collapse; less is lost in the rounding of a mud
 _GAS_SHOWS = 0.1  # sg of overbalance, beyond which even swabbing draws in no gas
 
 
@@ -221,21 +223,50 @@ def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]
 
 
 def _top_hole(programme: Programme, units: UnitSystem) -> Iterator[str]:
-    well, depth = programme.well, units.depth.text
-    precedent, ahead = well.precedent, programme.ahead
-    if not (top_hole := [each for each in ahead if each.section.top_hole]):
-        return
-    last, surface = top_hole[-1], "seabed" if well.datum.offshore else "ground"
-    text = f"Shallow gas is not assessed. The hole to {depth(last.shoe.md)} has no preventer, and needs its own survey."
-    if last.section.on_light_mud:
+    well, depth, weight = programme.well, units.depth.text, units.weight.text
+    precedent, said = well.precedent, []
+    if top_hole := [each for each in programme.ahead if each.section.top_hole]:
+        shoe, flow = depth(top_hole[-1].shoe.md), precedent.flow
+        said.append(f"Shallow gas is not assessed. The hole to {shoe} has no preventer, and needs its own survey.")
+        if 0 < flow.burial - well.top_hole <= SEAT_ZONE:
+            said.append(f"It ends above the gas or flow that {flow.well} met.")
+    if precedent.restored_md > programme.bit:
         fluid = "sea water" if well.datum.offshore else "spud mud"
-        text += (
-            f" Offsets drilled the rock down to {depth(precedent.light_md)} on {fluid} with no gas or flow on record,"
-            " so the plan takes it to stand on that, and to be hydrostatic in every case."
+        text = (
+            f"{' and '.join(each.well for each in precedent.witnesses[:2])} drilled the rock down to"
+            f" {depth(precedent.light_md)} on {fluid} with no gas or flow on record, so the plan takes it to stand on"
+            " that, and to be hydrostatic in every case."
         )
-    if precedent.stopped_by == "flow" and not well.rules.top_hole_m:
-        text += f" An offset met gas or flow, so top hole ends at most {depth(well.top_hole)} below the {surface}."
-    yield text
+        if precedent.overruled[1] > NEAR_HYDROSTATIC:
+            expected, high = (weight(max(each, 0.0)) for each in precedent.overruled)
+            text += (
+                f" The prediction has up to {expected} more, and {high} in its high case, and is followed again from"
+                f" {depth(precedent.restored_md)}."
+            )
+        said.append(text)
+    if said:
+        yield " ".join(said)
+
+
+def _unguarded(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
+    """What the rules let pass: a flow on record in hole with no preventer, and thin beds that break out."""
+    programme, depth = plan.programme, units.depth.text
+    well, flow = programme.well, programme.well.precedent.flow
+    if any(each.section.top_hole and well.burial[each.section.base] >= flow.burial for each in programme.ahead):
+        text = (
+            f"{flow.well} met gas or a flow in the rock at {depth(well.md[well.row_at_burial(flow.burial)])}, which"
+            " this plan drills with no preventer. Move the well, drill a pilot hole, or case above it with top_hole_m."
+        )
+        yield ResultNote("decision", text)
+    short = plan.profile.collapse_sg - programme.equivalent_mud
+    short = short[programme.to_drill & (well.md > well.precedent.light_md) & (short > _BREAKS_OUT)]
+    if len(short) and programme.keeps_rules:
+        text = (
+            "Thin beds are left to break out: the base mud is under collapse in"
+            f" {_hole(plan.profile.md_m[short.index], units)}, by up to {units.weight.text(short.max())} at"
+            f" {depth(well.md[short.idxmax()])}. Set collapse_share to 0 to hold them."
+        )
+        yield ResultNote("decision" if short.max() > OUTWEIGHED else "caution", text)
 
 
 def wellhead_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
@@ -269,6 +300,7 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
         text = "casing.csv has no shoe above the bit, so the whole well is planned. Add the casing that is set."
         yield ResultNote("decision", text)
     yield from circulation_notes(plan, units)
+    yield from _unguarded(plan, units)
     ahead, mud = profile[programme.to_drill].dropna(subset="pore_sg"), programme.equivalent_mud
     if ahead.empty:
         return

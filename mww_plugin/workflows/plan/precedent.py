@@ -16,10 +16,9 @@ from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.calibration.weighting import years_apart
 from mww_plugin.matching.match import Match
 from mww_plugin.physics.arrays import Array, first_known, ramp
-from mww_plugin.physics.overburden import SEA_WATER
 from mww_plugin.physics.window import bound
 from mww_plugin.planning.holes import SAME_SIZE, hole_for
-from mww_plugin.planning.precedent import OffsetProgramme, OffsetSection, Precedent, TopHoleLimit
+from mww_plugin.planning.precedent import Flow, OffsetProgramme, OffsetSection, Precedent
 from mww_plugin.workflows.window.result import Result
 
 _NEAREST = 80  # wells with casing on record, among which the most alike are sought
@@ -39,14 +38,20 @@ def precedent_for(result: Result) -> Precedent:
     else:
         candidates = wells
     known = {each.evidence.name: each.evidence for each in result.fitted.wells}
-    programmes = []
+    used = result.chosen.transfer.wells if result.chosen else []
+    programmes, read = [], {each.evidence.name: each.evidence for each in used}
     for well, weight, shoes in most_alike(rows, candidates, wells):
-        evidence = known.get(well.name) or study.records(well)
+        evidence = read.setdefault(well.name, known.get(well.name) or study.records(well))
         programmes.append(offset_programme(study.match(rows, evidence.rows), evidence, shoes, weight))
-    used = [each.evidence for each in result.chosen.transfer.wells] if result.chosen else []
-    flows = (_first_flow(study.match(rows, each.rows), each) for each in used)
-    flow, own_evidence = min(flows, default=math.inf), bool(result.seismic or result.drilling)
-    return with_top_hole(Precedent(tuple(programmes)), rows, result.profile, flow, own_evidence=own_evidence)
+    flows = [
+        Flow(float(rows.burial[_shallower_match(study.match(rows, each.rows), md)]), name)
+        for name, each in read.items()
+        if (md := _first_flow(each))
+    ]
+    if result.drilling and (md := _first_flow(result.drilling.own.evidence)):
+        flows.append(Flow(float(np.interp(md, rows.md, rows.burial)), rows.well.name))
+    precedent = Precedent(tuple(programmes), flow=min(flows, default=Flow()))
+    return with_top_hole(precedent, rows, result.profile, own_evidence=bool(result.seismic or result.drilling))
 
 
 def most_alike(
@@ -131,26 +136,34 @@ def offset_programme(match: Match, evidence: Evidence, strings: pd.DataFrame, we
         row = int(match.to_target(offset.md[-1:])[0])
         sections.append(OffsetSection(td, burial, row if row >= 0 else _row_at_burial(target, burial), mud=float(run)))
     light_md, light_mud = _on_light_mud(mud_md, mud, conductor.md if conductor else 0.0, sections[0].md)
-    if conductor and well.datum.offshore and _reported_from(mud_md[mud_md > conductor.md], sections[0].md):
-        light_md, light_mud = sections[0].md, SEA_WATER
-    light_to = _shallower_match(match, light_md) if light_md else 0
+    light_to = _as_steep_as(match, light_md) if light_md > 0 else light_md
     distance = float(np.hypot(*(offset.place - target.place)))
-    return OffsetProgramme(well.name, weight, tuple(sections), conductor, distance, well.year, light_to, light_mud)
-
-
-def _reported_from(md: Array, shoe: float) -> bool:
-    """Whether the mud's records start only at this shoe, with the riser. Before that, the returns went to the sea."""
-    return bool(len(md)) and md[0] > shoe - _SAME_SHOE
+    return OffsetProgramme(
+        well.name, weight, tuple(sections), conductor, distance, well.year, light_to, light_mud, well.parent_key
+    )
 
 
 def _on_light_mud(md: Array, mud: Array, top: float, shoe: float) -> tuple[float, float]:
-    """How deep a top hole was drilled on about sea water, and its density. Heavier mud at the shoe is for the trip."""
-    light = (md > top) & (md <= shoe) & (mud <= constants.SPUD_MUD)
+    """How deep a top hole was drilled on about sea water, and its density. Heavier mud at the shoe is for the trip.
+
+    The depth is 0 if it was drilled on weighted mud, and NaN if its mud is not on record.
+    """
+    inside = (md > top) & (md <= shoe)
+    light = inside & (mud <= constants.SPUD_MUD)
     if not light.any():
-        return 0.0, math.nan
+        return 0.0 if (inside & (md < shoe - _SAME_SHOE)).any() else math.nan, math.nan
     deepest = float(md[light][-1])
     weighted_up = ((md > deepest) & (md < shoe - _SAME_SHOE)).any()
     return deepest if weighted_up else shoe, float(np.median(mud[light]))
+
+
+def _as_steep_as(match: Match, md: float) -> int:
+    """The target's row at an offset's depth, or above it where the target is far steeper, and so may not stand."""
+    offset = match.offset
+    steeper = (
+        match.target.inclination > offset.inclination[offset.md <= md].max(initial=0.0) + constants.LIGHT_MUD_ANGLE
+    )
+    return min(_shallower_match(match, md), int(steeper.argmax()) if steeper.any() else len(steeper))
 
 
 def _row_at_burial(target: DepthGrid, burial: float) -> int:
@@ -166,55 +179,51 @@ def _shallower_match(match: Match, md: float) -> int:
     return min((row for row in both if row >= 0), default=len(match.target) - 1)
 
 
-def _first_flow(match: Match, evidence: Evidence) -> float:
-    """The target's burial at which this offset first met gas or a flow; infinite if it met none."""
+def _first_flow(evidence: Evidence) -> float | None:
+    """The measured depth at which a well first met gas or a flow, if it did."""
     events = evidence.events
     depths = [each.md for each in evidence.tests_of("kick")]
     if len(events):
         depths += events.md_m[events.kind.isin(("kick", "connection_gas"))].tolist()
-    return float(match.target.burial[_shallower_match(match, min(depths))]) if depths else math.inf
+    return min(depths, default=None)
 
 
-def with_top_hole(
-    precedent: Precedent, rows: DepthGrid, profile: pd.DataFrame, flow: float, *, own_evidence: bool
-) -> Precedent:
-    """Top hole goes as deep as the offsets' did, while the high case is hydrostatic and above the first `flow`.
+def with_top_hole(precedent: Precedent, rows: DepthGrid, profile: pd.DataFrame, *, own_evidence: bool) -> Precedent:
+    """Top hole goes as deep as the offsets' did, while the high case is hydrostatic and above the first flow.
 
-    Hole that stood open on about sea water is a flow test. So where that was the offsets' practice, the high case is
+    Hole that stood open on about sea water is a flow test. So where near offsets did that, the high case is
     hydrostatic, unless a clear overpressure is predicted. Most offsets together outweigh even that, if it was only
     inferred from the others' mud, and the target has no seismic or hole as its `own_evidence`.
     """
     if not (programmes := precedent.programmes):
         return precedent
     share, hydrostatic = 1 - constants.USUAL_SHARE, rows.sg(rows.hydrostatic)
-    burial = np.maximum.accumulate(rows.burial)
+    burial, row = np.maximum.accumulate(rows.burial), np.arange(len(rows))
+    over, high = (profile[name].to_numpy() - hydrostatic for name in ("pore_sg", "pore_high_sg"))
+    clear = ~((over <= constants.DOUBTED_OVERPRESSURE) & (high <= constants.DOUBTED_HIGH_CASE))
+    inferred = (profile.pore_basis == "mud").to_numpy() & (not own_evidence)
+    above_flow = precedent.flow.burial - _CLEAR_OF_FLOW
+    firm = _stated(profile, hydrostatic) | (burial > above_flow) | (clear & ~inferred)
 
-    def first(stops: Array) -> float:
-        return float(burial[max(int(stops.argmax()) - 1, 0)]) if stops.any() else math.inf
+    def above(stops: Array) -> int:
+        return max(int(stops.argmax()) - 1, 0) if stops.any() else len(rows) - 1
 
-    over = profile.pore_sg.to_numpy() - hydrostatic
-    stated = _stated(profile, hydrostatic)
-    light_to = int(precedent.quantile([each.light_to for each in programmes], share))
-    high = profile.pore_high_sg.to_numpy() - hydrostatic
-    doubted = (over <= constants.DOUBTED_OVERPRESSURE) & (high <= constants.DOUBTED_HIGH_CASE) & ~stated
-    if not own_evidence:
-        by_most = np.arange(len(rows)) <= precedent.quantile([each.light_to for each in programmes])
-        doubted |= by_most & (profile.pore_basis == "mud").to_numpy() & ~stated
-    doubted &= ~(_is_given(profile) & (high > constants.NEAR_HYDROSTATIC))
-    shown = min(burial[light_to], first(~doubted), flow - _CLEAR_OF_FLOW)
-    limits: dict[TopHoleLimit, float] = {
-        "practice": precedent.quantile([each.sections[0].burial for each in programmes], share),
-        "pressure": first((burial > shown) & ~(high <= constants.NEAR_HYDROSTATIC)),
-        "flow": flow - _CLEAR_OF_FLOW,
-    }
-    limit = min(limits, key=lambda name: limits[name])
-    light_md = float(rows.md[burial <= shown].max(initial=0.0)) if shown > 0 else 0.0
-    return replace(precedent, top_hole=max(limits[limit], constants.TOP_HOLE), stopped_by=limit, light_md=light_md)
-
-
-def _is_given(profile: pd.DataFrame) -> Array:
-    """Where the user gave a case of pore pressure for this well, which no offset's practice overrules."""
-    return np.array(["pore" in names for names in profile.get("user_curves", [""] * len(profile))])
+    shown = min(precedent.light_to(share), above(firm | (clear & (row > precedent.light_to(0.5)))))
+    limits = (
+        precedent.quantile([each.sections[0].burial for each in programmes], share),
+        burial[above((row > shown) & ~(high <= constants.NEAR_HYDROSTATIC))],
+        above_flow,
+    )
+    precedent = replace(precedent, top_hole=max(float(min(limits)), constants.TOP_HOLE))
+    if not shown:
+        return precedent
+    restored = min(above(firm), above(burial > burial[shown] + constants.LATE_RAMP_LENGTH))
+    return replace(
+        precedent,
+        light_md=float(rows.md[shown]),
+        restored_md=float(rows.md[restored]),
+        overruled=(float(over[: shown + 1].max()), float(high[: shown + 1].max())),
+    )
 
 
 def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Precedent) -> pd.DataFrame:
@@ -224,12 +233,7 @@ def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Preced
     """
     if not precedent.light_md:
         return profile
-    hydrostatic, depth = rows.sg(rows.hydrostatic), np.maximum.accumulate(rows.tvd)
-    shown = float(depth[rows.index(np.asarray(precedent.light_md))])
-    kept = np.maximum(
-        ramp(depth, shown, shown + constants.LATE_RAMP_LENGTH), np.maximum.accumulate(_stated(profile, hydrostatic))
-    )
-    kept = np.maximum(kept, _is_given(profile))
+    hydrostatic, kept = rows.sg(rows.hydrostatic), ramp(rows.md, precedent.light_md, precedent.restored_md + 1)
     pore = {name: profile[name] - (1 - kept) * np.maximum(profile[name] - hydrostatic, 0.0) for name in _PORE_COLUMNS}
     lower = bound({"pore pressure": pore["pore_sg"], "collapse": profile.collapse_sg.to_numpy()}, upper=False)
     changed = (pore["pore_sg"] < profile.pore_sg) & profile.lower_sg.notna()
@@ -241,7 +245,12 @@ def as_top_hole_showed(profile: pd.DataFrame, rows: DepthGrid, precedent: Preced
 
 
 def _stated(profile: pd.DataFrame, hydrostatic: Array) -> Array:
-    """The rows of a measured overpressure, or of the user's own curves, which nothing here overrules."""
-    measured = (profile.pore_basis == "measured") & (profile.pore_sg > hydrostatic + constants.NEAR_HYDROSTATIC)
-    given = profile.user_curves.str.contains("pore|collapse") if "user_curves" in profile else False
-    return np.asarray(measured | given)
+    """The rows that no offset's practice overrules: an overpressure that tests, seismic or the user give."""
+    raised = hydrostatic + constants.NEAR_HYDROSTATIC
+    found = profile.pore_basis.isin(("measured", "user")) & (profile.pore_sg > raised)
+    found |= profile.pore_basis == "seismic"
+    if "pore_present_high_sg" in profile:
+        found |= profile.pore_present_high_sg > raised
+    if "user_curves" in profile:
+        found |= profile.user_curves.str.contains("pore|collapse")
+    return found.to_numpy()
