@@ -46,6 +46,17 @@ def test_a_cyrillic_name_passes_through_a_pipe(block, tmp_path):
     assert "called 'Приобское'" in run("Приобское").stderr
 
 
+def test_a_log_that_another_program_holds_is_named_without_its_folder(block, monkeypatch):
+    def read_bytes(path, really=Path.read_bytes):
+        if path.name == "W1.las":
+            raise PermissionError(13, "Permission denied")
+        return really(path)
+
+    monkeypatch.setattr(Path, "read_bytes", read_bytes)
+    warnings = " ".join(mww.predict(block, NAME).warnings)
+    assert "W1.las cannot be read: Permission denied" in warnings and block.name not in warnings
+
+
 @pytest.fixture
 def no_runtime(tmp_path):
     """A Python in which onnxruntime and segyio do not load, and the cause that is to be named."""

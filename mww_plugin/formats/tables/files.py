@@ -36,7 +36,7 @@ def table_file(folder: Path, name: str) -> Path | None:
 
 def read_hashed(path: Path, folder: Path, limit: int, hashes: dict[str, str]) -> bytes:
     """The content, whose hash is noted under the file's place in the block."""
-    content = read_bytes(path, limit)
+    content = read_bytes(path, limit, path.name)  # a result may quote the error, and a folder can show a login
     hashes[path.relative_to(folder).as_posix()] = hashlib.sha256(content).hexdigest()
     return content
 

@@ -28,14 +28,14 @@ LARGEST_TABLE = 100_000_000
 _DECIMALS = re.compile(r"[.,](\d+)$")
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
-    """The content of a file of at most `limit` bytes."""
+def read_bytes(path: Path, limit: int, called: str = "") -> bytes:
+    """The content of a file of at most `limit` bytes. If it cannot be read, `called` stands for its whole path."""
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path.name} is over the limit of {limit // 1_000_000} MB. Split it or thin it.")
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+        raise InputError(f"{called or path} cannot be read: {error.strerror}.") from error
 
 
 def unit_factor(stem: str, kind: str, unit: str) -> float | None:
