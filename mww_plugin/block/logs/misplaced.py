@@ -16,6 +16,7 @@ _BEDDED = ("gamma", "sonic", "density")
 # In metres: round numbers of centimetres or inches, and half a foot as it is often rounded.
 _USUAL_STEPS = np.outer([0.025, 0.0254, 0.152 / 6], [1, 1.2, 2, 3, 4, 5, 6, 8, 10, 12, 18, 20, 24, 40])
 _SHORTEST_OVERLAP = 150  # metres
+_MOST_FOR_TOPS = 3  # points
 
 
 def true_depth_scale(md: Array, step: float, curves: Curves, hole: LoggedHole, others: Sequence[Array]) -> float:
@@ -26,6 +27,10 @@ def true_depth_scale(md: Array, step: float, curves: Curves, hole: LoggedHole, o
     """
     scales = [each for each in (1 / FOOT, FOOT) if md[-1] * each < 1.03 * hole.td and md[-1] * each > hole.mudline]
     points = {scale: sum(_signs(md * scale, step * scale, curves, hole, others)) for scale in (1.0, *scales)}
+    # The tops take far longer to judge than all the other signs, and can seldom turn the verdict.
+    if any(points[scale] + _MOST_FOR_TOPS >= points[1.0] + 2 for scale in scales):
+        for scale in points:
+            points[scale] += np.clip(_breaks_at_tops(md * scale, curves, hole.tops) - 1, 0, _MOST_FOR_TOPS)
     best = max(points, key=lambda scale: points[scale])
     return best if points[best] >= points[1.0] + 2 else 1.0
 
@@ -51,7 +56,6 @@ def _signs(md: Array, step: float, curves: Curves, hole: LoggedHole, others: Seq
     excess = curves.get("bit_size", curves.get("caliper", missing)) - hole.bit_size(md)
     if np.isfinite(excess).any():
         yield 2 * np.mean(np.abs(excess[np.isfinite(excess)] - 1) < 1.5) - 1
-    yield np.clip(_breaks_at_tops(md, curves, hole.tops) - 1, 0, 3)
 
 
 def _breaks_at_tops(md: Array, curves: Curves, tops: Sequence[float]) -> float:
