@@ -53,6 +53,11 @@ def cold(command: Command, scratch: Path) -> tuple[float, float]:
         return job.result()[0], max(peak, job.result()[1])
 
 
+def cpu_since(before: float, name: str) -> str:
+    """QGIS does not wait for its engine, whose time is then not counted."""
+    return "" if "qgis" in name else f"CPU {cpu_of_children() - before:.0f} s"
+
+
 def in_python(code: str, block: Path, scratch: Path) -> Command:
     start = "import sys, mww_plugin as mww; block, out = mww.open_block(sys.argv[1]), sys.argv[2]"
     return [sys.executable, "-c", f"{start}; {code}", block, scratch / "out"]
@@ -86,7 +91,7 @@ def whole_map(block: Path, scratch: Path) -> None:
         before = cpu_of_children()
         seconds, megabytes = cold(command, scratch)
         figures = f"{seconds:.1f} s, {seconds / lasio:.1f} times, {megabytes:.0f} MB"
-        report(name, figures, f"CPU {cpu_of_children() - before:.0f} s")
+        report(name, figures, cpu_since(before, name))
 
 
 def whole_batch(block: Path, scratch: Path) -> None:
@@ -139,7 +144,7 @@ def planned_wells(block: Path, seed: int, scratch: Path, count: int = 200) -> No
         before = cpu_of_children()
         seconds, megabytes = cold(command, scratch)
         done = (pd.read_csv(scratch / "out/summary.csv").status == "ok").sum()
-        report(name, f"{seconds:.1f} s, {megabytes:.0f} MB", f"CPU {cpu_of_children() - before:.0f} s; {done} are ok")
+        report(name, f"{seconds:.1f} s, {megabytes:.0f} MB, {done} ok", cpu_since(before, name))
 
 
 def resample(folder: Path, times: int) -> None:

@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmark import MWW, report, run, timed
+from benchmark import MWW, cpu_of_children, report, run, timed
 
 import mww_plugin
 from mww_plugin.common import messages
@@ -35,8 +35,10 @@ def without_cache(scratch: Path) -> Path:
 
 def whole_plans(block: Path, target: str, scratch: Path, repeats: int) -> None:
     command = [MWW, "plan", block, "--target", target, "--out", scratch / "result"]
+    before = cpu_of_children()
     first, *cold = (run(command, without_cache(scratch))[0] for _ in range(repeats + 1))
     report(f"mww plan {target}, with its report", f"{statistics.median(cold):.1f} s (the first {first:.1f} s)")
+    report("  CPU in all its processes", f"{(cpu_of_children() - before) / (repeats + 1):.1f} s")
     report("  again, with the cache", f"{run(command, scratch)[0]:.1f} s")
 
     def in_python() -> None:
