@@ -18,7 +18,7 @@ from mww_plugin.calibration.pore.post_drill import Overbalance, PostDrill, find_
 from mww_plugin.calibration.pore.transfer import TransferFit
 from mww_plugin.calibration.strength.enlargement import EnlargementFit, fit_enlargement
 from mww_plugin.calibration.strength.fit import StrengthFit, fit_strength
-from mww_plugin.calibration.strength.holes import Hole, drilled_hole, wells_with_holes
+from mww_plugin.calibration.strength.holes import DrilledHole, drilled_hole, wells_with_holes
 from mww_plugin.calibration.strength.rock_properties import CoreFit, Properties, fit_cores, rock_properties, sonic_lags
 from mww_plugin.calibration.stress.fit import StressFit, fit_stress
 from mww_plugin.common.memory_cache import Cache
@@ -43,7 +43,7 @@ class Calibration:
     strains: tuple[float, float] | None = None
     strength: StrengthFit = field(default_factory=StrengthFit)
     enlargement: EnlargementFit = field(default_factory=EnlargementFit)
-    holes: tuple[Hole, ...] = ()
+    holes: tuple[DrilledHole, ...] = ()
     cache: Cache = field(default_factory=Cache, init=False, repr=False)  # for what rests on it alone
 
     def __getitem__(self, name: str) -> PostDrill:

@@ -212,6 +212,7 @@ WALL_SCATTER = _row(0.1, "ln", ASSUMED, "Error of the strength that a sample of 
 WALL_CORRELATION = _row(0.3, "", ASSUMED, "Share of its variance that one well's samples of a formation share")
 DRILLED_WEIGHT = _row(0.4, "", ASSUMED, "Worth of hole that was drilled with no trouble, against hole in gauge")
 ENLARGED_WEIGHT = _row(0.1, "", TUNED, "Worth of enlarged hole in water-based mud, which also washes rock out")
+SECTION_GAP = _row(1200, "m", TUNED, "Mud records so far apart are of two sections; the doubt sets in at 0.6 of this")
 UNLOGGED_WEIGHT = _row(0.5, "", ASSUMED, "Share of its worth that a sample keeps with no sonic log")
 BLOCK_PULL = _row(0.25, "samples", TUNED, "Pull of the block's factor on a formation's, for each ln between them")
 

@@ -12,17 +12,23 @@ from mww_plugin.physics.arrays import Array, first_known
 
 LOSSES, INFLUXES = ("losses", "ballooning"), ("kick", "connection_gas")
 _NO_EVENTS = record_table("events").assign(stage="", weight_sg=np.nan, shown_sg=np.nan)  # most wells have none
-# "Drilling out cement" and "drilling with casing" are drilling, but "trip with drill pipe" is not.
-_STAGES = {
-    "drilling": r"^\W*(drill|drlg|cor(e|ing)\b)",
-    "casing": r"casing|csg|liner|cement|cmt|plug",
-    "off bottom": r"trip|\b(rih|pooh?|tih|tooh?)\b|pull|ream|wash|circ|condition|log|fish|other|test",
+_PHASE = r"^\W*drilling\s*(--|- |[:>|])"  # of a daily report's code, as in "drilling -- casing"
+_DRILLING = r"\b(drill(ing|ed)?|drlg|cor(e|ing))\b(?!\W?(pipe|string|collar|stem))"
+_OTHER_STAGES = {
+    "casing": r"casing|csg|liner|cement|cmt|plug|screen",
+    "off bottom": r"trip|\b(rih|pooh?|tih|tooh?|x?lot|fit|dst|p&a)\b|pull|ream|wash|wiper|circ|condition|displac|log"
+    r"|fish|other|test|leak|kill|complet|perforat|workover|abandon",
 }
 
 
 def stage_of(operation: str) -> str:
-    """`drilling`, `off bottom` or `casing`. With no word that says otherwise, an event counts as met while drilling."""
-    return next((stage for stage, words in _STAGES.items() if re.search(words, operation.lower())), "drilling")
+    """`drilling`, `off bottom` or `casing`. With no word that says otherwise, an event counts as met while drilling.
+
+    What follows the word for drilling only describes it, as in "drilling out cement".
+    """
+    words = re.sub(_PHASE, "", operation.lower())
+    before = "" if "while drilling" in words else re.split(_DRILLING, words)[0]
+    return next((stage for stage, pattern in _OTHER_STAGES.items() if re.search(pattern, before)), "drilling")
 
 
 def weigh_events(events: pd.DataFrame, mud: pd.DataFrame, circulation: Array, rows: DepthGrid) -> pd.DataFrame:

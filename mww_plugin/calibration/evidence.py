@@ -73,16 +73,16 @@ class Evidence:
 
     @cached_property
     def oil_based(self) -> Array:
-        """1 in oil-based mud, 0 in water-based mud, and NaN where the nearest record that names a type is far off."""
-        mud = self.rows.well.mud
-        kinds = mud.mud_type.to_numpy()
-        typed = mud.use.to_numpy(bool) & (kinds != "")
-        if not typed.any():
-            return np.full(len(self.rows), np.nan)
-        depth = mud.md_m.to_numpy()[typed]
-        nearest = np.rint(np.interp(self.rows.md, depth, np.arange(len(depth)))).astype(int)
-        near = np.abs(depth[nearest] - self.rows.md) <= constants.MUD_REACH
-        return np.where(near, (kinds[typed] == "oil")[nearest], np.nan)
+        """1 in oil-based mud, 0 in water-based mud, and NaN where no record tells.
+
+        A record with no type has the last one above it. Between one of each, the hole may have been in oil.
+        """
+        mud, md = self.rows.well.mud, self.rows.md
+        depth, kinds = (mud[name].to_numpy()[mud.use.to_numpy(bool)] for name in ("md_m", "mud_type"))
+        last_typed = np.maximum.accumulate(np.where(kinds != "", np.arange(len(kinds)), -1))
+        is_oil, below = np.append(kinds == "oil", np.nan)[np.append(last_typed, -1)], np.searchsorted(depth, md)
+        ahead = np.where(np.append(depth, np.inf)[below] - md <= constants.MUD_REACH, is_oil[below], np.nan)
+        return np.asarray(np.fmax(is_oil[np.searchsorted(depth, md, "right") - 1], ahead))
 
     def tests_of(self, *kinds: str) -> list[Test]:
         return [test for test in self.tests if test.kind in kinds]
@@ -96,8 +96,8 @@ def gather_evidence(rows: DepthGrid) -> Evidence:
     left_out: list[Finding] = []
     reported, events = _in_use(rows, "mud", left_out), _in_use(rows, "events", left_out)
     mud, circulation = _clean_mud(reported, rock, left_out), circulation_along(rows, reported, events)
-    events = weigh_events(events, mud, circulation, rows)
-    run, limit = _mud_curves(rows.md, mud.md_m.to_numpy(), mud.mud_weight_sg.to_numpy())
+    events = weigh_events(_clean_events(events, mud, rows.well.name, left_out), mud, circulation, rows)
+    run, limit = _mud_curves(rows, mud.md_m.to_numpy(), mud.mud_weight_sg.to_numpy())
     tests = _clean_tests(_in_use(rows, "tests", left_out), events, rock, limit, left_out)
     cores = _in_use(rows, "cores", left_out)
     try:
@@ -141,6 +141,29 @@ def _clean_mud(records: pd.DataFrame, rock: Rock, left_out: list[Finding]) -> pd
     return pd.DataFrame({"md_m": depth[~lone], "mud_weight_sg": believed[~lone], "row": lines[first[~lone]]})
 
 
+def _clean_events(events: pd.DataFrame, mud: pd.DataFrame, well: str, left_out: list[Finding]) -> pd.DataFrame:
+    """Without a mud weight that the records on both sides deny, or an ECD that its mud cannot have given."""
+    if events.empty:
+        return events
+    below = mud.md_m.to_numpy() - events.md_m.to_numpy()[:, None]
+    near = np.abs(below) <= constants.MUD_REACH
+    flanked = (near & (below < 0)).any(axis=1) & (near & (below > 0)).any(axis=1)
+
+    def denied(weight: pd.Series, circulation: float) -> Array:
+        over = weight.to_numpy()[:, None] - mud.mud_weight_sg.to_numpy()
+        light, heavy = over < -constants.PILL, over > 2 * constants.PILL + circulation
+        return np.asarray(flanked & ((light | ~near).all(axis=1) | (heavy | ~near).all(axis=1)))
+
+    wrong = {"mud_weight_sg": denied(events.mud_weight_sg, 0.0)}
+    added = (events.ecd_sg - events.mud_weight_sg.mask(wrong["mud_weight_sg"])).to_numpy()
+    wrong["ecd_sg"] = denied(events.ecd_sg, constants.MOST_CIRCULATION) | (added < -constants.USUAL_CIRCULATION)
+    for column, where in wrong.items():
+        for line, md, weight in zip(events.row[where], events.md_m[where], events[column][where], strict=True):
+            message = f"only its {column}: {weight:.2f} sg at {md:,.0f} m is far from the mud on record there."
+            left_out.append(Finding("dropped", "events.csv", int(line), well, message))
+    return events.assign(**{column: events[column].mask(where) for column, where in wrong.items()})
+
+
 def without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Array, Array]:
     """The weights as they are believed, and those that are not believed at all.
 
@@ -165,12 +188,16 @@ def without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Arra
     return level + np.sign(spike) * kept, ((excess > 0) & (kept == 0)) | impossible
 
 
-def _mud_curves(md: Array, depth: Array, weight: Array) -> tuple[Array, Array]:
+def _mud_curves(rows: DepthGrid, depth: Array, weight: Array) -> tuple[Array, Array]:
+    md = rows.md
     if not len(depth):
         return np.full(len(md), np.nan), np.full(len(md), np.nan)
     below = np.searchsorted(depth, md).clip(0, len(depth) - 1)
     above = (below - 1).clip(0)
     near = np.minimum(np.abs(md - depth[above]), np.abs(md - depth[below])) <= constants.MUD_REACH
+    if rows.well.parent_key != well_key(rows.well.name):
+        # Above a sidetrack's first record lies its parent's hole, which other mud drilled.
+        near &= md >= depth[0] - constants.SAME_DEPTH
     run = np.where(near, np.interp(md, depth, weight), np.nan)
     # Below its last record a well may have weighted up, so there the mud sets no limit.
     return run, np.where(near & (md <= depth[-1] + 30), np.maximum(weight[above], weight[below]), np.nan)

@@ -152,7 +152,8 @@ def _stress(fitted: Calibration) -> Iterator[Fitted]:
             f"{'lower edge' if edge else 'middle'} of {what} in {counted(tests.well.nunique(), 'well')};"
             " varies with depth and place"
         )
-        misfit = float((tests.blind.fillna(tests.fitted) - tests.sg).abs().mean())
+        # A lone test is fitted to itself.
+        misfit = float((tests.blind.fillna(tests.fitted) - tests.sg).abs().mean()) if len(tests) > 1 else None
         yield Fitted(
             name, float(ratio.quantile(0.15 if edge else 0.5)), "fitted", evidence, misfit, "sg", left_out=dropped
         )

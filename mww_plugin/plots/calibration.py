@@ -88,7 +88,9 @@ def draw_fits(figure: Figure, view: View, units: UnitSystem) -> None:
         "No measured pressure lies\nbeside logged shale.",
     )
     blind, kinds = numbers(shoes, "blind"), np.asarray(shoes["kind"], object)
-    predicted = blind if np.isfinite(blind).any() else numbers(shoes, "fitted")
+    # The only test of its kind is fitted to itself, which checks nothing.
+    has_fellow = (kinds[:, None] == kinds).sum(axis=1) > 1
+    predicted = blind if np.isfinite(blind).any() else np.where(has_fellow, numbers(shoes, "fitted"), np.nan)
     pairs = [
         (
             numbers(shoes, "sg")[kinds == kind],
@@ -99,14 +101,15 @@ def draw_fits(figure: Figure, view: View, units: UnitSystem) -> None:
         )
         for kind in ("LOT", "XLOT")
     ]
-    label = "From the other wells" if predicted is blind else "Fitted"
+    label = "From the other wells" if predicted is blind else "From the other tests"
+    lone = np.isin(kinds, ("LOT", "XLOT")).any()
     _against_measured(
         figure.add_subplot(grid[0, 2]),
         "Shoe tests",
         label,
         pairs,
         units.weight,
-        "No leak-off tests:\nthe stress ratios are assumed.",
+        "Too few tests\nto check each other." if lone else "No leak-off tests:\nthe stress ratios are assumed.",
     )
     pairs = [(numbers(cores, "ucs_mpa"), numbers(cores, "fitted_ucs"), style.COLLAPSE, "o", "core plug")]
     _against_measured(
@@ -149,6 +152,7 @@ def _against_measured(axes: Axes, title: str, label: str, pairs: list[Any], unit
             axes.plot(
                 unit.convert(measured), unit.convert(found), marker, ms=4, color=colour, mew=0, alpha=0.8, label=name
             )
+    axes.margins(0.2)  # keeps the points clear of the legend
     limits = (min(*axes.get_xlim(), *axes.get_ylim()), max(*axes.get_xlim(), *axes.get_ylim()))
     axes.plot(limits, limits, color=style.MUTED, lw=0.8)
     axes.set(xlim=limits, ylim=limits, xlabel=f"Measured ({unit.label})", ylabel=f"{label} ({unit.label})")

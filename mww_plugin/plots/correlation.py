@@ -215,14 +215,16 @@ def _name_tops(axes: Axes, left: int, placed: Placed, units: UnitSystem, span: t
     """Just under its top, where there is room, the thickest unit first."""
     room = (span[1] - span[0]) * _NAME_INCHES * axes.figure.dpi / axes.bbox.height
     letters = int(_inches_per_well(axes) * (WELL_WIDTH - _GAMMA[1]) * 16.5)
-    named = [np.inf]
+    # Events are drawn in the mud's track, so there the names end before it.
+    has_events = len((placed.well.get("events") or {}).get("kind", ()))
+    named, right = [np.inf], left + (_MUD[0] if has_events else WELL_WIDTH) - 0.012
     for unit in [*sorted(_finest(placed), key=lambda unit: unit["top"] - unit["base"]), *placed.units[::-1]]:
         top = max(unit["top"], span[0])
         if unit["base"] >= span[0] and top <= span[1] - room and min(abs(top - other) for other in named) > room:
             named.append(top)
             level, name = units.depth.convert(top + 0.15 * room), style.shortened(unit["name"], letters)
             look: Any = {"ha": "right", "va": "top", "size": 6.5, "bbox": style.label_box() | {"alpha": 0.65}}
-            axes.text(left + WELL_WIDTH - 0.012, level, name, zorder=4, **look)
+            axes.text(right, level, name, zorder=4, **look)
 
 
 def _head(axes: Axes, left: int, placed: Placed, units: UnitSystem, *, matched: bool) -> None:

@@ -69,11 +69,13 @@ def draw_caliper(track: Axes, profile: View, depth: Any) -> None:
 
 
 def _draw_weights(track: Axes, profile: View, depth: Any, units: UnitSystem) -> None:
-    mud, pore, collapse = (units.weight.convert(numbers(profile, f"{name}_sg")) for name in ("mud", "pore", "collapse"))
+    names = ("mud", "pore", "collapse", "collapse_intact")
+    mud, pore, collapse, intact = (units.weight.convert(numbers(profile, f"{name}_sg")) for name in names)
+    track.plot(intact, depth, color=tone(style.MUTED), lw=0.4, alpha=0.6, label="collapse of intact rock")
     track.plot(collapse, depth, color=tone(style.COLLAPSE), lw=0.5, label="collapse pressure")
     track.plot(pore, depth, color=tone(style.PORE), lw=1.2, label="pore pressure")
     track.plot(mud, depth, color=tone(style.GIVEN_MUD), lw=1.8, label="mud that was used")
     look: Any = {"color": tone(style.COLLAPSE), "alpha": 0.6, "lw": 0, "label": "mud too light for the wall"}
     track.fill_betweenx(depth, mud, collapse, where=collapse > mud, **look)
-    highest = np.nanmax([*mud, *collapse, *pore]) + units.weight.convert(0.05)
+    highest = np.nanmax([*mud, *collapse, *intact, *pore]) + units.weight.convert(0.05)
     style.rule(track, f"Equivalent mud weight ({units.weight.label})", (units.weight.convert(0.8), highest), ticks=7)

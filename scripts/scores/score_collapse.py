@@ -14,14 +14,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.stats import mannwhitneyu
 
 import mww_plugin as mww
 from mww_plugin.calibration.strength.enlargement import TERMS, hole_terms, logistic_fit
 from mww_plugin.common.progress import quiet
-from mww_plugin.prediction.earth_model import MudProgramme
-from mww_plugin.prediction.profile import build_profile
 from mww_plugin.prediction.study import Study
+from mww_plugin.workflows.validation import calipers
 from mww_plugin.workflows.window.predict import predict_before_drilling
 
 
@@ -33,16 +31,14 @@ def blind_samples(folder: Path, settings: Mapping[str, str]) -> Iterator[pd.Data
         if well.log_sources and len((own := study.evidence(well)).mud_records):
             kin = [each for each in block.wells if each.parent_key == well.parent_key]
             blind = predict_before_drilling(study, well, method="gsm", seismic=False, hidden=kin, progress=quiet)
-            earth = blind.earth.drilled_with(MudProgramme(own.mud, own.oil_based, own.rock["bit"]))
-            profile = build_profile(earth, blind.fitted, own.mud)
-            found = profile.assign(block=folder.name, well=well.name, enlarged=own.rock.enlarged)
+            found = calipers.as_drilled(own, blind)
+            found = found.assign(block=folder.name, well=well.name, enlarged=own.rock.enlarged)
             yield found[found.md_m > own.rows.top_hole_md][5::10].dropna(subset=["judged_mud_sg", "collapse_sg"])
 
 
 def auc(outcome: pd.Series, score: pd.Series) -> float:
     """The chance that an enlarged sample scores over one in gauge."""
-    wide, gauge = score[outcome == 1], score[outcome == 0]
-    return mannwhitneyu(wide, gauge).statistic / (len(wide) * len(gauge)) if len(wide) and len(gauge) else np.nan
+    return calipers.auc([score[outcome == 1].to_numpy()], [score[outcome == 0].to_numpy()])[0]
 
 
 def scores(samples: pd.DataFrame) -> pd.Series:

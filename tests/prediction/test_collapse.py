@@ -1,12 +1,17 @@
 """Strength by formation, bit sizes and the chance of enlarged hole, on a synthetic block with painted calipers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from toy_block import Toy, las_text
 
 import mww_plugin as mww
+from mww_plugin.block.bit_size import bit_size
+from mww_plugin.block.rows import DepthGrid
 from mww_plugin.physics.wall import Wall
+from mww_plugin.prediction.study import Study
 
 DEEP_SHALE, SHOE = slice(2500, 2900), 1400
 
@@ -92,6 +97,48 @@ def test_strength_shown_in_oil_counts_only_for_a_well_that_states_oil(gauge, tmp
     assert mixed[1000] == pytest.approx(1, abs=0.01) and mixed[2000] == in_water.strength_factor[2000]
     with pytest.raises(mww.InputError, match="Write oil or water"):
         mww.predict(block, "W2", mud=programme.assign(mud_type=["OBM", "Zorblax"]))
+
+
+def with_mud(block, change):
+    for well in block.wells:
+        block = block.with_well(mww.edit_well(well, mud=change(well.mud[["md_m", "mud_weight_sg"]])))
+    return block
+
+
+def test_oil_that_is_typed_once_holds_down_the_hole_and_no_type_is_warned_of(gauge):
+    block = with_mud(gauge, lambda mud: mud.assign(mud_type=np.where(mud.md_m == 300, "OBM", "")))
+    once = mww.predict(block, "W2")
+    assert once.profile.strength_factor.to_numpy() == pytest.approx(1, abs=0.01)
+    assert "no stated type" not in " ".join(once.warnings)
+    assert "no stated type" in " ".join(mww.predict(gauge, "W2").warnings)
+
+
+def test_between_far_records_the_wall_is_credited_only_with_the_heavier_mud(gauge):
+    def factor(depths, weights):
+        block = with_mud(gauge, lambda _: pd.DataFrame({"md_m": depths, "mud_weight_sg": weights}))
+        return by_formation(mww.predict(block, "W2"), "strength_factor")["Upper Shale"]
+
+    assert factor([600, 1800], [1.05, 1.3]) == pytest.approx(factor([600, 650, 1800], [1.05, 1.3, 1.3]), rel=0.1)
+
+
+def test_a_sidetracks_mud_did_not_drill_its_parents_hole(gauge):
+    well = mww.edit_well(gauge["W2"], mud=gauge["W2"].mud.query("md_m >= 2000")[["md_m", "mud_weight_sg"]])
+    mud = by_depth(mww.analyse(gauge.with_well(replace(well, parent="W1")), "W2")).offset_mud_sg
+    assert np.isnan(mud[1800]) and np.isfinite(mud[2000])
+
+
+@pytest.mark.parametrize(("tight", "wide", "bit"), [(8.6, 8.7, 8.5), (9.7, 13, 8.5), (9.5, 9.55, np.nan)])
+def test_a_bit_passes_the_casing_above_and_an_unusual_one_is_not_taken_for_a_washout(gauge, tight, wide, bit):
+    casing = pd.DataFrame({"shoe_md_m": [2000], "casing_in": [9.625]})
+    rows = Study(gauge, None).rows(gauge["W2"])
+    rows = DepthGrid(mww.edit_well(rows.well, casing=casing), rows.settings)
+    caliper = np.interp(rows.md, [2000, 3000], [tight, wide], left=np.nan)
+    assert bit_size(rows, np.full(len(rows), np.nan), caliper).size[-1] == pytest.approx(bit, nan_ok=True)
+
+
+def test_a_mud_files_hole_size_needs_its_unit(gauge):
+    with pytest.raises(mww.InputError, match="hole has no unit"):
+        mww.predict(gauge, "W2", mud=pd.DataFrame({"md_m": [0], "mud_weight_sg": 1.3, "Hole size": 12.25}))
 
 
 def test_a_missing_bit_size_is_inferred_and_said_to_be(gauge, tmp_path):

@@ -42,6 +42,11 @@ def plain(toy):
         ("no losses", ""),
         ("Kick-off", ""),
         ("Fluid loss", ""),
+        ("Pit gain", "kick"),
+        ("Loss of rig power", ""),
+        ("Power loss, then stuck pipe", "stuck"),
+        ("Well control equipment failure", ""),
+        ("Break out BHA", ""),
     ],
 )
 def test_the_usual_words_name_a_kind(text, kind):
@@ -52,6 +57,8 @@ def test_muds_and_operations_are_told_from_their_words():
     muds = {"OIL BASED": "oil", "SBM": "oil", "Versavert": "oil", "KCl/Polymer": "water", "DUMMY": "", "OBM, WBM": ""}
     assert {text: type_of_mud(text) for text in muds} == muds
     stages = {"": "drilling", "Drilling out cement": "drilling", "RIH with liner": "casing", "POOH": "off bottom"}
+    stages |= {"drilling -- casing": "casing", "Drilling - trip": "off bottom", "drilling -- drill": "drilling"}
+    stages |= {"While drilling below casing shoe": "drilling", "Drill pipe trip": "off bottom", "LOT": "off bottom"}
     assert {text: stage_of(text) for text in stages} == stages
 
 
@@ -74,6 +81,22 @@ def test_losses_cap_the_matching_rock_at_their_ecd(toy, plain):
     assert at(on_mud, "upper_sg", md - 200) == at(plain, "upper_sg", md - 200)
 
 
+@pytest.mark.parametrize(
+    ("kind", "typed"),
+    [("kick", {"mud_weight_sg": 1.81}), ("losses", {"mud_weight_sg": 0.81}), ("losses", {"ecd_sg": 0.81})],
+)
+def test_a_weight_that_the_mud_record_denies_is_left_out_and_named(toy, kind, typed):
+    event = {"kind": kind, "md_m": 1050}
+    wrong, bare = (mww.predict(with_events(toy, "W1", each), "W0") for each in (event | typed, event))
+    pd.testing.assert_frame_equal(wrong.profile, bare.profile)
+    assert "far from the mud on record" in " ".join(wrong.warnings)
+
+
+def test_a_kick_earns_the_wall_no_strength(toy, plain):
+    kicked = mww.predict(with_events(toy, "W1", {"kind": "kick", "md_m": 1000, "mud_weight_sg": 1.38}), "W0")
+    assert (kicked.profile.strength_factor / plain.profile.strength_factor).max() < 1.15
+
+
 def test_offsets_that_bore_more_raise_the_cap_but_not_past_their_mud(toy):
     result = mww.predict(with_events(toy, "W5", {"kind": "losses", "md_m": 2800, "mud_weight_sg": 1.4}), "W0")
     lost = result.events.iloc[0]
@@ -89,7 +112,7 @@ def test_trouble_that_shows_no_pressure_is_only_listed(toy, plain):
         *({"kind": "tight_hole", "md_m": md, "remark": "=overpull"} for md in (1700, 1750, 1800)),
     ]
     plan = mww.plan(with_events(toy, "W1", *events), "W0")
-    pd.testing.assert_frame_equal(plan.profile, plain.profile)
+    pd.testing.assert_frame_equal(*(each.profile.drop(columns="enlargement_chance") for each in (plan, plain)))
     listed = plan.hazards[plan.hazards.reports.notna()]
     assert listed[["hazard", "reports", "during"]].to_numpy().tolist() == [
         ["losses", 1, "casing or cementing"],

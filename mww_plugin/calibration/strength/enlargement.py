@@ -15,7 +15,7 @@ from scipy.special import expit
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.calibration.geomodel import Geomodel
-from mww_plugin.calibration.strength.holes import Hole
+from mww_plugin.calibration.strength.holes import DrilledHole
 from mww_plugin.matching.blend import Blend
 from mww_plugin.physics.arrays import Array, first_known, ramp, runs, smooth
 
@@ -92,14 +92,14 @@ def terms(model: Geomodel, demand: Array, bit: Array, oil_based: Array, year: fl
     return np.column_stack([*(values[at] for values in found.values()), overload])
 
 
-def hole_terms(hole: Hole, strength_factor: Array) -> Array:
+def hole_terms(hole: DrilledHole, strength_factor: Array) -> Array:
     """The `terms` of a drilled hole's samples."""
     well = hole.well
     demand = hole.demand / strength_factor[hole.index]
     return terms(hole.model, demand, well.rock["bit"], well.oil_based == 1, well.rows.well.year)
 
 
-def fit_enlargement(holes: Mapping[Hole, Array]) -> EnlargementFit:
+def fit_enlargement(holes: Mapping[DrilledHole, Array]) -> EnlargementFit:
     """From holes with their strength factors.
 
     The effect of mud weight is never refitted: heavy mud is run where trouble is expected, so it would seem to harm.

@@ -20,7 +20,7 @@ from scipy.special import ndtr
 
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
-from mww_plugin.calibration.strength.holes import STEP, Hole
+from mww_plugin.calibration.strength.holes import STEP, DrilledHole
 from mww_plugin.physics.arrays import Array
 
 OUTCOMES = ("gauge", "drilled", "enlarged", "caved")
@@ -49,7 +49,7 @@ class Factors:
 
 @dataclass(frozen=True, eq=False)
 class StrengthFit:
-    """`water` leaves out all hole that stood in oil-based mud.
+    """`water` leaves out all hole that stood in oil-based mud, and `stated_water` also that in mud of no stated type.
 
     `formations` has a row for each: its `key`, `formation`, mean `burial`, the metres of each of `OUTCOMES`, its
     factors in `water` and in `oil`, and the share of its sound hole that is `still_failing` by those.
@@ -57,6 +57,7 @@ class StrengthFit:
 
     water: Factors = field(default_factory=Factors)
     oil: Factors = field(default_factory=Factors)
+    stated_water: Factors = field(default_factory=Factors)
     formations: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def along(self, rows: DepthGrid, oil_based: Array | bool) -> Array:
@@ -65,7 +66,7 @@ class StrengthFit:
         return np.where(oil_based, self.oil.along(rows), water) if np.any(oil_based) else water
 
 
-def fit_strength(holes: Sequence[Hole], *, cored: bool) -> StrengthFit:
+def fit_strength(holes: Sequence[DrilledHole], *, cored: bool) -> StrengthFit:
     """Cores outrank the drilling record, so with them more of the sound hole may be called collapsed."""
     parts = [_samples(hole) for hole in holes]
     samples = pd.DataFrame({name: np.concatenate([each[name] for each in parts]) for name in parts[0]} if parts else {})
@@ -92,7 +93,9 @@ def fit_strength(holes: Sequence[Hole], *, cored: bool) -> StrengthFit:
     shown_in_oil = oil & (outcome <= _DRILLED)
     water = factors(~shown_in_oil)
     in_oil = factors(np.ones(len(oil), bool)) if shown_in_oil.any() else water
-    return StrengthFit(water, in_oil, _by_formation(samples[finest], water, in_oil))
+    untyped = samples.oil.isna().to_numpy() & (outcome <= _DRILLED)
+    stated = factors(~shown_in_oil & ~untyped) if untyped.any() else water
+    return StrengthFit(water, in_oil, stated, _by_formation(samples[finest], water, in_oil))
 
 
 def _weights(samples: pd.DataFrame) -> Array:
@@ -104,7 +107,7 @@ def _weights(samples: pd.DataFrame) -> Array:
     return np.asarray(worth / (1 + (alike - 1) * constants.WALL_CORRELATION))
 
 
-def _samples(hole: Hole) -> dict[str, Array]:
+def _samples(hole: DrilledHole) -> dict[str, Array]:
     """A row for each sample in each unit that it lies in, so that a group has the evidence of its formations.
 
     Enlarged hole was still drilled and cased, so it counts on both sides.

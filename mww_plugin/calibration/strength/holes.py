@@ -9,7 +9,7 @@ from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.calibration.pore.post_drill import PostDrill
-from mww_plugin.physics.arrays import Array
+from mww_plugin.physics.arrays import Array, ramp
 from mww_plugin.physics.lithology import Lithology
 
 STEP = 10  # metres between samples
@@ -18,7 +18,7 @@ _TROUBLE = ("cavings", "breakout", "pack_off", "stuck", "fill")  # tight hole al
 
 
 @dataclass(frozen=True, eq=False)
-class Hole:
+class DrilledHole:
     """One well, at the rows `index` at which its mud is known.
 
     `demand` is the strength that the wall needed there, over that of intact rock. `enlarged` is 1 or 0 by the caliper,
@@ -44,13 +44,16 @@ def wells_with_holes(wells: Sequence[PostDrill]) -> list[PostDrill]:
     return telling + rest[:_UNLOGGED_WELLS]
 
 
-def drilled_hole(well: Evidence, model: Geomodel) -> Hole:
+def drilled_hole(well: Evidence, model: Geomodel) -> DrilledHole:
     """Salt is left out, since it dissolves and creeps."""
-    rows = well.rows
+    rows, mud = well.rows, well.rows.mpa(_tried_mud(well))
+    for kick in well.tests_of("kick"):
+        # The well was killed, whether or not its mud record shows it.
+        mud = np.where(np.abs(rows.md - kick.md) <= constants.MUD_REACH, np.maximum(mud, model.pore), mud)
     index = np.arange(0, len(rows), max(STEP // rows.step, 1))
     index = index[np.isfinite(well.mud + model.pore)[index] & ~well.rock.is_any(Lithology.SALT)[index]]
     model, md = replace(model, chosen=index, angles=24, strength_factor=1.0), rows.md[index]
-    demand = model.strength_demand(rows.mpa(well.mud)[index]) if len(index) else np.zeros(0)
+    demand = model.strength_demand(mud[index]) if len(index) else np.zeros(0)
     caved = near_events(well, "breakout", reach=STEP)[index]
     # Cavings are noted at the depth of the bit, and most likely come from the weakest of the open hole.
     for depth in well.events.base_md_m[well.events.kind == "cavings"] if len(well.events) else ():
@@ -58,7 +61,16 @@ def drilled_hole(well: Evidence, model: Geomodel) -> Hole:
         shoes = casing.md_m[casing.use].to_numpy()
         open_hole = np.flatnonzero((md > shoes[shoes < depth - constants.SAME_DEPTH].max(initial=0)) & (md <= depth))
         caved[open_hole[np.argsort(demand[open_hole])[-1:]]] = True
-    return Hole(well, model, index, demand, well.rock.enlarged[index], caved, near_events(well, *_TROUBLE)[index])
+    troubled = near_events(well, *_TROUBLE)[index]
+    return DrilledHole(well, model, index, demand, well.rock.enlarged[index], caved, troubled)
+
+
+def _tried_mud(well: Evidence) -> Array:
+    """In sg. Records that lie far apart may be of two sections, whose hole between them met only the heavier mud."""
+    depth = well.mud_records.md_m.to_numpy()
+    gap = np.pad(np.diff(depth), 1)[np.searchsorted(depth, well.rows.md)]
+    apart = ramp(gap / constants.SECTION_GAP, 0.6, 1.0)
+    return np.asarray(well.mud + apart * np.nan_to_num(well.mud_limit - well.mud))
 
 
 def near_events(well: Evidence, *kinds: str, reach: float = constants.SAME_DEPTH) -> Array:

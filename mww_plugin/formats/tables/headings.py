@@ -106,7 +106,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "mud_weight": ("density", "mud(weight|wt|density|dens)(in|atmd)?|mw(in)?|fluiddensity"),
     "start_mud_weight": ("density", "startmud(weight)?"),
     "ecd": ("density", "ecd(atbit|attd)?|equivalentcirculatingdensity"),
-    "mud_type": ("", "(mud|fluid)type"),
+    "mud_type": ("", "(mud|fluid)(type|system)|typeof(mud|fluid)"),
     "pore": ("density", "pore"),  # a longer heading may be that of measurements
     "pore_low": ("density", "pore(pressure)?(low|min)(case)?|low(case)?(porepressure)|lowcase"),
     "pore_high": ("density", "pore(pressure)?(high|max)(case)?|high(case)?(porepressure)|highcase"),

@@ -13,6 +13,7 @@ from mww_plugin.block.path import Datum, WellPath
 from mww_plugin.block.well import RECORD_COLUMNS, TEST_KINDS, Well, record_table
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT
+from mww_plugin.formats.tables.columns import meanings_in
 from mww_plugin.formats.tables.drilling_words import kind_of_event, type_of_mud, unknown_event
 from mww_plugin.formats.tables.files import error_context, job_table, rows_of_well
 from mww_plugin.formats.tables.layouts import LAYOUTS
@@ -146,6 +147,8 @@ def read_mud_programme(source: Path | pd.DataFrame, well: Well) -> pd.DataFrame:
     """A file like mud.csv, with or without its column of wells, and with `hole_in`. Here a bad row is an error."""
     table, _ = job_table(source, "the mud table", "mud", "md")
     reader, records, holes = Records("mud", table), [], {}
+    if not table.field("hole") and "hole_size" in meanings_in(table.headings, "mud"):
+        raise InputError(f"{table.name}: the size of the hole has no unit. Name its column hole_in or hole_mm.")
     for row in rows_of_well(table, well.name, "mud weights", "md_m and mud_weight_sg"):
         with error_context(row, well=well.name):
             records.append(reader.record(row))

@@ -19,12 +19,17 @@ _FORECASTS = {"collapse_less_mud": "Collapse pressure less the mud", "enlargemen
 _COLUMNS = ["method", "forecast", "wells", "samples", "enlarged", "mean_chance", "auc", "low", "high"]
 
 
+def as_drilled(own: Evidence, blind: Window) -> pd.DataFrame:
+    """The profile of a blind prediction, on the mud and the bits that really drilled the well."""
+    earth = blind.earth.drilled_with(MudProgramme(own.mud, own.oil_based, own.rock["bit"]))
+    return build_profile(earth, blind.fitted, own.mud)
+
+
 def blind_stretches(own: Evidence, blind: Window) -> pd.DataFrame | None:
     """Each 10 m of a hidden well's caliper, with both forecasts on its real mud and bit. None if it has none."""
     if not np.isfinite(own.rock.enlarged + own.mud).any():
         return None
-    earth = blind.earth.drilled_with(MudProgramme(own.mud, own.oil_based, own.rock["bit"]))
-    profile = build_profile(earth, blind.fitted, own.mud)
+    profile = as_drilled(own, blind)
     shortfall, chance = profile.collapse_sg.to_numpy() - own.mud, profile.enlargement_chance.to_numpy()
     return stretches(own, collapse_less_mud=shortfall, enlargement_chance=chance).drop(columns="formation").dropna()
 

@@ -199,6 +199,7 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     closed_form = (rows.setting("collapse_method") == "paper") | (rows.setting("breakdown_method") == "paper")
     assumed = deep & (basis == "assumed")
     has_sonic = profile.sonic_basis == "logs"
+    shown_in_water = rows.pinned_or("strength_factor", result.fitted.strength.stated_water.along(rows))
     conditions: dict[NoteSeverity, dict[str, pd.Series | Array]] = {
         "decision": {
             "Nothing is known": profile.stability == "unknown",
@@ -223,6 +224,11 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             'Offsets showed more strength in oil-based mud, which counts only with mud_type = "oil"': deep
             & (profile.collapse_sg > profile.pore_sg)
             & (result.fitted.strength_factor(rows, True) > _STRONGER * profile.strength_factor),
+            "Strength that offsets showed in mud of no stated type may not hold in water-based mud; give mud_type in"
+            " mud.csv": deep
+            & ~result.earth.oil_based
+            & (profile.collapse_intact_sg > profile.mud_weight_sg)
+            & (profile.strength_factor > _STRONGER * shown_in_water),
             "With no sonic log, strength rests on normal compaction": deep & (profile.sonic_basis == "trend"),
             "With no gamma ray, the slower beds are taken as shale; set lithology by formation": has_sonic
             & (profile.lithology == ""),

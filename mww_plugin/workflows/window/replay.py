@@ -65,11 +65,12 @@ def replay_view(result: Window, units: UnitSystem) -> dict[str, Any]:
     known = np.isfinite(own.mud + profile.collapse_sg.to_numpy())
     width = wall.breakout_width(own.rows.mpa(np.nan_to_num(own.mud)))
     outcome = _judged(result, own).outcome.reindex(np.arange(len(profile)) // STRETCH, fill_value="")
+    drawn = ("md_m", "formation", "pore_sg", "collapse_sg", "collapse_intact_sg")
     return {
         "well": result.well.name,
         "headline": replay_line(result, units),
         "profile": {
-            **{name: profile[name].to_numpy() for name in ("md_m", "formation", "pore_sg", "collapse_sg")},
+            **{name: profile[name].to_numpy() for name in drawn},
             "mud_sg": own.mud,
             "breakout_deg": np.where(known, width, np.nan),
             "caliper_in": own.rock["caliper"],
