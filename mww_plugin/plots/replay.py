@@ -64,7 +64,7 @@ def draw_caliper(track: Axes, profile: View, depth: Any) -> None:
     track.plot(bit, depth, color=tone(style.PORE), lw=1.2, label="bit")
     look: Any = {"color": style.CLASSES["unstable"], "alpha": 0.55, "lw": 0, "label": "over 10% wider than the bit"}
     track.fill_betweenx(depth, bit, caliper, where=caliper > _ENLARGED * bit, **look)
-    sizes = np.concatenate([caliper, bit[np.isfinite(caliper)]])
+    sizes = np.concatenate([caliper, bit[caliper > bit]])
     style.rule(track, "Caliper and bit (in)", (np.nanmin(sizes) - 1, np.nanquantile(sizes, 0.998) + 2), ticks=7)
 
 
