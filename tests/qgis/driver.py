@@ -100,6 +100,13 @@ class User:
         press_ok(dialog)
         self.settle()
 
+    def reopen(self, project, folder):
+        """Saves the project in this folder, closes it and opens it again."""
+        assert project.write(str(folder / "study.qgz"))
+        project.clear()
+        assert not self.session.picks.block and project.read(str(folder / "study.qgz"))
+        self.settle()
+
     def show(self, extra):
         """Ticks or unticks an entry of the window's Show menu."""
         self.views.window_tab.extras[extra].trigger()

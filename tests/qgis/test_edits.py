@@ -190,7 +190,7 @@ def test_reverting_the_project_keeps_the_faults_of_a_scratch_layer(user, plugin,
     layer = project.mapLayer(user.session.picks.fault_layer)
     layer.startEditing()
     layer.addFeature(fault)
-    QTest.qWait(600)
+    wait_until(lambda: user.session.picks.faults != faults)
     faults = user.session.picks.faults
     assert [each["name"] for each in faults] == ["Drawn 1", "Drawn 2"] and layer.featureCount() == 2
 

@@ -39,13 +39,6 @@ def name_it(user, dialog, name):
     user.settle()
 
 
-def reopen(user, project, tmp_path):
-    assert project.write(str(tmp_path / "study.qgz"))
-    project.clear()
-    assert not user.session.picks.block and project.read(str(tmp_path / "study.qgz"))
-    user.settle()
-
-
 def test_an_offsets_tops_are_edited_kept_in_the_project_and_saved(desktop, block, project, tmp_path):
     folder = shutil.copytree(block, tmp_path / "block")
     user = desktop(folder)
@@ -91,7 +84,7 @@ def test_an_offsets_tops_are_edited_kept_in_the_project_and_saved(desktop, block
     order = tab.names
     drag(panel, [QPoint(round(panel.across(each + 0.4)), 15) for each in (2, 1.5, 1)])
     assert tab.names == (order := [order[0], order[2], order[1], *order[3:]])
-    reopen(user, project, tmp_path)
+    user.reopen(project, tmp_path)
     assert tops_of(user, well) == edited and tab.names == order and contents(folder) == contents(block)
     user.save(edits=True)
     with (folder / "tops.csv").open() as file:
@@ -121,7 +114,7 @@ def test_a_well_with_no_tops_gets_them_from_its_logs_one_by_one(desktop, block, 
     rejected = bar.pending[bar.list.currentIndex()]["name"]
     click(bar.reject)
 
-    reopen(user, project, tmp_path)
+    user.reopen(project, tmp_path)
     assert [each["name"] for each in bar.pending] == [name for name in offered if name not in ("S1", rejected)]
     click(bar.accept_all)
     user.settle()
@@ -150,7 +143,7 @@ def test_a_section_is_drawn_on_the_map_and_kept_in_the_project(user, project, tm
     move(tab.canvas, QPoint(tab.canvas.width() // 2, round(tab.canvas.level_of(2000))))
     assert "pore pressure 1." in tab.reading.text() and user.bench.map.marker.isVisible()
 
-    reopen(user, project, tmp_path)
+    user.reopen(project, tmp_path)
     np.testing.assert_allclose(user.session.section.answer["pore_sg"], view["pore_sg"])
     assert user.bench.section_line.band.numberOfVertices() == 3
     click(tab.along_path)

@@ -25,14 +25,6 @@ def at(profile, column, md):
     return float(np.interp(md, numbers(profile, "md_m"), numbers(profile, column)))
 
 
-def reopen(user, project, folder):
-    assert project.write(str(folder / "study.qgz"))
-    project.clear()
-    assert not user.session.picks.block
-    assert project.read(str(folder / "study.qgz"))
-    user.settle()
-
-
 def from_menu(user, words):
     tab = user.views.well
     tab.fill_menu()
@@ -96,7 +88,7 @@ def test_curves_are_drawn_typed_and_pinned_and_survive_the_project(desktop, copy
     mine = user.profile
     np.testing.assert_allclose(mine["pore_machine_sg"], machine["pore_sg"])
     assert not (copy / "interpretations.csv").exists()
-    reopen(user, project, tmp_path)
+    user.reopen(project, tmp_path)
     for _ in ("in the project", "in the block"):
         for name in ("pore_sg", "fracture_sg", "collapse_sg"):
             np.testing.assert_allclose(user.profile[name], mine[name], atol=1e-5)
@@ -159,7 +151,7 @@ def test_an_offset_is_interpreted_and_the_target_follows(desktop, copy, project,
     press_ok(tab.dialog)
 
     settings = tab.interpreter.view["settings"]
-    reopen(user, project, tmp_path)
+    user.reopen(project, tmp_path)
     assert not followed()
     assert tab.interpreter.view["settings"] == settings
     assert tab.canvas.tracks["shear"].get_xlim()[0] == 450

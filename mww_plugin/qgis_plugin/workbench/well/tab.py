@@ -152,7 +152,8 @@ class WellTab(QWidget):
         edited = {*picks.curves, *picks.well_settings}
         options = [(f"{picks.target}, predicted" if picks.target else "Choose a well", "")]
         options += [
-            (f"{name} *" if name in edited else name, name) for name in dict.fromkeys([*session.offsets, *drilled])
+            (f"{name} (edited)" if name in edited else name, name)
+            for name in dict.fromkeys([*session.offsets, *drilled])
         ]
         widgets.offer(self.well, options, picks.viewed_well)
         for widget in (self.tool, self.table, self.tracks, self.more):
