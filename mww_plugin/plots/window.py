@@ -191,7 +191,9 @@ def draw_pressures(track: Axes, view: View, units: UnitSystem, extras: Collectio
         track.plot(weight, place, color=tone(other["colour"]), lw=0.6, label=other["label"], zorder=3)
     _draw_records(track, view, units, extras)
     reach = ["upper", "lower", "pore_high", "judged_mud" if given else "mud_weight"]
-    if {"tests", "ranges", "stresses", "worst"} & set(extras):
+    if "worst" in extras:
+        reach.append("pore_worst")
+    if {"tests", "ranges", "stresses"} & set(extras):
         reach.append("overburden")
     style.rule(track, f"Equivalent mud weight ({units.weight.label})", _scale(profile, reach, units), ticks=9)
     _annotate(track, view, depth, lower, upper, units)

@@ -51,7 +51,8 @@ class Picks:
     viewed_well: str = ""  # the drilled well in the well view; with none, it shows the target's prediction
     tracks: list[list[Any]] = field(default_factory=list)  # of the well view: each one's name, left and right edge
     depth_axis: str = "MD"  # or TVD, or TVDSS
-    extras: list[str] = field(default_factory=list)  # what the window's plot shows beside the decision
+    # What the window's plot shows beside the decision. A 90th percentile hides the one offset that kicked.
+    extras: list[str] = field(default_factory=lambda: ["worst"])
     in_hand: str = ""  # the well whose tops are being worked on, if not the target
     suggesting: bool = False  # whether the tops that its logs suggest are shown
     rejected: dict[str, list[str]] = field(default_factory=dict)  # by well: the names of such tops
