@@ -29,7 +29,8 @@ def rising_mud(section: Section, high: Conditions, heaviest: float, start: float
     steps = np.floor((heaviest - wanted) / constants.MUD_STEP + 1e-6).clip(0)
     mud = np.where(steps > 0, np.round(heaviest - steps * constants.MUD_STEP, 6), heaviest)
     # Each weight starts at a round depth, and lasts long enough to be worth mixing.
-    block = (well.md[section.rows] // constants.MUD_STEP_LENGTH).astype(int)
+    md = well.md[section.rows]
+    block = (np.maximum(md, md[0] + constants.MUD_STEP_LENGTH / 2) // constants.MUD_STEP_LENGTH).astype(int)
     mud = mud[np.searchsorted(block, block, "right") - 1]
     mud[block == block[max(len(block) - lead, 0)]] = mud[-lead:] = heaviest
     if math.isnan(start):

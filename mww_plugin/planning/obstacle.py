@@ -12,6 +12,7 @@ from itertools import islice
 import numpy as np
 
 from mww_plugin.block.shoe import Shoe
+from mww_plugin.calibration import constants
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import hold_ends
 from mww_plugin.planning.conditions import Conditions
@@ -21,11 +22,13 @@ from mww_plugin.planning.seats import SHORTEST, Search, Start
 _WEIGHTS = [step / 100 for step in (*range(1, 20), *range(20, 151, 2))]
 _SHARES = [step / 10 for step in range(9, 0, -1)]
 _NAMED_INTERVALS, _SAME_INTERVAL, _TRIED = 3, 100, 4
+_TOP_HOLE = 1500  # metres of burial; the deepest that is ever suggested
 _REMEDIES = {
     "stronger": "tests that prove the shoes and the upper bound {weight} stronger",
     "collapse": "collapse {weight} lower, by a better direction, core tests or a tolerated breakout",
     "kick": "a design kick of {value:.0%} of the present one, with closer kick detection",
     "margins": "margins of {value:.0%} of the present ones, as with managed-pressure drilling",
+    "top_hole_m": "the setting top_hole_m = {value:g}, if a site survey shows no gas or overpressure down to there",
 }
 
 
@@ -86,20 +89,14 @@ class Obstacle:
 
     def remedies(self, units: UnitSystem) -> list[str]:
         """Any one of them will do, once every row is known."""
-        return [
-            _REMEDIES.get(name, "the setting {name} = {value:g}").format(
-                name=name, value=value, weight=shortfall_text(value, units)
-            )
-            for name, value in self._easings.items()
-            if value
-        ]
+        return [remedy_text(name, value, units) for name, value in self._easings.items() if value]
 
     @cached_property
     def limits(self) -> dict[str, float]:
         """The settings of the well's architecture that would open it, each with the least value that does."""
-        rules = self.well.rules
+        rules, unguarded = self.well.rules, min(self.well.precedent.flow.burial - constants.CLEAR_OF_FLOW, _TOP_HOLE)
         steps: dict[str, Sequence[float]] = {
-            "top_hole_m": range(int(self.well.top_hole) // 50 * 50 + 50, 1501, 50),
+            "top_hole_m": range(int(self.well.top_hole) // 50 * 50 + 50, int(unguarded) + 1, 50),
             "longest_open_hole_m": range(int(self.well.longest) + 100, 10001, 100),
             "td_hole_in": [each for each in (12.25, 8.5, 6.0) if each < (rules.td_hole_in or 0)],
             "most_sections": range(rules.most_sections + 1, 8),
@@ -175,6 +172,12 @@ class Obstacle:
     def _failing(self, strict: Search, shoes: list[Shoe]) -> int:
         rows = [self.start.row, *(self.well.row_at(shoe.md) for shoe in shoes)]
         return sum(not strict.section(rows[n], rows[n + 1], shoe.hole).fits() for n, shoe in enumerate(shoes))
+
+
+def remedy_text(name: str, value: float, units: UnitSystem) -> str:
+    """One change that would open the well, in words."""
+    words = _REMEDIES.get(name, "the setting {name} = {value:g}")
+    return words.format(name=name, value=value, weight=shortfall_text(value, units))
 
 
 def _scaled_holes(well: Conditions, share: float, *names: str) -> Conditions:

@@ -187,5 +187,6 @@ class Precedent:
         for each in self.programmes:
             apart = np.abs(rows - np.array(each.shoes_below(top) or [td])[:, None]) / constants.SHOE_DISTANCE
             costs += each.weight * np.array([apart[0], apart.min(axis=0), apart[-1]])
+        costs *= np.array([[constants.FIRST_SHOE_WEIGHT], [1.0], [constants.LAST_SHOE_WEIGHT]])
         # Only the choice of place is charged for. That the offsets disagree is no reason for fewer shoes.
         return SeatCosts(*(costs - costs[:, top:].min(axis=1, keepdims=True)))

@@ -13,11 +13,12 @@ from toy_block import Toy
 import mww_plugin as mww
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.common.units import METRIC
-from mww_plugin.planning.precedent import OffsetProgramme, OffsetSection, Precedent
+from mww_plugin.planning.precedent import Flow, OffsetProgramme, OffsetSection, Precedent
 from mww_plugin.planning.programme import make_programme
 from mww_plugin.planning.seats import Search, Start
-from mww_plugin.workflows.plan.conditions import tolerated_collapse
+from mww_plugin.workflows.plan.conditions import ground_of, tolerated_collapse
 from mww_plugin.workflows.plan.notes import failure_lines
+from mww_plugin.workflows.plan.plan import plan_on
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed, with_top_hole
 
 PEAKS = (1.3, 1.28, 1.32, 1.3)
@@ -144,6 +145,20 @@ def test_mud_rises_ahead_of_the_high_case_and_ends_at_its_heaviest():
     assert set(level) == {last.mud[-1]} and again == pytest.approx(last.mud)
 
 
+def test_no_weight_is_mixed_for_a_few_metres_below_the_shoe():
+    well = conditions(2500, 1.03, 2.0, practice=lambda burial: np.where(burial < 1240, 1.15, 1.4))
+    steps = make_programme(well, well, shoes=[Shoe(195), Shoe(525), Shoe(1190)]).verdicts[-1].mud_steps
+    assert steps == [(1190, 1.4)]
+
+
+def test_a_deeper_top_hole_is_no_remedy_where_an_offset_flowed():
+    well = conditions(2500, lambda z: 1.03 * (z + 100) / (z + 125), lambda z: np.where(z < 700, 1.12, 1.9))
+    remedy = re.compile(r"top_hole_m = \d+, if a site survey")
+    assert remedy.search(" ".join(failure_lines(make_programme(well, well), METRIC)))
+    well = replace(well, precedent=Precedent(flow=Flow(600, "W1")))
+    assert not remedy.search(" ".join(failure_lines(make_programme(well, well), METRIC)))
+
+
 def test_a_thin_weak_bed_sets_no_mud_and_a_thick_one_does():
     collapse = np.full(2000, 1.1)
     collapse[500:505] = collapse[1500:1540] = 1.6
@@ -240,6 +255,26 @@ def test_gas_in_hole_with_no_preventer_is_a_warning(opened, planned):
     plan = mww.plan(opened(cased_toy().add("events", well="W3", kind="kick", md_m=380)), "W0")
     assert any("W3 met gas or a flow" in each and "no preventer" in each for each in plan.warnings)
     assert not any("met gas" in each for each in planned.warnings)
+
+
+def test_overruling_an_expected_overpressure_is_a_warning(planned):
+    result = planned.ground.result
+    raised = {
+        name: result.profile[name] + 0.08 * result.profile.md_m.between(700, 760)
+        for name in ("pore_sg", "pore_high_sg")
+    }
+    plan = plan_on(ground_of(replace(result, profile=result.profile.assign(**raised))), None)
+    assert any("as hydrostatic, on the offsets' light mud" in each for each in plan.warnings)
+    assert not any("as hydrostatic" in each for each in planned.warnings)
+
+
+def test_a_bed_that_is_left_to_break_out_is_named(planned):
+    result = planned.ground.result
+    weak = result.profile.md_m.between(1700, 1704)
+    profile = result.profile.copy()
+    profile.loc[weak, ["collapse_sg", "lower_sg", "lower_limit"]] = 1.6, 1.6, "collapse"
+    plan = plan_on(ground_of(replace(result, profile=profile)), None)
+    assert plan.ok and any("under collapse in 5 m of hole from 1,700 to 1,704 m" in each for each in plan.warnings)
 
 
 def test_upright_offsets_do_not_show_that_steep_hole_stands_on_sea_water(opened):

@@ -40,8 +40,8 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
         f" {weight(rules.upper_margin_sg)} below the upper bound and the shoe's strength for surge and"
         " circulation, unless a formation or a hole size has its own margin. No hydraulics are calculated.",
         _collapse(programme, units),
-        f"The conductor is set {depth(well.conductor)} below the {surface}. Hole down to {depth(well.top_hole)}"
-        f" below the {surface} {top_hole}. Top hole cannot be shut in, so it has no kick tolerance."
+        f"The conductor is set {depth(well.conductor)} below the {surface}. Top hole may go to {depth(well.top_hole)}"
+        f" below it, and {top_hole}. Top hole cannot be shut in, so it has no kick tolerance."
         " Shallow gas is not assessed.",
         f"No open hole is longer than {depth(well.longest)}, and at most"
         f" {counted(rules.most_sections, 'section')} follow the conductor. Casing is taken to seal; its burst,"

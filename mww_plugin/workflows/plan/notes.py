@@ -14,7 +14,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.overburden import mud_pressure
 from mww_plugin.planning.failures import interval_text, shortfall_text
 from mww_plugin.planning.holes import inches
-from mww_plugin.planning.obstacle import Obstacle
+from mww_plugin.planning.obstacle import Obstacle, remedy_text
 from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.seats import SHORTEST
 from mww_plugin.planning.verdict import Verdict, equivalent_mud
@@ -135,7 +135,7 @@ def _evidence_needed(obstacle: Obstacle, programme: Programme, units: UnitSystem
     ]
     if obstacle.lift:
         needed.append(f"leak-off tests that prove the rock {shortfall_text(obstacle.lift, units)} stronger")
-    needed += [f"the setting {name} = {value:g}" for name, value in obstacle.limits.items()]
+    needed += [remedy_text(name, value, units) for name, value in obstacle.limits.items()]
     return f"What would change the grade: {'; or '.join(needed)}."
 
 
@@ -249,13 +249,21 @@ def _top_hole(programme: Programme, units: UnitSystem) -> Iterator[str]:
 
 
 def _unguarded(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
-    """What the rules let pass: a flow on record in hole with no preventer, and thin beds that break out."""
+    """What the rules let pass: signs of pressure in hole with no preventer, and thin beds that break out."""
     programme, depth = plan.programme, units.depth.text
     well, flow = programme.well, programme.well.precedent.flow
     if any(each.section.top_hole and well.burial[each.section.base] >= flow.burial for each in programme.ahead):
         text = (
             f"{flow.well} met gas or a flow in the rock at {depth(well.md[well.row_at_burial(flow.burial)])}, which"
             " this plan drills with no preventer. Move the well, drill a pilot hole, or case above it with top_hole_m."
+        )
+        yield ResultNote("decision", text)
+    if (over := well.precedent.overruled[0]) > NEAR_HYDROSTATIC and any(
+        each.section.on_light_mud for each in programme.ahead
+    ):
+        text = (
+            f"The plan takes the rock down to {depth(well.precedent.light_md)} as hydrostatic, on the offsets' light"
+            f" mud. The prediction has up to {units.weight.text(over)} more."
         )
         yield ResultNote("decision", text)
     short = plan.profile.collapse_sg - programme.equivalent_mud

@@ -24,7 +24,6 @@ from mww_plugin.workflows.window.result import Result
 _NEAREST = 80  # wells with casing on record, among which the most alike are sought
 _SAME_SHOE = 50.0  # metres; a string that ends this near to TD or to the next is no choice of seat
 _DEEPEST_SURFACE_SHOE = 2000.0  # metres of burial; a record that starts deeper has lost its upper strings
-_CLEAR_OF_FLOW = 50.0  # metres
 _PORE_COLUMNS = ["pore_low_sg", "pore_sg", "pore_high_sg"]
 
 
@@ -202,7 +201,7 @@ def with_top_hole(precedent: Precedent, rows: DepthGrid, profile: pd.DataFrame, 
     over, high = (profile[name].to_numpy() - hydrostatic for name in ("pore_sg", "pore_high_sg"))
     clear = ~((over <= constants.DOUBTED_OVERPRESSURE) & (high <= constants.DOUBTED_HIGH_CASE))
     inferred = (profile.pore_basis == "mud").to_numpy() & (not own_evidence)
-    above_flow = precedent.flow.burial - _CLEAR_OF_FLOW
+    above_flow = precedent.flow.burial - constants.CLEAR_OF_FLOW
     firm = _stated(profile, hydrostatic) | (burial > above_flow) | (clear & ~inferred)
 
     def above(stops: Array) -> int:
