@@ -173,10 +173,12 @@ def settled_shoes(well: Conditions, cased: Sequence[Shoe], bit: float) -> list[S
         return [Shoe(float(well.md[max(well.row_at_burial(well.conductor), 1)]), well.series.conductor)]
     shoes = with_holes(well, cased)
     start = start_below(well, shoes, bit)
-    if start.bit > start.row + RATHOLE and not start.top_hole_next:
+    may_go_on = start.top_hole_next and start.bit <= well.row_at_burial(well.top_hole)
+    if start.bit > start.row + RATHOLE and not may_go_on:
         search = Search(well, start)
         if search.reach(start.row, search.widest[0]) < start.bit:
-            return [*shoes, Shoe(bit, (well.series.ladders(2, start.hole) or [search.widest])[0][0])]
+            usual = [] if start.top_hole_next else well.series.ladders(2, start.hole)
+            return [*shoes, Shoe(bit, (usual or [search.widest])[0][0])]
     return shoes
 
 

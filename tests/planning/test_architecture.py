@@ -277,6 +277,13 @@ def test_a_bed_that_is_left_to_break_out_is_named(planned):
     assert plan.ok and any("under collapse in 5 m of hole from 1,700 to 1,704 m" in each for each in plan.warnings)
 
 
+def test_its_own_gas_in_top_hole_has_the_well_cased_at_the_bit(opened):
+    toy = cased_toy().add("events", well="W0", kind="connection_gas", md_m=700)
+    plan = mww.plan(opened(toy.add("casing", well="W0", shoe_md_m=175, hole_in=36)), "W0", drilled_to=750)
+    assert not plan.ok and plan.sections.shoe_md_m[1] == 750 and plan.sections.can_shut_in[2:].all()
+    assert set(plan.sections.status[2:]) == {"ok"}
+
+
 def test_upright_offsets_do_not_show_that_steep_hole_stands_on_sea_water(opened):
     toy = cased_toy()
     for md, inclination in ((0, 0), (400, 0), (1000, 60), (3000, 60)):

@@ -228,7 +228,7 @@ def _top_hole(programme: Programme, units: UnitSystem) -> Iterator[str]:
     if top_hole := [each for each in programme.ahead if each.section.top_hole]:
         shoe, flow = depth(top_hole[-1].shoe.md), precedent.flow
         said.append(f"Shallow gas is not assessed. The hole to {shoe} has no preventer, and needs its own survey.")
-        if 0 < flow.burial - well.top_hole <= SEAT_ZONE:
+        if well.burial[top_hole[-1].section.base] < flow.burial <= well.top_hole + SEAT_ZONE:
             said.append(f"It ends above the gas or flow that {flow.well} met.")
     if precedent.restored_md > programme.bit:
         fluid = "sea water" if well.datum.offshore else "spud mud"
