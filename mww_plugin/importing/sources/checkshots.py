@@ -36,7 +36,7 @@ _SLOWEST_MEAN, _FASTEST_MEAN, _FASTEST_SHALLOW = 1400.0, 6500.0, 3200.0
 
 
 @dataclass(frozen=True, eq=False)
-class _Levels:
+class _Checkshots:
     well: str
     reference: str
     depth: Array
@@ -80,7 +80,7 @@ def read(source: Source) -> Iterator[Item]:
     yield from times.found_columns(table, {clock: "travel time", heading: reference, measured: "md"})
     places = yield from times.rows_by_well(source, table)
     wells = [
-        _Levels(well, reference, depth[rows], time[rows], None if md is None else md[rows])
+        _Checkshots(well, reference, depth[rows], time[rows], None if md is None else md[rows])
         for well, rows in places.items()
     ]
     yield Later(partial(_convert, source, wells))
@@ -105,7 +105,7 @@ def _depth_factor(source: Source, table: Table, *headings: str) -> float:
     return source.depth_factor(re.sub(r"(?i)[\s_]*(msl|srd|ss|tvd\w*)$", "", unit))
 
 
-def _convert(source: Source, wells: list[_Levels], finished: Finished) -> Iterator[Item]:
+def _convert(source: Source, wells: list[_Checkshots], finished: Finished) -> Iterator[Item]:
     for levels in wells:
         try:
             yield from _well_rows(source, levels, finished.find(levels.well))
@@ -115,7 +115,7 @@ def _convert(source: Source, wells: list[_Levels], finished: Finished) -> Iterat
             yield Skipped(f"well {levels.well}", str(error))
 
 
-def _well_rows(source: Source, levels: _Levels, well: Well | None) -> Iterator[Item]:
+def _well_rows(source: Source, levels: _Checkshots, well: Well | None) -> Iterator[Item]:
     subsea = _below_sea_level(source, levels, well)
     # Where a hole runs level, its times tell of the way from the source and not of the rock between the levels.
     times_at = pd.Series(levels.time, subsea.round(1)).dropna().groupby(level=0).median()
@@ -151,7 +151,7 @@ def _well_rows(source: Source, levels: _Levels, well: Well | None) -> Iterator[I
     yield from times.velocity_rows(levels.well, "checkshot", velocity, tvdss_m=rows)
 
 
-def _below_sea_level(source: Source, levels: _Levels, well: Well | None) -> Array:
+def _below_sea_level(source: Source, levels: _Checkshots, well: Well | None) -> Array:
     if levels.reference == "tvdss":
         return levels.depth
     if levels.reference == "srd":
