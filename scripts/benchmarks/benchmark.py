@@ -6,6 +6,7 @@ BLOCK defaults to tampen under MWW_REAL_DATA, and else to a new example block.
 """
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -58,8 +59,9 @@ def report(name: str, value: str, remark: str = "") -> None:
 
 def prediction(block: Path, target: str, scratch: Path, repeats: int) -> None:
     """Each round starts with none of our work cached. Bytecode and the font list stay, as they do for users."""
-    others = list(mww_plugin.predict(block, target).offsets.well)
     predict = [MWW, "predict", block, "--out", scratch / "result", "--target"]
+    run([*predict, target], scratch)
+    others = [each["well"] for each in json.loads((scratch / "result/run.json").read_text())["offsets"]]
     jobs: dict[str, Sequence[object]] = {
         "lasio alone, starting and reading the logs": [sys.executable, "-c", READ_LOGS, *block.glob("logs/*.las")],
         "mww predict, cold": [*predict, target],
@@ -69,7 +71,6 @@ def prediction(block: Path, target: str, scratch: Path, repeats: int) -> None:
         "mww --help": [MWW, "--help"],
     }
     rounds = []
-    run(jobs["mww predict, cold"], scratch)
     for _ in range(repeats):  # the jobs alternate, so that load hits them all
         shutil.rmtree(scratch / "mww", ignore_errors=True)
         for job in jobs.values():

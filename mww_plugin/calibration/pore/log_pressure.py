@@ -27,6 +27,7 @@ from mww_plugin.calibration.pore.shale_samples import shale_samples
 from mww_plugin.common.cache import remembered
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known, ramp, weighted_mean
+from mww_plugin.physics.threads import one_thread
 
 # As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
 _SCATTER = {"sonic": constants.SONIC_SCATTER, "resistivity": constants.RESISTIVITY_SCATTER}
@@ -352,7 +353,8 @@ def _fit(
     def solve() -> bytes:
         from scipy.optimize import least_squares  # slower to load than to run
 
-        solution = least_squares(residuals, np.zeros(len(doubts)), jacobian, bounds=limits, ftol=1e-6, max_nfev=60)
+        with one_thread():
+            solution = least_squares(residuals, np.zeros(len(doubts)), jacobian, bounds=limits, ftol=1e-6, max_nfev=60)
         return np.append(solution.x, solution.cost).tobytes()
 
     inputs = (name_of_method, state, measured, unit, pins, free, usual, doubts, limits)

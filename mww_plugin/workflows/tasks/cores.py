@@ -18,6 +18,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.progress import Progress, part_of, quiet
+from mww_plugin.physics.threads import one_thread
 from mww_plugin.workflows.tasks.work import POLL_SECONDS, LostError, Work
 
 _MOST_UNASKED_JOBS = 8  # each has its own libraries and caches in memory
@@ -67,7 +68,9 @@ class Cores:
                 yield from ((running.pop(future), future.result()) for future in finished)
             elif waiting:
                 index = waiting.popleft()
-                yield index, work(items[index], part_of(progress, share, share + 1 / len(items)))
+                with one_thread():
+                    answer = work(items[index], part_of(progress, share, share + 1 / len(items)))
+                yield index, answer
             else:
                 wait(running or [self._started], POLL_SECONDS, FIRST_COMPLETED)
 
