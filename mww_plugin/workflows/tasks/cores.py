@@ -1,5 +1,6 @@
 """Tasks on this machine: in a loky pool, and in this process, which has the libraries and caches loaded already."""
 
+import gc
 import mmap
 import multiprocessing
 import runpy
@@ -107,7 +108,10 @@ def _crashed(future: Future[Any]) -> bool:
 
 
 def _work_on(shared: Path, item: Any) -> Any:
-    return read_task(shared)(item, quiet)
+    is_new, work = not read_task.cache_info().currsize, read_task(shared)
+    if is_new:
+        gc.freeze()  # loky collects garbage about once a second, and would go through the whole block each time
+    return work(item, quiet)
 
 
 def write_task(work: Work, folder: Path) -> None:
