@@ -60,7 +60,7 @@ def bed_slopes(rows: DepthGrid, offsets: Sequence[Well]) -> Array:
 def _picks(well: Well) -> Iterator[tuple[str, float, list[float]]]:
     """Each first entry into a unit: its key, its measured depth, and its x, y, TVDSS and uncertainty."""
     path, first = well.path, dict[str, tuple[float, float]]()
-    for top in sorted(well.picks, key=lambda top: top.md):
+    for top in sorted(well.picks, key=lambda top: (top.md, top.key)):
         if top.key and top.md <= path.td:
             first.setdefault(top.key, (top.md, np.hypot(top.uncertainty or 0.0, well.depth_uncertainty_m)))
     md, doubt = np.array(list(first.values()), float).reshape(-1, 2).T
