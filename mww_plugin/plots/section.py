@@ -34,7 +34,7 @@ CAPTION = (
     " bands are one standard deviation of the main tops. Faults are drawn upright."
 )
 # The room that the labels and the colour bar need around the axes, in inches: left, bottom, right, top.
-MARGINS = (0.58, 0.72, 1.0, 0.54)
+MARGINS = (0.8, 0.72, 1.0, 0.54)
 
 
 def draw_section_figure(

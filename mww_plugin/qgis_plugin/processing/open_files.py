@@ -27,14 +27,20 @@ def released(project: QgsProject | None, folder: Path | None, cancelled: IsCance
     layers = _ResultLayers(project, folder)
     layers.asked.emit(layers.close)
     try:
-        while not layers.answered.wait(0.05):
-            if cancelled():
-                raise Cancelled
+        _wait_for(layers.answered, cancelled)
         if layers.edited:
             raise EngineError(f"The layer {layers.edited} is being edited. Stop editing it, or choose another folder.")
         yield
     finally:
         layers.asked.emit(layers.reopen)
+    # The run opens its files next, and QGIS can deadlock if two threads open one GeoPackage at once.
+    _wait_for(layers.reopened, cancelled)
+
+
+def _wait_for(event: threading.Event, cancelled: IsCancelled) -> None:
+    while not event.wait(0.05):
+        if cancelled():
+            raise Cancelled
 
 
 class _ResultLayers(QObject):
@@ -45,7 +51,7 @@ class _ResultLayers(QObject):
 
     def __init__(self, project: QgsProject, folder: Path) -> None:
         super().__init__()
-        self.answered, self.edited = threading.Event(), ""
+        self.answered, self.reopened, self.edited = threading.Event(), threading.Event(), ""
         self._project, self._folder = project, folder.resolve()
         self._closed: dict[str, tuple[str, str]] = {}
         self._waiting.add(self)
@@ -67,10 +73,13 @@ class _ResultLayers(QObject):
     def reopen(self) -> None:
         """Those that are still in the project."""
         self._waiting.discard(self)
-        for key, (source, original) in self._closed.items():
-            if (layer := self._project.mapLayer(key)) is not None:
-                layer.setOriginalXmlProperties(original)
-                _set_source(layer, source)
+        try:
+            for key, (source, original) in self._closed.items():
+                if (layer := self._project.mapLayer(key)) is not None:
+                    layer.setOriginalXmlProperties(original)
+                    _set_source(layer, source)
+        finally:
+            self.reopened.set()
 
     @pyqtSlot(object)
     def _do(self, step: Callable[[], None]) -> None:
