@@ -29,8 +29,9 @@ def test_the_empty_view_opens_a_block(desktop, plugin, block, monkeypatch):
 
 def test_the_plot_starts_with_the_decision_and_the_user_adds_the_rest(user):
     trouble = {"kick", "losses", "connection gas", "cavings or breakout"}
-    curves = ["lower bound", "upper bound", "pore pressure", "its high case (P90)", "recommended mud weight"]
-    assert [each for each in key(user) if each not in trouble] == ["mud weight window", *curves]
+    curves = ["lower bound", "upper bound", "pore pressure", "its high case (P90)", "worst offset's pore pressure"]
+    shown = [each for each in key(user) if each not in trouble]
+    assert shown == ["mud weight window", *curves, "recommended mud weight"]
     assert any(each.get_xlabel().startswith("Predicted\ngamma") for each in user.plot.axes.figure.axes)
     for extra in EXTRAS:
         user.show(extra)
