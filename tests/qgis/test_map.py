@@ -99,14 +99,10 @@ def test_a_platform_is_worked_with_the_mouse_and_comes_back_with_its_project(des
     user.tool("redo")
     user.settle()
 
-    path = str(platform.parent / "study.qgz")
     for is_saved in (False, True):
         if is_saved:
             user.save(edits=True)
-        assert project.write(path)
-        project.clear()
-        assert project.read(path)
-        user.settle()
+        user.reopen(project, platform.parent)
         assert bool(user.session.picks.drawn_faults) != is_saved and user.session.picks.target == "P1"
         assert weight_of(user, "C2") == pytest.approx(parted)
         assert [each["sealing"] for each in features(user, "faults") if each["name"] == "Drawn seal"] == [0.75]

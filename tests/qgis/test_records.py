@@ -74,14 +74,10 @@ def test_records_are_typed_followed_kept_in_the_project_and_saved(desktop, folde
     user.settle()
     assert contents(folder) == before
 
-    path = str(folder.parent / "study.qgz")
     for is_saved in (False, True):
         if is_saved:
             user.save(edits=True)
-        assert project.write(path)
-        project.clear()
-        assert project.read(path)
-        user.settle()
+        user.reopen(project, folder.parent)
         assert bool(user.session.picks.records) != is_saved and user.profile["md_m"][-1] == td
         assert shown(user, "C2", "LOT")[1234] == 1.95 and set(mud) - set(shown(user, "C2", "mud")) == {gone}
         turn_to(user, "C2", "events")
