@@ -1,5 +1,6 @@
 """Formation tops, and the stratigraphic column that they make along a path."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import numpy as np
 from mww_plugin.block.frozen import ReadOnlyArrays
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.path import Datum, WellPath
+from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array
 
 LEVELS = {"supergroup": 0, "group": 1, "subgroup": 2, "formation": 3, "member": 4, "sublayer": 4, "bed": 5}
@@ -92,6 +94,8 @@ class StratColumn(ReadOnlyArrays):
 
 def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> StratColumn:
     """The column that these tops make along this path."""
+    if not all(top.name and math.isfinite(top.md) for top in tops):
+        raise InputError("Each top needs a name and a measured depth.")
     tops = sorted(tops, key=lambda top: (top.md, top.level))
     picks = [list(group) for _, group in groupby(tops, key=lambda top: top.md)]
     md = np.union1d(path.md, [depth for top in tops for depth in (top.md, top.base_md) if depth is not None])
@@ -132,7 +136,7 @@ def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[StratUn
         following = next((other.md for other in tops[number + 1 :] if other.level <= top.level), None)
         # A base at TD is only where drilling stopped.
         stated = top.base_md is not None and abs(top.base_md - td) > 1
-        ends = [end for end in (top.base_md if stated else None, following) if end is not None]
+        ends = [max(end, top.md) for end in (top.base_md if stated else None, following) if end is not None]
         base = float(np.interp(min(ends), md, reached)) if ends else np.inf
         if top.key:
             start = float(np.interp(top.md, md, reached))

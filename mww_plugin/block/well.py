@@ -17,7 +17,7 @@ from mww_plugin.block.logs.hole import LoggedHole
 from mww_plugin.block.logs.kept import LogSource, conditioned_logs
 from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.striplogs import as_striplog, read_striplog
+from mww_plugin.block.striplogs import as_striplog
 from mww_plugin.block.tops import StratColumn, Top, build_column
 from mww_plugin.block.welly_wells import as_location, as_welly, mark_conditioned
 from mww_plugin.common.errors import InputError
@@ -154,8 +154,8 @@ class Well:
 
     @cached_property
     def column(self) -> StratColumn:
-        """Its `tops` as plain numbers, read once. The ties between wells are made from these."""
-        return build_column(read_striplog(self.tops) if self.picks else (), self.path, self.datum)
+        """Its units along its path. The ties between wells are made from these."""
+        return build_column(self.picks, self.path, self.datum)
 
     @cached_property
     def conditioned(self) -> Logs:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mww_plugin.block.tops import Top, build_column
+from mww_plugin.block.tops import Top
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array
 
@@ -107,8 +107,7 @@ def _entries(well: Well) -> Iterator[tuple[tuple[str, str], Top]]:
 def _is_re_entry(well: Well, top: Top) -> bool:
     if not well.path.inclination.any():
         return False
-    column = build_column(well.picks, well.path, well.datum)  # `well.column` would load striplog, for seconds
-    return bool(column.re_entered[np.searchsorted(column.md, top.md)])
+    return bool(well.column.re_entered[np.searchsorted(well.column.md, top.md)])
 
 
 def _order(md: Array, depth: Array, levels: Array, parents: Array) -> list[int]:
