@@ -9,12 +9,10 @@ from typing import Any
 
 import typer
 
-import mww_plugin
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.jobs import JOBS, Option
 from mww_plugin.common.notes import lines_to_show
 from mww_plugin.common.progress import Progress, quiet
-from mww_plugin.workflows.jobs import run_job
 
 # The type and the usual placeholder of each kind of option that is not plain text.
 _KINDS: dict[str, tuple[Any, str | None]] = {
@@ -39,9 +37,11 @@ def command(name: str) -> Callable[..., None]:
     job = JOBS[name]
 
     def run(**typed: Any) -> None:
+        from mww_plugin.workflows.repeats import run_command
+
         typed |= {each.name: typed[each.name] != each.default for each in job.options if each.kind == "flag"}
         with _progress_bar() as progress:
-            answer = run_job(name, typed, mww_plugin.open_block, progress)
+            answer = run_command(name, typed, progress)
         for severity, line in lines_to_show(answer):
             typer.secho(line, **_STYLES.get(severity, {}))
         if job.closing:

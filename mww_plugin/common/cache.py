@@ -44,20 +44,36 @@ def product_digest() -> str:
     return digest.hexdigest()
 
 
+class Entry:
+    """The place for bytes that depend on nothing but `inputs`. Those are plain data, with no cycles."""
+
+    def __init__(self, kind: str, inputs: object) -> None:
+        self._limit = _limit()
+        self._path = cache_folder() / "work" / f"{kind}-{_name(inputs)}" if self._limit else None
+
+    def read(self) -> bytes | None:
+        """None unless they are there and whole."""
+        if self._path:
+            with suppress(OSError):
+                stored = self._path.read_bytes()
+                if stored[:_SEAL] == hashlib.sha256(content := stored[_SEAL:]).digest():
+                    os.utime(self._path)
+                    return content
+        return None
+
+    def write(self, content: bytes) -> None:
+        """Keep them, if there is room and the folder can be written to."""
+        if self._path:
+            with suppress(OSError):
+                _store(self._path, hashlib.sha256(content).digest() + content, self._limit)
+
+
 def remembered(kind: str, inputs: object, make: Callable[[], bytes]) -> bytes:
-    """What `make` returns, which must depend on nothing but `inputs`. Those are plain data, with no cycles."""
-    limit = _limit()
-    if not limit:
-        return make()
-    entry = cache_folder() / "work" / f"{kind}-{_name(inputs)}"
-    with suppress(OSError):
-        stored = entry.read_bytes()
-        if stored[:_SEAL] == hashlib.sha256(stored[_SEAL:]).digest():
-            os.utime(entry)
-            return stored[_SEAL:]
-    content = make()
-    with suppress(OSError):
-        _store(entry, hashlib.sha256(content).digest() + content, limit)
+    """What `make` returns, from the `Entry` of these inputs if it is there."""
+    entry = Entry(kind, inputs)
+    content = entry.read()
+    if content is None:
+        entry.write(content := make())
     return content
 
 

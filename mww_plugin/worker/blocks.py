@@ -2,12 +2,12 @@
 
 import hashlib
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import mww_plugin
+from mww_plugin.formats.folder.listing import block_files
 
 if TYPE_CHECKING:
     from mww_plugin.block.block import Block
@@ -35,7 +35,7 @@ class BlockCache:
         if folder != self._folder:
             self.forget()
         # Taken before reading, so that a file which changes meanwhile is read again next time.
-        looks = {path: _look(path, self._states.get(path)) for path in _files(Path(folder))}
+        looks = {path: _look(path, self._states.get(path)) for path in block_files(Path(folder))}
         changed = {path for path, (_, same) in looks.items() if not same} | (self._states.keys() - looks.keys())
         if self._block is None:
             self._block = mww_plugin.open_block(folder)
@@ -49,19 +49,6 @@ class BlockCache:
     def forget(self) -> None:
         """Drop the block, for when an error may have left it half read."""
         self._block, self._states = None, {}
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    entries = sorted(folder.glob("*"))
-    if not any(entry.name.lower().startswith("wells.") for entry in entries):
-        return  # not a block, and perhaps a whole disk
-    for entry in entries:
-        if not entry.is_dir():
-            yield entry
-        elif not entry.name.startswith("."):
-            inside = sorted(entry.rglob("*"))
-            results = {path.parent for path in inside if path.name == "run.json" and entry.name.lower() != "logs"}
-            yield from (path for path in inside if path.parent not in results and not path.is_dir())
 
 
 def _look(path: Path, earlier: _State | None) -> tuple[_State, bool]:

@@ -7,7 +7,6 @@ severity, and a `failure`, which says why a run that ended is no success. Each j
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import mww_plugin
@@ -15,6 +14,7 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.jobs import JOBS, Option
 from mww_plugin.common.progress import Progress, part_of
 from mww_plugin.common.units import UnitSystem, parse_depth, unit_system
+from mww_plugin.formats.results.folder import earlier_manifest
 
 Answer = dict[str, Any]
 
@@ -44,17 +44,11 @@ def _parsed(option: Option, value: Any, units: UnitSystem) -> Any:
     return value.lower() if option.kind == "choice" else value
 
 
-def _manifest(folder: Path) -> Answer:
-    from mww_plugin.formats.results.folder import earlier_manifest
-
-    return earlier_manifest(folder)
-
-
-def _and_save(function: str, share: float, *, out: str, progress: Progress, **options: Any) -> Answer:
-    """`share` is the part of the time that passes before the saving."""
+def _and_save(function: str, share: float, *, out: str, progress: Progress, save: Any = None, **options: Any) -> Answer:
+    """`share` is the part of the time that passes before the saving. `save` stands in for the result's own method."""
     saving = {key: options.pop(key) for key in ("units", "cnn_at") if key in options}
     result = getattr(mww_plugin, function)(progress=part_of(progress, 0, share), **options)
-    return _manifest(result.save(out, progress=part_of(progress, share, 1), **saving))
+    return earlier_manifest((save or type(result).save)(result, out, progress=part_of(progress, share, 1), **saving))
 
 
 def _example(*, out: str, progress: Progress, **options: Any) -> Answer:
@@ -131,7 +125,7 @@ def _batch(*, spots: list[dict[str, Any]] | None = None, **options: Any) -> Answ
     if spots:
         options["targets"] = [*options.get("targets", ()), *(Spot(**each) for each in spots)]
     report = mww_plugin.batch(**options)
-    return _manifest(report.folder) | {
+    return earlier_manifest(report.folder) | {
         "summary": report.summary().splitlines(),
         "notes": [],  # the summary has each failure
         "failed": sum(each.status != "ok" for each in report.outcomes),
@@ -142,7 +136,7 @@ def _batch(*, spots: list[dict[str, Any]] | None = None, **options: Any) -> Answ
 def _map(*, out: str, progress: Progress, units: str = "metric", edits: Any = None, **options: Any) -> Answer:
     result = mww_plugin.map_block(progress=part_of(progress, 0, 0.95), **options)
     progress(0.95, "Saving")
-    return _manifest(result.save(out, units=units, edits=edits))
+    return earlier_manifest(result.save(out, units=units, edits=edits))
 
 
 def _export(**options: Any) -> Answer:

@@ -2,14 +2,21 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
 from toy_block import Toy
+from typer.testing import CliRunner
 
 import mww_plugin
 from mww_plugin import InputError
+from mww_plugin.cli import app
 from mww_plugin.common import cache
+from mww_plugin.common.units import unit_system
+from mww_plugin.formats.results.folder import is_intact
+from mww_plugin.workflows.window.result import Result
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +59,65 @@ def test_an_edit_is_seen_though_the_file_keeps_its_time(toy_folder, tmp_path, mo
     assert not after.profile.equals(before.profile)
     pd.testing.assert_frame_equal(after.profile, fresh.profile, check_exact=True)
     assert after.warnings == fresh.warnings
+
+
+def command(folder, out, *options):
+    return CliRunner().invoke(app, ["predict", str(folder), "--target", "W6", "--out", str(out), *map(str, options)])
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """The results that were really made. Their pictures are left out, for speed."""
+    made = []
+
+    def write(result, staging, units, **_):
+        made.append(result)
+        result.write_tables(staging, unit_system(units))
+
+    monkeypatch.setattr(Result, "write", write)
+    return made
+
+
+def test_a_repeated_command_gives_the_same_folder_and_words_without_the_engine(toy_folder, tmp_path):
+    first = command(toy_folder, tmp_path / "first")
+    script = "import sys; sys.modules['numpy'] = None; from mww_plugin.cli import main; main()"
+    arguments = ["predict", toy_folder, "--target", "W6", "--out", tmp_path / "second"]
+    second = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, encoding="utf-8")
+    assert second.stdout.splitlines()[:-1] == first.stdout.splitlines()[:-1] != []
+    assert is_intact(tmp_path / "second")
+    assert (tmp_path / "second/run.json").read_bytes() == (tmp_path / "first/run.json").read_bytes()
+    (tmp_path / "first/profile.csv").write_text("mine")
+    assert "was changed after its run" in str(command(toy_folder, tmp_path / "first").exception)
+
+
+def test_a_command_runs_again_after_any_input_changes(toy_folder, tmp_path, runs):
+    folder, settings = shutil.copytree(toy_folder, tmp_path / "block"), tmp_path / "mine.toml"
+    settings.write_text("[block]\neaton_exponent = 3.5")
+    log, options = folder / "logs/W1.las", ["--settings", settings]
+    changes = [
+        lambda: None,
+        lambda: settings.write_text("[block]\neaton_exponent = 4.5"),
+        lambda: log.write_text(log.read_text().replace("\nRHOB", "\nRHOX")),
+        log.unlink,
+        (folder / "well logs").mkdir,
+        lambda: options.extend(["--units", "field"]),
+    ]
+    for count, change in enumerate(changes, 1):
+        change()
+        assert [command(folder, folder / "result", *options).exit_code for _ in range(2)] == [0, 0]
+        assert len(runs) == count
+
+
+def test_a_result_is_not_kept_if_an_input_changed_under_it(toy_folder, tmp_path, monkeypatch, runs, work):
+    folder, predict = shutil.copytree(toy_folder, tmp_path / "block"), mww_plugin.predict
+
+    def edited_meanwhile(*arguments, **options):
+        (folder / "logs/W1.las").unlink()
+        return predict(*arguments, **options)
+
+    monkeypatch.setattr("mww_plugin.workflows.window.predict.predict", edited_meanwhile)
+    assert command(folder, tmp_path / "result").exit_code == 0
+    assert not list(work.glob("result-*"))
 
 
 def test_other_settings_and_other_code_miss(toy_folder, monkeypatch, work):

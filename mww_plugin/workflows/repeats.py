@@ -1,0 +1,94 @@
+"""A command that has run before on the same inputs gets its result's files from the cache, and loads no engine."""
+
+import hashlib
+import io
+import json
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zipfile import ZipFile
+
+import mww_plugin
+from mww_plugin.common.cache import Entry
+from mww_plugin.common.jobs import JOBS
+from mww_plugin.common.progress import Progress
+from mww_plugin.common.resources import resource
+from mww_plugin.formats.folder.listing import block_files
+from mww_plugin.formats.results.folder import MANIFEST, earlier_manifest, result_folder
+from mww_plugin.workflows.jobs import Answer, run_job
+
+if TYPE_CHECKING:
+    from mww_plugin.workflows.window.result import Result
+
+_REPEATABLE = ("predict", "analyse", "plan")
+_MOST_BYTES = 300_000_000  # hashing more would be felt in every run
+
+
+def run_command(name: str, typed: Mapping[str, Any], progress: Progress) -> Answer:
+    """`run_job`, for a process that has nothing loaded or open yet."""
+    if name in _REPEATABLE:
+        kept, out = _KeptResult(name, typed), Path(typed["out"])
+        if kept.restore(out):
+            return earlier_manifest(out)
+        typed = {**typed, "save": kept.save}
+    return run_job(name, typed, mww_plugin.open_block, progress)
+
+
+class _KeptResult:
+    """The cache's place for the result of a job with these options, as they were typed."""
+
+    def __init__(self, job: str, typed: Mapping[str, Any]) -> None:
+        self._job, self._typed = job, {name: value for name, value in typed.items() if name != "out"}
+        self._inputs = self._inputs_now()
+        self._entry = Entry("result", self._inputs)
+
+    def restore(self, folder: Path) -> bool:
+        """Write the result folder, under the same rules as a run does. False if there is no such result."""
+        if not (stored := self._entry.read()):
+            return False
+        with ZipFile(io.BytesIO(stored)) as files, result_folder(folder, json.loads(files.read(MANIFEST))) as staging:
+            files.extractall(staging, set(files.namelist()) - {MANIFEST})
+        return True
+
+    def save(self, result: "Result", folder: Path, *, units: str, **options: Any) -> Path:
+        """As `Result.save`. The files are kept before they take on the user's styles from an earlier result."""
+        with result_folder(folder, manifest := result.manifest(units)) as staging:
+            result.write(staging, units, **options)
+            self._keep(manifest, staging)
+        return folder
+
+    def _keep(self, manifest: Mapping[str, Any], staging: Path) -> None:
+        # Without the CNN, a library did not load on this machine. An LSTM may come from the cache of trained ones.
+        if self._inputs is None or "cnn" not in manifest or "model" in manifest or self._inputs_now() != self._inputs:
+            return
+        with ZipFile(stream := io.BytesIO(), "w") as files:
+            files.writestr(MANIFEST, json.dumps(manifest))
+            for path in sorted(staging.iterdir()):
+                files.writestr(path.name, path.read_bytes())
+        self._entry.write(stream.getvalue())
+
+    def _inputs_now(self) -> object:
+        """All that the result may rest on besides our code, or None if some of it cannot be told, such as a pipe."""
+        block = Path(self._typed["block"])
+        with suppress(OSError):
+            named = [
+                Path(self._typed[option.name])
+                for option in JOBS[self._job].options
+                if option.kind in ("file", "folder", "mud") and option.name != "block" and self._typed.get(option.name)
+            ]
+            given = sorted([*named, *(each for path in named for each in path.glob("*")), *resource().rglob("*")])
+            files = [*block_files(block), *(path for path in given if path.exists() and not path.is_dir())]
+            if all(map(Path.is_file, files)) and sum(path.stat().st_size for path in files) <= _MOST_BYTES:
+                return (
+                    self._job,
+                    self._typed,
+                    [(str(path.resolve()), str(path), hashlib.sha256(path.read_bytes()).digest()) for path in files],
+                    # Even an empty folder is remarked on, if its name is like that of a table.
+                    sorted(each.name for each in block.glob("[!.]*") if not (each / MANIFEST).exists()),
+                    [sys.version, *sorted(each.name for place in sys.path for each in Path(place).glob("*-info"))],
+                    date.today(),  # a report bears it
+                )
+        return None
