@@ -7,7 +7,10 @@ import pandas as pd
 
 
 def copied(empty: pd.DataFrame | dict[str, Any]) -> Any:
-    """A field of a frozen dataclass that copies its table, or its dictionary of tables, going in and coming out."""
+    """A field of a frozen dataclass that copies its table, or its dictionary of tables, going in and coming out.
+
+    It also takes over a structured array, of which it makes a table when that is first asked for.
+    """
     return _Copied(empty)
 
 
@@ -19,17 +22,25 @@ class _Copied:
         self.name = name
 
     def __get__(self, instance: object, owner: type) -> Any:
-        return self if instance is None else _copy(vars(instance)[self.name])
+        if instance is None:
+            return self
+        if isinstance(held := vars(instance)[self.name], np.ndarray):
+            held = vars(instance)[self.name] = pd.DataFrame(held)
+        return _copy(held)
 
     def __set__(self, instance: object, value: Any) -> None:
         # A dataclass takes what the class gives, which is this field itself, for the default.
-        is_empty = value is self or (isinstance(value, pd.DataFrame) and not len(value))
-        vars(instance)[self.name] = self.empty if is_empty else _copy(value)
+        if value is self or (isinstance(value, pd.DataFrame | np.ndarray) and not len(value)):
+            vars(instance)[self.name] = self.empty
+        else:
+            vars(instance)[self.name] = value if isinstance(value, np.ndarray) else _copy(value)
 
 
 def _copy(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _copy(each) for name, each in value.items()}
+    if isinstance(value, np.ndarray):
+        return pd.DataFrame(value)
     return value.copy() if isinstance(value, pd.DataFrame) else value
 
 

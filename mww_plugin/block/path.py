@@ -107,10 +107,10 @@ class WellPath(ReadOnlyArrays):
 
     def md_at(self, tvd: float) -> float:
         """Where the well first reaches this vertical depth."""
-        deepest = self.tvd if self.tvd is self.md else np.maximum.accumulate(self.tvd)
-        if tvd > deepest[-1]:
+        first = int((self.tvd >= tvd).argmax())
+        if not self.tvd[first] >= tvd:
             return self.td + tvd - float(self.tvd[-1])
-        after = max(int(np.searchsorted(deepest, tvd)), 1)
+        after = max(first, 1)
         return float(np.interp(tvd, self.tvd[after - 1 : after + 1], self.md[after - 1 : after + 1]))
 
     def table(self) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -18,6 +19,7 @@ LEVELS = {"supergroup": 0, "group": 1, "subgroup": 2, "formation": 3, "member": 
 _NEAR_HORIZONTAL = 60.0
 
 
+@lru_cache(maxsize=4096)
 def level_of(level: str, name: str) -> int:
     """The level that a word such as "member" or a digit gives. With none, a name such as "Viking Gp" may tell."""
     word = re.sub(r"[^a-z0-9]", "", level.lower())

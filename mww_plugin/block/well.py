@@ -21,6 +21,7 @@ from mww_plugin.block.striplogs import as_striplog
 from mww_plugin.block.tops import StratColumn, Top, build_column
 from mww_plugin.block.welly_wells import as_location, as_welly, mark_conditioned
 from mww_plugin.common.errors import InputError
+from mww_plugin.physics.arrays import Array
 
 if TYPE_CHECKING:
     import striplog
@@ -51,25 +52,22 @@ _TEXTS = ("kind", "source", "mud_type", "operation", "remark", "formation", "aut
 
 def record_table(name: str, records: Sequence[dict[str, object]] = ()) -> pd.DataFrame:
     """One of a well's tables, in order of depth, with its columns and their types."""
-    return _table(name, records) if records else _empty(name).copy()
+    return pd.DataFrame(record_array(name, records))
+
+
+def record_array(name: str, records: Sequence[dict[str, object]] = ()) -> Array:
+    """The same as a structured array, which a `Well` takes in its place. Most of a basin's tables are never read."""
+    blanks, types = _columns(name)
+    ordered = records if "tvdss_m" in blanks else sorted(records, key=lambda record: float(str(record["md_m"])))
+    return np.array([tuple(map(record.get, blanks, blanks.values())) for record in ordered], types)
 
 
 @cache
-def _empty(name: str) -> pd.DataFrame:
-    """Most wells lack most tables, and a copy is far quicker than a new one."""
-    return _table(name, ())
-
-
-def _table(name: str, records: Sequence[dict[str, object]]) -> pd.DataFrame:
+def _columns(name: str) -> tuple[dict[str, object], np.dtype[Any]]:
+    """What stands in each column for a cell that is not given, and their types."""
     types: dict[str, type] = {each: object if each in _TEXTS else float for each in RECORD_COLUMNS[name]}
     types |= {"use": bool, "row": int}
-    ordered = records if "tvdss_m" in types else sorted(records, key=lambda record: float(str(record["md_m"])))
-    return pd.DataFrame(
-        {
-            column: np.array([record.get(column, "" if kind is object else np.nan) for record in ordered], kind)
-            for column, kind in types.items()
-        }
-    )
+    return {column: "" if kind is object else np.nan for column, kind in types.items()}, np.dtype(list(types.items()))
 
 
 class TieOn(NamedTuple):

@@ -312,11 +312,11 @@ class _Reader:
         for table in self.records:
             records[table.name], dropped = table.read(self.rows[table.name][key], name, path, head.datum)
             findings += dropped
-        if ancestors and (above := records["mud"].md_m < self.heads.kickoff(row)).any():
+        if ancestors and (above := records["mud"]["md_m"] < self.heads.kickoff(row)).any():
             # The parent drilled that rock. Mud on record there was for plugs, milling or the hole to come.
             message = f"{above.sum()} of its mud weights lie above its kick-off, so its parent's stand for that hole."
-            findings.append(Finding("dropped", "mud.csv", int(records["mud"].row.iloc[0]), name, message, "set aside"))
-            records["mud"] = records["mud"][~above].reset_index(drop=True)
+            findings.append(Finding("dropped", "mud.csv", int(records["mud"]["row"][0]), name, message, "set aside"))
+            records["mud"] = records["mud"][~above]
         velocities, dropped = read_velocities(self.rows["velocities"][key], name, path, head.datum)
         findings += dropped
         interpretations, faulty = read_interpretations(self.rows["interpretations"][key], name, path, head.datum)

@@ -33,7 +33,7 @@ def save_curves(block_folder: str | Path, well: Well) -> Path:
         table = TableEdit.of(folder, "interpretations", like=TableEdit.of(folder, "wells"))
         table.start_with(["well", "md_m", "pore_sg"])
         rows = {row.number: row for row in table.rows_of(well.name)}
-        saved, _ = read_interpretations(list(rows.values()), well.name, well.path, well.datum)
+        saved = pd.DataFrame(read_interpretations(list(rows.values()), well.name, well.path, well.datum)[0])
         records = [record for _, record in well.interpretations.iterrows()]
         origins = _origins(table, records, [record for _, record in saved.iterrows()])
         # Rows that could not be read are replaced, but one that holds only a remark is the user's note.

@@ -116,7 +116,7 @@ def _records(well: Well, name: str, given: pd.DataFrame) -> pd.DataFrame:
     records, findings = read(rows, well.name, well.path, well.datum)
     if dropped := [finding for finding in findings if finding.severity != "suspect"]:
         raise FindingError(replace(dropped[0], severity="error"))
-    return records
+    return pd.DataFrame(records)
 
 
 def _picks(striplog: "Striplog", well: str, unit: str) -> tuple[Top, ...]:

@@ -10,6 +10,7 @@ from dateutil import parser
 from mww_plugin.common.errors import InputError
 
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b")
+_ISO = re.compile(r"[12]\d{3}-(0\d|1[0-2])-\d\d", re.ASCII)
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
@@ -32,9 +33,11 @@ def parse_date(text: str, day_first: bool | None) -> date:
     else:
         try:
             spelled = re.sub(r"^(\d{4})\.0$", r"\1", text[:40])
-            day = parser.parse(
-                spelled, default=datetime(1, 7, 1), dayfirst=bool(numbers and day_first), ignoretz=True
-            ).date()
+            if _ISO.fullmatch(text):  # the general parser takes a hundred times as long
+                day = date.fromisoformat(text)
+            else:
+                order = bool(numbers and day_first)
+                day = parser.parse(spelled, default=datetime(1, 7, 1), dayfirst=order, ignoretz=True).date()
         except (ValueError, ArithmeticError):
             day = date.min
         if day.year > date.today().year + 10 and str(day.year) not in text:  # 68 is 1968

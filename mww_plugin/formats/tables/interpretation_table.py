@@ -10,21 +10,20 @@ import pandas as pd
 
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.well import Well, record_table
+from mww_plugin.block.well import Well, record_array
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.tables.files import job_table, rows_of_well
 from mww_plugin.formats.tables.headings import INTERPRETED
 from mww_plugin.formats.tables.table import NoHeaderError, Row
+from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.overburden import mud_pressure
 
 _LIGHTEST = 0.34  # sg; the heaviest mud weighs less than this if its sg is taken for ppg
 _FEET = 2.5  # a curve that ends this many times deeper than TD is in feet
 
 
-def read_interpretations(
-    rows: Sequence[Row], well: str, path: WellPath, datum: Datum
-) -> tuple[pd.DataFrame, list[Finding]]:
+def read_interpretations(rows: Sequence[Row], well: str, path: WellPath, datum: Datum) -> tuple[Array, list[Finding]]:
     """One well's rows, in the order of the file. Without one of them a curve would be another, so all go or none."""
     records, seen = [], Counter[tuple[object, ...]]()
     has_curves = not all(map(_is_blank, rows))
@@ -39,8 +38,8 @@ def read_interpretations(
                         raise InputError(f"it is the third {name}_sg at this depth. Two make a step; remove the rest.")
         except InputError as error:
             message = f"{str(error).removeprefix(f'{row.table.name}: ')} Until then none of the well's curves is used."
-            return record_table("interpretations"), [Finding("error", row.table.name, row.number, well, message)]
-    return record_table("interpretations", records), list(_unread_columns(rows, well))
+            return record_array("interpretations"), [Finding("error", row.table.name, row.number, well, message)]
+    return record_array("interpretations", records), list(_unread_columns(rows, well))
 
 
 def _unread_columns(rows: Sequence[Row], well: str) -> Iterator[Finding]:
@@ -62,7 +61,7 @@ def read_curve_file(path: Path, well: Well) -> pd.DataFrame:
     records, faults = read_interpretations(rows, well.name, well.path, well.datum)
     if faults and not len(records):
         raise FindingError(faults[0])
-    return records
+    return pd.DataFrame(records)
 
 
 def _is_blank(row: Row) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.well import RECORD_COLUMNS, TEST_KINDS, Well, record_table
+from mww_plugin.block.well import RECORD_COLUMNS, TEST_KINDS, Well, record_array, record_table
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT
 from mww_plugin.formats.tables.columns import meanings_in
@@ -18,6 +18,7 @@ from mww_plugin.formats.tables.drilling_words import kind_of_event, type_of_mud,
 from mww_plugin.formats.tables.files import error_context, job_table, rows_of_well
 from mww_plugin.formats.tables.layouts import LAYOUTS
 from mww_plugin.formats.tables.table import Row, Table
+from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.overburden import mud_pressure
 
 RECORD_READERS = ("tests", "mud", "casing", "cores", "events")
@@ -55,12 +56,12 @@ class Records:
 
     def __init__(self, name: str, table: Table) -> None:
         self.name, self.table = name, table
-        self._md = table.field("shoe_md" if name == "casing" else "md")
+        self.md = table.field("shoe_md" if name == "casing" else "md")
         kept = [
             each for each in LAYOUTS[name].values() if each.name in RECORD_COLUMNS[name][1:] and each.stem != "year"
         ]
         self._numbers = [(table.field(each.stem), each.required) for each in kept if each.kind and not each.spare]
-        self._spares = [table.field(each.stem) for each in kept if each.kind and each.spare]
+        self._spares = list(filter(None, (table.field(each.stem) for each in kept if each.kind and each.spare)))
         self._texts = [each.stem for each in kept if not each.kind]
         self._is_dated = "year" in RECORD_COLUMNS[name] and not {"date", "year"}.isdisjoint(table.headings)
         if name in ("tests", "events"):
@@ -69,20 +70,22 @@ class Records:
             table.quantity("emw", "density", required=not table.field("pressure"))
             self._weight = table.field("emw")
 
-    def read(self, rows: Sequence[Row], well: str, path: WellPath, datum: Datum) -> tuple[pd.DataFrame, list[Finding]]:
-        """One well's records, and what was dropped."""
+    def read(self, rows: Sequence[Row], well: str, path: WellPath, datum: Datum) -> tuple[Array, list[Finding]]:
+        """One well's records as a `record_array`, and what was dropped."""
+        if not rows:
+            return record_array(self.name), []
         records, findings, mudline = [], list[Finding](), path.md_at(datum.mudline)
-        outside = []
+        outside, shallowest, deepest = [], max(mudline - 5, 1), path.td + _PAST_TD
         for row in rows:
             try:
-                md = row.required(self._md)
-                if md > path.td + _PAST_TD and row.used:
+                md = row.required(self.md)
+                if md > deepest and row.used:
                     outside.append(md)
-                if not max(mudline - 5, 1) <= md <= path.td + _PAST_TD:
+                if not shallowest <= md <= deepest:
                     raise InputError(
                         f"{md:,.0f} m is outside the hole, which runs from {mudline:,.0f} to {path.td:,.0f} m."
                     )
-                record = self.record(row)
+                record = self.record(row, md)
                 if self.name == "tests":
                     record |= self._test(row, float(path.tvd_at(md)))
                 faults = self._add_spares(row, record)
@@ -94,24 +97,24 @@ class Records:
             findings += (Finding("dropped", self.table.name, row.number, well, fault) for fault in faults)
         # If they are in feet, those that happen to fall inside the hole lie at over three times their depth.
         is_often = self.name != "casing" and len(outside) >= max(2, len(records) / 2)
-        if is_often and _NEAR_TD * path.td < max(outside) * FOOT <= path.td + _PAST_TD:
+        if is_often and _NEAR_TD * path.td < max(outside) * FOOT <= deepest:
             message = f"its depths reach {max(outside):,.0f} m, but TD is {path.td:,.0f} m, so they seem to be in feet."
             message += " None of its rows is used. Correct them, or TD."
             records, findings = [], [Finding("dropped", self.table.name, rows[0].number, well, message, "rows in feet")]
-        return record_table(self.name, records), findings
+        return record_array(self.name, records), findings
 
-    def record(self, row: Row) -> dict[str, object]:
+    def record(self, row: Row, md: float) -> dict[str, object]:
         """The row's cells, by their metric names."""
         numbers = {each.name: row.required(each) if needed else row.optional(each) for each, needed in self._numbers}
         texts = {heading: row.text(heading) for heading in self._texts}
         if "mud_type" in texts:
             texts["mud_type"] = type_of_mud(texts["mud_type"])
-        return {"md_m": row.required(self._md), **numbers, **texts, "use": row.used, "row": row.number}
+        return {"md_m": md, **numbers, **texts, "use": row.used, "row": row.number}
 
     def _add_spares(self, row: Row, record: dict[str, object]) -> list[str]:
         """Add the cells that a record can do without, and say which of them could not be read."""
         faults = []
-        for quantity in filter(None, self._spares):
+        for quantity in self._spares:
             try:
                 record[quantity.name] = row.optional(quantity)
             except InputError as error:
@@ -151,7 +154,7 @@ def read_mud_programme(source: Path | pd.DataFrame, well: Well) -> pd.DataFrame:
         raise InputError(f"{table.name}: the size of the hole has no unit. Name its column hole_in or hole_mm.")
     for row in rows_of_well(table, well.name, "mud weights", "md_m and mud_weight_sg"):
         with error_context(row, well=well.name):
-            records.append(reader.record(row))
+            records.append(reader.record(row, row.required(reader.md)))
             holes[row.number] = row.optional(table.field("hole"))
             # Left empty, it would take the type above it, and perhaps with that the strength shown in oil.
             if row.text("mud_type") and not records[-1]["mud_type"]:

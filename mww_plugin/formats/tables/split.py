@@ -223,7 +223,8 @@ def is_row(line: str) -> bool:
 
 
 def _repeats(cells: list[str], headings: list[str]) -> bool:
-    return all(as_heading(cell) == heading for cell, heading in zip_longest(cells, headings, fillvalue=""))
+    pairs = zip_longest(cells, headings, fillvalue="")
+    return as_heading(cells[0]) in headings[:1] and all(as_heading(cell) == heading for cell, heading in pairs)
 
 
 def _starts_another(cells: list[str], headings: list[str], *, has_units: bool) -> bool:

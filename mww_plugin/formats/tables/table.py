@@ -163,14 +163,16 @@ class Row:
         """Without the apostrophe that keeps a name such as =1+1 text in a spreadsheet."""
         if heading in self.table.repeated:
             raise InputError(f"{self.table.name} has two columns called {heading}. Remove or rename one.")
-        place = self._places.get(heading, len(self.cells))
-        cell = self.cells[place] if place < len(self.cells) else ""
+        place = self._places.get(heading)
+        if place is None or place >= len(self.cells):
+            return ""
+        cell = self.cells[place]
         if isinstance(cell, Uncalculated):
             raise InputError(
                 f"cell {cell} of {self.table.name} is a formula with no saved result."
                 " Open the workbook in a spreadsheet and save it."
             )
-        return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
+        return cell[1:] if "'" in cell and cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
     def optional(self, quantity: Quantity) -> float | None:
         """The metric value, or None if the cell is empty or holds a null."""

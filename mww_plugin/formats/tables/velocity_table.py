@@ -4,29 +4,29 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.path import Datum, WellPath
-from mww_plugin.block.well import record_table
+from mww_plugin.block.well import record_array
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import Quantity, Row, Table
+from mww_plugin.physics.arrays import Array
 
 _TIME = re.compile(r"(twt|owt|time|two_way|one_way).*|.*_(ms|msec|s|sec)")
 _RMS = re.compile(r"(.*_)?v?(rms|nmo|stack|stacking|avg|average)(_.*)?")
 _SECONDS = 15.0  # no record is longer
 
 
-def read_velocities(rows: Sequence[Row], well: str, path: WellPath, datum: Datum) -> tuple[pd.DataFrame, list[Finding]]:
+def read_velocities(rows: Sequence[Row], well: str, path: WellPath, datum: Datum) -> tuple[Array, list[Finding]]:
     """One well's rows inside its hole. A finding without a row says why none of them can be used."""
     if not rows:
-        return record_table("velocities"), []
+        return record_array("velocities"), []
     findings: list[Finding] = []
     try:
-        return record_table("velocities", _records(rows, well, path, datum, findings)), findings
+        return record_array("velocities", _records(rows, well, path, datum, findings)), findings
     except InputError as error:
         name = rows[0].table.name
-        return record_table("velocities"), [Finding("dropped", name, None, well, str(error).removeprefix(f"{name}: "))]
+        return record_array("velocities"), [Finding("dropped", name, None, well, str(error).removeprefix(f"{name}: "))]
 
 
 def _records(

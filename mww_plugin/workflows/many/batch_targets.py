@@ -11,14 +11,13 @@ from typing import Any
 
 import joblib
 import numpy as np
-import pandas as pd
 from scipy.spatial import KDTree
 
 import mww_plugin
 from mww_plugin.block.block import Block
 from mww_plugin.block.names import well_key
 from mww_plugin.block.surface import Surface
-from mww_plugin.block.well import Well
+from mww_plugin.block.well import RECORD_COLUMNS, Well
 from mww_plugin.common.cache import product_digest
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import move_point
@@ -125,7 +124,7 @@ def block_fingerprint(study: Study) -> str:
 
 def _well_fingerprint(well: Well) -> str:
     """Straight from the arrays' bytes, since a basin has thousands of small tables."""
-    tables = [each for _, each in sorted(vars(well).items()) if isinstance(each, pd.DataFrame)]
+    tables = [getattr(well, name) for name in RECORD_COLUMNS if well.count(name)]
     try:
         if well.log_sources:
             tables.append(well.conditioned.curves.reset_index())
