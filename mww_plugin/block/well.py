@@ -182,7 +182,9 @@ class Well:
 
 def logged_hole(well: Well) -> LoggedHole:
     """All of the well that the conditioning of its logs depends on."""
-    path, casing = well.path, well.casing[well.casing.use].dropna(subset="hole_in")
+    path, casing = well.path, well.casing
+    use, hole, hole_md, shoe = (casing[name].to_numpy() for name in ("use", "hole_in", "hole_md_m", "md_m"))
+    sized, ends = use & ~np.isnan(hole), np.where(np.isnan(hole_md), shoe, hole_md)
     every = np.append(path.md[::100], path.td)
     return LoggedHole(
         well.name,
@@ -190,6 +192,6 @@ def logged_hole(well: Well) -> LoggedHole:
         path.td,
         tuple(sorted({float(top.md) for top in well.picks})),
         tuple(zip(every.tolist(), (path.tvd_at(every) - well.datum.mudline).tolist(), strict=True)),
-        tuple(sorted(zip(casing.hole_md_m.fillna(casing.md_m), casing.hole_in, strict=True))),
+        tuple(sorted(zip(ends[sized].tolist(), hole[sized].tolist(), strict=True))),
         "logs" in well.confirmed,
     )

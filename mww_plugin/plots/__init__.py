@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, Callable, cast
@@ -104,7 +105,7 @@ def picture_bytes(figure: Figure, kind: str, creator: str = "Mud Weight Window")
 
 
 def save_png(figure: Figure, path: Path | BinaryIO) -> None:
-    """Save with the fonts that its texts need, and with light compression, which is quicker."""
+    """Save with the fonts that its texts need, and compressed by runs, which suits a plot and is the quickest."""
     with styled():
         set_fonts(figure)
-        figure.savefig(path, format="png", pil_kwargs={"compress_level": 2})
+        figure.savefig(path, format="png", pil_kwargs={"compress_type": zlib.Z_RLE})

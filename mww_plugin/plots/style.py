@@ -58,6 +58,7 @@ RECORDS = {
 }
 _RC: Any = {
     "font.size": 9,
+    "text.hinting": "no_hinting",  # fitting each letter to the pixels took a fifth of a picture's time
     "text.parse_math": False,  # a name with dollar signs stays text
     "text.color": INK,
     "figure.facecolor": "white",

@@ -18,7 +18,6 @@ from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.tables.record_tables import RECORD_READERS
 from mww_plugin.prediction.study import Study
-from mww_plugin.workflows.tops.contradictions import contradicted_tops
 from mww_plugin.workflows.tops.prognose import surface_findings
 
 COVERED_LOGS = ("sonic", "density", "gamma", "resistivity", "shear", "caliper")
@@ -63,6 +62,8 @@ class Check:
 
 def check(block: BlockSource, *, progress: Progress = quiet) -> Check:
     """Read every well of the block, and report what each has and what is wrong with its files."""
+    from mww_plugin.workflows.tops.contradictions import contradicted_tops  # a prediction uses this module too
+
     block = as_block(block)
     study, findings, records = Study(block), [*block.findings, *surface_findings(block)], []
     for number, well in enumerate(block.wells):

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
@@ -19,22 +20,25 @@ from mww_plugin.common.resources import resource
 from mww_plugin.formats.folder.listing import block_files
 from mww_plugin.formats.results.folder import MANIFEST, earlier_manifest, result_folder
 from mww_plugin.workflows.jobs import Answer, run_job
+from mww_plugin.workflows.pictures import drawer_on_another_core
 
 if TYPE_CHECKING:
     from mww_plugin.workflows.window.result import Result
 
-_REPEATABLE = ("predict", "analyse", "plan")
+# Each with the module that draws its result.
+_REPEATABLE = {"predict": "mww_plugin.plots", "analyse": "mww_plugin.plots", "plan": "mww_plugin.plots.plan.report"}
 _MOST_BYTES = 300_000_000  # hashing more would be felt in every run
 
 
 def run_command(name: str, typed: Mapping[str, Any], progress: Progress) -> Answer:
     """`run_job`, for a process that has nothing loaded or open yet."""
-    if name in _REPEATABLE:
-        kept, out = _KeptResult(name, typed), Path(typed["out"])
-        if kept.restore(out):
-            return earlier_manifest(out)
-        typed = {**typed, "save": kept.save}
-    return run_job(name, typed, mww_plugin.open_block, progress)
+    if name not in _REPEATABLE:
+        return run_job(name, typed, mww_plugin.open_block, progress)
+    kept, out = _KeptResult(name, typed), Path(typed["out"])
+    if kept.restore(out):
+        return earlier_manifest(out)
+    with drawer_on_another_core(_REPEATABLE[name]) as drawer:
+        return run_job(name, {**typed, "save": partial(kept.save, drawer=drawer)}, mww_plugin.open_block, progress)
 
 
 class _KeptResult:

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+from mww_plugin.common.progress import quiet
+from mww_plugin.workflows.pictures import drawer_on_another_core
 
 import pandas as pd
 import pytest
@@ -15,7 +17,7 @@ from mww_plugin import InputError
 from mww_plugin.cli import app
 from mww_plugin.common import cache
 from mww_plugin.common.units import unit_system
-from mww_plugin.formats.results.folder import is_intact
+from mww_plugin.formats.results.folder import earlier_manifest, is_intact
 from mww_plugin.workflows.window.result import Result
 
 
@@ -78,7 +80,7 @@ def runs(monkeypatch):
     return made
 
 
-def test_a_repeated_command_gives_the_same_folder_and_words_without_the_engine(toy_folder, tmp_path):
+def test_a_repeated_command_gives_the_same_folder_and_words_without_the_engine(toy_folder, tmp_path, monkeypatch):
     first = command(toy_folder, tmp_path / "first")
     script = "import sys; sys.modules['numpy'] = None; from mww_plugin.cli import main; main()"
     arguments = ["predict", toy_folder, "--target", "W6", "--out", tmp_path / "second"]
@@ -86,6 +88,9 @@ def test_a_repeated_command_gives_the_same_folder_and_words_without_the_engine(t
     assert second.stdout.splitlines()[:-1] == first.stdout.splitlines()[:-1] != []
     assert is_intact(tmp_path / "second")
     assert (tmp_path / "second/run.json").read_bytes() == (tmp_path / "first/run.json").read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setenv("MWW_CACHE_MB", "0")
+        assert earlier_manifest(predicted(toy_folder).save(tmp_path / "third")) == earlier_manifest(tmp_path / "first")
     (tmp_path / "first/profile.csv").write_text("mine")
     assert "was changed after its run" in str(command(toy_folder, tmp_path / "first").exception)
 
@@ -118,6 +123,21 @@ def test_a_result_is_not_kept_if_an_input_changed_under_it(toy_folder, tmp_path,
     monkeypatch.setattr("mww_plugin.workflows.window.predict.predict", edited_meanwhile)
     assert command(folder, tmp_path / "result").exit_code == 0
     assert not list(work.glob("result-*"))
+
+
+def written_by(progress):
+    return str(os.getpid()).encode()
+
+
+@pytest.mark.parametrize(("module", "is_ours"), [("json", False), ("no_such_module", True)])
+def test_drawings_are_made_by_the_other_process_or_here_if_it_dies(tmp_path, monkeypatch, module, is_ours):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    with drawer_on_another_core(module) as drawer:
+        drawer.add({tmp_path / "first": written_by})
+        drawer.add({tmp_path / "second": written_by})
+        drawer.finish(quiet)
+    assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
+    assert ((tmp_path / "first").read_bytes() == written_by(quiet)) == is_ours
 
 
 def test_other_settings_and_other_code_miss(toy_folder, monkeypatch, work):

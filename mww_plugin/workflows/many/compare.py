@@ -18,7 +18,7 @@ from mww_plugin.formats.folder.block_source import BlockSource, as_block
 from mww_plugin.formats.results.folder import result_folder
 from mww_plugin.formats.results.tables import in_units, write_csv
 from mww_plugin.prediction.study import SettingsSource
-from mww_plugin.workflows.pictures import save_picture
+from mww_plugin.workflows.pictures import png
 from mww_plugin.workflows.plan.plan import plan
 from mww_plugin.workflows.plan.result import Plan
 from mww_plugin.workflows.tops.path_report import PathReport
@@ -79,7 +79,7 @@ class Comparison:
         }
         with result_folder(Path(folder), manifest) as staging:
             write_csv(in_units(self.table, system), staging / "candidates.csv")
-            save_picture("candidates", self.view(), system, staging / "candidates.png")
+            (staging / "candidates.png").write_bytes(png("candidates", self.view(), system))
         return Path(folder)
 
     def _notes(self, units: str) -> list[str]:

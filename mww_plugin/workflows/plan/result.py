@@ -1,16 +1,16 @@
 """What a plan returns: its prediction, with the programme, its risk, the hazards and the report."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from mww_plugin.common.errors import InputError
-from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, UnitSystem, unit_system
 from mww_plugin.formats.results.tables import in_units, write_csv
+from mww_plugin.workflows.pictures import Drawings, pdf
 from mww_plugin.workflows.plan import notes as plan_notes
 from mww_plugin.workflows.plan import tables as plan_tables
 from mww_plugin.workflows.plan import views as plan_views
@@ -68,15 +68,6 @@ class Plan(WellDesign):
             raise InputError(f"There is no picture called {picture!r}. Choose one of {names}.")
         return draw(picture, plan_views.VIEWS[picture](self, unit_system(units), md), unit_system(units), ax)
 
-    def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
-        """The prediction's files and the plan's, into a result folder that is being made."""
-        from mww_plugin.plots.plan.report import report_pdf
-        from mww_plugin.workflows.plan.report import report_view
-
-        super().write(staging, units, cnn_at=cnn_at, progress=part_of(progress, 0.0, 0.6))
-        view = report_view(self, unit_system(units))
-        (staging / "report.pdf").write_bytes(report_pdf(view, part_of(progress, 0.7, 1.0)))
-
     def write_tables(self, staging: Path, units: UnitSystem) -> None:
         """The plan's tables, and the prediction's."""
         from mww_plugin.formats.results.plan_workbook import write_workbook
@@ -110,6 +101,11 @@ class Plan(WellDesign):
             },
             "summary": [*content["summary"], *plan_notes.summary_lines(self, system)],
         }
+
+    def _reports(self, staging: Path, units: UnitSystem) -> Drawings:
+        from mww_plugin.workflows.plan.report import report_view
+
+        return {staging / "report.pdf": partial(pdf, report_view(self, units))}
 
     def _shoes(self) -> pd.DataFrame:
         """The programme's. A last section that is left open has none."""

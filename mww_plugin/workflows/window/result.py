@@ -1,7 +1,7 @@
 """What a prediction or an analysis returns."""
 
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from mww_plugin.block.welly_wells import as_welly
 from mww_plugin.calibration.report import fitted_values
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.notes import ResultNote
-from mww_plugin.common.progress import Progress, quiet
+from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.common.units import METRIC, UnitSystem, unit_system
 from mww_plugin.formats.results.folder import result_folder
 from mww_plugin.formats.results.geopackage import write_layers
@@ -22,7 +22,7 @@ from mww_plugin.prediction.offsets import offsets_table
 from mww_plugin.workflows.cnn import notes as cnn_notes
 from mww_plugin.workflows.cnn import profile as cnn_profile
 from mww_plugin.workflows.lstm import notes as lstm_notes
-from mww_plugin.workflows.pictures import save_picture
+from mww_plugin.workflows.pictures import Drawer, Drawings, png
 from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.evidence import calibration_label, evidence_shares
 from mww_plugin.workflows.window.local_notes import seismic_record
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 
 _ABOUT_BLOCK = ("crossplot", "calibration")
+_OWN_VIEWS = {"well": well_view, "replay": replay_view}
 PICTURES = ("window", "rock_properties", "pressure_depth", *_ABOUT_BLOCK)
 
 
@@ -124,7 +125,7 @@ class Result(Window):
         if picture not in self.pictures:
             raise InputError(f"There is no picture called {picture!r}. Choose one of {', '.join(self.pictures)}.")
         system = unit_system(units)
-        of_well = {"well": well_view, "replay": replay_view}.get(picture, views.window_view)
+        of_well = _OWN_VIEWS.get(picture, views.window_view)
         view = views.calibration_view(self.fitted) if picture in _ABOUT_BLOCK else of_well(self, system)
         return draw(picture, view, system, ax)
 
@@ -146,23 +147,27 @@ class Result(Window):
             self.write(staging, units, cnn_at=cnn_at, progress=progress)
         return Path(folder)
 
-    def write(self, staging: Path, units: str, *, cnn_at: float | None = None, progress: Progress = quiet) -> None:
+    def write(
+        self,
+        staging: Path,
+        units: str,
+        *,
+        cnn_at: float | None = None,
+        progress: Progress = quiet,
+        drawer: Drawer | None = None,
+    ) -> None:
         """Its files, into a result folder that is being made."""
-        system, block = unit_system(units), self.study.block
+        system, block, drawer = unit_system(units), self.study.block, drawer or Drawer()
         progress(0.0, "Writing the tables and layers")
-        if cnn_at is not None:
-            save_picture("stability", cnn_profile.stability_view(self, cnn_at), system, staging / "stability.png")
-        self.write_tables(staging, system)
-        write_las(in_units(self.profile, system), self.well, block.crs, system, staging / "profile.las")
-        write_layers(staging / "layers.gpkg", block, self.well, self.offsets, self.profile, self._shoes(), system)
-        pictures = [each for each in self.pictures if each not in ("network", "replay")]
-        if can_replay(self):
-            save_picture("replay", replay_view(self, system), system, staging / "replay.png")
-        of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, system)
-        for number, picture in enumerate(pictures, 1):
-            progress(number / (len(pictures) + 1), f"Drawing {picture}.png")
-            view = of_block if picture in _ABOUT_BLOCK else well_view(self, system) if picture == "well" else of_well
-            save_picture(picture, view, system, staging / f"{picture}.png")
+        try:
+            drawer.add(self._drawings(staging, system, cnn_at))
+            write_las(in_units(self.profile, system), self.well, block.crs, system, staging / "profile.las")
+            write_layers(staging / "layers.gpkg", block, self.well, self.offsets, self.profile, self._shoes(), system)
+            drawer.add(self._reports(staging, system))
+            self.write_tables(staging, system)
+            drawer.finish(part_of(progress, 0.3, 1.0))
+        finally:
+            drawer.stop()
         progress(1.0, "Saving")
 
     def write_tables(self, staging: Path, units: UnitSystem) -> None:
@@ -207,6 +212,17 @@ class Result(Window):
             "warnings": [note.text for note in told],
             "notes": [{"severity": note.severity, "text": note.text} for note in told],
         }
+
+    def _drawings(self, staging: Path, units: UnitSystem, cnn_at: float | None) -> Drawings:
+        of_block, of_well = views.calibration_view(self.fitted), views.window_view(self, units)
+        shown = {name: of_block if name in _ABOUT_BLOCK else of_well for name in self.pictures if name != "network"}
+        shown |= {name: view(self, units) for name, view in _OWN_VIEWS.items() if name in shown}
+        if cnn_at is not None:
+            shown["stability"] = cnn_profile.stability_view(self, cnn_at)
+        return {staging / f"{name}.png": partial(png, name, view, units) for name, view in shown.items()}
+
+    def _reports(self, staging: Path, units: UnitSystem) -> Drawings:
+        return {}
 
     def _shoes(self) -> pd.DataFrame:
         """Those that are set. A prediction knows of none below the bit."""
