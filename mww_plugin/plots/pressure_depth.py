@@ -31,16 +31,11 @@ def draw_pressure_depth_axes(axes: Axes, view: View, units: UnitSystem) -> None:
     def curve(name: str) -> Any:
         return units.pressure.convert(numbers(profile, f"{name}_sg") * _GRAVITY * numbers(profile, "tvd_m"))
 
-    for name, colour, dashes, label in (
-        ("hydrostatic", style.MUTED, ":", "hydrostatic"),
-        ("pore", style.PORE, "-", "pore pressure"),
-        ("shmin", style.SHMIN, "-", "minimum stress"),
-        ("fracture", style.FRACTURE, "--", "expected leak-off"),
-        ("overburden", style.MUTED, "-.", "overburden"),
-    ):
-        axes.plot(curve(name), depth, color=colour, ls=dashes, lw=0.6 if name == "shmin" else 1.3, label=label)
+    for name in ("hydrostatic", "pore", "shmin", "fracture", "overburden"):
+        style.draw_curve(axes, name, curve(name), depth)
         if name in ("pore", "fracture"):
-            axes.fill_betweenx(depth, curve(f"{name}_low"), curve(f"{name}_high"), color=colour, alpha=0.13, lw=0)
+            low, high = curve(f"{name}_low"), curve(f"{name}_high")
+            axes.fill_betweenx(depth, low, high, color=style.CURVES[name][0], alpha=0.13, lw=0)
     pressure, at = (
         units.pressure.convert(numbers(records, "pressure_mpa")),
         units.depth.convert(numbers(records, "source_tvdss_m")),

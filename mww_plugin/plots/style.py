@@ -38,6 +38,23 @@ LITHOLOGIES = {
 DEPTH_GRID, SIDE_DEPTH, FORMATION_NAME = "depth-grid", "side-depth", "formation-name"
 SHOE: Any = [(0, 0), (1, 0), (0, 1), (0, 0)]  # the marker of a casing shoe
 NAME_INCHES = 0.12  # the height that a formation's name needs
+# For each curve of a profile, by its column without the unit: its colour, width, dashes and label.
+CURVES = {
+    "lower": (COLLAPSE, 0.6, "-", "lower bound"),
+    "upper": (SHMIN, 0.9, "-", "upper bound"),
+    "hydrostatic": (MUTED, 0.8, ":", "hydrostatic"),
+    "pore": (PORE, 1.7, "-", "pore pressure"),
+    "pore_high": (PORE, 0.7, "--", "its high case (P90)"),
+    "pore_worst": (PORE, 0.8, ":", "worst offset's pore pressure"),
+    "pore_original": (GAMMA, 1.5, "-", "original pressure"),
+    "collapse": (COLLAPSE, 0.6, "-", "collapse"),
+    "shmin": (SHMIN, 0.8, "-", "minimum stress"),
+    "fracture": (FRACTURE, 1.1, "--", "expected leak-off"),
+    "overburden": (MUTED, 1.1, "-.", "overburden"),
+    "sticking": (DENSITY, 1.5, "-", "sticking limit"),
+    "pore_physics": (INK, 0.6, "--", "pore without the LSTM"),
+    "collapse_physics": (MUTED, 0.6, "-", "collapse without the LSTM"),
+}
 # For each kind of record: its label, marker, face and edge.
 RECORDS = {
     "mud": ("mud", ".", "#8a94a0", "none"),
@@ -248,6 +265,12 @@ def formation_track(track: Axes, depth: Any, formations: Any) -> None:
                 clip_on=True,
                 gid=FORMATION_NAME,
             )
+
+
+def draw_curve(axes: Axes, name: str, values: Any, depth: Any, label: str = "") -> None:
+    """One of `CURVES`, with the bolder ones on top. `label` replaces its usual one."""
+    colour, width, dashes, usual = CURVES[name]
+    axes.plot(values, depth, color=tone(colour), lw=width, ls=dashes, label=label or usual, zorder=3 + width / 10)
 
 
 def draw_records(axes: Axes, kinds: Any, x: Any, y: Any, *, with_mud: bool = True) -> None:

@@ -215,25 +215,10 @@ def _scale(profile: View, curves: list[str], units: UnitSystem) -> tuple[float, 
 
 
 def _draw_curves(track: Axes, view: View, units: UnitSystem, names: Sequence[str]) -> None:
-    worst = "worst offset's pore pressure" if view["predicted"] else "highest sign of pressure"
-    looks = {
-        "lower": (style.COLLAPSE, 0.6, "-", "lower bound"),
-        "upper": (style.SHMIN, 0.9, "-", "upper bound"),
-        "pore": (style.PORE, 1.7, "-", "pore pressure"),
-        "pore_high": (style.PORE, 0.7, "--", "its high case (P90)"),
-        "pore_worst": (style.PORE, 0.8, ":", worst),
-        "collapse": (style.COLLAPSE, 0.6, "-", "collapse"),
-        "shmin": (style.SHMIN, 0.8, "-", "minimum stress"),
-        "fracture": (style.FRACTURE, 1.1, "--", "expected leak-off"),
-        "overburden": (style.MUTED, 1.1, "-.", "overburden"),
-        "pore_physics": (style.INK, 0.6, "--", "pore without the LSTM"),
-        "collapse_physics": (style.MUTED, 0.6, "-", "collapse without the LSTM"),
-    }
     depth = units.depth.convert(numbers(view["profile"], "md_m"))
     for name in names:
-        colour, width, dashes, label = looks[name]
-        weight = units.weight.convert(numbers(view["profile"], f"{name}_sg"))
-        track.plot(weight, depth, color=tone(colour), lw=width, ls=dashes, label=label, zorder=3 + width / 10)
+        label = "highest sign of pressure" if name == "pore_worst" and not view["predicted"] else ""
+        style.draw_curve(track, name, units.weight.convert(numbers(view["profile"], f"{name}_sg")), depth, label)
 
 
 def _draw_extras(track: Axes, view: View, units: UnitSystem, extras: Collection[str]) -> None:

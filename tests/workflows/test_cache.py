@@ -4,8 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-from mww_plugin.common.progress import quiet
-from mww_plugin.workflows.pictures import drawer_on_another_core
 
 import pandas as pd
 import pytest
@@ -16,8 +14,10 @@ import mww_plugin
 from mww_plugin import InputError
 from mww_plugin.cli import app
 from mww_plugin.common import cache
+from mww_plugin.common.progress import quiet
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.results.folder import earlier_manifest, is_intact
+from mww_plugin.workflows.pictures import drawer_on_another_core
 from mww_plugin.workflows.window.result import Result
 
 

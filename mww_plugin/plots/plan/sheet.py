@@ -17,18 +17,18 @@ from mww_plugin.plots.style import View, numbers
 from mww_plugin.plots.user_curves import draw_user_curves
 
 _DEPLETED = "#00838f"
-# Each column's colour, width, dashes and label. The last two are there only where a reservoir has changed.
-_CURVES = {
-    "hydrostatic": (style.MUTED, 0.6, ":", "hydrostatic"),
-    "collapse": (style.COLLAPSE, 0.5, "-", "collapse"),
-    "pore": (style.PORE, 1.5, "-", "pore pressure"),
-    "pore_high": (style.PORE, 0.7, "--", "its high case (P90)"),
-    "shmin": (style.SHMIN, 0.7, "-", "minimum stress (Sh)"),
-    "fracture": (style.FRACTURE, 1.0, "--", "expected leak-off"),
-    "overburden": (style.MUTED, 1.1, "-.", "overburden"),
-    "pore_original": (style.GAMMA, 1.5, "-", "original pressure"),
-    "sticking": (style.DENSITY, 1.5, "-", "sticking limit"),
-}
+# The last two are there only where a reservoir has changed.
+_CURVES = (
+    "hydrostatic",
+    "collapse",
+    "pore",
+    "pore_high",
+    "shmin",
+    "fracture",
+    "overburden",
+    "pore_original",
+    "sticking",
+)
 _KEY_INCHES = 0.8
 
 
@@ -100,9 +100,9 @@ def _curves(track: Axes, profile: View, plan: View, units: UnitSystem) -> None:
     if "pore_present_low_sg" in profile:
         band = {"color": _DEPLETED, "alpha": 0.55, "lw": 0.5, "zorder": 2, "label": "present pressure's range"}
         track.fill_betweenx(depth, curve("pore_present_low"), curve("pore_present_high"), **band)
-    for name, (colour, width, dashes, label) in _CURVES.items():
+    for name in _CURVES:
         if f"{name}_sg" in profile and np.isfinite(curve(name)).any():
-            track.plot(curve(name), depth, color=colour, lw=width, ls=dashes, label=label, zorder=3)
+            style.draw_curve(track, name, curve(name), depth)
     draw_user_curves(track, profile, units)
     mud, cased = curve("mud", plan), numbers(plan["profile"], "md_m") < plan["cased_md_m"]
     unknown = np.isnan(lower)
