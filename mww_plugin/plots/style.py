@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from colorsys import hls_to_rgb
 from contextlib import contextmanager
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -211,8 +211,9 @@ def rule(track: Axes, label: str, limits: tuple[float, float] | None = None, tic
         track.set_xlim(*limits)
     track.xaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], prune="both" if ticks < 6 else None))
     track.grid(axis="x")
-    depths, across = track.yaxis.get_major_locator()(), track.get_yaxis_transform()
-    track.hlines(depths, 0, 1, transform=across, color=tone(GRID), lw=0.6, zorder=0, gid=DEPTH_GRID)
+    lines = [[(0, depth), (1, depth)] for depth in track.yaxis.get_major_locator()()]
+    look: Any = {"transform": track.get_yaxis_transform(), "color": tone(GRID), "lw": 0.6, "zorder": 0}
+    track.add_collection(LineCollection(lines, gid=DEPTH_GRID, **look), autolim=False)
 
 
 def side_depths(track: Axes, ticks: Any, values: Any, title: str) -> None:
@@ -227,12 +228,11 @@ def side_depths(track: Axes, ticks: Any, values: Any, title: str) -> None:
 
 def strip(track: Axes, depth: Any, labels: Any, colours: Mapping[str, str], title: str) -> None:
     """A column of coloured bands, one for each run of a label."""
-    edges = np.append(depth, depth[-1])
-    bands = [(edges[start], edges[end], colours[label]) for start, end, label in stretches(labels) if label in colours]
-    boxes = [[(0, top), (1, top), (1, base), (0, base)] for top, base, _ in bands]
-    track.add_collection(
-        PolyCollection(boxes, facecolors=[colour for *_, colour in bands], linewidths=0), autolim=False
-    )
+    bands = [band for band in stretches(labels) if band[2] in colours]
+    rows = np.array([(start, start, end, end) for start, end, _ in bands], int).reshape(-1, 4)
+    boxes = np.stack(np.broadcast_arrays([0, 1, 1, 0], np.append(depth, depth[-1])[rows]), axis=-1)
+    faces = [colours[label] for *_, label in bands]
+    track.add_collection(PolyCollection(cast(Any, boxes), facecolors=faces, linewidths=0), autolim=False)
     track.set(xlim=(0, 1), xticks=[])
     track.set_xlabel(title, size=8.5)
 

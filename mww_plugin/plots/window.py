@@ -76,7 +76,13 @@ def panel_tracks(figure: Figure, most_logs: int = len(_LOGS)) -> list[Axes]:
     width = figure.get_figwidth()
     logs = int(np.clip((width - 5.2) / 0.9, 0, most_logs))
     widths = (0.98, 0.14, *[_LOG_INCHES] * logs, max(width - 2.5 - _LOG_INCHES * logs, 1.0), 0.16)
-    return style.bare_tracks(figure, widths, left=0.62 / width, right=1 - 0.5 / width)
+    tracks = style.bare_tracks(figure, widths, left=0.62 / width, right=1 - 0.5 / width)
+    # An axis would otherwise make its ticks in the middle of being drawn.
+    tracks[0].yaxis.get_major_ticks(12)
+    tracks[-2].xaxis.get_major_ticks(11)
+    for track in tracks[2:-2]:
+        track.xaxis.get_major_ticks(3)
+    return tracks
 
 
 def draw_window_panel(
@@ -141,8 +147,9 @@ def draw_logs(tracks: Sequence[Axes], view: View, depth: Any) -> None:
     for track, name in zip(tracks, logs_of(view)):
         column, unit, colour, limits = _LOGS[name]
         values, solid = numbers(profile, column), logged | (name == "gamma")
-        track.plot(np.where(solid, values, np.nan), depth, color=tone(colour), lw=0.5)
-        track.plot(np.where(solid, np.nan, values), depth, color=tone(colour), lw=0.8, ls=":")
+        for rows, width, dashes in ((solid, 0.5, "-"), (~solid, 0.8, ":")):
+            if rows.any():
+                track.plot(np.where(rows, values, np.nan), depth, color=tone(colour), lw=width, ls=dashes)
         style.rule(track, f"{source}\n{name}, {unit}", (0, 250) if hot and name == "gamma" else limits)
         track.xaxis.label.set_fontsize(7.5)
 

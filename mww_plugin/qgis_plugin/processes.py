@@ -44,6 +44,7 @@ def start(
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
+            bufsize=65536,  # a pipe's own size; after each read, its thread must wait for Python's lock
             env=environment,
             cwd=folder,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

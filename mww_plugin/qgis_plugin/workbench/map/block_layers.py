@@ -150,7 +150,7 @@ class BlockLayers(QObject):
         return {
             # At TD, since the bores of a platform share their head.
             "wells": [{**well, "wkt": well["end"]} for well in wells],
-            "paths": [{**well, "wkt": well["path"]} for well in wells],
+            "paths": [{"well": well["well"], "role": well["role"], "wkt": well["path"]} for well in wells],
             "faults": (session.block.answer or {}).get("faults", []),
             "contours": (session.contours.answer or {}).get("contours", []),
             **{

@@ -28,8 +28,8 @@ def overview(preview: Data) -> str:
 
 def _why_critical(profile: Data) -> str:
     """An amber strip beside a wide window needs its reason."""
-    rows = zip(profile["stability"], profile["stability_reason"])
-    reasons = Counter(reason for verdict, reason in rows if verdict == "critical")
+    rows = Counter(zip(profile["stability"], profile["stability_reason"]))
+    reasons = Counter({reason: count for (verdict, reason), count in rows.items() if verdict == "critical"})
     if sum(reasons.values()) < _MUCH_OF_THE_HOLE * len(profile["stability"]):
         return ""
     return f"Where the mud is critical, the commonest reason is: {reasons.most_common(1)[0][0]}."
