@@ -4,10 +4,12 @@ import hashlib
 import io
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from importlib import import_module
+from math import hypot
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
@@ -19,14 +21,16 @@ from mww_plugin.common.progress import Progress
 from mww_plugin.common.resources import resource
 from mww_plugin.formats.folder.listing import block_files
 from mww_plugin.formats.results.folder import MANIFEST, earlier_manifest, result_folder
+from mww_plugin.workflows.helper import Helper
 from mww_plugin.workflows.jobs import Answer, run_job
-from mww_plugin.workflows.pictures import drawer_on_another_core
 
 if TYPE_CHECKING:
+    from mww_plugin.block.block import Block
     from mww_plugin.workflows.window.result import Result
 
 # Each with the module that draws its result.
 _REPEATABLE = {"predict": "mww_plugin.plots", "analyse": "mww_plugin.plots", "plan": "mww_plugin.plots.plan.report"}
+_LOGS_AHEAD = 12  # wells, which is as many as a prediction usually reads
 _MOST_BYTES = 300_000_000  # hashing more would be felt in every run
 
 
@@ -37,8 +41,33 @@ def run_command(name: str, typed: Mapping[str, Any], progress: Progress) -> Answ
     kept, out = _KeptResult(name, typed), Path(typed["out"])
     if kept.restore(out):
         return earlier_manifest(out)
-    with drawer_on_another_core(_REPEATABLE[name]) as drawer:
-        return run_job(name, {**typed, "save": partial(kept.save, drawer=drawer)}, mww_plugin.open_block, progress)
+    helper = Helper()
+
+    def opened(folder: str) -> "Block":
+        block = mww_plugin.open_block(folder)
+        helper.send(*_logs_ahead(block, typed), partial(import_module, _REPEATABLE[name]))
+        return block
+
+    try:
+        helper.start()
+        helper.send(partial(import_module, "mww_plugin.formats.folder.log_files"))
+        return run_job(name, {**typed, "save": partial(kept.save, helper=helper)}, opened, progress)
+    finally:
+        helper.stop()
+
+
+def _logs_ahead(block: "Block", typed: Mapping[str, Any]) -> list[Callable[[], object]]:
+    """Calls that put the likely offsets' logs into the cache. The job starts from the other end."""
+    from mww_plugin.block.logs.kept import conditioned_logs
+    from mww_plugin.block.well import logged_hole
+
+    if (name := typed.get("target") or typed.get("well") or "") not in block:
+        return []
+    own = block[name]
+    logged = [well for well in block if well.log_sources and (well is not own or "well" in typed)]
+    near = sorted(logged, key=lambda well: hypot(well.path.x[-1] - own.path.x[-1], well.path.y[-1] - own.path.y[-1]))
+    wells = [well for well in reversed(logged) if well in near[:_LOGS_AHEAD]]
+    return [partial(conditioned_logs, well.log_sources, logged_hole(well)) for well in wells]
 
 
 class _KeptResult:

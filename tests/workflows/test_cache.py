@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
+from importlib import import_module
 
 import pandas as pd
 import pytest
@@ -17,7 +19,8 @@ from mww_plugin.common import cache
 from mww_plugin.common.progress import quiet
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.results.folder import earlier_manifest, is_intact
-from mww_plugin.workflows.pictures import drawer_on_another_core
+from mww_plugin.workflows.helper import Helper
+from mww_plugin.workflows.pictures import finish_drawing, start_drawing
 from mww_plugin.workflows.window.result import Result
 
 
@@ -132,10 +135,11 @@ def written_by(progress):
 @pytest.mark.parametrize(("module", "is_ours"), [("json", False), ("no_such_module", True)])
 def test_drawings_are_made_by_the_other_process_or_here_if_it_dies(tmp_path, monkeypatch, module, is_ours):
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    with drawer_on_another_core(module) as drawer:
-        drawer.add({tmp_path / "first": written_by})
-        drawer.add({tmp_path / "second": written_by})
-        drawer.finish(quiet)
+    helper = Helper()
+    helper.start()
+    helper.send(partial(import_module, module))
+    first, second = (start_drawing({tmp_path / name: written_by}, helper) for name in ("first", "second"))
+    finish_drawing(first | second, helper, quiet)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     assert ((tmp_path / "first").read_bytes() == written_by(quiet)) == is_ours
 

@@ -21,8 +21,9 @@ from mww_plugin.formats.results.well import write_well
 from mww_plugin.prediction.offsets import offsets_table
 from mww_plugin.workflows.cnn import notes as cnn_notes
 from mww_plugin.workflows.cnn import profile as cnn_profile
+from mww_plugin.workflows.helper import Helper
 from mww_plugin.workflows.lstm import notes as lstm_notes
-from mww_plugin.workflows.pictures import Drawer, Drawings, png
+from mww_plugin.workflows.pictures import Drawings, finish_drawing, png, start_drawing
 from mww_plugin.workflows.window import notes, views
 from mww_plugin.workflows.window.evidence import calibration_label, evidence_shares
 from mww_plugin.workflows.window.local_notes import seismic_record
@@ -154,20 +155,20 @@ class Result(Window):
         *,
         cnn_at: float | None = None,
         progress: Progress = quiet,
-        drawer: Drawer | None = None,
+        helper: Helper | None = None,
     ) -> None:
         """Its files, into a result folder that is being made."""
-        system, block, drawer = unit_system(units), self.study.block, drawer or Drawer()
+        system, block, helper = unit_system(units), self.study.block, helper or Helper()
         progress(0.0, "Writing the tables and layers")
         try:
-            drawer.add(self._drawings(staging, system, cnn_at))
+            pictures = start_drawing(self._drawings(staging, system, cnn_at), helper)
             write_las(in_units(self.profile, system), self.well, block.crs, system, staging / "profile.las")
             write_layers(staging / "layers.gpkg", block, self.well, self.offsets, self.profile, self._shoes(), system)
-            drawer.add(self._reports(staging, system))
+            reports = start_drawing(self._reports(staging, system), helper)
             self.write_tables(staging, system)
-            drawer.finish(part_of(progress, 0.3, 1.0))
+            finish_drawing({**pictures, **reports}, helper, part_of(progress, 0.3, 1.0))
         finally:
-            drawer.stop()
+            helper.stop()
         progress(1.0, "Saving")
 
     def write_tables(self, staging: Path, units: UnitSystem) -> None:
