@@ -261,6 +261,8 @@ class Tops:
 
     def _subsea(self, rows: Sequence[Row], datum: Datum) -> list[float | None]:
         """The sign is turned where that alone brings all of a well's tops from the air into the ground."""
+        if not (self.tvdss or self._z or self._tvd):
+            return [None] * len(rows)
         depths, from_floor = [], False
         for row in rows:
             with error_context(row):
