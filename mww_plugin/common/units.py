@@ -119,6 +119,10 @@ class UnitSystem:
     weight: Unit
     pressure: Unit
 
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """So that `units is FIELD` holds in another process too."""
+        return unit_system, (self.name,)
+
     def column(self, metric_name: str) -> tuple[str, float]:
         """A metric column's name in this system, and what to divide its values by."""
         for metric, own in ((METRIC.depth, self.depth), (METRIC.weight, self.weight), (METRIC.pressure, self.pressure)):

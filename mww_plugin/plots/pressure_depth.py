@@ -73,4 +73,5 @@ def _name_wells(axes: Any, records: View, pressure: Any, depth: Any) -> None:
                 ha="right",
                 va="center",
                 size=7.5,
+                zorder=5,
             )

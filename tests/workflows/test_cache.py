@@ -84,18 +84,19 @@ def runs(monkeypatch):
 
 
 def test_a_repeated_command_gives_the_same_folder_and_words_without_the_engine(toy_folder, tmp_path, monkeypatch):
-    first = command(toy_folder, tmp_path / "first")
+    first = command(toy_folder, tmp_path / "first", "--units", "field")
     script = "import sys; sys.modules['numpy'] = None; from mww_plugin.cli import main; main()"
-    arguments = ["predict", toy_folder, "--target", "W6", "--out", tmp_path / "second"]
+    arguments = ["predict", toy_folder, "--target", "W6", "--units", "field", "--out", tmp_path / "second"]
     second = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, encoding="utf-8")
     assert second.stdout.splitlines()[:-1] == first.stdout.splitlines()[:-1] != []
     assert is_intact(tmp_path / "second")
     assert (tmp_path / "second/run.json").read_bytes() == (tmp_path / "first/run.json").read_bytes()
     with monkeypatch.context() as patch:
         patch.setenv("MWW_CACHE_MB", "0")
-        assert earlier_manifest(predicted(toy_folder).save(tmp_path / "third")) == earlier_manifest(tmp_path / "first")
+        in_one_process = predicted(toy_folder).save(tmp_path / "third", units="field")
+    assert earlier_manifest(in_one_process) == earlier_manifest(tmp_path / "first")
     (tmp_path / "first/profile.csv").write_text("mine")
-    assert "was changed after its run" in str(command(toy_folder, tmp_path / "first").exception)
+    assert "was changed after its run" in str(command(toy_folder, tmp_path / "first", "--units", "field").exception)
 
 
 def test_a_command_runs_again_after_any_input_changes(toy_folder, tmp_path, runs):

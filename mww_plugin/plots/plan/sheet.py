@@ -102,7 +102,7 @@ def _curves(track: Axes, profile: View, plan: View, units: UnitSystem) -> None:
         track.fill_betweenx(depth, curve("pore_present_low"), curve("pore_present_high"), **band)
     for name in _CURVES:
         if f"{name}_sg" in profile and np.isfinite(curve(name)).any():
-            style.draw_curve(track, name, curve(name), depth)
+            style.draw_curve(track, name, curve(name), depth, "minimum stress (Sh)" if name == "shmin" else "")
     draw_user_curves(track, profile, units)
     mud, cased = curve("mud", plan), numbers(plan["profile"], "md_m") < plan["cased_md_m"]
     unknown = np.isnan(lower)
