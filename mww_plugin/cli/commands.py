@@ -37,7 +37,7 @@ def command(name: str) -> Callable[..., None]:
     job = JOBS[name]
 
     def run(**typed: Any) -> None:
-        from mww_plugin.workflows.repeats import run_command
+        from mww_plugin.workflows.command import run_command
 
         typed |= {each.name: typed[each.name] != each.default for each in job.options if each.kind == "flag"}
         with _progress_bar() as progress:

@@ -1,5 +1,6 @@
-"""A command that has run before on the same inputs gets its result's files from the cache, and loads no engine."""
+"""Running one command. A well's result comes whole from the cache, with no engine loaded, or else from two cores."""
 
+import gc
 import hashlib
 import io
 import json
@@ -35,12 +36,13 @@ _MOST_BYTES = 300_000_000  # hashing more would be felt in every run
 
 
 def run_command(name: str, typed: Mapping[str, Any], progress: Progress) -> Answer:
-    """`run_job`, for a process that has nothing loaded or open yet."""
+    """`run_job`, for a process that has nothing loaded yet, and ends after it."""
     if name not in _REPEATABLE:
         return run_job(name, typed, mww_plugin.open_block, progress)
     kept, out = _KeptResult(name, typed), Path(typed["out"])
     if kept.restore(out):
         return earlier_manifest(out)
+    gc.set_threshold(1_000_000)  # one result leaves little garbage, unlike the pictures of a batch
     helper = Helper()
 
     def opened(folder: str) -> "Block":
