@@ -18,6 +18,7 @@ from zipfile import ZipFile
 import mww_plugin
 from mww_plugin.common.cache import Entry
 from mww_plugin.common.jobs import JOBS
+from mww_plugin.common.methods import LSTM_METHODS
 from mww_plugin.common.progress import Progress
 from mww_plugin.common.resources import resource
 from mww_plugin.formats.folder.listing import block_files
@@ -96,8 +97,10 @@ class _KeptResult:
         return folder
 
     def _keep(self, manifest: Mapping[str, Any], staging: Path) -> None:
-        # Without the CNN, a library did not load on this machine. An LSTM may come from the cache of trained ones.
-        if self._inputs is None or "cnn" not in manifest or "model" in manifest or self._inputs_now() != self._inputs:
+        # A run may also rest on the machine's state: on the LSTMs that it can train, or a library or file that failed.
+        has_lstm = "model" in manifest or self._typed.get("method", "").lower() in LSTM_METHODS
+        had_fault = "cnn" not in manifest or any("cannot be read" in each for each in manifest["warnings"])
+        if has_lstm or had_fault or self._inputs is None or self._inputs_now() != self._inputs:
             return
         with ZipFile(stream := io.BytesIO(), "w") as files:
             files.writestr(MANIFEST, json.dumps(manifest))

@@ -129,6 +129,17 @@ def test_a_result_is_not_kept_if_an_input_changed_under_it(toy_folder, tmp_path,
     assert not list(work.glob("result-*"))
 
 
+def test_a_log_that_was_locked_for_a_moment_is_read_in_the_next_run(toy_folder, tmp_path, monkeypatch, runs):
+    def locked(*_):
+        raise InputError("W1.las cannot be read: Permission denied.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("mww_plugin.formats.folder.log_files.read_hashed", locked)
+        assert command(toy_folder, tmp_path / "result").exit_code == 0
+    command(toy_folder, tmp_path / "result")
+    assert [any("cannot be read" in text for text in run.warnings) for run in runs] == [True, False]
+
+
 def written_by(progress):
     return str(os.getpid()).encode()
 
