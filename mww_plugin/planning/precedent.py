@@ -1,7 +1,6 @@
 """How the offsets were cased, and how far a programme lies from that. Every cost is counted in strings."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -138,15 +137,19 @@ class Precedent:
         theirs = np.ceil(self.quantile(lengths, constants.LONGEST_QUANTILE) / 100) * 100
         return float(np.fmax(theirs, constants.LONGEST_OPEN_HOLE))
 
+    @cached_property
+    def _hole_shares(self) -> dict[float, float]:
+        """For each size of hole, the weight of the offsets that drilled it, as a share of those that give sizes."""
+        sized = [each for each in self.programmes if each.holes]
+        total, sizes = sum(each.weight for each in sized), sorted({size for each in sized for size in each.holes})
+        return {size: sum(each.weight for each in sized if size in each.holes) / total for size in sizes}
+
     def series(self, *, offshore: bool) -> HoleSeries:
         """The standard sizes, or on land the land sizes unless the offsets began wider, with those that they used."""
         widest = self.quantile([max(each.holes, default=math.nan) for each in self.programmes])
         usual = SERIES["standard" if offshore or widest > _WIDEST_ON_LAND else "land"]
-        sized, shares = [each for each in self.programmes if each.holes], defaultdict[float, float](float)
-        for each in sized:
-            for size in each.holes:
-                shares[size] += each.weight / sum(one.weight for one in sized)
-        theirs = {size for size, share in shares.items() if share >= constants.USUAL_SHARE and size < usual.conductor}
+        shares = self._hole_shares.items()
+        theirs = {size for size, share in shares if share >= constants.USUAL_SHARE and size < usual.conductor}
         at_td = self.quantile([min(each.holes, default=math.nan) for each in self.programmes])
         sizes = tuple(sorted({*usual.sizes, *theirs}, reverse=True))
         return replace(usual, sizes=sizes, at_td=at_td if at_td in sizes else usual.at_td)
@@ -163,11 +166,10 @@ class Precedent:
 
     def size_cost(self, ladder: Ladder, under: float) -> float:
         """By the mean number of sizes below `under` that only one of this ladder and an offset has."""
-        return constants.OTHER_HOLE_COST * sum(
-            each.weight * len({size for size in each.holes if size < under} ^ set(ladder))
-            for each in self.programmes
-            if each.holes
-        )
+        if not (shares := self._hole_shares):
+            return 0.0
+        unused = sum(share for size, share in shares.items() if size < under and size not in ladder)
+        return constants.OTHER_HOLE_COST * (unused + sum(1 - shares.get(size, 0.0) for size in ladder))
 
     def string_cost(self, shoes: int, top: int) -> float:
         """The mean difference from the offsets in the number of shoes between the row `top` and TD."""

@@ -1,11 +1,10 @@
 """A whole casing and mud programme, designed or given, with its contingency and its grade."""
 
-import heapq
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
@@ -24,8 +23,6 @@ from mww_plugin.planning.section import Section
 from mww_plugin.planning.verdict import Verdict, equivalent_mud
 
 PlanGrade = Literal["holds", "holds with contingency", "not shown", "no programme"]
-# Metres of hole that may rest on no evidence. A prognosed top is often out by as much, and the ranges allow for that.
-_UNSUPPORTED_HOLE = 100
 _TRIED = 8  # base programmes for which a contingency is sought, before the high case's own casing is taken
 
 
@@ -69,7 +66,7 @@ class Programme:
     def unsupported(self) -> Array:
         """The depths still to drill whose pressure rests on no evidence, if there are too many to sign for."""
         depths = self.well.md[self.well.unsupported & self.to_drill]
-        return depths if len(depths) > min(_UNSUPPORTED_HOLE, self.to_drill.sum() / 2) else depths[:0]
+        return depths if len(depths) > min(constants.EVIDENCE_REACH, self.to_drill.sum() / 2) else depths[:0]
 
     @cached_property
     def grade(self) -> PlanGrade:
@@ -129,24 +126,23 @@ def make_programme(
 def _best(expected: Search, high: Conditions, judged: Callable[[list[Shoe]], Programme]) -> Programme:
     """The programme nearest to the offsets' that has a contingency, or else the nearest.
 
-    Seats are sought in three earths, and cost less the more of the high case they would serve as they stand.
+    If none of the expected case's has one, the seats are sought in the high case, first with no shoe any stronger.
     """
     well, start = expected.well, expected.start
-    raised, untested = Search(high, start), replace(high, strength=well.strength)
-    if raised.opens:
-        for_high = Search(untested, start, expected.mud)
-        by_cost = heapq.merge(
-            for_high.choices(),
-            Search(well.towards(untested, 0.5), start, expected.mud).choices(constants.NO_RESERVE_COST / 2),
-            expected.choices(constants.NO_RESERVE_COST),
-            key=lambda each: each.cost,
-        )
-        usual, own = [by_cost], [for_high.choices(), raised.choices()]
-        for choices in own + usual if well.rules.shoe_case == "high" else usual + own:
-            for each in islice(choices, _TRIED):
-                if (programme := judged(each.shoes)).contingency:
-                    return programme
-    return judged(next(expected.choices()).shoes)
+    usual = (judged(each.shoes) for each in islice(expected.choices(), _TRIED))
+    nearest, raised = next(usual), Search(high, start)
+    for_high = (
+        judged(each.shoes)
+        for search in (Search(replace(high, strength=well.strength), start, expected.mud), raised)
+        for each in islice(search.choices(), _TRIED)
+    )
+    if well.rules.shoe_case == "high":
+        tried = chain(for_high, [nearest], usual)
+    elif nearest.contingency or not raised.opens:
+        return nearest
+    else:
+        tried = chain(usual, for_high)
+    return next((each for each in tried if each.contingency), nearest)
 
 
 def _mud_of(shoe: Shoe, section: Section, high: Conditions, mud: Array | None) -> Array:

@@ -14,7 +14,8 @@ BASIS = (
     " curve through its P10, P50 and P90. A kick is pore pressure above the static mud, times the chance that the rock"
     " is permeable.",
     "Losses are mud above the minimum stress or the breakdown pressure, whichever is likelier, and are certain above"
-    " the overburden or where an offset lost mud. Swab, surge and circulation are left out.",
+    " the overburden or where an offset lost mud. A crack must grow against the minimum stress to take mud, so"
+    " breakdown is given no wider a low range than that. Swab, surge and circulation are left out.",
     "These are no observed rates of trouble. Below 10% they extrapolate the ranges, and overpressure that no offset"
     " met is not in them. A section's chance is that of its worst depth, so it is a lower limit.",
     "Enlarged hole is over 10% wider than the bit. Its chance is fitted to calipers, and is for the planned mud and"
@@ -25,16 +26,16 @@ BASIS = (
 def chances(profile: pd.DataFrame, weight: Array, *, by_leak_off: Array, waived: Array) -> dict[str, Array]:
     """`weight` has one value for each row, or rows of them. NaN where the window is unknown."""
 
-    def below(name: str, weight: Array = weight) -> Array:
-        """The chance that this pressure is below the weight."""
+    def below(name: str, weight: Array = weight, widest: Array | float = np.inf) -> Array:
+        """The chance that this pressure is below the weight. Its P10 counts as at most `widest` under its P50."""
         low, middle, high = (profile[f"{name}{case}_sg"].to_numpy() for case in ("_low", "", "_high"))
-        spread = np.where(weight > middle, high - middle, middle - low) / _P90
+        spread = np.where(weight > middle, high - middle, np.minimum(middle - low, widest)) / _P90
         return ndtr((weight - middle) / np.maximum(spread, 1e-12))
 
+    # Breakdown is far less sure than Sh, but a crack in the wall takes mud only if it can grow against Sh.
+    cracked = below("breakdown", widest=(profile.shmin_sg - profile.shmin_low_sg).to_numpy())
     ceiling = np.minimum(profile.overburden_sg, np.where(profile.upper_limit == "recorded losses", profile.upper_sg, 9))
-    opened = np.maximum(
-        np.where(by_leak_off, below("fracture"), below("shmin")), np.where(waived, 0, below("breakdown"))
-    )
+    opened = np.maximum(np.where(by_leak_off, below("fracture"), below("shmin")), np.where(waived, 0, cracked))
     found = {
         "kick": (1 - below("pore", weight + _BALANCED)) * profile.sand_chance.to_numpy(),
         "collapse": 1 - below("collapse"),

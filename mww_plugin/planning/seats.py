@@ -184,6 +184,7 @@ class Search:
         # Sections of like length leave each a reserve, and a very short one is a string wasted.
         uneven = constants.LONG_SECTION_COST * (length / self.well.longest) ** 2
         uneven += np.maximum(1 - length / constants.SHORT_SECTION, 0.0) ** 2
+        uneven += self._needless_mud(seats) / constants.NEEDLESS_MUD
         allowed = (length >= SHORTEST) | ((length > 0) & (seats == seats[-1]))
         step = np.where(allowed & (length <= self.well.longest), uneven, np.inf)
         best, came_from = np.where(seats == self.start.row, 0.0, np.inf), []
@@ -201,6 +202,14 @@ class Search:
         for each in reversed(came_from):
             path.append(each[path[-1]])
         return float(best[-1]), seats[path[::-1]].tolist()
+
+    def _needless_mud(self, seats: Array) -> Array:
+        """From each seat to each, in sg times metres: how far one mud for that hole exceeds what each metre takes."""
+        usual = np.nan_to_num(np.fmax(self.well.practice, self.well.lower))[: seats[-1] + 1]
+        between = np.append(0.0, np.maximum.reduceat(usual, seats)[:-1])
+        heaviest = np.maximum.accumulate(np.where(seats > seats[:, None], between, 0.0), axis=1)
+        summed = np.append(0.0, usual.cumsum())[seats]
+        return heaviest * (seats - seats[:, None]) - (summed - summed[:, None])
 
     def _keeps_rules(self, rows: list[int], ladder: Ladder) -> bool:
         """If a section does not, it is barred from the path."""

@@ -11,7 +11,7 @@ from scipy.ndimage import binary_closing, percentile_filter
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.shoe import Shoe
-from mww_plugin.calibration.constants import FEW_OFFSETS, KILL_MUD, SEAT_ZONE
+from mww_plugin.calibration.constants import EVIDENCE_REACH, FEW_OFFSETS, KILL_MUD, SEAT_ZONE
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.common.notes import ResultNote
@@ -136,7 +136,8 @@ def ground_of(result: Result) -> Ground:
     (model, undepleted_shmin), profile = geomodel_of(result.earth, result.fitted), _below_new_shoes(result.profile)
     precedent = precedent_for(result)
     profile = as_top_hole_showed(profile, model.rock.rows, precedent)
-    middle = expected_case(model.rock.rows, profile, result.earth.unsupported | far_deeper(result), precedent)
+    unsupported = _unbridged(result.earth.unsupported) | far_deeper(result)
+    middle = expected_case(model.rock.rows, profile, unsupported, precedent)
     middle = replace(middle, settings=with_circulation(result))
     given = "user_curves" in profile and profile.user_curves.str.contains("collapse").any()
     if len(result.fitted.strength.formations) and middle.rules.collapse_share and not given:
@@ -155,6 +156,11 @@ def _under_sticking(well: Conditions, profile: pd.DataFrame) -> Conditions:
     governs = limit < well.upper
     named = np.where(governs, "the sticking limit", well.upper_limit)
     return replace(well, upper=np.where(governs, limit, well.upper), upper_limit=named)
+
+
+def _unbridged(unsupported: Array) -> Array:
+    """Without the short gaps that have evidence above and below. Evidence carries as far into one from each side."""
+    return unsupported & ~binary_closing(~unsupported, np.ones(2 * int(EVIDENCE_REACH) + 1))
 
 
 def far_deeper(result: Result) -> Array:
@@ -279,7 +285,8 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
     A rise dP raises a stress S by dP (Sv - S) / (Sv - P), which keeps its ratio of effective stress (Matthews and
     Kelly, 1967). That goes for Sh and for the leak-off, and the wall is solved again in the new stresses. Rock that has
     lost mud gets no stronger, nor do the `unchanged` rows: depleted sand, and the hole so far. Neither does a shoe in
-    top hole, which is set before any sign of the pressure.
+    top hole, which is set before any sign of the pressure. Any other is trusted with dP more than in the expected case,
+    up to this earth's expected leak-off: its test comes before the hole that rests on it, and the plan names that test.
     """
     rows, coarse = model.rock.rows, replace(model, angles=24)
     overburden, shmin = profile.overburden_sg.to_numpy(), profile.shmin_sg.to_numpy()
@@ -304,8 +311,7 @@ def high_case(well: Conditions, profile: pd.DataFrame, model: Geomodel, unchange
         "breakdown": np.where(rows.setting("waive_breakdown"), np.inf, np.maximum(breakdown, pore)),
     }
     upper = bound(limits, upper=True)
-    # A shoe cannot leak off below the Sh of its own earth. It gains no more than the pressure does, even so.
-    shoe = np.clip(np.minimum(lifted(shmin), overburden), lifted(well.strength), well.strength + pore - well.pore)
+    shoe = np.minimum(well.strength + pore - well.pore, lifted(well.leak_off))
     practice = np.fmax(well.practice, profile.offset_mud_sg.to_numpy()) + pore - well.pore
     practice = np.where(well.md <= well.precedent.light_md, np.maximum(practice, KILL_MUD), practice)
     return replace(

@@ -89,18 +89,19 @@ def strings_of(well: Well, block: Iterable[Well]) -> pd.DataFrame | None:
     A sidetrack that lists only its own strings takes those above from the bore of its family that lists the most.
     """
 
-    def own(bore: Well) -> pd.DataFrame:
+    def own(bore: Well, above: float = math.inf) -> pd.DataFrame:
         casing = bore.casing
-        holes = first_known(casing.hole_in.to_numpy(), np.array(list(map(hole_for, casing.casing_in)), float))
+        holes = first_known(casing.hole_in.to_numpy(), np.array(list(map(hole_for, casing.casing_in.tolist())), float))
         pilot = holes + SAME_SIZE < np.fmax.accumulate(holes[::-1])[::-1]
-        named = np.array(["pilot" in name.lower() for name in casing.string], bool)
-        return casing.assign(hole_in=holes)[casing.use.to_numpy() & ~pilot & ~named]
+        pilot |= np.array(["pilot" in name.lower() for name in casing.string.tolist()], bool)
+        kept = casing.use.to_numpy() & ~pilot & (casing.md_m.to_numpy() < above)
+        return casing.assign(hole_in=holes).iloc[np.flatnonzero(kept)]
 
     strings = own(well)
     if well.parent:
         first = np.min(strings.md_m.to_numpy(), initial=np.inf) - _SAME_SHOE
-        family = (own(each) for each in block if each.parent_key == well.parent_key)
-        strings = pd.concat([max((each[each.md_m < first] for each in family), key=len), strings])
+        family = (own(each, first) for each in block if each.parent_key == well.parent_key)
+        strings = pd.concat([max(family, key=len), strings])
     burial = well.path.tvd_at(strings.md_m.to_numpy()) - well.datum.mudline
     below = burial[burial > constants.DEEPEST_CONDUCTOR]
     return strings if len(below) and below[0] < _DEEPEST_SURFACE_SHOE else None
@@ -110,19 +111,21 @@ def offset_programme(match: Match, evidence: Evidence, strings: pd.DataFrame, we
     """A shoe goes to the same place in the same unit, or else to the same burial, as the surface casing always does."""
     target, offset, well = match.target, match.offset, match.offset.well
     mud_md, mud = evidence.mud_records.md_m.to_numpy(), evidence.mud_records.mud_weight_sg.to_numpy()
-    records, conductor, td = list(strings.itertuples()), None, well.path.td
+    td, conductor, top = well.path.td, None, well.path.md_at(well.datum.mudline)
+    depths = np.append(strings.md_m.to_numpy(), td)
+    burials = well.path.tvd_at(depths) - well.datum.mudline
+    by_tops, by_burial = match.to_target(depths), _rows_at_burial(target, burials)
+    places = np.where(by_tops >= 0, by_tops, by_burial).tolist()
     sections: list[OffsetSection] = []
-    top = well.path.md_at(well.datum.mudline)
-    for record, below in zip(records, [*strings.md_m[1:], math.inf], strict=True):
-        name, md, ends = str(record.string).lower(), float(record.md_m), record.md_m > td - _SAME_SHOE
-        if below < md + _SAME_SHOE or ("open" in name and not ends):
+    records = zip(*(strings[name].tolist() for name in ("string", "md_m", "hole_in", "casing_in")), strict=True)
+    for number, (string, md, hole, casing) in enumerate(records):
+        name, ends, burial = str(string).lower(), md > td - _SAME_SHOE, float(burials[number])
+        if (number + 1 < len(strings) and depths[number + 1] < md + _SAME_SHOE) or ("open" in name and not ends):
             continue
-        burial = float(well.path.tvd_at(md) - well.datum.mudline)
-        row = int(match.to_target(np.array([md]))[0]) if sections else -1
-        row = row if row >= 0 else _row_at_burial(target, burial)
+        row = places[number] if sections else int(by_burial[number])
         run = np.fmax.reduce(mud[(mud_md > top) & (mud_md <= md)], initial=np.nan)
         liner = "liner" in name if name and "open" not in name else None
-        section = OffsetSection(md, burial, row, record.hole_in, record.casing_in, liner, float(run))
+        section = OffsetSection(md, burial, row, hole, casing, liner, float(run))
         if burial <= constants.DEEPEST_CONDUCTOR:
             conductor = section
         elif ends or 0 <= row < len(target) - _SAME_SHOE:
@@ -131,9 +134,8 @@ def offset_programme(match: Match, evidence: Evidence, strings: pd.DataFrame, we
             sections.append(section._replace(row=-1))
         top = md
     if not sections or sections[-1].md <= td - _SAME_SHOE:
-        burial, run = float(offset.burial[-1]), np.fmax.reduce(mud[mud_md > top], initial=np.nan)
-        row = int(match.to_target(offset.md[-1:])[0])
-        sections.append(OffsetSection(td, burial, row if row >= 0 else _row_at_burial(target, burial), mud=float(run)))
+        run = np.fmax.reduce(mud[mud_md > top], initial=np.nan)
+        sections.append(OffsetSection(td, float(burials[-1]), places[-1], mud=float(run)))
     light_md, light_mud = _on_light_mud(mud_md, mud, conductor.md if conductor else 0.0, sections[0].md)
     light_to = _as_steep_as(match, light_md) if light_md > 0 else light_md
     distance = float(np.hypot(*(offset.place - target.place)))
@@ -165,16 +167,16 @@ def _as_steep_as(match: Match, md: float) -> int:
     return min(_shallower_match(match, md), int(steeper.argmax()) if steeper.any() else len(steeper))
 
 
-def _row_at_burial(target: DepthGrid, burial: float) -> int:
+def _rows_at_burial(target: DepthGrid, burials: Array) -> Array:
     datum = target.well.datum
-    return int(target.down_by_depth.row_at(np.array([burial + datum.mudline - datum.kb]))[0])
+    return target.down_by_depth.row_at(burials + datum.mudline - datum.kb)
 
 
 def _shallower_match(match: Match, md: float) -> int:
     """The target's row at an offset's depth, by tops or by burial: its last row if it reaches neither."""
-    offset = match.offset.well
-    burial = float(offset.path.tvd_at(md) - offset.datum.mudline)
-    both = int(match.to_target(np.array([md]))[0]), _row_at_burial(match.target, burial)
+    offset, depth = match.offset.well, np.array([md])
+    by_burial = _rows_at_burial(match.target, offset.path.tvd_at(depth) - offset.datum.mudline)
+    both = int(match.to_target(depth)[0]), int(by_burial[0])
     return min((row for row in both if row >= 0), default=len(match.target) - 1)
 
 
