@@ -17,7 +17,7 @@ natural fractures, each of which can narrow the window.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +25,9 @@ import numpy as np
 from mww_plugin.physics.arrays import Array
 from mww_plugin.physics.strength import friction_slope
 
-_CELLS_PER_CHUNK = 24_000  # rows times angles; the working arrays then stay in the processor's cache
-_CONSTANT = np.array([[1.0], [0.0], [0.0]])
+_CELLS_PER_CHUNK = 30_000  # rows times angles; the working arrays then stay in the processor's cache
+_CONSTANT = np.array([[1.0], [0.0], [0.0]], np.float32)
+_ROUNDING = 1e-4  # MPa; the wall is solved in single precision, which is twice as fast, and good to a tenth of this
 _TRIAL_AZIMUTHS = np.arange(0.0, 91.0, 15.0)  # the stress field is symmetric, so one quadrant covers all
 
 
@@ -70,7 +71,7 @@ class _Ring(NamedTuple):
         """The radial stress at which the first angle cracks."""
         reserve, shear_squared = self.waves @ (self.axial + _CONSTANT * self.tensile), self.waves @ self.shear_squared
         radial = (self.waves @ self.hoop - shear_squared / np.maximum(reserve, 1e-12)).min(axis=0) + self.tensile
-        return np.where(reserve.min(axis=0) < -1e-9, -np.inf, radial)
+        return np.where(reserve.min(axis=0) < -_ROUNDING, -np.inf, radial)
 
     def _circle(self, first: Array, second: Array, shear_squared: Array) -> tuple[Array, Array]:
         """The centre and radius of Mohr's circle, from half of each normal stress."""
@@ -100,16 +101,17 @@ class Wall:
 
     def hole_stresses(self) -> tuple[Array, ...]:
         """Far-field sxx, syy, szz, sxy, sxz and syz, with x to the high side and z along the hole."""
-        tilt, twice_turn = np.radians(self.inclination), 2 * np.radians(self.azimuth)
-        half_gap = (self.shmax - self.shmin) / 2
-        along, twist = self.shmin + half_gap * (1 + np.cos(twice_turn)), -half_gap * np.sin(twice_turn)
+        sv, shmax, shmin, tilt, turn = _single(self.sv, self.shmax, self.shmin, self.inclination, self.azimuth)
+        tilt, twice_turn, half_gap = tilt * (np.pi / 180), turn * (np.pi / 90), (shmax - shmin) / 2
+        along, twist = shmin + half_gap * (1 + np.cos(twice_turn)), -half_gap * np.sin(twice_turn)
         sine, cosine = np.sin(tilt), np.cos(tilt)
+        tipped = (sv - along) * sine
         return (
-            along * cosine**2 + self.sv * sine**2,
-            self.shmax + self.shmin - along,
-            along * sine**2 + self.sv * cosine**2,
+            along + tipped * sine,
+            shmax + shmin - along,
+            sv - tipped * sine,
             twist * cosine,
-            (along - self.sv) * sine * cosine,
+            -tipped * cosine,
             twist * sine,
         )
 
@@ -124,7 +126,7 @@ class Wall:
             def overload(radial: Array, rows: Array) -> Array:
                 return self._overload(radial, rows, breakout=True, tolerated=tolerated)
 
-            support = _boundary(overload, safe=support + 1e-6, unsafe=-self._rows(self.pore), chosen=self._mogi)
+            support = _boundary(overload, safe=support + _ROUNDING, unsafe=-self._rows(self.pore), chosen=self._mogi)
         return np.maximum(support + self._rows(self.pore), 0.0)
 
     def breakdown_pressure(self) -> Array:
@@ -153,11 +155,11 @@ class Wall:
     def fails_in_shear(self, mud: Array | float) -> Array:
         """Whether any mode of shear fails, those brought on by heavy mud too."""
         radial = self._rows(mud) - self._rows(self.pore)
-        return self._overload(radial, np.arange(len(radial)), breakout=False) > 1e-6
+        return self._overload(radial, np.arange(len(radial)), breakout=False) > _ROUNDING
 
     def upper_shear_pressure(self) -> Array:
         """The highest mud pressure free of shear failure in any mode; NaN where every pressure fails."""
-        pore, start = self._rows(self.pore), self.collapse_pressure() + 1e-4
+        pore, start = self._rows(self.pore), self.collapse_pressure() + _ROUNDING
         exists = ~self.fails_in_shear(start)
         limit = _boundary(
             lambda radial, rows: self._overload(radial, rows, breakout=False),
@@ -178,17 +180,20 @@ class Wall:
     def _terms(self) -> Array:
         """For each row, the three terms of each stress of a `_Ring`, and then its rock."""
         sxx, syy, szz, sxy, sxz, syz = self.hole_stresses()
+        pore, poisson, ucs, friction, tensile = _single(self.pore, self.poisson, self.ucs, self.friction, self.tensile)
         # Counting angles from the largest hoop stress puts both of its extremes exactly on the grid.
-        # As complex numbers, the terms in twice the angle turn to that start by one product.
-        swing = np.atleast_1d(2 * (syy - sxx) - 4j * sxy)
-        size = np.abs(swing)
-        shear_wave = 2 * (syz + 1j * sxz) ** 2 * np.where(size > 0, swing, 1) * (1 / np.where(size > 0, size, 1))
-        hoop = sxx + syy - 2 * self.pore, size, 0.0
-        axial = szz - self.pore, self.poisson * size, 0.0
+        by_cosine, by_sine = 2 * (syy - sxx), -4 * sxy
+        start, swing = np.arctan2(by_sine, by_cosine), np.sqrt(by_cosine**2 + by_sine**2)
+        shear, phase = 2 * (syz**2 + sxz**2), 2 * np.arctan2(sxz, syz) + start
+        hoop = sxx + syy - 2 * pore, swing, 0.0
+        axial = szz - pore, poisson * swing, 0.0
         # The constant is a hair large, so that rounding cannot make a square negative.
-        shear_squared = (2 + 1e-14) * (syz**2 + sxz**2), shear_wave.real, -shear_wave.imag
-        rock = self.ucs, friction_slope(np.asarray(self.friction)), self.tensile
-        return np.array(np.broadcast_arrays(*hoop, *axial, *shear_squared, *rock))
+        shear_squared = (1 + 1e-6) * shear, shear * np.cos(phase), -shear * np.sin(phase)
+        terms = (*hoop, *axial, *shear_squared, ucs, friction_slope(friction), tensile)
+        table = np.empty((len(terms), np.broadcast(*terms).size), np.float32)
+        for row, term in zip(table, terms, strict=True):
+            row[:] = term
+        return table
 
     @property
     def _count(self) -> int:
@@ -212,21 +217,19 @@ class Wall:
         A vertical wall has no shear, so then only the two angles of the extreme hoop stresses can matter.
         """
         angles = 2 if linear and not np.any(self.inclination) else self.angles
-        twice = np.arange(angles) * 2 * np.pi / angles
-        waves = np.column_stack([np.ones(angles), np.cos(twice), np.sin(twice)])
         result = np.empty(self._count if rows is None else len(rows))
         step = max(_CELLS_PER_CHUNK // angles, 1)
         for start in range(0, len(result), step):
             part = slice(start, start + step)
             chunk = part if rows is None else rows[part]
             hoop, axial, shear_squared, rock = self._terms[:, chunk].reshape(4, 3, -1)
-            result[part] = solve(_Ring(waves, hoop, axial, shear_squared, *rock), chunk)
+            result[part] = solve(_Ring(_waves(angles), hoop, axial, shear_squared, *rock), chunk)
         return result
 
     def _in_breakout(
         self, mud: Array | float, reduce: Callable[[Array, Array], Array], *, linear: bool = False
     ) -> Array:
-        radial, mogi = self._rows(mud) - self._rows(self.pore), self._mogi
+        radial, mogi = (self._rows(mud) - self.pore).astype(np.float32), self._mogi
         return self._each_chunk(
             lambda ring, rows: reduce(*ring.strength_and_load(radial[rows], mogi=mogi[rows], breakout=True)),
             linear=linear,
@@ -234,7 +237,7 @@ class Wall:
 
     def _overload(self, radial: Array, rows: Array, *, breakout: bool, tolerated: Array | int = 0) -> Array:
         """Load less strength in these rows, at the worst angle that is not tolerated."""
-        by_row, mogi, skipped = np.zeros(self._count), self._mogi, self._rows(tolerated)
+        by_row, mogi, skipped = np.zeros(self._count, np.float32), self._mogi, self._rows(tolerated)
         by_row[rows] = radial
 
         def solve(ring: _Ring, chunk: slice | Array) -> Array:
@@ -242,6 +245,17 @@ class Wall:
             return _nth_largest(load - strength, skipped[chunk])
 
         return self._each_chunk(solve, rows, linear=not (np.any(self.mogi) or np.any(tolerated)))
+
+
+def _single(*values: Array | float) -> list[Array]:
+    return [np.asarray(each, np.float32) for each in values]
+
+
+@cache
+def _waves(angles: int) -> Array:
+    """A row of 1, cos 2t and sin 2t for each angle t on one side of the hole."""
+    twice = np.arange(angles) * 2 * np.pi / angles
+    return np.column_stack([np.ones(angles), np.cos(twice), np.sin(twice)]).astype(np.float32)
 
 
 def _nth_largest(values: Array, skipped: Array) -> Array:

@@ -306,7 +306,7 @@ def _window_columns(
             "cavings or a breakout were recorded here": np.broadcast_to(earth.caved, pore.shape),
             **mud_cautions(known, judged),
             "below the collapse pressure of intact rock": exceeds(known["collapse_intact_sg"], judged),
-            "a breakout is tolerated": safety_factor < 1 - 1e-6,
+            "a breakout is tolerated": safety_factor < 1 - 1e-4,
             "above the upper shear limit": model.wall.fails_in_shear(rows.mpa(judged)),
             "above the waived breakdown pressure": exceeds(judged, known["breakdown_sg"]),
             **evidence_doubts(earth),

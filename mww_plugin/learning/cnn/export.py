@@ -1,10 +1,10 @@
 """A trained network as ONNX, and its weights back from there.
 
-The graph is written layer by layer and keeps Keras's weights as they are. A general converter folds them together,
-and the one file could then no longer be fine-tuned.
+The file keeps Keras's weights as they are, beside the folded ones that it runs on. A general converter keeps only the
+latter, and the one file could then no longer be fine-tuned.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -12,21 +12,26 @@ from onnx import TensorProto, helper, numpy_helper
 
 from mww_plugin.learning.cnn.model import OUTPUTS
 from mww_plugin.learning.cnn.network import GAP_GAIN
+from mww_plugin.physics.arrays import Array
 
 _OPERATOR_SET, _FILE_VERSION = 17, 8
+_WORTH_GATHERING = (
+    8  # channels; with fewer, one matrix over the whole map is faster than collecting each cell's neighbours
+)
 
 
 def to_onnx(network: Any) -> bytes:
-    """The Keras network as an ONNX file, written layer by layer with its weights under their Keras paths."""
+    """The Keras network as an ONNX file, with its weights under their Keras paths."""
     graph = _Graph()
-    names = {id(tensor): tensor.name for tensor in network.inputs}
+    values: dict[int, str | _Linear] = {id(tensor): tensor.name for tensor in network.inputs}
     for layer in network.layers:
-        if id(layer.output) not in names:
-            inputs = [names[id(each)] for each in (layer.input if isinstance(layer.input, list) else [layer.input])]
-            weights = [graph.constant(each.numpy(), each.path) for each in layer.weights]
-            names[id(layer.output)] = graph.layer(layer, inputs, weights)
+        if id(layer.output) not in values:
+            tensors = layer.input if isinstance(layer.input, list) else [layer.input]
+            weights = [graph.kept(each.numpy(), each.path) for each in layer.weights]
+            values[id(layer.output)] = graph.layer(layer, [(values[id(each)], each) for each in tensors], weights)
     outputs = dict(zip(OUTPUTS, network.outputs, strict=True))
-    graph.nodes += [helper.make_node("Identity", [names[id(tensor)]], [name]) for name, tensor in outputs.items()]
+    for name, tensor in outputs.items():
+        graph.nodes.append(helper.make_node("Identity", [graph.worked_out(values[id(tensor)], tensor)], [name]))
     ends = [
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["rows", *each.shape[1:]]) for name, each in end]
         for end in ([(tensor.name, tensor) for tensor in network.inputs], outputs.items())
@@ -44,6 +49,31 @@ def load_weights(network: Any, content: bytes) -> None:
     network.set_weights([numpy_helper.to_array(stored[each.path]) for each in network.weights])
 
 
+class _Linear(NamedTuple):
+    """Tensors times their kernels, plus a bias, not yet worked out. Linear layers that follow are folded into it.
+
+    A kernel's axes are the tensor's features, the cells that they give, and the channels. Most give one cell each.
+    """
+
+    kernels: dict[str, Array]
+    bias: Array
+
+    def then(self, matrix: Array, bias: Array | float = 0.0) -> "_Linear":
+        return _Linear({name: each @ matrix for name, each in self.kernels.items()}, self.bias @ matrix + bias)
+
+
+def _linear(value: str | _Linear, tensor: Any) -> _Linear:
+    channels = tensor.shape[-1]
+    return value if isinstance(value, _Linear) else _Linear({value: np.eye(channels)[:, None]}, np.zeros(channels))
+
+
+def _summed(parts: list[_Linear]) -> _Linear:
+    kernels: dict[str, Array] = {}
+    for name, kernel in (each for part in parts for each in part.kernels.items()):
+        kernels[name] = kernels.get(name, 0.0) + kernel
+    return _Linear(kernels, np.sum([part.bias for part in parts], axis=0))
+
+
 class _Graph:
     """Tensors keep Keras's order, with the channels last."""
 
@@ -51,83 +81,113 @@ class _Graph:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
-    def constant(self, values: Any, name: str = "") -> str:
-        name = name or f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(values), name))
-        return name
+    def kept(self, weights: Array, path: str) -> Array:
+        self.constants.append(numpy_helper.from_array(weights, path))
+        return weights.astype(float)
 
-    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        self.nodes.append(helper.make_node(operator, inputs, [name := f"node_{len(self.nodes)}"], **attributes))
-        return name
-
-    def layer(self, layer: Any, inputs: list[str], weights: list[str]) -> str:
-        node, first = self.node, inputs[0]
-        match type(layer).__name__:
+    def layer(self, layer: Any, inputs: list[tuple[str | _Linear, Any]], weights: list[Array]) -> str | _Linear:
+        first, kind = inputs[0], type(layer).__name__
+        is_linear = [isinstance(value, _Linear) for value, _ in inputs]
+        match kind:
             case "Dense":
-                return self._activated(layer, node("Add", node("MatMul", first, weights[0]), weights[1]))
+                return self._activated(layer, _linear(*first).then(*weights))
             case "Conv2D":
-                return self._convolved(layer, first, *weights)
+                return self._convolved(layer, self.worked_out(*first), *weights)
             case "SeparableConv2D":
-                pointwise = self._reshaped(weights[1], layer.input.shape[-1], layer.depth_multiplier, -1)
-                kernel = node("Einsum", weights[0], pointwise, equation="hwcm,cmf->hwcf")
-                return self._convolved(layer, first, kernel, weights[2])
+                pointwise = weights[1].reshape(layer.input.shape[-1], layer.depth_multiplier, -1)
+                kernel = np.einsum("hwcm,cmf->hwcf", weights[0], pointwise)
+                return self._convolved(layer, self.worked_out(*first), kernel, weights[2])
             case "BatchNormalization":
                 gain, shift, mean, variance = weights
-                gain = node("Div", gain, node("Sqrt", node("Add", variance, self._number(layer.epsilon))))
-                return node("Add", node("Mul", first, gain), node("Sub", shift, node("Mul", mean, gain)))
+                gain = gain / np.sqrt(variance + layer.epsilon)
+                return _linear(*first).then(np.diag(gain), shift - mean * gain)
             case "Activation":
-                return self._activated(layer, first)
+                return self._activated(layer, _linear(*first))
             case "Dropout":
-                return first
+                return first[0]
+            case "Add" if all(is_linear):
+                return _summed([_linear(*each) for each in inputs])
+            case "Concatenate" if any(is_linear):
+                ends = np.cumsum([tensor.shape[-1] for _, tensor in inputs])
+                places = np.split(np.eye(ends[-1]), ends[:-1])
+                return _summed([_linear(*each).then(place) for each, place in zip(inputs, places, strict=True)])
+            case "GlobalAveragePooling2D" if all(is_linear):
+                kernels, bias = _linear(*first)
+                return _Linear({self._pooled(name, layer, len(each)): each for name, each in kernels.items()}, bias)
+        return self._plain(layer, *(self.worked_out(*each) for each in inputs))
+
+    def worked_out(self, value: str | _Linear, tensor: Any) -> str:
+        return self._reshaped(self._products(value) if isinstance(value, _Linear) else value, -1, *tensor.shape[1:])
+
+    def _plain(self, layer: Any, first: str, *others: str) -> str:
+        node = self._node
+        match type(layer).__name__:
             case "Add" | "Multiply" as kind:
-                return node(kind[:3], *inputs)
+                return node(kind[:3], first, *others)
             case "Concatenate":
-                return node("Concat", *inputs, axis=-1)
+                return node("Concat", first, *others, axis=-1)
             case "Flatten":
                 return node("Flatten", first)
             case "Cropping2D":
                 return self._columns(first, 0, layer.output.shape[1])
             case "GlobalAveragePooling2D":
-                return node("ReduceMean", first, axes=[1, 2], keepdims=int(layer.keepdims))
+                return self._pooled(first, layer, layer.input.shape[-1])
             case "ChannelSummary":
                 return node("Concat", node("ReduceMean", first, axes=[3]), node("ReduceMax", first, axes=[3]), axis=3)
             case "Limits":
-                return node("Add", self._columns(inputs[1], 2, 3), node("Mul", self._columns(inputs[1], 0, 1), first))
+                return node("Add", self._columns(others[0], 2, 3), node("Mul", self._columns(others[0], 0, 1), first))
             case "Gaps":
-                every = node("Concat", first, self._columns(inputs[1], 2, 4), axis=1)
-                gaps = node("Sub", every, self._columns(inputs[1], 1, 2))
-                return node("Tanh", node("Mul", gaps, self._number(GAP_GAIN)))
+                every = node("Concat", first, self._columns(others[0], 2, 4), axis=1)
+                gaps = node("Sub", every, self._columns(others[0], 1, 2))
+                return node("Tanh", node("Mul", gaps, self._constant(GAP_GAIN)))
         raise NotImplementedError(f"no ONNX form of {type(layer).__name__}")
 
-    def _convolved(self, layer: Any, features: str, kernel: str, bias: str) -> str:
+    def _convolved(self, layer: Any, features: str, kernel: Array, bias: Array) -> str | _Linear:
         """As one product over every cell's neighbours. ONNX's Conv works a sample at a time, which is slower here."""
         (height, width, channels), size = layer.input.shape[1:], layer.kernel_size[0]
         # Beyond the edge, a neighbour is one more cell, of zeros.
-        cells = np.pad(
-            np.arange(height * width).reshape(height, width), ((size - 1) // 2, size // 2), constant_values=-1
-        )
-        neighbours = np.lib.stride_tricks.sliding_window_view(cells, (size, size)).ravel().astype(np.int64)
-        padding = self.constant(np.array([0, 0, 0, 0, 1, 0], np.int64))
-        padded = self.node("Pad", self._reshaped(features, -1, height * width, channels), padding)
-        patches = self.node("Gather", padded, self.constant(neighbours), axis=1)
-        product = self.node(
-            "MatMul",
-            self._reshaped(patches, -1, height, width, size * size * channels),
-            self._reshaped(kernel, -1, layer.filters),
-        )
-        return self._activated(layer, self.node("Add", product, bias))
+        count = height * width
+        cells = np.pad(np.arange(count).reshape(height, width), ((size - 1) // 2, size // 2), constant_values=count)
+        neighbours = np.lib.stride_tricks.sliding_window_view(cells, (size, size)).reshape(count, -1)
+        kernel = kernel.reshape(size * size, channels, -1)
+        if channels < _WORTH_GATHERING:
+            whole = np.einsum("onc,nif->ciof", np.eye(count + 1)[neighbours, :count], kernel)
+            return self._activated(layer, _Linear({features: whole.reshape(count * channels, count, -1)}, bias))
+        padding = self._constant([0, 0, 0, 0, 1, 0], np.int64)
+        padded = self._node("Pad", self._reshaped(features, -1, count, channels), padding)
+        patches = self._node("Gather", padded, self._constant(neighbours.ravel(), np.int64), axis=1)
+        return self._activated(layer, _Linear({patches: kernel.reshape(size * size * channels, 1, -1)}, bias))
 
-    def _activated(self, layer: Any, value: str) -> str:
+    def _products(self, value: _Linear) -> str:
+        """By Gemm, which onnxruntime runs with its sum and its activation as one step."""
+        total = self._constant(np.tile(value.bias, next(iter(value.kernels.values())).shape[1]))
+        for name, kernel in value.kernels.items():
+            table = self._reshaped(name, -1, len(kernel))
+            total = self._node("Gemm", table, self._constant(kernel.reshape(len(kernel), -1)), total)
+        return total
+
+    def _activated(self, layer: Any, value: _Linear) -> str | _Linear:
         name = layer.activation.__name__
+        if name == "linear":
+            return value
+        total = self._products(value)
         if name == "silu":
-            return self.node("Mul", value, self.node("Sigmoid", value))
-        return value if name == "linear" else self.node(name.capitalize(), value)
+            return self._node("Mul", total, self._node("Sigmoid", total))
+        return self._node(name.capitalize(), total)
+
+    def _pooled(self, features: str, layer: Any, channels: int) -> str:
+        return self._node("ReduceMean", self._reshaped(features, -1, *layer.input.shape[1:3], channels), axes=[1, 2])
 
     def _columns(self, value: str, start: int, end: int) -> str:
-        return self.node("Slice", value, *(self.constant(np.array([each], np.int64)) for each in (start, end, 1)))
+        return self._node("Slice", value, *(self._constant([each], np.int64) for each in (start, end, 1)))
 
     def _reshaped(self, value: str, *shape: int) -> str:
-        return self.node("Reshape", value, self.constant(np.array(shape, np.int64)))
+        return self._node("Reshape", value, self._constant(shape, np.int64))
 
-    def _number(self, value: float) -> str:
-        return self.constant(np.float32(value))
+    def _constant(self, values: Any, kind: type = np.float32) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(values, kind), f"constant_{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        self.nodes.append(helper.make_node(operator, inputs, [name := f"node_{len(self.nodes)}"], **attributes))
+        return name
