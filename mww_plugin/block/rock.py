@@ -95,12 +95,12 @@ class Rock:
     def sand_bodies(self) -> Array:
         """A number from 1 for each stretch of one unit whose sands lie close enough to share a pressure; else 0."""
         rows, sand = self.rows, self.is_any(Lithology.SAND)
-        bodies = np.zeros(len(rows), int)
+        bodies, md = np.zeros(len(rows), int), rows.md
         for start, end in rows.unit_runs.T if sand.any() else ():
             beds = start + np.flatnonzero(sand[start:end])
-            for body in np.split(beds, np.flatnonzero(np.diff(beds) > _CONNECTED_GAP) + 1) if len(beds) else ():
-                top = start if body[0] - start <= _CONNECTED_GAP else body[0]
-                base = end if end - body[-1] <= _CONNECTED_GAP else body[-1] + 1
+            for body in np.split(beds, np.flatnonzero(np.diff(md[beds]) > _CONNECTED_GAP) + 1) if len(beds) else ():
+                top = start if md[body[0]] - md[start] <= _CONNECTED_GAP else body[0]
+                base = end if md[end - 1] - md[body[-1]] < _CONNECTED_GAP else body[-1] + 1
                 bodies[top:base] = body[0] + 1
         return bodies
 
@@ -156,7 +156,7 @@ class Rock:
         gardner = overburden.gardner_density(velocity(self["sonic"]))
         gardner = np.select([self.is_any(Lithology.SALT), self.is_any(Lithology.COAL)], [2.16, np.nan], gardner)
         known = first_known(self["density"], gardner)
-        trend = fill_gaps(rows.md, running_mean(known, 101))
+        trend = fill_gaps(rows.md, running_mean(known, rows.window(101)))
         return first_known(known, trend, self._density_beyond(known, hold_ends(rows.md, trend)))
 
     @cached_property
@@ -173,7 +173,7 @@ class Rock:
             return overburden.amoco_density(burial)
         top, at_top = burial[logged[0]], held[logged[0]]
         if not offshore:
-            upper = logged[:1000]
+            upper = logged[self.rows.md[logged] < self.rows.md[logged[0]] + 1000]
             slope = np.clip(np.polyfit(burial[upper], known[upper], 1)[0], 0.0, 3e-4)
             above = np.maximum(at_top - slope * (top - burial), min(at_top, 1.9))
         else:

@@ -10,7 +10,7 @@ import numpy as np
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.settings import Parameters, Settings, WellParameters
 from mww_plugin.block.well import Well
-from mww_plugin.physics.arrays import Array, runs
+from mww_plugin.physics.arrays import Array, Window, runs
 from mww_plugin.physics.overburden import (
     GRAVITY,
     SEA_WATER,
@@ -21,6 +21,7 @@ from mww_plugin.physics.overburden import (
 )
 
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
+_FAR_STEP, _NEAR_ROWS = 8, 56  # the step of the pressure's estimate, and half the length over which it is smoothed
 _AT_BOUNDARY = 1e-6  # as in `Column.inside`
 
 
@@ -187,6 +188,10 @@ class DepthGrid:
         """The row nearest to each measured depth."""
         return np.rint((np.asarray(md, float) - self.md[0]) / self.step).astype(int).clip(0, len(self) - 1)
 
+    def window(self, metres: int) -> Window:
+        """For a running mean over this length of hole."""
+        return metres // self.step
+
     def sg(self, pressure: Array) -> Array:
         """A pressure in MPa at each row, as an equivalent mud weight from this well's drill floor."""
         return equivalent_mud_weight(pressure, self.tvd)
@@ -258,3 +263,32 @@ class SparseGrid(DepthGrid):
     def md(self) -> Array:
         """The depths that it was given."""
         return self.depths
+
+
+@dataclass(frozen=True, eq=False)
+class LevelGrid(DepthGrid):
+    """A well for a prediction at the one row `level_md`.
+
+    The unit there keeps each metre, since its sands share a pressure. The rest matters mostly by its weight, so it is
+    thinned to the first row of each unit and a row every `_FAR_STEP` metres.
+    """
+
+    level_md: float
+
+    @cached_property
+    def md(self) -> Array:
+        """Some of the whole metres."""
+        whole = DepthGrid(self.well, self.settings)
+        md, (starts, ends) = whole.md, whole.unit_runs
+        run = np.searchsorted(starts, whole.index(np.asarray(self.level_md)), "right") - 1
+        kept = md % _FAR_STEP == 0
+        kept[max(starts[run] - _NEAR_ROWS, 0) : ends[run] + _NEAR_ROWS] = kept[starts] = kept[-1] = True
+        return md[kept]
+
+    def index(self, md: Array) -> Array:
+        """The row nearest to each measured depth."""
+        return np.searchsorted((self.md[1:] + self.md[:-1]) / 2, md)
+
+    def window(self, metres: int) -> Window:
+        """For a running mean over this length of hole."""
+        return self.md.searchsorted(self.md - metres // 2), self.md.searchsorted(self.md + metres // 2, "right")

@@ -9,7 +9,7 @@ import numpy as np
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
 from mww_plugin.matching.match import Match
-from mww_plugin.physics.arrays import Array, first_known, known_only, mean_of_known, running_sum, weighted_mean
+from mww_plugin.physics.arrays import Array, Window, first_known, known_only, mean_of_known, running_sum, weighted_mean
 
 _NEAR = 100.0  # metres within which a well is no better for being nearer
 
@@ -153,7 +153,7 @@ def robust_mean(values: Array, weights: Array, scale: float) -> Array:
     return mean
 
 
-def heaviest(labels: Array, weights: Array, window: int = 1) -> Array:
+def heaviest(labels: Array, weights: Array, window: Window = 1) -> Array:
     """At each row, the whole-number label with the most weight behind it; 0 where there is none."""
     labels, count = np.fmax(labels, 0).astype(int), labels.shape[1]
     kinds = labels.max(initial=0) + 1

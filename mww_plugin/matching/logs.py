@@ -51,8 +51,9 @@ def match_rock(
     """
     target = blend.target
     # Beds thinner than this do not carry over the distance to the offsets.
-    reach = np.median(weighted_mean(blend.distance, blend.log_weights(np.ones_like(blend.distance), by_tops=False)))
-    window = int(min(reach / constants.BED_CONTINUITY, 15)) if refine else 1
+    distance = weighted_mean(blend.distance, blend.log_weights(np.ones_like(blend.distance), by_tops=False))
+    reach = np.median(np.interp(np.linspace(target.md[0], target.md[-1]), target.md, distance))
+    window = target.window(int(min(reach / constants.BED_CONTINUITY, 15)) if refine else 1)
     logs = dict.fromkeys(("bit", "enlargement"), np.full(len(target), np.nan))
     for name in (each for each in _OUTLIER_SCALES if shale_logs or each not in _SHALE_LOGS):
         blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)
@@ -80,7 +81,8 @@ def _with_sand(target: DepthGrid, lithology: Array, chance: Array) -> Array:
 
     Sands seldom line up between wells, so a vote at each row would turn a reservoir into shale.
     """
-    lithology, likeliest, chance = lithology.copy(), np.nan_to_num(smooth(chance, _SAND_BED)), np.nan_to_num(chance)
+    likeliest = np.nan_to_num(smooth(chance, target.window(_SAND_BED)))
+    lithology, chance = lithology.copy(), np.nan_to_num(chance)
     is_sand, is_mudrock = lithology == Lithology.SAND, (lithology == Lithology.SHALE) | (lithology == Lithology.SILT)
     for start, end in target.unit_runs.T.tolist():
         if (missing := round(chance[start:end].sum()) - np.count_nonzero(is_sand[start:end])) > 0:

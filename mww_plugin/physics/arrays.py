@@ -1,4 +1,4 @@
-"""Filters for evenly sampled curves that have gaps."""
+"""Filters for curves that have gaps."""
 
 from itertools import pairwise
 from typing import Any
@@ -7,23 +7,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+# A number of samples or, where they are uneven, the first one around each and the one after the last.
+Window = int | tuple[Array, Array]
 
 
-def running_sum(values: Array, window: int) -> Array:
-    """Sum over `window` samples, rounded up to an odd number, centred on each."""
+def running_sum(values: Array, window: Window) -> Array:
+    """Sum over a window that is centred on each sample. A number of samples is rounded up to an odd one."""
+    if isinstance(window, tuple):
+        total = np.concatenate([[0.0], values]).cumsum()
+        return np.asarray(total[window[1]] - total[window[0]])
     half = window // 2
     total = np.concatenate([np.zeros(half + 1), values, np.zeros(half)]).cumsum()
     return total[2 * half + 1 :] - total[: len(values)]
 
 
-def running_mean(values: Array, window: int) -> Array:
+def running_mean(values: Array, window: Window) -> Array:
     """Centred mean of the samples that exist. NaN where the window holds none."""
     known = np.isfinite(values)
     count = running_sum(known, window)
     return running_sum(np.where(known, values, 0.0), window) / np.where(count > 0.5, count, np.nan)
 
 
-def smooth(values: Array, window: int) -> Array:
+def smooth(values: Array, window: Window) -> Array:
     """A running mean that leaves gaps as they are."""
     return np.where(np.isfinite(values), running_mean(values, window), np.nan)
 

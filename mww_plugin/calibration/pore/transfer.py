@@ -126,7 +126,7 @@ class PressureTransfer:
         if self.blend.in_turn:
             share = first_known(*self.matched([well.stress_share for well in self.wells]))
         else:
-            share = smooth((self._estimate.value / self._stress)[self._knot_of_row], _PORE_WINDOW)
+            share = smooth((self._estimate.value / self._stress)[self._knot_of_row], rows.window(_PORE_WINDOW))
             # The same units may lie far deeper than the offsets reached, where rock at a like burial says too little.
             tied = self.offset_count > 0
             beyond = np.fmax(share, hold_ends(rows.md, np.where(tied, share, np.nan)))
@@ -189,7 +189,7 @@ class PressureTransfer:
             pinned = rows.setting("mud_depth_share")[self._knots]
             share = first_known(pinned, self.fit.mud.depth_share) if np.isfinite(pinned).any() else None
             excess = self.mud_witnesses.estimate(self.fit.mud, share).value[self._knot_of_row]
-        return smooth(excess, _MUD_WINDOW) + rows.sg(rows.hydrostatic)
+        return smooth(excess, rows.window(_MUD_WINDOW)) + rows.sg(rows.hydrostatic)
 
     @cached_property
     def _estimate(self) -> Estimate:
@@ -218,7 +218,7 @@ class PressureTransfer:
         return np.hypot(1.0, self.blend.target.top_uncertainty / constants.TOP_DOUBT)
 
     def _on_rows(self, values: Array) -> Array:
-        return running_mean(values[self._knot_of_row], _RANGE_WINDOW)
+        return running_mean(values[self._knot_of_row], self.blend.target.window(_RANGE_WINDOW))
 
     def _witnesses(self, curves: Sequence[Array], noise: Sequence[Array] | None, scale: Array) -> Witnesses:
         blend, at = self.blend, self._knots
@@ -344,11 +344,12 @@ class PressureTransfer:
 def up_through_seals(rock: Rock, pore: Array) -> Array:
     """Thick carbonate and salt say nothing of pressure, so the overpressure below them may reach their top."""
     rows = rock.rows
-    silent = running_mean(rock.is_any(Lithology.CARBONATE, Lithology.SALT).astype(float), 51) > 0.5
-    carried = np.full(len(rows), np.nan)
+    silent = running_mean(rock.is_any(Lithology.CARBONATE, Lithology.SALT).astype(float), rows.window(51)) > 0.5
+    carried, md = np.full(len(rows), np.nan), rows.md
     for start, end in runs(silent):
-        if silent[start] and end - start >= constants.SILENT_THICKNESS and end < len(rows):
-            carried[start:end] = rows.hydrostatic[start:end] + np.fmax.reduce((pore - rows.hydrostatic)[end : end + 50])
+        if silent[start] and end < len(rows) and md[end] - md[start] >= constants.SILENT_THICKNESS:
+            below = slice(end, md.searchsorted(md[end] + 50))
+            carried[start:end] = rows.hydrostatic[start:end] + np.fmax.reduce((pore - rows.hydrostatic)[below])
     return carried
 
 

@@ -68,7 +68,7 @@ def _core_group(rock: Rock) -> Array:
 def rock_properties(rock: Rock, normal_sonic: Array, cores: CoreFit) -> Properties:
     rows, setting = rock.rows, rock.rows.setting
     # Beyond the log, its lag behind the normal trend is held below, and dies away above.
-    lag = hold_ends(rows.md, running_mean(np.log(rock["sonic"] / normal_sonic), 51))
+    lag = hold_ends(rows.md, running_mean(np.log(rock["sonic"] / normal_sonic), rows.window(51)))
     first = rows.md[np.argmax(np.isfinite(rock["sonic"]))]
     beyond = normal_sonic * np.exp(np.nan_to_num(lag) * np.clip(1 - (first - rows.md) / 200, 0, 1))
     sonic = first_known(fill_gaps(rows.md, rock["sonic"], longest=30), beyond)

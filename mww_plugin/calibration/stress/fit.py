@@ -35,9 +35,9 @@ class ShoeTrend:
 
     def along(self, rows: DepthGrid, pore: Array) -> Array:
         """The expected test at each row, in MPa."""
-        knots = np.append(np.arange(0, len(rows) - 1, _KNOT), len(rows) - 1)
+        knots = np.unique(rows.index(np.append(np.arange(rows.md[0], rows.md[-1], _KNOT * rows.step), rows.md[-1])))
         dry = self.model.estimate(self.sites, self.excess, ShoeSites.along(rows, rows.hydrostatic, knots))
-        dry = rows.mpa(np.interp(np.arange(len(rows)), knots, dry))
+        dry = rows.mpa(np.interp(rows.md, rows.md[knots], dry))
         return np.asarray(rows.hydrostatic + dry + self.model.coupling * (pore - rows.hydrostatic))
 
     def beyond(self, burial: Array) -> Array:

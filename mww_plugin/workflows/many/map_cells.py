@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from mww_plugin.block.block import Block
-from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.rows import LevelGrid
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration
 from mww_plugin.calibration.constants import TESTED_NOISE
@@ -65,8 +65,9 @@ class CellWork:
             if self.top and not picks:
                 answers.append({"masked": ABSENT})
                 continue
-            rows = DepthGrid(well, study.settings)
-            row = int(np.searchsorted(rows.md, picks[0] - 1e-6) if picks else rows.index(depth + well.datum.kb))
+            level = np.ceil(picks[0] - 1e-6) if picks else np.rint(depth + well.datum.kb)
+            rows = LevelGrid(well, study.settings, level)
+            row = int(rows.index(level))
             answers.append(_values(row, *blind_model(study, rows, study.around(rows)[0], "gsm", whole=False)))
         return answers
 
