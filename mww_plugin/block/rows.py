@@ -22,7 +22,6 @@ from mww_plugin.physics.overburden import (
 
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
 _FAR_STEP, _NEAR_ROWS = 8, 56  # the step of the pressure's estimate, and half the length over which it is smoothed
-_AT_BOUNDARY = 1e-6  # as in `Column.inside`
 
 
 class UnitIntervals(NamedTuple):
@@ -31,6 +30,7 @@ class UnitIntervals(NamedTuple):
     of_row: Array
     unit: Array  # the finest one, or -1
     inside: Array  # by layer and unit
+    keys: Array  # of the units, and then an empty one for rock in no unit
 
 
 class Descent:
@@ -38,13 +38,13 @@ class Descent:
 
     def __init__(self, depths: Array) -> None:
         deepest = np.maximum.accumulate(depths)
-        self._rows = np.flatnonzero(np.diff(deepest, prepend=-np.inf) > 0)
-        self._depths, self._steps = deepest[self._rows], np.arange(len(self._rows), dtype=float)
+        rows = np.flatnonzero(np.diff(deepest, prepend=-np.inf) > 0)
+        self._depths = np.concatenate([deepest[:1] - 1.5, deepest[rows], deepest[-1:] + 0.5])
+        self._steps, self._rows = np.arange(-1.0, len(rows) + 1).clip(0, len(rows) - 1), np.append(rows, -1)
 
     def row_at(self, depth: Array) -> Array:
         """The row nearest to each depth, or -1 outside the well."""
-        nearest = self._rows[np.rint(np.interp(depth, self._depths, self._steps)).astype(int)]
-        return np.where((depth >= self._depths[0] - 1.5) & (depth <= self._depths[-1] + 0.5), nearest, -1)
+        return self._rows.take(np.rint(np.interp(depth, self._depths, self._steps, -1, -1)).astype(int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,11 +123,11 @@ class DepthGrid:
     def layers(self) -> UnitIntervals:
         """The rows in groups that lie within the same units at every level."""
         column = self.well.column
-        tops, bases = np.array([(unit.top, unit.base) for unit in column.units]).reshape(-1, 2).T - _AT_BOUNDARY
-        starts = np.unique([-np.inf, *tops, *bases])
-        inside = (starts[:, None] >= tops) & (starts[:, None] < bases)
+        starts = np.unique(np.append(column.limits, -np.inf))
+        inside = column.units_around(starts)
+        of_row = np.searchsorted(starts, self.stratigraphic_depth, "right") - 1
         return UnitIntervals(
-            np.searchsorted(starts, self.stratigraphic_depth, "right") - 1, column.unit_index(starts), inside
+            of_row, column.unit_index(starts), inside, np.array([*(unit.key for unit in column.units), ""])
         )
 
     @cached_property
@@ -239,9 +239,10 @@ class DepthGrid:
     def _zones(self) -> tuple[Array, list[Parameters]]:
         overrides = {unit_key(name): each for name, each in self.settings.formations.items()}
         zone, parameters = np.zeros(len(self), int), [self.settings.block]
-        for unit in sorted(self.well.column.units, key=lambda unit: unit.level) if overrides else ():
+        units = sorted(enumerate(self.well.column.units), key=lambda pair: pair[1].level) if overrides else []
+        for number, unit in units:
             if unit.key in overrides:
-                inside = self.well.column.inside(unit, self.stratigraphic_depth)
+                inside = self.layers.inside[self.layers.of_row, number]
                 for outer in np.unique(zone[inside]):
                     zone[inside & (zone == outer)] = len(parameters)
                     parameters.append(

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -81,17 +81,24 @@ class StratColumn(ReadOnlyArrays):
         """The stratigraphic depth at each measured depth."""
         return np.asarray(np.interp(md, self.md, self.depth))
 
-    def unit_index(self, depth: Array) -> Array:
-        """The finest named unit at each stratigraphic depth, or -1."""
-        index = np.full(len(depth), -1)
-        for number, unit in sorted(enumerate(self.units), key=lambda pair: pair[1].level):
-            index[self.inside(unit, depth)] = number
-        return index
+    @cached_property
+    def limits(self) -> Array:
+        """The units' tops, and their bases. Both are a hair shallow, so that a unit holds its top and not its base."""
+        return np.array([(unit.top, unit.base) for unit in self.units]).reshape(-1, 2).T - 1e-6
 
-    @staticmethod
-    def inside(unit: StratUnit, depth: Array) -> Array:
-        """Which stratigraphic depths lie in the unit, which holds its top and not its base."""
-        return (depth >= unit.top - 1e-6) & (depth < unit.base - 1e-6)
+    def units_around(self, depth: Array) -> Array:
+        """A row for each stratigraphic depth, and a column for each unit: whether the depth lies in it."""
+        return np.asarray((depth[:, None] >= self.limits[0]) & (depth[:, None] < self.limits[1]))
+
+    def inside(self, unit: StratUnit, depth: Array) -> Array:
+        """Which stratigraphic depths lie in one of its units."""
+        return self.units_around(depth)[:, self.units.index(unit)]
+
+    def unit_index(self, depth: Array) -> Array:
+        """The finest named unit at each stratigraphic depth, or -1. Of two at one level, it is the later."""
+        by_level = np.argsort([unit.level for unit in self.units], kind="stable")
+        finest = (self.units_around(depth)[:, by_level] * np.arange(1, len(by_level) + 1)).max(axis=1, initial=0)
+        return np.asarray(np.append(-1, by_level)[finest])
 
 
 def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> StratColumn:
@@ -132,15 +139,16 @@ def units_along_hole(tops: Sequence[Top], *, td: float) -> tuple[StratUnit, ...]
 
 
 def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[StratUnit, ...]:
-    reached = np.maximum.accumulate(depth)
-    units = []
+    named, limits = [], []
     for number, top in enumerate(tops):
-        following = next((other.md for other in tops[number + 1 :] if other.level <= top.level), None)
+        following = next((other.md for other in tops[number + 1 :] if other.level <= top.level), np.inf)
         # A base at TD is only where drilling stopped.
-        stated = top.base_md is not None and abs(top.base_md - td) > 1
-        ends = [max(end, top.md) for end in (top.base_md if stated else None, following) if end is not None]
-        base = float(np.interp(min(ends), md, reached)) if ends else np.inf
-        if top.key:
-            start = float(np.interp(top.md, md, reached))
-            units.append(StratUnit(top.name, top.key, top.level, start, base, stated, top.uncertainty))
-    return tuple(units)
+        stated = np.inf if top.base_md is None or abs(top.base_md - td) <= 1 else top.base_md
+        if key := top.key:
+            named.append((top, key, stated < np.inf))
+            limits.append((top.md, min(stated, following)))
+    depths = np.where(np.isinf(limits), np.inf, np.interp(limits, md, np.maximum.accumulate(depth))) if limits else []
+    return tuple(
+        StratUnit(top.name, key, top.level, float(start), float(base), is_stated, top.uncertainty)
+        for (top, key, is_stated), (start, base) in zip(named, depths, strict=True)
+    )

@@ -52,28 +52,23 @@ class Match:
     def quality(self) -> Array:
         """1 within the same unit, less where only a coarser unit or the ties around are shared, else 0."""
         ours, theirs, row = self.target.layers, self.offset.layers, self._stretched
-        our_keys = [unit.key for unit in self.target.well.column.units]
-        their_keys = [unit.key for unit in self.offset.well.column.units]
-        # Judged for each pair of layers, and then looked up for the rows. The key of no unit is empty.
-        last = {key: number for number, key in enumerate(their_keys)}
-        twin = np.array([*(last.get(key, -1) for key in our_keys), -1])
-        shared = np.flatnonzero(twin >= 0)
-        related = ours.inside[:, shared].astype(float) @ theirs.inside[:, twin[shared]].T > 0
-        same = np.array([*our_keys, ""])[ours.unit, None] == np.array([*their_keys, ""])[theirs.unit]
-        named, tied = (ours.unit >= 0)[:, None], (twin[ours.unit] >= 0)[:, None]
-        above_last_tie = np.where(same, 1.0, constants.OTHER_SUBUNIT)
+        # Judged for each pair of layers, and then looked up for the rows.
+        alike = ours.keys[:, None] == theirs.keys
+        above_last_tie = np.where(alike[ours.unit][:, theirs.unit], 1.0, constants.OTHER_SUBUNIT)
+        alike[-1] = False  # rock in no unit ties nothing
+        related = ours.inside.astype(float) @ alike[:-1, :-1] @ theirs.inside.T > 0
         # Below its last top, a target may stay in that unit for longer than the offset did, or pass into the next.
-        below = above_last_tie * (related | tied | (same & named))
+        below = above_last_tie * (related | alike.any(axis=1)[ours.unit, None])
         pair = ours.of_row * len(theirs.unit) + theirs.of_row[row]
         is_below = self.target.stratigraphic_depth >= self.ties[-1].target
         present = (row >= 0) & (self.stretch_factor > 0)
-        return present * np.array([above_last_tie, below]).take(pair + is_below * same.size)
+        return present * np.array([above_last_tie, below]).take(pair + is_below * below.size)
 
     @cached_property
     def stretch_factor(self) -> Array:
         """The offset's thickness over the target's between the ties around each row; 0 where it lacks the unit."""
         ours, theirs = self._tie_depths
-        factors = np.append(np.diff(theirs) / np.maximum(np.diff(ours), 1e-6), 1.0)
+        factors = np.append((theirs[1:] - theirs[:-1]) / np.maximum(ours[1:] - ours[:-1], 1e-6), 1.0)
         return factors[np.maximum(ours.searchsorted(self.target.stratigraphic_depth, side="right") - 1, 0)]
 
     @cached_property

@@ -34,9 +34,8 @@ def expected_tops(structure: Structure, path: WellPath, datum: Datum) -> list[Ex
     likelihood = succession.share(succession.picked, succession.passed, xy)
     mapped = structure.on_surfaces(xy)
     listed = mapped | (likelihood >= np.where(succession.levels == succession.levels.min(), _LIKELY_GROUP, _LIKELY))
-    for index in reversed(range(len(listed))):
-        if listed[index] and (parent := succession.parent(index)) is not None:
-            listed[parent] = True
+    for index, parent in reversed(succession.coarser.items()):
+        listed[parent] |= listed[index]
     outcrops = succession.share(succession.at_surface, succession.picked, xy) >= _LIKELY
     opens_finer = succession.share(succession.opens_finer, succession.picked, xy) >= _LIKELY
     tops: list[Expected] = []
@@ -66,8 +65,8 @@ def expected_tops(structure: Structure, path: WellPath, datum: Datum) -> list[Ex
 def _crossings(structure: Structure, path: WellPath, datum: Datum) -> tuple[Array, Array]:
     """The depth and position at which the path first goes below each surface."""
     xy, subsea = _stations(path, datum, floor=float(np.nanmax(structure.succession.depth)) + 2000)
-    distinct, which = np.unique(xy.round(3), axis=0, return_inverse=True)
-    surfaces = structure.depths(distinct)[:, which.ravel()]
+    moves = np.diff(xy.round(3), axis=0, prepend=np.inf).any(axis=1)
+    surfaces = structure.depths(xy[moves].round(3))[:, moves.cumsum() - 1]
     gap, rows = subsea - surfaces, np.arange(len(surfaces))
     met = (gap >= 0).any(axis=1)
     after = np.where(met, (gap >= 0).argmax(axis=1), len(subsea) - 1)

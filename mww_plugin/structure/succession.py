@@ -79,12 +79,15 @@ class Succession:
         weights = votes / bores / (((self.xy - xy) ** 2).sum(axis=2) + _SAME_PLACE**2)
         return np.asarray((weights * agrees).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300))
 
-    def parent(self, index: int) -> int | None:
-        """The coarser horizon above, if most of the wells that have this one have that too."""
-        coarser = np.flatnonzero(self.levels[:index] < self.levels[index])
-        if len(coarser) and self.picked[self.picked[:, index], coarser[-1]].mean() >= 0.5:
-            return int(coarser[-1])
-        return None
+    @cached_property
+    def coarser(self) -> dict[int, int]:
+        """For each horizon, the coarser one above, if most of the wells that have this one have that too."""
+        found = {}
+        for index, level in enumerate(self.levels):
+            above = np.flatnonzero(self.levels[:index] < level)
+            if len(above) and self.picked[self.picked[:, index], above[-1]].mean() >= 0.5:
+                found[index] = int(above[-1])
+        return found
 
 
 def _entries(well: Well) -> Iterator[tuple[tuple[str, str], Top]]:

@@ -108,7 +108,7 @@ def fit_transfer(wells: Sequence[PostDrill], faults: Sequence[Fault]) -> Transfe
 
     A well is hidden together with its sidetracks. Of many wells, those in the middle are hidden.
     """
-    informed = [well for well in wells if np.isfinite(well.noise).any()]
+    informed = [well for well in wells if well.is_informed]
     if not informed:
         return TransferFit()
     centre = np.median([well.rows.place for well in informed], axis=0)

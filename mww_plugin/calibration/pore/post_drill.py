@@ -70,6 +70,21 @@ class PostDrill:
         return np.asarray(self.ratio * (self.rock.overburden - self.rows.hydrostatic) / self.rows.normal_stress)
 
     @cached_property
+    def witnessed_share(self) -> Array:
+        """`stress_share` where it is more than an assumption, and NaN elsewhere."""
+        return np.where(np.isfinite(self.noise), self.stress_share, np.nan)
+
+    @cached_property
+    def is_informed(self) -> bool:
+        """Whether its pressure is anywhere more than an assumption."""
+        return bool(np.isfinite(self.noise).any())
+
+    @cached_property
+    def recorded(self) -> Array:
+        """1 at the rows that have a log, a test or a mud record, and else 0."""
+        return 1.0 * (np.isfinite(self.noise) | np.isfinite(self.rock["sonic"]))
+
+    @cached_property
     def mud_excess(self) -> Array:
         """The mud that was run, in sg over hydrostatic."""
         return self.evidence.mud - self.rows.sg(self.rows.hydrostatic)

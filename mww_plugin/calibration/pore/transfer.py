@@ -72,7 +72,7 @@ class PressureTransfer:
     @cached_property
     def pore_witnesses(self) -> Witnesses:
         """Pressure travels as a share of the normal effective stress, and is rebuilt on the target's."""
-        shares = [np.where(np.isfinite(well.noise), well.stress_share, np.nan) for well in self.wells]
+        shares = [well.witnessed_share for well in self.wells]
         return self._witnesses(shares, [well.noise for well in self.wells], self._stress)
 
     @cached_property
@@ -100,7 +100,7 @@ class PressureTransfer:
     @cached_property
     def reached(self) -> Array:
         """Down to the deepest row of which some offset has a log, a test or a mud record, by tops or else by depth."""
-        recorded = [np.isfinite(well.noise) | np.isfinite(well.rock["sonic"]) for well in self.wells]
+        recorded = [well.recorded for well in self.wells]
         known = np.asarray((self.matched(recorded) > 0).any(axis=0))
         if not known[-1]:
             known |= (self.blend.by_burial(recorded) > 0).any(axis=0)
@@ -307,7 +307,7 @@ class PressureTransfer:
     def in_area(self) -> Array:
         """1 for each offset of the target's own area, and NaN for one that serves only to fit the trends."""
         apart = np.array([np.hypot(*(well.rows.place - self.blend.target.place)) for well in self.wells])
-        recorded = [np.isfinite(well.noise).any() for well in self.wells]
+        recorded = [well.is_informed for well in self.wells]
         return np.where(apart <= area_radius(apart[recorded] if any(recorded) else apart), 1.0, np.nan)[:, None]
 
     @cached_property

@@ -76,7 +76,7 @@ class StressFit:
             ratio = np.minimum(measured - away * np.maximum(measured - edge, 0.0), 1.0)
             ratio = np.minimum(ratio, leak_off) if self.leak_off else ratio
         # Shoes are mostly set in shale, and clean rock bears less, unless a test in that unit's own says otherwise.
-        tested = rows.by_unit(dict.fromkeys(self.tests.unit[self.tests.in_clean_rock], True), False)
+        tested = rows.by_unit(self._tested_when_clean, False)
         surplus = np.maximum(ratio - constants.UNCALIBRATED_SHMIN, 0.0)
         return rows.pinned_or("shmin_ratio", ratio - surplus * rock.sand_fraction * ~tested)
 
@@ -86,6 +86,10 @@ class StressFit:
         normal, overpressure = rows.sg(rock.overburden - rows.hydrostatic), rows.sg(pore - rows.hydrostatic)
         shallow = np.minimum(normal / constants.SEABED_STRESS, 1.0)
         return rows.mpa(self.error * shallow * scatter_factor(normal, np.nan_to_num(overpressure)))
+
+    @cached_property
+    def _tested_when_clean(self) -> dict[str, bool]:
+        return dict.fromkeys(self.tests.unit[self.tests.in_clean_rock], True)
 
     @property
     def outliers(self) -> pd.DataFrame:
