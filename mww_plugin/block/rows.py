@@ -10,7 +10,7 @@ import numpy as np
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.settings import Parameters, Settings, WellParameters
 from mww_plugin.block.well import Well
-from mww_plugin.physics.arrays import Array, Window, runs
+from mww_plugin.physics.arrays import Array, Window, running_sum, runs
 from mww_plugin.physics.overburden import (
     GRAVITY,
     SEA_WATER,
@@ -21,7 +21,7 @@ from mww_plugin.physics.overburden import (
 )
 
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
-_FAR_STEP, _NEAR_ROWS = 8, 56  # the step of the pressure's estimate, and half the length over which it is smoothed
+_FAR_STEP, _NEAR = 8, 56  # metres: the step of the pressure's estimate, and the reach of its smoothing
 
 
 class UnitIntervals(NamedTuple):
@@ -270,8 +270,8 @@ class SparseGrid(DepthGrid):
 class LevelGrid(DepthGrid):
     """A well for a prediction at the one row `level_md`.
 
-    The unit there keeps each metre, since its sands share a pressure. The rest matters mostly by its weight, so it is
-    thinned to the first row of each unit and a row every `_FAR_STEP` metres.
+    The units near it keep each metre, since their sands share a pressure. The rest matters mostly by its weight, so it
+    is thinned to the first and last rows of each unit, and a row every `_FAR_STEP` metres.
     """
 
     level_md: float
@@ -281,9 +281,9 @@ class LevelGrid(DepthGrid):
         """Some of the whole metres."""
         whole = DepthGrid(self.well, self.settings)
         md, (starts, ends) = whole.md, whole.unit_runs
-        run = np.searchsorted(starts, whole.index(np.asarray(self.level_md)), "right") - 1
-        kept = md % _FAR_STEP == 0
-        kept[max(starts[run] - _NEAR_ROWS, 0) : ends[run] + _NEAR_ROWS] = kept[starts] = kept[-1] = True
+        near = np.repeat((md[starts] < self.level_md + _NEAR) & (md[ends - 1] > self.level_md - _NEAR), ends - starts)
+        kept = (running_sum(near, 2 * _NEAR) > 0) | (md % _FAR_STEP == 0)
+        kept[starts] = kept[ends - 1] = True
         return md[kept]
 
     def index(self, md: Array) -> Array:

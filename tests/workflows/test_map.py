@@ -19,6 +19,7 @@ from mww_plugin.common.progress import quiet
 from mww_plugin.workflows.many.map_cells import CellWork
 
 COLUMNS = ["pore_sg", "pore_low_sg", "pore_high_sg", "lower_sg", "upper_sg"]
+THINNED = 0.004  # sg; a cell has fewer rows than a well, away from its level
 
 
 def planned_at(block, cell, settings=None, **plan):
@@ -43,13 +44,21 @@ def test_a_cell_is_the_prediction_of_a_well_planned_there(toy, level, settings):
     for cell in cells.iloc[::3].itertuples():
         profile = planned_at(toy, cell, settings)
         row = profile.loc[cell.md_m]
-        assert row[COLUMNS].tolist() == pytest.approx([getattr(cell, name) for name in COLUMNS], abs=1e-9)
+        assert row[COLUMNS].tolist() == pytest.approx([getattr(cell, name) for name in COLUMNS], abs=THINNED)
         assert (row.lower_limit, row.upper_limit) == (cell.lower_limit, cell.upper_limit)
         if "top" in level:
             assert row.formation.lower() in level["top"].lower()
             assert row.formation != profile.formation[cell.md_m - 1]
         else:
             assert abs(row.tvdss_m - 1000) <= 0.5 and cell.lower_limit == "collapse"
+
+
+@pytest.mark.parametrize("level", [{"top": "Reservoir"}, {"depth": 1000}])
+def test_a_cell_differs_from_a_planned_well_only_by_its_thinned_rows(toy, level, monkeypatch):
+    monkeypatch.setattr("mww_plugin.block.rows._FAR_STEP", 1)
+    for cell in known(mww.map_block(toy, **level, cells=3, jobs=1)).iloc[::3].itertuples():
+        row = planned_at(toy, cell).loc[cell.md_m]
+        assert row[COLUMNS].tolist() == pytest.approx([getattr(cell, name) for name in COLUMNS], abs=1e-6)
 
 
 def test_in_a_basin_with_no_logs_each_cell_rests_on_its_own_surroundings(opened):
@@ -63,7 +72,7 @@ def test_in_a_basin_with_no_logs_each_cell_rests_on_its_own_surroundings(opened)
     assert mapped.reach > 10_000 and cells.pore_sg[north].max() < 1.4 < cells.pore_sg[~north].min()
     for cell in cells.iloc[[0, -1]].itertuples():
         row = planned_at(block, cell, td=cell.td_md_m).loc[cell.md_m]
-        assert row[COLUMNS].tolist() == pytest.approx([getattr(cell, name) for name in COLUMNS], abs=1e-9)
+        assert row[COLUMNS].tolist() == pytest.approx([getattr(cell, name) for name in COLUMNS], abs=THINNED)
     untested = cells.uncalibrated.str.contains("pore pressure")
     assert untested[north].all() and not untested.all()
     assert f"Pore pressure is uncalibrated in {untested.sum()} cells" in " ".join(mapped.warnings)
@@ -82,7 +91,7 @@ def test_a_cell_follows_a_seismic_surface_as_a_prognosed_well_does(toy):
     profile = mww.predict(block.with_well(mww.prognose(block, bare).well), "New").profile
     row = profile[profile.formation == "Reservoir"].iloc[0]
     assert lift.max() > 80 and row.md_m == cell.md_m
-    assert row[COLUMNS].tolist() == pytest.approx(cell[COLUMNS].tolist(), abs=1e-9)
+    assert row[COLUMNS].tolist() == pytest.approx(cell[COLUMNS].tolist(), abs=THINNED)
 
 
 @pytest.mark.parametrize("crs", ["EPSG:4326", "+proj=utm +zone=31 +datum=WGS84 +units=us-ft"])
@@ -101,7 +110,7 @@ def test_real_cells_agree_with_planned_wells_also_of_another_td(real_data):
     block = mww.open_block(real_data / "data/blocks/tampen")
     for cell in known(mww.map_block(block, "Brent", cells=4, jobs=1)).iloc[::2].itertuples():
         mapped = [getattr(cell, name) for name in ("pore_sg", "lower_sg", "upper_sg")]
-        for td, tolerance in ((cell.td_md_m, 1e-9), (cell.td_md_m + 300, 0.02)):
+        for td, tolerance in ((cell.td_md_m, THINNED), (cell.td_md_m + 300, 0.02)):
             row = planned_at(block, cell, td=td).loc[cell.md_m]
             assert [row.pore_sg, row.lower_sg, row.upper_sg] == pytest.approx(mapped, abs=tolerance)
 
