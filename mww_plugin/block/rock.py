@@ -5,13 +5,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from mww_plugin.block.bit_size import UNDER_GAUGE, bit_size
 from mww_plugin.block.logs.curves import CURVES
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.physics import elastic, overburden
-from mww_plugin.physics.arrays import Array, bin_means, fill_gaps, first_known, hold_ends, running_mean
+from mww_plugin.physics.arrays import (
+    Array,
+    bin_means,
+    fill_gaps,
+    first_known,
+    hold_ends,
+    running_mean,
+    running_median,
+    running_sum,
+)
 from mww_plugin.physics.lithology import SHALE_INDEX, Lithology, classify, gamma_lines, pick_shale
 from mww_plugin.physics.pore_pressure import velocity
 
@@ -138,15 +146,15 @@ class Rock:
     @cached_property
     def enlarged(self) -> Array:
         """1 where the median caliper of 10 m is over 10% wider than the bit, 0 where it is not, and NaN with none."""
-        share = pd.Series(self["enlargement"] / self["bit"]).rolling(_ENLARGED_OVER, center=True, min_periods=6)
-        return np.heaviside(share.median().to_numpy() - ENLARGED, 0.0)
+        share = self["enlargement"] / self["bit"]
+        near_caliper = running_sum(np.isfinite(share), _ENLARGED_OVER) > 0
+        return np.heaviside(running_median(share, _ENLARGED_OVER, fewest=6, at=near_caliper) - ENLARGED, 0.0)
 
     def in_shale(self, name: str) -> Array:
         """A log in the shale picks only, median-filtered."""
         if name not in self._in_shale:
             picks = np.where(self.shale, self[name], np.nan)
-            median = pd.Series(picks).rolling(_SHALE_WINDOW, center=True, min_periods=3).median().to_numpy()
-            self._in_shale[name] = np.where(np.isnan(picks), np.nan, median)
+            self._in_shale[name] = running_median(picks, _SHALE_WINDOW, fewest=3, at=np.isfinite(picks))
         return self._in_shale[name].copy()
 
     @cached_property

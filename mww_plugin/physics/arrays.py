@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -31,6 +32,17 @@ def running_mean(values: Array, window: Window) -> Array:
 def smooth(values: Array, window: Window) -> Array:
     """A running mean that leaves gaps as they are."""
     return np.where(np.isfinite(values), running_mean(values, window), np.nan)
+
+
+def running_median(values: Array, window: int, *, fewest: int, at: Array) -> Array:
+    """At the samples marked `at`, the median of those that exist in the window. NaN elsewhere, or with too few."""
+    padded = np.concatenate([np.full(window // 2, np.nan), values, np.full((window - 1) // 2, np.nan)])
+    ordered = np.sort(sliding_window_view(padded, window)[at], axis=1)  # NaN goes last
+    total = np.append(0, np.isfinite(padded).cumsum())
+    count, each = (total[window:] - total[:-window])[at], np.arange(len(ordered))
+    result = np.full(len(values), np.nan)
+    result[at] = np.where(count >= fewest, (ordered[each, (count - 1) // 2] + ordered[each, count // 2]) / 2, np.nan)
+    return result
 
 
 def runs(labels: Array) -> list[tuple[int, int]]:

@@ -19,6 +19,7 @@ from mww_plugin.prediction.earth_model import EarthModel
 from mww_plugin.prediction.left_out import bedding_angle
 from mww_plugin.prediction.reservoirs import reservoir_columns
 
+CURE_OR_CASE = "no window for the mud that is held: cure or case"
 _PLACE_COLUMNS = ("md_m", "tvd_m", "tvdss_m", "x", "y", "inclination_deg", "azimuth_deg", "formation", "offset_count")
 _COLLAPSE_COLUMNS = ("collapse_sg", "collapse_low_sg", "collapse_high_sg", "collapse_intact_sg")
 
@@ -292,7 +293,7 @@ def _window_columns(
         },
         unstable={
             "no window": exceeds(lower.value, upper.value),
-            "no window for the mud that is held: cure or case": (held > 0) & ~exceeds(given_way(earth), held),
+            CURE_OR_CASE: (held > 0) & ~exceeds(given_way(earth), held),
             "mud below pore pressure": exceeds(pore, judged),
             "mud below collapse pressure": exceeds(lower.value, judged),
             **{

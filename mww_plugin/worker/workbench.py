@@ -79,10 +79,10 @@ def save_edits(context: Context, *, block: str, edits: Edits, settings: dict[str
 
 
 def preview(context: Context, *, units: str, **picks: Any) -> Answer:
-    """The predicted window as the dock draws it. Nothing is written."""
+    """The predicted window as the dock draws it. Nothing is written, and the CNN waits for its own tab."""
     from mww_plugin.workflows.workbench.preview import preview_view
 
-    return pack(preview_view(_predict(context, context.progress, **picks), unit_system(units)))
+    return pack(preview_view(_predict(context, context.progress, cnn=False, **picks), unit_system(units)))
 
 
 def correlation(context: Context, *, units: str, well: str = "", **picks: Any) -> Answer:
@@ -90,7 +90,7 @@ def correlation(context: Context, *, units: str, well: str = "", **picks: Any) -
     from mww_plugin.workflows.window.correlation import panel_view
 
     try:
-        result = _predict(context, context.progress, **picks)
+        result = _predict(context, context.progress, cnn=False, **picks)
     except InputError:
         result = None  # the preview says why, and the cure may be to pick tops here
     block = _edited(context, picks["block"], picks["edits"])

@@ -33,30 +33,25 @@ def read_crossplot(samples: pd.DataFrame, normal_sonic: Array) -> Mechanism:
 
     Undercompacted shale is both slow and light, and stays on the loading curve (Bowers' crossplot).
     """
-    logged = (samples.density.notna() & samples.sonic.notna()).to_numpy()
-    shale = samples[logged]
-    sonic, density = shale.sonic.to_numpy(), shale.density.to_numpy()
-    if len(shale) < _FEWEST_SAMPLES or np.ptp(sonic) < 10:
+    logged = np.isfinite(samples.density.to_numpy() + samples.sonic.to_numpy())
+    shale = {str(name): column.to_numpy()[logged] for name, column in samples.items()}
+    sonic, density = shale["sonic"], shale["density"]
+    if len(sonic) < _FEWEST_SAMPLES or np.ptp(sonic) < 10:
         return Mechanism()
-    possible = ((shale.high - shale.hydrostatic) / shale.per_sg).to_numpy()
+    possible = (shale["high"] - shale["hydrostatic"]) / shale["per_sg"]
     # Unloading slows rock so little that a fitted trend can absorb it, so tests and mud point to suspects too.
-    pressured = _about(possible, constants.ROUTINE_MUD) * (shale.measured | shale.mud.notna()).to_numpy()
+    pressured = _about(possible, constants.ROUTINE_MUD) * (shale["measured"] | np.isfinite(shale["mud"]))
     suspect = np.maximum(_about(np.log(sonic / normal_sonic[logged]), constants.SLOW_SHALE), pressured)
     compacted = np.maximum(1 - suspect, ramp(possible, constants.LIGHT_MUD, 0.0)) + 1e-6
     line = np.polyfit(sonic, density, 1, w=np.sqrt(compacted))
     denser = density - np.polyval(line, sonic)
     too_dense = max(constants.DENSE_SHALE, 2.5 * np.average(np.abs(denser), weights=compacted))
-    suspect = suspect * (shale.burial > constants.WARM_BURIAL).to_numpy()
-    sums = (
-        pd.DataFrame({"suspect": suspect, "denser": suspect * denser, "count": 1}).groupby(shale.unit.to_numpy()).sum()
-    )
-    share = _about(sums.denser / (sums.suspect + 1e-9), too_dense) * _about(
-        sums.suspect, np.maximum(3, 0.3 * sums["count"])
-    )
-    share = share * ramp(compacted.sum(), _FEWEST_SAMPLES / 2, _FEWEST_SAMPLES)
-    return Mechanism(
-        {unit: float(each) for unit, each in zip(sums.index, share, strict=True) if each}, tuple(line.tolist())
-    )
+    suspect = suspect * (shale["burial"] > constants.WARM_BURIAL)
+    units, unit, count = np.unique(shale["unit"], return_inverse=True, return_counts=True)
+    suspects = np.bincount(unit, suspect)
+    share = _about(np.bincount(unit, suspect * denser) / (suspects + 1e-9), too_dense)
+    share *= _about(suspects, np.maximum(3, 0.3 * count)) * ramp(compacted.sum(), _FEWEST_SAMPLES / 2, _FEWEST_SAMPLES)
+    return Mechanism({key: float(each) for key, each in zip(units, share, strict=True) if each}, tuple(line.tolist()))
 
 
 def _about(values: Array, threshold: Array | float) -> Array:

@@ -9,11 +9,11 @@ import pandas as pd
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
 from mww_plugin.calibration.pore.log_methods import shale_state
-from mww_plugin.physics.arrays import Array, bin_means, distance_to
+from mww_plugin.physics.arrays import Array, bin_means, distance_to, first_known
 
 _SAMPLE_LENGTH = 25
 # For as long as each well's evidence is, since an edit to one well leaves the others' samples as they were.
-_kept: WeakKeyDictionary[Evidence, dict[tuple[float, ...], pd.DataFrame]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Evidence, dict[tuple[float, ...], dict[str, Array]]] = WeakKeyDictionary()
 
 
 def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> pd.DataFrame:
@@ -31,10 +31,10 @@ def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> 
         if key not in kept:
             kept[key] = _samples(well, skipped, overbalance)
         tables.append(kept[key])
-    return pd.concat(tables, ignore_index=True)
+    return pd.DataFrame({name: np.concatenate([table[name] for table in tables]) for name in tables[0]})
 
 
-def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> pd.DataFrame:
+def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> dict[str, Array]:
     rows, state = well.rows, shale_state(well.rock)
     measured = _nearby_overpressure(well, [test for test in well.tests_of(*MEASURED) if test not in skipped])
     at_least = _nearby_overpressure(well, well.tests_of(*LOWER_LIMITS))
@@ -48,33 +48,40 @@ def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> p
     shale = np.isfinite(state["sonic"]) | np.isfinite(state["resistivity"])
     stretch = np.floor(rows.tvd / _SAMPLE_LENGTH).astype(int) * 1000 + rows.unit
     _, first, sample, count = np.unique(stretch[shale], return_index=True, return_inverse=True, return_counts=True)
-    table = pd.DataFrame({name: bin_means(sample, values[shale], len(count)) for name, values in columns.items()})
-    table["row"] = np.flatnonzero(shale)[first]
-    table["well"], table["parent_key"], table["unit"] = well.name, rows.well.parent_key, rows.unit_key[table.row]
-    table["formation"] = rows.formation[table.row]
+    means = {name: bin_means(sample, values[shale], len(count)) for name, values in columns.items()}
+    row, hydrostatic, per_sg = np.flatnonzero(shale)[first], means["hydrostatic"], means["per_sg"]
 
-    known = table.measured.notna()
-    mud = (table.mud - table.hydrostatic) / table.per_sg
-    room = np.minimum(mud - overbalance, constants.MUD_RESPONSE * (mud - constants.LIGHT_MUD)).clip(lower=0)
+    known = np.isfinite(means["measured"])
+    mud = (means["mud"] - hydrostatic) / per_sg
+    room = np.minimum(mud - overbalance, constants.MUD_RESPONSE * (mud - constants.LIGHT_MUD)).clip(0)
     # With no mud on record, shallow shale is taken as normal, as it nearly always is.
-    room = room.mask(mud.isna() & (table.burial < constants.NORMAL_BURIAL), 0.0)
-    table["normal"] = ~known & ~(table.at_least > table.hydrostatic) & (room == 0)
-    ceiling = table.overburden - 0.02 * (table.overburden - table.hydrostatic)
-    low = table.measured.fillna(np.fmax(table.hydrostatic, table.at_least))
-    high = table.measured.fillna(table.hydrostatic + room * table.per_sg)
-    table["low"], table["high"] = np.minimum(low, ceiling), np.fmin(np.maximum(high, low), ceiling)
-    table["measured"] = known
-    # Neighbouring samples share their errors, so 100 m of shale, or the shale beside a set of tests, counts once.
-    table["weight"] = np.minimum(count / 10, 1.0) * constants.SAMPLE_WEIGHT * (1 + known)
-    return table[(count >= 3) & (table.burial > constants.SHALLOWEST_SHALE)]
+    room[np.isnan(mud) & (means["burial"] < constants.NORMAL_BURIAL)] = 0.0
+    ceiling = means["overburden"] - 0.02 * (means["overburden"] - hydrostatic)
+    low = first_known(means["measured"], np.fmax(hydrostatic, means["at_least"]))
+    high = first_known(means["measured"], hydrostatic + room * per_sg)
+    table = means | {
+        "measured": known,
+        "row": row,
+        "well": np.full(len(row), well.name, object),
+        "parent_key": np.full(len(row), rows.well.parent_key, object),
+        "unit": rows.unit_key[row],
+        "formation": rows.formation[row],
+        "normal": ~known & ~(means["at_least"] > hydrostatic) & (room == 0),
+        "low": np.minimum(low, ceiling),
+        "high": np.fmin(np.maximum(high, low), ceiling),
+        # Neighbouring samples share their errors, so 100 m of shale, or the shale beside a set of tests, counts once.
+        "weight": np.minimum(count / 10, 1.0) * constants.SAMPLE_WEIGHT * (1 + known),
+    }
+    kept = (count >= 3) & (means["burial"] > constants.SHALLOWEST_SHALE)
+    return {name: values[kept] for name, values in table.items()}
 
 
 def _nearby_overpressure(well: Evidence, tests: Sequence[Test]) -> Array:
     rows = well.rows
-    tested = np.isin(np.arange(len(rows)), [test.index for test in tests])
     if not tests:
         return np.full(len(rows), np.nan)
     index = [test.index for test in tests]
+    tested = np.bincount(index, minlength=len(rows)) > 0
     excess = np.interp(rows.md, rows.md[index], np.array([test.pressure for test in tests]) - rows.hydrostatic[index])
     same_unit = np.isin(rows.unit, rows.unit[index])
     return np.where(same_unit & (distance_to(rows.md, tested) <= constants.SAND_TO_SHALE), excess, np.nan)

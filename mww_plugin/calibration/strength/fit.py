@@ -12,6 +12,7 @@ factor is the geometric mean of the formations' own, and k draws a formation wit
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -51,14 +52,20 @@ class Factors:
 class StrengthFit:
     """`water` leaves out all hole that stood in oil-based mud, and `stated_water` also that in mud of no stated type.
 
-    `formations` has a row for each: its `key`, `formation`, mean `burial`, the metres of each of `OUTCOMES`, its
-    factors in `water` and in `oil`, and the share of its sound hole that is `still_failing` by those.
+    `samples` has the hole that they rest on, each part under its finest unit.
     """
 
     water: Factors = field(default_factory=Factors)
     oil: Factors = field(default_factory=Factors)
     stated_water: Factors = field(default_factory=Factors)
-    formations: pd.DataFrame = field(default_factory=pd.DataFrame)
+    samples: Mapping[str, Array] = field(default_factory=dict)
+
+    @cached_property
+    def formations(self) -> pd.DataFrame:
+        """A row for each: its `key`, `formation`, mean `burial`, the metres of each of `OUTCOMES`, its factors in
+        `water` and in `oil`, and the share of its sound hole that is `still_failing` by those.
+        """
+        return _by_formation(pd.DataFrame(self.samples), self.water, self.oil) if self.samples else pd.DataFrame()
 
     def along(self, rows: DepthGrid, oil_based: Array | bool) -> Array:
         """The factor at each row, for the type of mud there."""
@@ -69,15 +76,15 @@ class StrengthFit:
 def fit_strength(holes: Sequence[DrilledHole], *, cored: bool) -> StrengthFit:
     """Cores outrank the drilling record, so with them more of the sound hole may be called collapsed."""
     parts = [_samples(hole) for hole in holes]
-    samples = pd.DataFrame({name: np.concatenate([each[name] for each in parts]) for name in parts[0]} if parts else {})
-    if not len(samples):
+    if not any(len(each["key"]) for each in parts):
         return StrengthFit()
-    outcome, oil = samples.outcome.to_numpy(), samples.oil.to_numpy() == 1
-    demands, which = np.unique(samples.demand.to_numpy().clip(_LEAST_DEMAND), return_inverse=True)
+    samples = {name: np.concatenate([each[name] for each in parts]) for name in parts[0]}
+    outcome, oil, finest = samples["outcome"], samples["oil"] == 1, samples["finest"]
+    demands, which = np.unique(samples["demand"].clip(_LEAST_DEMAND), return_inverse=True)
     stands = ndtr((_TRIED - np.log(demands)[:, None]) / constants.WALL_SCATTER)
     allowance = (constants.MAY_FAIL_IF_CORED if cored else constants.MAY_FAIL) * np.tanh(_TRIED / _SOFT_SIGN)
-    codes, keys = pd.factorize(samples.key)
-    finest, weights = samples.finest.to_numpy(), _weights(samples)
+    codes, keys = pd.factorize(samples["key"])
+    weights = _weights(samples, codes)
 
     def factors(counted: Array) -> Factors:
         sound = np.bincount(codes, weights * counted * (outcome <= _DRILLED))
@@ -93,18 +100,18 @@ def fit_strength(holes: Sequence[DrilledHole], *, cored: bool) -> StrengthFit:
     shown_in_oil = oil & (outcome <= _DRILLED)
     water = factors(~shown_in_oil)
     in_oil = factors(np.ones(len(oil), bool)) if shown_in_oil.any() else water
-    untyped = samples.oil.isna().to_numpy() & (outcome <= _DRILLED)
+    untyped = np.isnan(samples["oil"]) & (outcome <= _DRILLED)
     stated = factors(~shown_in_oil & ~untyped) if untyped.any() else water
-    return StrengthFit(water, in_oil, stated, _by_formation(samples[finest], water, in_oil))
+    return StrengthFit(water, in_oil, stated, {name: values[finest] for name, values in samples.items()})
 
 
-def _weights(samples: pd.DataFrame) -> Array:
+def _weights(samples: Mapping[str, Array], unit: Array) -> Array:
     """By outcome. A well's samples of one unit share their errors, and sidetracks share their hole."""
-    enlarged = np.where(samples.oil == 1, 1.0, constants.ENLARGED_WEIGHT)
-    worth = np.choose(samples.outcome.to_numpy(), [1.0, constants.DRILLED_WEIGHT, enlarged, 1.0])
-    alike = samples.groupby(["parent", "key", samples.outcome == _CAVED]).demand.transform("size").to_numpy()
-    worth = worth * np.where(samples.logged, 1.0, constants.UNLOGGED_WEIGHT)
-    return np.asarray(worth / (1 + (alike - 1) * constants.WALL_CORRELATION))
+    enlarged = np.where(samples["oil"] == 1, 1.0, constants.ENLARGED_WEIGHT)
+    worth = np.choose(samples["outcome"], [1.0, constants.DRILLED_WEIGHT, enlarged, 1.0])
+    group = 2 * (pd.factorize(samples["parent"])[0] * (unit.max() + 1) + unit) + (samples["outcome"] == _CAVED)
+    worth = worth * np.where(samples["logged"], 1.0, constants.UNLOGGED_WEIGHT)
+    return np.asarray(worth / (1 + (np.bincount(group)[group] - 1) * constants.WALL_CORRELATION))
 
 
 def _samples(hole: DrilledHole) -> dict[str, Array]:

@@ -99,8 +99,8 @@ class StressFit:
     @cached_property
     def error(self) -> float:
         """One standard deviation of the blind errors in sg, from their 80th percentile so that no typo sets it."""
-        tests = self.tests
-        errors = ((tests.blind - tests.sg).abs() / scatter_factor(tests.stress, tests.overpressure)).dropna()
+        blind, sg, *stresses = (self.tests[name].to_numpy() for name in ("blind", "sg", "stress", "overpressure"))
+        errors = (np.abs(blind - sg) / scatter_factor(*stresses))[np.isfinite(blind)]
         seen = constants.BLIND_OPTIMISM * np.quantile(errors, 0.8) / P90 if len(errors) else 0.0
         prior = constants.LEAK_OFF_ERROR_TESTS
         return float((seen * len(errors) + constants.LEAK_OFF_ERROR * prior) / (len(errors) + prior))
@@ -146,34 +146,38 @@ def shoe_tests(wells: Sequence[PostDrill]) -> pd.DataFrame:
                     well.rock.lithology[test.index] and well.rock.sand_fraction[around].min() > 0.5
                 )
                 records.setdefault((rows.well.parent_key, test.kind, test.md, test.sg), record)
+    texts = dict.fromkeys(("well", "parent_key", "kind", "unit"), object)
     numbers = ["md", "sg", "hydrostatic", *(name for name in ShoeSites._fields if name != "unit")]
-    table = pd.DataFrame(
-        records.values(), columns=["well", "parent_key", "kind", "line", "unit", "in_clean_rock", *numbers]
-    )
-    return table.astype({"in_clean_rock": bool, **dict.fromkeys(numbers, float)})
+    types = texts | {"line": int, "in_clean_rock": bool} | dict.fromkeys(numbers, float)
+    return pd.DataFrame({name: np.array([each[name] for each in records.values()], types[name]) for name in types})
 
 
 def shoe_sites(tests: pd.DataFrame) -> tuple[ShoeSites, Array]:
     """The places of some rows of `shoe_tests`, and their results in sg over hydrostatic."""
-    return ShoeSites(*(tests[name].to_numpy() for name in ShoeSites._fields)), (tests.sg - tests.hydrostatic).to_numpy()
+    return ShoeSites(
+        *(tests[name].to_numpy() for name in ShoeSites._fields)
+    ), tests.sg.to_numpy() - tests.hydrostatic.to_numpy()
 
 
 def fit_stress(wells: Sequence[PostDrill]) -> StressFit:
     """The default model, drawn towards the one that best predicts each well's tests from the other wells'."""
-    tests, trends = shoe_tests(wells).assign(blind=np.nan, fitted=np.nan), {}
-    for kind, own in tests.groupby("kind"):
-        (sites, excess), parents = shoe_sites(own), pd.factorize(own.parent_key)[0]
+    tests, trends = shoe_tests(wells), {}
+    (every_site, every_excess), (blind, fitted) = shoe_sites(tests), np.full((2, len(tests)), np.nan)
+    kinds, every_parent = tests.kind.to_numpy(), pd.factorize(tests.parent_key)[0]
+    for kind in set(kinds):
+        own = kinds == kind
+        sites, excess, parents = every_site.take(own), every_excess[own], every_parent[own]
         others, model = parents[:, None] != parents, ShoeModel()
         if (tried := others.sum(axis=0) >= 3).any():
-            blind = np.array([_stepped(steps).estimate(sites, excess, sites, others) for steps in _TRIED_STEPS])
-            errors = np.abs(blind - excess)[:, tried].mean(axis=1)
+            trials = np.array([_stepped(steps).estimate(sites, excess, sites, others) for steps in _TRIED_STEPS])
+            errors = np.abs(trials - excess)[:, tried].mean(axis=1)
             model = _stepped(posterior_mean(_TRIED_STEPS, errors, tried.sum(), -(_TRIED_STEPS**2).sum(axis=1)))
-            blind = np.where(tried, model.estimate(sites, excess, sites, others), np.nan)
-            tests.loc[own.index, "blind"] = own.hydrostatic + blind
+            blind[own] = np.where(tried, model.estimate(sites, excess, sites, others), np.nan)
         # Without itself, so that a wild test does not vouch for its own value.
-        rest = np.where(np.eye(len(own)), 1e-9, 1.0)
-        tests.loc[own.index, "fitted"] = own.hydrostatic + model.estimate(sites, excess, sites, rest)
+        fitted[own] = model.estimate(sites, excess, sites, np.where(np.eye(len(excess)), 1e-9, 1.0))
         trends[kind] = ShoeTrend(sites, excess, model)
+    hydrostatic = tests.hydrostatic.to_numpy()
+    tests["blind"], tests["fitted"] = hydrostatic + blind, hydrostatic + fitted
     return StressFit(tests, trends.get("LOT"), trends.get("XLOT"))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -33,12 +33,12 @@ def cnn_model(source: CnnSource) -> CnnModel:
     return source.model if isinstance(source, TrainedCnn) else read_model(Path(source))
 
 
-def second_opinion(source: CnnSource) -> CnnModel | None:
-    """The same beside a window. The physics needs no network, so one that nobody asked for may be left out."""
-    return None if source is None and obstacle("onnxruntime") else cnn_model(source)
+def second_opinion(source: CnnSource | Literal[False]) -> CnnModel | None:
+    """The same beside a window, which needs none. So the shipped one is left out where it cannot run."""
+    return None if source is False or (source is None and obstacle("onnxruntime")) else cnn_model(source)
 
 
-def blind_cnn(source: CnnSource, block: Block, target: Well) -> CnnModel | None:
+def blind_cnn(source: CnnSource | Literal[False], block: Block, target: Well) -> CnnModel | None:
     """A model that learned from the target would carry that well's own records into its prediction."""
     model = second_opinion(source)
     if model and (seen := seen_bore(model.card, block, target)):
@@ -76,7 +76,7 @@ def stability_view(result: Window, md: float | None = None) -> dict[str, Any]:
     at = np.repeat(rows, len(weights))
     grid = subset(cases, at) | {"mud_weight_sg": np.tile(weights, len(rows))}
     classes = well_classes(model.network, result, grid, at, judge(model.network, grid).codes)
-    shown = ["md_m", "formation", "lower_sg", "upper_sg", "stability", "cnn_stability"]
+    shown = ["md_m", "formation", "lower_sg", "upper_sg", "stability", "cnn_stability", "cnn_out_of_range"]
     attention = judge(model.network, cases).answers.attention
     return {
         "well": result.well.name,

@@ -1,5 +1,7 @@
 """The window of a drilled well, from its own logs and tests."""
 
+from typing import Literal
+
 from mww_plugin.block.checks.target import require_sound_logs, require_sound_target
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
@@ -19,7 +21,7 @@ def analyse(
     *,
     settings: SettingsSource = None,
     mud: Mud = None,
-    cnn: CnnSource = None,
+    cnn: CnnSource | Literal[False] = None,
     progress: Progress = quiet,
 ) -> Result:
     """Analyse a drilled well with the calibration of its surroundings. The options are those of `predict`."""

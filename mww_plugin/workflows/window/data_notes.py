@@ -9,6 +9,7 @@ import numpy as np
 
 from mww_plugin.block.checks.twins import copied_logs
 from mww_plugin.block.findings import Finding
+from mww_plugin.common.memory_cache import Slot
 from mww_plugin.common.notes import NoteSeverity, ResultNote
 from mww_plugin.workflows.check import well_findings
 from mww_plugin.workflows.window.window import Window
@@ -30,6 +31,7 @@ _OF_THE_PLAN = (
 _NEAR = 30_000.0  # metres, within which a well that was left out would have been an offset
 _SLIGHT = 0.02  # of the weight, with which a record that is 0.5 sg off moves the result by 0.01 sg
 _MOST_UNFOLDED, _MOST_NAMED = 3, 5
+_COPIES: Slot[list[Finding]] = Slot("copied logs")
 
 
 def data_notes(result: Window) -> Iterator[ResultNote]:
@@ -45,7 +47,8 @@ def _notes(result: Window) -> Iterator[tuple[NoteSeverity, str, str]]:
     block, target = result.study.block, result.well
     own = result.drilling.own.evidence if result.drilling else None
     read = {each.evidence.name: each.evidence for each in result.fitted.wells} | ({target.name: own} if own else {})
-    findings = [*block.findings, *copied_logs([evidence.rows.well for evidence in read.values()])]
+    wells = [evidence.rows.well for evidence in read.values()]
+    findings = [*block.findings, *result.fitted.cache.get(_COPIES, wells, lambda: list(copied_logs(wells)))]
     for evidence in read.values():
         findings += well_findings(block, evidence.rows.well, evidence)
     if target.name not in read:

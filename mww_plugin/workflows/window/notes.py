@@ -1,6 +1,7 @@
 """What a reader of a result must know: its warnings, and its summary."""
 
 from collections.abc import Iterator
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from mww_plugin.common.units import UnitSystem
 from mww_plugin.formats.results.tables import in_units
 from mww_plugin.physics.arrays import Array, runs
 from mww_plugin.physics.stress import frictional_minimum
+from mww_plugin.prediction.profile import CURE_OR_CASE
 from mww_plugin.workflows.cnn.notes import profile_warnings
 from mww_plugin.workflows.lstm.notes import model_warnings, use_line
 from mww_plugin.workflows.window.data_notes import data_notes
@@ -104,8 +106,7 @@ def highest_pressures(result: Window, units: UnitSystem) -> Iterator[str]:
     profile = result.profile
     if profile.pore_sg.isna().all():
         return
-    known = profile[profile.pore_sg.notna()]
-    middle, high, worst = (known.loc[known[f"pore{case}_sg"].idxmax()] for case in ("", "_high", "_worst"))
+    middle, high, worst = (profile.loc[profile[f"pore{case}_sg"].idxmax()] for case in ("", "_high", "_worst"))
 
     def at(weight: float, row: pd.Series) -> str:
         return f"{units.weight.text(weight)} at {units.depth.text(row.md_m)}"
@@ -192,10 +193,14 @@ def _evidence(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
 
 
 def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
-    profile, rows = result.profile, result.earth.rock.rows
+    # Arrays, since pandas takes several times as long to compare texts.
+    profile, rows = (
+        SimpleNamespace(**{str(name): np.asarray(each) for name, each in result.profile.items()}),
+        result.earth.rock.rows,
+    )
     deep, basis = profile.md_m >= result.top_hole_md, profile.pore_basis
-    stresses = profile[["overburden_sg", "shmax_sg", "shmin_sg"]]
-    holds = frictional_minimum(stresses.max(axis=1), profile.pore_sg, friction=rows.setting("fault_friction"))
+    stresses = np.array([profile.overburden_sg, profile.shmax_sg, profile.shmin_sg])
+    holds = frictional_minimum(stresses.max(axis=0), profile.pore_sg, friction=rows.setting("fault_friction"))
     closed_form = (rows.setting("collapse_method") == "paper") | (rows.setting("breakdown_method") == "paper")
     assumed = deep & (basis == "assumed")
     has_sonic = profile.sonic_basis == "logs"
@@ -204,19 +209,17 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         "decision": {
             "Nothing is known": profile.stability == "unknown",
             "There is no window": deep & (profile.lower_sg > profile.upper_sg),
-            "There is no window for the mud that is held, so cure or case": profile.stability_reason.str.endswith(
-                "or case"
-            ),
+            "There is no window for the mud that is held, so cure or case": profile.stability_reason == CURE_OR_CASE,
             "A sand may be depleted, which lowers the low case and the upper bound": np.isfinite(result.earth.depleted)
             & np.isnan(result.earth.reservoir_original_sg),
             "Pore pressure rests on a slowdown in the seismic, which a change of rock may also cause": basis
             == "seismic",
             "With no logs, tests or mud, pore pressure is assumed": assumed & (assumed.sum() >= _THIN),
-            **_relaxed_by_lstm(profile, units),
+            **_relaxed_by_lstm(result.profile, units),
             **bolder_rows(result),
         },
         "caution": {
-            "An input of the LSTM is outside its training range": deep & (profile.get("lstm_out_of_range", 0) > 0),
+            "An input of the LSTM is outside its training range": deep & (getattr(profile, "lstm_out_of_range", 0) > 0),
             "No offset drilled the unit, so its rock is copied by depth": (profile.match == "depth")
             & (result.method != "depth"),
             "No offset has a unit of this name, so it gets the rock beside it; check its spelling": profile.match
@@ -237,13 +240,13 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             f"The logs alone read over {units.weight.text(0.2)} more than the pore pressure shown": deep
             & (profile.pore_logs_sg > profile.pore_sg + 0.2),
             f"The hole lies within {LOW_BEDDING_ANGLE:g} degrees of the bedding of shale, where slip may need more mud"
-            " than the collapse pressure shown": low_bedding_angle(profile),
+            " than the collapse pressure shown": low_bedding_angle(result.profile),
             "Equations 5 and 6 hold for a vertical well, but this one is inclined": closed_form
             & (profile.inclination_deg > 10),
         },
         "detail": {
             "The target lies below the last top that it shares with an offset": profile.match == "below last tie",
-            "The stresses are past the frictional limit of faults": deep & (stresses.min(axis=1) < holds - 1e-6),
+            "The stresses are past the frictional limit of faults": deep & (stresses.min(axis=0) < holds - 1e-6),
             "The friction angle is outside 10 to 50 degrees": (profile.friction_deg < 10) | (profile.friction_deg > 50),
             "The rock is too slow for a sound estimate of shear velocity": deep
             & (profile.sonic_us_ft > 304800 / 1800)
@@ -253,7 +256,7 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     for severity, places in conditions.items():
         for text, where in places.items():
             if np.any(where):
-                yield ResultNote(severity, f"{text}: {_spans(profile.md_m.to_numpy(), np.asarray(where), units)}.")
+                yield ResultNote(severity, f"{text}: {_spans(profile.md_m, np.asarray(where), units)}.")
     yield from left_out_notes(result, units)
 
 

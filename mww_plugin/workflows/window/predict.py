@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -55,7 +55,7 @@ def predict(
     settings: SettingsSource = None,
     mud: Mud = None,
     model: "str | Path | TrainedLstm | None" = None,
-    cnn: CnnSource = None,
+    cnn: CnnSource | Literal[False] = None,
     seismic: bool = True,
     drilled_to: float | str | None = None,
     tops: TopsSource = None,
@@ -69,6 +69,7 @@ def predict(
 
     The methods `lstm` and `lstm_paper` use `model`, a folder or what `train_lstm` returned, or else train one.
     `cnn` is a folder or what `train_cnn` returned, to fill the `cnn_*` columns in place of the shipped model.
+    False leaves them empty, which saves a third of the time.
 
     `seismic` lets the block's velocities correct it. `drilled_to` is the bit's measured depth, in metres or as text
     such as "9500ft": the target's own logs and records above it are then used. `tops`, a table or file like
@@ -79,7 +80,7 @@ def predict(
     names = offset_names(offsets)
     planned = block[target]
     require_sound_target(block, planned)
-    network = None if block.provisional else blind_cnn(cnn, block, planned)
+    network = blind_cnn(cnn, block, planned)
     bit = None if drilled_to is None else bit_depth(drilled_to, planned)
     if method in LSTM_METHODS or model is not None:
         from mww_plugin.workflows.lstm.prediction import predict_with_lstm
@@ -89,7 +90,7 @@ def predict(
                 "The LSTM learned to correct a prediction before drilling. With a bit, use the method gsm."
             )
         physics = partial(
-            predict, block, target, offsets=offsets, settings=settings, mud=mud, seismic=seismic, tops=tops
+            predict, block, target, offsets=offsets, settings=settings, mud=mud, cnn=False, seismic=seismic, tops=tops
         )
         return with_cnn(predict_with_lstm(physics, planned, method, model, progress), network)
     study = Study(block, settings)

@@ -68,7 +68,7 @@ def trial_view(block: Block, well: str, picks: Picks, units: UnitSystem, change:
 
 def _view(block: Block, well: str, picks: Picks, units: UnitSystem) -> dict[str, Any]:
     if not well:
-        return well_view(predict(block, **picks), units)
+        return well_view(predict(block, cnn=False, **picks), units)
     study, drilled = Study(block, picks["settings"]), block[well]
     fitted = _calibration(study, drilled, picks["target"])
     earth = analysed_model(fitted[drilled.name], fitted, block.faults)
@@ -79,7 +79,7 @@ def _view(block: Block, well: str, picks: Picks, units: UnitSystem) -> dict[str,
         view["replay"] = {} if block.provisional else replay_view(analysis, units)
     if picks["target"] and picks["target"] != drilled.name:
         try:
-            view["target"] = _target_beside(predict(block, **picks), drilled, units)
+            view["target"] = _target_beside(predict(block, cnn=False, **picks), drilled, units)
         except InputError as error:
             view["target_problem"] = str(error)
     return view

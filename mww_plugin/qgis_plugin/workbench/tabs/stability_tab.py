@@ -79,6 +79,8 @@ class StabilityTab(QWidget):
             at, units = {name: column[row] for name, column in view["profile"].items()}, self._session.units
             mud = f" in {units.weight.text(at['mud_sg'])}" if np.isfinite(at["mud_sg"]) else ""
             text += f"\n{units.depth.text(at['md_m'])} MD{mud}: physics {at['stability']}, CNN {at['cnn_stability']}."
+            if at["cnn_out_of_range"] > 0:
+                text += " An input is outside its training range."
             values = [column[row] for column in view["attention"].values()]
         elif view:
             text += "\nPoint at a depth to see its attention."
