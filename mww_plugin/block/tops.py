@@ -147,7 +147,9 @@ def _units(tops: list[Top], md: Array, depth: Array, td: float) -> tuple[StratUn
         if key := top.key:
             named.append((top, key, stated < np.inf))
             limits.append((top.md, min(stated, following)))
-    depths = np.where(np.isinf(limits), np.inf, np.interp(limits, md, np.maximum.accumulate(depth))) if limits else []
+    if not named:
+        return ()
+    depths = np.where(np.isinf(limits), np.inf, np.interp(limits, md, np.maximum.accumulate(depth)))
     return tuple(
         StratUnit(top.name, key, top.level, float(start), float(base), is_stated, top.uncertainty)
         for (top, key, is_stated), (start, base) in zip(named, depths, strict=True)

@@ -41,7 +41,7 @@ def calibrated_parts(fitted: Calibration) -> dict[str, bool]:
     return {
         "pore pressure": any(test.kind in MEASURED for well in fitted.wells for test in well.evidence.tests),
         "stress": bool(fitted.stress.leak_off or fitted.stress.closure),
-        "strength": bool(len(fitted.strength.formations) or fitted.cores.has_strength),
+        "strength": bool(fitted.strength.samples or fitted.cores.has_strength),
     }
 
 

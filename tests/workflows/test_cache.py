@@ -42,7 +42,7 @@ def uncached(folder, monkeypatch, **options):
 
 def test_a_second_run_repeats_no_work_and_saves_the_same_files(toy_folder, tmp_path, monkeypatch, work):
     first = predicted(toy_folder).save(tmp_path / "first")
-    assert {entry.name.split("-")[0] for entry in work.iterdir()} == {"logs", "fit", "picture"}
+    assert {entry.name.split("-")[0] for entry in work.iterdir()} == {"logs", "picture"}
     for slow in ("scipy.optimize.least_squares", "mww_plugin.plots.draw", "mww_plugin.formats.las.reading.read_las"):
         monkeypatch.setattr(slow, None)
     second = predicted(toy_folder).save(tmp_path / "second")

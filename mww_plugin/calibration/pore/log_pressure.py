@@ -13,6 +13,7 @@ from mww_plugin.block.rows import DepthGrid
 from mww_plugin.block.settings import Settings
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence, Test
+from mww_plugin.calibration.newton import Trial, most_probable
 from mww_plugin.calibration.pore.log_methods import (
     LOG_METHODS,
     SONIC_TREND,
@@ -24,14 +25,13 @@ from mww_plugin.calibration.pore.log_methods import (
 )
 from mww_plugin.calibration.pore.mechanism import Mechanism, read_crossplot
 from mww_plugin.calibration.pore.shale_samples import shale_samples
-from mww_plugin.common.cache import remembered
 from mww_plugin.common.errors import InputError
 from mww_plugin.physics.arrays import Array, first_known, ramp, weighted_mean
-from mww_plugin.physics.threads import one_thread
 
 # As ln of the log: the scatter of shale at one pressure, and how far a unit or its clay may shift it.
 _SCATTER = {"sonic": constants.SONIC_SCATTER, "resistivity": constants.RESISTIVITY_SCATTER}
 _SHIFTS = ("clay_effect", "shale_shift")
+_STEP = 1e-6  # for the slopes, in doubts
 
 
 @dataclass(frozen=True, eq=False)
@@ -270,11 +270,11 @@ def _unloaded(rows: DepthGrid, mechanism: Mechanism) -> Array:
     )
 
 
-def _has_overpressure(samples: pd.DataFrame) -> bool:
-    return bool(
-        (samples.measured & (samples.low - samples.hydrostatic > constants.LEAST_OVERPRESSURE * samples.per_sg)).sum()
-        >= 2
+def _has_overpressure(samples: pd.DataFrame, among: Array | bool = True) -> bool:
+    measured, low, hydrostatic, per_sg = (
+        samples[name].to_numpy() for name in ("measured", "low", "hydrostatic", "per_sg")
     )
+    return bool((among & measured & (low - hydrostatic > constants.LEAST_OVERPRESSURE * per_sg)).sum() >= 2)
 
 
 def _fit(
@@ -292,7 +292,7 @@ def _fit(
     state["unloaded"] = unloaded
     logged, measured, scatter = np.isfinite(state[method.log]), samples.measured.to_numpy(bool), _SCATTER[method.log]
     units, unit = np.unique(samples.unit.to_numpy(str), return_inverse=True)
-    tested = _has_overpressure(samples[logged])
+    tested = _has_overpressure(samples, logged)
     free = [
         name
         for name, each in method.coefficients.items()
@@ -320,7 +320,7 @@ def _fit(
         return values, shifts, state | each | {name: first_known(pinned[name], each[name]) for name in pinned}
 
     def residuals(trial: Array) -> Array:
-        """Of one trial, or of a row for each of several."""
+        """A row for each trial."""
         values = unpack(trial)[2]
         reading = method.reading(values)
         outside = reading - np.clip(
@@ -332,34 +332,34 @@ def _fit(
         parts = (
             np.sqrt(weight) * _softened(outside / scatter),
             np.sqrt(constants.FAST_EDGE * weight) * _softened(lag / scatter),
-            trial,
         )
-        return np.nan_to_num(np.concatenate(parts, axis=-1), copy=False)
+        both = np.concatenate(parts, axis=-1)
+        return np.where(np.isnan(both), 0.0, both)
 
     limits = np.full((2, len(doubts)), [[-np.inf], [np.inf]])
     for index, name in enumerate(free):
         each = method.coefficients[name]
         limits[:, index] = np.log(np.array([each.lowest, each.highest]) / usual[name]) / each.uncertainty
 
-    def jacobian(trial: Array) -> Array:
-        """A sample depends on one unit's shift only, so one step of all the shifts gives all their columns."""
-        shared = len(free) + 1
-        steps = np.vstack([np.zeros(len(trial)), np.eye(shared, len(trial)), np.arange(len(trial)) >= shared])
-        tried = residuals(trial + 1e-6 * steps)[:, : 2 * len(unit)]
-        slopes = (tried[1:] - tried[0]).T / 1e-6
-        by_unit = np.tile(unit, 2)[:, None] == np.arange(len(units))
-        return np.vstack([np.hstack([slopes[:, :shared], by_unit * slopes[:, shared:]]), np.eye(len(trial))])
+    # A sample depends on one unit's shift only, so one step of all the shifts gives the slopes by each of them.
+    shared, unit_of_residual = len(free) + 1, np.tile(unit, 2)
+    steps = _STEP * np.vstack([np.zeros(len(doubts)), np.eye(shared, len(doubts)), np.arange(len(doubts)) >= shared])
 
-    def solve() -> bytes:
-        from scipy.optimize import least_squares  # slower to load than to run
+    def try_at(trial: Array) -> Trial:
+        """By Gauss and Newton. The coefficients count in doubts from the usual, so their prior is a unit normal."""
+        tried = residuals(trial + steps)
+        misses, slopes = tried[0], (tried[1:] - tried[0]) / _STEP
+        by_shift = np.array(
+            [np.bincount(unit_of_residual, each, len(units)) for each in slopes[-1] * [*slopes, misses]]
+        )
+        curvature = np.diag(np.append(np.zeros(shared), by_shift[shared]) + 1)
+        curvature[:shared, :shared] += slopes[:shared] @ slopes[:shared].T
+        curvature[:shared, shared:], curvature[shared:, :shared] = by_shift[:shared], by_shift[:shared].T
+        slope = np.append(slopes[:shared] @ misses, by_shift[-1]) + trial
+        return Trial((misses @ misses + trial @ trial) / 2, slope, curvature)
 
-        with one_thread():
-            solution = least_squares(residuals, np.zeros(len(doubts)), jacobian, bounds=limits, ftol=1e-6, max_nfev=60)
-        return np.append(solution.x, solution.cost).tobytes()
-
-    inputs = (name_of_method, state, measured, unit, pins, free, usual, doubts, limits)
-    solved = np.frombuffer(remembered("fit", inputs, solve)) if len(samples) else np.zeros(len(doubts) + 1)
-    values, shifts, fitted = unpack(solved[:-1])
+    solved, cost = most_probable(try_at, np.zeros(len(doubts)), *limits)
+    values, shifts, fitted = unpack(solved)
     pressure = method.pressure(fitted, method.reading(fitted))
     errors = np.abs(pressure - np.clip(pressure, state["low"], state["high"])) / state["per_sg"]
     misfit, range_misfit = (
@@ -372,7 +372,7 @@ def _fit(
         pressure,
         misfit,
         range_misfit,
-        float(solved[-1]),
+        float(cost),
     )
 
 

@@ -15,6 +15,7 @@ from scipy.special import expit
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import Evidence
 from mww_plugin.calibration.geomodel import Geomodel
+from mww_plugin.calibration.newton import Trial, most_probable
 from mww_plugin.calibration.strength.holes import DrilledHole
 from mww_plugin.matching.blend import Blend
 from mww_plugin.physics.arrays import Array, first_known, ramp, runs, smooth
@@ -36,7 +37,6 @@ _USUAL_BURIAL, _USUAL_BIT = 2000.0, 12.25
 _SAME_BIT = 0.3  # inches
 _SOFT_START = 0.25  # of the wall's strength, over which its overload sets in
 _BED = 15  # samples over which an offset's misfit is averaged
-_NEWTON_STEPS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,14 +127,17 @@ def fit_enlargement(holes: Mapping[DrilledHole, Array]) -> EnlargementFit:
 
 
 def logistic_fit(found: Array, outcome: Array, weights: Array, prior: Array, spread: Array) -> Array:
-    """The most probable coefficients of a logistic regression under a normal prior, by Newton's method."""
+    """The most probable coefficients of a logistic regression under a normal prior."""
     known = np.isfinite(outcome)
-    found, outcome, weights, coefficients = found[known], outcome[known], weights[known], prior
-    for _ in range(_NEWTON_STEPS):
-        chance = expit(found @ coefficients)
-        slope = found.T @ (weights * (outcome - chance)) - (coefficients - prior) / spread**2
-        curvature = (found.T * weights * chance * (1 - chance)) @ found + np.diag(spread**-2.0)
-        # A step of over 1 in the logit can overshoot where the offsets are nearly all in gauge.
-        step = np.linalg.solve(curvature, slope)
-        coefficients = coefficients + step / max(np.abs(step).max(), 1.0)
-    return coefficients
+    found, outcome, weights = found[known], outcome[known], weights[known]
+
+    def try_at(coefficients: Array) -> Trial:
+        logit, doubts = found @ coefficients, (coefficients - prior) / spread
+        chance = expit(logit)
+        return Trial(
+            weights @ (np.logaddexp(0, logit) - outcome * logit) + doubts @ doubts / 2,
+            found.T @ (weights * (chance - outcome)) + doubts / spread,
+            (found.T * weights * chance * (1 - chance)) @ found + np.diag(spread**-2.0),
+        )
+
+    return most_probable(try_at, prior)[0]
