@@ -221,6 +221,11 @@ class DepthGrid:
         values = np.array([unset if (value := getattr(each, name)) is None else value for each in parameters])
         return values.take(zone)
 
+    def chooses(self, name: str, choice: str) -> Array:
+        """The rows at which the setting `name` is this choice."""
+        zone, parameters = self._zones
+        return np.array([getattr(each, name) == choice for each in parameters]).take(zone)
+
     def pinned_or(self, name: str, fitted: Array | float) -> Array:
         """At each row, the setting `name` where the user has set it, and else the fitted value."""
         pinned = self.setting(name)

@@ -1,5 +1,6 @@
 """The stresses along a well, and the pressures at which its wall fails."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -111,39 +112,47 @@ class Geomodel:
             tensile=take(properties.tensile),
             inclination=take(rows.inclination),
             azimuth=take(self.azimuths[0]) if self.azimuths else 0.0,
-            mogi=take(rows.setting("collapse_method") == "mogi_coulomb"),
+            mogi=take(rows.chooses("collapse_method", "mogi_coulomb")),
             angles=self.angles,
         )
 
     def collapse(self, *, strength: Array | None = None, tolerate_breakout: bool = True) -> Array:
         """`strength` scales the wall's own."""
         wall = self.wall if strength is None else replace(self.wall, ucs=self.wall.ucs * strength)
-        setting = self.rock.rows.setting
-        terms = (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.ucs, wall.friction))
-        by_paper = np.maximum(hoop_collapse_pressure(*terms, eta=self._take(setting("hoop_factor"))), 0.0)
-        at_wall = wall.collapse_pressure(self._take(setting("breakout_width_deg")) * tolerate_breakout)
-        return np.where(self._take(setting("collapse_method")) == "paper", by_paper, at_wall)
+        width = self._setting("breakout_width_deg") * tolerate_breakout
+        return self._by_method(
+            "collapse_method", wall.collapse_pressure(width), lambda: np.maximum(self._paper_collapse(wall), 0.0)
+        )
 
     def strength_demand(self, mud: Array) -> Array:
         """The strength at which `collapse` would be this mud pressure, over the wall's own. Above 1 the wall fails."""
-        wall, setting = replace(self.wall, angles=24), self.rock.rows.setting
-        terms, eta = (
-            (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.ucs, wall.friction)),
-            self._take(setting("hoop_factor")),
-        )
-        by_paper = wall.ucs + (hoop_collapse_pressure(*terms, eta=eta) - mud) * (
-            friction_slope(np.asarray(wall.friction)) + eta
-        )
-        at_wall = wall.needed_ucs(mud, self._take(setting("breakout_width_deg")))
-        return np.asarray(np.where(self._take(setting("collapse_method")) == "paper", by_paper, at_wall) / wall.ucs)
+        wall = replace(self.wall, angles=24)
+
+        def by_paper() -> Array:
+            slope = friction_slope(np.asarray(wall.friction)) + self._setting("hoop_factor")
+            return np.asarray(wall.ucs + (self._paper_collapse(wall) - mud) * slope)
+
+        at_wall = wall.needed_ucs(mud, self._setting("breakout_width_deg"))
+        return np.asarray(self._by_method("collapse_method", at_wall, by_paper) / wall.ucs)
 
     def breakdown(self) -> Array:
+        """The mud pressure at which the wall cracks."""
         wall = replace(self.wall, azimuth=self._take(self.azimuths[1])) if self.azimuths else self.wall
         terms = (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.tensile))
-        by_paper = np.maximum(vertical_breakdown_pressure(*terms), 0.0)
-        return np.where(
-            self._take(self.rock.rows.setting("breakdown_method")) == "paper", by_paper, wall.breakdown_pressure()
+        return self._by_method(
+            "breakdown_method", wall.breakdown_pressure(), lambda: np.maximum(vertical_breakdown_pressure(*terms), 0.0)
         )
+
+    def _paper_collapse(self, wall: Wall) -> Array:
+        terms = (np.asarray(each) for each in (wall.shmax, wall.shmin, wall.pore, wall.ucs, wall.friction))
+        return hoop_collapse_pressure(*terms, eta=self._setting("hoop_factor"))
+
+    def _by_method(self, setting: str, at_wall: Array, by_paper: Callable[[], Array]) -> Array:
+        chosen = self._take(self.rock.rows.chooses(setting, "paper"))
+        return np.where(chosen, by_paper(), at_wall) if chosen.any() else at_wall
+
+    def _setting(self, name: str) -> Array:
+        return self._take(self.rock.rows.setting(name))
 
     def _take(self, values: Array) -> Array:
         return values if self.chosen is None else values[self.chosen]

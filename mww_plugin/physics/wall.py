@@ -75,7 +75,10 @@ class _Ring(NamedTuple):
 
     def _circle(self, first: Array, second: Array, shear_squared: Array) -> tuple[Array, Array]:
         """The centre and radius of Mohr's circle, from half of each normal stress."""
-        return self.waves @ (first + second), np.sqrt((self.waves @ (first - second)) ** 2 + self.waves @ shear_squared)
+        radius = self.waves @ (first - second)
+        radius *= radius  # in place, since these are most of the wall's arithmetic
+        radius += self.waves @ shear_squared
+        return self.waves @ (first + second), np.sqrt(radius, out=radius)
 
 
 @dataclass(frozen=True, kw_only=True)

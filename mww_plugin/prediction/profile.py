@@ -47,11 +47,13 @@ def build_profile(
     columns["enlargement_chance"] = fitted.enlargement.chance(
         model, judged - collapse_shift, earth.bit, earth.oil_based, earth.hole_misfit
     )
-    unknown = np.isnan(earth.pore)
+    # Each column is a new array, so that no change to the table can reach the rows that other results share.
+    unknown, table = np.flatnonzero(np.isnan(earth.pore)), {}
     for name, values in columns.items():
-        if name not in (*_PLACE_COLUMNS, "hydrostatic_sg", "stability", "stability_reason"):
-            columns[name] = np.where(unknown, "" if values.dtype == object else np.nan, values)
-    return pd.DataFrame(columns)
+        table[name] = np.array(values)
+        if len(unknown) and name not in (*_PLACE_COLUMNS, "hydrostatic_sg", "stability", "stability_reason"):
+            table[name][unknown] = "" if values.dtype == object else np.nan
+    return pd.DataFrame(table, copy=False)
 
 
 def vertical_window_at(earth: EarthModel, fitted: Calibration, row: int) -> dict[str, Any]:
@@ -140,15 +142,15 @@ def _rock_columns(earth: EarthModel, model: Geomodel) -> dict[str, Array]:
         "sand_chance": rock.sand_chance,
         "match": earth.match,
         "sonic_us_ft": properties.sonic if rock.shows_compaction else rock["sonic"],
-        "sonic_basis": np.where(np.isfinite(rock["sonic"]), "logs", "trend").astype(object),
-        "shear_basis": np.where(properties.shear_is_logged, "logs", "estimated").astype(object),
+        "sonic_basis": np.array(["trend", "logs"], object).take(np.isfinite(rock["sonic"])),
+        "shear_basis": np.array(["estimated", "logs"], object).take(properties.shear_is_logged),
         "density_g_cm3": rock.density,
         "gamma_api": rock["gamma"],
         "resistivity_ohmm": rock["resistivity"],
         "shallow_resistivity_ohmm": rock["shallow_resistivity"],
         "vshale": rock.clay,
         "ucs_mpa": properties.ucs,
-        "strength_factor": np.broadcast_to(model.strength_factor, len(rows)),
+        "strength_factor": np.full(len(rows), model.strength_factor, float),
         "tensile_mpa": properties.tensile,
         "friction_deg": properties.friction,
         "youngs_mpa": properties.youngs,
@@ -208,7 +210,7 @@ def _lower_bound(known: dict[str, Array]) -> Bound:
 def _upper_limits(earth: EarthModel, known: dict[str, Array]) -> dict[str, Array]:
     rock, rows = earth.rock, earth.rock.rows
     waived = rows.setting("waive_breakdown")
-    by_leak_off = (rows.setting("upper_limit") == "leak_off") & rock.is_any(Lithology.SHALE)
+    by_leak_off = rows.chooses("upper_limit", "leak_off") & rock.is_any(Lithology.SHALE)
     return {
         "minimum stress": np.where(by_leak_off, np.inf, known["shmin_sg"]),
         "leak-off": np.where(by_leak_off, known["fracture_sg"], np.inf),

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,19 +58,22 @@ class _Shale:
     settings: Settings
 
     @cached_property
-    def _by_well(self) -> Mapping[Any, Array]:
-        return self.samples.groupby("well").indices
+    def columns(self) -> dict[str, Array]:
+        return {str(name): column.to_numpy() for name, column in self.samples.items()}
+
+    @cached_property
+    def _by_well(self) -> list[tuple[DepthGrid, Array]]:
+        return [(rows, np.flatnonzero(self.columns["well"] == rows.well.name)) for rows in self.wells]
 
     def at_samples(self, name: str, mechanism: Mechanism | None = None) -> Array:
-        values, row = np.zeros(len(self.samples)), self.samples.row.to_numpy(int)
-        for rows in self.wells:
-            own: Any = self._by_well.get(rows.well.name, [])
+        values, row = np.zeros(len(self.samples)), self.columns["row"]
+        for rows, own in self._by_well:
             values[own] = (_pin(rows, name) if mechanism is None else _unloaded(rows, mechanism))[row[own]]
         return values
 
     def fit(self, name: str, mechanism: Mechanism, unit_doubt: float) -> MethodFit:
         pins = {key: self.at_samples(key) for key in (*LOG_METHODS[name].coefficients, *_SHIFTS)}
-        return _fit(name, self.samples, pins, self.at_samples("mechanism", mechanism), self.settings, unit_doubt)
+        return _fit(name, self.columns, pins, self.at_samples("mechanism", mechanism), self.settings, unit_doubt)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +102,8 @@ class LogPressure:
     @cached_property
     def misfit(self) -> float | None:
         """Their mean absolute error at the measured pressures, in sg."""
-        errors = ((self.pressure_at_samples - self.samples.low) / self.samples.per_sg)[self.samples.measured].dropna()
-        return float(errors.abs().mean()) if len(errors) else None
+        low, per_sg, measured = (self.samples[name].to_numpy() for name in ("low", "per_sg", "measured"))
+        return _mean_size(((self.pressure_at_samples - low) / per_sg)[measured])
 
     @cached_property
     def checked(self) -> float:
@@ -132,7 +134,7 @@ class LogPressure:
         if not rock.shows_compaction:
             return (np.full(len(rock.rows), np.nan),) * 2
         by_law = self._by_law(rock, lambda method, values: method.pressure(values, method.reading(values)))
-        by_law = np.where(rock.rows.setting("pore_method") == "hydrostatic", rock.rows.hydrostatic, by_law)
+        by_law = np.where(rock.rows.chooses("pore_method", "hydrostatic"), rock.rows.hydrostatic, by_law)
         return self._averaged(by_law, rock.rows.mpa(1.0))
 
     def shale_sonic(self, rock: Rock, pore: Array) -> Array:
@@ -270,16 +272,16 @@ def _unloaded(rows: DepthGrid, mechanism: Mechanism) -> Array:
     )
 
 
-def _has_overpressure(samples: pd.DataFrame, among: Array | bool = True) -> bool:
+def _has_overpressure(samples: pd.DataFrame | Mapping[str, Array], among: Array | bool = True) -> bool:
     measured, low, hydrostatic, per_sg = (
-        samples[name].to_numpy() for name in ("measured", "low", "hydrostatic", "per_sg")
+        np.asarray(samples[name]) for name in ("measured", "low", "hydrostatic", "per_sg")
     )
     return bool((among & measured & (low - hydrostatic > constants.LEAST_OVERPRESSURE * per_sg)).sum() >= 2)
 
 
 def _fit(
     name_of_method: str,
-    samples: pd.DataFrame,
+    samples: Mapping[str, Array],
     pins: Mapping[str, Array],
     unloaded: Array,
     settings: Settings,
@@ -288,10 +290,9 @@ def _fit(
     """Bring each sample's log as near as can be to the range of readings that its known pressures allow."""
     method, trend_is_pinned = LOG_METHODS[name_of_method], _has_pinned_trend(pins)
     pins = {**pins, **{name: first_known(pins[name], np.where(trend_is_pinned, 0.0, np.nan)) for name in _SHIFTS}}
-    state = {name: samples[name].to_numpy(float) for name, kind in samples.dtypes.items() if kind.kind in "fi"}
-    state["unloaded"] = unloaded
-    logged, measured, scatter = np.isfinite(state[method.log]), samples.measured.to_numpy(bool), _SCATTER[method.log]
-    units, unit = np.unique(samples.unit.to_numpy(str), return_inverse=True)
+    state = {**samples, "unloaded": unloaded}
+    logged, measured, scatter = np.isfinite(state[method.log]), samples["measured"], _SCATTER[method.log]
+    unit, units = pd.factorize(samples["unit"], sort=True)
     tested = _has_overpressure(samples, logged)
     free = [
         name
@@ -361,19 +362,21 @@ def _fit(
     solved, cost = most_probable(try_at, np.zeros(len(doubts)), *limits)
     values, shifts, fitted = unpack(solved)
     pressure = method.pressure(fitted, method.reading(fitted))
-    errors = np.abs(pressure - np.clip(pressure, state["low"], state["high"])) / state["per_sg"]
-    misfit, range_misfit = (
-        float(np.nanmean(each)) if np.isfinite(each).any() else None for each in (errors[measured], errors)
-    )
+    errors = (pressure - np.clip(pressure, state["low"], state["high"])) / state["per_sg"]
     return MethodFit(
         {name: float(value[0]) for name, value in values.items()},
         dict(zip(units.tolist(), shifts.tolist(), strict=True)),
         tuple(free),
         pressure,
-        misfit,
-        range_misfit,
+        _mean_size(errors[measured]),
+        _mean_size(errors),
         float(cost),
     )
+
+
+def _mean_size(errors: Array) -> float | None:
+    known = errors[np.isfinite(errors)]
+    return float(np.abs(known).mean()) if len(known) else None
 
 
 def _softened(residual: Array) -> Array:

@@ -44,7 +44,7 @@ class Encoding(ModelPart):
     @property
     def used(self) -> Array:
         """Which of the twelve parameters the network was trained on."""
-        return ~np.isin(PARAMETERS, self.unused)
+        return np.array([name not in self.unused for name in PARAMETERS])
 
     def inputs(self, cells: Array) -> tuple[Array, Array]:
         """The network's two inputs: the standardised 3 by 4 matrices, and the pressure levels."""
@@ -57,15 +57,16 @@ class Encoding(ModelPart):
         lowest, highest = np.array([self.depths[0], *self.lowest]), np.array([self.depths[1], *self.highest])
         values, slack = np.column_stack([tvd, planes_of(cells, self.preset)]), _SLACK * (highest - lowest) + 1e-9
         slack[0] = _SLACK * lowest[0]
-        beyond = (values < lowest - slack) | (values > highest + slack)
-        by_cell = beyond[:, 1:].reshape(len(cells), len(PARAMETERS), -1)[:, :, :_CHECKED_PLANES].any(axis=2)
+        beyond, count = (values < lowest - slack) | (values > highest + slack), PLANES[self.preset]
+        by_cell = np.any([beyond[:, 1 + plane :: count] for plane in range(min(count, _CHECKED_PLANES))], axis=0)
         return np.column_stack([beyond[:, 0], by_cell & self.used])
 
     def filled(self, cells: Array) -> Array:
         """Each missing cell takes the mean of the nearest training rows, as scikit-learn's KNNImputer does."""
-        known, result = np.array(self.neighbours), cells.copy()
+        result = cells.copy()
         rows = np.flatnonzero(np.isnan(cells[:, self.used]).any(axis=1))
         if len(rows):
+            known = np.array(self.neighbours)
             spread = np.maximum(known.std(axis=0), 1e-9)
             counts = np.isfinite(cells[rows]) & self.used
             own, theirs = np.where(counts, cells[rows] / spread, 0.0), known / spread

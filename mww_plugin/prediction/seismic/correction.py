@@ -85,7 +85,7 @@ def with_seismic(earth: EarthModel, fitted: Calibration, study: Study) -> tuple[
 def _softness(rock: Rock) -> Array:
     """Unknown rock is taken as shale. Rock that the user has declared hydrostatic stays so."""
     by_rock = np.select([rock.is_any(each) for each in _SOFTNESS], list(_SOFTNESS.values()), 1.0)
-    return np.where(rock.rows.setting("pore_method") == "hydrostatic", 0.0, by_rock)
+    return np.where(rock.rows.chooses("pore_method", "hydrostatic"), 0.0, by_rock)
 
 
 def _expectation(earth: EarthModel, fitted: Calibration, knots: Knots) -> Expectation:

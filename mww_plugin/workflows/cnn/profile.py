@@ -51,14 +51,19 @@ def blind_cnn(source: CnnSource | Literal[False], block: Block, target: Well) ->
 
 def with_cnn(result: _Window, model: CnnModel | None) -> _Window:
     """Adds the CNN's columns, and changes none of the physics'. With no model they are empty."""
+    columns: dict[str, Any]
     if model is None:
-        empty = dict.fromkeys(("cnn_safety_factor", "cnn_collapse_sg", "cnn_out_of_range"), np.nan)
-        return replace(result, profile=result.profile.assign(cnn_stability="unknown", **empty))
-    cases = well_cases(result)
-    verdicts = judge(model.network, cases)
-    classes = well_classes(model.network, result, cases, np.arange(len(result.profile)), verdicts.codes)
-    columns = verdicts.columns | {"cnn_stability": VERDICTS[classes]}
-    return replace(result, profile=result.profile.assign(**columns), cnn=model)
+        columns = {"cnn_stability": "unknown"}
+        columns |= dict.fromkeys(("cnn_safety_factor", "cnn_collapse_sg", "cnn_out_of_range"), np.nan)
+    else:
+        cases = well_cases(result)
+        verdicts = judge(model.network, cases)
+        classes = well_classes(model.network, result, cases, np.arange(len(result.profile)), verdicts.codes)
+        columns = verdicts.columns | {"cnn_stability": VERDICTS[classes]}
+    profile = result.profile.copy(deep=False)
+    for name, values in columns.items():
+        profile[name] = values
+    return replace(result, profile=profile, cnn=model)
 
 
 def attention_at(result: Window, md: float) -> pd.Series:

@@ -18,18 +18,19 @@ from mww_plugin.prediction.profile import evidence_doubts, given_way, mud_cautio
 from mww_plugin.workflows.window.window import Window
 
 _STABLE, _CRITICAL, _UNSTABLE = range(len(CLASSES))
+_LIMITS = ("lower_sg", "upper_sg", "collapse_sg", "collapse_intact_sg", "pore_high_sg", "sticking_sg")
 _RESOLUTION = 0.005  # sg; half of what a mud balance reads, and over the network's own error
 
 
 def well_cases(window: Window) -> dict[str, Array]:
     """The twelve parameters at each row, with the judged mud. What the physics calls unknown is empty."""
     profile = window.profile
-    tvd = profile.tvd_m.where(profile.stability != "unknown").to_numpy()
+    tvd = np.where(profile.stability.to_numpy() == "unknown", np.nan, profile.tvd_m)
     stresses = {"sv_mpa": "overburden_sg", "shmax_mpa": "shmax_sg", "shmin_mpa": "shmin_sg", "pore_mpa": "pore_sg"}
     cases = {
         "tvd_m": tvd,
         **{name: GRAVITY * tvd * profile[column].to_numpy() for name, column in stresses.items()},
-        "ucs_mpa": (profile.ucs_mpa * profile.strength_factor).to_numpy(),
+        "ucs_mpa": profile.ucs_mpa.to_numpy() * profile.strength_factor.to_numpy(),
         "mud_weight_sg": first_known(
             np.asarray(profile.get("judged_mud_sg", np.nan)), profile.mud_weight_sg.to_numpy()
         ),
@@ -57,7 +58,7 @@ def well_classes(network: Network, window: Window, asked: Cases, rows: Array, cl
     A class is an index of `CLASSES`, and one more where unknown.
     """
     profile, setting, usual = window.profile, window.earth.rock.rows.setting, Parameters()
-    known, mud = {name: profile[name].to_numpy()[rows] for name in profile.filter(like="_sg")}, asked["mud_weight_sg"]
+    known, mud = {name: profile[name].to_numpy()[rows] for name in _LIMITS if name in profile}, asked["mud_weight_sg"]
     recorded = given_way(window.earth)[rows]
     lower_margin, upper_margin = setting("lower_margin_sg")[rows], setting("upper_margin_sg")[rows]
     doubted = np.any([*evidence_doubts(window.earth).values()], axis=0) | window.earth.caved
