@@ -145,6 +145,11 @@ class Well:
         """The number of rows in one of its tables, such as `mud`, without the copy that reading the table makes."""
         return len(vars(self)[table])
 
+    def cells(self, table: str) -> list[tuple[object, ...]]:
+        """The rows of one of its tables as plain values, likewise."""
+        held = vars(self)[table]
+        return list(held.itertuples(index=False, name=None) if isinstance(held, pd.DataFrame) else held.tolist())
+
     @cached_property
     def top_keys(self) -> frozenset[str]:
         """The keys of its named tops."""

@@ -4,12 +4,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from pathlib import Path
 
 import lasio
 import numpy as np
 import pandas as pd
+from pydantic import ConfigDict, TypeAdapter
 
 from mww_plugin import __version__
 from mww_plugin.block.well import Well
@@ -34,7 +34,7 @@ CODED = {
     "cnn_stability": ("stable", "critical", "unstable"),
 }
 _NULL = -999.25
-_digits = lru_cache(maxsize=100_000)(float.__repr__)  # the same weights recur from column to column, and well to well
+_FLOATS = TypeAdapter(list[float], config=ConfigDict(ser_json_inf_nan="constants"))
 
 
 def in_units(table: pd.DataFrame, units: UnitSystem) -> pd.DataFrame:
@@ -64,13 +64,18 @@ def mnemonics(columns: Iterable[str]) -> dict[str, str]:
 
 
 def write_csv(table: pd.DataFrame, path: Path, decimals: int = 4) -> None:
-    """Each distinct value of a column is formatted once. `to_csv` formats every cell, and takes three times as long."""
+    """Each distinct value of a column is formatted once. `to_csv` formats every cell, and takes many times as long."""
     columns = []
     for name, column in table.round(decimals).items():
         codes, values = pd.factorize(column)
-        texts = map(_digits, (values + 0.0).tolist()) if column.dtype == float else map(_cell, values)
+        texts = _digits(np.asarray(values)) if column.dtype == float else map(_cell, values)
         columns.append([_cell(name), *np.array([*texts, ""], object)[codes].tolist()])
     path.write_text("\n".join(map(",".join, zip(*columns, strict=True))) + "\n", "utf-8", newline="")
+
+
+def _digits(values: np.ndarray) -> list[str]:
+    """The shortest text of each, by a JSON writer, which is several times as fast as `repr`."""
+    return _FLOATS.dump_json((values + 0.0).tolist()).decode()[1:-1].replace("Infinity", "inf").split(",")
 
 
 def _cell(value: object) -> str:

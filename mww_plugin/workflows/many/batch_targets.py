@@ -123,18 +123,17 @@ def block_fingerprint(study: Study) -> str:
 
 
 def _well_fingerprint(well: Well) -> str:
-    """Straight from the arrays' bytes, since a basin has thousands of small tables."""
-    tables = [getattr(well, name) for name in RECORD_COLUMNS if well.count(name)]
+    """Straight from the values, since a basin has thousands of small tables."""
     try:
-        if well.log_sources:
-            tables.append(well.conditioned.curves.reset_index())
+        logs = well.conditioned.curves.reset_index() if well.log_sources else None
     except InputError as error:
         return str(error)
     head = (well.name, well.datum, well.picks, well.parent, well.tie_on, well.surveyed, well.depth_uncertainty_m)
     history = (well.spud_date, well.end_date, well.bottom_temperature_c, sorted(well.confirmed))
-    digest = hashlib.sha256(repr((head, history, [(list(table), len(table)) for table in tables])).encode())
-    for values in (*vars(well.path).values(), *(table.to_numpy() for table in tables if len(table))):
-        digest.update(repr(values.tolist()).encode() if values.dtype == object else values.tobytes())
+    records = {name: well.cells(name) for name in RECORD_COLUMNS if well.count(name)}
+    digest = hashlib.sha256(repr((head, history, records, None if logs is None else list(logs))).encode())
+    for values in (*vars(well.path).values(), *(() if logs is None else [logs.to_numpy()])):
+        digest.update(values.tobytes())
     return digest.hexdigest()
 
 
