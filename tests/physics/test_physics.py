@@ -1,11 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mww_plugin.physics import overburden, window
 from mww_plugin.physics import pore_pressure as pp
-from mww_plugin.physics.arrays import fill_gaps, running_mean
+from mww_plugin.physics.arrays import fill_gaps, running_mean, running_median
 from mww_plugin.physics.lithology import Lithology, classify, gamma_lines
 
 
@@ -71,3 +72,12 @@ def test_the_planned_weight_follows_practice_inside_the_margins_and_the_lower_bo
     )
     np.testing.assert_allclose(weight, [1.3, 1.4, 1.2, 1.6, 1.0, 1.25])
     assert len(set(reason)) == 5 and reason[0] == "offsets' practice"
+
+
+@pytest.mark.parametrize("window", [10, 31])
+def test_the_running_median_is_that_of_pandas(window):
+    generator = np.random.default_rng(window)
+    values = np.where(generator.random(300) < 0.5, generator.normal(size=300), np.nan)
+    values[100:160] = np.nan
+    expected = pd.Series(values).rolling(window, center=True, min_periods=4).median()
+    np.testing.assert_allclose(running_median(values, window, fewest=4, at=np.ones(300, bool)), expected)

@@ -163,6 +163,18 @@ def test_a_mud_programme_holds_each_weight_from_its_depth_down(toy):
     assert list(judged.set_index("md_m").judged_mud_sg[[500, 1499, 1500, 3000]]) == [1.1, 1.1, 1.6, 1.6]
 
 
+def test_a_mud_programme_that_starts_deep_says_so(toy):
+    result = mww.predict(toy, "W3", mud=pd.DataFrame({"md_m": [2700], "mud_weight_sg": [1.2]}))
+    assert "Below 2,700 m MD, where its table starts, the given mud is outside the window: 2,700" in result.summary()
+
+
+def test_without_the_cnn_only_its_own_columns_are_empty(toy):
+    whole, bare = (mww.predict(toy, "W3", cnn=cnn).profile for cnn in (None, False))
+    own = list(whole.filter(like="cnn_"))
+    pd.testing.assert_frame_equal(whole.drop(columns=own), bare.drop(columns=own))
+    assert whole.cnn_collapse_sg.notna().any() and bare.cnn_collapse_sg.isna().all()
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -170,6 +182,7 @@ def test_a_mud_programme_holds_each_weight_from_its_depth_down(toy):
         ({"offsets": ["W0"]}, "is the target"),
         ({"method": "magic"}, "Choose one of gsm"),
         ({"mud": 10.5}, "Give its unit"),
+        ({"mud": pd.DataFrame({"md_m": [9000], "mud_weight_sg": [1.5]})}, "starts at 9,000 m, below the TD"),
     ],
 )
 def test_bad_requests(toy, options, message):

@@ -121,9 +121,12 @@ def highest_pressures(result: Window, units: UnitSystem) -> Iterator[str]:
 def _mud_verdict(result: Window, units: UnitSystem) -> Iterator[str]:
     if "judged_mud_sg" in result.profile:
         profile = result.profile
-        failing = ((profile.stability == "unstable") & (profile.md_m >= result.top_hole_md)).to_numpy()
+        start = profile.md_m[profile.judged_mud_sg.notna()].min()
+        failing = ((profile.stability == "unstable") & (profile.md_m >= max(start, result.top_hole_md))).to_numpy()
         where = f": {_spans(profile.md_m.to_numpy(), failing, units)}" if failing.any() else " nowhere"
-        yield f"Below the top hole, the given mud is outside the window{where}."
+        late = start > result.top_hole_md + _THIN
+        below = f"{units.depth.text(start)} MD, where its table starts" if late else "the top hole"
+        yield f"Below {below}, the given mud is outside the window{where}."
 
 
 def mud_programme(result: Window, units: UnitSystem) -> list[dict[str, float]]:

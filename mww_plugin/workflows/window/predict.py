@@ -189,6 +189,11 @@ def mud_along(rows: DepthGrid, mud: Mud) -> MudProgramme | None:
     mud = parse_mud(mud) if isinstance(mud, str) else mud
     if isinstance(mud, Path | pd.DataFrame):
         table = read_mud_programme(mud, rows.well)
+        if not (table.md_m <= rows.md[-1]).any():
+            raise InputError(
+                f"The mud table starts at {table.md_m.min():,.0f} m, below the TD of {rows.well.name} at"
+                f" {rows.well.path.td:,.0f} m. Each weight holds from its depth down, so give the top of each section."
+            )
         stated = (table.mud_weight_sg, table.mud_type.map({"oil": 1.0, "water": 0.0}), table.hole_in)
         above = np.searchsorted(table.md_m, rows.md + 1e-6)
         return MudProgramme(*(np.append(np.nan, column.ffill())[above] for column in stated))
