@@ -19,6 +19,7 @@ from mww_plugin.physics.vertical_well import hoop_collapse_pressure, vertical_br
 from mww_plugin.physics.wall import Wall
 
 USUAL_SHMAX_RATIO, SHMAX_RATIO_RANGE = constants.USUAL_SHMAX_RATIO, (1.0, constants.HIGHEST_SHMAX_RATIO)
+_PEAK_ANGLES = 90  # on one side of the hole, which finds the worst stress to within 0.1% of its swing
 _AZIMUTH_STEP = 10  # rows between searches for the worst azimuth
 
 
@@ -113,7 +114,8 @@ class Geomodel:
             inclination=take(rows.inclination),
             azimuth=take(self.azimuths[0]) if self.azimuths else 0.0,
             mogi=take(rows.chooses("collapse_method", "mogi_coulomb")),
-            angles=self.angles,
+            # The edge of a tolerated breakout lies on a slope, and so needs closer angles than a smooth peak does.
+            angles=self.angles if self._setting("breakout_width_deg").any() else min(self.angles, _PEAK_ANGLES),
         )
 
     def collapse(self, *, strength: Array | None = None, tolerate_breakout: bool = True) -> Array:

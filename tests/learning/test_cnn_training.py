@@ -89,6 +89,15 @@ def test_the_shipped_file_goes_back_into_keras_unchanged(table):
         assert np.allclose(in_keras, first, atol=1e-3) and np.array_equal(first, second)
 
 
+def test_the_papers_network_answers_in_onnx_as_in_keras():
+    network, generator = build_network(PAPER), np.random.default_rng(0)
+    network.set_weights([each + generator.uniform(0, 0.1, each.shape) for each in network.get_weights()])
+    inputs = [generator.normal(size=(20, *each.shape[1:])).astype(np.float32) for each in network.inputs]
+    exported = Network(shipped_model().network.encoding, to_onnx(network)).outputs(*inputs)
+    for in_keras, in_onnx in zip(network(inputs), exported, strict=True):
+        np.testing.assert_allclose(in_onnx, in_keras, rtol=1e-3, atol=1e-3)
+
+
 def test_splits_are_stratified_and_keep_wells_whole():
     drawn, labels = generate(1200, seed=4)
     parts = preparation.split(preparation.LabelledCases("table", drawn, labels), 0)

@@ -18,7 +18,7 @@ from mww_plugin.physics.arrays import Array
 
 Origin = Literal["generated", "table", "block"]
 OUTPUTS = ("logits", "safety_factor", "limits", "attention")
-_CHUNK = 128  # rows; the feature maps then stay in the processor's cache
+_CHUNK = 256  # rows; the feature maps then stay in the processor's cache
 
 
 class CnnCard(ModelPart):
