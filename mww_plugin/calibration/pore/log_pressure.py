@@ -315,26 +315,23 @@ def _fit(
     def unpack(trial: Array) -> tuple[dict[str, Array], Array, dict[str, Array]]:
         steps = trial * doubts
         values = {name: np.array([value]) for name, value in usual.items()}
-        values |= {name: usual[name] * np.exp(steps[..., [number]]) for number, name in enumerate(free)}
-        values["clay_effect"], shifts = steps[..., [len(free)]], steps[..., len(free) + 1 :]
+        values |= {name: usual[name] * np.exp(steps[..., number, None]) for number, name in enumerate(free)}
+        values["clay_effect"], shifts = steps[..., len(free), None], steps[..., len(free) + 1 :]
         each = {**values, "shale_shift": shifts[..., unit]}
         return values, shifts, state | each | {name: first_known(pinned[name], each[name]) for name in pinned}
+
+    pressures = np.array([state["low"], state["high"], state["hydrostatic"]])[:, None]
+    root_weights = np.sqrt(np.append(state["weight"], constants.FAST_EDGE * state["weight"] * ~measured))
 
     def residuals(trial: Array) -> Array:
         """A row for each trial."""
         values = unpack(trial)[2]
         reading = method.reading(values)
-        outside = reading - np.clip(
-            reading, method.expected(values, state["low"]), method.expected(values, state["high"])
-        )
+        lowest, highest, normal = method.expected(values, pressures)
+        outside = reading - np.minimum(np.maximum(reading, lowest), highest)
         # Where nothing else fixes the trend, this slight pull keeps it on the fast edge of the shale.
-        lag = np.where(measured, 0.0, reading + values["shale_shift"] - method.expected(values, state["hydrostatic"]))
-        weight = state["weight"]
-        parts = (
-            np.sqrt(weight) * _softened(outside / scatter),
-            np.sqrt(constants.FAST_EDGE * weight) * _softened(lag / scatter),
-        )
-        both = np.concatenate(parts, axis=-1)
+        lag = reading + values["shale_shift"] - normal
+        both = root_weights * _softened(np.concatenate([outside, lag], axis=-1) / scatter)
         return np.where(np.isnan(both), 0.0, both)
 
     limits = np.full((2, len(doubts)), [[-np.inf], [np.inf]])

@@ -145,10 +145,9 @@ def sonic_lags(wells: Sequence[tuple[Rock, Array]]) -> dict[str, float]:
     """For each unit's key, the median ln of the sonic over its normal trend. Each well comes with that trend."""
     if not wells:
         return {}
-    lags = pd.concat(
-        [pd.Series(np.log(rock["sonic"] / normal)[::5], rock.rows.unit_key[::5]) for rock, normal in wells]
-    )
-    return dict(lags.dropna().groupby(level=0).median().drop("", errors="ignore"))
+    lags = pd.Series(np.concatenate([np.log(rock["sonic"][::5] / normal[::5]) for rock, normal in wells]))
+    medians = lags.groupby(np.concatenate([rock.rows.unit_key[::5] for rock, _ in wells]), sort=False).median()
+    return {str(key): lag for key, lag in medians.items() if key and np.isfinite(lag)}
 
 
 def fit_cores(wells: Sequence[tuple[Evidence, Array]]) -> CoreFit:
