@@ -36,7 +36,7 @@ test-qgis-conda: .venv/.training $(CONDA_QGIS)/bin/qgis
 		micromamba run --prefix $(CONDA_QGIS) python -m pytest tests/qgis
 
 # Windows' own Python and wheels, under Wine. It has neither TensorFlow nor git. TESTS chooses other tests.
-test-windows: $(WINDOWS)/.installed
+test-windows: $(WINDOWS)/.training
 	$(WINE_PYTEST) $(TESTS)
 
 test-windows-short: $(WINDOWS)/.installed
@@ -80,6 +80,10 @@ test-packages: qgis-packages
 
 $(WINDOWS)/.installed: .venv/.everything scripts/wine/install.sh
 	sh scripts/wine/install.sh
+	@touch $@
+
+$(WINDOWS)/.training: $(WINDOWS)/.installed
+	sh scripts/wine/add_wheels.sh --extra train
 	@touch $@
 
 # With an older sqlite, qgis.core does not load.

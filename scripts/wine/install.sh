@@ -17,8 +17,6 @@ micromamba create --yes --quiet --prefix "$WINDOWS/python" --platform win-64 --o
 $wine winecfg -v win10
 .venv/bin/python scripts/wine/write_bcryptprimitives.py "$WINDOWS/prefix/drive_c/windows/system32"
 $wine "$WINDOWS/python/python.exe" -m venv --without-pip "$WINDOWS/venv"
-.venv/bin/uv pip install --quiet --python .venv/bin/python --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
-    --target "$WINDOWS/venv/Lib/site-packages" --constraint constraints.txt \
-    --requirement pyproject.toml --extra cluster --extra dev editables hatchling onnx pip scikit-learn
+sh scripts/wine/add_wheels.sh --extra cluster --extra dev editables hatchling pip
 # By Windows' own pip, which writes mww.exe.
 $wine "$WINDOWS/venv/Scripts/python.exe" -m pip install --quiet --no-index --no-deps --no-build-isolation --editable .
