@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,7 @@ from qgis.core import (
 )
 
 from mww_plugin.qgis_plugin.layers import LAYERS, layer_source
+from mww_plugin.qgis_plugin.processing.open_files import released
 
 PREDICTED = tuple(name for name in LAYERS if name != "shoes")
 ALGORITHMS = ["analyse", "batch", "check", "example", "export", "import", "map", "plan", "predict", "prognose"]
@@ -110,6 +112,23 @@ def test_layers_load_as_one_styled_group_and_follow_a_second_run(processing, par
     wells.removeSelection()
     with pytest.raises(QgsProcessingException, match="Select some wells"):
         processing.run("mww:predict", {**parameters, "OFFSET_LAYER": selected})
+
+
+def test_a_run_goes_on_only_once_the_layers_have_been_opened_again(plugin, project, tmp_path, wait_until):
+    """QGIS can deadlock if the run's thread and the project's open one GeoPackage at once."""
+    steps = {name: threading.Event() for name in ("closed", "written", "went on")}
+
+    def run():
+        with released(project, tmp_path, lambda: False):
+            steps["closed"].set()
+            steps["written"].wait()
+        steps["went on"].set()
+
+    threading.Thread(target=run, daemon=True).start()
+    wait_until(steps["closed"].is_set)
+    steps["written"].set()
+    assert not steps["went on"].wait(0.3)  # this thread, which must open them, is held up here
+    wait_until(steps["went on"].is_set)
 
 
 def test_a_second_run_lets_go_of_the_files_that_it_replaces(processing, parameters, project, tmp_path, wait_until):
