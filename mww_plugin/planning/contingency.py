@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mww_plugin.planning.precedent import OffsetProgramme, OffsetSection, Precedent
 from mww_plugin.planning.seats import Search, Start
 from mww_plugin.planning.section import Section
 from mww_plugin.planning.verdict import Verdict
@@ -125,11 +126,16 @@ def _weighted_up(base: Verdict, section: Section) -> Verdict:
 
 
 def _from_switch(base: Sequence[Verdict], begun: Section, number: int, bit: int) -> list[Verdict] | None:
-    """The fewest sections to TD, the first of which is `begun` as planned. Top hole gives no sign to switch on."""
+    """The sections to TD that are nearest to the base programme's. The first is `begun` as planned.
+
+    Top hole gives no sign to switch on.
+    """
     if base[number].cased or begun.top_hole:
         return None
     start = Start(begun.top, base[number - 1].shoe.hole, number - 1, False, begun.shoe_strength, bit)
-    search, verdicts = Search(begun.well, start, first_hole=begun.hole.size), []
+    planned = tuple(OffsetSection(each.shoe.md, np.nan, each.section.base, each.shoe.hole) for each in base)
+    guide = Precedent((OffsetProgramme("", 1.0, planned),))
+    search, verdicts = Search(begun.well, start, first_hole=begun.hole.size, guide=guide), []
     if not (best := next(search.choices(), None)):
         return None
     top, at_least = begun.top, base[number].mud.max()

@@ -70,14 +70,15 @@ class Choice(NamedTuple):
 class Search:
     """`mud` is the user's own at each row, or NaN.
 
-    With a `first_hole`, that size is being drilled and is cased early, as no offset had to: the fewest strings are then
-    the best. It may first be opened for a liner, which keeps its own size for the hole below.
+    With a `first_hole`, that size is being drilled and is cased early. It may first be opened for a liner, which keeps
+    its own size for the hole below. A `guide` is followed in place of the offsets.
     """
 
     well: Conditions
     start: Start
     mud: Array | None = None
     first_hole: float | None = None
+    guide: Precedent | None = None
     _reaches: dict[tuple[int, float, float], int] = field(default_factory=dict)
     _barred: dict[tuple[int, float], int] = field(default_factory=dict)
 
@@ -219,9 +220,9 @@ class Search:
                 return False
         return True
 
-    @cached_property
+    @property
     def _precedent(self) -> Precedent:
-        return Precedent() if self.first_hole else self.well.precedent
+        return self.guide or self.well.precedent
 
     def _size_cost(self, ladder: Ladder) -> float:
         cost = self.well.series.oddness(ladder, self.start.hole)

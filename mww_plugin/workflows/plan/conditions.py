@@ -347,9 +347,11 @@ def _clearance(rows: DepthGrid) -> Array:
 def _seat_quality(rows: DepthGrid, column: dict[str, Array]) -> Array:
     """Thick shale counts most, then being clear of the tops, then a wall that stands by itself.
 
-    Sand and coal test low. Salt washes out and creeps, so its cement is the least sure.
+    Sand and coal test low, and so does any bed of a depleted reservoir. Salt washes out and creeps, so its cement is the least sure.
     """
     at_shoe = np.array([_SEAT_ROCK[name] for name in column["lithology"]])
+    if "sticking_sg" in column:
+        at_shoe[np.isfinite(column["sticking_sg"])] = _SEAT_ROCK["sand"]
     rock = running_mean(at_shoe, _SEAT_BED)
     competent = running_mean((column["collapse_sg"] <= column["pore_sg"] + 0.1) * 1.0, _SEAT_BED)
     at_shoe[near_salt(rows, column["lithology"])] = _SEAT_ROCK["salt"]
