@@ -12,7 +12,7 @@ from mww_plugin.worker.context import Answer, Context
 from mww_plugin.worker.workbench import _edited, _predict
 
 if TYPE_CHECKING:
-    from mww_plugin.workflows.plan.conditions import Ground
+    from mww_plugin.workflows.plan.ground import Ground
     from mww_plugin.workflows.plan.result import Plan
 
 Casing = list[dict[str, Any]] | None
@@ -80,7 +80,7 @@ def casing_file(context: Context, *, block: str, edits: dict[str, Any], well: st
 
 
 def _ground(context: Context, picks: dict[str, Any]) -> "Ground":
-    from mww_plugin.workflows.plan.conditions import ground_of
+    from mww_plugin.workflows.plan.ground import ground_of
 
     return ground_of(_predict(context, part_of(context.progress, 0, 0.3), **picks))
 

@@ -16,10 +16,11 @@ from mww_plugin.common.units import METRIC
 from mww_plugin.planning.precedent import Flow, OffsetProgramme, OffsetSection, Precedent
 from mww_plugin.planning.programme import make_programme
 from mww_plugin.planning.seats import Search, Start
-from mww_plugin.workflows.plan.conditions import ground_of, tolerated_collapse
-from mww_plugin.workflows.plan.notes import failure_lines
+from mww_plugin.workflows.plan.conditions import tolerated_collapse
+from mww_plugin.workflows.plan.ground import ground_of
 from mww_plugin.workflows.plan.plan import plan_on
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed, with_top_hole
+from mww_plugin.workflows.plan.summary import failure_lines
 
 PEAKS = (1.3, 1.28, 1.32, 1.3)
 

@@ -9,7 +9,7 @@ from plan_cases import SURGE, SWAB, conditions
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.common.units import METRIC
 from mww_plugin.planning.programme import make_programme
-from mww_plugin.workflows.plan.notes import contingency_lines, verdict_line
+from mww_plugin.workflows.plan.summary import contingency_lines, verdict_line
 
 NO_KICK = {"kick_small_hole_m3": 0, "kick_large_hole_m3": 0, "kick_intensity_sg": 0}
 

@@ -17,8 +17,10 @@ import mww_plugin as mww
 from mww_plugin.cli import app
 from mww_plugin.common.units import METRIC, PPG
 from mww_plugin.planning.programme import make_programme
-from mww_plugin.workflows.plan.conditions import far_deeper, high_case
-from mww_plugin.workflows.plan.notes import plan_notes, wellhead_lines
+from mww_plugin.workflows.plan.conditions import high_case
+from mww_plugin.workflows.plan.ground import far_deeper
+from mww_plugin.workflows.plan.notes import plan_notes
+from mww_plugin.workflows.plan.summary import wellhead_lines
 from mww_plugin.workflows.plan.views import direction_view
 
 CASING = "shoe_md_m,hole_in,mud_weight_sg\n195,36,1.06\n520,26,1.1\n1400,17.5,1.15\n2200,12.25,1.5\n3000,8.5,1.56\n"
@@ -160,7 +162,7 @@ def test_rock_far_deeper_than_in_all_but_a_few_offsets_is_not_shown_if_one_met_m
 @pytest.mark.parametrize(("rank", "severity"), [(0, "decision"), (-1, "caution")])
 def test_a_worst_case_over_the_mud_is_a_decision_only_from_an_offset_that_weighs(planned, monkeypatch, rank, severity):
     used = sorted(planned.chosen.used, key=lambda each: -each.weight)
-    monkeypatch.setattr("mww_plugin.workflows.plan.conditions.TELLING_WEIGHT", used[0].weight)
+    monkeypatch.setattr("mww_plugin.workflows.plan.ground.TELLING_WEIGHT", used[0].weight)
     wild = planned.profile.assign(pore_worst_sg=2.2, pore_worst_well=used[rank].name)
     # Its mud outweighs all that the offsets really met, so only the wild value can count.
     heavy = make_programme(planned.ground.middle, planned.ground.high, mud=np.full(len(wild), 1.7))

@@ -15,7 +15,7 @@ from mww_plugin.planning.holes import hole_of
 from mww_plugin.planning.kick import kick_tolerance
 from mww_plugin.planning.programme import make_programme
 from mww_plugin.planning.seats import Search, Start
-from mww_plugin.workflows.plan.notes import failure_lines, verdict_line
+from mww_plugin.workflows.plan.summary import failure_lines, verdict_line
 
 NO_KICK = {"kick_small_hole_m3": 0, "kick_large_hole_m3": 0, "kick_intensity_sg": 0}
 

@@ -12,7 +12,7 @@ from mww_plugin.planning.programme import PlanGrade, Programme
 from mww_plugin.planning.risk import chances
 from mww_plugin.planning.sensitivity import tornado
 from mww_plugin.planning.verdict import Verdict
-from mww_plugin.workflows.plan.conditions import Ground
+from mww_plugin.workflows.plan.ground import Ground
 from mww_plugin.workflows.plan.hazards import hazards_table
 from mww_plugin.workflows.plan.title_block import TitleBlock, title_block
 from mww_plugin.workflows.workbench.preview import EditedResult

@@ -19,7 +19,7 @@ from mww_plugin.planning.programme import make_programme
 from mww_plugin.prediction.drilling.hole_so_far import TopsSource
 from mww_plugin.prediction.study import SettingsSource
 from mww_plugin.workflows.cnn.profile import CnnSource
-from mww_plugin.workflows.plan.conditions import Ground, ground_of
+from mww_plugin.workflows.plan.ground import Ground, ground_of
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed
 from mww_plugin.workflows.plan.result import Plan
 from mww_plugin.workflows.plan.title_block import title_block

@@ -11,11 +11,12 @@ from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import METRIC, UnitSystem, unit_system
 from mww_plugin.formats.results.tables import in_units, write_csv
 from mww_plugin.workflows.pictures import Drawings, pdf
-from mww_plugin.workflows.plan import notes as plan_notes
 from mww_plugin.workflows.plan import tables as plan_tables
 from mww_plugin.workflows.plan import views as plan_views
 from mww_plugin.workflows.plan.assumptions import assumptions
 from mww_plugin.workflows.plan.design import WellDesign
+from mww_plugin.workflows.plan.notes import plan_notes
+from mww_plugin.workflows.plan.summary import contingency_advice, summary_lines, verdict_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,7 +54,7 @@ class Plan(WellDesign):
 
     def summary(self, units: str = "metric") -> str:
         """The prediction's headlines, then the grade, the sections and the contingency."""
-        return "\n".join([super().summary(units), *plan_notes.summary_lines(self, unit_system(units))])
+        return "\n".join([super().summary(units), *summary_lines(self, unit_system(units))])
 
     def plot(
         self, picture: str = "plan", *, units: str = "metric", md: float | None = None, ax: "Axes | None" = None
@@ -92,14 +93,14 @@ class Plan(WellDesign):
             "plan": {
                 "ok": self.ok,
                 "grade": self.grade,
-                "verdict": plan_notes.verdict_line(self.programme, system),
+                "verdict": verdict_line(self.programme, system),
                 **self.title._asdict(),
                 "shoes": "chosen" if self.programme.designed else "given",
                 "given": plan_tables.given_records(self, system),
-                "contingency": list(plan_notes.contingency_advice(self, system)),
+                "contingency": list(contingency_advice(self, system)),
                 "assumptions": assumptions(self.programme, system),
             },
-            "summary": [*content["summary"], *plan_notes.summary_lines(self, system)],
+            "summary": [*content["summary"], *summary_lines(self, system)],
         }
 
     def _reports(self, staging: Path, units: UnitSystem) -> Drawings:
@@ -113,4 +114,4 @@ class Plan(WellDesign):
         return cased[["md_m", "casing_in", "hole_in", "mud_weight_sg"]]
 
     def _decision_notes(self, units: UnitSystem) -> list[str]:
-        return [note.text for note in plan_notes.plan_notes(self, units) if note.severity == "decision"]
+        return [note.text for note in plan_notes(self, units) if note.severity == "decision"]

@@ -121,4 +121,10 @@ def sidetrack_notes(result: Window, sidetrack: Sidetrack | None, units: UnitSyst
         lacking = f"{tie_on.well}'s shoes to casing.csv" if result.kickoff_md else "its kickoff_md_m to wells.csv"
         notes.append(f"This sidetrack of {tie_on.well} is planned from the surface. Add {lacking}.")
     start = [ResultNote("caution", sidetrack.summary(units))] if sidetrack else []
+    if tie_on and tie_on.well not in result.study.block:
+        text = (
+            f"Its parent {tie_on.well} is not in the block, so the whole well is planned from the surface. If it is a"
+            " sidetrack, add that well's path and casing."
+        )
+        start.append(ResultNote("caution", text))
     return start + [ResultNote("decision", text) for text in notes]

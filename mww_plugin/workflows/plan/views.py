@@ -16,10 +16,11 @@ from mww_plugin.planning.precedent import OffsetProgramme
 from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.risk import BASIS
 from mww_plugin.planning.verdict import equivalent_mud
-from mww_plugin.workflows.plan import notes as plan_notes
+from mww_plugin.workflows.plan import summary
 from mww_plugin.workflows.plan.assumptions import mud_type_line
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.hazards import hazard_cells
+from mww_plugin.workflows.plan.notes import notes_of
 from mww_plugin.workflows.plan.tables import offset_programmes_table
 from mww_plugin.workflows.window.views import columns
 
@@ -39,13 +40,13 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         "well": plan.well.name,
         "ok": plan.ok,
         "grade": plan.grade,
-        "verdict": plan_notes.verdict_line(programme, units),
-        "failures": plan_notes.failure_lines(programme, units),
-        "not_shown": list(plan_notes.not_shown_lines(plan, units)),
-        "contingency": list(plan_notes.contingency_advice(plan, units)),
-        "switched": list(plan_notes.switched_lines(programme, units)),
-        "wellhead": list(plan_notes.wellhead_lines(plan, units)),
-        **plan_notes.notes_of(plan, units),
+        "verdict": summary.verdict_line(programme, units),
+        "failures": summary.failure_lines(programme, units),
+        "not_shown": list(summary.not_shown_lines(plan, units)),
+        "contingency": list(summary.contingency_advice(plan, units)),
+        "switched": list(summary.switched_lines(programme, units)),
+        "wellhead": list(summary.wellhead_lines(plan, units)),
+        **notes_of(plan, units),
         "cased_md_m": max((each.shoe.md for each in programme.verdicts if each.cased), default=0.0),
         "mud_type": mud_type_line(plan, units),
         "bit_md_m": plan.drilling.bit_md if plan.drilling else None,
@@ -60,7 +61,7 @@ def programme_view(plan: WellDesign, units: UnitSystem, md: float | None = None)
         if contingency
         else [],
         "offset_programmes": [_offset(each, well.md) for each in _by_weight(programme)[:_DRAWN_OFFSETS]],
-        "architecture": list(plan_notes.architecture_lines(programme, units)),
+        "architecture": list(summary.architecture_lines(programme, units)),
         "events": columns(events[["kind", "md_m", "weight_sg"]]),
     }
 
