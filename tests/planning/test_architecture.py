@@ -82,6 +82,13 @@ def test_the_window_moves_an_offsets_shoe_no_further_than_it_must():
     assert 1300 <= casing_of(like(weak, offsets))[1][0] <= 1345
 
 
+def test_among_the_offsets_seats_the_one_where_the_mud_must_rise_is_taken():
+    offsets = [[(400, 17.5), (shoe, 12.25), (2375, 8.5)] for shoe in (1100, 1800)]
+    for step in (1250, 1650):
+        well = conditions(2500, 1.03, 1.9, practice=lambda burial, step=step: np.where(burial > step, 1.5, 1.1))
+        assert casing_of(like(well, *offsets))[1][0] == pytest.approx(step, abs=45)
+
+
 def test_no_other_seats_cost_less():
     well = like(
         conditions(
@@ -190,6 +197,11 @@ def test_a_plan_takes_its_top_hole_sizes_and_seats_from_the_offsets(planned):
 def test_weighted_mud_gas_or_the_setting_keeps_the_top_hole_short(opened, toy, settings, deepest):
     sections = mww.plan(opened(toy()), "W0", settings={"block": settings}).sections
     assert deepest - 150 < sections.shoe_md_m[~sections.can_shut_in].max() <= deepest
+
+
+def test_the_plan_says_why_its_top_hole_is_shorter_than_the_offsets(opened, planned):
+    said = "The offsets' usually goes to 1,025 m, but the high case is not hydrostatic"
+    assert said in mww.plan(opened(cased_toy(top_mud=1.3)), "W0").summary() and said not in planned.summary()
 
 
 def far_away(toy):
@@ -316,6 +328,11 @@ def test_a_land_well_in_feet_and_ppg_gets_its_offsets_land_programme(tmp_path):
     assert written.casing_in.tolist()[1:3] == [10.75, 7.625] and not written.riserless.any()
     assert written.shoe_md_ft[0] == pytest.approx(58 / 0.3048, abs=4) and written.start_mud_weight_ppg.min() > 8.3
     assert "md_ft" in pd.read_csv(tmp_path / "out" / "offset_programmes.csv")
+
+
+def test_a_land_well_with_no_casing_on_record_gets_the_land_sizes(opened):
+    holes = mww.plan(opened(Toy(peaks=PEAKS, offshore=False)), "W0").sections.hole_in.tolist()
+    assert holes[0] == 26 and set(holes[1:]) <= {17.5, 14.75, 12.25, 8.5, 6}
 
 
 def test_volves_bores_get_programmes_like_the_real_ones(real_data):

@@ -65,6 +65,12 @@ def test_the_contingency_shares_the_casing_down_to_a_switch_that_can_be_seen():
     assert "must test to 1.79 sg" in " ".join(contingency_lines(programme, METRIC))
 
 
+def test_the_contingency_keeps_the_base_programmes_later_shoes():
+    shoes = [Shoe(195, 36), Shoe(525, 26), Shoe(1500, 17.5), Shoe(2600, 12.25), Shoe(2750, 8.5), Shoe(2900, 6)]
+    contingency = make_programme(*earths(1.7), shoes=shoes).contingency
+    assert contingency.switch and len(contingency.verdicts) == len(shoes)
+
+
 def test_a_hole_that_is_opened_for_the_contingency_takes_the_wider_liner():
     programme = make_programme(*earths(1.4))
     usual = programme.verdicts[-2]

@@ -18,8 +18,9 @@ from mww_plugin.cli import app
 from mww_plugin.common.units import METRIC, PPG
 from mww_plugin.planning.programme import make_programme
 from mww_plugin.workflows.plan.conditions import high_case
-from mww_plugin.workflows.plan.ground import far_deeper
+from mww_plugin.workflows.plan.ground import far_deeper, ground_of
 from mww_plugin.workflows.plan.notes import plan_notes
+from mww_plugin.workflows.plan.plan import plan_on
 from mww_plugin.workflows.plan.summary import wellhead_lines
 from mww_plugin.workflows.plan.views import direction_view
 
@@ -78,6 +79,43 @@ def test_a_high_case_at_the_overburden_closes_the_window_at_that_pressure(planne
     high = high_case(ground.middle, profile, ground.model, np.zeros(len(profile), bool))
     deep = high.burial > 500
     assert high.upper[deep] == pytest.approx(high.pore[deep])
+
+
+def test_a_shoe_in_the_high_case_gains_the_rise_but_never_more_than_the_expected_leak_off(planned):
+    ground = planned.ground
+    well, unchanged = ground.middle, np.zeros(len(ground.profile), bool)
+    deep, top_hole = (well.md > 1000) & (well.md < 1500), well.burial <= well.top_hole
+
+    def raised(by):
+        return high_case(well, ground.profile.assign(pore_high_sg=well.pore + by), ground.model, unchanged)
+
+    assert raised(0.01).strength[deep] == pytest.approx(well.strength[deep] + 0.01)
+    assert raised(0.6).strength[deep] == pytest.approx(raised(0.6).leak_off[deep])
+    assert raised(0.6).strength[top_hole] == pytest.approx(well.strength[top_hole])
+
+
+@pytest.mark.parametrize(("top", "base", "shown"), [(1500, 1690, True), (1500, 1750, False), (2850, 3000, False)])
+def test_a_short_gap_in_the_evidence_is_bridged_but_not_at_td(planned, top, base, shown):
+    result = planned.ground.result
+    earth = replace(result.earth, unsupported=result.profile.md_m.between(top, base).to_numpy())
+    assert plan_on(ground_of(replace(result, earth=earth)), None).ok == shown
+
+
+def test_a_doubtful_breakdown_makes_no_losses_far_below_the_minimum_stress(planned):
+    profile = planned.ground.profile
+    sh, spread = profile.shmin_sg, profile.shmin_sg - profile.shmin_low_sg
+    doubtful = profile.assign(breakdown_sg=sh - 0.05, breakdown_low_sg=0.0)
+    plan = replace(planned, ground=replace(planned.ground, profile=doubtful))
+    losses = plan.chances((sh - 0.05 - spread).to_numpy())["losses"]
+    assert np.median(losses[profile.md_m > 1000]) == pytest.approx(0.1)
+
+
+def test_likely_losses_are_a_warning_in_a_plan_that_holds(planned):
+    profile = planned.ground.profile
+    near = profile.assign(shmin_sg=planned.programme.equivalent_mud + 0.06, shmin_low_sg=1.0)
+    plan = replace(planned, ground=replace(planned.ground, profile=near))
+    warned = [any("lost-circulation" in text for text in each.warnings) for each in (planned, plan)]
+    assert plan.ok and warned == [False, True]
 
 
 def test_the_contingency_is_saved_with_the_columns_of_the_sections_and_covers_the_high_case(opened, tmp_path):

@@ -54,6 +54,12 @@ def test_a_parent_with_no_casing_on_record_is_not_passed_over_in_silence(block):
     assert not plan.sections.cased.any() and any("Add W2's shoes" in each for each in plan.warnings)
 
 
+def test_a_parent_that_is_not_in_the_block_is_named(block):
+    well = block["W3"]
+    orphan = replace(well, parent="W9", tie_on=sidetrack(block, 1600).tie_on._replace(well="W9"))
+    assert "Its parent W9 is not in the block" in mww.plan(block.with_well(orphan), "W3").summary()
+
+
 def test_candidates_are_compared_by_their_new_hole(block):
     table = mww.compare(block, [sidetrack(block, 2050), "W3"]).table
     assert table.new_hole_m[0] == table.td_md_m[0] - 2050 and table.strings[0] < table.strings[1]
@@ -76,6 +82,7 @@ def test_volves_f1_c_is_planned_as_a_sidetrack_with_its_depletion(real_data):
     plan = mww.plan(block, well)
     assert plan.sections.shoe_md_m[plan.sections.cased].tolist() == [220.9, 1348.4]
     assert plan.grade != "no programme" and abs((~plan.sections.cased).sum() - 3) <= 1
+    assert "Ty Fm." not in plan.sections.shoe_formation.tolist() and plan.sections.losses_chance[3:].max() < 0.25
     assert any(each.startswith("Ty Fm.") and "0.93 sg" in each for each in plan.warnings[:4])
     assert mww.analyse(block, "15/9-F-1").warnings[0].startswith("Ty Fm.")
     altered = replace(
