@@ -22,13 +22,13 @@ _TRACE_TOLERANCE = 20.0
 
 @dataclass(frozen=True, eq=False)
 class MapPoints:
-    """Points on the map, each with its side of every fault."""
+    """Points on the map. `trends` has their two coordinates and their side of every fault, each times its doubt."""
 
     xy: Array
-    sides: Array
+    trends: Array
 
     def __getitem__(self, index: Array) -> "MapPoints":
-        return MapPoints(self.xy[index], self.sides[index])
+        return MapPoints(self.xy[index], self.trends[index])
 
 
 class FaultTraces:
@@ -47,7 +47,7 @@ class FaultTraces:
         for number, trace in enumerate(self._traces):
             towards = (trace @ (1, 1j)) - (xy @ (1, 1j))[:, None]
             sides[:, number] = np.angle(towards[:, 1:] * towards[:, :-1].conj()).sum(axis=1) / (2 * np.pi)
-        return MapPoints(xy, sides)
+        return MapPoints(xy, np.hstack([_DIP**0.5 * xy / _KILOMETRE, _THROW**0.5 * sides]))
 
 
 def _trace(geometry: shapely.Geometry) -> Array:
@@ -69,8 +69,9 @@ class Kriging:
     """
 
     def __init__(self, places: MapPoints, values: Array, parents: Array, *, local_features: bool = True) -> None:
-        self._places, self._parents, self._centre = places, parents, places.xy.mean(axis=0)
-        self._own_trends, self._kilometres = self._trends(places), places.xy / _KILOMETRE
+        self._places, self._parents = places, parents
+        self._centre = places.trends.mean(axis=0) * (np.arange(places.trends.shape[1]) < 2)  # of the dip alone
+        self._own_trends = places.trends - self._centre
         self._odd, self._oddness, self._reach = np.zeros(0, int), np.zeros(0), np.zeros(0)
         self._solve(values)
         self._plain_inverse = self._inverse
@@ -93,7 +94,7 @@ class Kriging:
     def variance(self, places: MapPoints) -> Array:
         """Relative: zero at a well, and about 2 at 1 km from a lone one. It depends only on where the wells are."""
         covariance = self._covariance(places, local=False)
-        own = (self._trends(places) ** 2).sum(axis=1)
+        own = ((places.trends - self._centre) ** 2).sum(axis=1)
         return np.maximum(own - ((covariance @ self._plain_inverse) * covariance).sum(axis=1), 0.0)
 
     def seen_and_blind(self, places: MapPoints, parents: Array) -> tuple[Array, Array]:
@@ -128,17 +129,14 @@ class Kriging:
                 coefficients[parent] -= spread @ self._coefficients[index] @ inverse[index]
         return coefficients, variance
 
-    def _trends(self, places: MapPoints) -> Array:
-        return np.concatenate([_DIP**0.5 * (places.xy - self._centre) / _KILOMETRE, _THROW**0.5 * places.sides], axis=1)
-
     def _bumps(self, distance: Array) -> Array:
         return np.asarray(np.maximum(1 - distance[:, self._odd] / self._reach, 0.0) ** 2)
 
     def _covariance(self, places: MapPoints, *, local: bool = True) -> Array:
         """With each value, and then the 1 that makes the weights add up."""
-        distance = cdist(places.xy / _KILOMETRE, self._kilometres)
+        distance = cdist(places.xy, self._places.xy) / _KILOMETRE
         covariance = np.ones((len(distance), distance.shape[1] + 1))
-        covariance[:, :-1] = self._trends(places) @ self._own_trends.T - distance
+        covariance[:, :-1] = (places.trends - self._centre) @ self._own_trends.T - distance
         if local and len(self._odd):
             covariance[:, :-1] += self._bumps(distance) @ self._weighted_bumps.T
         return covariance
