@@ -180,6 +180,7 @@ class Precedent:
     def seat_costs(self, top: int, td: int) -> SeatCosts:
         """By the mean distance to the offsets' first shoe below the row `top`, to their nearest, and to their last.
 
+        A distance d counts as s ln(1 + d/s), so a shoe joins a group of the offsets' and does not fall between two.
         With no offsets, the first shoe is best set deep: it carries the preventer, or puts off a decision.
         """
         rows = np.arange(td + 1)
@@ -187,7 +188,8 @@ class Precedent:
             return SeatCosts((td - rows) / constants.SHOE_DISTANCE, np.zeros(td + 1), np.zeros(td + 1))
         costs = np.zeros((3, td + 1))
         for each in self.programmes:
-            apart = np.abs(rows - np.array(each.shoes_below(top) or [td])[:, None]) / constants.SHOE_DISTANCE
+            apart = np.abs(rows - np.array(each.shoes_below(top) or [td])[:, None])
+            apart = np.log1p(apart / constants.SAME_SEAT) * constants.SAME_SEAT / constants.SHOE_DISTANCE
             costs += each.weight * np.array([apart[0], apart.min(axis=0), apart[-1]])
         costs *= np.array([[constants.FIRST_SHOE_WEIGHT], [1.0], [constants.LAST_SHOE_WEIGHT]])
         # Only the choice of place is charged for. That the offsets disagree is no reason for fewer shoes.

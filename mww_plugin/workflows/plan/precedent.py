@@ -59,7 +59,7 @@ def most_alike(
     """Each with its share of the weight and its `strings_of`. Sidetracks share one well's weight.
 
     w = 1 / ((1 + (r/L)^2) (1 + (t/T)^2) (1 + (ln(z/z0)/Z)^2)), where r is the distance, t how many years older it is
-    than the newest, and z and z0 are the burials of its TD and the target's.
+    than the newest, and z and z0 are the burials of its TD and the target's. Z is wider for a deeper well.
     """
     alike = [well for well in candidates if well.datum.offshore == target.well.datum.offshore]
     away = np.array([math.dist((well.path.x[-1], well.path.y[-1]), (target.x[-1], target.y[-1])) for well in alike])
@@ -71,7 +71,7 @@ def most_alike(
     depths = np.array([well.path.tvd.max() - well.datum.mudline for well in wells]) / target.burial.max()
     weights = 1 / (1 + (away[near] / constants.PROGRAMME_DISTANCE) ** 2)
     weights /= 1 + ((years - years.min()) / constants.PROGRAMME_AGE) ** 2
-    weights /= 1 + (np.log(depths) / constants.PROGRAMME_DEPTH) ** 2
+    weights /= 1 + (np.log(depths) / np.where(depths > 1, constants.PROGRAMME_DEEPER, constants.PROGRAMME_DEPTH)) ** 2
     whole = (
         (wells[each], weights[each], strings)
         for each in np.argsort(-weights, kind="stable")
