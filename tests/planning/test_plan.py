@@ -389,9 +389,8 @@ def test_names_in_any_script_print_and_stay_text(opened, tmp_path):
     mww.plan(opened(toy), NAMES["W0"]).save(tmp_path)
     cells = [cell for sheet in openpyxl.load_workbook(tmp_path / "plan.xlsx") for row in sheet for cell in row]
     assert {cell.data_type for cell in cells if cell.value == "=1+1"} == {"s"}
-    assert not any(cell.data_type == "f" for cell in cells) and "=1+1" not in (
-        tmp_path / "hazards.csv"
-    ).read_text().split(",")
+    assert not any(cell.data_type == "f" for cell in cells)
+    assert "=1+1" not in (tmp_path / "hazards.csv").read_text("utf-8").split(",")
     text = " ".join(pages_of(tmp_path / "report.pdf"))
     assert all(part in text for part in ("井-1", "=1+1", "$a_$", "우물", "Скв"))
     content = (tmp_path / "report.pdf").read_bytes()
