@@ -48,7 +48,7 @@ class Entry:
     """The place for bytes that depend on nothing but `inputs`. Those are plain data, with no cycles."""
 
     def __init__(self, kind: str, inputs: object) -> None:
-        self._limit = _limit()
+        self._limit = cache_limit()
         self._path = cache_folder() / "work" / f"{kind}-{_name(inputs)}" if self._limit else None
 
     def read(self) -> bytes | None:
@@ -77,7 +77,8 @@ def remembered(kind: str, inputs: object, make: Callable[[], bytes]) -> bytes:
     return content
 
 
-def _limit() -> int:
+def cache_limit() -> int:
+    """In bytes. At 0 the cache is off."""
     text = os.environ.get(LIMIT_VARIABLE, "").strip() or _USUAL_LIMIT
     if not text.isdecimal():
         raise InputError(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import mww_plugin
-from mww_plugin.formats.folder.listing import block_files
+from mww_plugin.formats.folder.listing import list_block
 
 if TYPE_CHECKING:
     from mww_plugin.block.block import Block
@@ -29,14 +29,17 @@ class BlockCache:
         self._block: Block | None = None
         self._folder = ""
         self._states: dict[Path, _State] = {}
+        self._others: set[Path] = set()
 
     def open(self, folder: str) -> "Block":
         """The block as its files are now. Only the last folder is kept."""
         if folder != self._folder:
             self.forget()
         # Taken before reading, so that a file which changes meanwhile is read again next time.
-        looks = {path: _look(path, self._states.get(path)) for path in block_files(Path(folder))}
+        files, others = list_block(Path(folder))
+        looks = {path: _look(path, self._states.get(path)) for path in files}
         changed = {path for path, (_, same) in looks.items() if not same} | (self._states.keys() - looks.keys())
+        changed |= self._others ^ set(others)
         if self._block is None:
             self._block = mww_plugin.open_block(folder)
         elif changed:
@@ -44,6 +47,7 @@ class BlockCache:
 
             self._block = reopen_block(self._block, Path(folder), changed)
         self._folder, self._states = folder, {path: state for path, (state, _) in looks.items()}
+        self._others = set(others)
         return self._block
 
     def forget(self) -> None:

@@ -16,12 +16,12 @@ from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
 
 import mww_plugin
-from mww_plugin.common.cache import Entry
+from mww_plugin.common.cache import Entry, cache_limit
 from mww_plugin.common.jobs import JOBS
 from mww_plugin.common.methods import LSTM_METHODS
 from mww_plugin.common.progress import Progress
 from mww_plugin.common.resources import resource
-from mww_plugin.formats.folder.listing import block_files
+from mww_plugin.formats.folder.listing import list_block
 from mww_plugin.formats.results.folder import MANIFEST, earlier_manifest, result_folder
 from mww_plugin.workflows.helper import Helper
 from mww_plugin.workflows.jobs import Answer, run_job
@@ -64,7 +64,7 @@ def _logs_ahead(block: "Block", typed: Mapping[str, Any]) -> list[Callable[[], o
     from mww_plugin.block.logs.kept import conditioned_logs
     from mww_plugin.block.well import logged_hole
 
-    if (name := typed.get("target") or typed.get("well") or "") not in block:
+    if not cache_limit() or (name := typed.get("target") or typed.get("well") or "") not in block:
         return []
     own = block[name]
     logged = [well for well in block if well.log_sources and (well is not own or "well" in typed)]
@@ -109,24 +109,34 @@ class _KeptResult:
         self._entry.write(stream.getvalue())
 
     def _inputs_now(self) -> object:
-        """All that the result may rest on besides our code, or None if some of it cannot be told, such as a pipe."""
-        block = Path(self._typed["block"])
+        """All that the result may rest on besides our code, or None if the cache is off or some cannot be told."""
+        if not cache_limit():
+            return None
         with suppress(OSError):
-            named = [
-                Path(self._typed[option.name])
-                for option in JOBS[self._job].options
-                if option.kind in ("file", "folder", "mud") and option.name != "block" and self._typed.get(option.name)
-            ]
-            given = sorted([*named, *(each for path in named for each in path.glob("*")), *resource().rglob("*")])
-            files = [*block_files(block), *(path for path in given if path.exists() and not path.is_dir())]
-            if all(map(Path.is_file, files)) and sum(path.stat().st_size for path in files) <= _MOST_BYTES:
+            in_block, others = list_block(Path(self._typed["block"]))
+            files = [*in_block, *self._given_files()]
+            if all(map(_holds_its_data, files)) and sum(path.stat().st_size for path in files) <= _MOST_BYTES:
                 return (
                     self._job,
                     self._typed,
                     [(str(path.resolve()), str(path), hashlib.sha256(path.read_bytes()).digest()) for path in files],
-                    # Even an empty folder is remarked on, if its name is like that of a table.
-                    sorted(each.name for each in block.glob("[!.]*") if not (each / MANIFEST).exists()),
+                    list(map(str, others)),
                     [sys.version, *sorted(each.name for place in sys.path for each in Path(place).glob("*-info"))],
                     date.today(),  # a report bears it
                 )
         return None
+
+    def _given_files(self) -> list[Path]:
+        """Those that an option names, alone or by their folder, and the shipped models and styles."""
+        named = [
+            Path(self._typed[option.name])
+            for option in JOBS[self._job].options
+            if option.kind in ("file", "folder", "mud") and option.name != "block" and self._typed.get(option.name)
+        ]
+        given = sorted([*named, *(each for path in named for each in path.glob("*")), *resource().rglob("*")])
+        return [path for path in given if path.exists() and not path.is_dir()]
+
+
+def _holds_its_data(path: Path) -> bool:
+    """A pipe can be read only once, and a virtual layer of GDAL's only points at its data."""
+    return path.is_file() and path.suffix.lower() != ".vrt"

@@ -62,6 +62,13 @@ def test_a_kept_log_that_is_read_later_reports_its_hash_and_a_new_row_keeps_the_
     assert second["W1"].conditioned.sources[0] in second.hashes
 
 
+def test_a_new_folder_of_logs_that_is_not_read_is_remarked_on(folder):
+    cache = BlockCache()
+    cache.open(str(folder))
+    (folder / "well logs").mkdir()
+    assert "well logs" in {finding.file for finding in cache.open(str(folder)).findings}
+
+
 def test_a_log_that_changes_while_the_block_is_broken_is_not_missed(folder):
     cache, heads = BlockCache(), (folder / "wells.csv").read_text()
     assert "density" in cache.open(str(folder))["W1"].conditioned.curves

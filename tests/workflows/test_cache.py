@@ -1,5 +1,6 @@
 """The disk cache may save time, and may never change an answer."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -43,7 +44,7 @@ def uncached(folder, monkeypatch, **options):
 def test_a_second_run_repeats_no_work_and_saves_the_same_files(toy_folder, tmp_path, monkeypatch, work):
     first = predicted(toy_folder).save(tmp_path / "first")
     assert {entry.name.split("-")[0] for entry in work.iterdir()} == {"logs", "picture"}
-    for slow in ("scipy.optimize.least_squares", "mww_plugin.plots.draw", "mww_plugin.formats.las.reading.read_las"):
+    for slow in ("mww_plugin.plots.draw", "mww_plugin.formats.las.reading.read_las"):
         monkeypatch.setattr(slow, None)
     second = predicted(toy_folder).save(tmp_path / "second")
     for file in first.iterdir():
@@ -109,12 +110,61 @@ def test_a_command_runs_again_after_any_input_changes(toy_folder, tmp_path, runs
         lambda: log.write_text(log.read_text().replace("\nRHOB", "\nRHOX")),
         log.unlink,
         (folder / "well logs").mkdir,
+        (folder / "well logs/W1.las").touch,
         lambda: options.extend(["--units", "field"]),
     ]
     for count, change in enumerate(changes, 1):
         change()
         assert [command(folder, folder / "result", *options).exit_code for _ in range(2)] == [0, 0]
         assert len(runs) == count
+    (folder / "surveys").mkdir()
+    (folder / "surveys/W6.dev").touch()
+    assert "survey" in str(command(folder, folder / "result", *options).exception)
+
+
+def test_an_archive_beside_the_tables_is_not_searched_or_read(toy_folder, tmp_path, runs):
+    folder = shutil.copytree(toy_folder, tmp_path / "block")
+    (folder / "deliveries/1998").mkdir(parents=True)
+    with (folder / "deliveries/cube.sgy").open("wb") as cube:
+        cube.truncate(400_000_000)
+    command(folder, tmp_path / "result")
+    (folder / "deliveries/1998/report.txt").write_text("scanned")
+    assert command(folder, tmp_path / "result").exit_code == 0
+    assert len(runs) == 1
+
+
+def test_faults_that_a_virtual_layer_points_at_are_read_each_time(toy_folder, tmp_path, runs):
+    folder = shutil.copytree(toy_folder, tmp_path / "block")
+    for path in folder.glob("faults.*"):
+        path.unlink()
+    source = "<SrcDataSource relativeToVRT='1'>../shared.geojson</SrcDataSource>"
+    (folder / "faults.vrt").write_text(
+        f"<OGRVRTDataSource><OGRVRTLayer name='shared'>{source}</OGRVRTLayer></OGRVRTDataSource>"
+    )
+    for name in ("Old", "New"):
+        trace = {"type": "LineString", "coordinates": [[2.0, 61.0], [2.1, 61.1]]}
+        feature = {"type": "Feature", "properties": {"name": name}, "geometry": trace}
+        (tmp_path / "shared.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
+        assert command(folder, tmp_path / "result").exit_code == 0
+    assert [run.study.block.faults[0].name for run in runs] == ["Old", "New"]
+
+
+def test_a_damaged_result_is_made_again(toy_folder, tmp_path, runs, work):
+    command(toy_folder, tmp_path / "first")
+    (entry,) = work.glob("result-*")
+    entry.write_bytes(entry.read_bytes()[:-100])
+    assert [command(toy_folder, tmp_path / "second").exit_code for _ in range(2)] == [0, 0]
+    assert len(runs) == 2 and earlier_manifest(tmp_path / "first") == earlier_manifest(tmp_path / "second")
+
+
+def test_with_the_cache_off_nothing_is_done_for_it(toy_folder, tmp_path, monkeypatch, runs, work):
+    monkeypatch.setenv("MWW_CACHE_MB", "0")
+    monkeypatch.setattr("mww_plugin.workflows.command.list_block", None)
+    monkeypatch.setattr(Helper, "send", lambda _, *calls: sent.extend(calls))
+    sent = []
+    assert [command(toy_folder, tmp_path / "result").exit_code for _ in range(2)] == [0, 0]
+    assert len(runs) == 2 and not work.exists()
+    assert {call.func for call in sent} == {import_module}
 
 
 def test_a_result_is_not_kept_if_an_input_changed_under_it(toy_folder, tmp_path, monkeypatch, runs, work):

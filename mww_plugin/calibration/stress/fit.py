@@ -154,9 +154,8 @@ def shoe_tests(wells: Sequence[PostDrill]) -> pd.DataFrame:
 
 def shoe_sites(tests: pd.DataFrame) -> tuple[ShoeSites, Array]:
     """The places of some rows of `shoe_tests`, and their results in sg over hydrostatic."""
-    return ShoeSites(
-        *(tests[name].to_numpy() for name in ShoeSites._fields)
-    ), tests.sg.to_numpy() - tests.hydrostatic.to_numpy()
+    sites = ShoeSites(*(tests[name].to_numpy() for name in ShoeSites._fields))
+    return sites, tests.sg.to_numpy() - tests.hydrostatic.to_numpy()
 
 
 def fit_stress(wells: Sequence[PostDrill]) -> StressFit:

@@ -15,9 +15,7 @@ from mww_plugin.learning.cnn.network import GAP_GAIN
 from mww_plugin.physics.arrays import Array
 
 _OPERATOR_SET, _FILE_VERSION = 17, 8
-_WORTH_GATHERING = (
-    8  # channels; with fewer, one matrix over the whole map is faster than collecting each cell's neighbours
-)
+_WORTH_GATHERING = 8  # channels; with fewer, one matrix over the whole map is faster than gathering the neighbours
 
 
 def to_onnx(network: Any) -> bytes:

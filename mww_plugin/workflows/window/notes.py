@@ -204,7 +204,7 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
     deep, basis = profile.md_m >= result.top_hole_md, profile.pore_basis
     stresses = np.array([profile.overburden_sg, profile.shmax_sg, profile.shmin_sg])
     holds = frictional_minimum(stresses.max(axis=0), profile.pore_sg, friction=rows.setting("fault_friction"))
-    closed_form = rows.chooses("collapse_method", "paper") | (rows.chooses("breakdown_method", "paper"))
+    closed_form = rows.chooses("collapse_method", "paper") | rows.chooses("breakdown_method", "paper")
     assumed = deep & (basis == "assumed")
     has_sonic = profile.sonic_basis == "logs"
     shown_in_water = rows.pinned_or("strength_factor", result.fitted.strength.stated_water.along(rows))
