@@ -68,9 +68,9 @@ def _name_wells(axes: Any, records: View, pressure: Any, depth: Any) -> None:
             axes.annotate(
                 well,
                 (pressure[row], depth[row]),
-                (-7, 0),
+                (7, 0),  # beside its highest pressure, so clear of its other tests
                 textcoords="offset points",
-                ha="right",
+                ha="left",
                 va="center",
                 size=7.5,
                 zorder=5,
