@@ -20,9 +20,9 @@ from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
 _BREAKS_OUT = 0.01  # sg under collapse; less is lost in the rounding of a mud
 _LIKELY = 0.25  # a chance of trouble that the rig must be prepared for
-_PRECAUTIONS = {
-    "kick_chance": "Watch pore pressure ahead of there, and be ready to weight up.",
-    "losses_chance": "Keep the ECD low there, and have lost-circulation material ready.",
+_TROUBLES = {
+    "kick_chance": ("a kick", "Be ready to weight up."),
+    "losses_chance": ("losses", "Keep the ECD low, and have lost-circulation material ready."),
 }
 
 
@@ -113,15 +113,11 @@ def _poor_seats(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
 def _chances(plan: WellDesign, ahead: pd.DataFrame, units: UnitSystem) -> Iterator[ResultNote]:
     """The rules hold the mud to the expected window, so a wide range can leave trouble likely in a plan that holds."""
     risk, mud = plan.risk().loc[ahead.index].set_index("md_m").dropna(), plan.programme.equivalent_mud
-    if len(risk):
-        kick, losses = (
-            f"{percent(each.max())} at {units.depth.text(each.idxmax())}"
-            for each in (risk.kick_chance, risk.losses_chance)
-        )
-        text = f"In the base mud, the highest chance of a kick is {kick}, and of losses {losses}."
-        steps = [step for name, step in _PRECAUTIONS.items() if risk[name].max() >= _LIKELY]
-        if steps and plan.ok:
-            yield ResultNote("decision", " ".join([text, *steps]))
+    for column, (trouble, precaution) in _TROUBLES.items() if len(risk) else ():
+        chance, place = risk[column].max(), units.depth.text(risk[column].idxmax())
+        text = f"The highest chance of {trouble} in the base mud is {percent(chance)}, at {place}."
+        if chance >= _LIKELY and plan.ok:
+            yield ResultNote("decision", f"{text} {precaution}")
         else:
             yield ResultNote("caution", text)
     if len(weak := ahead.md_m[mud[ahead.index] > ahead.shmin_low_sg]):

@@ -43,7 +43,7 @@ def verdict_line(programme: Programme, units: UnitSystem) -> str:
     if programme.grade == "holds":
         return f"Holds: {reach}. The same casing serves the high case, and the mud outweighs it."
     extra = len(contingency.verdicts) - len(programme.verdicts)
-    casing = counted(extra, "more string") if extra > 0 else "other shoes" if contingency.switch else "the same casing"
+    casing = counted(extra, "more string") if extra > 0 else "other casing" if contingency.switch else "the same casing"
     heaviest = max(each.mud.max() for each in contingency.verdicts if not each.cased)
     return (
         f"Holds with contingency: {reach}. The high case takes {casing}, and mud of up to {mud_text(heaviest, units)}."
@@ -170,10 +170,7 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
         )
     if tests := contingency.needed_tests:
         listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
-        yield (
-            f"The contingency rests on shoes that the high pressure has made stronger. They must test to {listed}."
-            " If one does not, squeeze it or plan again before drilling on."
-        )
+        yield f"The contingency needs shoes that the high pressure has made stronger: they must test to {listed}."
 
 
 def contingency_advice(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
