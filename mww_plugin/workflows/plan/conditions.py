@@ -19,7 +19,7 @@ from mww_plugin.physics.window import bound
 from mww_plugin.planning.conditions import Conditions, RequiredShoe
 from mww_plugin.planning.precedent import Precedent
 
-_SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "carbonate": 0.3, "sand": -3.0, "coal": -3.0, "salt": -6.0}
+_SEAT_ROCK = {"shale": 1.0, "silt": 0.5, "": 0.4, "carbonate": 0.3, "sand": -3.0, "coal": -3.0, "salt": -20.0}
 _SEAT_BED, _CLEAR_OF_TOPS, _COLLAPSE_SPAN, _SALT_INTERBED = 31, 15.0, 201, 101  # metres
 
 
