@@ -2,6 +2,7 @@
 
 import ast
 import configparser
+import os
 import re
 import shutil
 import subprocess
@@ -36,15 +37,12 @@ def archive(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
-    """The working tree's package as a repository of its own, so that uncommitted changes are tested too."""
+    """The working tree's package in a folder of its own, so that uncommitted changes are tested too."""
     folder = tmp_path_factory.mktemp("source")
     for name in ("mww_plugin", "resources"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
-    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@mww.example", "-c", "commit.gpgsign=false")
-    for command in (["init"], ["add", "."], ["commit", "--message", "Source"]):
-        run(*git, *command, cwd=folder)
     return folder
 
 
@@ -136,12 +134,20 @@ def test_what_runs_in_qgis_is_python_3_9():
         ast.parse(path.read_text("utf-8"), path, feature_version=(3, 9))
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize(
+    "way", ["wheel", pytest.param("git", marks=pytest.mark.skipif(os.name == "nt", reason="Wine has no git"))]
+)
 def test_installed_outside_the_checkout(way, source, tmp_path):
     if way == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path, cwd=source)
+    else:
+        git = ("git", "-c", "user.name=Test", "-c", "user.email=test@mww.example", "-c", "commit.gpgsign=false")
+        for command in (["init"], ["add", "."], ["commit", "--message", "Source"]):
+            run(*git, *command, cwd=source)
     wanted = next(tmp_path.glob("*.whl")) if way == "wheel" else f"git+{source.as_uri()}"
-    python, mww = tmp_path / "venv/bin/python", tmp_path / "venv/bin/mww"
+    python, mww = (
+        tmp_path / "venv" / (f"Scripts/{name}.exe" if os.name == "nt" else f"bin/{name}") for name in ("python", "mww")
+    )
     run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wanted, cwd=tmp_path)
     # The libraries are borrowed. A folder added this way does not bring its own .pth files, and so not the checkout.
