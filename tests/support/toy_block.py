@@ -98,7 +98,7 @@ class Toy:
             (in_field_units(table) if feet else table).to_csv(folder / f"{name}.csv", index=False)
         for well, logs in self.logs.items():
             scaled = logs.assign(DEPT=logs.DEPT / FOOT) if feet else logs
-            (folder / "logs" / f"{well}.las").write_text(las_text(well, scaled, DEPT="ft" if feet else "m"))
+            (folder / "logs" / f"{well}.las").write_text(las_text(well, scaled, DEPT="ft" if feet else "m"), "utf-8")
         return folder
 
 

@@ -85,10 +85,13 @@ def runs(monkeypatch):
 
 
 def test_a_repeated_command_gives_the_same_folder_and_words_without_the_engine(toy_folder, tmp_path, monkeypatch):
-    first = command(toy_folder, tmp_path / "first", "--units", "field")
-    script = "import sys; sys.modules['numpy'] = None; from mww_plugin.cli import main; main()"
-    arguments = ["predict", toy_folder, "--target", "W6", "--units", "field", "--out", tmp_path / "second"]
-    second = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, encoding="utf-8")
+    def run(out, start=""):
+        script = f"{start}from mww_plugin.cli import main; main()"
+        arguments = ["predict", toy_folder, "--target", "W6", "--units", "field", "--out", tmp_path / out]
+        return subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, encoding="utf-8")
+
+    # Both in new processes, since the libraries on the path are part of the key, and other tests add to this one's.
+    first, second = run("first"), run("second", "import sys; sys.modules['numpy'] = None; ")
     assert second.stdout.splitlines()[:-1] == first.stdout.splitlines()[:-1] != []
     assert is_intact(tmp_path / "second")
     assert (tmp_path / "second/run.json").read_bytes() == (tmp_path / "first/run.json").read_bytes()
