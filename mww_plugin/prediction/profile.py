@@ -175,6 +175,8 @@ def _pressure_columns(
     collapse, breakdown = model.collapse(), model.breakdown()
     cored = fitted.cores.has_strength
     collapse_spread, breakdown_spread = wall_ranges(model, earth.pore_range, shmin, earth.uncertainty, cored=cored)
+    # In a low Sh a steep hole may crack across its axis at any weight, but no crack takes mud under the pore pressure.
+    weakest_wall = np.minimum(np.maximum(breakdown + breakdown_spread.low, earth.pore_range.low), breakdown)
 
     def cases(name: str, middle: Array, low: Array, high: Array) -> dict[str, Array]:
         return {
@@ -198,7 +200,7 @@ def _pressure_columns(
         "collapse_intact_sg": rows.sg(replace(model, strength_factor=1.0).collapse(tolerate_breakout=False)),
         **cases("shmin", model.shmin, *shmin),
         "shmax_sg": rows.sg(model.shmax),
-        **cases("breakdown", breakdown, *(breakdown + each for each in breakdown_spread)),
+        **cases("breakdown", breakdown, weakest_wall, breakdown + breakdown_spread.high),
         **cases("fracture", fracture, *fracture_range),
     }
 

@@ -62,7 +62,8 @@ def test_the_contingency_shares_the_casing_down_to_a_switch_that_can_be_seen():
     assert switch.pore == pytest.approx(1.03 + share * (high.pore[well.row_at(switch.md)] - 1.03), abs=0.03)
     # The new shoe must take the last mud, which the expected rock would not.
     assert contingency.needed_tests == [(switch.md, pytest.approx(1.73 + SURGE))]
-    assert "must test to 1.79 sg" in " ".join(contingency_lines(programme, METRIC))
+    said, usual = " ".join(contingency_lines(programme, METRIC)), high.leak_off[well.row_at(switch.md)]
+    assert f"must test to 1.79 sg at {switch.md:,.0f} m ({usual:.2f} sg expected)" in said and "squeezed" in said
 
 
 def test_the_contingency_keeps_the_base_programmes_later_shoes():

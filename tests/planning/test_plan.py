@@ -209,6 +209,39 @@ def test_a_worst_case_over_the_mud_is_a_decision_only_from_an_offset_that_weighs
     assert note.severity == severity and note.text.startswith(f"{used[rank].name}, with") and "2.20 sg" in note.text
 
 
+@pytest.mark.parametrize(("rise", "severity"), [(900.0, "decision"), (100.0, "caution")])
+def test_on_a_crest_even_a_light_offsets_worst_case_is_a_decision(planned, monkeypatch, rise, severity):
+    monkeypatch.setattr("mww_plugin.workflows.plan.ground.TELLING_WEIGHT", 1.0)
+    monkeypatch.setattr("mww_plugin.workflows.plan.ground.Ground.rise", np.full(len(planned.profile), rise))
+    lightest = min(planned.chosen.used, key=lambda each: each.weight)
+    wild = planned.profile.assign(pore_worst_sg=2.2, pore_worst_well=lightest.name)
+    heavy = make_programme(planned.ground.middle, planned.ground.high, mud=np.full(len(wild), 1.7))
+    plan = replace(planned, profile=wild, ground=replace(planned.ground, profile=wild), programme=heavy)
+    note = next(each for each in plan_notes(plan, METRIC) if "points to" in each.text)
+    assert note.severity == severity and ("900 m shallower" in note.text) == (severity == "decision")
+
+
+def test_a_gap_in_the_evidence_that_is_bridged_is_a_warning(planned):
+    result = planned.ground.result
+    earth = replace(result.earth, unsupported=result.profile.md_m.between(1500, 1690).to_numpy())
+    bridged = plan_on(ground_of(replace(result, earth=earth)), None)
+    said = "supports the pore pressure in 191 m of hole from 1,500 to 1,690 m"
+    assert bridged.ok and [said in " ".join(plan.warnings) for plan in (planned, bridged)] == [False, True]
+
+
+def test_the_real_wells_warn_of_a_crest_and_of_losses_in_lighter_mud(real_data):
+    crest, sidetrack = (
+        mww.plan(mww.open_block(real_data / "data" / "blocks" / block), well)
+        for block, well in (("tampen", "34/10-19"), ("volve", "15/9-F-1 C"))
+    )
+    assert any("1.87 sg" in each and "a crest" in each for each in crest.warnings)
+    assert any("points to" in each and "no preventer" in each for each in crest.warnings)
+    assert any(each.startswith("15/9-F-1 lost mud at 1.38 sg") for each in sidetrack.warnings)
+    # Its reservoir is drilled nearly flat, where a low Sh cracks the wall at any weight.
+    profile = sidetrack.ground.result.profile
+    assert (profile.breakdown_low_sg >= profile.pore_low_sg - 1e-6).all()
+
+
 def test_a_shoe_in_sand_is_a_warning(planned):
     shoe = planned.sections.shoe_md_m.iloc[-2]
     sandy = planned.profile.assign(lithology=planned.profile.lithology.mask(planned.profile.md_m == shoe, "sand"))

@@ -20,6 +20,7 @@ from mww_plugin.physics.pore_pressure import eaton_pore_pressure
 from mww_plugin.plots.plan.report import report_pdf
 from mww_plugin.workflows.plan.report import report_view
 from mww_plugin.workflows.plan.report_tables import labelled
+from mww_plugin.workflows.plan.summary import contingency_advice
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +67,14 @@ def test_the_first_pages_have_the_limits_the_curves_the_tops_and_the_coordinates
     assert len(rest) <= 5
 
 
+def test_the_first_page_says_what_the_pressures_rest_on_and_the_sheet_draws_the_worst_case(view):
+    profile = view["sheet"]["profile"]
+    sheet = view["sheet"] | {"profile": profile | {"pore_worst_sg": profile["pore_high_sg"] + 0.2}}
+    decision = view["decision"] | {"further": view["decision"]["further"] | {"Main hazards": ["A kick."] * 40}}
+    first, second, *_ = pages_of(report_pdf(view | {"sheet": sheet, "decision": decision}, quiet))
+    assert "pore pressure rests" in first and "worst offset's pore pressure" in second
+
+
 def test_warnings_and_comments_that_overflow_are_never_lost(view):
     warnings = [f"Warning {number} of many. " * 6 + f"End {number}." for number in range(40)]
     decision = view["decision"] | {"remarks": view["decision"]["remarks"] | {"Warnings": warnings}}
@@ -78,12 +87,15 @@ def test_warnings_and_comments_that_overflow_are_never_lost(view):
 
 def test_the_sign_on_the_rig_is_the_switchs_own_pressure(opened):
     plan = mww.plan(opened(Toy(offshore=False, peaks=(1.45, 1.35, 1.5, 1.4))), "W0")
-    found = re.search(r"near ([\d,]+) m is a formation test over ([\d.]+) MPa.* more than (\d+)%", plan.summary())
+    found = re.search(r"near ([\d,]+) m is a formation test over ([\d.]+) MPa.* case, at (\d+)%", plan.summary())
     md, pressure, fall = (float(each.replace(",", "")) for each in found.groups())
     at, sign = plan.profile.set_index("md_m").loc[md], plan.programme.contingency.switch.pore
     assert pressure == pytest.approx(0.00981 * sign * at.tvd_m, abs=0.06)
     read = eaton_pore_pressure(at.overburden_sg, at.hydrostatic_sg, 1 - fall / 100, exponent=1.2)
-    assert read == pytest.approx(sign, abs=0.01)
+    # This sign is too near to what is expected for the d-exponent, which then shows only the high case.
+    assert read == pytest.approx(plan.programme.contingency.switch.high, abs=0.01)
+    plan.programme.contingency.__dict__["switch"] = plan.programme.contingency.switch._replace(pore=read)
+    assert f"more than {fall:.0f}% under" in " ".join(contingency_advice(plan, METRIC))
 
 
 def test_a_sidetrack_through_a_window_says_so_on_the_first_page(opened):

@@ -103,6 +103,8 @@ def _curves(track: Axes, profile: View, plan: View, units: UnitSystem) -> None:
     for name in _CURVES:
         if f"{name}_sg" in profile and np.isfinite(curve(name)).any():
             style.draw_curve(track, name, curve(name), depth, "minimum stress (Sh)" if name == "shmin" else "")
+    if (beyond := curve("pore_worst") > curve("pore_high")).any():
+        style.draw_curve(track, "pore_worst", np.where(beyond, curve("pore_worst"), np.nan), depth)
     draw_user_curves(track, profile, units)
     mud, cased = curve("mud", plan), numbers(plan["profile"], "md_m") < plan["cased_md_m"]
     unknown = np.isnan(lower)

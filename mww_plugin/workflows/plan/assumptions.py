@@ -54,7 +54,8 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
         "An untested shoe is trusted with the low case (P10) of its leak-off. A kick must also spare the rock below"
         " it, which is taken at its expected leak-off, or at any losses on record. In the high case a shoe is trusted"
         " with more only where the plan names the test that it rests on: with the rise in pressure, up to that"
-        " earth's expected leak-off.",
+        " earth's expected leak-off. Half of all shoes test lower than expected. If a squeeze does not mend one, plan"
+        " again before drilling on.",
         f"Wellhead pressure is at the {surface}, shut in on a hole full of that gas, from the worst case of pore"
         " pressure. Only the high case (P90) of the shoe's leak-off caps it. It has no allowance for killing the well.",
         _annulus(programme, units),

@@ -102,6 +102,11 @@ class Ground:
         others = worst.assign(**theirs, pore_worst_well=offsets[met.argmax(axis=0)])
         return worst.where(worst.pore_worst_well.isin(names), others)
 
+    @cached_property
+    def rise(self) -> Array:
+        """In metres: how much shallower each row's rock lies than in the offsets."""
+        return -_extra_burial(self.result)
+
     def enlargement(self, verdicts: Sequence[Verdict], mud: Array) -> Array:
         """The chance of enlarged hole at each row, with these sections' bits and this weight from the drill floor."""
         earth, bit = self.result.earth, np.full(len(mud), np.nan)
@@ -155,6 +160,14 @@ def _unbridged(unsupported: Array) -> Array:
     return unsupported & ~binary_closing(~unsupported, np.ones(2 * int(EVIDENCE_REACH) + 1))
 
 
+def _extra_burial(result: Result) -> Array:
+    """In metres: how much deeper each row's rock lies than in the offsets that have a record of it."""
+    if result.chosen is None:
+        return np.zeros(len(result.profile))
+    transfer = result.chosen.transfer
+    return weighted_mean(transfer.blend.extra_burial, transfer.weights * transfer.informed)
+
+
 def far_deeper(result: Result) -> Array:
     """Where the rock lies far deeper than in all but a few offsets, and one met well over the high case in it.
 
@@ -163,8 +176,7 @@ def far_deeper(result: Result) -> Array:
     if result.chosen is None:
         return np.zeros(len(result.profile), bool)
     transfer, profile = result.chosen.transfer, result.profile
-    extra = transfer.blend.extra_burial
-    deeper = weighted_mean(extra, transfer.weights * transfer.informed) > FAR_DEEPER
+    extra, deeper = transfer.blend.extra_burial, _extra_burial(result) > FAR_DEEPER
     few = transfer.blend.count_wells(transfer.informed & (extra <= FAR_DEEPER)) < FEW_OFFSETS
     return deeper & few & (profile.pore_worst_sg > profile.pore_high_sg + OUTWEIGHED).to_numpy()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from mww_plugin.calibration.constants import NEAR_HYDROSTATIC
+from mww_plugin.calibration.constants import EVIDENCE_REACH, NEAR_HYDROSTATIC
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.plan_units import percent
 from mww_plugin.common.units import UnitSystem
@@ -15,7 +15,7 @@ from mww_plugin.planning.verdict import equivalent_mud
 from mww_plugin.workflows.plan.circulation import circulation_notes
 from mww_plugin.workflows.plan.conditions import near_salt
 from mww_plugin.workflows.plan.design import WellDesign
-from mww_plugin.workflows.plan.ground import OUTWEIGHED
+from mww_plugin.workflows.plan.ground import FAR_DEEPER, OUTWEIGHED
 from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
 _BREAKS_OUT = 0.01  # sg under collapse; less is lost in the rounding of a mud
@@ -50,7 +50,11 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
         return
     heaviest = np.fmax(mud, equivalent_mud(programme.contingency.verdicts)) if programme.contingency else mud
     ready = pd.Series(heaviest)[ahead.index]
-    yield from _worst_case(plan, ready, units)
+    unguarded = ready.index <= max((each.section.base for each in programme.ahead if each.section.top_hole), default=-1)
+    yield from _worst_case(plan, ready[~unguarded], units)
+    yield from _worst_case(plan, ready[unguarded], units, " and no preventer")
+    yield from _unseen(plan, units)
+    yield from _lost_in_less(plan, ready, units)
     yield from _heavier_offsets(ahead, ready, units)
     yield from _poor_seats(plan, units)
     yield from _chances(plan, ahead, units)
@@ -101,11 +105,13 @@ def _poor_seats(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     programme, profile, depth = plan.programme, plan.profile, units.depth.text
     both = (*programme.verdicts[:-1], *(programme.contingency.verdicts[:-1] if programme.contingency else ()))
     seats = sorted({each.section.base for each in both if not each.cased and programme.to_drill[each.section.base]})
-    if in_sand := [depth(profile.md_m[row]) for row in seats if profile.lithology[row] == "sand"]:
+    own = {each.section.base for each in programme.verdicts}
+    places = {row: depth(profile.md_m[row]) + ("" if row in own else " (contingency)") for row in seats}
+    if in_sand := [places[row] for row in seats if profile.lithology[row] == "sand"]:
         text = f"Sand is expected at the shoe at {' and '.join(in_sand)}. Seek a shale, or it may test low."
         yield ResultNote("decision", text)
     salty = near_salt(plan.earth.rock.rows, profile.lithology.to_numpy())
-    if in_salt := [depth(profile.md_m[row]) for row in seats if salty[row]]:
+    if in_salt := [places[row] for row in seats if salty[row]]:
         text = f"The shoe at {' and '.join(in_salt)} may land in salt, which creeps and washes out. Design for that."
         yield ResultNote("decision", text)
 
@@ -125,21 +131,60 @@ def _chances(plan: WellDesign, ahead: pd.DataFrame, units: UnitSystem) -> Iterat
         yield ResultNote("caution", text)
 
 
-def _worst_case(plan: WellDesign, ready: pd.Series, units: UnitSystem) -> Iterator[ResultNote]:
-    """It could change the decision if it is far over the `ready` mud, and comes from an offset that weighs."""
-    weight, telling = units.weight.text, plan.ground.telling_worst
-    grave = (telling.pore_worst_sg - ready).max() > OUTWEIGHED
-    worst = telling if grave else plan.profile
-    if (over := worst.pore_worst_sg - ready).max() > 0:
+def _worst_case(plan: WellDesign, ready: pd.Series, units: UnitSystem, lacking: str = "") -> Iterator[ResultNote]:
+    """It could change the decision if it is far over the `ready` mud, and comes from an offset that weighs.
+
+    On a crest any offset's counts, since a sand that dips away carries the pressure of its deep end up with it.
+    """
+    weight, telling, worst = units.weight.text, plan.ground.telling_worst, plan.profile
+    over, rise = (worst.pore_worst_sg - ready).dropna(), plan.ground.rise
+    on_crest, weighty = over[rise[over.index] > FAR_DEEPER], (telling.pore_worst_sg - ready).dropna()
+    grave, why = True, ""
+    if on_crest.max() > OUTWEIGHED and on_crest.max() >= weighty.max():
+        over = on_crest
+        why = (
+            f" That rock lies {units.depth.text(rise[over.idxmax()])} shallower than in the offsets, and a crest can"
+            " hold their deeper pressure. The high case may be too low."
+        )
+    elif grave := weighty.max() > OUTWEIGHED:
+        worst, over = telling, weighty
+    if over.max() > 0:
         row = over.idxmax()
         shares = {each.name: each.weight for each in plan.chosen.used} if plan.chosen else {}
         well = worst.pore_worst_well[row]
         source = f"{well}, with {percent(shares[well])} of the weight," if well in shares else "The worst case"
         text = (
             f"{source} points to a pore pressure of up to {weight(worst.pore_worst_sg[row])} at"
-            f" {units.depth.text(plan.profile.md_m[row])}, where the plan has at most {weight(ready[row])}."
+            f" {units.depth.text(plan.profile.md_m[row])}, where the plan has at most {weight(ready[row])}{lacking}."
         )
-        yield ResultNote("decision" if grave else "caution", text)
+        yield ResultNote("decision" if grave else "caution", text + why)
+
+
+def _unseen(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
+    """The gaps in the evidence that the grade lets pass."""
+    programme, well = plan.programme, plan.programme.well
+    gaps = plan.profile.md_m[plan.earth.unsupported & programme.to_drill & (well.md > well.precedent.light_md)]
+    if len(gaps) and plan.ok:
+        text = (
+            f"No log, test or mud record supports the pore pressure in {hole_text(gaps, units)}. The grade takes it"
+            " to follow the rock next to it, but a sealed bed there may not."
+        )
+        yield ResultNote("decision" if len(gaps) > EVIDENCE_REACH else "caution", text)
+
+
+def _lost_in_less(plan: WellDesign, ready: pd.Series, units: UnitSystem) -> Iterator[ResultNote]:
+    """Losses that do not bound the window, such as those while cementing, are still the signer's to weigh."""
+    records, weight = plan.ground.result.records, units.weight.text
+    lost = records[records.kind.isin(("loss", "losses"))]
+    mud = np.interp(lost.md_m, plan.profile.md_m[ready.index], ready, left=np.nan, right=np.nan)
+    lost = lost.assign(mud=mud, over=mud - lost.weight_sg).query("over > 0")
+    if len(lost) and plan.ok:
+        gravest = lost.loc[lost.over.idxmax()]
+        text = (
+            f"{gravest.well} lost mud at {weight(gravest.weight_sg)} in the rock at {units.depth.text(gravest.md_m)},"
+            f" where the plan has up to {weight(gravest.mud)}. Find out why."
+        )
+        yield ResultNote("decision" if gravest.over > OUTWEIGHED else "caution", text)
 
 
 def hole_text(depths: pd.Series, units: UnitSystem) -> str:

@@ -107,11 +107,11 @@ def _decision(plan: WellDesign, programme: View, base: pd.DataFrame, switched: p
             "Pressures to rate the equipment on": [*notes.highest_pressures(plan, units), *programme["wellhead"]],
         },
         "further": {
+            "What the pressures rest on": [*evidence_lines(plan, units), *seismic_lines(plan, units)],
             "Main hazards": [
                 f"{what.capitalize()} ({well}): {', '.join(filter(None, (place, unit)))}; {size}."
                 for what, well, place, unit, size in hazards
             ],
-            "What the pressures rest on": [*evidence_lines(plan, units), *seismic_lines(plan, units)],
             "Casing and top hole": programme["architecture"],
             "Watch": [
                 notes.headline(plan, units),

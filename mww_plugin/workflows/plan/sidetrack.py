@@ -111,7 +111,7 @@ def sidetrack_notes(result: Window, sidetrack: Sidetrack | None, units: UnitSyst
         if sidetrack.inferred:
             notes.append(
                 f"The kick-off at {units.depth.text(sidetrack.kickoff_md)} is read from the two surveys. Give"
-                " kickoff_md_m in wells.csv, since some tens of metres can put it in another casing."
+                " kickoff_md_m in wells.csv, since an error can put it in another casing."
             )
         if math.isnan(sidetrack.shoes[-1].hole):
             notes.append(

@@ -158,10 +158,9 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
         mud = programme.equivalent_mud[programme.well.row_at(switch.md)]
         hidden = mud > switch.pore + _GAS_SHOWS
         signs = "the logs or a test" if hidden else "gas, a flow, the logs or a test"
-        if contingency.clear_cut:
-            sign = f"If {signs} put pore pressure over {weight(switch.pore)}"
-        else:
-            sign = f"The base programme has little reserve, so if {signs} show any more than is expected"
+        sign = f"If {signs} put pore pressure over {weight(switch.pore)}"
+        if not contingency.clear_cut:
+            sign = f"The base programme has little reserve, so a switch may well come. {sign}"
         masked = f" A mud of {mud_text(mud, units)} gives no gas or flow at that pressure." if hidden else ""
         yield (
             f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole. Down to there, pore pressure is"
@@ -169,8 +168,11 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
             f" {action} at {depth(early.md)}, and follow the contingency programme.{masked}"
         )
     if tests := contingency.needed_tests:
-        listed = ", ".join(f"{weight(least)} at {depth(md)}" for md, least in tests)
-        yield f"The contingency needs shoes that the high pressure has made stronger: they must test to {listed}."
+        high = programme.high
+        listed = ", ".join(
+            f"{weight(least)} at {depth(md)} ({weight(high.leak_off[high.row_at(md)])} expected)" for md, least in tests
+        )
+        yield f"The contingency counts on stronger shoes. They must test to {listed}, or be squeezed."
 
 
 def contingency_advice(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
@@ -189,10 +191,15 @@ def contingency_advice(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
     sign, expected, high = 1 - np.clip(effective, 0, 1) ** (1 / _D_EXPONENT)
     test = units.pressure.text(float(mud_pressure(switch.pore, at.tvd_m)))
     rate = ". The d-exponent would hardly show it"
-    if high - expected >= _D_EXPONENT_SCATTER:
+    if sign - expected >= _D_EXPONENT_SCATTER:
         rate = (
             f", or a corrected d-exponent in shale more than {sign:.0%} under its normal trend ({expected:.0%} is"
             f" expected, and {high:.0%} in the high case)"
+        )
+    elif high - expected >= _D_EXPONENT_SCATTER:
+        rate = (
+            f". The corrected d-exponent in shale shows only the full high case, at {high:.0%} under its normal trend"
+            f" ({expected:.0%} is expected)"
         )
     place = units.depth.text(at.md_m)
     yield f"On the rig, the sign near {place} is a formation test over {test}{rate}. If no sign can be read, switch."
