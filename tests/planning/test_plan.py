@@ -249,6 +249,13 @@ def test_a_shoe_in_sand_is_a_warning(planned):
     assert [warning in " ".join(plan.warnings) for plan in (planned, replace(planned, profile=sandy))] == [False, True]
 
 
+def test_a_poor_seat_that_only_the_contingency_has_is_named_as_its_own(opened):
+    plan = mww.plan(opened(Toy(offshore=False, peaks=(1.45, 1.35, 1.5, 1.4))), "W0")
+    shoe = min(set(plan.contingency.shoe_md_m) - set(plan.sections.shoe_md_m))
+    sandy = plan.profile.assign(lithology=plan.profile.lithology.mask(plan.profile.md_m == shoe, "sand"))
+    assert f"{shoe:,.0f} m (contingency)" in " ".join(replace(plan, profile=sandy).warnings)
+
+
 def test_the_highest_wellhead_pressure_of_both_programmes_is_named_with_its_cause(planned):
     highest = max(planned.sections.wellhead_pressure_mpa.max(), planned.contingency.wellhead_pressure_mpa.max())
     assert f"Highest wellhead pressure: {highest:.1f} MPa" in planned.summary()

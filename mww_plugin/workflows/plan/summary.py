@@ -168,9 +168,9 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
             f" {action} at {depth(early.md)}, and follow the contingency programme.{masked}"
         )
     if tests := contingency.needed_tests:
-        high = programme.high
+        usual, row_at = programme.high.leak_off, programme.high.row_at
         listed = ", ".join(
-            f"{weight(least)} at {depth(md)} ({weight(high.leak_off[high.row_at(md)])} expected)" for md, least in tests
+            f"{weight(least)} at {depth(md)} ({weight(usual[row_at(md)])} expected)" for md, least in tests
         )
         yield f"The contingency counts on stronger shoes. They must test to {listed}, or be squeezed."
 
