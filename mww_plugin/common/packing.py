@@ -19,7 +19,8 @@ def pack(value: Any) -> Any:
     if getattr(value, "ndim", 0) != 1:
         return value
     if value.dtype.kind == "f":
-        return {_FLOATS: b64encode(value.astype(float).tobytes()).decode("ascii")}
+        kind = "f" if value.itemsize == 4 else "d"
+        return {_FLOATS: b64encode(value.astype(kind).tobytes()).decode("ascii"), "kind": kind}
     runs = [(label, len(list(run))) for label, run in groupby(value.tolist())]
     return {_RUNS: [label for label, _ in runs], "lengths": [length for _, length in runs]}
 
@@ -31,7 +32,7 @@ def unpack(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     if _FLOATS in value:
-        return array("d", b64decode(value[_FLOATS]))
+        return array(value["kind"], b64decode(value[_FLOATS]))
     if _RUNS in value:
         return list(chain.from_iterable(map(repeat, value[_RUNS], value["lengths"])))
     return {key: unpack(each) for key, each in value.items()}

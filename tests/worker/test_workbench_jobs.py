@@ -46,7 +46,7 @@ def test_arrays_arrive_as_they_were():
 def test_a_preview_is_the_prediction(ask, toy):
     preview = ask("preview", target="W0", offsets=["W1", "W2"], mud=0.9, units="field")
     profile = mww_plugin.predict(toy, "W0", offsets=["W1", "W2"], mud=0.9).profile
-    np.testing.assert_array_equal(preview["window"]["profile"]["lower_sg"], profile.lower_sg)
+    np.testing.assert_array_equal(preview["window"]["profile"]["lower_sg"], profile.lower_sg.astype(np.float32))
     assert {link["well"] for link in preview["links"]} == {"W1", "W2"}
     shares = np.sum([each["share"] for each in preview["support"]], axis=0)
     assert np.isclose(shares, 1).mean() > 0.9

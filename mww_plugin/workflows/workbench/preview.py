@@ -19,9 +19,15 @@ _TABLE: Slot[list[dict[str, Any]]] = Slot("calibration table")
 
 def preview_view(result: Result, units: UnitSystem) -> dict[str, Any]:
     """Numbers are metric. `units` are those of the sentences."""
+    window = views.window_view(result, units)
+    # Single precision halves the message. It is ample for a screen, though not for map coordinates.
+    window["profile"] = {
+        name: values.astype(np.float32) if values.dtype == float and name not in ("x", "y") else values
+        for name, values in window["profile"].items()
+    }
     return {
         "units": units.name,
-        "window": views.window_view(result, units),
+        "window": window,
         "offsets": result.chosen.table(units).to_dict("records") if result.chosen else [],
         "support": _support(result),
         "mud_verdict": _mud_verdict(result, units),
