@@ -221,6 +221,17 @@ def test_on_a_crest_even_a_light_offsets_worst_case_is_a_decision(planned, monke
     assert note.severity == severity and ("900 m shallower" in note.text) == (severity == "decision")
 
 
+@pytest.mark.parametrize("stood_on_sea_water", [False, True])
+def test_a_worst_case_in_deep_top_hole_is_noted_unless_the_offsets_stood_open_there(toy, stood_on_sea_water):
+    casing = pd.DataFrame({"shoe_md_m": [195, 900, 1800, 3000], "hole_in": [36, 26, 17.5, 12.25]})
+    planned = mww.plan(toy, "W0", casing=casing)
+    wild, middle = planned.profile.assign(pore_worst_sg=1.5), planned.ground.middle
+    middle = replace(middle, precedent=replace(middle.precedent, light_md=900.0 if stood_on_sea_water else 0.0))
+    ground, programme = replace(planned.ground, profile=wild), replace(planned.programme, well=middle)
+    notes = plan_notes(replace(planned, profile=wild, ground=ground, programme=programme), METRIC)
+    assert any("points to" in each.text and "no preventer" in each.text for each in notes) != stood_on_sea_water
+
+
 def test_a_gap_in_the_evidence_that_is_bridged_is_a_warning(planned):
     result = planned.ground.result
     earth = replace(result.earth, unsupported=result.profile.md_m.between(1500, 1690).to_numpy())
@@ -235,7 +246,6 @@ def test_the_real_wells_warn_of_a_crest_and_of_losses_in_lighter_mud(real_data):
         for block, well in (("tampen", "34/10-19"), ("volve", "15/9-F-1 C"))
     )
     assert any("1.87 sg" in each and "a crest" in each for each in crest.warnings)
-    assert any("points to" in each and "no preventer" in each for each in crest.warnings)
     assert any(each.startswith("15/9-F-1 lost mud at 1.38 sg") for each in sidetrack.warnings)
     # Its reservoir is drilled nearly flat, where a low Sh cracks the wall at any weight.
     profile = sidetrack.ground.result.profile

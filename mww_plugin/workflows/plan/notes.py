@@ -52,7 +52,9 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     ready = pd.Series(heaviest)[ahead.index]
     unguarded = ready.index <= max((each.section.base for each in programme.ahead if each.section.top_hole), default=-1)
     yield from _worst_case(plan, ready[~unguarded], units)
-    yield from _worst_case(plan, ready[unguarded], units, " and no preventer")
+    # Where the offsets' own top hole stood on sea water, that says more than a pressure read from another's mud.
+    untried = unguarded & (ahead.md_m > programme.well.precedent.light_md)
+    yield from _worst_case(plan, ready[untried], units, " and no preventer")
     yield from _unseen(plan, units)
     yield from _lost_in_less(plan, ready, units)
     yield from _heavier_offsets(ahead, ready, units)
