@@ -57,7 +57,7 @@ def main() -> None:
         rounds = [subprocess.check_output(command, env=compiled).split() for _ in range(options.repeats + 1)][1:]
         loading, running = (statistics.median(map(float, each)) for each in zip(*rounds, strict=True))
         report("Added to mww predict", f"{loading + running:.2f} s", "under 0.3 s")
-        report("  of that, to each preview in the dock", f"{running:.3f} s")
+        report("  of that, once the model is loaded", f"{running:.3f} s")
 
         header, *rows = pd.DataFrame(generate(10_000, seed=1)[0]).to_csv(index=False).splitlines(keepends=True)
         with (scratch / "cases.csv").open("w") as file:
