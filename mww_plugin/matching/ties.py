@@ -35,7 +35,7 @@ def stretch(depth: Array, source: ArrayLike, destination: ArrayLike) -> Array:
 
 
 def tie_wells(target: Well, offset: Well) -> list[Tie]:
-    """The seabed or ground, and the ties between the two wells' Striplogs, each of which is read once."""
+    """The seabed or ground, and the ties between the two wells' units."""
     surface = Tie(target.datum.mudline - target.datum.kb, offset.datum.mudline - offset.datum.kb, "")
     return [surface, *tie_units(target.column.units, offset.column.units, surface)]
 
