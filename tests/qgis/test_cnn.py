@@ -29,12 +29,13 @@ def table(tmp_path):
 
 
 def test_the_tab_maps_the_classes_only_while_shown_and_reads_the_attention(user):  # noqa: F811
-    assert set(user.profile["cnn_stability"]) >= {"stable"} and user.session.stability.answer is None
+    assert set(user.profile["cnn_stability"]) == {"unknown"} and user.session.stability.answer is None
     tick(user.views.window_tab.try_mud)
     user.settle()
     tab = user.tab(user.views.stability)
     view = user.session.stability.answer
     assert user.session.stability.current and view["given_mud"] and set(view["map"]["classes"]) >= {0, 1, 2}
+    assert "stable" in view["profile"]["cnn_stability"]
     assert "learned from physics, not from wells" in tab.reading.text()
     blank = tab.attention.text()
     move(tab.canvas, QPoint(tab.canvas.width() // 2, round(tab.canvas.level_of(4400))))

@@ -14,8 +14,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import locket  # type: ignore[import-untyped]
-
 from mww_plugin import __version__
 from mww_plugin.common.errors import InputError
 
@@ -54,6 +52,9 @@ def new_folder(folder: Path) -> Iterator[Path]:
 @contextmanager
 def staging_for(folder: Path) -> Iterator[Path]:
     """A hidden place to work in. It goes when the run ends or, if that is killed, when the next one starts there."""
+    # Not at the top, since the worker must start without any library, to say which one is missing.
+    import locket  # type: ignore[import-untyped]
+
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Choose a folder for the result.")
     # On the same file system as the result, so that a rename can publish it.
@@ -101,6 +102,8 @@ def remove_result(folder: Path, command: str) -> None:
 
 def _clear_abandoned(home: Path) -> None:
     """The system frees a run's lock however the run ends, so a hidden folder that can be locked has no owner."""
+    import locket
+
     for hidden in home.glob(".mww-*"):
         if not re.fullmatch(r"\.mww-[0-9a-f]{12}", hidden.name) or hidden.is_symlink():
             continue
