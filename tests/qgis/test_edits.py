@@ -197,6 +197,7 @@ def test_reverting_the_project_keeps_the_faults_of_a_scratch_layer(user, plugin,
     layer.commitChanges()
     for drop in (lambda: choose(user.bench.picks_panel.faults, ""), lambda: project.removeMapLayer(layer)):
         drop()
+        user.session.changed.emit()  # as any click or answer may, before the layer is read again
         wait_until(lambda: not user.session.picks.faults)
         user.tool("undo")
         QTest.qWait(400)

@@ -63,7 +63,10 @@ class FaultSource(QObject):
             self._changed()  # an undo takes back picks, but not what was drawn
         if layer is self._layer:
             return
+        was_removed = self._timer.isActive() and self._layer is not None and sip.isdeleted(self._layer)
         self.release()
+        if was_removed and layer is None:
+            self._changed()  # its faults have yet to be dropped
         if isinstance(layer, QgsVectorLayer):
             if layer.providerType() == "memory" and not layer.featureCount():
                 self._refill(layer, picks.faults)
