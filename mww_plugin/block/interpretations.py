@@ -93,7 +93,7 @@ def _reservoirs(rows: DepthGrid, pins: pd.DataFrame) -> Iterator[tuple[Array, An
             problem = f"has no top called {pin.formation!r}" if pin.formation else "is in no named unit at this datum"
             message = f"the well {problem}. Give the reservoir's name, as tops.csv has it, in the column formation."
             raise FindingError(Finding("error", FILE, pin.row or None, rows.well.name, message))
-        extents.append(np.any([column.inside(unit, rows.stratigraphic_depth) for unit in units], axis=0))
+        extents.append(np.any([rows.inside(unit) for unit in units], axis=0))
     if extents:
         nearest = np.where(extents, np.abs(rows.md - md[:, None]), np.inf).argmin(axis=0)
         for number, pin in enumerate(pins.itertuples()):

@@ -9,6 +9,7 @@ import numpy as np
 
 from mww_plugin.block.names import unit_key
 from mww_plugin.block.settings import Parameters, Settings, WellParameters
+from mww_plugin.block.tops import StratUnit
 from mww_plugin.block.well import Well
 from mww_plugin.physics.arrays import Array, Window, running_sum, runs
 from mww_plugin.physics.overburden import (
@@ -127,7 +128,7 @@ class DepthGrid:
         inside = column.units_around(starts)
         of_row = np.searchsorted(starts, self.stratigraphic_depth, "right") - 1
         return UnitIntervals(
-            of_row, column.unit_index(starts), inside, np.array([*(unit.key for unit in column.units), ""])
+            of_row, column.finest(inside), inside, np.array([*(unit.key for unit in column.units), ""])
         )
 
     @cached_property
@@ -200,6 +201,10 @@ class DepthGrid:
         """The pressure that a mud weight in sg exerts at each row."""
         return mud_pressure(weight, self.tvd)
 
+    def inside(self, unit: StratUnit) -> Array:
+        """Which rows lie in one of the well's units."""
+        return np.asarray(self.layers.inside[self.layers.of_row, self.well.column.units.index(unit)])
+
     def by_unit(self, values: Mapping[str, float], default: float) -> Array:
         """For each row, the value under its unit's key."""
         return np.array([*(values.get(unit.key, default) for unit in self.well.column.units), default])[self.unit]
@@ -244,10 +249,9 @@ class DepthGrid:
     def _zones(self) -> tuple[Array, list[Parameters]]:
         overrides = {unit_key(name): each for name, each in self.settings.formations.items()}
         zone, parameters = np.zeros(len(self), int), [self.settings.block]
-        units = sorted(enumerate(self.well.column.units), key=lambda pair: pair[1].level) if overrides else []
-        for number, unit in units:
+        for unit in sorted(self.well.column.units, key=lambda unit: unit.level) if overrides else ():
             if unit.key in overrides:
-                inside = self.layers.inside[self.layers.of_row, number]
+                inside = self.inside(unit)
                 for outer in np.unique(zone[inside]):
                     zone[inside & (zone == outer)] = len(parameters)
                     parameters.append(

@@ -90,14 +90,10 @@ class StratColumn(ReadOnlyArrays):
         """A row for each stratigraphic depth, and a column for each unit: whether the depth lies in it."""
         return np.asarray((depth[:, None] >= self.limits[0]) & (depth[:, None] < self.limits[1]))
 
-    def inside(self, unit: StratUnit, depth: Array) -> Array:
-        """Which stratigraphic depths lie in one of its units."""
-        return self.units_around(depth)[:, self.units.index(unit)]
-
-    def unit_index(self, depth: Array) -> Array:
-        """The finest named unit at each stratigraphic depth, or -1. Of two at one level, it is the later."""
+    def finest(self, inside: Array) -> Array:
+        """For each row of `units_around`, the finest named unit, or -1. Of two at one level, it is the later."""
         by_level = np.argsort([unit.level for unit in self.units], kind="stable")
-        finest = (self.units_around(depth)[:, by_level] * np.arange(1, len(by_level) + 1)).max(axis=1, initial=0)
+        finest = (inside[:, by_level] * np.arange(1, len(by_level) + 1)).max(axis=1, initial=0)
         return np.asarray(np.append(-1, by_level)[finest])
 
 

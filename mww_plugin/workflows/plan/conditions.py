@@ -77,7 +77,7 @@ def _required_shoes(rows: DepthGrid) -> Iterator[RequiredShoe]:
     wanted = {unit_key(name): each.shoe for name, each in rows.settings.formations.items()}
     depth, zone, last = np.maximum.accumulate(rows.tvd), int(SEAT_ZONE), len(rows) - 1
     for unit in rows.well.column.units:
-        inside = np.flatnonzero(rows.well.column.inside(unit, rows.stratigraphic_depth))
+        inside = np.flatnonzero(rows.inside(unit))
         if (where := wanted.get(unit.key, "any")) == "any" or not len(inside):
             continue
         top, base = inside[[0, -1]]

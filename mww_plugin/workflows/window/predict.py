@@ -69,7 +69,7 @@ def predict(
 
     The methods `lstm` and `lstm_paper` use `model`, a folder or what `train_lstm` returned, or else train one.
     `cnn` is a folder or what `train_cnn` returned, to fill the `cnn_*` columns in place of the shipped model.
-    False leaves them empty, which saves a third of the time.
+    False leaves them empty, which is quicker.
 
     `seismic` lets the block's velocities correct it. `drilled_to` is the bit's measured depth, in metres or as text
     such as "9500ft": the target's own logs and records above it are then used. `tops`, a table or file like
