@@ -192,7 +192,7 @@ class Wall:
         axial = szz - pore, poisson * swing, 0.0
         # The constant is a hair large, so that rounding cannot make a square negative.
         shear_squared = (1 + 1e-6) * shear, shear * np.cos(phase), -shear * np.sin(phase)
-        terms = (*hoop, *axial, *shear_squared, ucs, friction_slope(friction), tensile)
+        terms: list[Array | float] = [*hoop, *axial, *shear_squared, ucs, friction_slope(friction), tensile]
         table = np.empty((len(terms), np.broadcast(*terms).size), np.float32)
         for row, term in zip(table, terms, strict=True):
             row[:] = term
