@@ -1,6 +1,7 @@
 """Keeping a block open, with its logs and calibration, for as long as its files do not change."""
 
 import hashlib
+import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,6 +73,6 @@ def _look(path: Path, earlier: _State | None) -> tuple[_State, bool]:
                 digest = hashlib.file_digest(file, "sha256").digest()
     except OSError as error:
         state = _State((error.errno,))
-        return state, state == earlier
+        return state, state == earlier and os.path.lexists(path)  # a source that is no file cannot be told
     same = earlier is not None and earlier.status == status and earlier.digest in (None, digest)
     return _State(status, digest if watched else None), same

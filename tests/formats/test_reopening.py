@@ -2,9 +2,13 @@
 
 import json
 import os
+import sqlite3
+import zipfile
+from contextlib import closing
 
 import pandas as pd
 import pytest
+from pyogrio import raw
 from toy_block import Toy
 
 import mww_plugin as mww
@@ -50,6 +54,49 @@ def test_after_each_change_the_answer_is_that_of_a_fresh_reading(folder):
         assert (Study(block)._shared is Study(earlier)._shared) == (name not in ("faults.geojson", "settings.toml"))
         pd.testing.assert_frame_equal(mww.predict(block, "W0").profile, mww.predict(fresh, "W0").profile)
         assert block.hashes == fresh.hashes
+
+
+def as_layer(geojson, path):
+    meta, _, shapes, fields = raw.read(geojson)
+    raw.write(path, shapes, fields, meta["fields"], crs=meta["crs"], geometry_type="LineString")
+    geojson.unlink()
+
+
+def point_at(folder, source):
+    layer = f'<OGRVRTLayer name="shared"><SrcDataSource relativeToVRT="1">{source}</SrcDataSource></OGRVRTLayer>'
+    (folder / "faults.vrt").write_text(f"<OGRVRTDataSource>{layer}</OGRVRTDataSource>")
+
+
+def test_the_table_of_a_shapefile_behind_a_virtual_layer_is_watched(folder, tmp_path_factory):
+    cache, shapes = BlockCache(), tmp_path_factory.mktemp("R&D") / "shared.shp"
+    as_layer(folder / "faults.geojson", shapes)
+    point_at(folder, os.path.relpath(shapes, folder).replace("&", "&amp;"))
+    first = cache.open(str(folder))
+    assert first.faults[0].sealing == 1 and cache.open(str(folder)) is first
+    table = shapes.with_suffix(".dbf")
+    table.write_bytes(b"0".join(table.read_bytes().rsplit(b"1", 1)))
+    assert cache.open(str(folder)).faults[0].sealing == 0
+
+
+def test_a_source_that_is_no_file_is_read_each_time(folder, tmp_path_factory):
+    cache, archive = BlockCache(), tmp_path_factory.mktemp("gis") / "all.zip"
+    (folder / "faults.geojson").unlink()
+    point_at(folder, f"/vsizip/{archive.as_posix()}/shared.geojson")
+    with zipfile.ZipFile(archive, "w") as files:
+        files.writestr("shared.geojson", faults(450700))
+    assert cache.open(str(folder)).faults[0] is not cache.open(str(folder)).faults[0]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a link needs special rights")
+def test_an_edit_that_waits_in_a_linked_geopackages_log_is_seen(folder, tmp_path_factory):
+    cache, package = BlockCache(), tmp_path_factory.mktemp("gis") / "shared.gpkg"
+    as_layer(folder / "faults.geojson", package)
+    (folder / "faults.gpkg").symlink_to(package)
+    with closing(sqlite3.connect(package, isolation_level=None)) as editor:
+        editor.execute("pragma journal_mode = wal")
+        assert cache.open(str(folder)).faults
+        editor.execute("delete from shared")
+        assert not cache.open(str(folder)).faults
 
 
 def test_a_kept_log_that_is_read_later_reports_its_hash_and_a_new_row_keeps_the_logs(folder):

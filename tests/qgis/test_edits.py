@@ -171,6 +171,17 @@ def test_the_window_follows_a_file_that_is_edited_on_disk(desktop, block, tmp_pa
     assert user.session.preview.current and "LOT" not in user.session.preview.answer["window"]["records"]["kind"]
 
 
+def test_the_faults_follow_the_file_behind_a_virtual_layer(desktop, block, tmp_path):
+    folder = shutil.copytree(block, tmp_path / "block")
+    shared = (folder / "faults.geojson").rename(tmp_path / "shared.geojson")
+    source = f'<OGRVRTLayer name="shared"><SrcDataSource>{shared}</SrcDataSource></OGRVRTLayer>'
+    (folder / "faults.vrt").write_text(f"<OGRVRTDataSource>{source}</OGRVRTDataSource>")
+    user = desktop(folder)
+    user.click_map("P1")
+    shared.write_text(shared.read_text().replace('"F1"', '"Renamed"'))
+    wait_until(lambda: "Renamed" in [each["name"] for each in user.session.block.answer["faults"]])
+
+
 def test_reverting_the_project_keeps_the_faults_of_a_scratch_layer(user, plugin, project, tmp_path):
     layer = project.addMapLayer(QgsVectorLayer("LineString?crs=EPSG:32645&field=sealing:double", "Drawn", "memory"))
     head, fault = QgsGeometry.fromWkt(user.session.wells["C2"]["wkt"]).asPoint(), QgsFeature()

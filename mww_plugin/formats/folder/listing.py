@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from mww_plugin.common.block_files import fault_files
 from mww_plugin.formats.results.folder import MANIFEST
 
-_READ_FOLDERS = ("logs", "surfaces", "faults")  # faults may be a geodatabase, or a folder of shapefiles
+_READ_FOLDERS = ("logs", "surfaces")
 
 
 class BlockListing(NamedTuple):
@@ -22,6 +23,8 @@ def list_block(folder: Path) -> BlockListing:
     if not any(entry.name.lower().startswith("wells.") for entry in entries):
         return BlockListing([], [])  # not a block, and perhaps a whole disk
     for entry in entries:
+        if entry.stem.lower() == "faults":
+            continue
         if not entry.is_dir():
             files.append(entry)
         elif entry.stem.lower() in _READ_FOLDERS:
@@ -31,7 +34,7 @@ def list_block(folder: Path) -> BlockListing:
             counted = [path for path in inside if not _is_passed_over(path)]
             if counted or not inside:  # else it only holds results
                 others += [entry, *counted]
-    return BlockListing(files, others)
+    return BlockListing(list(dict.fromkeys(files + fault_files(folder))), others)
 
 
 def _is_passed_over(path: Path) -> bool:

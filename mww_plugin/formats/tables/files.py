@@ -10,11 +10,11 @@ import pandas as pd
 
 from mww_plugin.block.findings import Finding, FindingError
 from mww_plugin.block.names import well_key
+from mww_plugin.common.block_files import READ_SUFFIXES
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import LARGEST_TABLE, Row, Table, read_bytes
 from mww_plugin.formats.tables.workbook import is_workbook
 
-READ_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt", ".csv.xlsx", ".csv.txt")
 _MOST_LINES = 2_000_000
 _UNREAD_SUFFIXES = (".xls", ".ods", ".csv.xls", ".csv.ods")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
+from mww_plugin.common.block_files import READ_SUFFIXES, fault_files
 from mww_plugin.qgis_plugin.workbench.session import Session
 
 _LOOK_MILLISECONDS = 250
 _TABLES = ("wells", "tops", "surveys", "tests", "mud", "casing", "cores", "velocities", "events", "interpretations")
-_FILES = {"settings.toml", "settings.toml.txt", *(f"{name}.{suffix}" for name in _TABLES for suffix in ("csv", "xlsx"))}
+_FILES = {"settings.toml", "settings.toml.txt", *(name + suffix for name in _TABLES for suffix in READ_SUFFIXES)}
 _FOLDERS = ("logs", "surfaces")
 
 Stamp = set[tuple[Path, int, int]]
@@ -80,5 +81,6 @@ def _files(source: Path) -> Iterator[Path]:
         name = entry.name.lower()
         if name in _FOLDERS:
             yield from entry.rglob("[!.]*")
-        elif name in _FILES or (name.startswith(("faults.", "faults_imported.")) and not name.endswith("-shm")):
+        elif name in _FILES:
             yield entry
+    yield from fault_files(source)
