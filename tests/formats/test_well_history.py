@@ -16,12 +16,17 @@ def block_of(folder, columns, *rows, **tables):
     return open_block(folder)
 
 
-@pytest.mark.parametrize("text", ["1968-03-20", "20.03.1968", "3/20/1968", "20-Mar-68", "24917", "19680320"])
+@pytest.mark.parametrize(
+    "text",
+    ["1968-03-20", "1968/3/20T08:15Z", "20/3/68 08:15", "20.03.1968", "3/20/1968", "20-Mar-68", "24917", "19680320"],
+)
 def test_dates_as_people_spell_them(tmp_path, text):
     assert block_of(tmp_path, "spud_date", text)["W0"].spud_date == date(1968, 3, 20)
 
 
-@pytest.mark.parametrize(("text", "why"), [("03/04/1990", "day or the month first"), ("soon", "not a date")])
+@pytest.mark.parametrize(
+    ("text", "why"), [("03/04/1990", "day or the month first"), ("soon", "not a date"), ("90/03/04", "not a date")]
+)
 def test_a_doubtful_date_is_named_and_the_well_kept(tmp_path, text, why):
     block = block_of(tmp_path, "spud_date,bottom_temperature_c", f"{text},120")
     assert (block["W0"].spud_date, block["W0"].bottom_temperature_c) == (None, 120)
