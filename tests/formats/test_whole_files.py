@@ -7,6 +7,7 @@ import shutil
 import signal
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from import_cases import HEADS, Case, las
 import mww_plugin as mww
 from mww_plugin.formats.folder import opening
 from mww_plugin.formats.whole_files import locked
+from mww_plugin.workflows.workbench.saving import save_edits
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="the processes are forked, to start in no time"),
@@ -81,14 +83,27 @@ def test_imports_and_a_save_at_once_lose_no_row(case):
     assert set(case.table("mud").well) == set("CDE") and not list(case.block.rglob(".*"))
 
 
-def test_an_import_that_is_killed_at_any_step_is_whole_or_nothing(case, tmp_path):
-    paths, start = case.write(files_of("C")), shutil.copytree(case.block, tmp_path / "start")
-    mww.import_files(paths, case.block)
+def an_import(case):
+    return partial(mww.import_files, case.write(files_of("C")), case.block)
+
+
+def a_save(case):
+    edits = {
+        "wells": {"C": {"plan": {"x": 435500, "y": 6478500}}},
+        "records": [{"table": "events", "well": "A-1", "was": None, "now": {"md_m": "900", "kind": "cavings"}}],
+    }
+    return partial(save_edits, case.block, mww.open_block(case.block), edits, {"block": {"biot": 0.9}})
+
+
+@pytest.mark.parametrize("change", [an_import, a_save])
+def test_a_change_that_is_killed_at_any_step_is_whole_or_nothing(case, tmp_path, change):
+    work, start = change(case), shutil.copytree(case.block, tmp_path / "start")
+    work()
     states, seen = [contents(start), contents(case.block)], []
     for step in itertools.count():
         shutil.rmtree(case.block)
         shutil.copytree(start, case.block)
-        code = exit_code(signalled(lambda: mww.import_files(paths, case.block), case.block, step))
+        code = exit_code(signalled(work, case.block, step))
         has_well = "C" in mww.open_block(case.block).names
         assert contents(case.block) == states[has_well], step
         seen.append(has_well)

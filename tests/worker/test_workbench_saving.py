@@ -101,3 +101,17 @@ def test_if_the_last_part_cannot_be_saved_none_is(folder):
         save_edits(folder, block, edits, {"block": {"lower_margin_sg": 7}})
     assert files(folder) == before
     assert save_edits(folder, block, edits, {}) == ["events.csv", "faults.geojson"]
+
+
+def test_edits_of_several_kinds_to_one_table_are_all_saved(folder):
+    block = mww_plugin.open_block(folder)
+    x, y, (head,) = block["W1"].path.x[0], block["W1"].path.y[0], records_view(block, [], "W1", "wells")["rows"]
+    edits = {
+        "records": [step("wells", head["cells"], {**head["cells"], "bottom_temperature_c": "120"})],
+        "wells": {name: {"plan": {"x": x + east, "y": y}} for name, east in (("N1", 300), ("N2", 600))},
+        "curves": {name: [{"md_m": md, "pore_sg": 1.2} for md in (1500, 1600)] for name in ("W2", "N1")},
+    }
+    assert save_edits(folder, block, edits, {}) == ["interpretations.csv", "tops.csv", "wells.csv"]
+    saved = mww_plugin.open_block(folder)
+    assert saved["W1"].bottom_temperature_c == 120 and saved["N1"].picks and saved["N2"].picks
+    assert len(saved["W2"].interpretations) == len(saved["N1"].interpretations) == 2

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,7 @@ from mww_plugin.block.well import Well
 from mww_plugin.common.units import to_metric
 from mww_plugin.formats.job_files.tops_file import as_text
 from mww_plugin.formats.tables.edits import Cells, TableEdit
+from mww_plugin.formats.tables.files import table_file
 from mww_plugin.formats.tables.headings import INTERPRETED
 from mww_plugin.formats.tables.interpretation_table import read_interpretations
 from mww_plugin.formats.whole_files import locked, write_locked
@@ -30,32 +32,36 @@ def save_curves(block_folder: str | Path, well: Well) -> Path:
     """
     folder = Path(block_folder)
     with locked(folder):
-        table = TableEdit.of(folder, "interpretations", like=TableEdit.of(folder, "wells"))
-        table.start_with(["well", "md_m", "pore_sg"])
-        rows = {row.number: row for row in table.rows_of(well.name)}
-        saved = pd.DataFrame(read_interpretations(list(rows.values()), well.name, well.path, well.datum)[0])
-        records = [record for _, record in well.interpretations.iterrows()]
-        origins = _origins(table, records, [record for _, record in saved.iterrows()])
-        # Rows that could not be read are replaced, but one that holds only a remark is the user's note.
-        gone = set(saved.row) if len(saved) else set(rows)
-        first, previous = next(iter(rows.values()), None), None
-        # The order is kept, since it says which side of a step is which.
-        for record, origin in zip(records, origins, strict=True):
-            cells = {"well": as_text(well.name), **_cells(table, record)}
-            if origin is not None:
-                row, is_same = rows[origin.row], _cells(table, origin) == _cells(table, record)
-                if is_same and (previous is None or row.number > previous.number):
-                    gone.remove(row.number)
-                    previous = row
-                    continue
-                typed = {heading: row.text(heading) for heading in table.table.headings if heading}
-                cells = typed if is_same else {**{key: typed[key] for key in typed if not _is_read(key)}, **cells}
-            table.append(cells, after=previous, before=first)
-        for number in gone:
-            table.remove(rows[number])
-        if rows or records:
-            write_locked(folder, {table.path: table.content()})
-    return table.path
+        write_locked(folder, curve_contents(folder, well, {}))
+    return table_file(folder, "interpretations") or folder / "interpretations.csv"
+
+
+def curve_contents(folder: Path, well: Well, pending: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """The table as `save_curves` would write it after the `pending` ones, unless it stays as it is."""
+    table = TableEdit.of(folder, "interpretations", TableEdit.of(folder, "wells"), pending)
+    table.start_with(["well", "md_m", "pore_sg"])
+    rows = {row.number: row for row in table.rows_of(well.name)}
+    saved = pd.DataFrame(read_interpretations(list(rows.values()), well.name, well.path, well.datum)[0])
+    records = [record for _, record in well.interpretations.iterrows()]
+    origins = _origins(table, records, [record for _, record in saved.iterrows()])
+    # Rows that could not be read are replaced, but one that holds only a remark is the user's note.
+    gone = set(saved.row) if len(saved) else set(rows)
+    first, previous = next(iter(rows.values()), None), None
+    # The order is kept, since it says which side of a step is which.
+    for record, origin in zip(records, origins, strict=True):
+        cells = {"well": as_text(well.name), **_cells(table, record)}
+        if origin is not None:
+            row, is_same = rows[origin.row], _cells(table, origin) == _cells(table, record)
+            if is_same and (previous is None or row.number > previous.number):
+                gone.remove(row.number)
+                previous = row
+                continue
+            typed = {heading: row.text(heading) for heading in table.table.headings if heading}
+            cells = typed if is_same else {**{key: typed[key] for key in typed if not _is_read(key)}, **cells}
+        table.append(cells, after=previous, before=first)
+    for number in gone:
+        table.remove(rows[number])
+    return {table.path: table.content()} if (rows or records) and table.content() != table.original else {}
 
 
 def _origins(table: TableEdit, records: list[pd.Series], saved: list[pd.Series]) -> list[pd.Series | None]:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace as with_fields
 from pathlib import Path
 
@@ -46,17 +47,21 @@ def save_well(block_folder: str | Path, well: Well, *, replace: bool = False) ->
     Of a well that the block has, only the tops are written. With `replace`, a planned well's head and path are too.
     A planned well's tops are written below sea level, so that they survive a change of its path.
     """
-    with locked(Path(block_folder)):
-        return _save(Path(block_folder), well, replace=replace)
+    folder = Path(block_folder)
+    with locked(folder):
+        write_locked(folder, changed := well_contents(folder, open_block(folder), well, {}, replace=replace))
+    return list(changed)
 
 
-def _save(folder: Path, well: Well, *, replace: bool) -> list[Path]:
-    block = open_block(folder)
+def well_contents(
+    folder: Path, block: Block, well: Well, pending: Mapping[Path, bytes], *, replace: bool = False
+) -> dict[Path, bytes]:
+    """The tables that `save_well` changes. `block` is what the folder holds once the `pending` ones are written."""
     check_well_name(well.name)
     limit = deepest_top(well.path.td)
     well = with_fields(well, picks=tuple(top for top in well.picks if top.md <= limit))
-    heads = TableEdit.of(folder, "wells")
-    tops, surveys = (TableEdit.of(folder, name, like=heads) for name in ("tops", "surveys"))
+    heads = TableEdit.of(folder, "wells", pending=pending)
+    tops, surveys = (TableEdit.of(folder, name, heads, pending) for name in ("tops", "surveys"))
     listed = any(well_key(row.text("well")) == well_key(well.name) for row in heads.table)
     saved = block[well.name] if listed else None
     name = next((row.text("well") for row in heads.rows_of(well.name)), as_text(well.name))
@@ -74,12 +79,8 @@ def _save(folder: Path, well: Well, *, replace: bool) -> list[Path]:
     _write_tops(tops, name, well, saved, moved)
     contents = {each.path: each.content() for each in (heads, surveys, tops)}
     _check_reopened(contents, block, well)
-    changed = {
-        each.path: contents[each.path] for each in (surveys, tops, heads) if contents[each.path] != each.original
-    }
     # wells.csv goes last, so that even a power cut leaves no well without its path and tops.
-    write_locked(folder, changed)
-    return list(changed)
+    return {each.path: contents[each.path] for each in (surveys, tops, heads) if contents[each.path] != each.original}
 
 
 def _write_head(heads: TableEdit, name: str, well: Well, block: Block) -> str:

@@ -13,7 +13,6 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.settings import FORMAT_VERSION, PLANNING, HoleRules, Parameters, Settings, WellParameters
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.tables.table import LARGEST_TABLE, decode, read_bytes
-from mww_plugin.formats.whole_files import locked, write_locked
 
 _BLOCK_ONLY = {"brine_density_sg", "water_table_m", "eroded_m", "shallow_density", "temperature_gradient_c_km"}
 
@@ -27,8 +26,8 @@ def read_settings(path: Path, base: Settings | None = None) -> Settings:
     return merge_settings(content, base, source=path.name)
 
 
-def save_settings(folder: Path, changes: Mapping[str, Any]) -> None:
-    """Lay these settings over those in a block's file, whose comments and order stay."""
+def settings_contents(folder: Path, changes: Mapping[str, Any]) -> dict[Path, bytes]:
+    """A block's file with these settings laid over its own. Its comments and order stay."""
     import tomlkit
 
     def lay(table: Any, over: Mapping[str, Any]) -> None:
@@ -40,18 +39,17 @@ def save_settings(folder: Path, changes: Mapping[str, Any]) -> None:
             else:
                 table[key] = value
 
-    with locked(folder):
-        files = {each.name.lower(): each for each in folder.iterdir()}
-        path = files.get("settings.toml") or files.get("settings.toml.txt") or folder / "settings.toml"
-        expected = merge_settings(changes, read_settings(path) if path.exists() else None)
-        document = tomlkit.parse(decode(read_bytes(path, LARGEST_TABLE), path.name) if path.exists() else "")
-        lay(document, {key: part for key, part in changes.items() if key != "wells"})
-        for well, own in changes.get("wells", {}).items():
-            _lay_on_well(document.setdefault("wells", tomlkit.table(is_super_table=True)), well, own)
-        text = tomlkit.dumps(document)
-        if merge_settings(tomllib.loads(text)) != expected:
-            raise InputError(f"Your settings cannot be added to {path.name} as it is laid out. Type them into it.")
-        write_locked(folder, {path: text.encode()})
+    files = {each.name.lower(): each for each in folder.iterdir()}
+    path = files.get("settings.toml") or files.get("settings.toml.txt") or folder / "settings.toml"
+    expected = merge_settings(changes, read_settings(path) if path.exists() else None)
+    document = tomlkit.parse(decode(read_bytes(path, LARGEST_TABLE), path.name) if path.exists() else "")
+    lay(document, {key: part for key, part in changes.items() if key != "wells"})
+    for well, own in changes.get("wells", {}).items():
+        _lay_on_well(document.setdefault("wells", tomlkit.table(is_super_table=True)), well, own)
+    text = tomlkit.dumps(document)
+    if merge_settings(tomllib.loads(text)) != expected:
+        raise InputError(f"Your settings cannot be added to {path.name} as it is laid out. Type them into it.")
+    return {path: text.encode()}
 
 
 def merge_settings(content: Mapping[str, Any], base: Settings | None = None, *, source: str = "settings") -> Settings:

@@ -24,11 +24,14 @@ Cells = Mapping[str, str]
 
 
 class TableEdit:
-    """A file that is missing or empty starts in the manner of the table `like`."""
+    """A file that is missing or empty starts in the manner of the table `like`.
 
-    def __init__(self, path: Path, like: "TableEdit | None" = None) -> None:
+    `pending` has the contents that earlier edits are about to write, which stand for those files.
+    """
+
+    def __init__(self, path: Path, like: "TableEdit | None" = None, pending: Mapping[Path, bytes] = {}) -> None:
         self.path = path
-        self.original = read_bytes(path, LARGEST_TABLE) if path.exists() else b""
+        self.original = pending.get(path) or (read_bytes(path, LARGEST_TABLE) if path.exists() else b"")
         self.table = block_table(path, self.original)
         self._headings = list(self.table.headings)
         self._changed: dict[int, str] = {}
@@ -46,9 +49,11 @@ class TableEdit:
             self._adopt_manner()
 
     @classmethod
-    def of(cls, folder: Path, name: str, like: "TableEdit | None" = None) -> "TableEdit":
+    def of(
+        cls, folder: Path, name: str, like: "TableEdit | None" = None, pending: Mapping[Path, bytes] = {}
+    ) -> "TableEdit":
         """A block's table, such as "tops"."""
-        return cls(table_file(folder, name) or folder / f"{name}.csv", like)
+        return cls(table_file(folder, name) or folder / f"{name}.csv", like, pending)
 
     def rows_of(self, well: str, *, unused: bool = False) -> list[Row]:
         """Those in use, or else the others, which are the user's notes."""

@@ -26,7 +26,6 @@ from mww_plugin.formats.tables.edits import Cells, TableEdit
 from mww_plugin.formats.tables.files import block_table
 from mww_plugin.formats.tables.layouts import LAYOUTS, UNITS, Field
 from mww_plugin.formats.tables.table import Row, Table
-from mww_plugin.formats.whole_files import locked, write_locked
 
 Steps = Sequence[Mapping[str, Any]]
 
@@ -86,15 +85,13 @@ def records_view(block: Block, steps: Steps, well: str, table: str) -> dict[str,
     }
 
 
-def save_records(block: Block, steps: Steps) -> None:
-    """Write the steps into the block's tables, unless a row that they touch could not be read back."""
+def record_contents(block: Block, steps: Steps) -> dict[Path, bytes]:
+    """The tables that the steps change, unless a row that they touch could not be read back."""
     for table, well in dict.fromkeys((step["table"], step["well"]) for step in steps):
         for row in _rows(block, steps, well, table):
             if row["is_changed"] and row["is_lost"]:
                 raise InputError(f"Nothing was saved. {table}, row {row['number']}, well {well}: {row['problem']}")
-    folder = cast(Path, block.folder)
-    with locked(folder):
-        write_locked(folder, _contents(folder, steps))
+    return _contents(cast(Path, block.folder), steps)
 
 
 def _reopened(block: Block, steps: Steps) -> Block:
