@@ -205,6 +205,19 @@ def test_a_cancel_stops_the_children_and_keeps_the_summary_true(toy, tmp_path):
     assert pd.read_csv(tmp_path / "summary.csv").status[0] == "not run" and not list(tmp_path.glob(".mww-*"))
 
 
+def test_the_summary_is_written_a_bounded_number_of_times_and_after_a_cancel(toy, tmp_path, monkeypatch):
+    def progress(share, message):
+        if len(list(tmp_path.glob("W*"))) == 5:
+            raise RuntimeError("stop")
+
+    written, write = [], mww.Batch.write
+    monkeypatch.setattr("mww_plugin.workflows.many.batch._MOST_SUMMARIES", 2)
+    monkeypatch.setattr(mww.Batch, "write", lambda self: (write(self), written.append(sum(self.table.status == "ok"))))
+    with pytest.raises(RuntimeError, match="stop"):
+        mww.batch(toy, tmp_path, targets=toy.names[:6], tables_only=True, jobs=1, progress=progress)
+    assert written == [0, 3, 5]
+
+
 KILLED_WHILE_PUBLISHING = """
 import os, pathlib, sys
 from mww_plugin.formats.results.folder import result_folder

@@ -1,5 +1,6 @@
 """Many targets in one run, each into its own result folder."""
 
+import math
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +31,8 @@ from mww_plugin.workflows.many.batch_targets import Spot, Target, fingerprint, n
 from mww_plugin.workflows.tasks.runner import open_runner
 from mww_plugin.workflows.tasks.shared_inputs import PackedFiles, portable
 from mww_plugin.workflows.window.predict import mud_along, offset_names, parse_mud
+
+_MOST_SUMMARIES = 50  # each has a row for every target, so their number must not grow with the targets too
 
 
 def batch(
@@ -83,11 +86,16 @@ def batch(
         waiting = [waiting[index] for index in batch_targets.by_neighbours(block, [listed[each] for each in waiting])]
         with staging_for(out) as scratch:
             work = replace(work, scratch=scratch if runner.shares_files else None)
-            for index, answer in runner.run(work, [listed[each] for each in waiting], part_of(progress, 0.1, 1.0)):
-                number = waiting[index]
-                outcomes[number] = _deliver(
-                    names[number], out / folders[number], marks[number], answer, "plan" if plan else "predict"
-                )
+            answers = runner.run(work, [listed[each] for each in waiting], part_of(progress, 0.1, 1.0))
+            try:
+                for done, (index, answer) in enumerate(answers, 1):
+                    number = waiting[index]
+                    outcomes[number] = _deliver(
+                        names[number], out / folders[number], marks[number], answer, "plan" if plan else "predict"
+                    )
+                    if done % math.ceil(len(listed) / _MOST_SUMMARIES) == 0:
+                        report.write()
+            finally:
                 report.write()
     return report
 

@@ -72,7 +72,7 @@ class Batch:
         return "\n".join([self._headline, *lines])
 
     def write(self) -> None:
-        """After every target, so that the table is true whenever the run is killed."""
+        """summary.csv and run.json, whole or not at all. A batch resumes from the targets' own folders."""
         manifest = {
             "command": "batch",
             "units": self.units,
