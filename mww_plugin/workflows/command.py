@@ -10,7 +10,6 @@ from contextlib import suppress
 from datetime import date
 from functools import partial
 from importlib import import_module
-from math import hypot
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
 
 # Each with the module that draws its result.
 _REPEATABLE = {"predict": "mww_plugin.plots", "analyse": "mww_plugin.plots", "plan": "mww_plugin.plots.plan.report"}
-_LOGS_AHEAD = 12  # wells, which is as many as a prediction usually reads
 _MOST_BYTES = 300_000_000  # hashing more would be felt in every run
 
 
@@ -60,17 +58,18 @@ def run_command(name: str, typed: Mapping[str, Any], progress: Progress) -> Answ
 
 
 def _logs_ahead(block: "Block", typed: Mapping[str, Any]) -> list[Callable[[], object]]:
-    """Calls that put the likely offsets' logs into the cache. The job starts from the other end."""
+    """Calls that put the offsets' logs into the cache. The job starts from the other end."""
     from mww_plugin.block.logs.kept import conditioned_logs
+    from mww_plugin.block.rows import DepthGrid
     from mww_plugin.block.well import logged_hole
+    from mww_plugin.prediction.surroundings import WellHoldings, wells_around
 
     if not cache_limit() or (name := typed.get("target") or typed.get("well") or "") not in block:
         return []
-    own = block[name]
-    logged = [well for well in block if well.log_sources and (well is not own or "well" in typed)]
-    near = sorted(logged, key=lambda well: hypot(well.path.x[-1] - own.path.x[-1], well.path.y[-1] - own.path.y[-1]))
-    wells = [well for well in reversed(logged) if well in near[:_LOGS_AHEAD]]
-    return [partial(conditioned_logs, well.log_sources, logged_hole(well)) for well in wells]
+    own = DepthGrid(block[name], block.settings)
+    wells = [well for well in block if well.drilled and (well is not own.well or "well" in typed)]
+    logged, _ = wells_around(own.place, own.burial.max(), wells, list(map(WellHoldings.of, wells)))
+    return [partial(conditioned_logs, well.log_sources, logged_hole(well)) for well in wells[::-1] if well in logged]
 
 
 class _KeptResult:
@@ -93,13 +92,14 @@ class _KeptResult:
         """As `Result.save`. The files are kept before they take on the user's styles from an earlier result."""
         with result_folder(folder, manifest := result.manifest(units)) as staging:
             result.write(staging, units, **options)
-            self._keep(manifest, staging)
+            self._keep(result, manifest, staging)
         return folder
 
-    def _keep(self, manifest: Mapping[str, Any], staging: Path) -> None:
+    def _keep(self, result: "Result", manifest: Mapping[str, Any], staging: Path) -> None:
         # A run may also rest on the machine's state: on the LSTMs that it can train, or a library or file that failed.
-        has_lstm = "model" in manifest or self._typed.get("method", "").lower() in LSTM_METHODS
-        had_fault = "cnn" not in manifest or any("cannot be read" in each for each in manifest["warnings"])
+        has_lstm = result.lstm or self._typed.get("method", "").lower() in LSTM_METHODS
+        logs = {source for each in result.fitted.wells for source in each.rows.well.conditioned.sources}
+        had_fault = not result.cnn or logs - result.study.block.hashes.keys()  # each file that was read has its hash
         if has_lstm or had_fault or self._inputs is None or self._inputs_now() != self._inputs:
             return
         with ZipFile(stream := io.BytesIO(), "w") as files:
@@ -115,7 +115,8 @@ class _KeptResult:
         with suppress(OSError):
             in_block, others = list_block(Path(self._typed["block"]))
             files = [*in_block, *self._given_files()]
-            if all(map(_holds_its_data, files)) and sum(path.stat().st_size for path in files) <= _MOST_BYTES:
+            # A pipe can be read only once, and a database cannot be hashed.
+            if all(map(Path.is_file, files)) and sum(path.stat().st_size for path in files) <= _MOST_BYTES:
                 return (
                     self._job,
                     self._typed,
@@ -135,8 +136,3 @@ class _KeptResult:
         ]
         given = sorted([*named, *(each for path in named for each in path.glob("*")), *resource().rglob("*")])
         return [path for path in given if path.exists() and not path.is_dir()]
-
-
-def _holds_its_data(path: Path) -> bool:
-    """A pipe can be read only once, and a virtual layer of GDAL's only points at its data."""
-    return path.is_file() and path.suffix.lower() != ".vrt"

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
@@ -20,6 +21,7 @@ from mww_plugin.common import cache
 from mww_plugin.common.progress import quiet
 from mww_plugin.common.units import unit_system
 from mww_plugin.formats.results.folder import earlier_manifest, is_intact
+from mww_plugin.workflows.command import _logs_ahead
 from mww_plugin.workflows.helper import Helper
 from mww_plugin.workflows.pictures import finish_drawing, start_drawing
 from mww_plugin.workflows.window.result import Result
@@ -136,7 +138,7 @@ def test_an_archive_beside_the_tables_is_not_searched_or_read(toy_folder, tmp_pa
     assert len(runs) == 1
 
 
-def test_faults_that_a_virtual_layer_points_at_are_read_each_time(toy_folder, tmp_path, runs):
+def test_faults_that_a_virtual_layer_points_at_are_read_when_they_change(toy_folder, tmp_path, runs):
     folder = shutil.copytree(toy_folder, tmp_path / "block")
     for path in folder.glob("faults.*"):
         path.unlink()
@@ -144,12 +146,19 @@ def test_faults_that_a_virtual_layer_points_at_are_read_each_time(toy_folder, tm
     (folder / "faults.vrt").write_text(
         f"<OGRVRTDataSource><OGRVRTLayer name='shared'>{source}</OGRVRTLayer></OGRVRTDataSource>"
     )
-    for name in ("Old", "New"):
+    for name in ("Old", "New", "New"):
         trace = {"type": "LineString", "coordinates": [[2.0, 61.0], [2.1, 61.1]]}
         feature = {"type": "Feature", "properties": {"name": name}, "geometry": trace}
         (tmp_path / "shared.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
         assert command(folder, tmp_path / "result").exit_code == 0
     assert [run.study.block.faults[0].name for run in runs] == ["Old", "New"]
+
+
+def test_the_helper_reads_the_logs_that_the_prediction_uses(toy):
+    far = replace(toy["W1"], name="Far", path=replace(toy["W1"].path, x=toy["W1"].path.x + 400_000))
+    block = toy.with_well(far)
+    used = {each.evidence.name for each in mww_plugin.predict(block, "W6").fitted.wells if each.rows.well.log_sources}
+    assert "Far" not in used and {call.args[1].well for call in _logs_ahead(block, {"target": "W6"})} == used
 
 
 def test_a_damaged_result_is_made_again(toy_folder, tmp_path, runs, work):
@@ -184,13 +193,13 @@ def test_a_result_is_not_kept_if_an_input_changed_under_it(toy_folder, tmp_path,
 
 def test_a_log_that_was_locked_for_a_moment_is_read_in_the_next_run(toy_folder, tmp_path, monkeypatch, runs):
     def locked(*_):
-        raise InputError("W1.las cannot be read: Permission denied.")
+        raise InputError("W1.las is in use.")
 
     with monkeypatch.context() as patch:
         patch.setattr("mww_plugin.formats.folder.log_files.read_hashed", locked)
         assert command(toy_folder, tmp_path / "result").exit_code == 0
     command(toy_folder, tmp_path / "result")
-    assert [any("cannot be read" in text for text in run.warnings) for run in runs] == [True, False]
+    assert [any("is in use" in text for text in run.warnings) for run in runs] == [True, False]
 
 
 def written_by(progress):
