@@ -134,3 +134,11 @@ def test_example_check_and_analyse(tmp_path):
 def test_help_loads_no_heavy_library():
     code = "import sys, mww_plugin.cli; print({'numpy', 'pandas', 'matplotlib'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
+
+
+@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
+@pytest.mark.parametrize("job", ["predict", "analyse"])
+def test_a_user_can_add_many_columns_to_a_profile_without_a_warning(toy, job):
+    profile = getattr(mww, job)(toy, "W1").profile
+    for number in range(80):
+        profile[f"own_{number}"] = profile.pore_sg
