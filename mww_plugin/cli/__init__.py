@@ -1,7 +1,5 @@
 """The command line. It only translates arguments; each command loads the engine when it runs."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -12,6 +10,7 @@ import typer
 import mww_plugin
 from mww_plugin.cli.commands import command
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.garbage import collect_seldom
 from mww_plugin.common.jobs import JOBS
 from mww_plugin.common.libraries import why_not_loaded
 
@@ -44,9 +43,7 @@ def main() -> None:
     """The `mww` program. Bad input ends it with one message and status 1."""
     # The matrices here are small, and BLAS threads only slow them, badly so when the cores are busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Importing the libraries makes many objects and no garbage, so frequent collection only wastes time.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # or Python would spend a tenth of the run on taking them apart
+    collect_seldom()
     # On Windows a pipe or a file would get the code page, which lacks most of the world's letters.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

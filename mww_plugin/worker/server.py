@@ -1,6 +1,5 @@
 """The worker's loop: one thread listens, and the main thread runs the requests in turn."""
 
-import gc
 import os
 import queue
 import sys
@@ -12,6 +11,7 @@ from typing import Any, BinaryIO
 import mww_plugin
 from mww_plugin.common import messages
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.garbage import collect_seldom
 from mww_plugin.common.libraries import why_not_loaded
 from mww_plugin.common.messages import Cancelled, Message
 from mww_plugin.worker.blocks import BlockCache
@@ -96,7 +96,7 @@ def main() -> None:
     # The matrices here are small, and BLAS threads only slow them, badly so when the cores are busy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MPLBACKEND"] = "agg"
-    gc.set_threshold(100_000)  # reading a block makes many objects and little garbage
+    collect_seldom()
     # The protocol keeps private copies of the pipes. What a library prints, even from C, goes to stderr.
     with open(os.dup(0), "rb", closefd=False) as incoming, open(os.devnull, "rb") as nothing:
         outgoing = os.fdopen(os.dup(1), "wb")

@@ -1,6 +1,5 @@
 """Running one command. A well's result comes whole from the cache, with no engine loaded, or else from two cores."""
 
-import gc
 import hashlib
 import io
 import json
@@ -16,6 +15,7 @@ from zipfile import ZipFile
 
 import mww_plugin
 from mww_plugin.common.cache import Entry, cache_limit
+from mww_plugin.common.garbage import collect_seldom
 from mww_plugin.common.jobs import JOBS
 from mww_plugin.common.methods import LSTM_METHODS
 from mww_plugin.common.progress import Progress
@@ -41,7 +41,7 @@ def run_command(name: str, typed: Mapping[str, Any], progress: Progress) -> Answ
     kept, out = _KeptResult(name, typed), Path(typed["out"])
     if kept.restore(out):
         return earlier_manifest(out)
-    gc.set_threshold(1_000_000)  # one result leaves little garbage, unlike the pictures of a batch
+    collect_seldom(one_result=True)
     helper = Helper()
 
     def opened(folder: str) -> "Block":

@@ -3,13 +3,14 @@
 A pool would serve too, but takes longer to start, and feeds its child from a thread that our own work holds up.
 """
 
-import gc
 import os
 import pickle  # nosec B403
 import subprocess  # nosec B404
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+
+from mww_plugin.common.garbage import collect_seldom
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import _serve; _serve()"
 
@@ -48,7 +49,7 @@ class Helper:
 
 
 def _serve() -> None:
-    gc.disable()  # it lives for one result
+    collect_seldom(one_result=True)
     with open(sys.stdin.fileno(), "rb") as pipe:
         while pipe.peek():
             for call in pickle.load(pipe):  # nosec B301

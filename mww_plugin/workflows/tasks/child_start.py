@@ -1,6 +1,5 @@
 """What a child process runs first, by path, before it can import anything of ours."""
 
-import gc
 import importlib
 import os
 import shutil
@@ -21,11 +20,12 @@ def _end_with_parent(lifeline: Connection, scratch: str) -> None:
 def start(lifeline: Connection, module: str, scratch: str) -> None:
     """Load the package and `module`, and see that this process and `scratch` do not outlive the parent."""
     threading.Thread(target=_end_with_parent, args=[lifeline, scratch], daemon=True).start()
-    gc.set_threshold(100_000)  # as in the command line
     # The parent's own copy of the package, which in QGIS is on no path. Its neighbours must shadow no library.
     sys.path.insert(0, str(Path(__file__).parents[3]))
-    importlib.import_module("mww_plugin")
+    from mww_plugin.common.garbage import collect_seldom
+
     del sys.path[0]
+    collect_seldom()
     importlib.import_module(module)
 
 

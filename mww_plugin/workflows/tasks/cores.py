@@ -1,6 +1,5 @@
 """Tasks on this machine: in a loky pool, and in this process, which has the libraries and caches loaded already."""
 
-import gc
 import mmap
 import multiprocessing
 import runpy
@@ -18,6 +17,7 @@ from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.garbage import pass_over_all_so_far
 from mww_plugin.common.progress import Progress, part_of, quiet
 from mww_plugin.physics.threads import one_thread
 from mww_plugin.workflows.tasks.work import POLL_SECONDS, LostError, Work
@@ -110,7 +110,7 @@ def _crashed(future: Future[Any]) -> bool:
 def _work_on(shared: Path, item: Any) -> Any:
     is_new, work = not read_task.cache_info().currsize, read_task(shared)
     if is_new:
-        gc.freeze()  # loky collects garbage about once a second, and would go through the whole block each time
+        pass_over_all_so_far()  # loky collects garbage about once a second, and would go through the whole block
     return work(item, quiet)
 
 

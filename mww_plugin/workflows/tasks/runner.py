@@ -1,11 +1,11 @@
 """What batch, validate and map know of where their tasks run."""
 
-import gc
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, Protocol
 
 from mww_plugin.common.errors import InputError
+from mww_plugin.common.garbage import seldom_collecting
 from mww_plugin.common.progress import Progress
 from mww_plugin.workflows.tasks.work import LostError, Work
 
@@ -38,19 +38,8 @@ def open_runner(jobs: int | None, scheduler: str | None, *, most_tasks: int, mod
         runner = Cluster(scheduler)
     else:
         raise InputError("Give either a number of jobs or a scheduler. A cluster uses all of its workers.")
-    with closing(runner), _seldom_collecting():
+    with closing(runner), seldom_collecting():
         yield runner
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """As in the command line. In a user's own program, Python would go through the whole block again and again."""
-    usual = gc.get_threshold()
-    gc.set_threshold(usual[0] and max(usual[0], 100_000))
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def all_answers(runner: Runner, work: Work, items: Sequence[Any], progress: Progress) -> list[Any]:
