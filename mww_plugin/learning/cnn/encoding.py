@@ -48,22 +48,23 @@ class Encoding(ModelPart):
 
     def inputs(self, cells: Array) -> tuple[Array, Array]:
         """The network's two inputs: the standardised 3 by 4 matrices, and the pressure levels."""
-        scaled = (planes_of(cells, self.preset) - self.mean) / self.spread
-        matrix = np.where(np.repeat(self.used, PLANES[self.preset]), scaled, 0.0)
-        return matrix.reshape(-1, *SHAPE, PLANES[self.preset]).astype(np.float32), levels_of(cells).astype(np.float32)
+        gain = np.repeat(self.used, PLANES[self.preset]) / np.array(self.spread)
+        scaled = ((planes_of(cells, self.preset) - self.mean) * gain).astype(np.float32)
+        scaled[:, gain == 0] = 0.0
+        return scaled.reshape(-1, *SHAPE, PLANES[self.preset]).copy(), levels_of(cells).astype(np.float32, "C")
 
     def outside(self, cells: Array, tvd: Array) -> Array:
         """For each row, whether its depth and each of its cells is outside the training range."""
-        lowest, highest = np.array([self.depths[0], *self.lowest]), np.array([self.depths[1], *self.highest])
-        values, slack = np.column_stack([tvd, planes_of(cells, self.preset)]), _SLACK * (highest - lowest) + 1e-9
-        slack[0] = _SLACK * lowest[0]
-        beyond, count = (values < lowest - slack) | (values > highest + slack), PLANES[self.preset]
-        by_cell = np.any([beyond[:, 1 + plane :: count] for plane in range(min(count, _CHECKED_PLANES))], axis=0)
-        return np.column_stack([beyond[:, 0], by_cell & self.used])
+        lowest, highest, planes = np.array(self.lowest), np.array(self.highest), planes_of(cells, self.preset)
+        slack, (shallowest, deepest) = _SLACK * (highest - lowest) + 1e-9, self.depths
+        beyond, count = (planes < lowest - slack) | (planes > highest + slack), PLANES[self.preset]
+        by_cell = beyond.T.reshape(len(PARAMETERS), count, len(cells))[:, :_CHECKED_PLANES].any(axis=1)
+        by_depth = (tvd < (1 - _SLACK) * shallowest) | (tvd > deepest + _SLACK * shallowest)
+        return np.vstack([by_depth, by_cell & self.used[:, None]]).T
 
     def filled(self, cells: Array) -> Array:
         """Each missing cell takes the mean of the nearest training rows, as scikit-learn's KNNImputer does."""
-        result = cells.copy()
+        result = cells.copy("K")
         rows = np.flatnonzero(np.isnan(cells[:, self.used]).any(axis=1))
         if len(rows):
             known = np.array(self.neighbours)

@@ -35,7 +35,7 @@ def subset(cases: Cases, rows: Array | slice) -> dict[str, Array]:
 
 def cells_of(cases: Cases, preset: Preset = "default") -> Array:
     """One row of twelve for each case. The paper's stresses stay in MPa, which leaves the mud's pressure ambiguous."""
-    cells = np.column_stack([cases[name] for name in PARAMETERS]).astype(float, copy=False)
+    cells = np.array([cases[name] for name in PARAMETERS], float).T  # the work is by column, so each lies together
     if preset == "default":
         cells[:, : PORE + 1] /= GRAVITY * np.where(cases["tvd_m"] > 0, cases["tvd_m"], np.nan)[:, None]
     cells[:, INCLINATION] = 90 - np.abs(90 - cells[:, INCLINATION])  # uphill is the same hole as downhill
@@ -64,8 +64,10 @@ def planes_of(cells: Array, preset: Preset) -> Array:
     """
     if preset == "paper":
         return cells
-    plain, effective, from_mud = cells.copy(), np.zeros_like(cells), np.zeros_like(cells)
+    planes = np.zeros((len(PARAMETERS), PLANES[preset], len(cells)))
+    plain, effective, from_mud = planes.transpose(1, 2, 0)
     pore, mud, scale = cells[:, [PORE]], cells[:, [MUD]], _mean_effective_stress(cells)
+    plain[:] = cells
     plain[:, UCS] = np.log1p(cells[:, UCS])
     effective[:, _STRESSES] = (cells[:, _STRESSES] - pore) / scale[:, None]
     effective[:, UCS] = np.tanh(cells[:, UCS] / scale / 6)
@@ -74,7 +76,7 @@ def planes_of(cells: Array, preset: Preset) -> Array:
     effective[:, FRICTION] = np.sin(np.radians(cells[:, FRICTION]))
     effective[:, INCLINATION] = np.sin(np.radians(cells[:, INCLINATION])) ** 2
     from_mud[:, [*_STRESSES, PORE]] = cells[:, [*_STRESSES, PORE]] - mud
-    return np.stack([plain, effective, from_mud], axis=-1).reshape(len(cells), 12 * PLANES[preset])
+    return planes.reshape(len(PARAMETERS) * PLANES[preset], len(cells)).T
 
 
 def levels_of(cells: Array) -> Array:

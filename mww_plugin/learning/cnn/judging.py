@@ -92,12 +92,12 @@ def judge(network: Network, cases: Cases) -> Verdicts:
     encoding, count, refused = network.encoding, len(cases["tvd_m"]), refusals(cases)
     rows = np.flatnonzero(~np.any(list(refused.values()), axis=0))
     answers = Answers(*(np.full((count, *width), np.nan) for width in ([len(CLASSES)], [], [], [len(PARAMETERS)])))
-    outside = np.zeros((count, len(COLUMNS)), bool)
+    outside = np.zeros((len(COLUMNS), count), bool).T
     for start in range(0, len(rows), _CHUNK):
         part = rows[start : start + _CHUNK]
         cells = encoding.filled(cells_of(subset(cases, part), encoding.preset))
         outside[part] = encoding.outside(cells, cases["tvd_m"][part])
         for whole, values in zip(answers, network.answer(cells), strict=True):
             whole[part] = values
-    missing = np.column_stack([np.isnan(cases[name]) & (name not in encoding.unused) for name in COLUMNS])
+    missing = np.array([np.isnan(cases[name]) & (name not in encoding.unused) for name in COLUMNS]).T
     return Verdicts(answers, refused, missing, outside)
