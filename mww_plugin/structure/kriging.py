@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -18,6 +19,7 @@ _THROW = 30.0
 _ODD = 1.5  # a blind miss of this many robust standard deviations marks a local feature
 _ENOUGH_TO_JUDGE = 5
 _TRACE_TOLERANCE = 20.0
+_PLACES_AT_ONCE = 500  # bounds the memory of a large grid
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,7 @@ class MapPoints:
     xy: Array
     trends: Array
 
-    def __getitem__(self, index: Array) -> "MapPoints":
+    def __getitem__(self, index: Any) -> "MapPoints":
         return MapPoints(self.xy[index], self.trends[index])
 
 
@@ -60,42 +62,92 @@ def _trace(geometry: shapely.Geometry) -> Array:
     return np.asarray(ring[start : end + 1])
 
 
+class Fields(NamedTuple):
+    """Kriged fields, which are read together. Each array has a row for each field, and most a column for each value.
+
+    `coefficients` and `inverse`, which is that of the system with no local features, end with the constant's.
+    """
+
+    xy: Array
+    centre: Array
+    trends: Array  # about the centre
+    coefficients: Array
+    inverse: Array
+    bump_heights: Array
+    bump_slopes: Array  # one over the reach in km
+
+    @classmethod
+    def of(cls, singles: Sequence["Fields"]) -> "Fields":
+        """Single fields as one set. Those with fewer values get some in front that count for nothing."""
+
+        def stacked(arrays: Sequence[Array]) -> Array:
+            whole = np.zeros((len(arrays), *np.max([each.shape[1:] for each in arrays], axis=0)))
+            for row, (each,) in zip(whole, arrays, strict=True):
+                row[tuple(slice(room - size, None) for room, size in zip(row.shape, each.shape, strict=True))] = each
+            return whole
+
+        return cls(*map(stacked, zip(*singles, strict=True)))
+
+    def take(self, chosen: Sequence[int]) -> "Fields":
+        """Some of the fields."""
+        return Fields(*(each[chosen] for each in self))
+
+    def at(self, places: MapPoints) -> Array:
+        """The kriged values, with a column for each place."""
+        values = np.empty((len(self.xy), len(places.xy)))
+        for start in range(0, len(places.xy), _PLACES_AT_ONCE):
+            part = slice(start, start + _PLACES_AT_ONCE)
+            covariance, distance = self.covariance(places[part])
+            bumps = _bumps(distance * self.bump_slopes[:, None])
+            values[:, part] = (covariance @ self.coefficients[..., None] + bumps @ self.bump_heights[..., None])[..., 0]
+        return values
+
+    def variance(self, places: MapPoints) -> Array:
+        """Of each field at its own place, from where the wells are: 0 at one, and about 2 at 1 km from a lone one."""
+        covariance = self.covariance(places[:, None])[0]
+        own = ((places.trends - self.centre) ** 2).sum(axis=1)
+        return np.maximum(own - ((covariance @ self.inverse) * covariance).sum(axis=(1, 2)), 0.0)
+
+    def covariance(self, places: MapPoints) -> tuple[Array, Array]:
+        """By field, place and value, and then the 1 that makes the weights add up. Also the distances in km."""
+        east, north = (places.xy[..., axis, None] - self.xy[:, None, :, axis] for axis in (0, 1))
+        distance = np.sqrt(east**2 + north**2) / _KILOMETRE
+        covariance = np.ones((*distance.shape[:2], distance.shape[2] + 1))
+        covariance[..., :-1] = (places.trends - self.centre[:, None]) @ self.trends.swapaxes(1, 2) - distance
+        return covariance, distance
+
+
 class Kriging:
-    """Ordinary kriging with a linear variogram, through every value.
+    """Ordinary kriging with a linear variogram, through every value. `field` is the result.
 
     A value that the others miss badly, as on a horst or a salt dome, is taken for a local feature: what is odd about
     it fades out before the next well. Bores with the same number in `parents` are left out together, when blind.
-    `blind_variance` is relative, like `variance`, and NaN for a lone parent well.
+    `blind_variance` is relative, like that of `Fields`, and NaN for a lone parent well.
     """
 
     def __init__(self, places: MapPoints, values: Array, parents: Array, *, local_features: bool = True) -> None:
         self._places, self._parents = places, parents
-        self._centre = places.trends.mean(axis=0) * (np.arange(places.trends.shape[1]) < 2)  # of the dip alone
-        self._own_trends = places.trends - self._centre
-        self._odd, self._oddness, self._reach = np.zeros(0, int), np.zeros(0), np.zeros(0)
+        centre = places.trends.mean(axis=0) * (np.arange(places.trends.shape[1]) < 2)  # of the dip alone
+        self.field = Fields(places.xy[None], centre[None], places.trends[None] - centre, *np.zeros((4, 1, len(values))))
+        apart = cdist(places.xy, places.xy) / _KILOMETRE
+        self._weighted_bumps = np.zeros_like(apart)
         self._solve(values)
-        self._plain_inverse = self._inverse
+        self.field = self.field._replace(inverse=self._inverse[None])
         blind, self.blind_variance = self._leave_out()
         if local_features and len(np.unique(parents)) >= _ENOUGH_TO_JUDGE and np.ptp(values) > 1e-6:
             misses = np.abs(np.einsum("ij,ij->i", self._covariance(places), blind[parents]) - values)
             scores = misses / np.sqrt(self.blind_variance)
             usual = max(1.48 * float(np.median(scores)), 0.2 * float(scores.mean()), 1e-9)
-            oddness = (misses / (_ODD * usual)) ** 2 - self.blind_variance
-            self._odd = np.flatnonzero(oddness > 0)
-            self._oddness = oddness[self._odd] / np.bincount(parents[self._odd])[parents[self._odd]]
-            apart = cdist(places.xy[self._odd], places.xy) / _KILOMETRE
-            self._reach = np.where(parents[self._odd, None] == parents, np.inf, apart).min(axis=1) + _NUGGET
+            oddness = np.maximum((misses / (_ODD * usual)) ** 2 - self.blind_variance, 0.0)
+            oddness /= np.maximum(np.bincount(parents, oddness > 0), 1)[parents]
+            slopes = 1 / (np.where(parents[:, None] == parents, np.inf, apart).min(axis=1) + _NUGGET)
+            self.field = self.field._replace(bump_slopes=slopes[None])
+            self._weighted_bumps = _bumps(apart * slopes) * oddness
             self._solve(values)
 
     def at(self, places: MapPoints) -> Array:
         """The kriged value at each place."""
-        return np.asarray(self._covariance(places) @ self._coefficients)
-
-    def variance(self, places: MapPoints) -> Array:
-        """Relative: zero at a well, and about 2 at 1 km from a lone one. It depends only on where the wells are."""
-        covariance = self._covariance(places, local=False)
-        own = ((places.trends - self._centre) ** 2).sum(axis=1)
-        return np.maximum(own - ((covariance @ self._plain_inverse) * covariance).sum(axis=1), 0.0)
+        return np.asarray(self.field.at(places)[0])
 
     def seen_and_blind(self, places: MapPoints, parents: Array) -> tuple[Array, Array]:
         """The values at these places, with and without the parent well that each belongs to."""
@@ -104,13 +156,14 @@ class Kriging:
 
     def _solve(self, values: Array) -> None:
         count = len(values)
-        self._weighted_bumps = self._bumps(cdist(self._places.xy, self._places.xy) / _KILOMETRE) * self._oddness
         system = np.zeros((count + 1, count + 1))
         system[:count] = self._covariance(self._places)
         system[:count, :count] += _NUGGET * np.eye(count)
         system[count, :count] = 1.0
         self._inverse = np.linalg.inv(system)
         self._coefficients = self._inverse[:, :count] @ values
+        heights = self._coefficients[:-1] @ self._weighted_bumps
+        self.field = self.field._replace(coefficients=self._coefficients[None], bump_heights=heights[None])
 
     def _leave_out(self, last_parent: int = 0) -> tuple[Array, Array]:
         """The coefficients without each parent well, and each value's variance without its own, with no new solve."""
@@ -129,17 +182,15 @@ class Kriging:
                 coefficients[parent] -= spread @ self._coefficients[index] @ inverse[index]
         return coefficients, variance
 
-    def _bumps(self, distance: Array) -> Array:
-        return np.asarray(np.maximum(1 - distance[:, self._odd] / self._reach, 0.0) ** 2)
+    def _covariance(self, places: MapPoints) -> Array:
+        """With the local features."""
+        (covariance,), (distance,) = self.field.covariance(places)
+        covariance[:, :-1] += _bumps(distance * self.field.bump_slopes) @ self._weighted_bumps.T
+        return np.asarray(covariance)
 
-    def _covariance(self, places: MapPoints, *, local: bool = True) -> Array:
-        """With each value, and then the 1 that makes the weights add up."""
-        distance = cdist(places.xy, self._places.xy) / _KILOMETRE
-        covariance = np.ones((len(distance), distance.shape[1] + 1))
-        covariance[:, :-1] = (places.trends - self._centre) @ self._own_trends.T - distance
-        if local and len(self._odd):
-            covariance[:, :-1] += self._bumps(distance) @ self._weighted_bumps.T
-        return covariance
+
+def _bumps(share_of_reach: Array) -> Array:
+    return np.asarray(np.maximum(1 - share_of_reach, 0.0) ** 2)
 
 
 def blind_misses(places: MapPoints, values: Array, parents: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mww_plugin.block.block import Fault
 from mww_plugin.physics.arrays import Array
-from mww_plugin.structure.kriging import FaultTraces, Kriging, blind_misses
+from mww_plugin.structure.kriging import FaultTraces, Fields, Kriging, blind_misses
 from mww_plugin.structure.succession import Succession
 
 PICKING_ERROR = 2.0
@@ -39,7 +39,7 @@ class _Hanging:
             return values if self.below is None else np.asarray(base + np.minimum(values, 0.0))
         if self.below is None:
             return np.asarray(top + np.maximum(values, 0.0))
-        return np.asarray(top + np.clip(values, 0.0, 1.0) * (base - top))
+        return np.asarray(top + values.clip(0.0, 1.0) * (base - top))
 
     def values(self, depth: Array, depths: Array) -> Array:
         top, base = self._bounds(depths)
@@ -92,42 +92,46 @@ class Structure:
         if frame:
             self._seen[self._given] = frame.depths(self._places.xy)
             self._blind[self._given] = frame.blind_depths(self._places.xy, self._parents)
-        self._hung: dict[int, tuple[_Hanging, Kriging]] = {}
+        self._hung: dict[int, _Hanging] = {}
+        fields: list[Fields] = []
         squares = np.zeros((2, count))
         reached = succession.picked.sum(axis=0)
         self._coarsest = succession.levels == succession.levels.min()
         for index in np.lexsort((np.where(self._coarsest, 0, -reached), succession.levels)).tolist():
             if index not in self._given:
-                squares[:, index] = self._build(index)
+                field, squares[:, index] = self._build(index)
+                fields.append(field)
+        self._fields = Fields.of(fields) if fields else None
         self._scale = error_scale(squares[0], squares[1], succession.burial, _ASSUMED_ERROR)
 
     def depths(self, xy: Array, only: int | None = None) -> Array:
         """A row for each horizon and a column for each point. With `only`, only what that horizon needs is filled."""
-        places, depths = self._traces.places(xy), np.full((len(self._seen), len(xy)), np.nan)
-        needed = set(self._hung) if only is None else {only}
-        for index, (hanging, _) in reversed(self._hung.items()):
+        depths, needed = np.full((len(self._seen), len(xy)), np.nan), set(self._hung) if only is None else {only}
+        for index, hanging in reversed(self._hung.items()):
             if index in needed:
                 needed |= {each for each in (hanging.above, hanging.below) if each is not None}
         if self._frame:
             depths[self._given] = self._frame.depths(xy)
-        for index, (hanging, field) in self._hung.items():
-            if index in needed:
-                depths[index] = hanging.depth(field.at(places), depths)
+        if self._fields:
+            chosen = {number: index for number, index in enumerate(self._hung) if index in needed}
+            kriged = self._fields.take(list(chosen)).at(self._traces.places(xy))
+            for index, values in zip(chosen.values(), kriged, strict=True):
+                depths[index] = self._hung[index].depth(values, depths)
         return depths
 
     def uncertainty(self, xy: Array) -> Array:
         """One standard deviation for each horizon that is not in the frame, at its own position."""
-        places, variance = self._traces.places(xy), np.zeros(len(xy))
-        for index, (_, field) in self._hung.items():
-            variance[index] = field.variance(places[np.array([index])])[0]
+        hung, variance = list(self._hung), np.zeros(len(xy))
+        if self._fields:
+            variance[hung] = self._fields.variance(self._traces.places(xy[hung]))
         return np.hypot(self._scale * np.sqrt(variance), PICKING_ERROR)
 
     def on_surfaces(self, xy: Array) -> Array:
         """Whether each horizon, at its own position, is on a seismic surface."""
         return np.zeros(len(xy), bool)
 
-    def _build(self, index: int) -> tuple[float, int]:
-        """Adds a surface. Returns the sum of its wells' squared blind errors at unit variance, and how many wells."""
+    def _build(self, index: int) -> tuple[Fields, tuple[float, int]]:
+        """Adds a surface. Returns its field, and what `blind_squares` makes of its wells' errors."""
         succession, built = self.succession, [*self._given, *self._hung]
         above = max((each for each in built if each < index), default=None)
         below = min((each for each in built if each > index), default=None)
@@ -135,20 +139,20 @@ class Structure:
         hanging = _Hanging(above, below)
         if self._coarsest[index] and (below in self._given or above in self._given):
             hanging = replace(hanging, follows=self._following(hanging, points, depth))
-        field, bores = self._fit(points, depth, hanging)
+        kriging, bores = self._fit(points, depth, hanging)
         # A well that lacks this top still holds it between the tops that it does have.
         shallowest = np.fmax.reduce(succession.depth[:, : index + 1], axis=1)
         deepest = np.fmin.reduce(succession.depth[:, index:], axis=1)
-        guess = hanging.depth(field.at(self._places[points]), self._seen[:, points])
+        guess = hanging.depth(kriging.at(self._places[points]), self._seen[:, points])
         held = np.fmin(np.fmax(guess, shallowest), deepest)
         if (bounded := ~picked & (np.abs(held - guess) > 1)).any():
-            field, bores = self._fit(points, np.where(bounded, held, depth), hanging)
-        self._hung[index] = hanging, field
-        seen, blind = field.seen_and_blind(self._places, self._parents)
+            kriging, bores = self._fit(points, np.where(bounded, held, depth), hanging)
+        self._hung[index] = hanging
+        seen, blind = kriging.seen_and_blind(self._places, self._parents)
         self._seen[index] = hanging.depth(seen, self._seen)
         self._blind[index] = hanging.depth(blind, self._blind)
         errors = np.where(picked[bores], self._blind[index, points[bores]] - depth[bores], np.nan)
-        return blind_squares(errors, field.blind_variance, succession.parents[bores])
+        return kriging.field, blind_squares(errors, kriging.blind_variance, succession.parents[bores])
 
     def _fit(self, points: Array, depth: Array, hanging: _Hanging) -> tuple[Kriging, Array]:
         bores = _distinct(points, depth)

@@ -30,12 +30,12 @@ class Tied:
         bores = np.flatnonzero(np.isfinite(misties))
         bores = bores[np.unique(np.round(xy[bores] / _SAME_POINT), axis=0, return_index=True)[1]]
         self.misties, parents = misties[bores], succession.parents[bores]
-        self.wells, self.squares, self._field = len(set(parents.tolist())), (0.0, 0), None
+        self.wells, self.squares, self._kriging = len(set(parents.tolist())), (0.0, 0), None
         if self.wells:
             places = _NO_FAULTS.places(xy[bores])
-            self._field = Kriging(places, self.misties, parents)
-            errors = self._field.seen_and_blind(places, parents)[1] - self.misties
-            self.squares = blind_squares(errors, self._field.blind_variance, parents)
+            self._kriging = Kriging(places, self.misties, parents)
+            errors = self._kriging.seen_and_blind(places, parents)[1] - self.misties
+            self.squares = blind_squares(errors, self._kriging.blind_variance, parents)
 
     def covers(self, xy: Array) -> Array:
         """Which points the surface has a value at."""
@@ -54,9 +54,9 @@ class Tied:
     def shift(self, xy: Array, parents: Array | None) -> tuple[Array, Array]:
         """From the depth that the wells alone give, and its weight. `parents` are left out, each at its position."""
         at, depth, weight = self.reach(xy)
-        if self._field is not None:
+        if self._kriging is not None:
             places = _NO_FAULTS.places(at)
-            depth += self._field.at(places) if parents is None else self._field.seen_and_blind(places, parents)[1]
+            depth += self._kriging.at(places) if parents is None else self._kriging.seen_and_blind(places, parents)[1]
         return depth - self._alone.depths(at, only=self._index)[self._index], weight
 
     @cached_property
@@ -65,7 +65,7 @@ class Tied:
 
     def variance(self, xy: Array) -> float | None:
         """The relative kriging variance of the tie to the wells at one point. None where the tie is not kriged."""
-        return None if self._field is None else float(self._field.variance(_NO_FAULTS.places(xy[None]))[0])
+        return None if self._kriging is None else float(self._kriging.field.variance(_NO_FAULTS.places(xy[None]))[0])
 
 
 class _Frame:
