@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 
@@ -61,7 +62,7 @@ class Rock:
 
     def is_any(self, *lithologies: Lithology) -> Array:
         """Which rows are of any of these lithologies."""
-        return np.logical_or.reduce([self.lithology == int(each) for each in lithologies])
+        return np.asarray(reduce(or_, [self.lithology == int(each) for each in lithologies]))
 
     @cached_property
     def compacts(self) -> Array:
@@ -102,14 +103,16 @@ class Rock:
     @cached_property
     def sand_bodies(self) -> Array:
         """A number from 1 for each stretch of one unit whose sands lie close enough to share a pressure; else 0."""
-        rows, sand = self.rows, self.is_any(Lithology.SAND)
-        bodies, md = np.zeros(len(rows), int), rows.md
-        for start, end in rows.unit_runs.T if sand.any() else ():
-            beds = start + np.flatnonzero(sand[start:end])
-            for body in np.split(beds, np.flatnonzero(np.diff(md[beds]) > _CONNECTED_GAP) + 1) if len(beds) else ():
-                top = start if md[body[0]] - md[start] <= _CONNECTED_GAP else body[0]
-                base = end if md[end - 1] - md[body[-1]] < _CONNECTED_GAP else body[-1] + 1
-                bodies[top:base] = body[0] + 1
+        md, (starts, ends) = self.rows.md, self.rows.unit_runs
+        beds, bodies = np.flatnonzero(self.is_any(Lithology.SAND)), np.zeros(len(md), int)
+        unit = starts.searchsorted(beds, "right") - 1
+        parted = np.ones(len(beds) + 1, bool)
+        parted[1:-1] = (np.diff(md[beds]) > _CONNECTED_GAP) | (np.diff(unit) > 0)
+        first, last, unit = beds[parted[:-1]], beds[parted[1:]], unit[parted[1:]]
+        tops = np.where(md[first] - md[starts[unit]] <= _CONNECTED_GAP, starts[unit], first)
+        bases = np.where(md[ends[unit] - 1] - md[last] < _CONNECTED_GAP, ends[unit], last + 1)
+        for top, base, number in zip(tops, bases, first + 1, strict=True):
+            bodies[top:base] = number
         return bodies
 
     def levelled(self, overpressure: Array) -> Array:

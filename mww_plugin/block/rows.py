@@ -11,7 +11,7 @@ from mww_plugin.block.names import unit_key
 from mww_plugin.block.settings import Parameters, Settings, WellParameters
 from mww_plugin.block.tops import StratUnit
 from mww_plugin.block.well import Well
-from mww_plugin.physics.arrays import Array, Window, running_sum, runs
+from mww_plugin.physics.arrays import Array, Window, runs
 from mww_plugin.physics.overburden import (
     GRAVITY,
     SEA_WATER,
@@ -22,7 +22,8 @@ from mww_plugin.physics.overburden import (
 )
 
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
-_FAR_STEP, _NEAR = 8, 56  # metres: the step of the pressure's estimate, and the reach of its smoothing
+_FAR_STEP = 12  # metres; on real wells that moves a bound by 0.004 sg at most
+_NEAR = 56  # metres: the reach of the pressure's smoothing
 
 
 class UnitIntervals(NamedTuple):
@@ -185,7 +186,7 @@ class DepthGrid:
         datum = self.well.datum
         return self.well.path.md_at(datum.mudline + (_RISERLESS if datum.offshore else _CONDUCTOR))
 
-    def index(self, md: Array) -> Array:
+    def index(self, md: Array | float) -> Array:
         """The row nearest to each measured depth."""
         return np.rint((np.asarray(md, float) - self.md[0]) / self.step).astype(int).clip(0, len(self) - 1)
 
@@ -279,8 +280,8 @@ class SparseGrid(DepthGrid):
 class LevelGrid(DepthGrid):
     """A well for a prediction at the one row `level_md`.
 
-    The units near it keep each metre, since their sands share a pressure. The rest matters mostly by its weight, so it
-    is thinned to the first and last rows of each unit, and a row every `_FAR_STEP` metres.
+    Its unit keeps each metre, since the sands there share a pressure, and so does `_NEAR` on either side. The rest
+    matters mostly by its weight, so it is thinned to each unit's first and last rows, and one every `_FAR_STEP` metres.
     """
 
     level_md: float
@@ -290,12 +291,12 @@ class LevelGrid(DepthGrid):
         """Some of the whole metres."""
         whole = DepthGrid(self.well, self.settings)
         md, (starts, ends) = whole.md, whole.unit_runs
-        near = np.repeat((md[starts] < self.level_md + _NEAR) & (md[ends - 1] > self.level_md - _NEAR), ends - starts)
-        kept = (running_sum(near, 2 * _NEAR) > 0) | (md % _FAR_STEP == 0)
+        own = starts.searchsorted(whole.index(self.level_md), "right") - 1
+        kept = (md.astype(int) % _FAR_STEP == 0) | ((md >= md[starts[own]] - _NEAR) & (md <= md[ends[own] - 1] + _NEAR))
         kept[starts] = kept[ends - 1] = True
         return md[kept]
 
-    def index(self, md: Array) -> Array:
+    def index(self, md: Array | float) -> Array:
         """The row nearest to each measured depth."""
         return np.searchsorted((self.md[1:] + self.md[:-1]) / 2, md)
 

@@ -68,8 +68,9 @@ class Match:
     def stretch_factor(self) -> Array:
         """The offset's thickness over the target's between the ties around each row; 0 where it lacks the unit."""
         ours, theirs = self._tie_depths
-        factors = np.append((theirs[1:] - theirs[:-1]) / np.maximum(ours[1:] - ours[:-1], 1e-6), 1.0)
-        return factors[np.maximum(ours.searchsorted(self.target.stratigraphic_depth, side="right") - 1, 0)]
+        factors = np.ones(len(ours))
+        factors[:-1] = (theirs[1:] - theirs[:-1]) / np.maximum(ours[1:] - ours[:-1], 1e-6)
+        return factors[ours[1:].searchsorted(self.target.stratigraphic_depth, side="right")]
 
     @cached_property
     def distance(self) -> Array:
@@ -104,7 +105,8 @@ class Match:
 
     @cached_property
     def _tie_depths(self) -> tuple[Array, Array]:
-        return np.array([tie.target for tie in self.ties]), np.array([tie.offset for tie in self.ties])
+        ours, theirs, _ = zip(*self.ties, strict=True)
+        return np.array(ours), np.array(theirs)
 
     @cached_property
     def _stretched(self) -> Array:

@@ -84,6 +84,8 @@ def _bases_correspond(ours: StratUnit, theirs: StratUnit, tops: list[tuple[float
     if ours.base_is_stated and theirs.base_is_stated:
         return True
     for our_top, their_top in tops[bisect_left(tops, (ours.base,)) :]:
+        if their_top == theirs.base and our_top == ours.base:
+            break  # the next top ties them already
         if their_top >= theirs.base:
             to_base = (ours.base - ours.top + 1) / (theirs.base - theirs.top + 1)
             to_next = (our_top - ours.top + 1) / (their_top - theirs.top + 1)
@@ -93,6 +95,8 @@ def _bases_correspond(ours: StratUnit, theirs: StratUnit, tops: list[tuple[float
 
 def _best_chain(depths: list[float], worth: list[float]) -> list[int]:
     """Indices of the never-decreasing run of depths with the greatest total worth."""
+    if depths == sorted(depths) and min(worth, default=0.0) > 0:
+        return list(range(len(depths)))
     # The chains worth going on from, by their last depth: each is worth more than the one before.
     last_depths: list[float] = []
     chains: list[tuple[float, int]] = []

@@ -10,7 +10,7 @@ from typing import Any
 from mww_plugin.block.block import Block
 from mww_plugin.block.findings import Finding
 from mww_plugin.block.names import unit_key, well_key
-from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.rows import DepthGrid, LevelGrid
 from mww_plugin.block.settings import Settings, WellParameters
 from mww_plugin.block.well import Well
 from mww_plugin.calibration.calibration import Calibration, calibrate
@@ -164,6 +164,8 @@ class Study:
         return evidence, problems
 
     def match(self, target: DepthGrid, offset: DepthGrid) -> Match:
+        if isinstance(target, LevelGrid):  # a map's cell is asked for once
+            return Match(target, offset, self.block.faults)
         matches = self._shared.matches
         match = matches.setdefault((target, offset), Match(target, offset, self.block.faults))
         _keep_newest(matches, (target, offset), _KEPT_MATCHES)
