@@ -27,12 +27,12 @@ def bit_size(rows: DepthGrid, logged: Array, caliper: Array) -> BitSize:
     A section that is washed out throughout would seem in gauge for a larger bit, so its bit must also be smaller than
     the hole and the casing above. With no shoe on record the sections are unknown, and nothing is inferred.
     """
-    casing = rows.well.casing[rows.well.casing.use]
-    ends = first_known(casing.hole_md_m.to_numpy(), casing.md_m.to_numpy())
+    hole_md, shoe, hole, pipe = rows.well.in_use("casing", "hole_md_m", "md_m", "hole_in", "casing_in")
+    ends = first_known(hole_md, shoe)
     order = np.argsort(ends)
     section = np.searchsorted(ends[order], rows.md)
-    stated = first_known(logged, np.append(casing.hole_in.to_numpy()[order], np.nan)[section])
-    size, above, pipe_above = stated.copy(), np.inf, np.append(np.nan, casing.casing_in.to_numpy()[order])
+    stated = first_known(logged, np.append(hole[order], np.nan)[section])
+    size, above, pipe_above = stated.copy(), np.inf, np.append(np.nan, pipe[order])
     for number in np.unique(section[rows.md > ends.min(initial=np.inf)]):
         inside = section == number
         unstated = inside & np.isnan(stated) & np.isfinite(caliper)

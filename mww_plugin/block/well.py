@@ -128,7 +128,7 @@ class Well:
         """When it was or will be drilled, by its own dates or else by those of its records; NaN if it has none."""
         if day := self.spud_date or self.end_date:
             return day.year + (day.timetuple().tm_yday - 0.5) / 365
-        years = np.concatenate([[], *(getattr(self, name).year for name in ("mud", "tests") if self.count(name))])
+        years = np.concatenate([[], *(vars(self)[name]["year"] for name in ("mud", "tests") if self.count(name))])
         return float(np.nanmedian(years)) if np.isfinite(years).any() else np.nan
 
     @cached_property
@@ -149,6 +149,12 @@ class Well:
         """The rows of one of its tables as plain values, likewise."""
         held = vars(self)[table]
         return list(held.itertuples(index=False, name=None) if isinstance(held, pd.DataFrame) else held.tolist())
+
+    def in_use(self, table: str, *columns: str) -> list[Array]:
+        """Some columns of one of its tables, in the rows that are marked for use, likewise."""
+        held = vars(self)[table]
+        use = np.asarray(held["use"], bool)
+        return [np.asarray(held[name])[use] for name in columns]
 
     @cached_property
     def top_keys(self) -> frozenset[str]:
@@ -187,9 +193,8 @@ class Well:
 
 def logged_hole(well: Well) -> LoggedHole:
     """All of the well that the conditioning of its logs depends on."""
-    path, casing = well.path, well.casing
-    use, hole, hole_md, shoe = (casing[name].to_numpy() for name in ("use", "hole_in", "hole_md_m", "md_m"))
-    sized, ends = use & ~np.isnan(hole), np.where(np.isnan(hole_md), shoe, hole_md)
+    path, (hole, hole_md, shoe) = well.path, well.in_use("casing", "hole_in", "hole_md_m", "md_m")
+    sized, ends = ~np.isnan(hole), np.where(np.isnan(hole_md), shoe, hole_md)
     every = np.append(path.md[::100], path.td)
     return LoggedHole(
         well.name,

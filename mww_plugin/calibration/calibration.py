@@ -61,6 +61,8 @@ class Calibration:
 
     def properties(self, rock: Rock) -> Properties:
         """Rock with no sonic log lags behind normal compaction as its unit does in the logged wells."""
+        if hole := next((each for each in self.holes if each.model.rock is rock), None):
+            return hole.model.properties
         rows = rock.rows
         expected = self.logs.normal_sonic(rows) * np.exp(rows.by_unit(self.sonic_lags, 0.0))
         return rock_properties(rock, expected, self.cores)

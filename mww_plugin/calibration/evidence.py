@@ -77,8 +77,7 @@ class Evidence:
 
         A record with no type has the last one above it. Between one of each, the hole may have been in oil.
         """
-        mud, md = self.rows.well.mud, self.rows.md
-        depth, kinds = (mud[name].to_numpy()[mud.use.to_numpy(bool)] for name in ("md_m", "mud_type"))
+        md, (depth, kinds) = self.rows.md, self.rows.well.in_use("mud", "md_m", "mud_type")
         last_typed = np.maximum.accumulate(np.where(kinds != "", np.arange(len(kinds)), -1))
         is_oil, below = np.append(kinds == "oil", np.nan)[np.append(last_typed, -1)], np.searchsorted(depth, md)
         ahead = np.where(np.append(depth, np.inf)[below] - md <= constants.MUD_REACH, is_oil[below], np.nan)

@@ -289,7 +289,8 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
     logged = np.where(np.isfinite(rock["sonic"]), 0.0, np.nan)
     uncertainty = Uncertainty(error, logged, logged, np.ones(len(rows)), few)
     limits = shoe_limits(well, held_by=("FIT", "LOT"))
-    leak_off = np.fmax(fitted.stress.leak_off_ratio(rock, original), limits.held)
+    trend = fitted.stress.leak_off_ratio(rock, original)
+    leak_off, shmin = np.fmax(trend, limits.held), fitted.stress.shmin_ratio(rock, original, trend)
     at_least = np.fmax(original, up_through_seals(rock, original))
     return EarthModel(
         rock=rock,
@@ -305,9 +306,7 @@ def post_drill_model(well: PostDrill, fitted: Calibration) -> EarthModel:
         leak_off_ratio=rows.pinned_or(
             "leak_off_ratio", np.where(np.isfinite(limits.held + limits.leaked), limits.held, leak_off)
         ),
-        shmin_ratio=rows.pinned_or(
-            "shmin_ratio", np.fmin(fitted.stress.shmin_ratio(rock, original), np.fmin(limits.leaked, limits.closed))
-        ),
+        shmin_ratio=rows.pinned_or("shmin_ratio", np.fmin(shmin, np.fmin(limits.leaked, limits.closed))),
         loss_ratio=first_known(np.fmin(limits.lost, limits.reported), np.inf),
         uncertainty=uncertainty,
         offset_count=np.zeros(len(rows), int),

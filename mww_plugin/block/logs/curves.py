@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -77,6 +78,7 @@ _POSITIVE_NULLS = (999.25, 999.99, 9999.0, 9999.25, 9999.99)
 _OTHER_UNITS = {"slowness": ("us/ft", "us/m"), "density": ("g/cm3", "kg/m3")}
 
 
+@lru_cache(maxsize=4096)
 def plain_mnemonic(mnemonic: str) -> str:
     """Duplicates arrive as DT:1 and DT:2, or as DT_1 or DT[1], and a curve that was worked on as DT_EDIT."""
     return re.sub(rf"(_({_WORKED_ON}))?([:_]\d{{1,2}}|\[\d\])?$", "", mnemonic.upper().replace(" ", "_"))

@@ -53,20 +53,16 @@ class MethodFit:
 class _Shale:
     """The samples with their wells' rows. What is pinned for one well is left out, so it moves no other well."""
 
-    samples: pd.DataFrame
+    columns: Mapping[str, Array]
     wells: Sequence[DepthGrid]
     settings: Settings
-
-    @cached_property
-    def columns(self) -> dict[str, Array]:
-        return {str(name): column.to_numpy() for name, column in self.samples.items()}
 
     @cached_property
     def _by_well(self) -> list[tuple[DepthGrid, Array]]:
         return [(rows, np.flatnonzero(self.columns["well"] == rows.well.name)) for rows in self.wells]
 
     def at_samples(self, name: str, mechanism: Mechanism | None = None) -> Array:
-        values, row = np.zeros(len(self.samples)), self.columns["row"]
+        values, row = np.zeros(len(self.columns["row"])), self.columns["row"]
         for rows, own in self._by_well:
             values[own] = (_pin(rows, name) if mechanism is None else _unloaded(rows, mechanism))[row[own]]
         return values
@@ -78,14 +74,22 @@ class _Shale:
 
 @dataclass(frozen=True, eq=False)
 class LogPressure:
-    """`weights` are the shares of the laws that `auto` averages. `refit` fits a law that is not among `fits`."""
+    """`shale` has the columns of `shale_samples`, and `weights` are the shares of the laws that `auto` averages.
 
-    samples: pd.DataFrame
+    `refit` fits a law that is not among `fits`.
+    """
+
+    shale: Mapping[str, Array]
     mechanism: Mechanism
     fits: Mapping[str, MethodFit]
     weights: Mapping[str, float]
     refit: Callable[[str], MethodFit]
     _further: dict[str, MethodFit] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def samples(self) -> pd.DataFrame:
+        """The shale as a table."""
+        return pd.DataFrame(self.shale)
 
     @property
     def chosen(self) -> str:
@@ -95,27 +99,25 @@ class LogPressure:
     @cached_property
     def pressure_at_samples(self) -> Array:
         """The averaged laws' answer for each sample."""
-        return self._averaged(
-            np.array([self.fits[name].pressure for name in self.weights]), self.samples.per_sg.to_numpy()
-        )[0]
+        return self._averaged(np.array([self.fits[name].pressure for name in self.weights]), self.shale["per_sg"])[0]
 
     @cached_property
     def misfit(self) -> float | None:
         """Their mean absolute error at the measured pressures, in sg."""
-        low, per_sg, measured = (self.samples[name].to_numpy() for name in ("low", "per_sg", "measured"))
+        low, per_sg, measured = (self.shale[name] for name in ("low", "per_sg", "measured"))
         return _mean_size(((self.pressure_at_samples - low) / per_sg)[measured])
 
     @cached_property
     def checked(self) -> float:
         """From 0 to 1: how well measured overpressure confirms the logs."""
-        if self.misfit is None or not _has_overpressure(self.samples):
+        if self.misfit is None or not _has_overpressure(self.shale):
             return 0.0
         return float(ramp(self.misfit, 2 * constants.CHECKED_MISFIT, constants.CHECKED_MISFIT))
 
     @cached_property
     def checked_up_to(self) -> float:
         """The highest measured pressure, in sg, against which the logs were calibrated; 0 if they were not."""
-        return float((self.samples.low / self.samples.per_sg)[self.samples.measured].max()) if self.checked else 0.0
+        return float((self.shale["low"] / self.shale["per_sg"])[self.shale["measured"]].max()) if self.checked else 0.0
 
     def normal_sonic(self, rows: DepthGrid) -> Array:
         values = {name: rows.pinned_or(name, self.fits["eaton_sonic"].values[name]) for name in SONIC_TREND}
@@ -193,15 +195,16 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
     shale = _Shale(samples, logged, settings)
     fit, at_samples = shale.fit, shale.at_samples
     first = fit("eaton_sonic", Mechanism(), constants.UNIT_SHIFT)
-    mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples.burial.to_numpy()}))
+    mechanism = read_crossplot(samples, sonic_trend({**first.values, "burial": samples["burial"]}))
     unloading = bool(at_samples("mechanism", mechanism).any())
     # Where the units prove alike, a shift is less likely than pressure, and is held tighter.
     seen = np.sqrt(np.mean(np.square([*first.shifts.values(), _SCATTER["sonic"]]))) / _SCATTER["sonic"]
     unit_doubt = float(np.clip(seen, 0.5, constants.UNIT_SHIFT))
-    only_resistivity = samples.sonic.count() < 0.2 * samples.resistivity.count()
+    count = {log: np.isfinite(samples[log]).sum() for log in _SCATTER}
+    only_resistivity, has_shale = count["sonic"] < 0.2 * count["resistivity"], len(samples["row"]) > 0
     asked = {each.pore_method for each in (settings.block, *settings.formations.values())}
     for name in asked & set(LOG_METHODS):
-        if len(samples) and not samples[LOG_METHODS[name].log].count():
+        if has_shale and not count[LOG_METHODS[name].log]:
             raise InputError(
                 f"pore_method {name} needs a {LOG_METHODS[name].log} log, and no offset has one. Choose another."
             )
@@ -209,7 +212,7 @@ def fit_log_pressure(wells: Sequence[Evidence], settings: Settings, skipped: Col
         priors: dict[str, float] = {settings.block.pore_method: 1.0}
     elif pinned := _method_of_pins(settings):
         priors = {pinned: 1.0}
-    elif only_resistivity or not len(samples):
+    elif only_resistivity or not has_shale:
         priors = {"eaton_resistivity" if only_resistivity else "eaton_sonic": 1.0}
     else:
         # Only measured overpressure can fit the taper. Without unloading, Bowers' two forms are one.
@@ -272,10 +275,8 @@ def _unloaded(rows: DepthGrid, mechanism: Mechanism) -> Array:
     )
 
 
-def _has_overpressure(samples: pd.DataFrame | Mapping[str, Array], among: Array | bool = True) -> bool:
-    measured, low, hydrostatic, per_sg = (
-        np.asarray(samples[name]) for name in ("measured", "low", "hydrostatic", "per_sg")
-    )
+def _has_overpressure(samples: Mapping[str, Array], among: Array | bool = True) -> bool:
+    measured, low, hydrostatic, per_sg = (samples[name] for name in ("measured", "low", "hydrostatic", "per_sg"))
     return bool((among & measured & (low - hydrostatic > constants.LEAST_OVERPRESSURE * per_sg)).sum() >= 2)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from mww_plugin.calibration import constants
 from mww_plugin.physics.arrays import Array, ramp
@@ -28,13 +27,13 @@ class Mechanism:
         return frozenset(unit for unit, share in self.unloading.items() if share >= 0.5)
 
 
-def read_crossplot(samples: pd.DataFrame, normal_sonic: Array) -> Mechanism:
+def read_crossplot(samples: Mapping[str, Array], normal_sonic: Array) -> Mechanism:
     """A unit is unloaded as far as its shale is overpressured or slow for its depth, yet dense for its velocity.
 
     Undercompacted shale is both slow and light, and stays on the loading curve (Bowers' crossplot).
     """
-    logged = np.isfinite(samples.density.to_numpy() + samples.sonic.to_numpy())
-    shale = {str(name): column.to_numpy()[logged] for name, column in samples.items()}
+    logged = np.isfinite(samples["density"] + samples["sonic"])
+    shale = {name: column[logged] for name, column in samples.items()}
     sonic, density = shale["sonic"], shale["density"]
     if len(sonic) < _FEWEST_SAMPLES or np.ptp(sonic) < 10:
         return Mechanism()

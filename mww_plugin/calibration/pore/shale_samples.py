@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pandas as pd
 
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.evidence import LOWER_LIMITS, MEASURED, Evidence, Test
@@ -16,7 +15,7 @@ _SAMPLE_LENGTH = 25
 _kept: WeakKeyDictionary[Evidence, dict[tuple[float, ...], dict[str, Array]]] = WeakKeyDictionary()
 
 
-def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> pd.DataFrame:
+def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> dict[str, Array]:
     """Means over 25 m of one unit, with the columns of `shale_state`.
 
     `low` and `high` bound the pressure. They are equal where it was `measured` nearby, or is `normal`.
@@ -31,7 +30,7 @@ def shale_samples(wells: Sequence[Evidence], skipped: Collection[Test] = ()) -> 
         if key not in kept:
             kept[key] = _samples(well, skipped, overbalance)
         tables.append(kept[key])
-    return pd.DataFrame({name: np.concatenate([table[name] for table in tables]) for name in tables[0]})
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
 
 def _samples(well: Evidence, skipped: Collection[Test], overbalance: float) -> dict[str, Array]:

@@ -44,7 +44,7 @@ class CoreFit:
     """`corrections` holds, for each setting, a value for each `Lithology`. `plugs` pairs cores with correlations."""
 
     corrections: Mapping[str, Array] = field(default_factory=dict)
-    plugs: pd.DataFrame = field(default_factory=pd.DataFrame)
+    plugs: pd.DataFrame = field(default_factory=pd.DataFrame().copy)
 
     @property
     def has_strength(self) -> bool:

@@ -1,6 +1,6 @@
 """Expected leak-off and minimum stress, from the offsets' shoe tests."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -48,11 +48,16 @@ class ShoeTrend:
 
 @dataclass(frozen=True, eq=False)
 class StressFit:
-    """`tests` has a row for each LOT and XLOT, and `blind` there is the prediction made without its well."""
+    """`columns` are those of `shoe_tests`, with `fitted`, and `blind`: the prediction made without a test's well."""
 
-    tests: pd.DataFrame
+    columns: Mapping[str, Array]
     leak_off: ShoeTrend | None = None
     closure: ShoeTrend | None = None
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """The columns as a table."""
+        return pd.DataFrame(self.columns)
 
     def leak_off_ratio(self, rock: Rock, pore: Array) -> Array:
         """(leak-off - Pp) / (Sv - Pp) at each row."""
@@ -89,7 +94,7 @@ class StressFit:
 
     @cached_property
     def _tested_when_clean(self) -> dict[str, bool]:
-        return dict.fromkeys(self.tests.unit[self.tests.in_clean_rock], True)
+        return dict.fromkeys(self.columns["unit"][self.columns["in_clean_rock"]], True)
 
     @property
     def outliers(self) -> pd.DataFrame:
@@ -99,7 +104,7 @@ class StressFit:
     @cached_property
     def error(self) -> float:
         """One standard deviation of the blind errors in sg, from their 80th percentile so that no typo sets it."""
-        blind, sg, *stresses = (self.tests[name].to_numpy() for name in ("blind", "sg", "stress", "overpressure"))
+        blind, sg, *stresses = (self.columns[name] for name in ("blind", "sg", "stress", "overpressure"))
         errors = (np.abs(blind - sg) / scatter_factor(*stresses))[np.isfinite(blind)]
         seen = constants.BLIND_OPTIMISM * np.quantile(errors, 0.8) / P90 if len(errors) else 0.0
         prior = constants.LEAK_OFF_ERROR_TESTS
@@ -132,6 +137,10 @@ def _ratio(trend: ShoeTrend | None, rock: Rock, pore: Array, usual: float, *, fa
 
 def shoe_tests(wells: Sequence[PostDrill]) -> pd.DataFrame:
     """A row for each LOT and XLOT, with the columns of `ShoeSites`. Sidetracks list the shoes that they share once."""
+    return pd.DataFrame(_shoe_columns(wells))
+
+
+def _shoe_columns(wells: Sequence[PostDrill]) -> dict[str, Array]:
     records: dict[tuple[object, ...], dict[str, object]] = {}
     for well in wells:
         if tests := well.evidence.tests_of("LOT", "XLOT"):
@@ -149,20 +158,20 @@ def shoe_tests(wells: Sequence[PostDrill]) -> pd.DataFrame:
     texts = dict.fromkeys(("well", "parent_key", "kind", "unit"), object)
     numbers = ["md", "sg", "hydrostatic", *(name for name in ShoeSites._fields if name != "unit")]
     types = texts | {"line": int, "in_clean_rock": bool} | dict.fromkeys(numbers, float)
-    return pd.DataFrame({name: np.array([each[name] for each in records.values()], types[name]) for name in types})
+    return {name: np.array([each[name] for each in records.values()], types[name]) for name in types}
 
 
-def shoe_sites(tests: pd.DataFrame) -> tuple[ShoeSites, Array]:
+def shoe_sites(tests: pd.DataFrame | Mapping[str, Array]) -> tuple[ShoeSites, Array]:
     """The places of some rows of `shoe_tests`, and their results in sg over hydrostatic."""
-    sites = ShoeSites(*(tests[name].to_numpy() for name in ShoeSites._fields))
-    return sites, tests.sg.to_numpy() - tests.hydrostatic.to_numpy()
+    sites = ShoeSites(*(np.asarray(tests[name]) for name in ShoeSites._fields))
+    return sites, np.asarray(tests["sg"] - tests["hydrostatic"])
 
 
 def fit_stress(wells: Sequence[PostDrill]) -> StressFit:
     """The default model, drawn towards the one that best predicts each well's tests from the other wells'."""
-    tests, trends = shoe_tests(wells), {}
-    (every_site, every_excess), (blind, fitted) = shoe_sites(tests), np.full((2, len(tests)), np.nan)
-    kinds, every_parent = tests.kind.to_numpy(), pd.factorize(tests.parent_key)[0]
+    tests, trends = _shoe_columns(wells), {}
+    (every_site, every_excess), (blind, fitted) = shoe_sites(tests), np.full((2, len(tests["sg"])), np.nan)
+    kinds, every_parent = tests["kind"], pd.factorize(tests["parent_key"])[0]
     for kind in set(kinds):
         own = kinds == kind
         sites, excess, parents = every_site.take(own), every_excess[own], every_parent[own]
@@ -175,8 +184,7 @@ def fit_stress(wells: Sequence[PostDrill]) -> StressFit:
         # Without itself, so that a wild test does not vouch for its own value.
         fitted[own] = model.estimate(sites, excess, sites, np.where(np.eye(len(excess)), 1e-9, 1.0))
         trends[kind] = ShoeTrend(sites, excess, model)
-    hydrostatic = tests.hydrostatic.to_numpy()
-    tests["blind"], tests["fitted"] = hydrostatic + blind, hydrostatic + fitted
+    tests |= {"blind": tests["hydrostatic"] + blind, "fitted": tests["hydrostatic"] + fitted}
     return StressFit(tests, trends.get("LOT"), trends.get("XLOT"))
 
 
