@@ -23,6 +23,17 @@ def slanted(folder, name="N", east=1500):
     return plan_well(open_block(folder), name, EAST + 500, NORTH + 500, target_xy=(EAST + east, NORTH + 900))
 
 
+def test_an_offset_that_is_used_with_its_datum_mended_does_not_stop_a_save(toy_folder, tmp_path):
+    folder = shutil.copytree(toy_folder, tmp_path / "block")
+    heads = pd.read_csv(folder / "wells.csv")
+    heads.loc[1, ["kb_m", "water_depth_m"]] = 320, 25
+    heads.to_csv(folder / "wells.csv", index=False)
+    block = open_block(folder)
+    assert "swapped" in block["W1"].doubts[0].message
+    save_well(folder, plan_well(block, "N", heads.x[0] + 300, heads.y[0]))
+    assert "N" in open_block(folder).names
+
+
 def test_the_reopened_block_predicts_the_same(tmp_path):
     make_example(tmp_path)
     block = open_block(tmp_path)

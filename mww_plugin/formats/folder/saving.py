@@ -1,6 +1,5 @@
 """Saving a planned well, or a well's edited tops, into a block's own tables."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace as with_fields
@@ -17,7 +16,7 @@ from mww_plugin.block.tops import Top, level_of
 from mww_plugin.block.well import Well
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import parse_crs, transform
-from mww_plugin.formats.folder.opening import open_block
+from mww_plugin.formats.folder.opening import open_block, open_edited
 from mww_plugin.formats.job_files.tops_file import as_text, tops_table
 from mww_plugin.formats.tables.edits import Cells, TableEdit
 from mww_plugin.formats.tables.table import Row
@@ -78,7 +77,7 @@ def well_contents(
         _write_survey(surveys, name, well.path, block.crs, crs)
     _write_tops(tops, name, well, saved, moved)
     contents = {each.path: each.content() for each in (heads, surveys, tops)}
-    _check_reopened(contents, block, well)
+    _check_reopened(folder, {**pending, **contents}, block, well)
     # wells.csv goes last, so that even a power cut leaves no well without its path and tops.
     return {each.path: contents[each.path] for each in (surveys, tops, heads) if contents[each.path] != each.original}
 
@@ -197,13 +196,10 @@ def _depth_cells(tops: TableEdit, well: Well, top: Top, row: Row | None, *, dril
     }
 
 
-def _check_reopened(contents: dict[Path, bytes], block: Block, well: Well) -> None:
+def _check_reopened(folder: Path, contents: dict[Path, bytes], block: Block, well: Well) -> None:
     """Read the new tables as a block first: the well must come back as it is, and so must every other."""
     try:
-        with tempfile.TemporaryDirectory() as scratch:
-            for path, content in contents.items():
-                (Path(scratch) / path.name).write_bytes(content)
-            reopened = open_block(scratch)
+        reopened = open_edited(block, folder, contents)
         for expected in block.with_well(well).wells:
             found = reopened[expected.name]
             if not (_same_course(found, expected) and _same_tops(found, expected)):
