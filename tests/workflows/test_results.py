@@ -142,3 +142,11 @@ def test_a_user_can_add_many_columns_to_a_profile_without_a_warning(toy, job):
     profile = getattr(mww, job)(toy, "W1").profile
     for number in range(80):
         profile[f"own_{number}"] = profile.pore_sg
+
+
+@pytest.mark.parametrize("place", ["logs", "logs/result"])
+def test_a_result_is_not_saved_where_its_las_file_would_be_read_as_a_log(toy, tmp_path, place):
+    (tmp_path / "wells.csv").touch()
+    with pytest.raises(mww.InputError, match="among a block's logs"):
+        mww.predict(toy, "W1").save(tmp_path / place)
+    assert not (tmp_path / "logs").exists()

@@ -57,6 +57,9 @@ def staging_for(folder: Path) -> Iterator[Path]:
 
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Choose a folder for the result.")
+    place = folder.absolute()
+    if any(each.name.lower() == "logs" and any(each.parent.glob("wells.*")) for each in (place, *place.parents)):
+        raise InputError(f"{folder} is among a block's logs, and would be read as such. Choose another folder.")
     # On the same file system as the result, so that a rename can publish it.
     home, name = (folder, "within") if folder.is_dir() else (folder.parent, "beside")
     hidden = home / f".mww-{secrets.token_hex(6)}"
