@@ -50,6 +50,7 @@ def draw_path_axes(section: Axes, above: Axes, *, view: View, units: UnitSystem)
     above.plot(east, north, ":o", color=_COLOURS[0], lw=1, ms=4, markevery=[0])
     above.plot(east[new], north[new], color=_COLOURS[0], lw=1.8)
     above.set(xlabel=f"East of the head ({units.depth.label})", ylabel=f"North ({units.depth.label})")
+    above.update_datalim([(-50, -50), (50, 50)])  # or a vertical well would be drawn on a scale of centimetres
     above.locator_params(nbins=4)
     above.grid()
     for axes in (section, above):

@@ -85,6 +85,8 @@ def test_the_workbench_maps_under_the_blocks_layers(desktop, block, project, tmp
     user.session.change(units="field")
     dialog = user.bench.map_dialog
     dialog.start()
+    drilled = [well for well in user.session.wells.values() if well["drilled"]]
+    assert all(dialog.level.currentData() in [top["name"] for top in well["tops"]] for well in drilled)
     choose(dialog.level, "")
     dialog.subsea.setValue(8000)
     dialog.cells.setValue(4)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from pathlib import Path
 
 from qgis.core import QgsProject, QgsRasterLayer
@@ -52,8 +53,9 @@ class MapDialog(QDialog):
             return
         tops, unit = session.block.answer["tops"], session.units.depth
         earlier = self.level.currentData()
-        # A block's last top is seldom in every well, and its first is the seabed.
-        usual = session.picks.contour_top or (tops[len(tops) // 2] if tops else "")
+        # Of the deeper tops, where the window matters, the one that most wells have.
+        picked = Counter(top["name"] for well in session.wells.values() for top in well["tops"])
+        usual = session.picks.contour_top or max(tops[len(tops) // 2 :], key=picked.__getitem__, default="")
         levels = [*((f"Top of {top}", top) for top in tops), ("A depth", "")]
         widgets.offer(self.level, levels, earlier if earlier in (*tops, "") else usual)
         depth = self.subsea.value() * self._metres_per_unit if self._metres_per_unit else _USUAL_DEPTH
