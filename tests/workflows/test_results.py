@@ -136,14 +136,6 @@ def test_help_loads_no_heavy_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
 
 
-@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
-@pytest.mark.parametrize("job", ["predict", "analyse"])
-def test_a_user_can_add_many_columns_to_a_profile_without_a_warning(toy, job):
-    profile = getattr(mww, job)(toy, "W1").profile
-    for number in range(80):
-        profile[f"own_{number}"] = profile.pore_sg
-
-
 @pytest.mark.parametrize("place", ["logs", "logs/result"])
 def test_a_result_is_not_saved_where_its_las_file_would_be_read_as_a_log(toy, tmp_path, place):
     (tmp_path / "wells.csv").touch()

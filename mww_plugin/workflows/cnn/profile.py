@@ -60,8 +60,10 @@ def with_cnn(result: _Window, model: CnnModel | None) -> _Window:
         verdicts = judge(model.network, cases)
         classes = well_classes(model.network, result, cases, np.arange(len(result.profile)), verdicts.codes)
         columns = verdicts.columns | {"cnn_stability": VERDICTS[classes]}
-    # `assign` also joins the columns into a few blocks, without which pandas would warn a user who adds their own.
-    return replace(result, profile=result.profile.assign(**columns), cnn=model)
+    profile = result.profile.copy(deep=False)
+    for name, values in columns.items():
+        profile[name] = values
+    return replace(result, profile=profile, cnn=model)
 
 
 def attention_at(result: Window, md: float) -> pd.Series:
