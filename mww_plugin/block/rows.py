@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,15 +23,6 @@ from mww_plugin.physics.overburden import (
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
 _FAR_STEP = 12  # metres; on real wells that moves a bound by 0.004 sg at most
 _NEAR = 56  # metres: the reach of the pressure's smoothing
-
-
-class UnitIntervals(NamedTuple):
-    """The stretches between all of a well's tops and bases: far fewer than its rows, and alike throughout."""
-
-    of_row: Array
-    unit: Array  # the finest one, or -1
-    inside: Array  # by layer and unit
-    keys: Array  # of the units, and then an empty one for rock in no unit
 
 
 class Descent:
@@ -114,7 +104,7 @@ class DepthGrid:
     @cached_property
     def unit(self) -> Array:
         """Index into the column's units of the finest named one, or -1."""
-        return self.layers.unit[self.layers.of_row]
+        return self.well.column.nesting.unit[self.interval]
 
     @cached_property
     def unit_runs(self) -> Array:
@@ -122,15 +112,9 @@ class DepthGrid:
         return np.array(runs(self.unit)).T
 
     @cached_property
-    def layers(self) -> UnitIntervals:
-        """The rows in groups that lie within the same units at every level."""
-        column = self.well.column
-        starts = np.unique(np.append(column.limits, -np.inf))
-        inside = column.units_around(starts)
-        of_row = np.searchsorted(starts, self.stratigraphic_depth, "right") - 1
-        return UnitIntervals(
-            of_row, column.finest(inside), inside, np.array([*(unit.key for unit in column.units), ""])
-        )
+    def interval(self) -> Array:
+        """Each row's interval in the column's `Nesting`, within which all rows lie in the same units."""
+        return self.well.column.interval_at(self.stratigraphic_depth)
 
     @cached_property
     def down_by_depth(self) -> Descent:
@@ -204,7 +188,8 @@ class DepthGrid:
 
     def inside(self, unit: StratUnit) -> Array:
         """Which rows lie in one of the well's units."""
-        return np.asarray(self.layers.inside[self.layers.of_row, self.well.column.units.index(unit)])
+        column = self.well.column
+        return np.asarray(column.nesting.inside[self.interval, column.units.index(unit)])
 
     def by_unit(self, values: Mapping[str, float], default: float) -> Array:
         """For each row, the value under its unit's key."""
@@ -285,6 +270,7 @@ class LevelGrid(DepthGrid):
     """
 
     level_md: float
+    _windows: dict[int, Window] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def md(self) -> Array:
@@ -302,4 +288,7 @@ class LevelGrid(DepthGrid):
 
     def window(self, metres: int) -> Window:
         """For a running mean over this length of hole."""
-        return self.md.searchsorted(self.md - metres // 2), self.md.searchsorted(self.md + metres // 2, "right")
+        if metres not in self._windows:
+            md, half = self.md, metres // 2
+            self._windows[metres] = md.searchsorted(md - half), md.searchsorted(md + half, "right")
+        return self._windows[metres]

@@ -64,6 +64,32 @@ class StratUnit:
     uncertainty: float | None
 
 
+@dataclass(frozen=True)
+class Nesting:
+    """How a well's units hold the intervals between all of its tops and bases, whatever their depths.
+
+    A unit holds the intervals from its `first` up to, but not with, its `end`.
+    """
+
+    keys: tuple[str, ...]
+    levels: tuple[int, ...]
+    first: tuple[int, ...]
+    end: tuple[int, ...]
+
+    @cached_property
+    def inside(self) -> Array:
+        """A row for each interval, and a column for each unit: whether it lies in that unit."""
+        interval = np.arange(max(self.end, default=0) + 1)[:, None]
+        return np.asarray((interval >= self.first) & (interval < self.end))
+
+    @cached_property
+    def unit(self) -> Array:
+        """Each interval's finest named unit, or -1. Of two at one level, it is the later."""
+        by_level = np.argsort(self.levels, kind="stable")
+        finest = (self.inside[:, by_level] * np.arange(1, len(by_level) + 1)).max(axis=1, initial=0)
+        return np.asarray(np.append(-1, by_level)[finest])
+
+
 @dataclass(frozen=True, eq=False)
 class StratColumn(ReadOnlyArrays):
     """A well's units in order, and where in them each point of its path lies.
@@ -81,20 +107,22 @@ class StratColumn(ReadOnlyArrays):
         """The stratigraphic depth at each measured depth."""
         return np.asarray(np.interp(md, self.md, self.depth))
 
+    def interval_at(self, depth: Array) -> Array:
+        """The interval of `nesting` at each stratigraphic depth. A unit holds its top, and not its base."""
+        return self._boundaries.searchsorted(depth + 1e-6, "right")
+
     @cached_property
-    def limits(self) -> Array:
-        """The units' tops, and their bases. Both are a hair shallow, so that a unit holds its top and not its base."""
-        return np.array([(unit.top, unit.base) for unit in self.units]).reshape(-1, 2).T - 1e-6
+    def nesting(self) -> Nesting:
+        """That of its units."""
+        first, end = self.interval_at(
+            np.array([(unit.top, unit.base) for unit in self.units]).reshape(-1, 2).T
+        ).tolist()
+        keys, levels = tuple(unit.key for unit in self.units), tuple(unit.level for unit in self.units)
+        return Nesting(keys, levels, tuple(first), tuple(end))
 
-    def units_around(self, depth: Array) -> Array:
-        """A row for each stratigraphic depth, and a column for each unit: whether the depth lies in it."""
-        return np.asarray((depth[:, None] >= self.limits[0]) & (depth[:, None] < self.limits[1]))
-
-    def finest(self, inside: Array) -> Array:
-        """For each row of `units_around`, the finest named unit, or -1. Of two at one level, it is the later."""
-        by_level = np.argsort([unit.level for unit in self.units], kind="stable")
-        finest = (inside[:, by_level] * np.arange(1, len(by_level) + 1)).max(axis=1, initial=0)
-        return np.asarray(np.append(-1, by_level)[finest])
+    @cached_property
+    def _boundaries(self) -> Array:
+        return np.array(sorted({depth for unit in self.units for depth in (unit.top, unit.base)}))
 
 
 def build_column(tops: Sequence[Top], path: WellPath, datum: Datum) -> StratColumn:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
 
 from mww_plugin.block.block import Fault
 from mww_plugin.block.rows import DepthGrid
+from mww_plugin.block.tops import Nesting
 from mww_plugin.calibration import constants
 from mww_plugin.matching.ties import Tie, stretch, tie_wells
 from mww_plugin.physics.arrays import Array
@@ -51,18 +52,10 @@ class Match:
     @cached_property
     def quality(self) -> Array:
         """1 within the same unit, less where only a coarser unit or the ties around are shared, else 0."""
-        ours, theirs, row = self.target.layers, self.offset.layers, self._stretched
-        # Judged for each pair of layers, and then looked up for the rows.
-        alike = ours.keys[:, None] == theirs.keys
-        above_last_tie = np.where(alike[ours.unit][:, theirs.unit], 1.0, constants.OTHER_SUBUNIT)
-        alike[-1] = False  # rock in no unit ties nothing
-        related = ours.inside.astype(float) @ alike[:-1, :-1] @ theirs.inside.T > 0
-        # Below its last top, a target may stay in that unit for longer than the offset did, or pass into the next.
-        below = above_last_tie * (related | alike.any(axis=1)[ours.unit, None])
-        pair = ours.of_row * len(theirs.unit) + theirs.of_row[row]
+        likeness, row = _likeness(self.target.well.column.nesting, self.offset.well.column.nesting), self._stretched
         is_below = self.target.stratigraphic_depth >= self.ties[-1].target
         present = (row >= 0) & (self.stretch_factor > 0)
-        return present * np.array([above_last_tie, below]).take(pair + is_below * below.size)
+        return np.asarray(present * likeness[is_below.view(np.int8), self.target.interval, self.offset.interval[row]])
 
     @cached_property
     def stretch_factor(self) -> Array:
@@ -129,3 +122,14 @@ class Match:
             line, fault = shapely.STRtree([fault.geometry for fault in self.faults]).query(lines, "intersects")
             crossed[line, fault] = True
         return crossed, end - start
+
+
+@lru_cache(maxsize=256)  # wells that are planned near each other mostly have their tops in one order
+def _likeness(ours: Nesting, theirs: Nesting) -> Array:
+    """The quality of a match between each of our intervals and each of theirs: above the last tie, and below it."""
+    alike = np.array([*ours.keys, ""])[:, None] == np.array([*theirs.keys, ""])  # the last is rock in no unit
+    above = np.where(alike[ours.unit][:, theirs.unit], 1.0, constants.OTHER_SUBUNIT)
+    alike[-1] = False  # rock in no unit ties nothing
+    related = ours.inside.astype(float) @ alike[:-1, :-1] @ theirs.inside.T > 0
+    # Below its last top, a target may stay in that unit for longer than the offset did, or pass into the next.
+    return np.array([above, above * (related | alike.any(axis=1)[ours.unit, None])])

@@ -40,12 +40,12 @@ class Factors:
 
     def along(self, rows: DepthGrid) -> Array:
         """At each row, that of the finest unit around it that an offset drilled."""
-        layers, units = rows.layers, rows.well.column.units
-        factors = np.where(layers.unit < 0, self.units.get("", self.block), self.block)
+        nesting, units = rows.well.column.nesting, rows.well.column.units
+        factors = np.where(nesting.unit < 0, self.units.get("", self.block), self.block)
         for number in sorted(range(len(units)), key=lambda number: units[number].level):
             if units[number].key in self.units:
-                factors[layers.inside[:, number]] = self.units[units[number].key]
-        return np.asarray(factors[layers.of_row])
+                factors[nesting.inside[:, number]] = self.units[units[number].key]
+        return np.asarray(factors[rows.interval])
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,8 +122,8 @@ def _samples(hole: DrilledHole) -> dict[str, Array]:
     rows, index = hole.well.rows, hole.index
     sound = ~hole.troubled & ~hole.caved
     met = [hole.enlarged == 0, sound & (hole.enlarged != 0), hole.enlarged == 1, hole.caved]
-    layer, units = rows.layers.of_row[index], rows.well.column.units
-    inside = np.column_stack([rows.layers.inside, rows.layers.unit < 0])[layer]
+    nesting, units = rows.well.column.nesting, rows.well.column.units
+    inside = np.column_stack([nesting.inside, nesting.unit < 0])[rows.interval[index]]
     outcome, sample, unit = np.nonzero(np.array(met)[:, :, None] & inside)
     at = index[sample]
     return {

@@ -1,6 +1,7 @@
 """A new well anywhere in a block, held in memory."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -78,12 +79,12 @@ def estimate_site(block: BlockSource, x: float, y: float) -> Site:
             f" which is {block.crs} unless you give another. x is the easting or the longitude."
         )
     nearest = wells[int(distance.argmin())]
-    _, parent_key, bores = np.unique([well.parent_key for well in wells], return_inverse=True, return_counts=True)
+    bores = Counter(well.parent_key for well in wells)
     # A water depth and a height of ground have no mean, so the nearest well says which this is.
-    alike = np.array([well.datum.offshore == nearest.datum.offshore for well in wells])
-    weights = alike / bores[parent_key] / (distance**2 + _SAME_PLACE**2)
+    shares = [(well.datum.offshore == nearest.datum.offshore) / bores[well.parent_key] for well in wells]
+    weights = shares / (distance**2 + _SAME_PLACE**2)
     values = [(well.datum.kb, well.datum.mudline - well.datum.kb, well.deepest_tvd - well.datum.kb) for well in wells]
-    kb, surface, td = (round(float(each), 1) for each in np.average(values, axis=0, weights=weights))
+    kb, surface, td = (round(each, 1) for each in (weights @ values / weights.sum()).tolist())
     datum = Datum(kb=kb, water_depth=surface) if nearest.datum.offshore else Datum(kb=kb, ground=0.0 - surface)
     return Site(datum, float(round(max(td, surface + _SHALLOWEST_TD))), nearest.name, float(distance.min()))
 
