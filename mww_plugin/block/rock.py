@@ -70,6 +70,11 @@ class Rock:
         return ~self.is_any(Lithology.SALT, Lithology.COAL)
 
     @cached_property
+    def shear_ratio(self) -> Array:
+        """Vp over Vs, where both are logged."""
+        return self["shear"] / self["sonic"]
+
+    @cached_property
     def clay(self) -> Array:
         """Clay as a share of the volume, from the gamma-ray index (equation 13)."""
         return elastic.clay_volume(self["gamma_index"], curvature=self.rows.setting("clay_curvature"))

@@ -170,8 +170,6 @@ def _with_gaps(rows: Sequence[Array]) -> tuple[Array, Array]:
 
 
 def _take(curves: Sequence[Array], rows: Array, gaps: Array) -> Array:
-    taken = np.empty(rows.shape)
-    for curve, own, out in zip(curves, rows, taken, strict=True):
-        np.asarray(curve, float).take(own, out=out, mode="clip")  # the default mode would copy twice
+    taken = np.array([curve[own] for curve, own in zip(curves, rows, strict=True)], float)
     np.copyto(taken, np.nan, where=gaps)
     return taken

@@ -59,7 +59,7 @@ def match_rock(
         blended = mix(*blend_log(blend, rocks, name, correct_burial=refine), depth_share)
         logs[name] = smooth(fill_gaps(target.md, blended, longest=_LONGEST_GAP), window)
     # Few wells log shear. Carried as a ratio, it stays consistent with a sonic that rests on all of them.
-    shear_ratio = mix(*blend.log_means([rock["shear"] / rock["sonic"] for rock in rocks]), depth_share)
+    shear_ratio = mix(*blend.log_means([rock.shear_ratio for rock in rocks]), depth_share)
     logs["shear"] = smooth(shear_ratio, window) * logs["sonic"]
     lithologies = [rock.lithology for rock in rocks]
     ways = [
