@@ -265,8 +265,8 @@ class SparseGrid(DepthGrid):
 class LevelGrid(DepthGrid):
     """A well for a prediction at the one row `level_md`.
 
-    Its unit keeps each metre, since the sands there share a pressure, and so does `_NEAR` on either side. The rest
-    matters mostly by its weight, so it is thinned to each unit's first and last rows, and one every `_FAR_STEP` metres.
+    The units near it keep each metre, since their sands share a pressure. The rest matters mostly by its weight, so it
+    is thinned to the first and last rows of each unit, and a row every `_FAR_STEP` metres.
     """
 
     level_md: float
@@ -277,8 +277,9 @@ class LevelGrid(DepthGrid):
         """Some of the whole metres."""
         whole = DepthGrid(self.well, self.settings)
         md, (starts, ends) = whole.md, whole.unit_runs
-        own = starts.searchsorted(whole.index(self.level_md), "right") - 1
-        kept = (md.astype(int) % _FAR_STEP == 0) | ((md >= md[starts[own]] - _NEAR) & (md <= md[ends[own] - 1] + _NEAR))
+        near = (md[starts] < self.level_md + _NEAR) & (md[ends - 1] > self.level_md - _NEAR)
+        top, base = md[starts[near]].min(initial=np.inf), md[ends[near] - 1].max(initial=0.0)
+        kept = (md.astype(int) % _FAR_STEP == 0) | ((md >= top - _NEAR) & (md <= base + _NEAR))
         kept[starts] = kept[ends - 1] = True
         return md[kept]
 
