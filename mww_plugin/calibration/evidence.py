@@ -188,7 +188,8 @@ def without_spikes(depth: Array, weight: Array, overburden: Array) -> tuple[Arra
 
 
 def _mud_curves(rows: DepthGrid, depth: Array, weight: Array) -> tuple[Array, Array]:
-    md = rows.md
+    """`Evidence.mud` and `mud_limit`. Mud goes evenly past a shoe, as does the pressure that is read from it."""
+    md, casing = rows.md, rows.well.casing
     if not len(depth):
         return np.full(len(md), np.nan), np.full(len(md), np.nan)
     below = np.searchsorted(depth, md).clip(0, len(depth) - 1)
@@ -197,7 +198,10 @@ def _mud_curves(rows: DepthGrid, depth: Array, weight: Array) -> tuple[Array, Ar
     if rows.well.parent_key != well_key(rows.well.name):
         # Above a sidetrack's first record lies its parent's hole, which other mud drilled.
         near &= md >= depth[0] - constants.SAME_DEPTH
-    run = np.where(near, np.interp(md, depth, weight), np.nan)
+    # The first record says nothing of the mud in hole that was cased before it.
+    shoes = casing.md_m.to_numpy()[casing.use.to_numpy(bool)]
+    uncased = md > shoes[shoes < depth[0] - constants.SHOE_MUD].max(initial=-np.inf)
+    run = np.where(near & uncased, np.interp(md, depth, weight), np.nan)
     # Below its last record a well may have weighted up, so there the mud sets no limit.
     return run, np.where(near & (md <= depth[-1] + 30), np.maximum(weight[above], weight[below]), np.nan)
 

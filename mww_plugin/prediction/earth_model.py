@@ -10,6 +10,7 @@ from mww_plugin.block.rock import Rock, unlogged_rock
 from mww_plugin.block.rows import DepthGrid
 from mww_plugin.calibration import constants
 from mww_plugin.calibration.calibration import Calibration
+from mww_plugin.calibration.pore.crest import carried_up_dip
 from mww_plugin.calibration.pore.depletion import PressureHistory
 from mww_plugin.calibration.pore.post_drill import HIGHEST_RATIO, Basis, PostDrill, log_ratio
 from mww_plugin.calibration.pore.transfer import PressureTransfer, up_through_seals
@@ -140,6 +141,7 @@ def pre_drill_model(transfer: PressureTransfer, fitted: Calibration, method: str
     uncertainty = Uncertainty(rows.sg(up) / P90, *log_errors, transfer.widening, few)
     depleted = transfer.depleted(rock)
     at_least = np.fmax(transfer.along_water(rock, pore), up_through_seals(rock, pore))
+    at_least = np.fmax(at_least, carried_up_dip(transfer, rock))
     cases = pore_range(rock, pore, down, up, uncertainty, at_least=at_least, depleted=depleted)
     stressing = stressing_pressure(rows, pore, np.maximum(cases.low, rows.hydrostatic), supported)
     leak_off, shmin, losses = _stress_ratios(transfer, fitted, rock, stressing)

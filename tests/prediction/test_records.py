@@ -157,6 +157,25 @@ def test_a_sidetracks_mud_above_its_kick_off_is_no_evidence(toy, opened):
     assert "above its kick-off" in mww.check(block).summary()
 
 
+def test_the_first_mud_record_says_nothing_of_hole_that_was_cased_before_it(opened):
+    toy = Toy(peaks=(1.4, 1.4)).drop("mud", "md_m < 1000").add("casing", well="W0", shoe_md_m=800)
+    fitted = mww.analyse(opened(toy), "W0").fitted
+    known = [fitted[name].rows.md[np.isfinite(fitted[name].evidence.mud)][0] for name in ("W0", "W1")]
+    assert known == [801, 500]
+
+
+@pytest.mark.parametrize(("away", "connected"), [(0, True), (40_000, False)])
+def test_the_high_case_on_a_crest_has_the_overpressure_of_the_offsets_deeper_beds(opened, away, connected):
+    toy = Toy(peaks=(1.45,) * 7)
+    toy.tables["wells"].loc[0, ["x", "td_md_m"]] = 450_000 - away, 1500
+    toy.tables["tops"].loc[lambda tops: (tops.well == "W0") & (tops.md_m > 200), "md_m"] /= 2
+    toy.drop("mud", "well == 'W0'").drop("tests", "well == 'W0' or kind == 'RFT'")
+    del toy.logs["W0"]
+    crest = mww.predict(opened(toy), "W0").profile.query("formation == 'Reservoir'").iloc[20]
+    carried = crest.hydrostatic_sg + (1.45 - 1.02) * 2430 / crest.tvd_m
+    assert (crest.pore_high_sg == pytest.approx(carried, abs=0.1)) == connected
+
+
 def test_doubt_alone_takes_pressure_neither_to_nothing_nor_to_the_overburden(opened):
     far = Toy((1.4, 1.8, 1.2))
     far.tables["wells"].loc[0, "x"] -= 300_000

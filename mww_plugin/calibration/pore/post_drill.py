@@ -105,6 +105,11 @@ class PostDrill:
         return pressure_from_ratio(np.maximum(self.ratio, 0.0), self.rock.overburden, self.rows.hydrostatic)
 
     @cached_property
+    def overpressure(self) -> Array:
+        """In MPa over hydrostatic, before any depletion."""
+        return self.original_pressure - self.rows.hydrostatic
+
+    @cached_property
     def pressure(self) -> Array:
         present = pressure_from_ratio(self.depleted, self.rock.overburden, self.rows.hydrostatic)
         return np.fmin(present, self.original_pressure)
