@@ -36,7 +36,8 @@ class Conditions:
     the high case of the leak-off. `held` is the mud in the hole, at the rows ahead where nothing allows a cut, or else
     0. `unsupported` rows lie beyond what the offsets can show of their pore pressure. The settings overrule the
     offsets' `precedent` for the well's architecture. With `fitted_collapse`, the wall's strength was fitted to the
-    static mud of hole that was also tripped through, so it already allows for swab.
+    static mud of hole that was also tripped through, so it already allows for swab. `lost_at` is the lightest
+    weight on which a near offset lost mud in each row's unit, or infinite.
     """
 
     datum: Datum
@@ -59,6 +60,7 @@ class Conditions:
     strongest: Array
     held: Array
     unsupported: Array
+    lost_at: Array | float = np.inf
     precedent: Precedent = field(default_factory=Precedent)
     required: tuple[RequiredShoe, ...] = ()
     fitted_collapse: bool = False

@@ -156,11 +156,15 @@ def _mud_of(shoe: Shoe, section: Section, high: Conditions, mud: Array | None) -
 
 
 def _for_high_case(section: Section, high: Conditions) -> float:
-    """The least mud that is wanted for the high case's sake. Top hole gives no sign of it, and cannot be shut in."""
+    """The least mud that is wanted for the high case's sake. Top hole gives no sign of it, and cannot be shut in.
+
+    Elsewhere, an offset's losses take off only what the usual mud has to spare over it, since a kick is worse.
+    """
     raised = replace(section, well=high)
     if high.rules.mud_case == "high":
-        return max(raised.usual_mud, raised.mud_range[0])
-    return math.ceil(raised.mud_range[0] * 100 - 1e-5) / 100 if section.top_hole and raised.fits() else 0.0
+        return max(raised.wanted_mud, raised.mud_range[0])
+    needed = float(np.ceil(raised.mud_range[0] * 100 - 1e-5) / 100)
+    return needed if section.top_hole and raised.fits() else min(needed, section.usual_mud)
 
 
 def settled_shoes(well: Conditions, cased: Sequence[Shoe], bit: float) -> list[Shoe]:

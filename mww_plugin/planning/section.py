@@ -166,6 +166,12 @@ class Section:
         return float(np.fmax.reduce((well.lower + well.margins(self.hole)[0])[self.rows], initial=usual))
 
     @property
+    def wanted_mud(self) -> float:
+        """The usual mud, but a margin under any weight on which a near offset lost mud in this rock."""
+        under_losses = (self.well.lost_at - self.well.margins(self.hole)[1])[self.rows].min()
+        return self.usual_mud if self.open_top else min(self.usual_mud, float(under_losses))
+
+    @property
     def wellhead_pressure(self) -> float:
         """The highest shut-in pressure at the seabed or ground with the hole full of gas, in MPa. NaN in top hole.
 
@@ -188,7 +194,7 @@ class Section:
         """What is given, and elsewhere the offsets' practice, or `at_least`, as far as the rules allow."""
         mud = self._filled(given, math.nan)
         return (
-            self._filled(given, self.weight_near(max(self.usual_mud, at_least), given)) if np.isnan(mud).any() else mud
+            self._filled(given, self.weight_near(max(self.wanted_mud, at_least), given)) if np.isnan(mud).any() else mud
         )
 
     def weight_near(self, wanted: float, given: Array | None = None) -> float:

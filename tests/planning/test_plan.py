@@ -245,7 +245,8 @@ def test_the_real_wells_warn_of_a_crest_and_of_losses_in_lighter_mud(real_data):
         mww.plan(mww.open_block(real_data / "data" / "blocks" / block), well)
         for block, well in (("tampen", "34/10-19"), ("volve", "15/9-F-1 C"))
     )
-    assert any("1.87 sg" in each and "a crest" in each for each in crest.warnings)
+    assert crest.grade == "not shown" and any("1.87 sg" in each and "a crest" in each for each in crest.warnings)
+    assert sidetrack.ok and sidetrack.contingency.mud_weight_sg.max() < 1.45
     assert any(each.startswith("15/9-F-1 lost mud at 1.38 sg") for each in sidetrack.warnings)
     # Its reservoir is drilled nearly flat, where a low Sh cracks the wall at any weight.
     profile = sidetrack.ground.result.profile

@@ -123,6 +123,26 @@ def test_trouble_that_shows_no_pressure_is_only_listed(toy, plain):
     assert any("meets: losses in 1 well." in each for each in plan.warnings)
 
 
+def test_a_plan_gives_up_its_spare_mud_to_losses_off_bottom_and_fails_far_over_them(toy):
+    def after(weight):
+        event = {"kind": "losses", "md_m": 2800, "ecd_sg": weight, "operation": "trip"}
+        return mww.plan(with_events(toy, "W1", event), "W0")
+
+    def heaviest(plan):
+        return plan.contingency.mud_weight_sg.iloc[-1]
+
+    free = mww.plan(toy, "W0")
+    needed = free.programme.contingency.verdicts[-1].section.weight_near(0.0)
+    trimmed = after(needed - 0.04)
+    assert trimmed.ok and heaviest(trimmed) == needed < heaviest(free)
+    assert any(each.startswith("W1 lost mud") and "high case needs that much" in each for each in trimmed.warnings)
+    casing = pd.DataFrame({"shoe_md_m": [195, 520, 1500, 2600, 3000], "mud_weight_sg": [None] * 4 + [1.72]})
+    kept, refused = (
+        mww.plan(each, "W0", casing=casing).sections.status.iloc[-1] for each in (toy, after(1.5).study.block)
+    )
+    assert "near offset's losses" in refused and "losses" not in kept
+
+
 def test_a_kick_lifts_pore_pressure_over_its_mud_and_connection_gas_less_far(toy, plain):
     blocks = [with_events(toy, "W1", {"kind": kind, "md_m": 1000, "mud_weight_sg": 1.3}) for kind in ("kick", "cg")]
     assert [at(mww.analyse(each, "W1"), "pore_sg", 1000) for each in blocks] == pytest.approx([1.32, 1.26], abs=0.005)

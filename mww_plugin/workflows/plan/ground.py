@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.ndimage import binary_closing
 
 from mww_plugin.block.shoe import Shoe
-from mww_plugin.calibration.constants import EVIDENCE_REACH, FEW_OFFSETS
+from mww_plugin.calibration.constants import CURABLE, EVIDENCE_REACH, FEW_OFFSETS, FIELD_REACH, LOSS_REACH
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
@@ -135,7 +135,7 @@ def ground_of(result: Result) -> Ground:
     profile = as_top_hole_showed(profile, model.rock.rows, precedent)
     unsupported = _unbridged(result.earth.unsupported) | far_deeper(result)
     middle = expected_case(model.rock.rows, profile, unsupported, precedent)
-    middle = replace(middle, settings=with_circulation(result))
+    middle = replace(middle, settings=with_circulation(result), lost_at=_lost_at(result))
     given = "user_curves" in profile and profile.user_curves.str.contains("collapse").any()
     if len(result.fitted.strength.formations) and middle.rules.collapse_share and not given:
         middle = replace(middle, fitted_collapse=True)
@@ -143,16 +143,42 @@ def ground_of(result: Result) -> Ground:
     if result.drilling and result.drilling.held_mud_sg:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)
         weak |= middle.md <= result.drilling.bit_md
-    middle, high = (_under_sticking(each, profile) for each in (middle, high_case(middle, profile, model, weak)))
+    middle, high = (_under_limits(each, profile) for each in (middle, high_case(middle, profile, model, weak)))
     return Ground(result, profile, model, middle, high, sidetrack_of(result, middle))
 
 
-def _under_sticking(well: Conditions, profile: pd.DataFrame) -> Conditions:
-    """In a depleted sand the limit on overbalance may be tighter than the rock's own."""
-    limit = np.asarray(profile.get("sticking_sg", np.nan))
-    governs = limit < well.upper
-    named = np.where(governs, "the sticking limit", well.upper_limit)
-    return replace(well, upper=np.where(governs, limit, well.upper), upper_limit=named)
+def _under_limits(well: Conditions, profile: pd.DataFrame) -> Conditions:
+    """Two limits may be tighter than the rock's own: on overbalance in a depleted sand, and where mud was lost.
+
+    Such losses are cured on about the weight that lost it, or that the offsets or this well ran there all the same.
+    """
+    tried = np.fmax(np.maximum(well.lost_at, well.held), profile.offset_mud_sg.to_numpy())
+    limits = {
+        "the sticking limit": np.asarray(profile.get("sticking_sg", np.nan)),
+        "the limit from a near offset's losses": tried + CURABLE + well.upper_margin,
+    }
+    for name, limit in limits.items():
+        named = np.where(limit < well.upper, name, well.upper_limit)
+        well = replace(well, upper=np.where(limit < well.upper, limit, well.upper), upper_limit=named)
+    return well
+
+
+def near_losses(result: Result) -> pd.DataFrame:
+    """The `records` of losses in rock that the well meets, by offsets of its field or with a telling weight."""
+    records, used = result.records, result.chosen.used if result.chosen else []
+    near = [each.name for each in used if each.weight >= TELLING_WEIGHT or each.distance <= FIELD_REACH]
+    return records[records.kind.isin(("loss", "losses")) & records.well.isin(near) & records.md_m.notna()]
+
+
+def _lost_at(result: Result) -> Array:
+    """A report has only the depth of the string, so it stands for its whole unit. The hole so far is known better."""
+    rows = result.earth.rock.rows
+    lightest = np.full(len(rows), np.inf)
+    for loss in near_losses(result).itertuples():
+        unit = rows.unit[rows.index(loss.md_m)]
+        inside = (rows.unit == unit) & ((unit >= 0) | (np.abs(rows.md - loss.md_m) <= LOSS_REACH))
+        lightest[inside] = np.minimum(lightest[inside], loss.weight_sg)
+    return np.where(rows.md > (result.drilling.bit_md if result.drilling else 0.0), lightest, np.inf)
 
 
 def _unbridged(unsupported: Array) -> Array:

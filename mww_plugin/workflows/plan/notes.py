@@ -15,10 +15,10 @@ from mww_plugin.planning.verdict import equivalent_mud
 from mww_plugin.workflows.plan.circulation import circulation_notes
 from mww_plugin.workflows.plan.conditions import near_salt
 from mww_plugin.workflows.plan.design import WellDesign
-from mww_plugin.workflows.plan.ground import FAR_DEEPER, OUTWEIGHED
+from mww_plugin.workflows.plan.ground import FAR_DEEPER, OUTWEIGHED, near_losses
 from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
-_BREAKS_OUT = 0.01  # sg under collapse; less is lost in the rounding of a mud
+_ROUNDING = 0.01  # sg; less is lost in the rounding of a mud
 _LIKELY = 0.25  # a chance of trouble that the rig must be prepared for
 _TROUBLES = {
     "kick_chance": ("a kick", "Be ready to weight up."),
@@ -83,7 +83,7 @@ def _no_preventer(programme: Programme, units: UnitSystem) -> Iterator[ResultNot
 def _thin_beds(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     programme, well = plan.programme, plan.programme.well
     short = plan.profile.collapse_sg - programme.equivalent_mud
-    short = short[programme.to_drill & (well.md > well.precedent.light_md) & (short > _BREAKS_OUT)]
+    short = short[programme.to_drill & (well.md > well.precedent.light_md) & (short > _ROUNDING)]
     if len(short) and programme.keeps_rules:
         text = (
             "Thin beds are left to break out: the base mud is under collapse in"
@@ -175,18 +175,24 @@ def _unseen(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
 
 
 def _lost_in_less(plan: WellDesign, ready: pd.Series, units: UnitSystem) -> Iterator[ResultNote]:
-    """Losses that do not bound the window, such as those while cementing, are still the signer's to weigh."""
-    records, weight = plan.ground.result.records, units.weight.text
+    """Losses that do not bound the window, such as those off bottom, are still the signer's to weigh."""
+    records, programme, weight = plan.ground.result.records, plan.programme, units.weight.text
     lost = records[records.kind.isin(("loss", "losses"))]
     mud = np.interp(lost.md_m, plan.profile.md_m[ready.index], ready, left=np.nan, right=np.nan)
-    lost = lost.assign(mud=mud, over=mud - lost.weight_sg).query("over > 0")
-    if len(lost) and plan.ok:
-        gravest = lost.loc[lost.over.idxmax()]
-        text = (
-            f"{gravest.well} lost mud at {weight(gravest.weight_sg)} in the rock at {units.depth.text(gravest.md_m)},"
-            f" where the plan has up to {weight(gravest.mud)}. Find out why."
-        )
-        yield ResultNote("decision" if gravest.over > OUTWEIGHED else "caution", text)
+    lost = lost.assign(mud=mud, over=mud - lost.weight_sg).query(f"over > {_ROUNDING}")
+    if lost.empty or not (plan.ok and programme.contingency):
+        return
+    grave = lost[lost.index.isin(near_losses(plan.ground.result).index) | (lost.over > OUTWEIGHED)]
+    gravest = lost.loc[(grave if len(grave) else lost).over.idxmax()]
+    row, both = programme.well.row_at(gravest.md_m), (*programme.verdicts, *programme.contingency.verdicts)
+    heaviest = max((each for each in both if each.section.top < row <= each.section.base), key=lambda e: e.mud.max())
+    needed = heaviest.mud.max() <= heaviest.high.weight_near(0.0) + 1e-6
+    text = (
+        f"{gravest.well} lost mud at {weight(gravest.weight_sg)} in the rock at {units.depth.text(gravest.md_m)}, where"
+        f" the plan has up to {weight(heaviest.mud.max())} in the hole to {units.depth.text(heaviest.shoe.md)}. "
+        + ("The high case needs that much. Be ready to cure losses, or to case early." if needed else "Find out why.")
+    )
+    yield ResultNote("decision" if len(grave) else "caution", text)
 
 
 def hole_text(depths: pd.Series, units: UnitSystem) -> str:
