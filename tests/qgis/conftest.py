@@ -45,6 +45,8 @@ def pytest_configure(config):
 
 def pytest_unconfigure(config):
     """QGIS crashes on a map canvas that outlives the application, and on a file's layer that outlives `exitQgis`."""
+    # The progress task of a batch in Processing ends only in the event loop, and `exitQgis` waits for it.
+    driver.wait_until(lambda: not QgsApplication.taskManager().countActiveTasks())
     for kind in (QMainWindow, QgsMapLayer):
         for each in [each for each in gc.get_objects() if issubclass(type(each), kind)]:
             if not sip.isdeleted(each) and sip.ispyowned(each):
