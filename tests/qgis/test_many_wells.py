@@ -132,7 +132,7 @@ def children_of_engines():
     return [line for parent, line in parents.values() if parent in engines and "popen_loky" in line]
 
 
-def test_a_cancel_stops_the_engines_children(plugin, processing, block, tmp_path):
+def test_a_cancel_stops_the_engines_children(plugin, processing, block, wait_until, tmp_path):
     seen = []
 
     class Cancelling(QgsProcessingFeedback):
@@ -144,4 +144,5 @@ def test_a_cancel_stops_the_engines_children(plugin, processing, block, tmp_path
     parameters = {"BLOCK": str(block), "TOP": "S3", "JOBS": 2, "OUTPUT_FOLDER": str(tmp_path / "out")}
     with pytest.raises(QgsProcessingException, match="Cancelled"):
         processing.run("mww:map", parameters, feedback=Cancelling())
-    assert len(seen) == 1 and not children_of_engines() and not (tmp_path / "out").exists()
+    wait_until(lambda: not children_of_engines())  # a busy engine clears up after the cancel has returned
+    assert len(seen) == 1 and not (tmp_path / "out").exists()
