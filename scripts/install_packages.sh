@@ -7,6 +7,10 @@ if ! command -v dpkg-query >/dev/null; then
     exit 0
 fi
 
+# apt refuses to run twice at once, so parallel make jobs take turns, by a lock on this file.
+exec 9<"$0"
+flock 9
+
 missing=
 for package in "$@"; do
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
