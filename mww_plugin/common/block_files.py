@@ -10,7 +10,7 @@ from pathlib import Path
 
 READ_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".tsv", ".txt", ".csv.xlsx", ".csv.txt")  # of a table, the preferred first
 
-_SOURCE = re.compile(r"<Src(?:DataSource|SQL)\b([^>]*)>([^<]*)", re.IGNORECASE)
+_SOURCE = re.compile(r"<Src(?:DataSource|SQL)\b([^>]*)>\s*(?:<!\[CDATA\[)?([^<]*?)(?:\]\]>|<)", re.IGNORECASE)
 _RELATIVE = re.compile(r"""relativeToVRT\s*=\s*["'](?!0|no|false|off)""", re.IGNORECASE)
 
 
@@ -38,5 +38,6 @@ def _behind(path: Path, real: Path) -> list[Path]:
     behind = [each for at in (path, real) for each in at.parent.glob(f"{escape(at.stem)}.*") if not each.is_dir()]
     if path.suffix.lower() == ".vrt" and os.access(path, os.R_OK):
         for options, source in _SOURCE.findall(path.read_text("utf-8", "replace")):
-            behind.append((real.parent if _RELATIVE.search(options) else Path()) / html.unescape(source))
+            home = real.parent if _RELATIVE.search(options) else Path()
+            behind.append(home / (html.unescape(source) or "unknown source"))
     return behind

@@ -138,11 +138,12 @@ def test_an_archive_beside_the_tables_is_not_searched_or_read(toy_folder, tmp_pa
     assert len(runs) == 1
 
 
-def test_faults_that_a_virtual_layer_points_at_are_read_when_they_change(toy_folder, tmp_path, runs):
+@pytest.mark.parametrize("place", ["../shared.geojson", "<![CDATA[../shared.geojson]]>"])
+def test_faults_that_a_virtual_layer_points_at_are_read_when_they_change(toy_folder, tmp_path, runs, place):
     folder = shutil.copytree(toy_folder, tmp_path / "block")
     for path in folder.glob("faults.*"):
         path.unlink()
-    source = "<SrcDataSource relativeToVRT='1'>../shared.geojson</SrcDataSource>"
+    source = f"<SrcDataSource relativeToVRT='1'>{place}</SrcDataSource>"
     (folder / "faults.vrt").write_text(
         f"<OGRVRTDataSource><OGRVRTLayer name='shared'>{source}</OGRVRTLayer></OGRVRTDataSource>"
     )
@@ -152,6 +153,7 @@ def test_faults_that_a_virtual_layer_points_at_are_read_when_they_change(toy_fol
         (tmp_path / "shared.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
         assert command(folder, tmp_path / "result").exit_code == 0
     assert [run.study.block.faults[0].name for run in runs] == ["Old", "New"]
+    assert runs[0].study.block.hashes != runs[1].study.block.hashes
 
 
 def test_the_helper_reads_the_logs_that_the_prediction_uses(toy):

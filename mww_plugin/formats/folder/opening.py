@@ -1,5 +1,6 @@
 """Opening a block folder."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -21,6 +22,7 @@ from mww_plugin.block.names import well_key
 from mww_plugin.block.path import Datum
 from mww_plugin.block.settings import Settings
 from mww_plugin.block.well import TieOn, Well
+from mww_plugin.common.block_files import fault_files
 from mww_plugin.common.errors import InputError
 from mww_plugin.formats.coordinates import move_point, working_crs
 from mww_plugin.formats.folder.log_files import LogFile, logs_by_well
@@ -410,7 +412,11 @@ class _Reader:
             return ()
         if paths[0].is_file():
             read_hashed(paths[0], self.folder, LARGEST_TABLE, self.hashes)
-        return read_faults(paths[0], crs)
+        faults = read_faults(paths[0], crs)
+        if fault_files(self.folder) != paths:  # its data lie in other files, which may be large and hold other layers
+            content = repr([(each.name, each.sealing, each.geometry.wkb) for each in faults])
+            self.hashes["the faults as read"] = hashlib.sha256(content.encode()).hexdigest()
+        return faults
 
     def _settings(self) -> Settings:
         path = self.files.get("settings.toml") or self.files.get("settings.toml.txt")  # as Notepad saves it
