@@ -25,7 +25,20 @@ def test_dates_as_people_spell_them(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "why"), [("03/04/1990", "day or the month first"), ("soon", "not a date"), ("90/03/04", "not a date")]
+    ("other", "read"),
+    [("98-12-25", date(2003, 5, 12)), ("25-12-98", date(2012, 5, 3)), ("12-25-98", date(2012, 3, 5))],
+)
+def test_a_short_date_is_read_in_the_order_of_its_column(tmp_path, other, read):
+    block = block_of(tmp_path, "spud_date", other, "03-05-12")
+    assert (block["W0"].spud_date, block["W1"].spud_date) == (date(1998, 12, 25), read)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("03/04/1990", "day or the month first"),
+        *((text, "not a date") for text in ("soon", "2019-03-1O", "2004-05-06 to 2004-07-01", "31/02/1990")),
+    ],
 )
 def test_a_doubtful_date_is_named_and_the_well_kept(tmp_path, text, why):
     block = block_of(tmp_path, "spud_date,bottom_temperature_c", f"{text},120")

@@ -4,31 +4,38 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from functools import lru_cache
+from itertools import compress
+from typing import Literal, get_args
 
 from dateutil import parser
 
 from mww_plugin.common.errors import InputError
 
-_NUMBERS = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?!\d)")  # which a time may follow
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
+_NUMBERS = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?!\d)")
+_TIME_OR_NOTHING = re.compile(r"[.Z]?$|[T\s,]+\d\d?([:.]\d\d|\s*[ap]m)", re.IGNORECASE)
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
-def day_comes_first(column: Iterable[str]) -> bool | None:
-    """What a column's dates show of their order, if anything. Nobody writes the month first with dots."""
-    found = [each for cell in column if (each := _NUMBERS.match(cell)) and len(each[1]) < 4]
-    day_first = any(int(each[1]) > 12 or each[2] == "." for each in found)
-    month_first = any(int(each[3]) > 12 for each in found)
-    return None if day_first == month_first else day_first
+def date_order(column: Iterable[str]) -> DateOrder | None:
+    """The order in which all of a column's dates can be read, if they show one."""
+    orders = [_orders(each) for cell in column if (each := _NUMBERS.match(cell)) and len(each[1]) < 4]
+    common = set(_ORDERS).intersection(*filter(None, orders))
+    # A year of two digits is taken to come first only where nothing else will do.
+    likely = common - {"ymd"} or common
+    return likely.pop() if len(likely) == 1 else None
 
 
 @lru_cache(maxsize=4096)
-def parse_date(text: str, day_first: bool | None) -> date:
+def parse_date(text: str, order: DateOrder | None) -> date:
     """A date in numbers or in words, a spreadsheet's day number, or a year alone, which stands for its 1 July."""
     numbers, is_day_number = _NUMBERS.match(text), re.fullmatch(r"\d{5}(\.\d+)?", text)
-    parts = _year_month_day(numbers, day_first) if numbers else None
+    order = _order_of(numbers, order) if numbers else None
     try:
-        if parts:
-            day = date(*parts)
+        if numbers:
+            day = date(*_year_month_day(numbers, order)) if order else date.min
         elif is_day_number:
             day = _EXCEL_DAY_ZERO + timedelta(float(text))
         else:
@@ -43,11 +50,29 @@ def parse_date(text: str, day_first: bool | None) -> date:
     return day
 
 
-def _year_month_day(numbers: re.Match[str], day_first: bool | None) -> tuple[int, int, int]:
+def _orders(numbers: re.Match[str]) -> set[DateOrder]:
+    """Those in which these numbers could be a date. Nobody writes the month first with dots."""
     first, second, last = map(int, numbers.group(1, 3, 4))
-    if len(numbers[1]) == 4:
-        return first, second, last
-    if day_first is None and first != second and max(first, second) <= 12:
+    year_last = len(numbers[1]) < 4 and len(numbers[4]) > 1
+    possible = (
+        year_last and first <= 31 and second <= 12,
+        year_last and first <= 12 and second <= 31 and numbers[2] != ".",
+        len(numbers[1]) > 1 and second <= 12 and last <= 31,
+    )
+    return set(compress(_ORDERS, possible)) if _TIME_OR_NOTHING.match(numbers.string, numbers.end()) else set()
+
+
+def _order_of(numbers: re.Match[str], of_column: DateOrder | None) -> DateOrder | None:
+    """The column's, or else the date's own. None if it is no date."""
+    orders = _orders(numbers)
+    if of_column in orders:
+        return of_column
+    likely = orders - {"ymd"} or orders
+    if len({_year_month_day(numbers, each) for each in likely}) > 1:
         raise InputError(f"{numbers.string[:40]} could have the day or the month first. Write it as year-month-day.")
-    year = last + 2000 if len(numbers[4]) == 2 else last
-    return (year, second, first) if day_first or first > 12 else (year, first, second)
+    return min(likely, default=None)
+
+
+def _year_month_day(numbers: re.Match[str], order: DateOrder) -> tuple[int, int, int]:
+    part = dict(zip(order, numbers.group(1, 3, 4), strict=True))
+    return int(part["y"]) + (2000 if len(part["y"]) == 2 else 0), int(part["m"]), int(part["d"])
