@@ -142,3 +142,11 @@ def test_a_result_is_not_saved_where_its_las_file_would_be_read_as_a_log(toy, tm
     with pytest.raises(mww.InputError, match="among a block's logs"):
         mww.predict(toy, "W1").save(tmp_path / place)
     assert not (tmp_path / "logs").exists()
+
+
+def test_a_result_may_be_saved_by_a_path_that_leads_out_of_the_logs(toy, tmp_path, monkeypatch):
+    (tmp_path / "wells.csv").touch()
+    (tmp_path / "logs").mkdir()
+    monkeypatch.chdir(tmp_path / "logs")
+    mww.predict(toy, "W1").save("../result")
+    assert (tmp_path / "result/profile.csv").exists()

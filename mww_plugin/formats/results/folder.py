@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 import marshal
+import os
 import re
 import secrets
 import shutil
@@ -57,8 +58,9 @@ def staging_for(folder: Path) -> Iterator[Path]:
 
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Choose a folder for the result.")
-    place = folder.absolute()
-    if any(each.name.lower() == "logs" and any(each.parent.glob("wells.*")) for each in (place, *place.parents)):
+    # The logs may be a link to elsewhere, and the folder may be a link to them.
+    above = (each for place in (Path(os.path.abspath(folder)), folder.resolve()) for each in (place, *place.parents))
+    if any(each.name.lower() == "logs" and any(each.parent.glob("wells.*")) for each in above):
         raise InputError(f"{folder} is among a block's logs, and would be read as such. Choose another folder.")
     # On the same file system as the result, so that a rename can publish it.
     home, name = (folder, "within") if folder.is_dir() else (folder.parent, "beside")
