@@ -22,6 +22,7 @@ from mww_plugin.physics.overburden import (
 
 _RISERLESS, _CONDUCTOR = 400.0, 70.0
 _FAR_STEP = 12  # metres; on real wells that moves a bound by 0.004 sg at most
+_TOPS_REACH = 1.3  # standard deviations of the tops, from within which the ranges take a pressure
 _NEAR = 56  # metres: the reach of the pressure's smoothing
 
 
@@ -277,7 +278,8 @@ class LevelGrid(DepthGrid):
         """Some of the whole metres."""
         whole = DepthGrid(self.well, self.settings)
         md, (starts, ends) = whole.md, whole.unit_runs
-        near = (md[starts] < self.level_md + _NEAR) & (md[ends - 1] > self.level_md - _NEAR)
+        reach = _NEAR + _TOPS_REACH * whole.top_uncertainty[whole.index(self.level_md)]
+        near = (md[starts] < self.level_md + reach) & (md[ends - 1] > self.level_md - reach)
         top, base = md[starts[near]].min(initial=np.inf), md[ends[near] - 1].max(initial=0.0)
         kept = (md.astype(int) % _FAR_STEP == 0) | ((md >= top - _NEAR) & (md <= base + _NEAR))
         kept[starts] = kept[ends - 1] = True

@@ -1,8 +1,9 @@
 """How far a map's cells lie from wells that are typed into the block's files, prognosed and predicted.
 
-    python scripts/scores/score_map.py [BLOCK TOP]
+    python scripts/scores/score_map.py [BLOCK TOP DEPTH]
 
-BLOCK defaults to a new example block. It is scored as it is, and again with a synthetic dome as the top's surface.
+BLOCK defaults to a new example block. It is scored at the top, again with a synthetic dome as the top's surface, and at
+the depth, which is in metres below sea level.
 """
 
 import shutil
@@ -52,11 +53,13 @@ def add_dome(folder: Path, top: str) -> None:
     np.savetxt(folder / "surfaces" / f"{top}.xyz", points, fmt="%.2f")
 
 
-def score(source: Path, top: str, folder: Path, *, dome: bool) -> None:
+def score(
+    source: Path, folder: Path, top: str | None = None, depth: float | None = None, *, dome: bool = False
+) -> None:
     shutil.copytree(source, folder, copy_function=shutil.copyfile)
-    if dome:
+    if dome and top:
         add_dome(folder, top)
-    cells = mww.map_block(mww.open_block(folder), top, cells=7, jobs=1).cells.query("masked == ''")
+    cells = mww.map_block(mww.open_block(folder), top, depth=depth, cells=7, jobs=1).cells.query("masked == ''")
     block = with_planned_wells(folder, cells)
     if dome and not any(mww.prognose(block, f"N{number}-0").on_surfaces for number in cells.index):
         sys.exit("The surface was not used.")
@@ -67,15 +70,16 @@ def score(source: Path, top: str, folder: Path, *, dome: bool) -> None:
         ]
         gap = np.abs(np.array(rows, float) - cells[QUANTITIES].to_numpy(float))
         worst = ", ".join(f"{name} {value:.4f}" for name, value in zip(QUANTITIES, gap.max(axis=0), strict=True))
-        print(f"{len(cells)} cells{', with a surface' * dome}, TD {more} m deeper. Worst: {worst}")
+        print(f"{len(cells)} cells at {top or depth}{', with a surface' * dome}, TD {more} m deeper. Worst: {worst}")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        source, top = sys.argv[1:] or (mww.make_example(scratch / "example"), "S4-1")
-        for dome in (False, True):
-            score(Path(source), str(top), scratch / f"block-{dome}", dome=dome)
+        source, top, depth = sys.argv[1:] or (str(mww.make_example(scratch / "example")), "S4-1", "3000")
+        score(Path(source), scratch / "top", top)
+        score(Path(source), scratch / "dome", top, dome=True)
+        score(Path(source), scratch / "depth", depth=float(depth))
 
 
 if __name__ == "__main__":
