@@ -95,6 +95,7 @@ class EarthModel:
     bit: Array
     hole_misfit: Array
     caved: Array | bool = False
+    crest_lift: Array | float = np.nan  # sg, by which a crest's pressure lies over the usual high case
     open_hole_caps: dict[str, Array] | None = None
     held_mud: Array | float = 0.0
     collapse_shift: Array | float = 0.0  # sg, from the collapse pressures that the user gave for offsets
@@ -140,8 +141,8 @@ def pre_drill_model(transfer: PressureTransfer, fitted: Calibration, method: str
     few, supported = transfer.offset_count < constants.FEW_OFFSETS, transfer.offset_count > 0
     uncertainty = Uncertainty(rows.sg(up) / P90, *log_errors, transfer.widening, few)
     depleted = transfer.depleted(rock)
-    at_least = np.fmax(transfer.along_water(rock, pore), up_through_seals(rock, pore))
-    at_least = np.fmax(at_least, carried_up_dip(transfer, rock))
+    crest = carried_up_dip(transfer, rock)
+    at_least = np.fmax.reduce([transfer.along_water(rock, pore), up_through_seals(rock, pore), crest])
     cases = pore_range(rock, pore, down, up, uncertainty, at_least=at_least, depleted=depleted)
     stressing = stressing_pressure(rows, pore, np.maximum(cases.low, rows.hydrostatic), supported)
     leak_off, shmin, losses = _stress_ratios(transfer, fitted, rock, stressing)
@@ -169,6 +170,7 @@ def pre_drill_model(transfer: PressureTransfer, fitted: Calibration, method: str
         noise=transfer.noise,
         remote=transfer.remote,
         unsupported=~supported,
+        crest_lift=rows.sg(crest - pore - up),
         collapse_shift=interpreted.collapse_shift() if interpreted else 0.0,
         oil_based=rows.chooses("mud_type", "oil"),
         bit=nothing,
@@ -206,8 +208,10 @@ def _matched_rock(
         else np.full(len(rows), float(method == "depth"))
     )
     rock = match_rock(blend, list(logged.values()), depth_share=share, refine=ours, shale_logs=whole)
-    sonic, sand = fitted.errors.near(blend) * transfer.widening if whole else np.full((2, len(rows)), np.nan)
-    return rock, (sonic, sand)
+    sonic, sand = fitted.errors.near(blend) if whole else np.full((2, len(rows)), np.nan)
+    # However remote it is, a copied log errs by no more than two unrelated ones differ, each scattered about the trend.
+    unrelated = np.maximum(np.sqrt(2) * constants.TREND_SONIC, sonic)
+    return rock, (np.minimum(sonic * transfer.widening, unrelated), sand * transfer.widening)
 
 
 def _pore_half_widths(transfer: PressureTransfer, rock: Rock, pore: Array) -> tuple[Array, Array]:

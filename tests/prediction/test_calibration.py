@@ -185,6 +185,15 @@ def doubt_tops(toy):
     toy.tables["tops"]["uncertainty_m"] = np.where(toy.tables["tops"].well == "W0", 80, np.nan)
 
 
+def test_tops_that_are_hardly_known_leave_the_sonic_no_worse_than_an_unrelated_one(opened):
+    toy = Toy()
+    toy.tables["tops"]["uncertainty_m"] = np.where(toy.tables["tops"].well == "W0", 900, np.nan)
+    move_away(toy)
+    result = mww.predict(opened(toy), "W0")
+    assert np.nanmax(result.earth.uncertainty.sonic) == pytest.approx(0.16 * 2**0.5)
+    assert np.isfinite(result.profile.collapse_high_sg).all()
+
+
 def bury(toy):
     toy.tables["tops"].loc[lambda tops: (tops.well == "W0") & (tops.md_m > 1000), "md_m"] += 700
     toy.tables["wells"].loc[0, "td_md_m"] += 700

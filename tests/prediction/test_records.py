@@ -171,7 +171,9 @@ def test_the_high_case_on_a_crest_has_the_overpressure_of_the_offsets_deeper_bed
     toy.tables["tops"].loc[lambda tops: (tops.well == "W0") & (tops.md_m > 200), "md_m"] /= 2
     toy.drop("mud", "well == 'W0'").drop("tests", "well == 'W0' or kind == 'RFT'")
     del toy.logs["W0"]
-    crest = mww.predict(opened(toy), "W0").profile.query("formation == 'Reservoir'").iloc[20]
+    result = mww.predict(opened(toy), "W0")
+    crest = result.profile.query("formation == 'Reservoir'").iloc[20]
+    assert any("raised for a crest" in each for each in result.warnings) == connected
     carried = crest.hydrostatic_sg + (1.45 - 1.02) * 2430 / crest.tvd_m
     assert (crest.pore_high_sg == pytest.approx(carried, abs=0.1)) == connected
 

@@ -37,6 +37,7 @@ from mww_plugin.workflows.window.reservoir_notes import reservoir_notes
 from mww_plugin.workflows.window.user_notes import bolder_rows, governed_rows, interpreted_offsets, user_notes
 from mww_plugin.workflows.window.window import Window
 
+_CREST_LIFT = 0.05  # sg; one step of mud
 _THIN = 10  # metres of hole; less is a seam between two readings
 _STRONGER = 1.2  # times the strength, which is worth about 0.05 sg
 _RELAXED = 0.01  # sg
@@ -217,6 +218,8 @@ def _by_depth(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
             & np.isnan(result.earth.reservoir_original_sg),
             "Pore pressure rests on a slowdown in the seismic, which a change of rock may also cause": basis
             == "seismic",
+            "The high case is raised for a crest, whose beds may hold the overpressure that they have deeper down in"
+            " the offsets": deep & (result.earth.crest_lift > _CREST_LIFT),
             "With no logs, tests or mud, pore pressure is assumed": assumed & (assumed.sum() >= _THIN),
             **_relaxed_by_lstm(result.profile, units),
             **bolder_rows(result),
