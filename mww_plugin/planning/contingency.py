@@ -8,7 +8,9 @@ from itertools import pairwise, tee
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr
 
+from mww_plugin.calibration.stress.fit import P90
 from mww_plugin.planning.precedent import OffsetProgramme, OffsetSection, Precedent
 from mww_plugin.planning.seats import Search, Start
 from mww_plugin.planning.section import Section
@@ -25,6 +27,11 @@ class Switch(NamedTuple):
     pore: float
     expected: float
     high: float
+
+    @property
+    def chance(self) -> float:
+        """That pore pressure passes the sign, on a normal curve through its P50 and P90."""
+        return float(ndtr(-P90 * (self.pore - self.expected) / max(self.high - self.expected, 1e-9)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +65,6 @@ class Contingency:
     def in_time(self) -> bool:
         """Whether the high case could be told from the expected one by the depth of the switch."""
         return not self.switch or self.switch.high >= self.switch.expected + _NOTICEABLE
-
-    @property
-    def clear_cut(self) -> bool:
-        """Whether the sign itself could, so that the base programme has some reserve."""
-        return not self.switch or self.switch.pore >= self.switch.expected + _NOTICEABLE
 
     @cached_property
     def needed_tests(self) -> list[tuple[float, float]]:

@@ -22,7 +22,8 @@ def rising_mud(section: Section, high: Conditions, heaviest: float, start: float
     if section.top_hole or section.unknown.any():
         return level
     kick = (well.pore + well.rules.kick_intensity_sg)[section.rows]
-    needs = [well.practice[section.rows], kick, section.bounds[0], replace(section, well=high).bounds[0]]
+    usual = np.minimum(well.practice[section.rows], section.under_losses)
+    needs = [usual, kick, section.bounds[0], replace(section, well=high).bounds[0]]
     lead = int(constants.MUD_LEAD)
     wanted = np.maximum.accumulate(maximum_filter1d(np.fmax.reduce(needs), 2 * lead + 1))
     wanted = np.maximum(wanted, section.least_mud[-1])

@@ -14,8 +14,10 @@ BASIS = (
     " curve through its P10, P50 and P90. A kick is pore pressure above the static mud, times the chance that the rock"
     " is permeable.",
     "Losses are mud above the minimum stress or the breakdown pressure, whichever is likelier, and are certain above"
-    " the overburden or where an offset lost mud. A crack must grow against the minimum stress to take mud, so"
-    " breakdown is given no wider a low range than that. Swab, surge and circulation are left out.",
+    " the overburden or a loss that bounds the window. A crack must grow against the minimum stress to take mud, so"
+    " breakdown is given no wider a low range than that. Swab, surge and circulation are left out of those chances."
+    " That of losses is also at least the weighted share of the offsets that lost mud in that unit, in less than the"
+    " mud and its margin for circulation.",
     "These are no observed rates of trouble. Below 10% they extrapolate the ranges, and overpressure that no offset"
     " met is not in them. A section's chance is that of its worst depth, so it is a lower limit.",
     "Enlarged hole is over 10% wider than the bit. Its chance is fitted to calipers, and is for the planned mud and"

@@ -154,7 +154,11 @@ class Section:
         """Whether any mud will do; or the given one, which is NaN where it is left open."""
         if given is None and self.mud_range[0] > self.mud_range[1] + 1e-6:
             return False
-        return not self.failures(self._filled(given, self._most_tolerant))
+        return not self.failures_at_best(given)
+
+    def failures_at_best(self, given: Array | None = None) -> tuple[Failure, ...]:
+        """In the mud that has the best prospect, where none is given."""
+        return self.failures(self._filled(given, self._most_tolerant))
 
     @property
     def usual_mud(self) -> float:
@@ -166,10 +170,14 @@ class Section:
         return float(np.fmax.reduce((well.lower + well.margins(self.hole)[0])[self.rows], initial=usual))
 
     @property
+    def under_losses(self) -> float:
+        """The weight that is a margin under any on which a near offset lost mud in this rock."""
+        return float((self.well.lost_at - self.well.margins(self.hole)[1])[self.rows].min())
+
+    @property
     def wanted_mud(self) -> float:
-        """The usual mud, but a margin under any weight on which a near offset lost mud in this rock."""
-        under_losses = (self.well.lost_at - self.well.margins(self.hole)[1])[self.rows].min()
-        return self.usual_mud if self.open_top else min(self.usual_mud, float(under_losses))
+        """The usual mud, as far as the offsets' losses allow."""
+        return self.usual_mud if self.open_top else min(self.usual_mud, self.under_losses)
 
     @property
     def wellhead_pressure(self) -> float:

@@ -13,6 +13,7 @@ from mww_plugin.plots.style import View
 _MILE, _LABEL_INCHES = 1609.344, (0.75, 0.12)
 _FRAMED = 0.005  # the least weight for which the map is widened, since a basin has many far, light offsets
 _NAMED = 16  # the target and its weightiest offsets
+_LABEL: View = {"ha": "center", "size": 7, "zorder": 5, "bbox": {"fc": "white", "alpha": 0.8, "lw": 0, "pad": 0.6}}
 
 
 def draw_offset_map(axes: Axes, view: View, units: UnitSystem) -> None:
@@ -43,7 +44,7 @@ def draw_offset_map(axes: Axes, view: View, units: UnitSystem) -> None:
         if not any((np.abs(ends[number] - other) < room).all() for other in placed):
             placed.append(ends[number])
             name = style.shortened(wells[number]["well"], 18)
-            axes.annotate(name, ends[number], (0, 7), textcoords="offset points", ha="center", size=7, zorder=5)
+            axes.annotate(name, ends[number], (0, 7), textcoords="offset points", **_LABEL)
     axes.set_xlabel(f"Grid east of the target's head ({unit}); {style.shortened(view['crs'], 30)}", size=8.5)
     axes.set_ylabel(f"Grid north ({unit})", size=8.5)
     axes.grid()

@@ -8,7 +8,9 @@ from plan_cases import SURGE, SWAB, conditions
 
 from mww_plugin.block.shoe import Shoe
 from mww_plugin.common.units import METRIC
+from mww_plugin.planning.contingency import Switch
 from mww_plugin.planning.programme import make_programme
+from mww_plugin.workflows.plan.shoe_reasons import shoe_reasons
 from mww_plugin.workflows.plan.summary import contingency_lines, verdict_line
 
 NO_KICK = {"kick_small_hole_m3": 0, "kick_large_hole_m3": 0, "kick_intensity_sg": 0}
@@ -64,6 +66,20 @@ def test_the_contingency_shares_the_casing_down_to_a_switch_that_can_be_seen():
     assert contingency.needed_tests == [(switch.md, pytest.approx(1.73 + SURGE))]
     said, usual = " ".join(contingency_lines(programme, METRIC)), high.leak_off[well.row_at(switch.md)]
     assert f"must test to 1.79 sg at {switch.md:,.0f} m ({usual:.2f} sg expected)" in said and "squeezed" in said
+
+
+def test_the_chance_of_a_switch_runs_from_a_half_at_the_expected_pressure_to_a_tenth_at_the_high_case():
+    assert [Switch(2000, sign, 1.2, 1.4).chance for sign in (1.2, 1.4)] == pytest.approx([0.5, 0.1], abs=1e-3)
+
+
+def test_each_shoe_is_explained_by_what_would_fail_without_it():
+    shoes = [Shoe(195, 36), Shoe(525, 26), Shoe(1500, 17.5), Shoe(2600, 12.25), Shoe(2750, 8.5), Shoe(2900, 6)]
+    well, high = earths(1.7)
+    long, pressed, spare = shoe_reasons(make_programme(well, high, shoes=shoes), METRIC)
+    assert long.needed and pressed.needed and "high case" in pressed.text and "would need" in pressed.text
+    assert "2,750 m" in spare.text
+    (calm, *_) = shoe_reasons(make_programme(well, well, shoes=[*shoes[:2], Shoe(900, 20), *shoes[2:]]), METRIC)
+    assert calm == ("Without the shoe at 900 m, the hole to 1,500 m would still keep the rules.", False)
 
 
 def test_the_contingency_keeps_the_base_programmes_later_shoes():

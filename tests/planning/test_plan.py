@@ -1,6 +1,7 @@
 """`plan` from a block to its files."""
 
 import json
+import re
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -251,6 +252,16 @@ def test_the_real_wells_warn_of_a_crest_and_of_losses_in_lighter_mud(real_data):
     # Its reservoir is drilled nearly flat, where a low Sh cracks the wall at any weight.
     profile = sidetrack.ground.result.profile
     assert (profile.breakdown_low_sg >= profile.pore_low_sg - 1e-6).all()
+
+
+def test_the_first_page_explains_what_its_plots_and_table_show(real_data):
+    plan = mww.plan(mww.open_block(real_data / "data/blocks/volve"), "15/9-F-11 T2")
+    warnings, mud = " ".join(plan.warnings), plan.programme.equivalent_mud
+    short = (plan.profile.collapse_sg - mud)[plan.profile.md_m <= plan.sections.shoe_md_m[1]].max()
+    assert re.search(rf"In top hole, predicted collapse is over the mud [^.]* by up to {short:.2f} sg", warnings)
+    assert f"switch to the contingency is {plan.programme.contingency.switch.chance:.0%}" in warnings
+    assert f"chance of losses in the base mud is {plan.sections.losses_chance[1:].max():.0%}" in plan.summary()
+    assert "15/9-F-1 lost mud at 1.38 sg" in warnings and "15/9-F-12 lost mud at 1.37 sg in Ty" in warnings
 
 
 def test_a_shoe_in_sand_is_a_warning(planned):

@@ -1,12 +1,18 @@
 """Planning the new hole of a sidetrack, and a hole through a depleted sand."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
 import pytest
+from test_plan import pages_of
 from toy_block import Toy
 
 import mww_plugin as mww
+from mww_plugin.common.progress import quiet
+from mww_plugin.common.units import METRIC
+from mww_plugin.plots.plan.report import report_pdf
+from mww_plugin.workflows.plan.report import report_view
 
 SHOES = {200: 36, 600: 26, 1300: 17.5, 2000: 12.25}
 
@@ -83,7 +89,9 @@ def test_volves_f1_c_is_planned_as_a_sidetrack_with_its_depletion(real_data):
     assert plan.sections.shoe_md_m[plan.sections.cased].tolist() == [220.9, 1348.4]
     assert plan.grade != "no programme" and abs((~plan.sections.cased).sum() - 3) <= 1
     assert "Ty Fm." not in plan.sections.shoe_formation.tolist() and plan.sections.losses_chance[3:].max() < 0.25
-    assert any(each.startswith("Ty Fm.") and "0.93 sg" in each for each in plan.warnings[:4])
+    assert any(each.startswith("Ty Fm.") and "0.93 sg" in each for each in plan.warnings)
+    first = " ".join(pages_of(report_pdf(report_view(plan, METRIC), quiet))[0].split())
+    assert re.search(r"Ty Fm\. [^A-Z]* It was depleted to 0\.93 sg", first)
     assert mww.analyse(block, "15/9-F-1").warnings[0].startswith("Ty Fm.")
     altered = replace(
         well, casing=well.casing[:0], mud=well.mud.assign(mud_weight_sg=1.9), tests=well.tests.assign(pressure_mpa=50.0)

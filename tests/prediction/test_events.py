@@ -135,7 +135,13 @@ def test_a_plan_gives_up_its_spare_mud_to_losses_off_bottom_and_fails_far_over_t
     needed = free.programme.contingency.verdicts[-1].section.weight_near(0.0)
     trimmed = after(needed - 0.04)
     assert trimmed.ok and heaviest(trimmed) == needed < heaviest(free)
-    assert any(each.startswith("W1 lost mud") and "high case needs that much" in each for each in trimmed.warnings)
+    assert any(each.startswith("W1 lost mud") and "rules allow no less" in each for each in trimmed.warnings)
+    # The static mud is under that weight, but not while it circulates.
+    close = after(needed + 0.02)
+    assert heaviest(close) == needed and any(each.startswith("W1 lost mud") for each in close.warnings)
+    share = trimmed.offsets.set_index("well").weight["W1"]
+    before, since = (each.risk(needed - 0.06).query("md_m == 2800").losses_chance.item() for each in (free, trimmed))
+    assert before < since == pytest.approx(share)
     casing = pd.DataFrame({"shoe_md_m": [195, 520, 1500, 2600, 3000], "mud_weight_sg": [None] * 4 + [1.72]})
     kept, refused = (
         mww.plan(each, "W0", casing=casing).sections.status.iloc[-1] for each in (toy, after(1.5).study.block)

@@ -23,10 +23,10 @@ Remarks = dict[str, list[str]]
 
 _SPLIT, _SHEET_SPLIT, _WELL_SPLIT = 5.0, 8.1, 6.1  # inches from the left at which each page's second column starts
 _LIMITS = FOOT - 0.7  # the level of the first page's closing lines
-_RESERVOIRS = 5  # the warnings name any more
 _CASED_SHOWN = 400.0  # metres above the last shoe that is set
 _SIZES = (SMALL, 7.0, 6.5)  # of the first page's remarks; the last only keeps a warning from the next page
 _DECISION_WIDTHS = (0.48, 0.72, 0.54, 0.96, 0.76, 0.52, 0.51, 0.49, 0.53, 0.57, 0.66)
+_RESERVOIR_WIDTHS = (0.93, 0.78, 0.76, 0.68, 0.95, 2.9)
 _LEAST_SWING = 0.005  # sg; less would be shown as 0
 _NOTE: View = {"size": 6.5, "color": style.MUTED}
 
@@ -83,7 +83,7 @@ def _decision(pages: Pages, view: View, units: UnitSystem) -> tuple[Remarks, Rem
     if view["marks"]:
         pages.paragraph(view["marks"], **_NOTE)
     if len(decision["reservoirs"]) > 1:
-        pages.table(decision["reservoirs"][: _RESERVOIRS + 1], (1.3, 1, 1, 1.2, 1.1), most=1, size=7)
+        pages.table(decision["reservoirs"], _RESERVOIR_WIDTHS, most=3, size=6.5)
     remarks, room = decision["remarks"], _LIMITS - pages.level
     large, small, smallest = _SIZES
     size = large if _height(pages, remarks | decision["further"], large) < room else small
@@ -201,7 +201,8 @@ def _sections(pages: Pages, view: View, remarks: Remarks, further: Remarks) -> N
             pages.table(table, _by_length(table, 22))
     enlarged = "Enlarged hole is the share of the section that is expected to be over 10% wider than the bit."
     pages.paragraph(f"{view['marks']} {enlarged}", **_NOTE)
-    for title, lines in {"Raising the mud": view["mud_steps"], **further}.items():
+    own = {"Raising the mud": view["mud_steps"], "What each shoe is for": view["shoe_reasons"]}
+    for title, lines in {**own, **further}.items():
         pages.bullets(title, lines if title != "Main hazards" else [])  # the next page lists them
 
 

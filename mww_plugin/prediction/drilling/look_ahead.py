@@ -77,10 +77,10 @@ class LookAhead:
         if self.casing_by_md_m is None:
             yield f"{needed}; the open hole takes up to {weight(self.heaviest_sg)}."
         else:
-            when = "already" if self.casing_by_md_m <= self.bit_md_m else f"below {depth(self.casing_by_md_m)} MD"
+            below = "the bit" if self.casing_by_md_m <= self.bit_md_m else f"{depth(self.casing_by_md_m)} MD"
             yield (
                 f"{needed}, but the open hole takes only {weight(self.heaviest_sg)}:"
-                f" no weight keeps both margins {when}."
+                f" no weight keeps both margins below {below}."
             )
         cautions = []
         if self.needed_sg == self.held_sg:

@@ -1,7 +1,11 @@
 """The rules that a plan was held to, in words."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
+import numpy as np
+
+from mww_plugin.calibration.constants import CURABLE
 from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.plan_units import volume_unit
 from mww_plugin.common.units import UnitSystem
@@ -18,7 +22,7 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
     rules, surface = well.rules, "seabed" if well.datum.offshore else "ground"
 
     def weight(value: float) -> str:
-        return f"{round(units.weight.convert(value), 3):g} {units.weight.label}"
+        return f"{round(units.weight.convert(value), units.weight.decimals + 1):g} {units.weight.label}"
 
     if well.datum.offshore:
         top_hole = (
@@ -40,6 +44,7 @@ def assumptions(programme: Programme, units: UnitSystem) -> list[str]:
         f" {weight(rules.upper_margin_sg)} below the upper bound and the shoe's strength for surge and"
         " circulation, unless a formation or a hole size has its own margin. No hydraulics are calculated.",
         _collapse(programme, units),
+        *_losses(programme, units),
         f"The conductor is set {depth(well.conductor)} below the {surface}. Top hole may go to {depth(well.top_hole)}"
         f" below it, and {top_hole}. Top hole cannot be shut in, so it has no kick tolerance."
         " Shallow gas is not assessed.",
@@ -78,6 +83,14 @@ def _collapse(programme: Programme, units: UnitSystem) -> str:
     if well.fitted_collapse:
         return f"{text} Collapse was fitted to the offsets' static mud, so it needs no further margin for swab."
     return text
+
+
+def _losses(programme: Programme, units: UnitSystem) -> Iterator[str]:
+    if np.isfinite(programme.well.lost_at).any():
+        yield (
+            "Where a near offset lost mud in a unit, both programmes circulate under that weight, unless the rules need"
+            f" more. No mud may be over {units.weight.text(CURABLE)} above both it and the offsets' usual mud."
+        )
 
 
 def _annulus(programme: Programme, units: UnitSystem) -> str:

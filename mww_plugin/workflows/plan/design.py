@@ -55,7 +55,11 @@ class WellDesign(EditedResult):
         """Of a kick, collapse and losses. The last axis of `weight` runs along the profile."""
         setting = self.earth.rock.rows.setting
         by_leak_off = (setting("upper_limit") == "leak_off") & (self.profile.lithology == "shale").to_numpy()
-        return chances(self.ground.profile, weight, by_leak_off=by_leak_off, waived=setting("waive_breakdown"))
+        found = chances(self.ground.profile, weight, by_leak_off=by_leak_off, waived=setting("waive_breakdown"))
+        circulation = np.zeros(len(self.profile))
+        for section in (each.section for each in reversed(self.programme.verdicts)):
+            circulation[section.rows] = section.well.margins(section.hole)[1][section.rows]
+        return found | {"losses": np.maximum(found["losses"], self.ground.losses.chance(weight + circulation))}
 
     def enlarged_share(self, verdict: Verdict) -> float:
         """The share of a base section that is expected to be enlarged: the mean of its chance. NaN if it is cased."""

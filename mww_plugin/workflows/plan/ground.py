@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.ndimage import binary_closing
 
 from mww_plugin.block.shoe import Shoe
-from mww_plugin.calibration.constants import CURABLE, EVIDENCE_REACH, FEW_OFFSETS, FIELD_REACH, LOSS_REACH
+from mww_plugin.calibration.constants import CURABLE, EVIDENCE_REACH, FEW_OFFSETS
 from mww_plugin.calibration.geomodel import Geomodel
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
@@ -23,6 +23,7 @@ from mww_plugin.planning.verdict import Verdict
 from mww_plugin.prediction.profile import geomodel_of
 from mww_plugin.workflows.plan.circulation import with_circulation
 from mww_plugin.workflows.plan.conditions import expected_case, high_case
+from mww_plugin.workflows.plan.losses import Losses, losses_ahead
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed, precedent_for
 from mww_plugin.workflows.plan.sidetrack import Sidetrack, sidetrack_of
 from mww_plugin.workflows.window.notes import notes_for
@@ -48,6 +49,7 @@ class Ground:
     model: Geomodel
     middle: Conditions
     high: Conditions
+    losses: Losses
     sidetrack: Sidetrack | None = None
 
     @property
@@ -131,11 +133,11 @@ class Ground:
 def ground_of(result: Result) -> Ground:
     """The slow part of a plan, which does not depend on its shoes."""
     (model, undepleted_shmin), profile = geomodel_of(result.earth, result.fitted), _below_new_shoes(result.profile)
-    precedent = precedent_for(result)
+    precedent, losses = precedent_for(result), losses_ahead(result)
     profile = as_top_hole_showed(profile, model.rock.rows, precedent)
     unsupported = _unbridged(result.earth.unsupported) | far_deeper(result)
     middle = expected_case(model.rock.rows, profile, unsupported, precedent)
-    middle = replace(middle, settings=with_circulation(result), lost_at=_lost_at(result))
+    middle = replace(middle, settings=with_circulation(result), lost_at=losses.lost_at)
     given = "user_curves" in profile and profile.user_curves.str.contains("collapse").any()
     if len(result.fitted.strength.formations) and middle.rules.collapse_share and not given:
         middle = replace(middle, fitted_collapse=True)
@@ -144,7 +146,7 @@ def ground_of(result: Result) -> Ground:
         middle = _holding(middle, result, result.drilling.bit_md, result.drilling.held_mud_sg)
         weak |= middle.md <= result.drilling.bit_md
     middle, high = (_under_limits(each, profile) for each in (middle, high_case(middle, profile, model, weak)))
-    return Ground(result, profile, model, middle, high, sidetrack_of(result, middle))
+    return Ground(result, profile, model, middle, high, losses, sidetrack_of(result, middle))
 
 
 def _under_limits(well: Conditions, profile: pd.DataFrame) -> Conditions:
@@ -161,24 +163,6 @@ def _under_limits(well: Conditions, profile: pd.DataFrame) -> Conditions:
         named = np.where(limit < well.upper, name, well.upper_limit)
         well = replace(well, upper=np.where(limit < well.upper, limit, well.upper), upper_limit=named)
     return well
-
-
-def near_losses(result: Result) -> pd.DataFrame:
-    """The `records` of losses in rock that the well meets, by offsets of its field or with a telling weight."""
-    records, used = result.records, result.chosen.used if result.chosen else []
-    near = [each.name for each in used if each.weight >= TELLING_WEIGHT or each.distance <= FIELD_REACH]
-    return records[records.kind.isin(("loss", "losses")) & records.well.isin(near) & records.md_m.notna()]
-
-
-def _lost_at(result: Result) -> Array:
-    """A report has only the depth of the string, so it stands for its whole unit. The hole so far is known better."""
-    rows = result.earth.rock.rows
-    lightest = np.full(len(rows), np.inf)
-    for loss in near_losses(result).itertuples():
-        unit = rows.unit[rows.index(loss.md_m)]
-        inside = (rows.unit == unit) & ((unit >= 0) | (np.abs(rows.md - loss.md_m) <= LOSS_REACH))
-        lightest[inside] = np.minimum(lightest[inside], loss.weight_sg)
-    return np.where(rows.md > (result.drilling.bit_md if result.drilling else 0.0), lightest, np.inf)
 
 
 def _unbridged(unsupported: Array) -> Array:

@@ -132,7 +132,8 @@ def _bedding(result: Result) -> Iterator[dict[str, Any]]:
 def _heavy_mud(result: Result) -> Iterator[dict[str, Any]]:
     """One entry for each run of a well's records that are heavy, or well above the other offsets' there."""
     mud, rows = result.records[result.records.kind == "mud"].dropna(subset="md_m"), result.earth.rock.rows
-    usual = result.profile.offset_mud_sg.to_numpy()[rows.index(mud.md_m)]
+    usual, overburden = result.profile[["offset_mud_sg", "overburden_sg"]].to_numpy()[rows.index(mud.md_m)].T
+    mud = mud.assign(weight_sg=np.minimum(mud.weight_sg, overburden))  # shallower rock could hold no more
     usual = np.where(mud.md_m >= rows.top_hole_md, usual, np.nan)  # near the surface, the datums alone differ by more
     heavy = (np.maximum(mud.weight_sg, mud.source_weight_sg) >= HEAVY) | (mud.weight_sg >= usual + HEAVIER_THAN_USUAL)
     for _, run in mud[heavy].groupby([mud.well[heavy], (~heavy).cumsum()[heavy]]):

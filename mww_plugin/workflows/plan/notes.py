@@ -15,7 +15,8 @@ from mww_plugin.planning.verdict import equivalent_mud
 from mww_plugin.workflows.plan.circulation import circulation_notes
 from mww_plugin.workflows.plan.conditions import near_salt
 from mww_plugin.workflows.plan.design import WellDesign
-from mww_plugin.workflows.plan.ground import FAR_DEEPER, OUTWEIGHED, near_losses
+from mww_plugin.workflows.plan.ground import FAR_DEEPER, OUTWEIGHED
+from mww_plugin.workflows.plan.losses import loss_notes
 from mww_plugin.workflows.plan.sidetrack import sidetrack_notes
 
 _ROUNDING = 0.01  # sg; less is lost in the rounding of a mud
@@ -45,6 +46,8 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     yield from circulation_notes(plan, units)
     yield from _no_preventer(programme, units)
     yield from _thin_beds(plan, units)
+    yield from top_hole_collapse(plan, units)
+    yield from _likely_switch(programme)
     ahead, mud = plan.profile[programme.to_drill].dropna(subset="pore_sg"), programme.equivalent_mud
     if ahead.empty:
         return
@@ -56,7 +59,7 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     untried = unguarded & (ahead.md_m > programme.well.precedent.light_md)
     yield from _worst_case(plan, ready[untried], units, " and no preventer")
     yield from _unseen(plan, units)
-    yield from _lost_in_less(plan, ready, units)
+    yield from loss_notes(programme, plan.ground.losses, plan.earth.rock.rows.formation, units)
     yield from _heavier_offsets(ahead, ready, units)
     yield from _poor_seats(plan, units)
     yield from _chances(plan, ahead, units)
@@ -93,6 +96,26 @@ def _thin_beds(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
         yield ResultNote("decision" if short.max() > OUTWEIGHED else "caution", text)
 
 
+def top_hole_collapse(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
+    """Why the plots show collapse over a mud that keeps the rules."""
+    programme, md = plan.programme, plan.profile.md_m
+    short = plan.profile.collapse_sg - programme.equivalent_mud
+    short = short[(md > programme.bit) & (md <= programme.well.precedent.light_md) & (short > _ROUNDING)]
+    if len(short) and programme.keeps_rules:
+        text = (
+            f"In top hole, predicted collapse is over the mud in {hole_text(md[short.index], units)}, by up to"
+            f" {units.weight.text(short.max())}. The offsets drilled that rock on such mud, so the plan does too."
+            " Expect enlarged hole, and displace to weighted mud before a trip."
+        )
+        yield ResultNote("decision" if short.max() > OUTWEIGHED else "caution", text)
+
+
+def _likely_switch(programme: Programme) -> Iterator[ResultNote]:
+    if programme.contingency and (switch := programme.contingency.switch) and switch.chance >= _LIKELY:
+        text = f"The chance of a switch to the contingency is {percent(switch.chance)}, so have its casing on the rig."
+        yield ResultNote("decision", text)
+
+
 def _heavier_offsets(ahead: pd.DataFrame, ready: pd.Series, units: UnitSystem) -> Iterator[ResultNote]:
     if (short := ahead.offset_mud_sg - ready).max() > OUTWEIGHED:
         row, weight = short.idxmax(), units.weight.text
@@ -120,7 +143,10 @@ def _poor_seats(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
 
 def _chances(plan: WellDesign, ahead: pd.DataFrame, units: UnitSystem) -> Iterator[ResultNote]:
     """The rules hold the mud to the expected window, so a wide range can leave trouble likely in a plan that holds."""
-    risk, mud = plan.risk().loc[ahead.index].set_index("md_m").dropna(), plan.programme.equivalent_mud
+    programme, mud = plan.programme, plan.programme.equivalent_mud
+    # The rows of the report's table, which has no chances for the conductor or for casing that is set.
+    settled = max(each.section.base for each in programme.verdicts if each.cased or not each.section.top)
+    risk = plan.risk()[settled + 1 :].set_index("md_m").dropna()
     for column, (trouble, precaution) in _TROUBLES.items() if len(risk) else ():
         chance, place = risk[column].max(), units.depth.text(risk[column].idxmax())
         text = f"The highest chance of {trouble} in the base mud is {percent(chance)}, at {place}."
@@ -172,27 +198,6 @@ def _unseen(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
             " to follow the rock next to it, but a sealed bed there may not."
         )
         yield ResultNote("decision" if len(gaps) > EVIDENCE_REACH else "caution", text)
-
-
-def _lost_in_less(plan: WellDesign, ready: pd.Series, units: UnitSystem) -> Iterator[ResultNote]:
-    """Losses that do not bound the window, such as those off bottom, are still the signer's to weigh."""
-    records, programme, weight = plan.ground.result.records, plan.programme, units.weight.text
-    lost = records[records.kind.isin(("loss", "losses"))]
-    mud = np.interp(lost.md_m, plan.profile.md_m[ready.index], ready, left=np.nan, right=np.nan)
-    lost = lost.assign(mud=mud, over=mud - lost.weight_sg).query(f"over > {_ROUNDING}")
-    if lost.empty or not (plan.ok and programme.contingency):
-        return
-    grave = lost[lost.index.isin(near_losses(plan.ground.result).index) | (lost.over > OUTWEIGHED)]
-    gravest = lost.loc[(grave if len(grave) else lost).over.idxmax()]
-    row, both = programme.well.row_at(gravest.md_m), (*programme.verdicts, *programme.contingency.verdicts)
-    heaviest = max((each for each in both if each.section.top < row <= each.section.base), key=lambda e: e.mud.max())
-    needed = heaviest.mud.max() <= heaviest.high.weight_near(0.0) + 1e-6
-    text = (
-        f"{gravest.well} lost mud at {weight(gravest.weight_sg)} in the rock at {units.depth.text(gravest.md_m)}, where"
-        f" the plan has up to {weight(heaviest.mud.max())} in the hole to {units.depth.text(heaviest.shoe.md)}. "
-        + ("The high case needs that much. Be ready to cure losses, or to case early." if needed else "Find out why.")
-    )
-    yield ResultNote("decision" if len(grave) else "caution", text)
 
 
 def hole_text(depths: pd.Series, units: UnitSystem) -> str:

@@ -19,17 +19,21 @@ from mww_plugin.workflows.plan import views as plan_views
 from mww_plugin.workflows.plan.assumptions import assumptions, mud_type_line
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.hazards import HEAVIER_THAN_USUAL, HEAVY, hazard_cells, main_hazards
+from mww_plugin.workflows.plan.notes import top_hole_collapse
+from mww_plugin.workflows.plan.shoe_reasons import shoe_reasons
 from mww_plugin.workflows.plan.tables import contingency_table, sections_table
 from mww_plugin.workflows.tops.path_report import PathReport
 from mww_plugin.workflows.tops.section_view import section_view
 from mww_plugin.workflows.window import notes
 from mww_plugin.workflows.window.evidence import evidence_lines
 from mww_plugin.workflows.window.local_notes import drilling_lines, seismic_lines
+from mww_plugin.workflows.window.reservoir_notes import reservoir_notes
 from mww_plugin.workflows.window.views import columns
 
 View = dict[str, Any]
 
 _MAIN_HAZARDS, _LISTED_HAZARDS, _PATH_STEP = 3, 16, 25
+_TABLED_RESERVOIRS = 5
 _BED = 10  # metres; thinner beds would blot the sheet
 _DEVIATED = 20.0  # degrees; in a steeper hole its direction changes the collapse pressure little
 _RISERLESS = "* Riserless: the fluid's own density, which the plots show as a weight from the drill floor."
@@ -62,6 +66,7 @@ def report_view(plan: WellDesign, units: UnitSystem) -> View:
             "Contingency programme, judged in the high case": tables.detail_cells(spare, units),
         },
         "mud_steps": list(_mud_steps(plan, units)),
+        "shoe_reasons": [each.text for each in shoe_reasons(plan.programme, units)],
         "hazards": _hazards(plan, units),
         "tornado": plan_views.tornado_view(plan, units),
         "draws_tornado": plan.at is not None,
@@ -92,21 +97,25 @@ def _decision(plan: WellDesign, programme: View, base: pd.DataFrame, switched: p
     basis, sidetrack = notes.basis_line(plan, units), plan.ground.sidetrack
     start = [sidetrack.summary(units)] if sidetrack else []
     hazards = (hazard_cells(each, units) for each in main_hazards(_ahead(plan), _MAIN_HAZARDS).itertuples())
+    # The table says enough of its reservoirs for the decision, unless it has no room for them all.
+    reservoirs = tables.reservoir_cells(plan, units)
+    tabled = [each.text for each in reservoir_notes(plan, units) if len(reservoirs) - 1 <= _TABLED_RESERVOIRS]
     return {
         "basis": f"{basis[:1].upper()}{basis[1:]}. {_datum(plan, units)}",
         "start": [*start, *notes.user_lines(plan, units)],
         "base": tables.decision_cells(base, [each["high_case"] for each in programme["sections"]], units),
         "switched": tables.decision_cells(switched, None, units)[1:],
-        "reservoirs": tables.reservoir_cells(plan, units),
+        "reservoirs": reservoirs[: _TABLED_RESERVOIRS + 1],
         "remarks": {
             "What fails": programme["failures"],
             "What is not shown": programme["not_shown"],
-            "Warnings": programme["warnings"],
+            "Warnings": [each for each in programme["warnings"] if each not in tabled],
             "While drilling": list(drilling_lines(plan, units)),
             "If the high case (P90 pore pressure) comes in": programme["contingency"],
             "Pressures to rate the equipment on": [*notes.highest_pressures(plan, units), *programme["wellhead"]],
         },
         "further": {
+            "Changed reservoirs": tabled,
             "What the pressures rest on": [*evidence_lines(plan, units), *seismic_lines(plan, units)],
             "Main hazards": [
                 f"{what.capitalize()} ({well}): {', '.join(filter(None, (place, unit)))}; {size}."
@@ -149,7 +158,12 @@ def _sheet(plan: WellDesign, base: pd.DataFrame, spare: pd.DataFrame, units: Uni
         "events": columns(plan.events[["kind", "md_m", "base_md_m"]].dropna()),
         "casing": {name: each[drawn].to_dict("records") for name, each in programmes.items()},
         "tables": {name: tables.sheet_cells(each, units) for name, each in programmes.items()},
-        "basis": [how, *notes.user_lines(plan, units), mud_type_line(plan, units)],
+        "basis": [
+            how,
+            *(each.text for each in top_hole_collapse(plan, units)),
+            *notes.user_lines(plan, units),
+            mud_type_line(plan, units),
+        ],
     }
 
 

@@ -16,6 +16,7 @@ from mww_plugin.structure.prognosis import Expected, expected_tops
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.tops.path_report import PathReport
 from mww_plugin.workflows.tops.prognose import middle_of, structure_near
+from mww_plugin.workflows.window.reservoir_notes import change_text
 
 Cells = list[list[str]]
 
@@ -109,26 +110,29 @@ def detail_cells(sections: pd.DataFrame, units: UnitSystem) -> Cells:
 def reservoir_cells(plan: WellDesign, units: UnitSystem) -> Cells:
     """Each depleted or raised reservoir that is still to be drilled."""
     table, weight, depth = plan.reservoirs, units.weight.label, units.depth
+    changed = {each.name: each for each in plan.earth.reservoirs}
     rows = [
         [
             row.formation,
             f"{_number(row.top_md_m, depth)} to {_number(row.base_md_m, depth)}",
-            _weight(row.pore_original_sg, units),
+            _weight(row.pore_original_sg, units) + ("" if row.original_well else ", untested"),
             f"{_weight(row.pore_present_low_sg, units)} to {_weight(row.pore_present_high_sg, units)}"
             + (", as set" if row.set_by_user else ""),
             _weight(row.sticking_sg, units),
+            f"It {change_text(changed[row.formation], units)}.",
         ]
         for row in table[table.base_md_m > plan.ground.bit].itertuples()
     ]
     pressures = (f"{name} ({weight})" for name in ("Original", "Present", "Sticking limit"))
-    return [["Reservoir", f"MD ({depth.label})", *pressures], *rows]
+    return [["Reservoir", f"MD ({depth.label})", *pressures, "Evidence"], *rows]
 
 
 def top_cells(plan: WellDesign, units: UnitSystem) -> Cells:
-    """The tops in the new hole. Where one has no uncertainty, the other wells' prognosis of it stands beside it."""
+    """The tops of the new hole's units. Beside one that has no uncertainty stands the other wells' prognosis of it."""
     well, profile, depth = plan.well, plan.profile, units.depth
     picks = [top for top in in_order(well.picks) if top.key]
-    shown = [top for top in picks if plan.kickoff_md <= top.md <= well.path.td]
+    first = max((top.md for top in picks if top.md <= plan.kickoff_md), default=0.0)
+    shown = [top for top in picks if first <= top.md <= well.path.td]
     prognosed = _prognosed(plan) if any(top.uncertainty is None for top in shown) else {}
     titles = [f"{name} ({depth.label})" for name in ("MD", "TVD", "TVDSS", "±", "The offsets' prognosis")]
     table = [["Top", *titles, f"Pore pressure ({units.weight.label})", f"High case ({units.weight.label})"]]

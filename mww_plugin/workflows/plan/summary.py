@@ -20,6 +20,7 @@ from mww_plugin.planning.verdict import Verdict
 from mww_plugin.workflows.plan.design import WellDesign
 from mww_plugin.workflows.plan.ground import FAR_DEEPER
 from mww_plugin.workflows.plan.notes import hole_text, plan_notes
+from mww_plugin.workflows.plan.shoe_reasons import shoe_reasons
 
 _NEAR_OBSTACLE = 200.0  # metres from where the high case stops, within which its widest range is quoted
 _D_EXPONENT = 1.2  # Eaton's own, and not fitted to the offsets
@@ -117,7 +118,8 @@ def not_shown_lines(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
         return
     if obstacle.goes_some_way:
         yield f"No casing gets the high case below {units.depth.text(obstacle.deepest_md)} within the rules."
-    yield from list(obstacle.closed_intervals(units))[:1]
+    for line in list(obstacle.closed_intervals(units))[:1]:
+        yield f"In the high case, {line[0].lower()}{line[1:]}"
     yield _evidence_needed(obstacle, programme, units)
 
 
@@ -159,8 +161,6 @@ def contingency_lines(programme: Programme, units: UnitSystem) -> Iterator[str]:
         hidden = mud > switch.pore + _GAS_SHOWS
         signs = "the logs or a test" if hidden else "gas, a flow, the logs or a test"
         sign = f"If {signs} put pore pressure over {weight(switch.pore)}"
-        if not contingency.clear_cut:
-            sign = f"The base programme has little reserve, so a switch may well come. {sign}"
         masked = f" A mud of {mud_text(mud, units)} gives no gas or flow at that pressure." if hidden else ""
         yield (
             f"Decide by {depth(switch.md)}, in the {inches(drilled.hole)}-inch hole. Down to there, pore pressure is"
@@ -217,11 +217,13 @@ def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]
         usual = precedent.quantile([len(each.shoes_below(top)) for each in offsets])
         ours = sum(top < each.section.base < well.last for each in ahead)
         best = max(offsets, key=lambda each: each.weight)
-        yield (
+        text = (
             f"The casing follows {counted(len(offsets), 'offset')}, {best.well} the most. Between"
             f" {depth(well.md[top])} and TD they usually set {counted(int(usual), 'string')},"
             f" and this plan sets {ours}."
         )
+        reasons = [each.text for each in shoe_reasons(programme, units) if each.needed] if ours > usual else []
+        yield " ".join([text, *reasons])
     elif programme.designed:
         yield "No offset has its casing in casing.csv, so the plan has the fewest strings that keep the rules."
 

@@ -47,7 +47,7 @@ def reservoir_notes(result: Window, units: UnitSystem) -> Iterator[ResultNote]:
         advised.add(_use(reservoir))
         yield ResultNote(
             "decision",
-            f"{row.formation}, at {depth(row.top_md_m)} to {depth(row.base_md_m)}, {_change(reservoir, units)}."
+            f"{row.formation}, at {depth(row.top_md_m)} to {depth(row.base_md_m)}, {change_text(reservoir, units)}."
             f" Its original pressure is {weight(row.pore_original_sg)} ({basis}), and its present pressure"
             f" {low if low == high else f'{low} to {high}'}.{advice}",
         )
@@ -57,7 +57,8 @@ def _source(survey: PressureSurvey) -> str:
     return f"in {survey.well}" + (f" in {survey.year:.0f}" if np.isfinite(survey.year) else ", with no date")
 
 
-def _change(reservoir: Reservoir, units: UnitSystem) -> str:
+def change_text(reservoir: Reservoir, units: UnitSystem) -> str:
+    """What the surveys showed, to follow the reservoir's name."""
     history, changes = reservoir.history, []
     if history.lowest:
         falling = ", and was still falling" if history.further_fall else ""
