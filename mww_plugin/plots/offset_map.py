@@ -10,7 +10,7 @@ from mww_plugin.common.units import FIELD, UnitSystem
 from mww_plugin.plots import style
 from mww_plugin.plots.style import View
 
-_MILE, _LABEL_INCHES = 1609.344, (0.75, 0.12)
+_MILE, _LABEL_INCHES = 1609.344, (0.75, 0.22)  # a name, and the symbol under it
 _FRAMED = 0.005  # the least weight for which the map is widened, since a basin has many far, light offsets
 _NAMED = 16  # the target and its weightiest offsets
 _LABEL: View = {"ha": "center", "size": 7, "zorder": 5, "bbox": {"fc": "white", "alpha": 0.8, "lw": 0, "pad": 0.6}}

@@ -413,6 +413,11 @@ def test_hazards_come_with_their_well_at_the_matched_depth(tmp_path):
     assert "W2" in hazards.loc["heavy mud"].index and hazards.loc["heavy mud"].md_m.min() > 1500
 
 
+def test_enlarged_hole_in_another_area_is_no_hazard(real_data):
+    plan = mww.plan(real_data / "data/blocks/north_sea", "3/7-8 S")
+    assert "17/11-1" in set(plan.offsets.well) and "enlarged hole" not in set(plan.hazards.hazard)
+
+
 # The files
 
 

@@ -202,8 +202,11 @@ def _sections(pages: Pages, view: View, remarks: Remarks, further: Remarks) -> N
     enlarged = "Enlarged hole is the share of the section that is expected to be over 10% wider than the bit."
     pages.paragraph(f"{view['marks']} {enlarged}", **_NOTE)
     own = {"Raising the mud": view["mud_steps"], "What each shoe is for": view["shoe_reasons"]}
-    for title, lines in {**own, **further}.items():
-        pages.bullets(title, lines if title != "Main hazards" else [])  # the next page lists them
+    for title, lines in own.items():
+        pages.bullets(title, lines)
+    for title, lines in further.items():
+        if title != "Main hazards":  # the next page lists them
+            pages.bullets(title, [line for line in lines if line not in view["shoe_reasons"]])
 
 
 def _hazards(pages: Pages, view: View, units: UnitSystem) -> None:

@@ -1,6 +1,7 @@
 """Trouble that the offsets met, each at the target's matched depth, and shale that it cuts at a low angle."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -143,8 +144,11 @@ def _heavy_mud(result: Result) -> Iterator[dict[str, Any]]:
 
 
 def _enlarged_hole(result: Result) -> Iterator[dict[str, Any]]:
-    ours = result.earth.rock.rows
-    for match in result.chosen.blend.matches if result.chosen else ():
+    """From the wells whose logs say something of this rock."""
+    if result.chosen is None:
+        return
+    ours, transfer = result.earth.rock.rows, result.chosen.transfer
+    for match in compress(transfer.blend.matches, transfer.in_area[:, 0] == 1):
         rock = result.fitted[match.offset.well.name].rock
         wide = np.flatnonzero(rock["enlargement"] > WASHOUT)
         place: Array = match.to_target(rock.rows.md[wide], by_tops=result.method != "depth")

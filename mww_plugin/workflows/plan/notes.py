@@ -105,7 +105,7 @@ def top_hole_collapse(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNot
         text = (
             f"In top hole, predicted collapse is over the mud in {hole_text(md[short.index], units)}, by up to"
             f" {units.weight.text(short.max())}. The offsets drilled that rock on such mud, so the plan does too."
-            " Expect enlarged hole, and displace to weighted mud before a trip."
+            " Watch for cavings, and displace to weighted mud before a trip."
         )
         yield ResultNote("decision" if short.max() > OUTWEIGHED else "caution", text)
 

@@ -217,13 +217,13 @@ def architecture_lines(programme: Programme, units: UnitSystem) -> Iterator[str]
         usual = precedent.quantile([len(each.shoes_below(top)) for each in offsets])
         ours = sum(top < each.section.base < well.last for each in ahead)
         best = max(offsets, key=lambda each: each.weight)
-        text = (
+        yield (
             f"The casing follows {counted(len(offsets), 'offset')}, {best.well} the most. Between"
             f" {depth(well.md[top])} and TD they usually set {counted(int(usual), 'string')},"
             f" and this plan sets {ours}."
         )
-        reasons = [each.text for each in shoe_reasons(programme, units) if each.needed] if ours > usual else []
-        yield " ".join([text, *reasons])
+        if ours > usual:
+            yield from (each.text for each in shoe_reasons(programme, units) if each.needed)
     elif programme.designed:
         yield "No offset has its casing in casing.csv, so the plan has the fewest strings that keep the rules."
 
