@@ -36,7 +36,8 @@ def test_a_short_date_is_read_in_the_order_of_its_column(tmp_path, other, read):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("03/04/1990", "day or the month first"),
+        *((text, "day or the month first") for text in ("03/04/1990", "03 04 1990")),
+        ("13-08-11", "year first or last"),
         *((text, "not a date") for text in ("soon", "2019-03-1O", "2004-05-06 to 2004-07-01", "31/02/1990")),
     ],
 )
@@ -44,6 +45,10 @@ def test_a_doubtful_date_is_named_and_the_well_kept(tmp_path, text, why):
     block = block_of(tmp_path, "spud_date,bottom_temperature_c", f"{text},120")
     assert (block["W0"].spud_date, block["W0"].bottom_temperature_c) == (None, 120)
     assert any(why in each.message for each in block.findings)
+
+
+def test_a_short_year_between_slashes_comes_last(tmp_path):
+    assert block_of(tmp_path, "spud_date", "13/08/11")["W0"].spud_date == date(2011, 8, 13)
 
 
 def test_other_dates_settle_the_order(tmp_path):

@@ -14,25 +14,26 @@ from mww_plugin.common.errors import InputError
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 _ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
-_NUMBERS = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?!\d)")
+_NUMBERS = re.compile(r"(\d{4}|\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d?)(?!\d)")
 _TIME_OR_NOTHING = re.compile(r"[.Z]?$|[T\s,]+\d\d?([:.]\d\d|\s*[ap]m)", re.IGNORECASE)
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
-def date_order(column: Iterable[str]) -> DateOrder | None:
-    """The order in which all of a column's dates can be read, if they show one."""
-    orders = [_orders(each) for cell in column if (each := _NUMBERS.match(cell)) and len(each[1]) < 4]
-    common = set(_ORDERS).intersection(*filter(None, orders))
-    # A year of two digits is taken to come first only where nothing else will do.
-    likely = common - {"ymd"} or common
-    return likely.pop() if len(likely) == 1 else None
+def date_orders(column: Iterable[str]) -> frozenset[DateOrder]:
+    """The orders in which all of a column's dates are likely to be written."""
+    dates = [each for cell in column if (each := _NUMBERS.match(cell)) and len(each[1]) < 4 and _orders(each)]
+    common = frozenset(_ORDERS).intersection(*map(_orders, dates))
+    # A year of two digits usually comes last, but not so surely between dashes, or if that year is still to come.
+    if any(each[2] == "-" or int(each[4]) > date.today().year % 100 for each in dates):
+        return common
+    return common - {"ymd"} or common
 
 
 @lru_cache(maxsize=4096)
-def parse_date(text: str, order: DateOrder | None) -> date:
+def parse_date(text: str, of_column: frozenset[DateOrder]) -> date:
     """A date in numbers or in words, a spreadsheet's day number, or a year alone, which stands for its 1 July."""
     numbers, is_day_number = _NUMBERS.match(text), re.fullmatch(r"\d{5}(\.\d+)?", text)
-    order = _order_of(numbers, order) if numbers else None
+    order = _order_of(numbers, of_column) if numbers else None
     try:
         if numbers:
             day = date(*_year_month_day(numbers, order)) if order else date.min
@@ -62,14 +63,13 @@ def _orders(numbers: re.Match[str]) -> set[DateOrder]:
     return set(compress(_ORDERS, possible)) if _TIME_OR_NOTHING.match(numbers.string, numbers.end()) else set()
 
 
-def _order_of(numbers: re.Match[str], of_column: DateOrder | None) -> DateOrder | None:
+def _order_of(numbers: re.Match[str], of_column: frozenset[DateOrder]) -> DateOrder | None:
     """The column's, or else the date's own. None if it is no date."""
-    orders = _orders(numbers)
-    if of_column in orders:
-        return of_column
-    likely = orders - {"ymd"} or orders
+    possible = _orders(numbers)
+    likely = possible & of_column or possible & date_orders([numbers.string]) or possible
     if len({_year_month_day(numbers, each) for each in likely}) > 1:
-        raise InputError(f"{numbers.string[:40]} could have the day or the month first. Write it as year-month-day.")
+        doubt = "year first or last" if "ymd" in likely else "day or the month first"
+        raise InputError(f"{numbers.string[:40]} could have the {doubt}. Write it as year-month-day, in full.")
     return min(likely, default=None)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from mww_plugin.common.errors import InputError
 from mww_plugin.common.units import FOOT, to_metric
-from mww_plugin.formats.tables.dates import DateOrder, date_order, parse_date
+from mww_plugin.formats.tables.dates import DateOrder, date_orders, parse_date
 from mww_plugin.formats.tables.headings import as_heading
 from mww_plugin.formats.tables.layouts import ALL_LAYOUTS, UNITS
 from mww_plugin.formats.tables.numbers import BLANKS, NULLS, UNAMBIGUOUS, decimal_marks, split_unit, typed_number
@@ -140,10 +140,10 @@ class Table(SplitTable):
         return most
 
     @cached_property
-    def date_order(self) -> DateOrder | None:
-        """The order of day, month and year in its dates, if they show it."""
+    def date_orders(self) -> frozenset[DateOrder]:
+        """The orders of day, month and year that its dates leave open."""
         places = [place for place, heading in enumerate(self.headings) if "date" in heading]
-        return date_order(cell for _, cells in self._lines for at in places for cell in cells[at : at + 1])
+        return date_orders(cell for _, cells in self._lines for at in places for cell in cells[at : at + 1])
 
     def parse(self, text: str) -> float:
         """A cell's number. Between semicolons, a comma is the decimal mark unless the table shows otherwise."""
@@ -217,7 +217,7 @@ class Row:
     def date(self, heading: str) -> date | None:
         """None if the cell is empty."""
         text = self.text(heading)
-        return None if text.lower() in BLANKS else parse_date(text, self.table.date_order)
+        return None if text.lower() in BLANKS else parse_date(text, self.table.date_orders)
 
     @property
     def used(self) -> bool:
