@@ -124,6 +124,11 @@ def test_only_a_leak_off_at_the_last_shoe_caps_the_open_hole(opened):
         assert (free.upper_sg == free.upper_cased_sg).all()
 
 
+def test_the_weight_that_is_needed_is_not_rounded_up_out_of_a_narrow_window(real_data):
+    warning = mww_plugin.predict(real_data / "data/blocks/volve", "15/9-F-5", drilled_to=1700).look_ahead
+    assert warning.casing_by_md_m is None and 0 <= warning.heaviest_sg - warning.needed_sg < 0.01
+
+
 def test_the_early_warning_agrees_with_the_profile(block):
     result = mww_plugin.predict(block, "W2", drilled_to=1700, mud=1.35)
     warning, profile = result.look_ahead, result.profile.set_index("md_m")

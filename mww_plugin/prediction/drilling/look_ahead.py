@@ -162,9 +162,11 @@ class _Hole:
         needed = np.maximum(np.maximum.accumulate(self.lowest[stretch]), max(held, WATER))
         allowed = np.minimum.accumulate(np.maximum(self.highest, borne)[stretch])
         closed = self.md[stretch][exceeds(needed, allowed)]
+        rounded = np.ceil(needed[-1] * 100 - 1e-6) / 100
+        as_it_is = needed[-1] == held or (rounded > allowed[-1] and not len(closed))
         return replace(
             warning,
-            needed_sg=held if needed[-1] == held else float(np.ceil(needed[-1] * 100 - 1e-6) / 100),
+            needed_sg=float(needed[-1] if as_it_is else rounded),
             heaviest_sg=float(allowed[-1]),
             needed_to_md_m=end,
             casing_by_md_m=float(closed[0]) - 1 if len(closed) else None,
