@@ -41,6 +41,14 @@ class Contingency:
     base: tuple[Verdict, ...]
     verdicts: tuple[Verdict, ...]
     shared: int
+    bit: int
+
+    @property
+    def rows_to_switch(self) -> slice:
+        """The new hole in which the sign must show: that of the section that is left, down to the switch."""
+        ours, high = self.base[self.shared].section, self.verdicts[self.shared].section
+        last = min(ours.base, high.base)
+        return slice(min(max(ours.top, self.bit), last), last + 1)
 
     @cached_property
     def switch(self) -> Switch | None:
@@ -51,8 +59,7 @@ class Contingency:
         """
         if self.shared == len(self.base):
             return None
-        ours, high = self.base[self.shared].section, self.verdicts[self.shared].section
-        rows, well = slice(ours.top, min(ours.base, high.base) + 1), ours.well
+        rows, well, high = self.rows_to_switch, self.base[0].section.well, self.verdicts[self.shared].section
 
         def stuck(share: float) -> bool:
             between = well.towards(high.well, share)
@@ -113,7 +120,7 @@ def _ways(base: Sequence[Verdict], bit: int) -> Iterator[Contingency]:
             own = _from_switch(base, sections[shared], shared, bit) if shared < len(base) else []
             if own is not None:
                 same = map(_weighted_up, base[:shared], sections)
-                yield Contingency(tuple(base), (*same, *own), shared)
+                yield Contingency(tuple(base), (*same, *own), shared, bit)
 
 
 def _weighted_up(base: Verdict, section: Section) -> Verdict:

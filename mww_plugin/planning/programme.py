@@ -48,6 +48,14 @@ class Programme:
         return not any(each.failures for each in self.ahead)
 
     @cached_property
+    def passed(self) -> Array:
+        """Whether each row is in a section ahead that does."""
+        passed = np.zeros(len(self.well.md), bool)
+        for each in self.ahead:
+            passed[each.section.top + 1 : each.section.base + 1] = not each.failures
+        return passed
+
+    @cached_property
     def way_round(self) -> Contingency | None:
         """The programme that reaches TD in the high case, if this one leaves room for it."""
         return contingency_for(self.verdicts, self.well.row_at(self.bit)) if self.keeps_rules else None

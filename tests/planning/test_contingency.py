@@ -73,13 +73,18 @@ def test_the_chance_of_a_switch_runs_from_a_half_at_the_expected_pressure_to_a_t
 
 
 def test_each_shoe_is_explained_by_what_would_fail_without_it():
-    shoes = [Shoe(195, 36), Shoe(525, 26), Shoe(1500, 17.5), Shoe(2600, 12.25), Shoe(2750, 8.5), Shoe(2900, 6)]
-    well, high = earths(1.7)
-    long, pressed, spare = shoe_reasons(make_programme(well, high, shoes=shoes), METRIC)
-    assert long.needed and pressed.needed and "high case" in pressed.text and "would need" in pressed.text
-    assert "2,750 m" in spare.text
-    (calm, *_) = shoe_reasons(make_programme(well, well, shoes=[*shoes[:2], Shoe(900, 20), *shoes[2:]]), METRIC)
-    assert calm == ("Without the shoe at 900 m, the hole to 1,500 m would still keep the rules.", False)
+    shoes = [Shoe(195, 36), Shoe(525, 26), Shoe(1500, 17.5), Shoe(2600, 12.25), Shoe(2900, 8.5)]
+
+    def reasons(peak):
+        well, high = earths(peak)
+        stronger_with_depth = replace(high, pore=well.pore, lower=well.lower)
+        return list(shoe_reasons(make_programme(stronger_with_depth, high, shoes=shoes), METRIC))
+
+    (long, calm), (_, cured), (_, not_cured) = reasons(1.1), reasons(1.55), reasons(1.7)
+    assert long.needed and "longer than" in long.text
+    assert calm == ("Without the shoe at 2,600 m, the hole to 2,900 m would still keep the rules in both cases.", False)
+    assert cured.needed and "in the high case, the hole to 2,900 m would need 1.58 sg" in cured.text
+    assert not not_cured.needed and not_cured.text.endswith("in the expected case.")
 
 
 def test_the_contingency_keeps_the_base_programmes_later_shoes():

@@ -261,7 +261,16 @@ def test_the_first_page_explains_what_its_plots_and_table_show(real_data):
     assert re.search(rf"In top hole, predicted collapse is over the mud [^.]* by up to {short:.2f} sg", warnings)
     assert f"switch to the contingency is {plan.programme.contingency.switch.chance:.0%}" in warnings
     assert f"chance of losses in the base mud is {plan.sections.losses_chance[1:].max():.0%}" in plan.summary()
-    assert "15/9-F-1 lost mud at 1.38 sg" in warnings and "15/9-F-12 lost mud at 1.37 sg in Ty" in warnings
+    losses = "15/9-F-1 lost mud at 1.38 sg in HORDALAND GP., and 15/9-F-12 at 1.37 sg in Ty Fm. The 12 1/4-inch hole's"
+    base, high = (each.set_index("hole_in").mud_weight_sg[12.25] for each in (plan.sections, plan.contingency))
+    said = f"{base:.2f} sg circulates at {base + 0.06:.2f} sg, and the high case's mud at {high + 0.06:.2f} sg"
+    assert f"{losses} {said}" in warnings
+    # A section that fails does not silence the others.
+    failing = plan.sections[["shoe_md_m", "hole_in"]].assign(mud_weight_sg=[None, None, 1.1, base, None])
+    failed = mww.plan(plan.study.block, "15/9-F-11 T2", casing=failing)
+    assert not failed.ok and all(
+        each in " ".join(failed.warnings) for each in ("sg in Ty Fm.", "In top hole, predicted")
+    )
 
 
 def test_a_shoe_in_sand_is_a_warning(planned):

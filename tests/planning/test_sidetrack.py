@@ -97,3 +97,15 @@ def test_volves_f1_c_is_planned_as_a_sidetrack_with_its_depletion(real_data):
         well, casing=well.casing[:0], mud=well.mud.assign(mud_weight_sg=1.9), tests=well.tests.assign(pressure_mpa=50.0)
     )
     assert mww.plan(block.with_well(altered), altered.name).sections.equals(plan.sections)
+
+
+def test_a_sidetrack_takes_no_size_from_a_pilot_hole_and_no_sign_from_above_its_kick_off(real_data):
+    block = mww.open_block(real_data / "data" / "blocks" / "volve")
+    place = {"target_xy": (435500, 6478300), "target_top": "Hugin Fm. VOLVE"}
+    plan = mww.plan(block, mww.plan_well(block, "ST", parent="15/9-F-12", kickoff=2600, **place))
+    drilling = mww.plan(block, "15/9-F-12", drilled_to=2700)
+    for each in (plan, drilling):
+        assert each.sections.hole_in[each.sections.cased].tolist() == [36, 26, 17.5]
+    switch = plan.programme.contingency.switch
+    assert switch.high == pytest.approx(plan.profile.set_index("md_m").pore_high_sg.loc[2600 : switch.md].max())
+    assert any("sizes" in each for each in mww.plan(block, "15/9-F-12", drilled_to=1900).warnings)

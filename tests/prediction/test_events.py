@@ -135,7 +135,7 @@ def test_a_plan_gives_up_its_spare_mud_to_losses_off_bottom_and_fails_far_over_t
     needed = free.programme.contingency.verdicts[-1].section.weight_near(0.0)
     trimmed = after(needed - 0.04)
     assert trimmed.ok and heaviest(trimmed) == needed < heaviest(free)
-    assert any(each.startswith("W1 lost mud") and "rules allow no less" in each for each in trimmed.warnings)
+    assert any(each.startswith("W1 lost mud") and f"{needed + 0.06:.2f} sg" in each for each in trimmed.warnings)
     # The static mud is under that weight, but not while it circulates.
     close = after(needed + 0.02)
     assert heaviest(close) == needed and any(each.startswith("W1 lost mud") for each in close.warnings)

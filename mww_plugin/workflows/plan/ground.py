@@ -25,7 +25,7 @@ from mww_plugin.workflows.plan.circulation import with_circulation
 from mww_plugin.workflows.plan.conditions import expected_case, high_case
 from mww_plugin.workflows.plan.losses import Losses, losses_ahead
 from mww_plugin.workflows.plan.precedent import as_top_hole_showed, precedent_for
-from mww_plugin.workflows.plan.sidetrack import Sidetrack, sidetrack_of
+from mww_plugin.workflows.plan.sidetrack import Sidetrack, sidetrack_of, with_logged_holes
 from mww_plugin.workflows.window.notes import notes_for
 from mww_plugin.workflows.window.record_notes import TELLING_WEIGHT
 from mww_plugin.workflows.window.result import Result
@@ -65,8 +65,9 @@ class Ground:
         shoes, top = (list(self.sidetrack.shoes), self.sidetrack.kickoff_md) if self.sidetrack else ([], well.md[0])
         if drilling is None:
             return shoes
-        mud = drilling.own.evidence.mud_records
-        for shoe in drilling.shoes.itertuples():
+        own = drilling.own.evidence
+        mud, bit = own.mud_records, pd.Series(own.rock["bit"], own.rows.md)
+        for shoe in with_logged_holes(drilling.shoes, bit).itertuples():
             row = well.row_at(shoe.md_m)
             if row > well.row_at(top) and shoe.md_m <= drilling.bit_md:
                 strength = first_known(shoe.leak_off_sg, np.maximum(shoe.held_sg, well.strength[row]))

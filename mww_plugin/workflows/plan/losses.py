@@ -1,17 +1,17 @@
 """The weights on which the offsets lost mud in the rock ahead, and where a plan comes near them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from mww_plugin.calibration.constants import CURABLE, FIELD_REACH, LOSS_REACH
-from mww_plugin.calibration.fitted import counted
 from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.plan_units import mud_text
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import Array
+from mww_plugin.planning.holes import inches
 from mww_plugin.planning.programme import Programme
 from mww_plugin.planning.verdict import Verdict
 from mww_plugin.workflows.window.record_notes import TELLING_WEIGHT
@@ -63,52 +63,45 @@ def losses_ahead(result: Result) -> Losses:
     )
 
 
-class _Excess(NamedTuple):
-    """A section that circulates `over` the weight on which the offset `number` lost mud at a `row`, as did `others`."""
-
-    grave: bool
-    over: float
-    number: int
-    row: int
-    others: int
-    verdict: Verdict
-
-
 def loss_notes(programme: Programme, losses: Losses, formation: Array, units: UnitSystem) -> Iterator[ResultNote]:
-    """One for each unit whose losses are the worst that a section of either programme reaches."""
-    if not programme.keeps_rules:
-        return
-    both = (*(programme.contingency.verdicts if programme.contingency else ()), *programme.verdicts)
-    found = filter(None, (_excess(each, losses) for each in both if not (each.cased or each.section.open_top)))
-    worst: dict[str, _Excess] = {}
-    for each in sorted(found, key=lambda each: (each.grave, each.over), reverse=True):
-        worst.setdefault(formation[each.row], each)
-    for unit, (grave, over, number, row, others, verdict) in worst.items():
-        lost, section, depth = losses.lightest[number, row], verdict.section, units.depth.text
-        lightest, heaviest = section.weight_near(0.0), verdict.mud.max()
-        base = next(each for each in programme.verdicts if each.section.base >= row).mud.max()
-        high = f", and the high case's {mud_text(heaviest, units)}" if heaviest > base + _ROUNDING else ""
-        rock = unit or f"the rock at {depth(section.well.md[row])}"
-        more = f", which is over the losses of {counted(others, 'other offset')} too" if others else ""
-        advice = "The rules allow no less, so be ready to cure losses."
-        if lightest < heaviest - _ROUNDING:
-            advice = f"The rules would allow {mud_text(lightest, units)}."
+    """One for each section that keeps the rules, but whose rock either programme circulates over an offset's losses.
+
+    A far offset's losses are grave only beyond what can be cured.
+    """
+    base = _circulating(programme.verdicts)
+    heaviest = np.maximum(base, _circulating(programme.contingency.verdicts)) if programme.contingency else base
+    harmless = np.where(losses.near, _ROUNDING, CURABLE + programme.well.rules.upper_margin_sg)[:, None]
+    for verdict in (each for each in programme.ahead if not (each.failures or each.section.open_top)):
+        section, rows = verdict.section, np.arange(verdict.section.top + 1, verdict.section.base + 1)
+        over = heaviest[rows] - losses.lightest[:, rows]
+        grave = over > harmless
+        offsets, at = np.nonzero(grave if grave.any() else over > _ROUNDING)
+        if not len(at):
+            continue
+        lost = pd.DataFrame({"offset": offsets, "row": rows[at], "sg": losses.lightest[offsets, rows[at]]})
+        lightest = lost.sg.groupby(formation[lost.row], sort=False).idxmin()
+        reports = [
+            f"{'and ' if 0 < number == len(lightest) - 1 else ''}{losses.wells[offset]}"
+            f" {'' if number else 'lost mud '}at {mud_text(weight, units)} in"
+            f" {formation[row] or f'the rock at {units.depth.text(section.well.md[row])}'}"
+            for number, (offset, row, weight) in enumerate(lost.loc[lightest].sort_values("row").itertuples(False))
+        ]
+        ours, high, least = base[lost.row].max(), heaviest[lost.row].max(), section.weight_near(0.0)
+        spare = ours > lost.sg.min() + _ROUNDING and least < verdict.mud.max() - _ROUNDING
         text = (
-            f"{losses.wells[number]} lost mud at {mud_text(lost, units)} in {rock}, where the base mud reaches"
-            f" {mud_text(base, units)}{high}. That circulates at {mud_text(lost + over, units)}{more}. {advice}"
+            f"{', '.join(reports).rstrip('.')}. The {inches(verdict.shoe.hole)}-inch hole's"
+            f" {mud_text(verdict.mud.max(), units)} circulates at {mud_text(ours, units)}"
+            + (f", and the high case's mud at {mud_text(high, units)}" if high > ours + _ROUNDING else "")
+            + ". Be ready to cure losses."
+            + (f" The expected case would allow {mud_text(least, units)}." if spare else "")
         )
-        yield ResultNote("decision" if grave else "caution", text)
+        yield ResultNote("decision" if grave.any() else "caution", text)
 
 
-def _excess(verdict: Verdict, losses: Losses) -> _Excess | None:
-    """The heaviest mud acts on all the open hole. A far offset's losses are grave only beyond what can be cured."""
-    section = verdict.section
-    circulating = verdict.mud.max() + section.well.margins(section.hole)[1]
-    over = (circulating - losses.lightest)[:, section.top + 1 : section.base + 1]
-    if not (over > _ROUNDING).any():
-        return None
-    most = over.max(axis=1)
-    grave = most > np.where(losses.near, _ROUNDING, CURABLE + section.well.rules.upper_margin_sg)
-    number = int(np.lexsort((most, grave))[-1])
-    row = section.top + 1 + int(over[number].argmax())
-    return _Excess(bool(grave[number]), float(most[number]), number, row, int((most > _ROUNDING).sum()) - 1, verdict)
+def _circulating(verdicts: Sequence[Verdict]) -> Array:
+    """At each row, in sg. A section's heaviest mud acts on all its open hole."""
+    weights = np.empty(verdicts[-1].section.base + 1)
+    for each in reversed(verdicts):
+        section = each.section
+        weights[section.rows] = each.mud.max() + section.well.margins(section.hole)[1][section.rows]
+    return weights

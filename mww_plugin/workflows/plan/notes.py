@@ -43,6 +43,9 @@ def plan_notes(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     if plan.drilling and not plan.ground.cased:
         text = "casing.csv has no shoe above the bit, so the whole well is planned. Add the casing that is set."
         yield ResultNote("decision", text)
+    if plan.ground.cased and np.isnan(plan.ground.cased[-1].hole):
+        text = "The sizes of the casing that is set are assumed. Give hole_in or casing_in in casing.csv."
+        yield ResultNote("decision", text)
     yield from circulation_notes(plan, units)
     yield from _no_preventer(programme, units)
     yield from _thin_beds(plan, units)
@@ -86,8 +89,8 @@ def _no_preventer(programme: Programme, units: UnitSystem) -> Iterator[ResultNot
 def _thin_beds(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNote]:
     programme, well = plan.programme, plan.programme.well
     short = plan.profile.collapse_sg - programme.equivalent_mud
-    short = short[programme.to_drill & (well.md > well.precedent.light_md) & (short > _ROUNDING)]
-    if len(short) and programme.keeps_rules:
+    short = short[programme.to_drill & programme.passed & (well.md > well.precedent.light_md) & (short > _ROUNDING)]
+    if len(short):
         text = (
             "Thin beds are left to break out: the base mud is under collapse in"
             f" {hole_text(plan.profile.md_m[short.index], units)}, by up to {units.weight.text(short.max())} at"
@@ -100,8 +103,9 @@ def top_hole_collapse(plan: WellDesign, units: UnitSystem) -> Iterator[ResultNot
     """Why the plots show collapse over a mud that keeps the rules."""
     programme, md = plan.programme, plan.profile.md_m
     short = plan.profile.collapse_sg - programme.equivalent_mud
-    short = short[(md > programme.bit) & (md <= programme.well.precedent.light_md) & (short > _ROUNDING)]
-    if len(short) and programme.keeps_rules:
+    light = (md > programme.bit) & (md <= programme.well.precedent.light_md)
+    short = short[light & programme.passed & (short > _ROUNDING)]
+    if len(short):
         text = (
             f"In top hole, predicted collapse is over the mud in {hole_text(md[short.index], units)}, by up to"
             f" {units.weight.text(short.max())}. The offsets drilled that rock on such mud, so the plan does too."
@@ -148,9 +152,9 @@ def _chances(plan: WellDesign, ahead: pd.DataFrame, units: UnitSystem) -> Iterat
     settled = max(each.section.base for each in programme.verdicts if each.cased or not each.section.top)
     risk = plan.risk()[settled + 1 :].set_index("md_m").dropna()
     for column, (trouble, precaution) in _TROUBLES.items() if len(risk) else ():
-        chance, place = risk[column].max(), units.depth.text(risk[column].idxmax())
-        text = f"The highest chance of {trouble} in the base mud is {percent(chance)}, at {place}."
-        if chance >= _LIKELY and plan.ok:
+        chance, md = risk[column].max(), risk[column].idxmax()
+        text = f"The highest chance of {trouble} in the base mud is {percent(chance)}, at {units.depth.text(md)}."
+        if chance >= _LIKELY and programme.passed[programme.well.row_at(md)]:
             yield ResultNote("decision", f"{text} {precaution}")
         else:
             yield ResultNote("caution", text)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.planning.programme import Programme
+from mww_plugin.planning.section import Section
 
 
 class ShoeReason(NamedTuple):
@@ -18,19 +19,25 @@ class ShoeReason(NamedTuple):
 
 def shoe_reasons(programme: Programme, units: UnitSystem) -> Iterator[ShoeReason]:
     """For each shoe still to be set that has a preventer above it."""
-    depth, weight = units.depth.text, units.weight.text
+    depth = units.depth.text
     for upper, lower in pairwise(programme.ahead if programme.keeps_rules else ()):
         if upper.section.top_hole:
             continue
-        cases = {"": upper.section, ", and in the high case": upper.high}
-        longer = {case: replace(section, base=lower.section.base) for case, section in cases.items()}
-        failing = [(case, each) for case, section in longer.items() for each in section.failures_at_best()]
-        outcome, case = "still keep the rules", ""
-        if failing:
-            # The pressures say more than the limit on length, which is only the offsets' habit.
-            case, failure = min(failing, key=lambda each: each[1].kind == "length")
-            lightest, heaviest = longer[case].mud_range
-            closed = f"need {weight(lightest)} and take only {weight(heaviest)}"
-            outcome = closed if lightest > heaviest else f"fail: {failure.text(units)}"
+        longer, high = (replace(each, base=lower.section.base) for each in (upper.section, upper.high))
+        case, needed = "", True
+        if not longer.fits():
+            outcome = _failure(longer, units)
+        elif upper.high.fits() and lower.high.fits() and not high.fits():  # the shoe is the cure
+            case, outcome = ", and in the high case", _failure(high, units)
+        else:
+            outcome, needed = f"still keep the rules in {'both cases' if high.fits() else 'the expected case'}", False
         text = f"Without the shoe at {depth(upper.shoe.md)}{case}, the hole to {depth(lower.shoe.md)} would {outcome}."
-        yield ShoeReason(text, bool(failing))
+        yield ShoeReason(text, needed)
+
+
+def _failure(section: Section, units: UnitSystem) -> str:
+    lightest, heaviest = section.mud_range
+    if lightest > heaviest:
+        return f"need {units.weight.text(lightest)} and take only {units.weight.text(heaviest)}"
+    # The pressures say more than the limit on length, which is only the offsets' habit.
+    return f"fail: {min(section.failures_at_best(), key=lambda each: each.kind == 'length').text(units)}"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from mww_plugin.common.notes import ResultNote
 from mww_plugin.common.units import UnitSystem
 from mww_plugin.physics.arrays import first_known
 from mww_plugin.planning.conditions import Conditions
-from mww_plugin.planning.holes import usual_size
+from mww_plugin.planning.holes import SAME_SIZE, usual_size
 from mww_plugin.prediction.drilling.open_hole import tested_shoes
 from mww_plugin.prediction.study import Study
 from mww_plugin.workflows.plan.precedent import strings_of
@@ -72,7 +73,9 @@ def sidetrack_of(result: Window, well: Conditions) -> Sidetrack | None:
         return None
     pulled = below[int(window) :]
     pulled = pulled[~pulled.string.str.contains("liner", case=False)]
-    shoes = tuple(_as_drilled(kept, result.study.evidence(parent), _bit_sizes(result.study, parent), well))
+    shoes = tuple(
+        _as_drilled(with_logged_holes(kept, _bit_sizes(result.study, parent)), result.study.evidence(parent), well)
+    )
     return Sidetrack(parent.name, kickoff, not tie_on.md, shoes, window, tuple(pulled.md_m))
 
 
@@ -87,16 +90,25 @@ def _bit_sizes(study: Study, bore: Well) -> pd.Series:
     return own.fillna(pd.Series(shared.rock["bit"], shared.rows.md).loc[: kickoff_of(bore, parent)])
 
 
-def _as_drilled(strings: pd.DataFrame, parent: Evidence, bit: pd.Series, well: Conditions) -> Iterator[Shoe]:
-    """A shoe is as strong as its leak-off, or as a FIT that it held. The logs give a size that casing.csv lacks."""
+def with_logged_holes(shoes: pd.DataFrame, bit: pd.Series) -> pd.DataFrame:
+    """The logs give a `hole_in` that casing.csv lacks. A size under that of a deeper hole was a pilot hole's."""
+    sizes = []
+    for top, base in pairwise([0.0, *shoes.md_m]):
+        logged, deeper = bit.loc[top:base], np.fmax(bit.loc[base:].max(), shoes.hole_in[shoes.md_m > base].max())
+        size = usual_size(logged.median()) if logged.notna().mean() > 0.5 else math.nan
+        sizes.append(math.nan if size + SAME_SIZE < deeper else size)
+    return shoes.assign(hole_in=first_known(shoes.hole_in.to_numpy(), np.array(sizes)))
+
+
+def _as_drilled(strings: pd.DataFrame, parent: Evidence, well: Conditions) -> Iterator[Shoe]:
+    """A shoe is as strong as its leak-off, or as a FIT that it held."""
     tests, mud = tested_shoes(parent), parent.mud_records
     for top, string in zip([0.0, *strings.md_m], strings.itertuples(), strict=False):
-        test, logged = tests[tests.md_m == string.md_m], bit.loc[top : string.md_m]
+        test = tests[tests.md_m == string.md_m]
         held = np.maximum(test.held_sg.max(), well.strength[well.row_at(string.md_m)])
-        hole = usual_size(logged.median()) if logged.notna().mean() > 0.5 else math.nan
         yield Shoe(
             string.md_m,
-            float(first_known(string.hole_in, hole)),
+            string.hole_in,
             string.casing_in,
             mud=float(mud.mud_weight_sg[(mud.md_m > top) & (mud.md_m < string.md_m)].max()),
             leak_off=float(first_known(test.leak_off_sg.min(), held)),
@@ -112,10 +124,6 @@ def sidetrack_notes(result: Window, sidetrack: Sidetrack | None, units: UnitSyst
             notes.append(
                 f"The kick-off at {units.depth.text(sidetrack.kickoff_md)} is read from the two surveys. Give"
                 " kickoff_md_m in wells.csv, since an error can put it in another casing."
-            )
-        if math.isnan(sidetrack.shoes[-1].hole):
-            notes.append(
-                f"The casing sizes of {sidetrack.parent} are assumed. Give hole_in or casing_in in casing.csv."
             )
     elif tie_on and tie_on.well in result.study.block and result.study.settings.block.sidetrack_start != "surface":
         lacking = f"{tie_on.well}'s shoes to casing.csv" if result.kickoff_md else "its kickoff_md_m to wells.csv"

@@ -184,8 +184,8 @@ def contingency_advice(plan: WellDesign, units: UnitSystem) -> Iterator[str]:
     yield from contingency_lines(programme, units)
     if not (contingency and (switch := contingency.switch)):
         return
-    top = programme.verdicts[contingency.shared].section.top
-    row = top + int(programme.high.pore[top : programme.well.row_at(switch.md) + 1].argmax())
+    rows = contingency.rows_to_switch
+    row = rows.start + int(programme.high.pore[rows].argmax())
     at, pore = plan.profile.iloc[row], np.array([switch.pore, programme.well.pore[row], switch.high])
     effective = (at.overburden_sg - pore) / (at.overburden_sg - at.hydrostatic_sg)
     sign, expected, high = 1 - np.clip(effective, 0, 1) ** (1 / _D_EXPONENT)
