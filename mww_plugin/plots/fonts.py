@@ -30,11 +30,19 @@ def foreign_texts(figure: Figure) -> list[Text]:
     return [text for text in _worded(figure) if _FOREIGN.search(text.get_text())]
 
 
+def helvetica_has(letters: str) -> bool:
+    """Whether PDF's own Helvetica has them all. Writing it takes half the time of a font that must be embedded."""
+    return len(letters.encode("cp1252", "ignore")) == len(letters)
+
+
+def letters_of(figures: Sequence[Figure]) -> str:
+    """All their texts, but for plain numbers on the axes."""
+    return "".join(text.get_text() for figure in figures for text in _worded(figure))
+
+
 @contextmanager
-def quickest_for_pdf(figures: Sequence[Figure]) -> Iterator[None]:
-    """PDF's own Helvetica, if it has every letter. Writing it takes half the time of a font that must be embedded."""
-    letters = "".join(text.get_text() for figure in figures for text in _worded(figure))
-    has_all = len(letters.encode("cp1252", "ignore")) == len(letters)
+def pdf_font(*, helvetica: bool) -> Iterator[None]:
+    """In which to write a PDF, in that font or in embedded ones."""
     log = logging.getLogger("matplotlib.font_manager")
 
     def worth_telling(record: logging.LogRecord) -> bool:
@@ -42,7 +50,7 @@ def quickest_for_pdf(figures: Sequence[Figure]) -> Iterator[None]:
 
     log.addFilter(worth_telling)
     try:
-        with rc_context(_HELVETICA if has_all else {}):
+        with rc_context(_HELVETICA if helvetica else {}):
             yield
     finally:
         log.removeFilter(worth_telling)

@@ -17,6 +17,7 @@ from mww_plugin.cli import app
 from mww_plugin.common.progress import quiet
 from mww_plugin.common.units import METRIC
 from mww_plugin.physics.pore_pressure import eaton_pore_pressure
+from mww_plugin.plots.plan.pages import MARGIN, WIDTH
 from mww_plugin.plots.plan.report import report_pdf
 from mww_plugin.workflows.plan.report import report_view
 from mww_plugin.workflows.plan.report_tables import labelled
@@ -35,6 +36,14 @@ def view(planned):
 
 def pages_of(pdf):
     return [" ".join(page.get_textpage().get_text_range().split()) for page in pypdfium2.PdfDocument(pdf)]
+
+
+@pytest.mark.parametrize("author", ["Åse", "Иван"])
+def test_lines_fill_their_column_and_stay_inside_it_in_either_font(view, author):
+    pages = pypdfium2.PdfDocument(report_pdf(view | {"issue": author}, quiet))
+    text = pages[len(pages) - 1].get_textpage()
+    furthest = max(box[2] for index in range(text.count_chars()) if (box := text.get_charbox(index))[1] > 40)
+    assert WIDTH - MARGIN - 0.2 < furthest / 72 < WIDTH - MARGIN + 0.02
 
 
 def test_the_title_block_reaches_the_files_as_it_was_typed(toy_folder, tmp_path):

@@ -6,8 +6,10 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from matplotlib import get_data_path
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -60,9 +62,10 @@ def whole(figure: Figure, top: float = 0.0) -> Area:
 
 
 class Pages:
-    """Writes down a column, and on to a new page when that is full."""
+    """Writes down a column, and on to a new page when that is full. It measures in Helvetica, or else DejaVu Sans."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, helvetica: bool) -> None:
+        self.helvetica = helvetica
         self.figures: list[Figure] = []
         self.left, self.right, self.level, self._title = MARGIN, WIDTH - MARGIN, 0.0, ""
 
@@ -86,7 +89,9 @@ class Pages:
     def paragraph(self, text: str, *, size: float = 8.5, bullet: bool = False, most: int = 200, **look: Any) -> None:
         """Wrapped to the column, in at `most` so many lines."""
         indent = _INDENT if bullet else 0.0
-        lines = wrapped(text, self.right - self.left - indent, size * (_BOLD_WIDTH if "weight" in look else 1), most)
+        lines = self.wrapped(
+            text, self.right - self.left - indent, size * (_BOLD_WIDTH if "weight" in look else 1), most
+        )
         for number, line in enumerate(lines):
             self._make_room(line_height(size))
             self.put(self.left, self.level, "•" if bullet and not number else "", size)
@@ -113,7 +118,7 @@ class Pages:
         """The inches that `bullets` would take."""
         if not lines:
             return 0.0
-        rows = sum(len(wrapped(line, self.right - self.left - _INDENT, size)) for line in lines)
+        rows = sum(len(self.wrapped(line, self.right - self.left - _INDENT, size)) for line in lines)
         return _TITLE_GAP + line_height(size + 1) + rows * line_height(size) + (len(lines) + 1) * _PARAGRAPH_GAP
 
     def table(
@@ -132,7 +137,9 @@ class Pages:
         rules: list[tuple[float, float, float]] = []
         for number, row in enumerate(rows):
             titles = header and not number
-            cells = [wrapped(text, width - _CELL_GAP, size, 4 if titles else most) for text, width in zip(row, widths)]
+            cells = [
+                self.wrapped(text, width - _CELL_GAP, size, 4 if titles else most) for text, width in zip(row, widths)
+            ]
             height = max(map(len, cells)) * line_height(size) + 0.04
             if self.level + height > FOOT:
                 self.rule(*rules)
@@ -158,6 +165,21 @@ class Pages:
         ends = [[(each / WIDTH, 1 - level / HEIGHT) for each in (left, right)] for left, right, level in lines]
         self.figure.add_artist(LineCollection(ends, colors=colour, linewidths=0.6, transform=self.figure.transFigure))
 
+    def wrapped(self, text: str, inches: float, size: float, most: int = 200) -> list[str]:
+        """Lines that fit the width. A longer word is cut, and text past `most` lines ends in an ellipsis."""
+        advance = _helvetica_advance if self.helvetica else _advance
+        room, lines, used = inches * 72 / size, [""], 0.0
+        for word in _WORD.findall(text):
+            width = sum(map(advance, word))
+            for number, piece in enumerate([word] if width <= room else word):
+                gap, length = " " if lines[-1] and not number else "", width if width <= room else advance(piece)
+                if lines[-1] and used + len(gap) * advance(" ") + length > room:
+                    lines.append("")
+                    gap, used = "", 0.0
+                lines[-1] += gap + piece
+                used += len(gap) * advance(" ") + length
+        return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1] + "…"]
+
     def _make_room(self, height: float) -> None:
         if self.level + height > FOOT:
             self.start(self._title.removesuffix(", continued") + ", continued")
@@ -168,21 +190,6 @@ def line_height(size: float) -> float:
     return size * _LEADING / 72
 
 
-def wrapped(text: str, inches: float, size: float, most: int = 200) -> list[str]:
-    """Lines that fit the width. A longer word is cut, and text past `most` lines ends in an ellipsis."""
-    room, lines, used = inches * 72 / size, [""], 0.0
-    for word in _WORD.findall(text):
-        width = sum(map(_advance, word))
-        for number, piece in enumerate([word] if width <= room else word):
-            gap, length = " " if lines[-1] and not number else "", width if width <= room else _advance(piece)
-            if lines[-1] and used + len(gap) * _advance(" ") + length > room:
-                lines.append("")
-                gap, used = "", 0.0
-            lines[-1] += gap + piece
-            used += len(gap) * _advance(" ") + length
-    return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1] + "…"]
-
-
 @cache
 def _advance(letter: str) -> float:
     """In ems."""
@@ -191,3 +198,15 @@ def _advance(letter: str) -> float:
         return 1.0 if unicodedata.east_asian_width(letter) in "WF" else 0.65
     font.set_size(100, 72)
     return float(font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100)
+
+
+def _helvetica_advance(letter: str) -> float:
+    """Beyond ASCII, DejaVu's wider letter is on the safe side."""
+    return _helvetica_widths().get(letter) or _advance(letter)
+
+
+@cache
+def _helvetica_widths() -> dict[str, float]:
+    metrics = Path(get_data_path(), "fonts", "pdfcorefonts", "Helvetica.afm").read_text("ascii")
+    found = re.findall(r"^C (\d+) ; WX (\d+)", metrics, re.MULTILINE)
+    return {chr(int(code)): int(width) / 1000 for code, width in found if int(code) < 128}

@@ -13,7 +13,7 @@ from mww_plugin.plots import fonts, section, style
 from mww_plugin.plots.offset_map import draw_offset_map
 from mww_plugin.plots.paths import draw_path_axes
 from mww_plugin.plots.plan.direction import direction_note, draw_direction_panels
-from mww_plugin.plots.plan.pages import FOOT, HEIGHT, MARGIN, SMALL, WIDTH, Area, Pages, line_height, wrapped
+from mww_plugin.plots.plan.pages import FOOT, HEIGHT, MARGIN, SMALL, WIDTH, Area, Pages, line_height
 from mww_plugin.plots.plan.programme import HAZARD_TITLES, draw_programme, verdict_colour
 from mww_plugin.plots.plan.sheet import draw_sheet
 from mww_plugin.plots.plan.tornado import draw_tornado_bars, tornado_note
@@ -26,7 +26,7 @@ _LIMITS = FOOT - 0.7  # the level of the first page's closing lines
 _CASED_SHOWN = 400.0  # metres above the last shoe that is set
 _SIZES = (SMALL, 7.0, 6.5)  # of the first page's remarks; the last only keeps a warning from the next page
 _DECISION_WIDTHS = (0.48, 0.72, 0.54, 0.96, 0.76, 0.52, 0.51, 0.49, 0.53, 0.57, 0.66)
-_RESERVOIR_WIDTHS = (0.93, 0.78, 0.76, 0.68, 0.95, 2.9)
+_RESERVOIR_WIDTHS = (0.9, 0.76, 0.72, 0.64, 0.85, 2.87)
 _LEAST_SWING = 0.005  # sg; less would be shown as 0
 _NOTE: View = {"size": 6.5, "color": style.MUTED}
 
@@ -36,17 +36,19 @@ def report_pdf(view: View, progress: Progress) -> bytes:
     units, stream = unit_system(view["units"]), io.BytesIO()
     about = {"Title": f"Well plan: {view['plan']['well']}", "Author": view["title"]["author"], "CreationDate": None}
     with style.styled(), PdfPages(stream, metadata=about | {"Creator": "Mud Weight Window"}) as file:
-        figures = _pages(view, units).figures
-        with fonts.quickest_for_pdf(figures):
-            for number, figure in enumerate(figures):
-                progress(number / len(figures), f"Writing page {number + 1} of the report")
+        pages = _pages(view, units, helvetica=fonts.helvetica_has(view["plan"]["well"]))
+        if pages.helvetica and not fonts.helvetica_has(fonts.letters_of(pages.figures)):
+            pages = _pages(view, units, helvetica=False)  # the other font is wider
+        with fonts.pdf_font(helvetica=pages.helvetica):
+            for number, figure in enumerate(pages.figures):
+                progress(number / len(pages.figures), f"Writing page {number + 1} of the report")
                 fonts.set_fonts(figure, for_pdf=True)
                 file.savefig(figure)
     return stream.getvalue()
 
 
-def _pages(view: View, units: UnitSystem) -> Pages:
-    pages = Pages()
+def _pages(view: View, units: UnitSystem, *, helvetica: bool) -> Pages:
+    pages = Pages(helvetica=helvetica)
     remarks, further = _decision(pages, view, units)
     _sheet(pages, view, units)
     _well(pages, view["well"], units)
@@ -56,7 +58,7 @@ def _pages(view: View, units: UnitSystem) -> Pages:
     _sections(pages, view, remarks, further)
     for part in (_hazards, _at_one_depth, _cross_section, _offsets, _assumptions):
         part(pages, view, units)
-    footer = wrapped(f"{view['plan']['well']}  |  {view['issue']}  |  {view['footer']}", WIDTH - 1.6, 7, 1)[0]
+    footer = pages.wrapped(f"{view['plan']['well']}  |  {view['issue']}  |  {view['footer']}", WIDTH - 1.6, 7, 1)[0]
     for page in range(len(pages.figures)):
         look: View = {"size": 7, "page": page, "color": style.MUTED}
         pages.put(MARGIN, HEIGHT - 0.3, footer, **look)
@@ -103,7 +105,7 @@ def _cased_rows(plan: View) -> range:
 
 
 def _banner(pages: Pages, text: str, colour: str) -> None:
-    lines = wrapped(text, pages.right - pages.left - 0.2, 10 * 1.13)
+    lines = pages.wrapped(text, pages.right - pages.left - 0.2, 10 * 1.13)
     box = Area(pages.left, pages.level, pages.right, pages.level + 0.12 + line_height(10) * len(lines))
     left, bottom, width, height = box.rectangle(pages.figure)
     pages.figure.add_artist(Rectangle((left, bottom), width, height, color=colour, lw=0, zorder=0))
